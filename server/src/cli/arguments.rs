@@ -1,0 +1,136 @@
+//! The command line's grammar.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+
+const EXAMPLES: &str = "\
+Examples:
+  devrites-lsp --check                          Check the project that you are in
+  devrites-lsp --check --gate .devrites/work/x  Would the engine let workspace x leave its phase?
+  devrites-lsp status                           What is open, and what to run next
+  devrites-lsp resolve q-2026-03-05-001 \"Yes\"   Answer a question of the active workspace
+  devrites-lsp explain stub-section             Read about a rule
+
+With no arguments it is a language server on stdin and stdout, for an editor to start.
+
+--check exits 0 with no error, 1 with one or more, and 2 if it could not check.";
+
+const RESOLVE_EXAMPLES: &str = "\
+Examples:
+  devrites-lsp resolve q-2026-03-05-001 \"A note on the shed board\"
+  devrites-lsp resolve --workspace seed-swap --drop q-2026-03-05-002 \"asked twice\"
+  devrites-lsp resolve --batch answers.batch     Lines are `ID: answer` or `--drop ID: reason`
+
+Exit status:
+  0 done           2 no such workspace or file   4 the question is not open   6 drift between the two files
+  1 I/O or lock    3 no such question            5 bad usage";
+
+/// Language server and checker for the Markdown files under .devrites/
+#[derive(Debug, Parser)]
+#[command(name = "devrites-lsp", version, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    /// Check the files and exit, instead of serving an editor
+    #[arg(long)]
+    pub check: bool,
+    #[command(flatten)]
+    pub options: CheckOptions,
+    /// Serve an editor on stdin and stdout (the default)
+    #[arg(long, conflicts_with = "check")]
+    stdio: bool,
+    /// Some editors pass this; it is ignored
+    #[arg(long = "clientProcessId", hide = true)]
+    client_process_id: Option<String>,
+}
+
+#[derive(Debug, Args)]
+pub struct CheckOptions {
+    /// A project, a .devrites folder, a workspace or a file to check [default: the nearest .devrites]
+    #[arg(value_name = "PATH", requires = "check")]
+    pub paths: Vec<PathBuf>,
+    /// How to print the findings
+    #[arg(long, value_enum, default_value_t, requires = "check")]
+    pub format: Format,
+    /// Make an error of whatever would keep a workspace in its phase
+    #[arg(long, requires = "check")]
+    pub gate: bool,
+    /// Exit 1 on warnings too
+    #[arg(long, requires = "check")]
+    pub deny_warnings: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, ValueEnum)]
+pub enum Format {
+    /// With the source lines, as a compiler does
+    #[default]
+    Full,
+    /// One line for each finding
+    Concise,
+    /// One JSON object
+    Json,
+    /// GitHub Actions annotations
+    Github,
+    /// SARIF 2.1.0, for code scanning
+    Sarif,
+}
+
+#[derive(Debug, Subcommand)]
+pub enum Command {
+    /// Answer or drop a question, and clear its pause
+    Resolve(ResolveOptions),
+    /// Show each workspace's phase, sections, open questions and next command
+    Status {
+        /// How to print it
+        #[arg(long, value_enum, default_value_t)]
+        format: StatusFormat,
+    },
+    /// Print a rule's page, or list the rules
+    Explain {
+        /// A rule's code, such as stub-section
+        code: Option<String>,
+    },
+    /// Print a completion script for a shell
+    Completions {
+        /// The shell that will read it
+        shell: clap_complete::Shell,
+    },
+}
+
+#[derive(Clone, Copy, Debug, Default, ValueEnum)]
+pub enum StatusFormat {
+    #[default]
+    Text,
+    Json,
+}
+
+// There is no `-h`, so that any answer may start with one dash.
+#[derive(Debug, Args)]
+#[command(
+    after_help = RESOLVE_EXAMPLES,
+    disable_help_flag = true,
+    override_usage = "devrites-lsp resolve [--workspace SLUG] QID ANSWER\n       \
+                      devrites-lsp resolve [--workspace SLUG] --drop QID [REASON]\n       \
+                      devrites-lsp resolve [--workspace SLUG] --batch FILE"
+)]
+pub struct ResolveOptions {
+    /// The question's id
+    #[arg(value_name = "QID", required_unless_present = "batch")]
+    pub id: Option<String>,
+    /// The answer, or the reason for a drop, as one argument
+    #[arg(value_name = "ANSWER", allow_hyphen_values = true, required_unless_present_any = ["batch", "drop"])]
+    pub text: Option<String>,
+    /// The workspace [default: DEVRITES_WORKSPACE, else the one in .devrites/ACTIVE]
+    #[arg(long, value_name = "SLUG")]
+    pub workspace: Option<String>,
+    /// Drop the question instead of answering it
+    #[arg(long)]
+    pub drop: bool,
+    /// Apply the answers and drops in this file, top to bottom
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["id", "drop"])]
+    pub batch: Option<PathBuf>,
+    /// Print help
+    #[arg(long, action = clap::ArgAction::Help)]
+    help: Option<bool>,
+}

@@ -1,0 +1,79 @@
+//! Printing, and exit statuses.
+
+use std::fmt::Display;
+use std::io::{ErrorKind, Write};
+use std::process::ExitCode;
+
+use crate::disk::DiscoveryError;
+use crate::text::escape_controls;
+
+/// The exit statuses. They are public: none ever changes its meaning.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Exit {
+    Success = 0,
+    /// `--check` found an error, or `resolve` could not read, lock or write.
+    Failure = 1,
+    /// No root, workspace or file; or bad usage outside `resolve`.
+    CannotStart = 2,
+    NoSuchQuestion = 3,
+    NotOpen = 4,
+    BadRequest = 5,
+    Drift = 6,
+}
+
+impl From<Exit> for ExitCode {
+    fn from(exit: Exit) -> Self {
+        Self::from(exit as u8)
+    }
+}
+
+/// Why a command ended early.
+#[derive(Debug)]
+pub struct Stop {
+    pub exit: Exit,
+    pub message: String,
+}
+
+impl Stop {
+    pub fn new(exit: Exit, message: impl Display) -> Self {
+        Self { exit, message: message.to_string() }
+    }
+
+    pub fn report(self) -> Exit {
+        note(&format!("error: {}", escape_controls(&self.message)));
+        self.exit
+    }
+}
+
+impl From<DiscoveryError> for Stop {
+    fn from(error: DiscoveryError) -> Self {
+        Self::new(Exit::CannotStart, error)
+    }
+}
+
+/// Writes to stdout. A reader that has left, as `head` does, is no failure.
+pub fn print(text: &str) -> Result<(), Stop> {
+    let mut stdout = std::io::stdout().lock();
+    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            Err(Stop::new(Exit::CannotStart, format!("cannot write the output: {error}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Writes a line to stderr.
+pub fn note(line: &str) {
+    writeln!(std::io::stderr(), "{line}").ok();
+}
+
+/// Whether stdout shows colour: it is a terminal, and `NO_COLOR` and its kin allow it.
+pub fn has_colour() -> bool {
+    let stream = anstream::AutoStream::auto(std::io::stdout());
+    stream.current_choice() != anstream::ColorChoice::Never
+}
+
+/// `value` as indented JSON, with a last newline.
+pub fn json(value: &impl serde::Serialize) -> String {
+    serde_json::to_string_pretty(value).unwrap_or_default() + "\n"
+}

@@ -1,0 +1,122 @@
+//! `resolve`.
+
+use std::path::{Path, PathBuf};
+
+use super::arguments::ResolveOptions;
+use super::output::{self, Exit, Stop};
+use crate::disk::{self, Failure, Target, Transaction};
+use crate::model::BatchLine;
+use crate::model::artifact::is_slug;
+use crate::model::questions::Status;
+use crate::resolve::{Refusal, Request, Resolution};
+use crate::text::{excerpt, nearest};
+use crate::workspace::layout::{self, ACTIVE};
+
+pub fn run(options: &ResolveOptions) -> Result<Exit, Stop> {
+    if let Some(file) = &options.batch {
+        return run_batch(file, options);
+    }
+    let text = options.text.as_deref().unwrap_or_default();
+    if text.starts_with("--") && !std::env::args_os().any(|argument| argument == "--") {
+        let message = format!("`{}` is not an option; to record it as text, put `--` before it", excerpt(text));
+        return Err(Stop::new(Exit::BadRequest, message));
+    }
+    let status = if options.drop { Status::Dropped } else { Status::Answered };
+    let request = Request::close(options.id.as_deref().unwrap_or_default(), status, text)?;
+    let resolution = commit(options, &[request])?;
+    finish(&resolution, resolution.refusal.clone().map(Stop::from))
+}
+
+fn run_batch(file: &Path, options: &ResolveOptions) -> Result<Exit, Stop> {
+    let absent = || Stop::new(Exit::BadRequest, format!("there is no batch file {}", file.display()));
+    let text = disk::read_named(file).filter(|_| !file.is_dir()).ok_or_else(absent)?;
+    let text = text.map_err(|fault| Failure::Unreadable(file.into(), fault))?;
+    let lines: Vec<BatchLine> = BatchLine::parse_all(&text).collect();
+    let mut requests = Vec::new();
+    let malformed =
+        lines.iter().try_for_each(|line| Request::from_batch(line).map(|request| requests.push(request))).err();
+    let at_line = |index: usize, refusal: Refusal| {
+        let Stop { exit, message } = refusal.into();
+        let (number, earlier) =
+            (lines[index].number, if index == 0 { "" } else { " (the lines before it stay applied)" });
+        Stop::new(exit, format!("{}, line {number}{earlier}: {message}", file.display()))
+    };
+    if let Some(refusal) = malformed.clone().filter(|_| requests.is_empty()) {
+        return Err(at_line(0, refusal));
+    }
+    let resolution = commit(options, &requests)?;
+    if lines.is_empty() {
+        output::print("The batch has no lines to apply.\n").ok();
+    }
+    finish(
+        &resolution,
+        resolution.refusal.clone().or(malformed).map(|refusal| at_line(resolution.steps.len(), refusal)),
+    )
+}
+
+fn commit(options: &ResolveOptions, requests: &[Request]) -> Result<Resolution, Stop> {
+    Ok(Transaction::begin(&workspace_folder(options)?)?.commit(requests)?.resolution)
+}
+
+/// Tells what was done. The files are written by now, so a failure to print does not change the exit status.
+fn finish(resolution: &Resolution, stop: Option<Stop>) -> Result<Exit, Stop> {
+    let steps = resolution.steps.iter().map(|step| step.describe());
+    let lines = steps.chain(resolution.next.closing_lines().filter(|_| stop.is_none()));
+    output::print(&lines.map(|line| line + "\n").collect::<String>()).ok();
+    stop.map_or(Ok(Exit::Success), Err)
+}
+
+fn workspace_folder(options: &ResolveOptions) -> Result<PathBuf, Stop> {
+    let stop = |message: String| Stop::new(Exit::CannotStart, message);
+    let shared = disk::load_shared(&disk::default_root(&disk::working_directory()?)?);
+    let from_variable = std::env::var_os("DEVRITES_WORKSPACE").filter(|path| !path.to_string_lossy().trim().is_empty());
+    let slug = match (options.workspace.as_deref(), from_variable) {
+        (Some(slug), _) => slug,
+        (None, Some(path)) => {
+            let folder = Target::of(&layout::project_of(&shared.root).join(&path)).ok().map(|target| target.scope);
+            let message = format!(
+                "DEVRITES_WORKSPACE is {}, which is not the path of a folder in .devrites/work/",
+                path.display()
+            );
+            return folder
+                .filter(|folder| folder.parent() == Some(&shared.root.join(layout::WORK)))
+                .ok_or(stop(message));
+        }
+        (None, None) => shared.active().ok_or_else(|| {
+            let fault = shared.files.get(ACTIVE).and_then(|file| file.fault.as_ref());
+            let cause = fault.map_or("names no workspace".into(), ToString::to_string);
+            stop(format!(".devrites/ACTIVE {cause}; choose one with --workspace SLUG"))
+        })?,
+    };
+    let folder = shared.workspace_folder(slug);
+    if !is_slug(slug) || !folder.is_dir() {
+        let guess = nearest(slug, shared.slugs.iter().map(String::as_str));
+        let help = guess.map_or("`devrites-lsp status` lists them".into(), |guess| format!("did you mean `{guess}`?"));
+        return Err(stop(format!("there is no workspace `{}` in .devrites/work/; {help}", excerpt(slug))));
+    }
+    Ok(folder)
+}
+
+impl From<Refusal> for Stop {
+    fn from(refusal: Refusal) -> Self {
+        let exit = match refusal {
+            Refusal::TooLarge(_) | Refusal::Unreadable => Exit::Failure,
+            Refusal::UnknownQuestion { .. } | Refusal::InvalidSchema(_) => Exit::NoSuchQuestion,
+            Refusal::Closed { .. } | Refusal::DuplicatedId(_) | Refusal::InvalidStatus(_) => Exit::NotOpen,
+            Refusal::BlankAnswer | Refusal::NulInText | Refusal::NoColon => Exit::BadRequest,
+            Refusal::StillOpen(_) | Refusal::NotPaused(_) => Exit::BadRequest,
+            Refusal::Drift => Exit::Drift,
+        };
+        Self::new(exit, refusal)
+    }
+}
+
+impl From<Failure> for Stop {
+    fn from(failure: Failure) -> Self {
+        match failure {
+            Failure::Refused(refusal) => refusal.into(),
+            Failure::NoWorkspace(_) | Failure::Absent(_) => Self::new(Exit::CannotStart, failure),
+            _ => Self::new(Exit::Failure, failure),
+        }
+    }
+}

@@ -1,0 +1,17 @@
+//! Everything that touches the file system.
+
+pub mod clock;
+mod discover;
+mod load;
+mod lock;
+mod read;
+mod relatives;
+mod staged;
+mod transaction;
+mod watch;
+
+pub use discover::{DiscoveryError, Target, default_root, git_top_level, working_directory};
+pub use load::{load_shared, load_workspace, workspace_folders};
+pub use read::{read_named, read_text};
+pub use relatives::Relatives;
+pub use transaction::{Failure, Transaction};

@@ -1,0 +1,65 @@
+//! Reading one file, on the engine's terms.
+
+use std::fs::{self, Metadata, OpenOptions};
+use std::io::{self, ErrorKind, Read};
+use std::path::Path;
+
+use crate::model::artifact::LARGEST_FILE;
+use crate::workspace::Fault;
+
+/// The text of the regular file at `path`; none if there is no such file.
+pub fn read_text(path: &Path) -> Option<Result<String, Fault>> {
+    let read = |(file, metadata): (fs::File, Metadata)| match usize::try_from(metadata.len()) {
+        Ok(size @ ..=LARGEST_FILE) => read_limited(file, size),
+        _ => Err(Fault::TooLarge),
+    };
+    Some(open_regular(path)?.and_then(read))
+}
+
+/// The text of a file that the user named, which may be a link or a pipe.
+pub fn read_named(path: &Path) -> Option<Result<String, Fault>> {
+    match fs::File::open(path) {
+        Ok(file) => Some(read_limited(file, 0)),
+        Err(error) => fault_unless_absent(&error).map(Err),
+    }
+}
+
+/// Opens `path` if it is a regular file; none if it is absent.
+pub(super) fn open_regular(path: &Path) -> Option<Result<(fs::File, Metadata), Fault>> {
+    let opened = no_surprises(OpenOptions::new().read(true)).open(path);
+    match opened.and_then(|file| Ok((file.metadata()?, file))) {
+        Ok(_) if cfg!(not(unix)) && path.is_symlink() => Some(Err(Fault::Link)),
+        Ok((metadata, file)) if metadata.is_file() => Some(Ok((file, metadata))),
+        Ok(_) => Some(Err(Fault::NotRegular)),
+        Err(error) => match fs::symlink_metadata(path) {
+            Ok(metadata) if metadata.is_symlink() => Some(Err(Fault::Link)),
+            Ok(metadata) if !metadata.is_file() => Some(Err(Fault::NotRegular)),
+            _ => fault_unless_absent(&error).map(Err),
+        },
+    }
+}
+
+/// Makes `options` fail on a link, and not wait for the other end of a FIFO.
+pub(super) fn no_surprises(options: &mut OpenOptions) -> &mut OpenOptions {
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::custom_flags(options, libc::O_NOFOLLOW | libc::O_NONBLOCK);
+    options
+}
+
+pub(super) fn fault_unless_absent(error: &io::Error) -> Option<Fault> {
+    (!matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory)).then(|| Fault::Io(error.to_string()))
+}
+
+fn read_limited(file: fs::File, expected_size: usize) -> Result<String, Fault> {
+    let mut bytes = Vec::with_capacity(expected_size + 1);
+    file.take(LARGEST_FILE as u64 + 1).read_to_end(&mut bytes).map_err(|error| Fault::Io(error.to_string()))?;
+    let line_of = |bytes: &[u8], offset: usize| memchr::memchr_iter(b'\n', &bytes[..offset]).count() + 1;
+    if bytes.len() > LARGEST_FILE {
+        return Err(Fault::TooLarge);
+    }
+    if let Some(offset) = memchr::memchr(0, &bytes) {
+        return Err(Fault::Nul { line: line_of(&bytes, offset) });
+    }
+    String::from_utf8(bytes)
+        .map_err(|error| Fault::NotUtf8 { line: line_of(error.as_bytes(), error.utf8_error().valid_up_to()) })
+}

@@ -1,0 +1,66 @@
+//! Meeting a workspace's needs for facts about other workspaces.
+
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+
+use super::read_text;
+use crate::model::State;
+use crate::model::artifact::{STATE, is_slug};
+use crate::workspace::layout::{ARCHIVE, WORK};
+use crate::workspace::{Ancestor, ChainEnd, Document, LONGEST_CHAIN, Lineage, Needs, Parsed, Surroundings};
+
+/// The workspaces of one root as relatives of each other, each read at most once.
+#[derive(Debug)]
+pub struct Relatives {
+    root: PathBuf,
+    ancestors: Mutex<HashMap<String, Option<Arc<Ancestor>>>>,
+}
+
+impl Relatives {
+    pub fn new(root: &Path) -> Self {
+        Self { root: root.into(), ancestors: Mutex::default() }
+    }
+
+    pub fn meet(&self, needs: &Needs) -> Surroundings {
+        Surroundings { lineage: self.lineage(needs) }
+    }
+
+    fn lineage(&self, needs: &Needs) -> Lineage {
+        let mut ancestors = Vec::new();
+        let mut seen = HashSet::from([needs.slug.clone()]);
+        let mut next = needs.parent.clone();
+        let end = loop {
+            let Some(slug) = next else { break ChainEnd::First };
+            if !seen.insert(slug.clone()) {
+                break ChainEnd::Cycle(slug);
+            }
+            if ancestors.len() == LONGEST_CHAIN {
+                break ChainEnd::TooLong;
+            }
+            let Some(ancestor) = self.ancestor(&slug) else { break ChainEnd::Missing(slug) };
+            next = ancestor.state.as_ref().and_then(parent_of);
+            ancestors.push(ancestor);
+        };
+        Lineage { ancestors, end }
+    }
+
+    fn ancestor(&self, slug: &str) -> Option<Arc<Ancestor>> {
+        self.ancestors.lock().entry(slug.into()).or_insert_with(|| self.read_ancestor(slug).map(Arc::new)).clone()
+    }
+
+    fn read_ancestor(&self, slug: &str) -> Option<Ancestor> {
+        let folders = [WORK, ARCHIVE].map(|shelf| self.root.join(shelf).join(slug));
+        let real = folders.into_iter().filter(|folder| is_slug(slug) && !folder.is_symlink());
+        let mut found = real.filter_map(|folder| Some((read_text(&folder.join(STATE))?, folder)));
+        let (text, folder) = found.next()?;
+        let state = text.ok().map(|text| Document::new(folder.join(STATE), text));
+        Some(Ancestor { slug: slug.into(), state, is_in_work_and_archive: found.next().is_some() })
+    }
+}
+
+fn parent_of(state: &Arc<Document>) -> Option<String> {
+    Parsed::<State>::of(state)?.sequence_parent().map(String::from)
+}

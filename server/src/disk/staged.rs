@@ -1,0 +1,52 @@
+//! A file's next text, written beside it and ready to take its place.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
+
+/// Dropping it removes the staged file.
+pub(super) struct Staged {
+    file: NamedTempFile,
+    target: PathBuf,
+}
+
+impl Staged {
+    /// Writes and syncs `text`. The caller holds the workspace lock.
+    pub fn write(folder: &Path, name: &str, text: &str) -> io::Result<Self> {
+        let target = folder.join(name);
+        Self::remove_leftover(folder, name);
+        let mut file = tempfile::Builder::new().prefix(&staged_name(name)).rand_bytes(0).tempfile_in(folder)?;
+        file.as_file_mut().write_all(text.as_bytes())?;
+        let original = fs::metadata(&target)?;
+        #[cfg(unix)]
+        keep_owner(file.as_file(), &original);
+        file.as_file().set_permissions(original.permissions())?;
+        file.as_file().sync_all()?;
+        Ok(Self { file, target })
+    }
+
+    /// Removes what a killed writer left. The name is fixed, so leftovers never pile up.
+    pub fn remove_leftover(folder: &Path, name: &str) {
+        fs::remove_file(folder.join(staged_name(name))).ok();
+    }
+
+    pub fn rename_into_place(self) -> io::Result<()> {
+        self.file.persist(&self.target)?;
+        // Makes the rename outlast a power cut, where the system can sync a folder at all.
+        self.target.parent().map(|folder| File::open(folder)?.sync_all());
+        Ok(())
+    }
+}
+
+fn staged_name(name: &str) -> String {
+    format!(".{name}.staged")
+}
+
+/// Only a privileged writer can give a file away, and only such a writer would otherwise lock its owner out.
+#[cfg(unix)]
+fn keep_owner(file: &File, original: &fs::Metadata) {
+    use std::os::unix::fs::{MetadataExt, fchown};
+    fchown(file, Some(original.uid()), Some(original.gid())).or_else(|_| fchown(file, None, Some(original.gid()))).ok();
+}

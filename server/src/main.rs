@@ -1,0 +1,5 @@
+//! The `devrites-lsp` program.
+
+fn main() -> std::process::ExitCode {
+    devrites_lsp::run()
+}

@@ -1,0 +1,15 @@
+//! The line scanner. It reads Markdown as the DevRites engine does, line by line, and not as CommonMark.
+//!
+//! Everything it returns is a slice of the scanned text, so a caller can always tell where it lies.
+
+mod field;
+mod heading;
+mod lines;
+mod row;
+mod stub;
+
+pub use field::{Field, list_item, unwrap_markup};
+pub use heading::{Heading, section_title};
+pub use lines::{Line, indent, lines};
+pub use row::Row;
+pub use stub::is_stub;

@@ -1,0 +1,99 @@
+//! One line of `state.md`, read as a field of the cursor.
+
+use super::near_miss::field_line;
+use super::{Key, NearMiss};
+use crate::markdown::{Field, Row, unwrap_markup};
+
+/// A known key and its value, in either encoding.
+#[derive(Clone, Debug)]
+pub struct CursorField<'a> {
+    pub key: Key,
+    pub key_text: &'a str,
+    /// The value that the writer meant.
+    pub value: &'a str,
+    pub line: &'a str,
+    /// The index of the line in its file.
+    pub number: usize,
+    pub is_row: bool,
+    /// Whether the engine finds the key here, even if it then misreads the value.
+    pub key_is_seen: bool,
+    pub near_miss: Option<NearMiss<'a>>,
+    /// Whether the line is part of an entry under `Awaiting human`.
+    pub in_pause: bool,
+}
+
+impl<'a> CursorField<'a> {
+    pub(super) fn parse(line: &'a str, number: usize) -> Option<Self> {
+        let field = match Row::parse(line).filter(|row| row.raw_cells().nth(1).is_some()) {
+            Some(row) => Self::from_row(row, line, number),
+            None => Self::from_colon(line, number).or_else(|| Self::from_unclosed_row(line, number)),
+        };
+        field.map(Self::without_markup)
+    }
+
+    fn new(key_text: &'a str, value: &'a str, line: &'a str, number: usize) -> Option<Self> {
+        let key = Key::parse(key_text)?;
+        let (is_row, key_is_seen, near_miss, in_pause) = (false, true, None, false);
+        Some(Self { key, key_text, value, line, number, is_row, key_is_seen, near_miss, in_pause })
+    }
+
+    fn from_row(row: Row<'a>, line: &'a str, number: usize) -> Option<Self> {
+        let field = Self::new(row.raw_cells().next()?.trim(), row.raw_cells().nth(1)?.trim(), line, number)?;
+        // The engine cuts a value at `\|` too, but free text is only ever shown or replaced whole.
+        let whole_cell = row.cells().nth(1).filter(|_| row.is_closed() && field.key == Key::NextAction);
+        Some(Self { is_row: true, value: whole_cell.map_or(field.value, str::trim), ..field })
+    }
+
+    fn from_unclosed_row(line: &'a str, number: usize) -> Option<Self> {
+        let row = Row::as_meant(line)?;
+        let field = Self::from_row(row, line, number)?;
+        let miss = field.miss("the row has no closing `|`", format!("{} |", line.trim_end()));
+        Some(Self { key_is_seen: false, near_miss: Some(miss), ..field })
+    }
+
+    fn from_colon(line: &'a str, number: usize) -> Option<Self> {
+        let written = Field::parse(line)?;
+        let field = Self::new(written.key, written.value, line, number)?;
+        let key_is_seen = !written.lead.contains(char::is_alphanumeric);
+        let (cause, lead) = match (key_is_seen, written.emphasis_in_value) {
+            (false, _) => ("the number or tick before it becomes part of the key", "- "),
+            (true, true) => ("the emphasis on its key becomes part of the value", written.lead),
+            (true, false) => return Some(field),
+        };
+        let miss = field.miss(cause, format!("{lead}{}", field_line(written.key, field.bare_value())));
+        Some(Self { key_is_seen, near_miss: Some(miss), ..field })
+    }
+
+    /// The value without backticks or emphasis, for the keys whose value is one word of a fixed kind.
+    fn bare_value(&self) -> &'a str {
+        let is_word = matches!(self.key, Key::Phase | Key::Status | Key::QuestionId);
+        if is_word { unwrap_markup(self.value) } else { self.value }
+    }
+
+    fn without_markup(self) -> Self {
+        let value = self.bare_value();
+        if value.len() == self.value.len() || self.near_miss.is_some() {
+            return Self { value, ..self };
+        }
+        let miss = self.miss("the marks around its value become part of it", value.into()).replacing(self.value);
+        Self { value, near_miss: Some(miss), ..self }
+    }
+
+    fn miss(&self, cause: &'static str, respelt: String) -> NearMiss<'a> {
+        NearMiss::new(self.line, format!("the `{}` field", self.key.name()), cause, respelt)
+    }
+
+    /// The value, or the whole line where the value is empty: something to point at.
+    pub fn value_or_line(&self) -> &'a str {
+        if self.value.is_empty() { self.line.trim() } else { self.value }
+    }
+
+    /// Whether the value is neither empty nor `none`.
+    pub fn is_set(&self) -> bool {
+        !self.value.is_empty() && !self.is("none")
+    }
+
+    pub fn is(&self, value: &str) -> bool {
+        self.value.eq_ignore_ascii_case(value)
+    }
+}

@@ -1,0 +1,107 @@
+//! Pauses: the places in `state.md` that name a question, and how far each entry reaches.
+
+use std::ops::Range;
+
+use super::{CursorField, Key};
+use crate::markdown::{Field, Heading, Line, Row, indent, list_item};
+
+/// A field that names the question on which the agent waits.
+#[derive(Clone, Debug)]
+pub struct Pause<'a> {
+    pub id: &'a str,
+    /// The lines of the entry; for a cursor field, its own line.
+    pub lines: Range<usize>,
+    /// The line of the `Awaiting human` heading above the entry; none for a cursor field.
+    pub heading: Option<usize>,
+}
+
+/// Every pause, in order. `sections` are the lines under each `Awaiting human` heading.
+pub(super) fn find<'a>(lines: &[Line<'a>], fields: &[CursorField<'a>], sections: &[Range<usize>]) -> Vec<Pause<'a>> {
+    let names_question = |field: &&CursorField| {
+        field.key == Key::QuestionId
+            && field.is_set()
+            && (field.value.contains(['-', '_']) || !is_caption(lines, field))
+    };
+    let as_cursor_field =
+        |field: &CursorField<'a>| Pause { id: field.value, lines: field.number..field.number + 1, heading: None };
+    let mut pauses: Vec<Pause> = fields.iter().filter(names_question).map(as_cursor_field).collect();
+    for section in sections {
+        let body = section.start + 1..section.end;
+        let entries = within(&mut pauses, &body);
+        entries.iter_mut().for_each(|pause| pause.heading = Some(section.start));
+        extend_entries(lines, body, entries);
+    }
+    pauses
+}
+
+/// Whether `field` is a row with a row of dashes under it.
+pub(super) fn is_caption(lines: &[Line], field: &CursorField) -> bool {
+    let next = lines.get(field.number + 1).and_then(|line| Row::parse(line.text));
+    field.is_row && next.is_some_and(|row| row.is_delimiter())
+}
+
+fn within<'p, 'a>(pauses: &'p mut [Pause<'a>], lines: &Range<usize>) -> &'p mut [Pause<'a>] {
+    let first = pauses.partition_point(|pause| pause.lines.start < lines.start);
+    let last = pauses.partition_point(|pause| pause.lines.start < lines.end);
+    &mut pauses[first..last]
+}
+
+/// Widens each pause from the line of its id to its whole entry.
+fn extend_entries(lines: &[Line], body: Range<usize>, pauses: &mut [Pause]) {
+    let items = list_items(lines, body.clone());
+    let has_indented_field =
+        |item: &Range<usize>| lines[item.start + 1..item.end].iter().any(|line| Field::parse(line.text).is_some());
+    let is_list_form = items.iter().any(|item| within(pauses, item).len() == 1 && has_indented_field(item));
+    let id_lines: Vec<usize> = pauses.iter().map(|pause| pause.lines.start).collect();
+    let is_sole_id = |index: usize, range: &Range<usize>| {
+        let neighbours = [index.checked_sub(1), Some(index + 1)];
+        !neighbours.into_iter().flatten().filter_map(|other| id_lines.get(other)).any(|line| range.contains(line))
+    };
+    for (index, pause) in pauses.iter_mut().enumerate() {
+        let at = id_lines[index];
+        let item = items.get(items.partition_point(|item| item.end <= at)).filter(|item| item.contains(&at));
+        let floor = index.checked_sub(1).map_or(body.start, |previous| id_lines[previous]);
+        let next_id = id_lines.get(index + 1).copied();
+        pause.lines = match item.filter(|item| is_list_form && is_sole_id(index, item)) {
+            Some(item) => item.clone(),
+            None => {
+                let paragraph = paragraph_around(lines, at, floor..next_id.map_or(body.end, |next| next + 1));
+                let start = if is_sole_id(index, &paragraph) { first_field(lines, paragraph.start..at) } else { at };
+                start..paragraph.end.min(next_id.unwrap_or(usize::MAX))
+            }
+        };
+    }
+}
+
+/// The lines around `at`, within `bounds`, up to a blank line, heading or fence on either side.
+fn paragraph_around(lines: &[Line], at: usize, bounds: Range<usize>) -> Range<usize> {
+    let breaks = |&number: &usize| {
+        let line = &lines[number];
+        line.fenced || line.is_blank() || Heading::parse(line.text).is_some()
+    };
+    let start = (bounds.start..at).rev().find(breaks).map_or(bounds.start, |number| number + 1);
+    start..(at + 1..bounds.end).find(breaks).unwrap_or(bounds.end)
+}
+
+/// The first of the rows or list items that lead up to the end of `before`.
+fn first_field(lines: &[Line], before: Range<usize>) -> usize {
+    let belongs = |text| Row::parse(text).is_some() || list_item(text).is_some() || indent(text) > 0;
+    before.clone().rev().take_while(|&number| belongs(lines[number].text)).last().unwrap_or(before.end)
+}
+
+/// The outermost list items in `body`, each with the indented lines under it.
+fn list_items(lines: &[Line], body: Range<usize>) -> Vec<Range<usize>> {
+    let mut items: Vec<Range<usize>> = Vec::new();
+    let mut open_indent = None;
+    for number in body.filter(|&number| !lines[number].is_blank()) {
+        let line = &lines[number];
+        match items.last_mut().filter(|_| open_indent.is_some_and(|open| indent(line.text) > open)) {
+            Some(item) => item.end = number + 1,
+            None => {
+                open_indent = line.prose().and_then(list_item).map(|_| indent(line.text));
+                items.extend(open_indent.map(|_| number..number + 1));
+            }
+        }
+    }
+    items
+}

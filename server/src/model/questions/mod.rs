@@ -1,0 +1,107 @@
+//! `questions.md`: blocks and register rows, joined by id.
+
+mod block;
+mod outcome;
+mod question;
+mod register;
+mod vocabulary;
+
+use std::collections::HashMap;
+
+pub use block::{Block, has_question_prefix};
+pub use outcome::Outcome;
+pub use question::{Choice, Question};
+pub use register::RegisterRow;
+pub use vocabulary::{Gate, Name, Status};
+
+use super::{NearMiss, State};
+use crate::markdown;
+use crate::text::{nearest, strip_bom};
+
+/// Everything in `questions.md` that may be a question.
+#[derive(Debug, Default)]
+pub struct Questions<'a> {
+    /// Each candidate, and whether this file alone shows it to be a question.
+    candidates: Vec<(Question<'a>, bool)>,
+    by_id: HashMap<&'a str, usize>,
+    pub unread_rows: Vec<NearMiss<'a>>,
+}
+
+impl<'a> Questions<'a> {
+    pub fn parse(text: &'a str) -> Self {
+        let lines: Vec<_> = markdown::lines(strip_bom(text)).collect();
+        let (rows, unread_rows) = register::find_all(text, &lines);
+        let mut questions = Self { unread_rows, ..Self::default() };
+        for row in rows {
+            let question = questions.entry(row.id, true);
+            match question.row {
+                Some(_) => question.repeats.push(row.id),
+                None => question.row = Some(row),
+            }
+        }
+        for block in Block::find_all(text, &lines) {
+            let question = questions.entry(block.id, block.looks_like_question());
+            match question.block {
+                Some(_) => question.repeats.push(block.id),
+                None => question.block = Some(block),
+            }
+        }
+        questions
+    }
+
+    fn entry(&mut self, id: &'a str, is_certain: bool) -> &mut Question<'a> {
+        let next = self.candidates.len();
+        let index = if id.is_empty() { next } else { *self.by_id.entry(id).or_insert(next) };
+        if index == next {
+            self.candidates.push((Question { id, block: None, row: None, repeats: Vec::new() }, false));
+        }
+        let (question, certain) = &mut self.candidates[index];
+        *certain |= is_certain;
+        question
+    }
+
+    /// The questions. It takes `state`, because a pause makes a question of any block that it names.
+    pub fn roster(&'a self, state: Option<&'a State<'a>>) -> Roster<'a> {
+        Roster { questions: Some(self), state }
+    }
+}
+
+/// The questions of one workspace.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Roster<'a> {
+    questions: Option<&'a Questions<'a>>,
+    state: Option<&'a State<'a>>,
+}
+
+impl<'a> Roster<'a> {
+    /// Every question, those with a row first.
+    pub fn iter(self) -> impl Iterator<Item = &'a Question<'a>> {
+        self.questions.into_iter().flat_map(|all| &all.candidates).filter_map(move |candidate| self.admit(candidate))
+    }
+
+    pub fn open(self) -> impl Iterator<Item = &'a Question<'a>> {
+        self.iter().filter(|question| question.is_open())
+    }
+
+    pub fn get(self, id: &str) -> Option<&'a Question<'a>> {
+        let questions = self.questions?;
+        self.admit(&questions.candidates[*questions.by_id.get(id)?])
+    }
+
+    /// The id that `id` most likely misspells, an open one for choice.
+    pub fn nearest(self, id: &str) -> Option<&'a str> {
+        let closed = self.iter().filter(|question| !question.is_open());
+        nearest(id, self.open().chain(closed).map(|question| question.id))
+    }
+
+    /// The first unused id for `date`, which is `YYYY-MM-DD`. Gaps are never filled.
+    pub fn next_id(self, date: &str) -> String {
+        let prefix = format!("q-{date}-");
+        let numbers = self.iter().filter_map(|question| question.id.strip_prefix(&prefix)?.parse::<u64>().ok());
+        format!("{prefix}{:03}", numbers.max().unwrap_or(0).saturating_add(1))
+    }
+
+    fn admit(self, (question, is_certain): &'a (Question<'a>, bool)) -> Option<&'a Question<'a>> {
+        (*is_certain || self.state.is_some_and(|state| state.is_paused_on(question.id))).then_some(question)
+    }
+}

@@ -1,0 +1,112 @@
+//! A question written as a row of a table with `Status` and `Gate` columns.
+
+use std::sync::Arc;
+
+use super::Name;
+use crate::markdown::{Line, Row, unwrap_markup};
+use crate::model::NearMiss;
+use crate::text::between;
+
+/// The known columns of a register, each with its index.
+type Columns = Arc<[(Name, usize)]>;
+
+/// One question of a register.
+#[derive(Debug)]
+pub struct RegisterRow<'a> {
+    pub row: Row<'a>,
+    /// Empty if the row has none.
+    pub id: &'a str,
+    /// The cells, untrimmed.
+    pub cells: Vec<&'a str>,
+    columns: Columns,
+}
+
+impl<'a> RegisterRow<'a> {
+    fn new(row: Row<'a>, columns: &Columns) -> Self {
+        let cells: Vec<&str> = row.cells().collect();
+        let first_is_id = !columns.iter().any(|&(name, index)| index == 0 && matches!(name, Name::Status | Name::Gate));
+        let id = cells.first().filter(|_| first_is_id).map_or(&row.text[..0], |cell| unwrap_markup(cell.trim()));
+        Self { row, id, cells, columns: columns.clone() }
+    }
+
+    /// The index of the column called `name`, which a short row may not reach.
+    pub fn column(&self, name: Name) -> Option<usize> {
+        self.columns.iter().find(|&&(known, _)| known == name).map(|&(_, index)| index)
+    }
+
+    /// The trimmed cell in the column called `name`.
+    pub fn get(&self, name: Name) -> Option<&'a str> {
+        self.cells.get(self.column(name)?).map(|cell| cell.trim())
+    }
+
+    /// Whether the row only fills an empty table.
+    fn is_placeholder(&self) -> bool {
+        let says_nothing = |cell: &str| {
+            let word = cell.trim_matches(|c: char| !c.is_alphanumeric());
+            word.is_empty() || word.eq_ignore_ascii_case("none") || word.eq_ignore_ascii_case("n/a")
+        };
+        let is_unset = |name| self.get(name).is_none_or(says_nothing);
+        (says_nothing(self.id) || self.id.contains(' ')) && is_unset(Name::Status) && is_unset(Name::Gate)
+    }
+}
+
+/// Every register row in `lines`, which are those of `text`, and the rows that the engine would miss.
+pub(super) fn find_all<'a>(text: &'a str, lines: &[Line<'a>]) -> (Vec<RegisterRow<'a>>, Vec<NearMiss<'a>>) {
+    let row_at = |number: usize| lines.get(number).and_then(Line::prose).and_then(Row::as_meant);
+    let (mut rows, mut near_misses) = (Vec::new(), Vec::new());
+    let mut table: Option<Columns> = None;
+    let mut previous_row = None;
+    for (number, _line) in lines.iter().enumerate().filter(|(_, line)| !line.is_blank()) {
+        let Some(row) = row_at(number) else {
+            (table, previous_row) = (None, None);
+            continue;
+        };
+        let gap = previous_row.replace(number).map(|previous| &lines[previous + 1..number]);
+        let header = gap.is_none_or(|gap| !gap.is_empty()).then(|| columns(row));
+        let starts_table = |header: &Option<Columns>| {
+            gap.is_none() || header.is_some() || row_at(number + 1).is_some_and(|next| next.is_delimiter())
+        };
+        if let Some(header) = header.filter(starts_table) {
+            table = header;
+            near_misses.extend(table.as_ref().and_then(|columns| misspelt_header(row, columns)));
+            continue;
+        }
+        let Some(columns) = &table else { continue };
+        if let Some([first, .., last] | [first @ last]) = gap {
+            let miss = NearMiss::new(row.text, "a row of the table above", "a blank line ends a table", String::new());
+            near_misses.push(miss.replacing(between(text, first.whole, last.whole)));
+        }
+        let question = RegisterRow::new(row, columns);
+        if !row.is_delimiter() && !question.is_placeholder() {
+            near_misses.extend(unclosed(row));
+            rows.push(question);
+        }
+    }
+    (rows, near_misses)
+}
+
+/// The known columns, if `header` heads a register.
+fn columns(header: Row) -> Option<Columns> {
+    let mut columns: Vec<(Name, usize)> = Vec::new();
+    for (index, cell) in header.cells().enumerate() {
+        let name = Name::parse(unwrap_markup(cell.trim()));
+        columns.extend(name.filter(|name| columns.iter().all(|(known, _)| known != name)).map(|name| (name, index)));
+    }
+    [Name::Status, Name::Gate].iter().all(|name| columns.iter().any(|(known, _)| known == name)).then(|| columns.into())
+}
+
+fn misspelt_header<'a>(header: Row<'a>, columns: &Columns) -> Option<NearMiss<'a>> {
+    let mut needed = columns.iter().filter(|(name, _)| matches!(name, Name::Status | Name::Gate));
+    let misspelt = needed.find_map(|&(name, index)| {
+        let cell = header.cells().nth(index)?.trim();
+        let (meant, cause) = (format!("the `{}` column", name.as_str()), "it wants the plain word");
+        let plain = cell.trim_matches(|c: char| !c.is_alphanumeric());
+        (plain != cell).then(|| NearMiss::new(header.text, meant, cause, plain.into()).replacing(cell))
+    });
+    misspelt.or_else(|| unclosed(header))
+}
+
+fn unclosed(row: Row<'_>) -> Option<NearMiss<'_>> {
+    let miss = || NearMiss::new(row.text, "a table row", "it has no closing `|`", format!("{} |", row.text));
+    (!row.text.ends_with('|')).then(miss)
+}

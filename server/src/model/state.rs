@@ -1,0 +1,196 @@
+//! `state.md`: the cursor, its pauses and its log.
+
+use std::collections::HashSet;
+use std::ops::Range;
+
+use super::cursor_key::{AWAITING_HUMAN, NEWEST_SCHEMA};
+use super::pause::{self, Pause};
+use super::{CursorField, Key, NearMiss, Phase};
+use crate::markdown::{self, Heading, Line, Row, section_title};
+use crate::text::{strip_bom, strip_prefix_any_case};
+
+const AWAITING_TITLE: &str = "Awaiting human";
+const LOG_TITLE: &str = "Log";
+
+/// What `state.md` says.
+#[derive(Debug, Default)]
+pub struct State<'a> {
+    pub lines: Vec<Line<'a>>,
+    /// Every line that has a known key, in order.
+    pub fields: Vec<CursorField<'a>>,
+    /// Every place that names a question. One id may stand in several.
+    pub pauses: Vec<Pause<'a>>,
+    /// The lines of the log, from its heading on.
+    pub log: Option<Range<usize>>,
+    pub misspelt_headings: Vec<NearMiss<'a>>,
+    winners: [Option<usize>; Key::COUNT],
+    paused_ids: HashSet<&'a str>,
+}
+
+/// What the `schema` field says.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Schema {
+    Outdated,
+    Current,
+    Newer,
+    Malformed,
+}
+
+impl<'a> State<'a> {
+    pub fn parse(text: &'a str) -> Self {
+        let mut state = Self { lines: markdown::lines(strip_bom(text)).collect(), ..Self::default() };
+        state.read_fields();
+        state.log = state.sections(LOG_TITLE, is_log_title).into_iter().next();
+        let awaiting = state.sections(AWAITING_TITLE, is_awaiting_title);
+        state.pauses = pause::find(&state.lines, &state.fields, &awaiting);
+        state.paused_ids = state.pauses.iter().map(|pause| pause.id).collect();
+        for entry in state.pauses.iter().map(|pause| &pause.lines) {
+            let first = state.fields.partition_point(|field| field.number < entry.start);
+            let inside = state.fields[first..].iter_mut().take_while(|field| field.number < entry.end);
+            inside.for_each(|field| field.in_pause = true);
+        }
+        state
+    }
+
+    fn read_fields(&mut self) {
+        let prose = self.lines.iter().enumerate().filter_map(|(number, line)| Some((number, line.prose()?)));
+        self.fields = prose.filter_map(|(number, line)| CursorField::parse(line, number)).collect();
+        for seen in [true, false] {
+            for (index, field) in self.fields.iter().enumerate().filter(|(_, field)| field.key_is_seen == seen) {
+                self.winners[field.key as usize].get_or_insert(index);
+            }
+        }
+    }
+
+    /// The lines of each section whose title `is_title` accepts, noting the headings that the engine would miss.
+    fn sections(&mut self, title: &str, is_title: fn(&str) -> bool) -> Vec<Range<usize>> {
+        let exact = format!("## {title}");
+        let mut sections: Vec<Range<usize>> = Vec::new();
+        let mut open_level = None;
+        for (number, line) in self.lines.iter().enumerate() {
+            let heading = line.prose().and_then(Heading::as_meant);
+            let ends =
+                |level| section_title(line.text).is_some() || (level > 2 && heading.is_some_and(|h| h.level <= level));
+            if heading.is_some() && open_level.is_some_and(ends) {
+                open_level = None;
+            }
+            if let Some(heading) = heading.filter(|heading| is_title(heading.title)) {
+                if !line.text.starts_with(&exact) {
+                    let respelt = format!("{exact}{}", &heading.title[title.len()..]);
+                    let cause = "it wants the exact level, spacing and letter case";
+                    self.misspelt_headings.push(NearMiss::new(
+                        line.text,
+                        format!("the `{exact}` heading"),
+                        cause,
+                        respelt,
+                    ));
+                }
+                open_level = Some(heading.level);
+                sections.push(number..number);
+            }
+            if let Some(section) = sections.last_mut().filter(|_| open_level.is_some()) {
+                section.end = number + 1;
+            }
+        }
+        sections
+    }
+
+    /// The field that counts for `key`: the first that the engine finds, else the first near miss.
+    pub fn get(&self, key: Key) -> Option<&CursorField<'a>> {
+        self.winners[key as usize].map(|index| &self.fields[index])
+    }
+
+    pub fn value(&self, key: Key) -> Option<&'a str> {
+        self.get(key).map(|field| field.value)
+    }
+
+    /// The field for `key`, unless it is empty or `none`.
+    pub fn get_set(&self, key: Key) -> Option<&CursorField<'a>> {
+        self.get(key).filter(|field| field.is_set())
+    }
+
+    pub fn field_on(&self, number: usize) -> Option<&CursorField<'a>> {
+        self.fields.binary_search_by_key(&number, |field| field.number).ok().map(|index| &self.fields[index])
+    }
+
+    /// The phase that the writer meant.
+    pub fn phase(&self) -> Option<Phase> {
+        Phase::parse(self.value(Key::Phase)?)
+    }
+
+    /// The phase, if the engine can read it too.
+    pub fn engine_phase(&self) -> Option<Phase> {
+        self.phase().filter(|_| self.get(Key::Phase).is_some_and(|field| field.near_miss.is_none()))
+    }
+
+    pub fn status_is(&self, status: &str) -> bool {
+        self.get(Key::Status).is_some_and(|field| field.is(status))
+    }
+
+    pub fn is_awaiting(&self) -> bool {
+        self.status_is(AWAITING_HUMAN)
+    }
+
+    pub fn is_paused_on(&self, id: &str) -> bool {
+        self.paused_ids.contains(id)
+    }
+
+    /// The first pause for each id.
+    pub fn distinct_pauses(&self) -> impl Iterator<Item = &Pause<'a>> {
+        let mut seen = HashSet::new();
+        self.pauses.iter().filter(move |pause| seen.insert(pause.id))
+    }
+
+    pub fn schema(&self) -> Schema {
+        match self.value(Key::Schema).map(str::parse::<u64>) {
+            None | Some(Ok(1..NEWEST_SCHEMA)) => Schema::Outdated,
+            Some(Ok(NEWEST_SCHEMA)) => Schema::Current,
+            Some(Ok(0) | Err(_)) => Schema::Malformed,
+            Some(Ok(_)) => Schema::Newer,
+        }
+    }
+
+    /// Whether a release from before the table cursor wrote this workspace.
+    pub fn is_released_bullet_form(&self) -> bool {
+        self.get(Key::Phase).is_some_and(|phase| !phase.is_row) && self.schema() != Schema::Current
+    }
+
+    /// The AFK counter, if it is well-formed.
+    pub fn afk_slices_remaining(&self) -> Option<i64> {
+        self.value(Key::AfkSlicesRemaining).filter(|value| is_digits(value))?.parse().ok()
+    }
+
+    /// A sequence number, if it is well-formed: digits with no sign and no leading zero.
+    pub fn sequence_number(&self, key: Key) -> Option<i64> {
+        self.value(key).filter(|value| is_digits(value) && (*value == "0" || !value.starts_with('0')))?.parse().ok()
+    }
+
+    pub fn sequence_parent(&self) -> Option<&'a str> {
+        self.get_set(Key::SequenceParent).map(|field| field.value)
+    }
+
+    /// Whether `field` is really the header of some other table, such as `| Phase | Date |`.
+    pub fn is_caption(&self, field: &CursorField<'a>) -> bool {
+        pause::is_caption(&self.lines, field)
+    }
+
+    /// Whether line `number` is the row of dashes under a table's header.
+    pub fn is_delimiter(&self, number: usize) -> bool {
+        self.lines.get(number).and_then(|line| Row::parse(line.text)).is_some_and(|row| row.is_delimiter())
+    }
+}
+
+/// Whether `text` is one or more ASCII digits.
+pub fn is_digits(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+fn is_log_title(title: &str) -> bool {
+    let rest = strip_prefix_any_case(title, LOG_TITLE);
+    rest.is_some_and(|rest| matches!(rest, "s") || !rest.trim_start().starts_with(char::is_alphanumeric))
+}
+
+fn is_awaiting_title(title: &str) -> bool {
+    let rest = strip_prefix_any_case(title, "awaiting").and_then(|rest| rest.strip_prefix([' ', '_', '-']));
+    rest.is_some_and(|rest| strip_prefix_any_case(rest, "human").is_some())
+}

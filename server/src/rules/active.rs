@@ -1,0 +1,23 @@
+//! The `ACTIVE` file.
+
+use super::catalog::INVALID_ACTIVE;
+use super::finding::did_you_mean;
+use super::{Finding, Severity};
+use crate::text::{excerpt, nearest};
+use crate::workspace::Shared;
+use crate::workspace::layout::ACTIVE;
+
+pub(super) fn check(shared: &Shared, findings: &mut Vec<Finding>) {
+    let Some((document, text)) = shared.document(ACTIVE).zip(shared.active_text()) else { return };
+    let at = document.at(text);
+    if shared.active().is_none() {
+        let fault = if text.contains(['\n', '\r']) { "has more than one line" } else { "is a path, not a slug" };
+        let help = "write only the name of one folder in work/";
+        findings.push(Finding::new(&INVALID_ACTIVE, at, format!("ACTIVE {fault}"), help));
+    } else if !shared.slugs.contains(text) {
+        let guess = nearest(text, shared.slugs.iter().map(String::as_str));
+        let help = did_you_mean(guess, "name a folder in work/, or empty the file");
+        let finding = Finding::new(&INVALID_ACTIVE, at, format!("there is no workspace `{}`", excerpt(text)), help);
+        findings.push(finding.lowered_to(Severity::Warning));
+    }
+}

@@ -1,0 +1,72 @@
+//! The rules: a workspace goes in and findings come out. One file holds one family.
+
+mod active;
+mod afk;
+mod batch;
+pub mod catalog;
+mod cursor;
+mod drift;
+mod files;
+mod finding;
+mod history;
+mod policy;
+mod questions;
+mod returns;
+mod sequence;
+
+pub use catalog::Rule;
+pub use finding::{Finding, Severity};
+pub use policy::{Policy, Report};
+
+use crate::model::{Key, Phase, State};
+use crate::workspace::{Location, Parsed, Shared, Surroundings, Workspace};
+
+/// How many findings of one rule in one file get a "did you mean". Each compares an id with all the others.
+const MOST_SUGGESTIONS: usize = 10;
+
+/// A workspace that has a cursor, with all that its rules may look at.
+struct Subject<'a> {
+    shared: &'a Shared,
+    workspace: &'a Workspace,
+    around: &'a Surroundings,
+    state: Parsed<'a, State<'a>>,
+}
+
+impl Subject<'_> {
+    /// Whether the workspace has come as far as `phase`. Never, if the engine cannot read its phase.
+    fn has_reached(&self, phase: Phase) -> bool {
+        self.state.engine_phase() >= Some(phase)
+    }
+
+    /// Where findings about the workspace as a whole go.
+    fn at_phase(&self) -> Location {
+        let phase = self.state.get(Key::Phase);
+        phase.map_or_else(|| self.state.document.first_line(), |field| self.state.at(field.value_or_line()))
+    }
+}
+
+const CURSOR_RULES: [fn(&Subject, &mut Vec<Finding>); 6] =
+    [files::check_sections, cursor::check, drift::check, afk::check_counter, sequence::check, returns::check];
+
+/// Runs every rule about one workspace.
+pub fn check_workspace(shared: &Shared, workspace: &Workspace, around: &Surroundings, policy: &Policy) -> Report {
+    let mut findings = Vec::new();
+    files::check_workspace(workspace, &mut findings);
+    questions::check(workspace, &mut findings);
+    history::check(workspace, &mut findings);
+    batch::check(workspace, &mut findings);
+    if let Some(state) = workspace.state() {
+        let subject = Subject { shared, workspace, around, state };
+        CURSOR_RULES.iter().for_each(|check| check(&subject, &mut findings));
+    }
+    policy.grade(findings, workspace.state().is_some_and(|state| state.is_released_bullet_form()))
+}
+
+/// Runs every rule about the files that the workspaces of a root share.
+pub fn check_shared(shared: &Shared, policy: &Policy) -> Report {
+    let mut findings = Vec::new();
+    files::check_shared(shared, &mut findings);
+    active::check(shared, &mut findings);
+    afk::check_config(shared, &mut findings);
+    policy.grade(findings, false)
+}

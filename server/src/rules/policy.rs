@@ -1,0 +1,64 @@
+//! From what the rules found to what is shown: severities, silence and the cap.
+
+use std::cmp::Reverse;
+
+use super::catalog::{Class, TOO_MANY_FINDINGS};
+use super::{Finding, Severity};
+use crate::text::counted;
+
+/// The most findings shown for one file.
+const MOST_FINDINGS: usize = 500;
+/// The most findings that a verdict names.
+const MOST_BLOCKERS: usize = 20;
+
+/// The settings that decide how findings are graded.
+#[derive(Clone, Debug, Default)]
+pub struct Policy {
+    /// Whether what blocks the workspace is an error.
+    pub gate: bool,
+}
+
+/// The outcome of checking one workspace, or the shared files.
+#[derive(Clone, Debug, Default)]
+pub struct Report {
+    /// Graded, capped and sorted.
+    pub findings: Vec<Finding>,
+    /// The first few findings that keep the workspace in its phase, whatever the policy.
+    pub blockers: Vec<Finding>,
+    pub blocker_count: usize,
+}
+
+impl Policy {
+    pub(super) fn grade(&self, mut findings: Vec<Finding>, is_released_bullet_form: bool) -> Report {
+        findings.sort_by(|a, b| a.order().cmp(&b.order()));
+        let blocking = || findings.iter().filter(|finding| finding.blocks);
+        let (blockers, blocker_count) = (blocking().take(MOST_BLOCKERS).cloned().collect(), blocking().count());
+        findings.retain_mut(|finding| {
+            if self.gate && finding.blocks {
+                finding.severity = Severity::Error;
+            }
+            self.gate || !is_released_bullet_form || finding.rule.class != Class::Prediction
+        });
+        Report { findings: capped(findings), blockers, blocker_count }
+    }
+}
+
+/// Keeps the most severe findings of each file, so that the cap never changes an exit status.
+fn capped(mut findings: Vec<Finding>) -> Vec<Finding> {
+    if findings.len() <= MOST_FINDINGS {
+        return findings;
+    }
+    let mut kept = Vec::new();
+    for of_file in findings.chunk_by_mut(|a, b| a.at.path() == b.at.path()) {
+        of_file.sort_by_key(|finding| Reverse(finding.severity));
+        let (shown, left_out) = of_file.split_at(of_file.len().min(MOST_FINDINGS));
+        kept.extend_from_slice(shown);
+        if let Some(next) = left_out.first() {
+            let problem = format!("{} in this file left out", counted(left_out.len(), "more finding"));
+            let help = format!("mend the {MOST_FINDINGS} that are shown to see the rest");
+            kept.push(Finding::new(&TOO_MANY_FINDINGS, next.at.document.first_line(), problem, help));
+        }
+    }
+    kept.sort_by(|a, b| a.order().cmp(&b.order()));
+    kept
+}

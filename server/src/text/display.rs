@@ -1,0 +1,64 @@
+//! Users' text, made fit for a message.
+
+use std::borrow::Cow;
+use std::fmt::Display;
+
+const LONGEST_EXCERPT: usize = 80;
+const LONGEST_LIST: usize = 20;
+
+/// Whether `character` could steer a terminal, or reorder the line around it.
+pub fn steers_terminal(character: char) -> bool {
+    character.is_control() || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// `text` with such characters written as escapes.
+pub fn escape_controls(text: &str) -> Cow<'_, str> {
+    if !text.contains(steers_terminal) {
+        return text.into();
+    }
+    text.chars().map(|c| if steers_terminal(c) { c.escape_default().to_string() } else { c.to_string() }).collect()
+}
+
+/// The start of `text`, short and safe enough to stand in a message.
+pub fn excerpt(text: &str) -> Cow<'_, str> {
+    match text.char_indices().nth(LONGEST_EXCERPT) {
+        Some((cut, _)) => format!("{}…", escape_controls(&text[..cut])).into(),
+        None => escape_controls(text),
+    }
+}
+
+/// "1 file", "2 files".
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// The items with commas between them; a long list ends with how many more there are.
+pub fn listed<T: Display>(items: impl IntoIterator<Item = T>) -> String {
+    let mut items = items.into_iter();
+    let shown: Vec<String> = items.by_ref().take(LONGEST_LIST).map(|item| excerpt(&item.to_string()).into()).collect();
+    match items.count() {
+        0 => shown.join(", "),
+        more => format!("{} and {more} more", shown.join(", ")),
+    }
+}
+
+/// The candidate that `word` most likely misspells, if one is close.
+pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    if word.len() > LONGEST_EXCERPT {
+        return None;
+    }
+    let word = word.to_lowercase();
+    let tolerance = word.chars().count().div_ceil(3).min(4);
+    candidates
+        .into_iter()
+        .filter(|candidate| candidate.len().abs_diff(word.len()) <= tolerance)
+        .map(|candidate| (strsim::osa_distance(&word, &candidate.to_lowercase()), candidate))
+        .filter(|&(distance, _)| distance <= tolerance)
+        .min_by_key(|&(distance, _)| distance)
+        .map(|(_, candidate)| candidate)
+}
+
+/// `word` as one argument of a command that the user may paste into a shell.
+pub fn shell_word(word: &str) -> String {
+    shlex::try_quote(&escape_controls(word)).map(Cow::into_owned).unwrap_or_default()
+}

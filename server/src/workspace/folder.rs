@@ -1,0 +1,86 @@
+//! One workspace: the files of one feature.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::document::Kind;
+use super::{Document, File, Parsed, layout};
+use crate::markdown::is_stub;
+use crate::model::artifact::{QUESTIONS, STATE};
+use crate::model::questions::{Questions, Roster};
+use crate::model::{Phase, State};
+
+/// Something in a workspace's folder, at any depth.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Entry {
+    /// A regular file directly in the workspace, with its size.
+    File(u64),
+    Other,
+    /// A link, or a folder whose contents were not listed.
+    Unexplored,
+}
+
+/// A folder of `work/` or `archive/`.
+#[derive(Clone, Debug, Default)]
+pub struct Workspace {
+    pub folder: PathBuf,
+    pub slug: String,
+    /// The Markdown and batch files directly in the folder, by name.
+    pub files: BTreeMap<String, File>,
+    /// Everything in the folder, by its path from there.
+    pub entries: Arc<BTreeMap<String, Entry>>,
+    /// The folder itself, if it cannot be read.
+    pub unreadable: Option<File>,
+}
+
+impl Workspace {
+    pub fn empty(folder: &Path) -> Self {
+        Self { folder: folder.into(), slug: layout::name_of(folder), ..Self::default() }
+    }
+
+    /// Whether a file of this name, directly in a workspace, is read.
+    pub fn reads(name: &str) -> bool {
+        (layout::is_markdown(name) || layout::is_batch(name)) && !name.starts_with('.')
+    }
+
+    /// Whether the folder is a workspace at all, if perhaps a broken one.
+    pub fn exists(&self) -> bool {
+        self.unreadable.is_some() || self.files.keys().any(|name| layout::is_markdown(name))
+    }
+
+    pub fn document(&self, name: &str) -> Option<&Arc<Document>> {
+        self.files.get(name)?.document()
+    }
+
+    pub fn documents(&self) -> impl Iterator<Item = &Arc<Document>> {
+        self.files.values().filter_map(File::document)
+    }
+
+    /// The document called `name`, if it can be read and is more than a stub.
+    pub fn filled(&self, name: &str) -> Option<&Arc<Document>> {
+        self.document(name).filter(|document| !is_stub(document.body()))
+    }
+
+    pub fn parsed<'a, T: Kind<'a>>(&'a self, name: &str) -> Option<Parsed<'a, T>> {
+        Parsed::of(self.document(name)?)
+    }
+
+    pub fn state(&self) -> Option<Parsed<'_, State<'_>>> {
+        self.parsed(STATE)
+    }
+
+    /// The phase that the writer meant.
+    pub fn phase(&self) -> Option<Phase> {
+        self.state()?.phase()
+    }
+
+    pub fn questions(&self) -> Option<Parsed<'_, Questions<'_>>> {
+        self.parsed(QUESTIONS)
+    }
+
+    pub fn roster(&self) -> Roster<'_> {
+        let state = self.state().map(|state| state.model);
+        self.questions().map(|questions| questions.model.roster(state)).unwrap_or_default()
+    }
+}

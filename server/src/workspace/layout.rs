@@ -1,0 +1,87 @@
+//! What a path under `.devrites/` is, told from the path alone.
+
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+
+pub const ROOT: &str = ".devrites";
+pub const WORK: &str = "work";
+pub const ARCHIVE: &str = "archive";
+pub const SPECS: &str = "specs";
+pub const ACTIVE: &str = "ACTIVE";
+pub const AFK: &str = "AFK";
+pub const PRINCIPLES: &str = "principles.md";
+pub const CONFIG: &str = "lsp.toml";
+
+/// The files directly in the root that bear on every workspace.
+pub const ROOT_FILES: [&str; 4] = [ACTIVE, AFK, PRINCIPLES, CONFIG];
+
+/// Where in its root a path lies.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Area {
+    /// The root itself, `work/` or `archive/`.
+    Top,
+    /// A file of [`ROOT_FILES`], or anything in `specs/`.
+    Shared,
+    /// The workspace in this folder, or anything in it.
+    Workspace(PathBuf),
+    Other,
+}
+
+/// The nearest `.devrites` folder that is or holds `path`.
+pub fn root_of(path: &Path) -> Option<&Path> {
+    path.ancestors().find(|folder| folder.file_name() == Some(OsStr::new(ROOT)))
+}
+
+/// The folder that holds `root`.
+pub fn project_of(root: &Path) -> &Path {
+    root.parent().unwrap_or(root)
+}
+
+pub fn area_of(path: &Path) -> Area {
+    let Some(root) = root_of(path) else { return Area::Other };
+    let mut parts = path.strip_prefix(root).unwrap_or(path).iter();
+    match (parts.next().map(|part| part.to_str().unwrap_or_default()), parts.next()) {
+        (None | Some(WORK | ARCHIVE), None) => Area::Top,
+        (Some(shelf @ (WORK | ARCHIVE)), Some(slug)) => Area::Workspace(root.join(shelf).join(slug)),
+        (Some(SPECS), _) => Area::Shared,
+        (Some(name), None) if ROOT_FILES.contains(&name) => Area::Shared,
+        _ => Area::Other,
+    }
+}
+
+/// The folder of the workspace that is or holds `path`.
+pub fn workspace_of(path: &Path) -> Option<PathBuf> {
+    match area_of(path) {
+        Area::Workspace(folder) => Some(folder),
+        _ => None,
+    }
+}
+
+/// Whether the workspace in `folder` is history.
+pub fn is_archived(folder: &Path) -> bool {
+    folder.parent().and_then(Path::file_name) == Some(OsStr::new(ARCHIVE))
+}
+
+/// The last part of `path`, as text.
+pub fn name_of(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// `path` from `base` on, with `/` between its parts; `..` leads out of `base` where it must.
+pub fn relative(path: &Path, base: &Path) -> String {
+    let common = path.iter().zip(base).take_while(|(ours, theirs)| ours == theirs).count();
+    if common == 0 {
+        return path.to_string_lossy().replace('\\', "/");
+    }
+    let up = base.iter().skip(common).map(|_| "..".into());
+    let parts: Vec<_> = up.chain(path.iter().skip(common).map(OsStr::to_string_lossy)).collect();
+    if parts.is_empty() { ".".into() } else { parts.join("/") }
+}
+
+pub fn is_markdown(name: &str) -> bool {
+    name.ends_with(".md")
+}
+
+pub fn is_batch(name: &str) -> bool {
+    name.ends_with(".batch")
+}

@@ -1,0 +1,57 @@
+//! The part of a root that all its workspaces share.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::layout::{self, ACTIVE, AFK, ROOT_FILES, SPECS};
+use super::{Document, File};
+use crate::model::artifact::{SPEC, is_slug};
+
+/// The files directly in `.devrites/`, and the capability specs.
+#[derive(Clone, Debug, Default)]
+pub struct Shared {
+    pub root: PathBuf,
+    /// By their path from the root. A folder that cannot be read is here too, as a file with a fault.
+    pub files: BTreeMap<String, File>,
+    /// The names in `work/`.
+    pub slugs: Arc<BTreeSet<String>>,
+}
+
+impl Shared {
+    pub fn empty(root: &Path) -> Self {
+        Self { root: root.into(), ..Self::default() }
+    }
+
+    /// Whether the file at this path from the root is read.
+    pub fn reads(name: &str) -> bool {
+        ROOT_FILES.contains(&name) || capability_of(name).is_some()
+    }
+
+    pub fn document(&self, name: &str) -> Option<&Arc<Document>> {
+        self.files.get(name)?.document()
+    }
+
+    /// What `ACTIVE` says, trimmed; none if it is absent or blank.
+    pub fn active_text(&self) -> Option<&str> {
+        Some(self.document(ACTIVE)?.body().trim()).filter(|text| !text.is_empty())
+    }
+
+    /// The slug of the active workspace.
+    pub fn active(&self) -> Option<&str> {
+        self.active_text().filter(|text| is_slug(text))
+    }
+
+    pub fn is_afk(&self) -> bool {
+        self.files.contains_key(AFK)
+    }
+
+    pub fn workspace_folder(&self, slug: &str) -> PathBuf {
+        self.root.join(layout::WORK).join(slug)
+    }
+}
+
+/// The capability whose spec lies at this path from the root.
+fn capability_of(name: &str) -> Option<&str> {
+    name.strip_prefix(SPECS)?.strip_prefix('/')?.strip_suffix(SPEC)?.strip_suffix('/')
+}
