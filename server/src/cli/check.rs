@@ -41,13 +41,14 @@ pub struct Root {
 
 impl Root {
     pub fn load(root: &Path, gate: bool) -> Self {
-        Self { shared: disk::load_shared(root), policy: Policy { gate }, relatives: Relatives::new(root) }
+        let shared = disk::load_shared(root);
+        Self { policy: Policy::new(&shared, gate), shared, relatives: Relatives::new(root) }
     }
 
     /// Loads and checks the workspace in `folder`, if there is one.
     pub fn check(&self, folder: &Path) -> Option<(Workspace, Report)> {
         let workspace = Some(disk::load_workspace(folder)).filter(Workspace::exists)?;
-        let around = self.relatives.meet(&Needs::of(&workspace));
+        let around = self.relatives.meet(&Needs::of(&self.shared, &workspace));
         let report = rules::check_workspace(&self.shared, &workspace, &around, &self.policy);
         Some((workspace, report))
     }
@@ -77,7 +78,12 @@ impl Scopes {
         // A folder that cannot be read hides whatever was asked for inside it.
         let hides_scope = |path: &Path| self.0.iter().any(|scope| scope.starts_with(path));
         findings.retain(|finding| self.include(finding.at.path()) || hides_scope(finding.at.path()));
-        Checked { workspaces, files: files.filter(|file| self.include(file.path())).count(), findings }
+        Checked {
+            workspaces,
+            files: files.filter(|file| self.include(file.path())).count(),
+            findings,
+            ..Checked::default()
+        }
     }
 }
 
@@ -89,5 +95,6 @@ fn check_root(root: &Path, scopes: &Scopes, gate: bool) -> Checked {
         let (workspace, report) = loaded.check(&folder)?;
         Some(scopes.narrow(report, workspace.files.values(), 1))
     });
-    shared.merge(workspaces.reduce(Checked::default, Checked::merge))
+    let tuned = Checked { lowered: loaded.policy.lowered().collect(), ..shared };
+    tuned.merge(workspaces.reduce(Checked::default, Checked::merge))
 }

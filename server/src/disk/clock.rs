@@ -8,11 +8,6 @@ pub fn now() -> String {
     pinned.unwrap_or_else(Timestamp::now).strftime("%Y-%m-%dT%H:%M:%SZ").to_string()
 }
 
-/// The date of [`now`].
-pub fn today() -> String {
-    now().split('T').next().unwrap_or_default().into()
-}
-
 fn parse(text: &str) -> Option<Timestamp> {
     text.parse().or_else(|_| format!("{text}T00:00:00Z").parse()).ok()
 }

@@ -42,7 +42,7 @@ impl Target {
         match layout::root_of(&absolute) {
             Some(spelt) => {
                 let root = real_root(spelt);
-                Ok(Self { scope: root.iter().chain(absolute.iter().skip(spelt.iter().count())).collect(), root })
+                Ok(Self { scope: layout::moved(&absolute, spelt, &root), root })
             }
             None if absolute.is_dir() => {
                 root_at_or_above(&absolute).map(Self::whole).ok_or(DiscoveryError::NoRoot(absolute))

@@ -10,8 +10,11 @@ mod staged;
 mod transaction;
 mod watch;
 
-pub use discover::{DiscoveryError, Target, default_root, git_top_level, working_directory};
+pub use discover::{
+    DiscoveryError, Target, default_root, git_top_level, real_root, root_at_or_above, working_directory,
+};
 pub use load::{load_shared, load_workspace, workspace_folders};
 pub use read::{read_named, read_text};
 pub use relatives::Relatives;
-pub use transaction::{Failure, Transaction};
+pub use transaction::{Committed, Failure, Transaction};
+pub use watch::{Change, Watcher};

@@ -25,7 +25,7 @@ impl Relatives {
     }
 
     pub fn meet(&self, needs: &Needs) -> Surroundings {
-        Surroundings { lineage: self.lineage(needs) }
+        Surroundings { lineage: self.lineage(needs), ..Default::default() }
     }
 
     fn lineage(&self, needs: &Needs) -> Lineage {

@@ -10,6 +10,6 @@ mod stub;
 
 pub use field::{Field, list_item, unwrap_markup};
 pub use heading::{Heading, section_title};
-pub use lines::{Line, indent, lines};
+pub use lines::{Line, indent, lines, unfenced};
 pub use row::Row;
 pub use stub::is_stub;

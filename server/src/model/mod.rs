@@ -5,6 +5,7 @@
 pub mod afk;
 pub mod artifact;
 mod batch;
+pub mod config;
 mod cursor_field;
 pub mod cursor_key;
 pub mod ids;

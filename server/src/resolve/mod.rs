@@ -11,6 +11,7 @@ pub use next::Next;
 pub use refusal::Refusal;
 pub use resolver::{Request, Resolution, Step, Texts, resolve};
 pub use state::clear_pauses;
+pub use typed::differs_only_in_typed_answer;
 
 use crate::text::{Edit, line_ending};
 

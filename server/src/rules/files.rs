@@ -1,7 +1,7 @@
 //! Files that cannot be read, and sections that are absent or stubs.
 
-use super::catalog::{MISSING_SECTION, MISSING_STATE, STUB_SECTION, UNREADABLE_FILE};
-use super::{Finding, Subject};
+use super::catalog::{MISSING_SECTION, MISSING_STATE, STALE_BUFFER, STUB_SECTION, UNREADABLE_FILE};
+use super::{Finding, Policy, Subject};
 use crate::markdown::is_stub;
 use crate::model::SECTIONS;
 use crate::model::artifact::{Artifact, STATE};
@@ -45,6 +45,12 @@ pub(super) fn check_sections(subject: &Subject, findings: &mut Vec<Finding>) {
             Some(_) => {}
         }
     }
+}
+
+/// The notice on an open `file` whose disk has moved on.
+pub fn stale_buffer(file: &File, policy: &Policy) -> Option<Finding> {
+    let problem = "this file has changed on disk, and the findings are about the new text";
+    policy.tune(Finding::new(&STALE_BUFFER, file.first_line(), problem, "reload it"))
 }
 
 fn unreadable(file: &File) -> Option<Finding> {

@@ -13,8 +13,10 @@ mod policy;
 mod questions;
 mod returns;
 mod sequence;
+mod tuning;
 
 pub use catalog::Rule;
+pub use files::stale_buffer;
 pub use finding::{Finding, Severity};
 pub use policy::{Policy, Report};
 
@@ -68,5 +70,6 @@ pub fn check_shared(shared: &Shared, policy: &Policy) -> Report {
     files::check_shared(shared, &mut findings);
     active::check(shared, &mut findings);
     afk::check_config(shared, &mut findings);
+    tuning::check(shared, &mut findings);
     policy.grade(findings, false)
 }

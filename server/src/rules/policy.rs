@@ -3,8 +3,10 @@
 use std::cmp::Reverse;
 
 use super::catalog::{Class, TOO_MANY_FINDINGS};
+use super::tuning::{self, Level};
 use super::{Finding, Severity};
 use crate::text::counted;
+use crate::workspace::Shared;
 
 /// The most findings shown for one file.
 const MOST_FINDINGS: usize = 500;
@@ -15,7 +17,8 @@ const MOST_BLOCKERS: usize = 20;
 #[derive(Clone, Debug, Default)]
 pub struct Policy {
     /// Whether what blocks the workspace is an error.
-    pub gate: bool,
+    gate: bool,
+    levels: Vec<Level>,
 }
 
 /// The outcome of checking one workspace, or the shared files.
@@ -29,36 +32,55 @@ pub struct Report {
 }
 
 impl Policy {
+    pub fn new(shared: &Shared, gate: bool) -> Self {
+        Self { gate, levels: tuning::levels(shared) }
+    }
+
+    /// The codes of the rules that are milder than they would be without `lsp.toml`.
+    pub fn lowered(&self) -> impl Iterator<Item = &'static str> {
+        let usual = |class: Class| if self.gate && class.blocks() { Severity::Error } else { class.severity() };
+        self.levels.iter().filter(move |(rule, level)| *level < Some(usual(rule.class))).map(|(rule, _)| rule.code)
+    }
+
+    /// `finding` at the severity that the settings give it; none if its rule is off.
+    pub(super) fn tune(&self, finding: Finding) -> Option<Finding> {
+        let severity = match self.levels.iter().find(|(rule, _)| *rule == finding.rule) {
+            // What a rule itself rates below its class, such as an advisory question, is never raised.
+            Some(&(rule, level)) if finding.severity < rule.class.severity() => level?.min(finding.severity),
+            Some(&(_, level)) => level?,
+            None if self.gate && finding.blocks => Severity::Error,
+            None => finding.severity,
+        };
+        Some(Finding { severity, ..finding })
+    }
+
     pub(super) fn grade(&self, mut findings: Vec<Finding>, is_released_bullet_form: bool) -> Report {
         findings.sort_by(|a, b| a.order().cmp(&b.order()));
         let blocking = || findings.iter().filter(|finding| finding.blocks);
         let (blockers, blocker_count) = (blocking().take(MOST_BLOCKERS).cloned().collect(), blocking().count());
-        findings.retain_mut(|finding| {
-            if self.gate && finding.blocks {
-                finding.severity = Severity::Error;
-            }
-            self.gate || !is_released_bullet_form || finding.rule.class != Class::Prediction
-        });
-        Report { findings: capped(findings), blockers, blocker_count }
+        let is_silent =
+            |finding: &Finding| !self.gate && is_released_bullet_form && finding.rule.class == Class::Prediction;
+        let shown = findings.into_iter().filter(|finding| !is_silent(finding)).filter_map(|finding| self.tune(finding));
+        Report { findings: self.capped(shown.collect()), blockers, blocker_count }
     }
-}
 
-/// Keeps the most severe findings of each file, so that the cap never changes an exit status.
-fn capped(mut findings: Vec<Finding>) -> Vec<Finding> {
-    if findings.len() <= MOST_FINDINGS {
-        return findings;
-    }
-    let mut kept = Vec::new();
-    for of_file in findings.chunk_by_mut(|a, b| a.at.path() == b.at.path()) {
-        of_file.sort_by_key(|finding| Reverse(finding.severity));
-        let (shown, left_out) = of_file.split_at(of_file.len().min(MOST_FINDINGS));
-        kept.extend_from_slice(shown);
-        if let Some(next) = left_out.first() {
-            let problem = format!("{} in this file left out", counted(left_out.len(), "more finding"));
-            let help = format!("mend the {MOST_FINDINGS} that are shown to see the rest");
-            kept.push(Finding::new(&TOO_MANY_FINDINGS, next.at.document.first_line(), problem, help));
+    /// Keeps the most severe findings of each file, so that the cap never changes an exit status.
+    fn capped(&self, mut findings: Vec<Finding>) -> Vec<Finding> {
+        if findings.len() <= MOST_FINDINGS {
+            return findings;
         }
+        let mut kept = Vec::new();
+        for of_file in findings.chunk_by_mut(|a, b| a.at.path() == b.at.path()) {
+            of_file.sort_by_key(|finding| Reverse(finding.severity));
+            let (shown, left_out) = of_file.split_at(of_file.len().min(MOST_FINDINGS));
+            kept.extend_from_slice(shown);
+            if let Some(next) = left_out.first() {
+                let problem = format!("{} in this file left out", counted(left_out.len(), "more finding"));
+                let help = format!("mend the {MOST_FINDINGS} that are shown to see the rest");
+                kept.extend(self.tune(Finding::new(&TOO_MANY_FINDINGS, next.at.document.first_line(), problem, help)));
+            }
+        }
+        kept.sort_by(|a, b| a.order().cmp(&b.order()));
+        kept
     }
-    kept.sort_by(|a, b| a.order().cmp(&b.order()));
-    kept
 }

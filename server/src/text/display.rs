@@ -62,3 +62,8 @@ pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
 pub fn shell_word(word: &str) -> String {
     shlex::try_quote(&escape_controls(word)).map(Cow::into_owned).unwrap_or_default()
 }
+
+/// `text` with no Markdown link left in it. Some editors make one in a notice clickable, even one to a command.
+pub fn without_links(text: &str) -> String {
+    text.replace("](", "] (")
+}

@@ -5,7 +5,7 @@ mod edit;
 mod line_index;
 mod span;
 
-pub use display::{counted, escape_controls, excerpt, listed, nearest, shell_word, steers_terminal};
+pub use display::{counted, escape_controls, excerpt, listed, nearest, shell_word, steers_terminal, without_links};
 pub use edit::Edit;
 pub use line_index::{Encoding, LineIndex, Position};
 pub use span::Span;

@@ -8,6 +8,7 @@ use std::sync::{Arc, OnceLock};
 use super::layout::{self, AFK};
 use crate::model::afk::AfkSetting;
 use crate::model::artifact::{QUESTIONS, STATE};
+use crate::model::config::Config;
 use crate::model::questions::Questions;
 use crate::model::{BatchLine, State};
 use crate::text::{Encoding, LineIndex, Position, Span, strip_bom};
@@ -19,6 +20,7 @@ pub enum Model<'a> {
     Questions(Questions<'a>),
     Afk(Vec<AfkSetting<'a>>),
     Batch(Vec<BatchLine<'a>>),
+    Config(Config<'a>),
     Prose,
 }
 
@@ -28,6 +30,7 @@ impl<'a> Model<'a> {
         let parts: Vec<&str> = path.iter().skip(root.iter().count()).map(|part| part.to_str().unwrap_or("")).collect();
         match parts[..] {
             [AFK] => Self::Afk(AfkSetting::parse_all(text)),
+            [layout::CONFIG] => Self::Config(Config::parse(text)),
             [layout::WORK | layout::ARCHIVE, _, name] => Self::read_in_workspace(name, text),
             _ => Self::Prose,
         }
@@ -119,6 +122,12 @@ impl Document {
     }
 }
 
+impl PartialEq for Document {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other) || (self.path == other.path && self.text() == other.text())
+    }
+}
+
 impl fmt::Debug for Document {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         self.path.fmt(formatter)
@@ -197,5 +206,11 @@ impl<'a> Kind<'a> for State<'a> {
 impl<'a> Kind<'a> for Questions<'a> {
     fn of(model: &'a Model<'a>) -> Option<&'a Self> {
         if let Model::Questions(questions) = model { Some(questions) } else { None }
+    }
+}
+
+impl<'a> Kind<'a> for Config<'a> {
+    fn of(model: &'a Model<'a>) -> Option<&'a Self> {
+        if let Model::Config(config) = model { Some(config) } else { None }
     }
 }

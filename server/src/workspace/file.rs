@@ -35,7 +35,7 @@ impl Fault {
 }
 
 /// A file that exists on disk, in an editor, or both.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct File {
     /// What the user sees: the unsaved text if there is one, else the disk's. Empty if the file has a fault.
     shown: Arc<Document>,

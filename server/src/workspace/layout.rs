@@ -85,3 +85,8 @@ pub fn is_markdown(name: &str) -> bool {
 pub fn is_batch(name: &str) -> bool {
     name.ends_with(".batch")
 }
+
+/// `path`, which lies in the folder `from`, as it is called when that folder is called `to`.
+pub fn moved(path: &Path, from: &Path, to: &Path) -> PathBuf {
+    to.iter().chain(path.iter().skip(from.iter().count())).collect()
+}

@@ -7,7 +7,7 @@ pub mod layout;
 mod shared;
 mod surroundings;
 
-pub use document::{Document, Location, Model, Parsed};
+pub use document::{Document, Kind, Location, Model, Parsed};
 pub use file::{Fault, File};
 pub use folder::{Entry, Workspace};
 pub use shared::Shared;

@@ -17,7 +17,11 @@ pub struct Needs {
 }
 
 impl Needs {
-    pub fn of(workspace: &Workspace) -> Self {
+    pub fn looks_at_relatives(&self) -> bool {
+        self.parent.is_some()
+    }
+
+    pub fn of(_: &super::Shared, workspace: &Workspace) -> Self {
         let parent = workspace.state().and_then(|state| state.sequence_parent().map(String::from));
         Self { slug: workspace.slug.clone(), parent }
     }
@@ -27,6 +31,7 @@ impl Needs {
 #[derive(Clone, Debug, Default)]
 pub struct Surroundings {
     pub lineage: Lineage,
+    pub sources: std::collections::BTreeSet<std::path::PathBuf>,
 }
 
 /// The predecessors of a workspace, its parent first.

@@ -1,5 +1,6 @@
 //! The JSON report. Its shape is public: keys may be added, but none is ever changed or removed.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use serde::Serialize;
@@ -11,6 +12,7 @@ struct Report<'a> {
     version: u32,
     checked: Amount,
     findings: Vec<Finding<'a>>,
+    lowered: &'a BTreeSet<&'a str>,
 }
 
 #[derive(Serialize)]
@@ -45,5 +47,10 @@ pub fn render(checked: &Checked, base: &Path) -> String {
         related: finding.related.iter().map(|(at, message)| Related { message, place: Place::new(at, base) }).collect(),
     });
     let amount = Amount { workspaces: checked.workspaces, files: checked.files };
-    crate::cli::output::json(&Report { version: 1, checked: amount, findings: findings.collect() })
+    crate::cli::output::json(&Report {
+        version: 1,
+        checked: amount,
+        findings: findings.collect(),
+        lowered: &checked.lowered,
+    })
 }

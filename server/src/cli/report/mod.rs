@@ -6,6 +6,7 @@ mod github;
 mod json;
 mod sarif;
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use serde::Serialize;
@@ -23,6 +24,8 @@ pub struct Checked {
     pub workspaces: usize,
     pub files: usize,
     pub findings: Vec<Finding>,
+    /// The codes of the rules that `lsp.toml` lowered or turned off.
+    pub lowered: BTreeSet<&'static str>,
 }
 
 impl Checked {
@@ -30,6 +33,7 @@ impl Checked {
         self.workspaces += other.workspaces;
         self.files += other.files;
         self.findings.extend(other.findings);
+        self.lowered.extend(other.lowered);
         self
     }
 
@@ -39,8 +43,10 @@ impl Checked {
         let mut found = vec![counted(count(Severity::Error), "error"), counted(count(Severity::Warning), "warning")];
         let notes = count(Severity::Information) + count(Severity::Hint);
         found.extend((notes > 0).then(|| counted(notes, "note")));
+        let lowered = Vec::from_iter(self.lowered.iter().copied()).join(", ");
+        let tuning = if lowered.is_empty() { lowered } else { format!(" Lowered by {}: {lowered}.", layout::CONFIG) };
         format!(
-            "Checked {} ({}): {}.",
+            "Checked {} ({}): {}.{tuning}",
             counted(self.workspaces, "workspace"),
             counted(self.files, "file"),
             found.join(", ")

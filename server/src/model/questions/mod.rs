@@ -94,9 +94,9 @@ impl<'a> Roster<'a> {
         nearest(id, self.open().chain(closed).map(|question| question.id))
     }
 
-    /// The first unused id for `date`, which is `YYYY-MM-DD`. Gaps are never filled.
-    pub fn next_id(self, date: &str) -> String {
-        let prefix = format!("q-{date}-");
+    /// The first unused id for the day of the time `now`. Gaps are never filled.
+    pub fn next_id(self, now: &str) -> String {
+        let prefix = format!("q-{}-", now.split('T').next().unwrap_or(now));
         let numbers = self.iter().filter_map(|question| question.id.strip_prefix(&prefix)?.parse::<u64>().ok());
         format!("{prefix}{:03}", numbers.max().unwrap_or(0).saturating_add(1))
     }

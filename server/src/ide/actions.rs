@@ -1,0 +1,139 @@
+//! Code actions: closing a question, clearing its pause, asking it again, and the fixes of findings.
+
+use super::Scope;
+use crate::model::State;
+use crate::model::questions::{Name, Question, Questions, Roster};
+use crate::rules::Finding;
+use crate::text::{Edit, Span, excerpt, line_ending};
+use crate::workspace::{Document, Workspace};
+
+pub const RESOLVE: &str = "Resolve question";
+pub const DROP: &str = "Drop question";
+
+/// What a command does to a question.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verb {
+    Resolve,
+    Drop,
+    ClearPause,
+}
+
+/// A command, ready to run.
+#[derive(Clone, Debug)]
+pub struct Invocation {
+    pub verb: Verb,
+    pub id: String,
+    pub text: Option<String>,
+}
+
+impl Invocation {
+    pub fn new(verb: Verb, question: &Question) -> Self {
+        Self { verb, id: question.id.into(), text: None }
+    }
+}
+
+#[derive(Debug)]
+pub enum Effect {
+    /// The server writes to the disk.
+    Run(Invocation),
+    /// The editor changes its buffer.
+    Edit(Vec<Edit>),
+}
+
+#[derive(Debug)]
+pub struct Action<'a> {
+    pub title: String,
+    pub effect: Effect,
+    pub mends: Option<&'a Finding>,
+}
+
+impl Action<'_> {
+    fn run(title: impl Into<String>, invocation: Invocation) -> Self {
+        Self { title: title.into(), effect: Effect::Run(invocation), mends: None }
+    }
+}
+
+/// The actions on the lines of `span`. Dropping comes last, so that a hasty Enter never drops.
+pub fn at<'a>(scope: Scope, span: Span, findings: &'a [Finding], now: &str) -> Vec<Action<'a>> {
+    let document = scope.document;
+    let lines = document.line_around(span.start).to(document.line_around(span.end));
+    let here = findings.iter().filter(|finding| finding.at.path() == document.path());
+    let fixes = here.filter_map(|finding| {
+        let fix = finding.fix.as_ref()?;
+        let is_near = finding.at.span.meets(lines) || fix.edits.iter().any(|edit| lines.touches(edit.span.start));
+        is_near.then(|| Action {
+            title: fix.title.clone(),
+            effect: Effect::Edit(fix.edits.clone()),
+            mends: Some(finding),
+        })
+    });
+    let found =
+        scope.live_workspace().and_then(|workspace| Some((workspace, question_at(scope, workspace.roster(), lines)?)));
+    let Some((workspace, question)) = found.filter(|(_, question)| !question.id.is_empty()) else {
+        return fixes.collect();
+    };
+    if question.is_open() {
+        let choices = question.typed_answer().is_none().then(|| question.choices()).unwrap_or_default();
+        let with_choices = choices.into_iter().map(|choice| {
+            let title = format!("Resolve with \"{}\"", excerpt(&choice.text));
+            Action::run(title, Invocation { text: Some(choice.text), ..Invocation::new(Verb::Resolve, question) })
+        });
+        let [resolve, drop] = [(RESOLVE, Verb::Resolve), (DROP, Verb::Drop)]
+            .map(|(title, verb)| Action::run(title, Invocation::new(verb, question)));
+        return [resolve].into_iter().chain(with_choices).chain(fixes).chain([drop]).collect();
+    }
+    let mut actions: Vec<Action> = fixes.collect();
+    if question.outcome().is_some() && workspace.state().is_some_and(|state| state.is_paused_on(question.id)) {
+        actions.push(Action::run("Clear the pause", Invocation::new(Verb::ClearPause, question)));
+    }
+    if question.outcome().is_some() && scope.model::<Questions>().is_some() {
+        let draft = superseding_draft(document, workspace.roster(), question, now);
+        actions.push(Action { title: "Supersede question".into(), effect: Effect::Edit(vec![draft]), mends: None });
+    }
+    actions
+}
+
+/// The first question that stands on `lines`, or that a pause on them names.
+fn question_at<'a>(scope: Scope<'a>, roster: Roster<'a>, lines: Span) -> Option<&'a Question<'a>> {
+    let span = |part: &str| scope.document.span(part);
+    if let Some(state) = scope.model::<State>() {
+        let mut pauses = state.model.pauses.iter().filter(|pause| {
+            let entry = span(state.lines[pause.lines.start].text).to(span(state.lines[pause.lines.end - 1].text));
+            entry.meets(lines) || pause.heading.is_some_and(|number| span(state.lines[number].text).meets(lines))
+        });
+        return pauses.find_map(|pause| roster.get(pause.id));
+    }
+    scope.model::<Questions>()?;
+    let extents = roster.iter().flat_map(|question| question.extents().map(move |extent| (span(extent), question)));
+    extents.filter(|(extent, _)| extent.meets(lines)).min_by_key(|&(extent, _)| extent).map(|(_, question)| question)
+}
+
+/// A new open question at the end of the file, which asks the closed `question` again.
+fn superseding_draft(document: &Document, roster: Roster, question: &Question, now: &str) -> Edit {
+    let copied = [Name::Slice, Name::Gate, Name::Question].into_iter().filter_map(|name| {
+        let value = question.text(name).or((name == Name::Gate).then(|| "blocking".into()))?;
+        Some(format!("{}: {value}\n", name.as_str()))
+    });
+    let (text, id) = (document.text(), roster.next_id(now));
+    let gap = if text.ends_with('\n') { "\n" } else { "\n\n" };
+    let fields: String = copied.collect();
+    let draft = format!(
+        "{gap}## {id}\nstatus: open\n{fields}supersedes: {}\nraised_at: {now}\nanswered_at:\nanswer:\n",
+        question.id
+    );
+    Edit::insert(text.len(), draft.replace('\n', line_ending(text)))
+}
+
+/// Where the answer to question `id` is typed: the edit that adds the place if there is none, and its offset after that.
+pub fn answer_slot(workspace: &Workspace, id: &str) -> Option<(Option<Edit>, usize)> {
+    let (document, question) = (workspace.questions()?.document, workspace.roster().get(id)?);
+    let ending = line_ending(document.text());
+    let addition =
+        |offset, text: String| (Some(Edit::insert(offset, &text)), offset + text.trim_end_matches(['\r', '\n']).len());
+    Some(match (question.values(Name::Answer).into_iter().flatten().next(), &question.block) {
+        (Some(value), _) => (None, document.span(value).end),
+        (None, Some(block)) => addition(document.span(block.last_field_line().text).end, format!("{ending}answer: ")),
+        // A table with no Answer column needs a block beside it, which is more than a typed answer.
+        (None, None) => (None, document.span(question.anchor()).start),
+    })
+}

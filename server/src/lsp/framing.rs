@@ -1,0 +1,66 @@
+//! Messages on stdin and stdout, as bytes.
+
+use std::io::{self, BufRead, Read, Write};
+use std::time::Duration;
+
+use serde::Serialize;
+use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
+
+const LARGEST_MESSAGE: u64 = 64 << 20;
+const LONGEST_HEADER: u64 = 4096;
+const LENGTH_HEADER: &str = "content-length:";
+
+/// How long the process may outlive its stdin.
+pub const GRACE: Duration = Duration::from_secs(2);
+
+/// A message's body, or why there is none.
+pub type Frame = Result<Vec<u8>, &'static str>;
+
+/// Reads stdin on a thread of its own, so that a client is never held up by a busy server.
+pub fn read_stdin() -> UnboundedReceiver<Frame> {
+    let (sender, receiver) = unbounded_channel();
+    std::thread::spawn(move || {
+        let mut input = io::stdin().lock();
+        while let Some(frame) = read_frame(&mut input) {
+            sender.send(frame).ok();
+        }
+        drop(sender);
+        // The main thread may be stuck writing to a client that reads no more.
+        std::thread::sleep(GRACE);
+        std::process::exit(0);
+    });
+    receiver
+}
+
+/// None at the end of the input. Whatever precedes a length header is passed over, which ends any confusion.
+fn read_frame(input: &mut impl BufRead) -> Option<Frame> {
+    let mut length = None;
+    let mut has_header = false;
+    loop {
+        let mut line = Vec::new();
+        input.take(LONGEST_HEADER).read_until(b'\n', &mut line).ok().filter(|&read| read > 0)?;
+        let line = String::from_utf8_lossy(&line).to_ascii_lowercase();
+        match line.trim().rsplit_once(LENGTH_HEADER) {
+            Some((_, value)) => length = value.trim().parse::<u64>().ok(),
+            None if line.trim().is_empty() && has_header => break,
+            None => {}
+        }
+        has_header |= !line.trim().is_empty();
+    }
+    let Some(length) = length else { return Some(Err("the message has no valid Content-Length")) };
+    let mut body = input.take(length);
+    if length > LARGEST_MESSAGE {
+        io::copy(&mut body, &mut io::sink()).ok()?;
+        return Some(Err("the message is over the limit of 64 MiB"));
+    }
+    let mut bytes = Vec::new();
+    body.read_to_end(&mut bytes).ok().filter(|&read| read as u64 == length)?;
+    Some(Ok(bytes))
+}
+
+pub fn write(message: &impl Serialize) -> io::Result<()> {
+    let body = serde_json::to_string(message)?;
+    let mut output = io::stdout().lock();
+    output.write_all(format!("Content-Length: {}\r\n\r\n{body}", body.len()).as_bytes())?;
+    output.flush()
+}

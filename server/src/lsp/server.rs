@@ -1,0 +1,171 @@
+//! The protocol's methods. Each records a change before its first `.await`, or hands a request on.
+
+use std::sync::Arc;
+
+#[allow(clippy::wildcard_imports, reason = "this file names most of the protocol")]
+use lsp_types::*;
+use serde_json::Value;
+use tower_lsp::jsonrpc::Result;
+use tower_lsp::{Client, LanguageServer};
+
+use super::buffer::Buffer;
+use super::pauses::Pauses;
+use super::profile::Profile;
+use super::queue::Priority;
+use super::requests::{actions, lookup, structure};
+use super::session::Session;
+use super::store::Unit;
+use super::uri::{Address, spelt_path};
+use super::{board, commands, loader, publisher, watching};
+
+pub struct Server(Arc<Session>);
+
+impl Server {
+    pub fn new(client: Client) -> Self {
+        Self(Session::new(client))
+    }
+
+    pub async fn status(&self, params: board::StatusParams) -> Result<Value> {
+        Ok(board::status(&self.0, params).await)
+    }
+
+    #[cfg(feature = "test-seams")]
+    pub async fn panic(&self) -> Result<()> {
+        panic!("a test asked for this")
+    }
+
+    /// Changes the buffer at `uri`, if it is open, and gives its unit.
+    fn with_buffer(&self, uri: &Url, change: impl FnOnce(&mut Buffer)) -> Option<Unit> {
+        let path = self.0.path_of(uri)?;
+        let mut buffer = self.0.buffers.get_mut(&path)?;
+        change(&mut buffer);
+        Some(buffer.unit.clone())
+    }
+}
+
+#[tower_lsp::async_trait]
+impl LanguageServer for Server {
+    async fn initialize(&self, params: InitializeParams) -> Result<InitializeResult> {
+        let session = &self.0;
+        let profile = *session.profile.get_or_init(|| Profile::of(&params));
+        session.configure(&params.initialization_options.unwrap_or_default());
+        let folders = params.workspace_folders.filter(|folders| !folders.is_empty());
+        let uris = folders
+            .map_or(Vec::from_iter(params.root_uri), |folders| folders.into_iter().map(|folder| folder.uri).collect());
+        session.store.lock().folders.extend(uris.iter().filter_map(spelt_path));
+        tokio::spawn(loader::run(session.clone()));
+        tokio::spawn(publisher::run(session.clone()));
+        tokio::spawn(watching::run(session.clone()));
+        tokio::spawn(board::run(session.clone()));
+        let about = ServerInfo { name: env!("CARGO_PKG_NAME").into(), version: Some(env!("CARGO_PKG_VERSION").into()) };
+        Ok(InitializeResult { capabilities: profile.server_capabilities(), server_info: Some(about) })
+    }
+
+    async fn initialized(&self, _: InitializedParams) {
+        let folders = self.0.store.lock().folders.clone();
+        folders.into_iter().for_each(|folder| watching::add_folder(&self.0, folder));
+    }
+
+    async fn shutdown(&self) -> Result<()> {
+        Ok(())
+    }
+
+    async fn did_change_configuration(&self, params: DidChangeConfigurationParams) {
+        self.0.configure(&params.settings["devrites"]);
+    }
+
+    async fn did_change_workspace_folders(&self, params: DidChangeWorkspaceFoldersParams) {
+        let paths = |folders: Vec<WorkspaceFolder>| folders.into_iter().filter_map(|folder| spelt_path(&folder.uri));
+        paths(params.event.removed).for_each(|folder| watching::remove_folder(&self.0, &folder));
+        paths(params.event.added).for_each(|folder| watching::add_folder(&self.0, folder));
+    }
+
+    /// The server watches for itself.
+    async fn did_change_watched_files(&self, _: DidChangeWatchedFilesParams) {}
+
+    async fn did_open(&self, params: DidOpenTextDocumentParams) {
+        let (session, item) = (&self.0, params.text_document);
+        let Some(address) = Address::of(&item.uri) else { return };
+        let unit = Unit::of(&address.path, &address.root);
+        session.open_paths.insert(item.uri.clone(), address.path.clone());
+        session.buffers.insert(address.path.clone(), Buffer::open(address.path.clone(), unit.clone(), item));
+        session.adopt(&address, Pauses::default());
+        session.reread(&unit);
+    }
+
+    async fn did_change(&self, params: DidChangeTextDocumentParams) {
+        let VersionedTextDocumentIdentifier { uri, version } = params.text_document;
+        let encoding = self.0.profile().encoding;
+        match self.with_buffer(&uri, |buffer| buffer.change(version, &params.content_changes, encoding)) {
+            Some(Unit::Shared(root)) => self.0.recheck_root(&root),
+            Some(unit) => self.0.checks.push(unit, Priority::Urgent),
+            None => {}
+        }
+    }
+
+    async fn did_save(&self, params: DidSaveTextDocumentParams) {
+        self.with_buffer(&params.text_document.uri, Buffer::agree).iter().for_each(|unit| self.0.reread(unit));
+    }
+
+    async fn did_close(&self, params: DidCloseTextDocumentParams) {
+        let path = self.0.path_of(&params.text_document.uri);
+        self.0.open_paths.remove(&params.text_document.uri);
+        match path.and_then(|path| self.0.buffers.remove(&path)).map(|(_, buffer)| buffer.unit) {
+            Some(Unit::Shared(root)) => self.0.recheck_root(&root),
+            Some(unit) => self.0.recheck(unit),
+            None => {}
+        }
+    }
+
+    async fn execute_command(&self, params: ExecuteCommandParams) -> Result<Option<Value>> {
+        commands::execute(&self.0, params).await
+    }
+
+    async fn code_action(&self, params: CodeActionParams) -> Result<Option<CodeActionResponse>> {
+        Ok(Some(actions::code_actions(&self.0, params).await.unwrap_or_default()))
+    }
+
+    async fn code_lens(&self, params: CodeLensParams) -> Result<Option<Vec<CodeLens>>> {
+        Ok(Some(actions::code_lenses(&self.0, &params.text_document.uri).await.unwrap_or_default()))
+    }
+
+    async fn document_symbol(&self, params: DocumentSymbolParams) -> Result<Option<DocumentSymbolResponse>> {
+        Ok(structure::outline(&self.0, params.text_document.uri).await)
+    }
+
+    async fn folding_range(&self, params: FoldingRangeParams) -> Result<Option<Vec<FoldingRange>>> {
+        Ok(structure::folds(&self.0, &params.text_document.uri).await)
+    }
+
+    async fn selection_range(&self, params: SelectionRangeParams) -> Result<Option<Vec<SelectionRange>>> {
+        Ok(structure::selections(&self.0, params).await)
+    }
+
+    async fn symbol(&self, params: WorkspaceSymbolParams) -> Result<Option<Vec<SymbolInformation>>> {
+        Ok(structure::workspace_symbols(&self.0, params.query).await)
+    }
+
+    async fn goto_definition(&self, params: GotoDefinitionParams) -> Result<Option<GotoDefinitionResponse>> {
+        Ok(lookup::definition(&self.0, params.text_document_position_params).await)
+    }
+
+    async fn references(&self, params: ReferenceParams) -> Result<Option<Vec<Location>>> {
+        Ok(lookup::references(&self.0, params.text_document_position, params.context.include_declaration).await)
+    }
+
+    async fn document_highlight(&self, params: DocumentHighlightParams) -> Result<Option<Vec<DocumentHighlight>>> {
+        Ok(lookup::highlights(&self.0, params.text_document_position_params).await)
+    }
+
+    async fn document_link(&self, params: DocumentLinkParams) -> Result<Option<Vec<DocumentLink>>> {
+        Ok(lookup::links(&self.0, &params.text_document.uri).await)
+    }
+
+    async fn hover(&self, params: HoverParams) -> Result<Option<Hover>> {
+        Ok(lookup::hover(&self.0, params.text_document_position_params).await)
+    }
+
+    async fn completion(&self, params: CompletionParams) -> Result<Option<CompletionResponse>> {
+        Ok(lookup::completion(&self.0, params.text_document_position).await)
+    }
+}

@@ -1,0 +1,104 @@
+//! A unit as the user sees it: the disk's files, with the unsaved buffers laid over them.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+
+use super::buffer::Relation;
+use super::session::Session;
+use super::store::{Loaded, Unit};
+use crate::rules::{self, Policy, Report};
+use crate::workspace::{Document, Fault, File, Needs, Shared, Workspace, layout};
+
+pub struct View {
+    pub shared: Arc<Shared>,
+    /// None for the unit of the shared files.
+    pub workspace: Option<Workspace>,
+    /// The open files whose disk has moved on.
+    pub behind: Vec<PathBuf>,
+    loaded: Option<Arc<Loaded>>,
+    gate: bool,
+}
+
+impl View {
+    /// None until the unit is loaded. `focus` stands in for its file in any case, since a request counts in its text.
+    pub fn of(session: &Session, unit: &Unit, focus: Option<&Arc<Document>>) -> Option<Self> {
+        let (mut shared, loaded) = session.store.lock().get(unit)?;
+        let mut overlay = Overlay { session, focus, behind: Vec::new() };
+        let of_root = Unit::Shared(shared.root.clone());
+        if session.buffers.iter().any(|buffer| buffer.unit == of_root) {
+            overlay.lay(&of_root, unit.root(), Shared::reads, &mut Arc::make_mut(&mut shared).files);
+        }
+        let workspace = loaded.as_ref().map(|loaded| overlay.over_workspace(&loaded.workspace));
+        Some(Self { shared, workspace, behind: overlay.behind, loaded, gate: session.gate.load(Ordering::Relaxed) })
+    }
+
+    /// Whether an edit has made the rules need something from outside the workspace that was not read.
+    pub fn lacks_surroundings(&self) -> bool {
+        let both = self.workspace.as_ref().zip(self.loaded.as_ref());
+        both.is_some_and(|(workspace, loaded)| Needs::of(&self.shared, workspace) != loaded.needs)
+    }
+
+    /// The workspace, if it exists and is not history.
+    pub fn live_workspace(&self) -> Option<&Workspace> {
+        self.workspace.as_ref().filter(|workspace| workspace.exists() && !layout::is_archived(&workspace.folder))
+    }
+
+    pub fn check(&self) -> Report {
+        let policy = Policy::new(&self.shared, self.gate);
+        match (&self.loaded, self.live_workspace()) {
+            (None, _) => rules::check_shared(&self.shared, &policy),
+            (Some(loaded), Some(workspace)) => rules::check_workspace(&self.shared, workspace, &loaded.around, &policy),
+            (Some(_), None) => Report::default(),
+        }
+    }
+
+    /// The file at `path`, if it is one that is read.
+    pub fn file(&self, path: &Path) -> Option<&File> {
+        let of_workspace = self.workspace.iter().flat_map(|workspace| workspace.files.values());
+        of_workspace.chain(self.shared.files.values()).find(|file| file.path() == path)
+    }
+}
+
+/// `on_disk` with its unsaved buffers.
+pub fn with_buffers(session: &Session, on_disk: &Workspace) -> Workspace {
+    Overlay { session, focus: None, behind: Vec::new() }.over_workspace(on_disk)
+}
+
+struct Overlay<'a> {
+    session: &'a Session,
+    focus: Option<&'a Arc<Document>>,
+    behind: Vec<PathBuf>,
+}
+
+impl Overlay<'_> {
+    fn over_workspace(&mut self, on_disk: &Workspace) -> Workspace {
+        let mut workspace = on_disk.clone();
+        let reads = |name: &str| Workspace::reads(name) && !name.contains('/');
+        self.lay(&Unit::Workspace(on_disk.folder.clone()), &on_disk.folder, reads, &mut workspace.files);
+        workspace
+    }
+
+    fn lay(&mut self, unit: &Unit, folder: &Path, reads: fn(&str) -> bool, files: &mut BTreeMap<String, File>) {
+        for mut buffer in self.session.buffers.iter_mut().filter(|buffer| buffer.unit == *unit) {
+            let (path, name) = (buffer.key().clone(), layout::relative(buffer.key(), folder));
+            let on_disk = files.get(&name);
+            if !reads(&name) || on_disk.is_some_and(|file| file.fault.is_some()) {
+                continue;
+            }
+            let relation = buffer.relation(on_disk.and_then(File::saved).map(|saved| saved.text()));
+            if matches!(relation, Relation::Behind) && on_disk.is_some() {
+                self.behind.push(path.clone());
+            }
+            let focus = self.focus.filter(|focus| focus.path() == path).cloned();
+            let file = match (relation, focus) {
+                (Relation::Edited { unsaved, base }, focus) => File::edited(on_disk, focus.unwrap_or(unsaved), base),
+                (_, Some(focus)) => File::edited(on_disk, focus.clone(), Some(focus)),
+                (Relation::TooLarge, None) => File::read(path, Err(Fault::TooLarge)),
+                (Relation::InSync | Relation::Behind, None) => continue,
+            };
+            files.insert(name, file);
+        }
+    }
+}
