@@ -1,0 +1,10 @@
+//! What the tests share: projects written as one string, and ways to run the program on them.
+
+mod findings;
+mod fixture;
+mod program;
+mod project;
+
+pub use findings::{Finding, check, check_with};
+pub use program::{BINARY, NOW, Outcome};
+pub use project::Project;
