@@ -1,0 +1,92 @@
+local expect = require('expect')
+local project = require('project')
+local user = require('user')
+
+local function sees_text(bufnr, part)
+  expect.eventually(part, function()
+    return user.text_of(bufnr):find(part, 1, true)
+  end)
+end
+
+return {
+  ['with only a source file open, a new pause gives one notice and can be answered'] = function()
+    user.sees_in_statusline('seed-swap: build, waiting for you, 2 open')
+    project.pause_on_new('Why?')
+    expect.contains(user.is_told('WARN', 'seed-swap waits on ' .. project.NEW), ':DevritesQuestions')
+    user.sees_in_statusline('seed-swap: build, waiting for you, 3 open')
+    user.from_picker(project.NEW, 'Type an answer')
+    user.type('Because')
+    user.is_told('INFO', 'Next:')
+    project.expect_resolve(project.NEW, 'Because')
+    project.assert_files()
+    user.sees_in_statusline('seed-swap: build, 2 open')
+    expect.equal({ vim.fn.bufname(), user.client().attached_buffers, user.notices }, { 'src/main.py', {}, {} })
+  end,
+
+  ['the picker lists the pause first, the recommended option first, and Drop last'] = function()
+    project.pause_on_new('Which?\noptions: |\n  1. Red — logic: warm\n  2. Blue (Recommended)')
+    vim.cmd.DevritesQuestions()
+    expect.equal(user.pick(project.NEW), {
+      '[waiting] seed-swap q-2026-03-05-003: Which?',
+      '[blocking] seed-swap q-2026-03-05-001: Who gets a packet when its hold lapses?',
+      '[advisory] seed-swap q-2026-03-05-002: Should the shelf list show who holds a packet?',
+    })
+    local labels, title = user.pick('Go to')
+    expect.equal(title, 'Which?')
+    expect.equal(
+      labels,
+      { 'Blue (recommended)', 'Red — logic: warm', 'Type an answer…', 'Go to the question', 'Drop question…' }
+    )
+    expect.equal(vim.api.nvim_get_current_line(), '## ' .. project.NEW)
+  end,
+
+  ['the picker says when no question is open'] = function()
+    for _, id in ipairs({ project.BLOCKING, project.ADVISORY }) do
+      vim.fn.system({ 'devrites-lsp', 'resolve', '--drop', id })
+    end
+    vim.cmd.DevritesQuestions()
+    user.is_told('INFO', 'no open question')
+    user.sees_in_statusline('seed-swap: build')
+  end,
+
+  ['a slug stays text in the statusline, and its pause shows though another is active'] = function()
+    local slug = '50%{execute("let g:ran=1")}%=%#Error#'
+    project.expect_resolve(project.BLOCKING, 'Nobody')
+    assert(os.rename('.devrites/work/seed-swap', '.devrites/work/' .. slug))
+    assert(os.rename('../expected/.devrites/work/seed-swap', '.devrites/work/seed-swap'))
+    user.sees_in_statusline(slug .. ': build, waiting for you, 2 open')
+    expect.equal(vim.g.ran, nil)
+  end,
+
+  ['control characters in a file reach no list and no prompt'] = function()
+    project.ask('Red\27[31m?\nanswer: a\18=1+1')
+    local _, title = user.from_picker(project.NEW, 'Type an answer')
+    expect.equal({ title, user.type(nil).default }, { 'Red [31m?', 'a =1+1' })
+  end,
+
+  ['clean buffers reload after the agent writes, whatever autoread says'] = function()
+    vim.o.autoread = false
+    local brief, state = user.open('.devrites/work/seed-swap/brief.md'), user.open(project.STATE)
+    project.write('.devrites/work/seed-swap/brief.md', '# Brief\r\n\r\nRewritten.\r\n')
+    project.replace(project.STATE, '## Log\n', '## Log\n- from the agent\n')
+    sees_text(brief, '\nRewritten.\n')
+    sees_text(state, 'from the agent')
+    expect.equal({ vim.bo[brief].fileformat, vim.bo[brief].modified }, { 'dos', false })
+    vim.o.autoread = true
+    expect.equal(vim.fn.getbufvar(brief, '&autoread'), 1)
+    expect.eventually('no notice to reload', function()
+      return not user.diagnostic(nil, 'stale-buffer')
+    end)
+  end,
+
+  ['an edited buffer, and that of a deleted file, keep their text'] = function()
+    local plan, questions = user.open('.devrites/work/seed-swap/plan.md'), user.open(project.QUESTIONS)
+    vim.fn.append(1, 'An unsaved note.')
+    local before = { user.text_of(plan), user.text_of(questions) }
+    project.ask('Anything else?')
+    assert(os.remove('.devrites/work/seed-swap/plan.md'))
+    project.replace(project.STATE, '| phase | build', '| phase | prove')
+    user.sees_in_statusline('seed-swap: prove, waiting for you, 2 open')
+    expect.equal({ user.text_of(plan), user.text_of(questions) }, before)
+  end,
+}

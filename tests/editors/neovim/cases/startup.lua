@@ -1,0 +1,114 @@
+local expect = require('expect')
+local project = require('project')
+local user = require('user')
+
+local function stop_all()
+  for _, client in ipairs(vim.lsp.get_clients()) do
+    client:stop()
+  end
+  expect.eventually('no client', function()
+    return #vim.lsp.get_clients({ _uninitialized = true }) == 0
+  end)
+end
+
+local function health()
+  vim.cmd('checkhealth devrites')
+  return expect.eventually('the report', function()
+    return vim.bo.filetype == 'checkhealth' and user.text_of(0)
+  end)
+end
+
+return {
+  ['starts unattached while only a source file is open'] = function()
+    user.sees_in_statusline('seed-swap: build, waiting for you, 2 open')
+    expect.equal(user.client().attached_buffers, {})
+    expect.equal(user.notices, {})
+  end,
+
+  ['one client attaches to .devrites files and to no others'] = function()
+    local others = { 'README.md', 'AFK', 'answers.batch', 'my.devrites/state.md', 'Cargo.toml' }
+    for _, path in ipairs(others) do
+      vim.cmd.edit(path)
+      assert(vim.bo.filetype ~= 'devrites', path)
+    end
+    vim.cmd.edit('other://' .. vim.fs.abspath(project.STATE))
+    local ours = {}
+    for _, name in ipairs({ 'ACTIVE', 'AFK', 'lsp.toml', 'work/seed-swap/spec.md', 'work/seed-swap/answers.batch' }) do
+      table.insert(ours, user.open('.devrites/' .. name))
+    end
+    expect.equal(#vim.lsp.get_clients(), 1)
+    expect.equal(vim.fn.sort(vim.tbl_keys(user.client().attached_buffers), 'n'), ours)
+  end,
+
+  ['starts for another project on DirChanged, also from a subfolder'] = function()
+    user.sees_in_statusline('seed-swap: build, waiting for you, 2 open')
+    project.expect_resolve(project.BLOCKING, 'Nobody')
+    vim.cmd.cd('../expected/src')
+    user.sees_in_statusline('seed-swap: build, 1 open')
+    expect.equal(#vim.lsp.get_clients(), 2)
+  end,
+
+  ['looks no further than the top of a Git repository'] = function()
+    user.client()
+    stop_all()
+    vim.fn.mkdir('vendor/.git', 'p')
+    vim.cmd.cd('vendor')
+    vim.cmd.DevritesQuestions()
+    user.is_told('WARN', 'no .devrites folder')
+    expect.equal(vim.lsp.get_clients({ _uninitialized = true }), {})
+    expect.equal(require('devrites').statusline(), '')
+  end,
+
+  ['notices a root that is made after start-up'] = function()
+    vim.fn.mkdir('../later')
+    vim.cmd.cd('../later')
+    assert(os.rename('../expected/.devrites', '.devrites'))
+    vim.cmd.doautocmd('FocusGained')
+    user.sees_in_statusline('seed-swap: build, waiting for you, 2 open')
+  end,
+
+  ['a stopped server stays stopped until the picker needs it'] = function()
+    user.client()
+    stop_all()
+    vim.cmd.edit('other.py')
+    expect.equal(vim.lsp.get_clients({ _uninitialized = true }), {})
+    vim.cmd.DevritesQuestions()
+    expect.equal(#user.pick(nil), 2)
+  end,
+
+  ['starts nothing unless enabled'] = function()
+    user.client()
+    vim.lsp.enable('devrites', false)
+    stop_all()
+    vim.cmd.cd('src')
+    vim.cmd.DevritesQuestions()
+    user.is_told('WARN', "vim.lsp.enable('devrites')")
+    expect.equal(vim.lsp.get_clients({ _uninitialized = true }), {})
+    expect.contains(health(), 'ERROR the configuration is not enabled')
+  end,
+
+  ['a missing server gets one notice, and advice from checkhealth'] = function()
+    vim.lsp.config('devrites', { cmd = { 'no-such-server' } })
+    vim.cmd.cd('../expected')
+    vim.cmd.cd('src')
+    user.is_told('WARN', 'cannot find no-such-server')
+    expect.equal(user.notices, {})
+    expect.contains(health(), 'cargo install')
+  end,
+
+  ['checkhealth finds a working set-up sound'] = function()
+    user.sees_in_statusline('seed-swap: build, waiting for you, 2 open')
+    local report = health()
+    expect.contains(report, 'OK devrites-lsp ')
+    expect.contains(report, '(workspaces: 1)')
+    assert(not report:find('ERROR') and not report:find('WARNING'), report)
+  end,
+
+  ['the help opens, and its tags are current'] = function()
+    vim.cmd.help(':DevritesQuestions')
+    local page = vim.api.nvim_buf_get_name(0)
+    project.write('doc/devrites.txt', project.read(page))
+    vim.cmd.helptags('doc')
+    expect.equal(project.read(vim.fs.dirname(page) .. '/tags'), project.read('doc/tags'))
+  end,
+}

@@ -1,0 +1,76 @@
+-- The copy of examples/paused that a case runs in, as the agent sees it.
+
+local expect = require('expect')
+
+local M = {
+  QUESTIONS = '.devrites/work/seed-swap/questions.md',
+  STATE = '.devrites/work/seed-swap/state.md',
+  BLOCKING = 'q-2026-03-05-001',
+  ADVISORY = 'q-2026-03-05-002',
+  NEW = 'q-2026-03-05-003',
+}
+
+-- The harness keeps a twin of the project here.
+local EXPECTED = '../expected/'
+
+function M.read(path)
+  local file = assert(io.open(path, 'rb'))
+  local bytes = file:read('*a')
+  file:close()
+  return bytes
+end
+
+function M.write(path, bytes)
+  vim.fn.mkdir(vim.fs.dirname(path), 'p')
+  local file = assert(io.open(path, 'wb'))
+  file:write(bytes)
+  file:close()
+end
+
+local function replaced(text, old, new)
+  local first, last = text:find(old, 1, true)
+  assert(first, 'no ' .. old)
+  return text:sub(1, first - 1) .. new .. text:sub(last + 1)
+end
+
+function M.expect_replaced(path, old, new)
+  M.write(EXPECTED .. path, replaced(M.read(EXPECTED .. path), old, new))
+end
+
+-- Changes the expected files as `devrites-lsp resolve` would.
+function M.expect_resolve(...)
+  local result = vim.system({ 'devrites-lsp', 'resolve', ... }, { cwd = EXPECTED }):wait()
+  assert(result.code == 0, result.stderr)
+end
+
+function M.assert_files()
+  for _, path in ipairs({ M.QUESTIONS, M.STATE }) do
+    expect.equal(M.read(path), M.read(EXPECTED .. path))
+  end
+end
+
+-- Changes a file from outside, and the expected file alike.
+function M.rewrite(path, change)
+  for _, copy in ipairs({ path, EXPECTED .. path }) do
+    M.write(copy, (change(M.read(copy))))
+  end
+end
+
+function M.replace(path, old, new)
+  M.rewrite(path, function(text)
+    return replaced(text, old, new)
+  end)
+end
+
+function M.ask(question)
+  M.rewrite(M.QUESTIONS, function(text)
+    return ('%s\n## %s\nstatus: open\ngate: blocking\nquestion: %s\n'):format(text, M.NEW, question)
+  end)
+end
+
+function M.pause_on_new(question)
+  M.ask(question)
+  M.replace(M.STATE, '| question_id | ' .. M.BLOCKING, '| question_id | ' .. M.NEW)
+end
+
+return M

@@ -1,0 +1,118 @@
+-- What a person does and sees. Loading this takes over `vim.ui` and `vim.notify`.
+
+local expect = require('expect')
+
+local M = { notices = {} }
+
+local dialogs = {}
+
+vim.notify = function(text, level)
+  table.insert(M.notices, { text = text, level = level })
+end
+
+vim.ui.input = function(options, reply)
+  table.insert(dialogs, { options = options, reply = reply })
+end
+
+vim.ui.select = function(items, options, reply)
+  table.insert(dialogs, { options = options, reply = reply, items = items })
+end
+
+local function take(what, queue)
+  return expect.eventually(what, function()
+    return table.remove(queue, 1)
+  end)
+end
+
+-- Answers the next prompt, with nil for Escape, and gives its options.
+function M.type(text)
+  local dialog = take('a prompt', dialogs)
+  assert(not dialog.items, 'a list, not a prompt')
+  dialog.reply(text)
+  return dialog.options
+end
+
+-- Picks the first entry of the next list that contains `part`, with nil for Escape. Gives the entries and the title.
+function M.pick(part)
+  local dialog = take('a list', dialogs)
+  local labels = vim.tbl_map(dialog.options.format_item, dialog.items)
+  local index = part
+    and assert(
+      vim.iter(ipairs(labels)):find(function(_, label)
+        return label:find(part, 1, true)
+      end),
+      ('no %q in %s'):format(part, vim.inspect(labels))
+    )
+  dialog.reply(dialog.items[index], index)
+  return labels, dialog.options.prompt
+end
+
+-- The text of the next notice, which must have this level and contain `part`.
+function M.is_told(level, part)
+  local notice = take('a notice of ' .. part, M.notices)
+  expect.contains(notice.text, part)
+  expect.equal(notice.level, vim.log.levels[level])
+  return notice.text
+end
+
+function M.client(filter)
+  return expect.eventually('the client', function()
+    return vim.lsp.get_clients(vim.tbl_extend('keep', { name = 'devrites' }, filter or {}))[1]
+  end)
+end
+
+-- Waits until the server has dealt with all that came before.
+function M.settle()
+  local reply = M.client():request_sync('devrites/status', vim.empty_dict(), expect.PATIENCE_MS)
+  assert(reply and reply.result, 'no status')
+end
+
+function M.go_to(text)
+  assert(vim.fn.search('\\V' .. text, 'cw') > 0, 'no ' .. text)
+end
+
+function M.open(path, text)
+  vim.cmd.edit(vim.fn.fnameescape(path))
+  local bufnr = vim.api.nvim_get_current_buf()
+  M.client({ bufnr = bufnr })
+  M.settle()
+  if text then
+    M.go_to(text)
+  end
+  return bufnr
+end
+
+function M.code_action(title)
+  vim.lsp.buf.code_action()
+  return M.pick(title)
+end
+
+function M.from_picker(id, action)
+  vim.cmd.DevritesQuestions()
+  M.pick(id)
+  return M.pick(action)
+end
+
+function M.text_of(bufnr)
+  return table.concat(vim.api.nvim_buf_get_lines(bufnr, 0, -1, true), '\n') .. '\n'
+end
+
+function M.diagnostic(bufnr, code)
+  return vim.iter(vim.diagnostic.get(bufnr)):find(function(diagnostic)
+    return diagnostic.code == code
+  end)
+end
+
+function M.sees_diagnostic(bufnr, code)
+  return expect.eventually(code, function()
+    return M.diagnostic(bufnr, code)
+  end)
+end
+
+function M.sees_in_statusline(text)
+  expect.eventually('the statusline ' .. text, function()
+    return vim.endswith(vim.api.nvim_eval_statusline(vim.o.statusline, { maxwidth = 200 }).str, '  ' .. text)
+  end)
+end
+
+return M
