@@ -1,0 +1,99 @@
+// From the notice of a pause to its answer on the disk.
+
+import { env, type Memento, workspace as editor } from "vscode";
+import type { Buffers } from "./buffers";
+import { notify } from "./notify";
+import { askForAnswer, askForReason, askWhichQuestion } from "./prompts";
+import { DROP, type Outcome, RESOLVE, type Target } from "./protocol";
+import type { Server } from "./server";
+import { findQuestion, folderOf, namesAmong, openQuestions, targetOf, wording } from "./status";
+import { messageOf } from "./text";
+
+export class Inbox {
+  /** `drafts` holds each text from when it is typed until it is on the disk, also across a reload of the window. */
+  constructor(
+    private readonly server: Server,
+    private readonly buffers: Buffers,
+    private readonly drafts: Memento,
+  ) {}
+
+  announce(pause: Target): void {
+    const { workspaces } = this.server;
+    const open = findQuestion(workspaces, pause);
+    if (open && editor.getConfiguration("devrites").get("notifications")) {
+      notify("Warning", `${namesAmong(workspaces)(open.workspace)} waits for you: ${wording(open.question)}`, {
+        Answer: () => this.run(RESOLVE, pause),
+      });
+    }
+  }
+
+  /** Runs one of the server's commands, first asking for the question and the text where they are not given. */
+  async run(command: string, given?: Target): Promise<void> {
+    let target = given;
+    try {
+      await this.server.ensureStarted();
+      target ??= await this.pickQuestion(command);
+      if (target && target.text === undefined && [RESOLVE, DROP].includes(command)) {
+        target = await this.askForText(command, target);
+      }
+      if (target) {
+        this.report(await this.record(command, target), target);
+      }
+    } catch (error) {
+      this.refuse(messageOf(error), command, target);
+    }
+  }
+
+  private async pickQuestion(command: string): Promise<Target | undefined> {
+    const workspaces = await this.server.refresh();
+    if (openQuestions(workspaces).length === 0) {
+      notify("Information", "No DevRites question is open.");
+    }
+    const open = await askWhichQuestion(workspaces, `${command === DROP ? "Drop" : "Resolve"} which question?`);
+    return open && targetOf(open);
+  }
+
+  private async askForText(command: string, target: Target): Promise<Target | undefined> {
+    const question = findQuestion(await this.server.refresh(target.uri), target)?.question;
+    if (!question) {
+      throw new Error(`${target.id} is no longer an open question`);
+    }
+    const draft = this.drafts.get<string>(draftKey(command, target)) ?? question.typed_answer ?? "";
+    const text = await (command === DROP ? askForReason : askForAnswer)(question, draft);
+    return text === undefined ? undefined : { ...target, text };
+  }
+
+  private async record(command: string, target: Target): Promise<Outcome> {
+    await this.drafts.update(draftKey(command, target), target.text);
+    await this.buffers.save(folderOf(target.uri));
+    const outcome = await this.server.execute(command, target);
+    await this.drafts.update(draftKey(command, target), undefined);
+    return outcome;
+  }
+
+  private report({ message, next }: Outcome, { uri }: Target): void {
+    const id = next.paused_on;
+    const pause = id ? ` ${id} still holds the pause.` : "";
+    notify("Information", `${message}${pause} Next: ${next.advice ?? next.command}`, {
+      ...(id && { Answer: () => this.run(RESOLVE, { uri, id }) }),
+      Copy: () => env.clipboard.writeText(next.command),
+    });
+  }
+
+  private refuse(cause: string, command: string, target?: Target): void {
+    const refusal = `Not recorded: ${cause}.`;
+    const draft = target && this.drafts.get<string>(draftKey(command, target));
+    if (!draft) {
+      notify("Error", refusal);
+      return;
+    }
+    notify("Error", `${refusal} Your text is kept: "${draft}"`, {
+      "Try Again": () => this.run(command, { uri: target.uri, id: target.id }),
+      "Copy Text": () => env.clipboard.writeText(draft),
+    });
+  }
+}
+
+function draftKey(command: string, { uri, id }: Target): string {
+  return `${command} ${folderOf(uri).fsPath} ${id}`;
+}

@@ -1,0 +1,71 @@
+// The shapes of docs/protocol.md, as far as this client reads them.
+
+import { type Location, NotificationType, RequestType } from "vscode-languageclient/node";
+
+export interface Status {
+  workspaces: Workspace[];
+}
+
+export interface Workspace {
+  slug: string;
+  uri: string;
+  root: string;
+  active: boolean;
+  phase: string | null;
+  status: string | null;
+  afk_slices_remaining: number | null;
+  location?: Location;
+  sections: Section[];
+  open_questions: Question[];
+  next_command: string | null;
+  gate: { verdict: "pass" | "blocked"; blocker_count: number; blockers: Blocker[] };
+}
+
+export interface Section {
+  name: string;
+  required: boolean;
+  present: boolean;
+  location?: Location;
+}
+
+export interface Question {
+  id: string;
+  gate: string | null;
+  question: string | null;
+  location: Location;
+  paused: boolean;
+  typed_answer: string | null;
+  options: Option[];
+}
+
+export interface Option {
+  text: string;
+  recommended: boolean;
+  rationale: string | null;
+}
+
+export interface Blocker {
+  code: string;
+  message: string;
+  file: string;
+  line: number;
+  location?: Location;
+}
+
+/** Names a question. `uri` is its workspace's folder, or any file in it. */
+export interface Target {
+  uri: string;
+  id: string;
+  text?: string;
+}
+
+export interface Outcome {
+  message: string;
+  next: { command: string; advice: string | null; paused_on: string | null };
+}
+
+export const RESOLVE = "devrites.resolveQuestion";
+export const DROP = "devrites.dropQuestion";
+
+export const StatusRequest = new RequestType<{ uri?: string }, Status, void>("devrites/status");
+export const StatusChanged = new NotificationType<Status & { new_pauses: Target[] }>("devrites/statusChanged");

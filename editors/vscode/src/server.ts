@@ -1,0 +1,133 @@
+// The language server's life, and the last status that it gave.
+
+import { commands, EventEmitter, type LogOutputChannel, workspace } from "vscode";
+import {
+  ExecuteCommandRequest,
+  LanguageClient,
+  type LanguageClientOptions,
+  MessageType,
+  RevealOutputChannelOn,
+  ShowMessageNotification,
+  State,
+} from "vscode-languageclient/node";
+import { findServer, PATH_SETTING } from "./binary";
+import { notify } from "./notify";
+import { type Outcome, StatusChanged, StatusRequest, type Target, type Workspace } from "./protocol";
+import { ROOT_FILES } from "./roots";
+import { messageOf } from "./text";
+
+type Health = "starting" | "running" | "stopped";
+
+const HEALTH: Record<State, Health> = {
+  [State.Starting]: "starting",
+  [State.Running]: "running",
+  [State.StartFailed]: "stopped",
+  [State.Stopped]: "stopped",
+};
+
+export class Server {
+  /** Undefined until the server is first needed. */
+  health?: Health;
+  workspaces: Workspace[] = [];
+
+  private client?: LanguageClient;
+  private lastStart = Promise.resolve();
+  private readonly changes = new EventEmitter<void>();
+  private readonly pauses = new EventEmitter<Target>();
+  readonly onDidChange = this.changes.event;
+  readonly onDidPause = this.pauses.event;
+
+  /** `intercept` runs in place of the command of a code action or lens. */
+  constructor(
+    private readonly extensionPath: string,
+    private readonly log: LogOutputChannel,
+    private readonly intercept: (command: string, target: Target) => Promise<void>,
+  ) {}
+
+  /** Starts the server, unless that has been tried. */
+  ensureStarted(): Promise<void> {
+    return this.health ? this.lastStart : this.restart();
+  }
+
+  restart(): Promise<void> {
+    this.update("starting");
+    return (this.lastStart = this.lastStart.then(() => this.launch()));
+  }
+
+  async stop(): Promise<void> {
+    const { client } = this;
+    this.client = undefined;
+    await client?.dispose().catch((error: unknown) => this.log.warn(messageOf(error)));
+  }
+
+  /** Has the server read the disk again: the workspace of `uri`, or all. */
+  async refresh(uri?: string): Promise<Workspace[]> {
+    const { workspaces } = await this.running().sendRequest(StatusRequest, { uri });
+    this.update("running", workspaces);
+    return workspaces;
+  }
+
+  async execute(command: string, target: Target): Promise<Outcome> {
+    return (await this.running().sendRequest(ExecuteCommandRequest.type, { command, arguments: [target] })) as Outcome;
+  }
+
+  private running(): LanguageClient {
+    if (!this.client?.isRunning()) {
+      throw new Error('the server is not running; use "DevRites: Restart Server"');
+    }
+    return this.client;
+  }
+
+  private async launch(): Promise<void> {
+    await this.stop();
+    try {
+      const { executable, version } = await findServer(this.extensionPath);
+      this.log.info(`Starting ${version}: ${executable.command}`);
+      this.client = new LanguageClient("devrites", "DevRites", executable, this.clientOptions());
+      this.listenTo(this.client);
+      await this.client.start();
+      await this.refresh();
+    } catch (error) {
+      this.update("stopped");
+      this.log.error(messageOf(error));
+      notify("Error", messageOf(error), {
+        "Open Setting": () => commands.executeCommand("workbench.action.openSettings", PATH_SETTING),
+        "Try Again": () => this.restart(),
+      });
+    }
+  }
+
+  private clientOptions(): LanguageClientOptions {
+    return {
+      documentSelector: [ROOT_FILES],
+      outputChannel: this.log,
+      revealOutputChannelOn: RevealOutputChannelOn.Never,
+      initializationOptions: () => ({ managesBuffers: true, gate: workspace.getConfiguration("devrites").get("gate") }),
+      synchronize: { configurationSection: "devrites.gate" },
+      middleware: { executeCommand: (command, [target]) => this.intercept(command, target as Target) },
+    };
+  }
+
+  private listenTo(client: LanguageClient): void {
+    client.onNotification(StatusChanged, ({ workspaces, new_pauses }) => {
+      this.update("running", workspaces);
+      new_pauses.forEach((pause) => this.pauses.fire(pause));
+    });
+    // The library's own handler would let a file's name become a link.
+    client.onNotification(ShowMessageNotification.type, ({ type, message }) => {
+      notify(type === MessageType.Error ? "Error" : type === MessageType.Warning ? "Warning" : "Information", message);
+    });
+    // After a crash the library starts the server again, a few times.
+    client.onDidChangeState(({ newState }) => {
+      if (client === this.client) {
+        this.update(HEALTH[newState]);
+      }
+    });
+  }
+
+  private update(health: Health, workspaces: Workspace[] = []): void {
+    this.health = health;
+    this.workspaces = workspaces;
+    this.changes.fire();
+  }
+}

@@ -1,0 +1,26 @@
+// Text from users' files, made fit for the places where VS Code reads markup out of a string.
+
+const ZERO_WIDTH_SPACE = "\u200b";
+
+/** A notification turns `[label](command:…)` into a link, and has no escape for it. */
+export function withoutLinks(text: string): string {
+  return text.replaceAll("](", `]${ZERO_WIDTH_SPACE}(`);
+}
+
+/** Quick picks, code actions and the status bar turn `$(name)` into an icon. */
+export function withoutIcons(text: string): string {
+  return text.replaceAll("$(", `$${ZERO_WIDTH_SPACE}(`);
+}
+
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** The parts that are there, on one line. */
+export function dotted(...parts: (string | false | null)[]): string {
+  return parts.filter(Boolean).join(" · ");
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
