@@ -8,7 +8,7 @@ use crate::disk::{self, Failure, Target, Transaction};
 use crate::model::BatchLine;
 use crate::model::artifact::is_slug;
 use crate::model::questions::Status;
-use crate::resolve::{Refusal, Request, Resolution};
+use crate::resolve::{Refusal, Request, Resolution, aimed_at};
 use crate::text::{excerpt, nearest};
 use crate::workspace::layout::{self, ACTIVE};
 
@@ -29,7 +29,7 @@ pub fn run(options: &ResolveOptions) -> Result<Exit, Stop> {
 
 fn run_batch(file: &Path, options: &ResolveOptions) -> Result<Exit, Stop> {
     let absent = || Stop::new(Exit::BadRequest, format!("there is no batch file {}", file.display()));
-    let text = disk::read_named(file).filter(|_| !file.is_dir()).ok_or_else(absent)?;
+    let text = disk::read_named(file).ok_or_else(absent)?;
     let text = text.map_err(|fault| Failure::Unreadable(file.into(), fault))?;
     let lines: Vec<BatchLine> = BatchLine::parse_all(&text).collect();
     let mut requests = Vec::new();
@@ -55,7 +55,11 @@ fn run_batch(file: &Path, options: &ResolveOptions) -> Result<Exit, Stop> {
 }
 
 fn commit(options: &ResolveOptions, requests: &[Request]) -> Result<Resolution, Stop> {
-    Ok(Transaction::begin(&workspace_folder(options)?)?.commit(requests)?.resolution)
+    let mut resolution = Transaction::begin(&workspace_folder(options)?)?.commit(requests)?.resolution;
+    if let Some(slug) = &options.workspace {
+        resolution.next.advice = aimed_at(&resolution.next.advice, slug);
+    }
+    Ok(resolution)
 }
 
 /// Tells what was done. The files are written by now, so a failure to print does not change the exit status.
@@ -88,13 +92,13 @@ fn workspace_folder(options: &ResolveOptions) -> Result<PathBuf, Stop> {
             stop(format!(".devrites/ACTIVE {cause}; choose one with --workspace SLUG"))
         })?,
     };
-    let folder = shared.workspace_folder(slug);
-    if !is_slug(slug) || !folder.is_dir() {
+    // If `work/` itself cannot be listed, the transaction says why.
+    if !is_slug(slug) || !(shared.slugs.contains(slug) || shared.files.contains_key(layout::WORK)) {
         let guess = nearest(slug, shared.slugs.iter().map(String::as_str));
         let help = guess.map_or("`devrites-lsp status` lists them".into(), |guess| format!("did you mean `{guess}`?"));
         return Err(stop(format!("there is no workspace `{}` in .devrites/work/; {help}", excerpt(slug))));
     }
-    Ok(folder)
+    Ok(shared.workspace_folder(slug))
 }
 
 impl From<Refusal> for Stop {

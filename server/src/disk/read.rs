@@ -19,6 +19,7 @@ pub fn read_text(path: &Path) -> Option<Result<String, Fault>> {
 /// The text of a file that the user named, which may be a link or a pipe.
 pub fn read_named(path: &Path) -> Option<Result<String, Fault>> {
     match fs::File::open(path) {
+        _ if path.is_dir() => None,
         Ok(file) => Some(read_limited(file, 0)),
         Err(error) => fault_unless_absent(&error).map(Err),
     }

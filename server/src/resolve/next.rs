@@ -7,6 +7,7 @@ use crate::model::{Phase, State};
 use crate::text::{excerpt, shell_word};
 
 const REPAIR: &str = "/rite-plan repair";
+const RESOLVE: &str = "devrites-lsp resolve ";
 
 /// A recommendation. Nothing runs it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -25,7 +26,7 @@ impl Next {
         let paused = state.pauses.iter().filter_map(|pause| roster.get(pause.id)).find(|question| question.is_open());
         let blocking = || roster.iter().find(|question| question.blocks() && !question.id.is_empty());
         let command = match paused.or_else(blocking) {
-            Some(question) => format!("devrites-lsp resolve {} \"<answer>\"", shell_word(question.id)),
+            Some(question) => format!("{RESOLVE}{} \"<answer>\"", shell_word(question.id)),
             None => state.phase().unwrap_or(Phase::Build).resume_command().unwrap_or("/rite-status".into()),
         };
         Self { advice: command.clone(), command, paused_on: paused.map(|question| question.id.into()) }
@@ -52,6 +53,12 @@ impl Next {
         let paused = self.paused_on.iter().map(|id| format!("{} still holds the pause.", excerpt(id)));
         paused.chain([format!("Next: {}", self.advice)])
     }
+}
+
+/// `advice` with its `resolve` command aimed at the workspace `slug`. Ids repeat from one workspace to the next, so
+/// without that the command could answer another question, in the active workspace.
+pub fn aimed_at(advice: &str, slug: &str) -> String {
+    advice.replacen(RESOLVE, &format!("{RESOLVE}--workspace {} ", shell_word(slug)), 1)
 }
 
 /// The first `AC-` or `REQ-` id in the question, its impact or its answer.
