@@ -10,6 +10,9 @@ use crate::rules::catalog::RULES;
 use crate::rules::{Finding, Rule, Severity};
 use crate::workspace::Location;
 
+/// The `$id` of the schema.
+const SCHEMA: &str = "https://raw.githubusercontent.com/oasis-tcs/sarif-spec/master/Schemata/sarif-schema-2.1.0.json";
+
 const ESCAPED_IN_URI: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
 
 pub fn render(checked: &Checked, base: &Path) -> String {
@@ -27,7 +30,7 @@ pub fn render(checked: &Checked, base: &Path) -> String {
             "summary": checked.summary(),
         },
     });
-    crate::cli::output::json(&json!({"version": "2.1.0", "runs": [run]}))
+    crate::cli::output::json(&json!({"$schema": SCHEMA, "version": "2.1.0", "runs": [run]}))
 }
 
 fn rule(rule: &Rule) -> Value {
