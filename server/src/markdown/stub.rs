@@ -7,7 +7,7 @@ pub fn is_stub(text: &str) -> bool {
 
 fn without_frontmatter(text: &str) -> &str {
     let mut lines = text.split_inclusive('\n');
-    let Some(opener @ ("---\n" | "---\r\n")) = lines.next() else { return text };
+    let Some(opener) = lines.next().filter(|line| line.trim_end() == "---") else { return text };
     let mut length = opener.len();
     for line in lines {
         length += line.len();

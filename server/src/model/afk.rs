@@ -84,7 +84,9 @@ impl<'a> AfkSetting<'a> {
             }
             let continues = |setting: &&mut Self| {
                 let is_nested = open_indent.is_some_and(|open| indent(line) > open) || content.starts_with(['-', ']']);
-                is_nested && setting.value.is_some_and(|value| value.is_empty() || value.starts_with(['|', '>', '[']))
+                let is_free_text = AfkKey::named(setting.key).is_some_and(|key| key.value == AfkType::Anything);
+                let is_open = |value: &str| is_free_text || value.is_empty() || value.starts_with(['|', '>', '[']);
+                is_nested && setting.value.is_some_and(is_open)
             };
             let starts_known_key = content.split_once(':').is_some_and(|(key, _)| AfkKey::named(key).is_some());
             match settings.last_mut().filter(continues).filter(|_| !starts_known_key) {

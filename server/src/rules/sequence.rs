@@ -24,7 +24,7 @@ pub(super) fn check(subject: &Subject, findings: &mut Vec<Finding>) {
         }
         return;
     };
-    if state.get_set(Key::SequencePosition).is_none() {
+    if state.get(Key::SequencePosition).is_none() {
         let problem = "the workspace has a parent, but no `sequence_position`";
         findings.push(invalid(state, parent, problem, "add it: the parent's position plus 1"));
     }
@@ -91,9 +91,10 @@ fn check_against_parent(subject: &Subject, findings: &mut Vec<Finding>) {
             .extend(state.get(key).map(|field| invalid(state, field, problem, help).related(theirs, "the parent's")));
     };
     let numbers = |key| state.sequence_number(key).zip(parent.sequence_number(key));
-    if let Some((ours, theirs)) =
-        numbers(Key::SequencePosition).filter(|&(ours, theirs)| ours > 0 && ours - 1 != theirs)
-    {
+    let is_unnumbered_first = parent.get(Key::SequencePosition).is_none() && parent.sequence_parent().is_none();
+    let after_first = || state.sequence_number(Key::SequencePosition).zip(is_unnumbered_first.then_some(1));
+    let positions = numbers(Key::SequencePosition).or_else(after_first);
+    if let Some((ours, theirs)) = positions.filter(|&(ours, theirs)| ours > 0 && ours - 1 != theirs) {
         let problem = format!("position {ours} does not follow the parent's position {theirs}");
         report(Key::SequencePosition, problem, "make it the parent's plus 1".into());
     }
