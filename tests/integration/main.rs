@@ -1,4 +1,8 @@
 //! Tests of the real `devrites-lsp` program. They form one binary, so that they are linked once.
 
+mod architecture;
 mod check;
+mod cli;
+mod resolve;
+mod rules;
 mod support;

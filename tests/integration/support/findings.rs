@@ -22,7 +22,16 @@ pub struct Point {
     pub column: usize,
 }
 
-/// Asserts that `--check` finds in `fixture` what its carets say, and nothing else.
+/// Ways in which editors save a file, none of which may change a finding.
+const FORMS: [(&str, fn(&str) -> String); 4] = [
+    ("CRLF", |text| text.replace('\n', "\r\n")),
+    ("a BOM", |text| format!("\u{feff}{text}")),
+    ("no last newline", |text| text.trim_end_matches('\n').into()),
+    ("trailing blanks", |text| text.replace('\n', " \t\n")),
+];
+
+/// Asserts that `--check` finds in `fixture` what its carets say and nothing else, and that it finds the same however
+/// the files that are read as meant were saved.
 #[track_caller]
 pub fn check(fixture: &str) {
     check_with(&[], fixture);
@@ -30,7 +39,16 @@ pub fn check(fixture: &str) {
 
 #[track_caller]
 pub fn check_with(arguments: &[&str], fixture: &str) {
-    Project::new(fixture).assert_marked(arguments);
+    let project = Project::new(fixture);
+    project.assert_marked(arguments, "as written");
+    let is_read_as_meant =
+        |path: &str| ["/state.md", "/questions.md", "/AFK", "/ACTIVE", ".batch"].iter().any(|end| path.ends_with(end));
+    for (form, save) in FORMS {
+        for (path, text) in project.fixture.files.iter().filter(|(path, _)| is_read_as_meant(path)) {
+            project.write(&format!("~/{path}"), save(&text.contents()));
+        }
+        project.assert_marked(arguments, form);
+    }
 }
 
 impl Project {
@@ -43,15 +61,22 @@ impl Project {
         findings
     }
 
+    /// The codes of the errors and warnings, in the report's order.
     #[track_caller]
-    pub fn assert_marked(&self, arguments: &[&str]) {
+    pub fn faults(&self, arguments: &[&str]) -> Vec<String> {
+        let is_fault = |finding: &Finding| matches!(&*finding.severity, "error" | "warning");
+        self.findings(arguments).into_iter().filter(is_fault).map(|finding| finding.code).collect()
+    }
+
+    #[track_caller]
+    fn assert_marked(&self, arguments: &[&str], form: &str) {
         let [found, expected] = [self.findings(arguments), self.fixture.expected()].map(|mut findings| {
             findings.retain(|finding| !self.fixture.ignored.contains(&finding.code));
             findings.sort();
             findings
         });
         let agree = found.len() == expected.len() && found.iter().zip(&expected).all(|(one, mark)| one.fits(mark));
-        assert!(agree, "\nEXPECTED\n{}\nFOUND\n{}", self.draw(&expected), self.draw(&found));
+        assert!(agree, "\nEXPECTED\n{}\nFOUND ({form})\n{}", self.draw(&expected), self.draw(&found));
     }
 
     fn draw(&self, findings: &[Finding]) -> String {

@@ -7,4 +7,4 @@ mod project;
 
 pub use findings::{Finding, check, check_with};
 pub use program::{BINARY, NOW, Outcome};
-pub use project::Project;
+pub use project::{Project, files_under};

@@ -68,21 +68,28 @@ impl Project {
 
     /// The text of every regular file but the lock, by its path from the top.
     pub fn snapshot(&self) -> BTreeMap<String, String> {
-        let mut files = BTreeMap::new();
-        let mut folders = vec![self.top.clone()];
-        while let Some(folder) = folders.pop() {
-            for entry in fs::read_dir(folder).unwrap().map(Result::unwrap) {
-                let (path, kind) = (entry.path(), entry.file_type().unwrap());
-                if kind.is_dir() {
-                    folders.push(path);
-                } else if kind.is_file() && entry.file_name() != ".lock" {
-                    let name = path.strip_prefix(&self.top).unwrap().to_string_lossy().into_owned();
-                    files.insert(name, String::from_utf8_lossy(&fs::read(&path).unwrap()).into_owned());
-                }
-            }
-        }
+        let mut files = files_under(&self.top);
+        files.retain(|path, _| !path.ends_with("/.lock"));
         files
     }
+}
+
+/// The text of every regular file in `top` at any depth, by its path from there.
+pub fn files_under(top: &Path) -> BTreeMap<String, String> {
+    let mut files = BTreeMap::new();
+    let mut folders = vec![top.to_owned()];
+    while let Some(folder) = folders.pop() {
+        for entry in fs::read_dir(folder).unwrap().map(Result::unwrap) {
+            let (path, kind) = (entry.path(), entry.file_type().unwrap());
+            if kind.is_dir() {
+                folders.push(path);
+            } else if kind.is_file() {
+                let name = path.strip_prefix(top).unwrap().to_string_lossy().into_owned();
+                files.insert(name, String::from_utf8_lossy(&fs::read(&path).unwrap()).into_owned());
+            }
+        }
+    }
+    files
 }
 
 fn with_parents(path: PathBuf) -> PathBuf {

@@ -1,0 +1,92 @@
+//! `status`.
+
+use serde_json::{Value, json};
+
+use crate::support::Project;
+
+fn status(project: &Project) -> Value {
+    project.run(&["status", "--format", "json"]).exits(0).json()
+}
+
+#[test]
+fn json_has_the_documented_shape() {
+    let mut status = status(&Project::new("//- use bullet-pause\n//- /AFK\n//- decisions.md\n# Decisions"));
+    let workspace = status["workspaces"][0].take();
+    assert_eq!(status, json!({"version": 1, "active": "seed-swap", "afk": true, "workspaces": [null]}));
+    let section = |name, required, present| json!({"name": name, "required": required, "present": present});
+    let expected = json!({
+        "slug": "seed-swap",
+        "phase": "build",
+        "status": "awaiting_human",
+        "next_action": "/rite-resolve q-2026-03-05-001 \"<answer>\"",
+        "sections": [
+            section("spec", true, true), section("plan", true, true), section("decisions", true, false),
+            section("tasks", true, true), section("proof", false, false), section("status", false, true),
+        ],
+        "open_questions": [
+            {"id": "q-2026-03-05-001", "gate": "blocking", "question": "Is a member told when a hold lapses? 🌱"},
+            {"id": "q-2026-03-05-002", "gate": "advisory", "question": "Sort the shelf by sowing month?"},
+        ],
+        "afk_slices_remaining": 3,
+        "paused_on": ["q-2026-03-05-001"],
+    });
+    for (key, value) in expected.as_object().unwrap() {
+        assert_eq!(&workspace[key], value, "{key}");
+    }
+}
+
+#[test]
+fn what_cannot_be_read_is_null() {
+    let status = status(&Project::new("//- /ACTIVE remove\n//- state.md\nphase: nope\nafk_slices_remaining: -1"));
+    assert_eq!([&status["active"], &status["afk"]], [&Value::Null, &json!(false)]);
+    for key in ["phase", "status", "next_action", "afk_slices_remaining"] {
+        assert_eq!(status["workspaces"][0].get(key), Some(&Value::Null), "{key}");
+    }
+}
+
+#[test]
+fn the_verdict_is_that_of_the_gate() {
+    let gate = |fixture| status(&Project::new(fixture))["workspaces"][0]["gate"].take();
+    assert_eq!(gate("")["verdict"], "pass");
+    let blocked = gate("//- use table-pause\n//- /lsp.toml\n[rules]\nopen-question = 'off'");
+    assert_eq!([&blocked["verdict"], &blocked["blockers"][0]["code"]], ["blocked", "open-question"]);
+}
+
+#[test]
+fn text_puts_the_active_workspace_first_and_aims_commands_at_the_others() {
+    let project = Project::new(
+        "
+        //- /archive/old/state.md
+        phase: done
+        //- /work/compost/state.md
+        phase: frame
+        status: awaiting_human
+        qid: q-7
+        afk_slices_remaining: 2
+        //- /work/compost/questions.md
+        ## q-7
+        status: open
+        gate: blocking
+        question: Hot or cold?
+        ",
+    );
+    let expected = r#"seed-swap (active)
+  Phase      build, running
+  Sections   [x] spec  [x] plan  [x] decisions  [x] tasks
+  Open       q-2026-03-04-001 (advisory) Should the shelf list show who holds a packet?
+  Gate       would pass
+  Cursor     /rite-build SLICE-002
+  Next       /rite-build
+
+compost
+  Phase      frame, awaiting_human
+  Sections   none required
+  Waits on   q-7 (blocking) Hot or cold?
+  AFK budget 2 left
+  Gate       would pass
+  Next       devrites-lsp resolve --workspace compost q-7 "<answer>"
+
+2 workspaces; AFK is off.
+"#;
+    assert_eq!(project.run(&["status"]).exits(0).stdout, expected);
+}

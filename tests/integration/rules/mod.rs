@@ -1,0 +1,25 @@
+//! Each rule, where it fires and where it must not. One file holds one family.
+
+mod afk;
+mod cursor;
+mod drift;
+mod files;
+mod questions;
+mod registers;
+mod sequence;
+mod shared;
+
+use crate::support::Project;
+
+/// Changes that put the base workspace in `phase`.
+fn in_phase(phase: &str) -> String {
+    format!("//- state.md edit\n- | phase | build |\n+ | phase | {phase} |\n")
+}
+
+/// The base project with one more row in its cursor.
+fn with_row(key: &str, value: &str) -> Project {
+    Project::new(&format!("//- state.md edit\n  | schema | 4 |\n+ | {key} | {value} |"))
+}
+
+/// What [`Project::faults`] gives for a sound project.
+const NONE: [&str; 0] = [];

@@ -1,0 +1,61 @@
+//! `ACTIVE` and batch files: the small files that name a workspace or a question.
+
+use crate::support::{Project, check};
+
+#[test]
+fn active_is_one_slug() {
+    check("//- /ACTIVE\n../seed-swap\n^^^^^^^^^^^^ error invalid-active: a path");
+    for text in ["seed-swap\ncompost", "# now\nseed-swap", ".", "work\\seed-swap"] {
+        assert_eq!(Project::new(&format!("//- /ACTIVE\n{text}")).faults(&[]), ["invalid-active"], "{text}");
+    }
+}
+
+#[test]
+fn a_slug_with_no_workspace_is_a_warning() {
+    check("//- /ACTIVE\nseed-swop\n^^^^^^^^^ warning invalid-active: did you mean `seed-swap`?");
+}
+
+#[test]
+fn active_may_be_absent_blank_or_padded() {
+    for changes in ["//- /ACTIVE remove", "//- /ACTIVE", "//- /ACTIVE\n\n  seed-swap\n\n"] {
+        check(changes);
+    }
+}
+
+#[test]
+fn a_sound_batch() {
+    check(
+        "
+        //- use table-pause
+        //- answers.batch
+        # replies
+
+          q-2026-03-05-001 : ratio 1:2
+        --drop q-2026-03-05-002:
+        q-2026-03-02-001: Seven days.
+        ",
+    );
+}
+
+#[test]
+fn each_line_that_would_be_refused_is_reported() {
+    check(
+        "
+        //- use table-pause
+        //- answers.batch
+        q-2026-03-05-001 yes
+        ^^^^^^^^^^^^^^^^^^^^ error invalid-batch-line: no colon
+        q-2026-03-05-001:
+        ^^^^^^^^^^^^^^^^^ error invalid-batch-line: is blank
+        q-2026-03-05-01: yes
+        ^^^^^^^^^^^^^^^^^^^^ error invalid-batch-line: did you mean `q-2026-03-05-001`?
+        q-2026-03-02-001: Ten days.
+        ^^^^^^^^^^^^^^^^^^^^^^^^^^^ error invalid-batch-line: already answered
+        --drop q-2026-03-02-001: Seven days.
+        ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ error invalid-batch-line: already answered
+        q-2026-03-05-002: yes
+        q-2026-03-05-002: no
+        ^^^^^^^^^^^^^^^^^^^^ error invalid-batch-line: an earlier line
+        ",
+    );
+}
