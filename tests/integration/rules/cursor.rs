@@ -53,8 +53,8 @@ fn a_phase_in_a_fence_is_none() {
     check(
         "
         //- state.md
-        # State
-        ^^^^^^^ error invalid-phase: fenced code does not count
+
+        ^ error invalid-phase: fenced code does not count
         ```
         - Phase: build
         ```
