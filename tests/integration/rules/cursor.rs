@@ -50,17 +50,8 @@ fn the_phase_is_read_wherever_the_engine_reads_it() {
 
 #[test]
 fn a_phase_in_a_fence_is_none() {
-    check(
-        "
-        //- state.md
-
-        ^ error invalid-phase: fenced code does not count
-        ```
-        - Phase: build
-        ```
-        - Status: running
-        ",
-    );
+    let project = Project::new("//- state.md\n# State\n```\n- Phase: build\n```\n- Status: running");
+    project.run(&["--check"]).exits(1).says("state.md:1:1").says("a phase in fenced code does not count");
 }
 
 #[test]
