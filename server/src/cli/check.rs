@@ -45,10 +45,10 @@ impl Root {
         Self { policy: Policy::new(&shared, gate), shared, relatives: Relatives::new(root) }
     }
 
-    /// Loads and checks the workspace in `folder`, if there is one.
-    pub fn check(&self, folder: &Path) -> Option<(Workspace, Report)> {
+    /// Loads and checks the workspace in `folder`, if there is one. Finished work is judged in full only if it `is_named`.
+    pub fn check(&self, folder: &Path, is_named: bool) -> Option<(Workspace, Report)> {
         let workspace = Some(disk::load_workspace(folder)).filter(Workspace::exists)?;
-        let around = self.relatives.meet(&Needs::of(&self.shared, &workspace));
+        let around = disk::surroundings(&workspace, &Needs::of(&self.shared, &workspace, is_named), &self.relatives);
         let report = rules::check_workspace(&self.shared, &workspace, &around, &self.policy);
         Some((workspace, report))
     }
@@ -92,7 +92,7 @@ fn check_root(root: &Path, scopes: &Scopes, gate: bool) -> Checked {
     let loaded = Root::load(root, gate);
     let shared = scopes.narrow(rules::check_shared(&loaded.shared, &loaded.policy), loaded.shared.files.values(), 0);
     let workspaces = scopes.workspace_folders(root).into_par_iter().filter_map(|folder| {
-        let (workspace, report) = loaded.check(&folder)?;
+        let (workspace, report) = loaded.check(&folder, scopes.0.contains(&folder))?;
         Some(scopes.narrow(report, workspace.files.values(), 1))
     });
     let tuned = Checked { lowered: loaded.policy.lowered().collect(), ..shared };

@@ -22,7 +22,7 @@ struct Status<'a> {
 pub fn run(format: StatusFormat) -> Result<Exit, Stop> {
     let root = Root::load(&disk::default_root(&disk::working_directory()?)?, false);
     let folders = disk::workspace_folders(&root.shared.root.join(WORK));
-    let checked = folders.par_iter().filter_map(|folder| root.check(folder));
+    let checked = folders.par_iter().filter_map(|folder| root.check(folder, false));
     let workspaces = checked.map(|(workspace, report)| WorkspaceStatus::new(&workspace, &report, &|_| None)).collect();
     let status =
         Status { version: STATUS_VERSION, active: root.shared.active(), afk: root.shared.is_afk(), workspaces };

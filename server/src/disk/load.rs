@@ -23,6 +23,9 @@ pub fn load_shared(root: &Path) -> Shared {
         read_text(&path).into_iter().for_each(|text| add(&mut shared, path.clone(), text));
     }
     load_specs(&mut shared, &root.join(SPECS), 0);
+    for (entry, kind) in list(&root.join(SPECS)).unwrap_or_default() {
+        explore(&entry, kind, layout::relative(&entry.path(), root), Arc::make_mut(&mut shared.entries));
+    }
     match subfolders(&root.join(WORK)) {
         Ok(folders) => shared.slugs = Arc::new(folders.iter().map(|folder| layout::name_of(folder)).collect()),
         Err(fault) => add(&mut shared, root.join(WORK), Err(fault)),

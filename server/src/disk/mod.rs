@@ -4,9 +4,11 @@ pub mod clock;
 mod discover;
 mod load;
 mod lock;
+mod project;
 mod read;
 mod relatives;
 mod staged;
+mod surroundings;
 mod transaction;
 mod watch;
 
@@ -16,5 +18,6 @@ pub use discover::{
 pub use load::{load_shared, load_workspace, workspace_folders};
 pub use read::{read_named, read_text};
 pub use relatives::Relatives;
+pub use surroundings::surroundings;
 pub use transaction::{Committed, Failure, Transaction};
 pub use watch::{Change, Watcher};

@@ -2,33 +2,40 @@
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
 
-use super::read_text;
+use super::{read_text, workspace_folders};
 use crate::model::State;
 use crate::model::artifact::{STATE, is_slug};
 use crate::workspace::layout::{ARCHIVE, WORK};
-use crate::workspace::{Ancestor, ChainEnd, Document, LONGEST_CHAIN, Lineage, Needs, Parsed, Surroundings};
+use crate::workspace::{Ancestor, ChainEnd, Document, LONGEST_CHAIN, Lineage, Needs, Parsed};
 
 /// The workspaces of one root as relatives of each other, each read at most once.
 #[derive(Debug)]
 pub struct Relatives {
     root: PathBuf,
     ancestors: Mutex<HashMap<String, Option<Arc<Ancestor>>>>,
+    parents: OnceLock<HashSet<String>>,
 }
 
 impl Relatives {
     pub fn new(root: &Path) -> Self {
-        Self { root: root.into(), ancestors: Mutex::default() }
+        Self { root: root.into(), ancestors: Mutex::default(), parents: OnceLock::new() }
     }
 
-    pub fn meet(&self, needs: &Needs) -> Surroundings {
-        Surroundings { lineage: self.lineage(needs), ..Default::default() }
+    /// Whether some other workspace names `slug` as its parent. The first call reads every cursor.
+    pub fn is_continued(&self, slug: &str) -> bool {
+        let parent_in = |folder: PathBuf| {
+            let state = Document::new(folder.join(STATE), read_text(&folder.join(STATE))?.ok()?);
+            parent_of(&state).filter(|parent| !folder.ends_with(parent) && !folder.is_symlink())
+        };
+        let folders = || [WORK, ARCHIVE].into_iter().flat_map(|shelf| workspace_folders(&self.root.join(shelf)));
+        self.parents.get_or_init(|| folders().filter_map(parent_in).collect()).contains(slug)
     }
 
-    fn lineage(&self, needs: &Needs) -> Lineage {
+    pub(super) fn lineage(&self, needs: &Needs) -> Lineage {
         let mut ancestors = Vec::new();
         let mut seen = HashSet::from([needs.slug.clone()]);
         let mut next = needs.parent.clone();
@@ -57,7 +64,7 @@ impl Relatives {
         let mut found = real.filter_map(|folder| Some((read_text(&folder.join(STATE))?, folder)));
         let (text, folder) = found.next()?;
         let state = text.ok().map(|text| Document::new(folder.join(STATE), text));
-        Some(Ancestor { slug: slug.into(), state, is_in_work_and_archive: found.next().is_some() })
+        Some(Ancestor { slug: slug.into(), folder, state, is_in_work_and_archive: found.next().is_some() })
     }
 }
 

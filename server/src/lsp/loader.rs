@@ -47,10 +47,10 @@ fn perform(session: &Arc<Session>, job: Job) {
     match job {
         Job::Load(Unit::Shared(root)) => load_shared(session, &root),
         Job::Load(Unit::Workspace(folder)) => load_workspace(session, &folder),
-        Job::Relatives(root) => reload(session, &root, |loaded| loaded.needs.looks_at_relatives()),
+        Job::Relatives(root) => reload(session, &root, is_affected_by_relatives),
         Job::Scan(root) => {
             load_shared(session, &root);
-            reload(session, &root, |_| true);
+            reload(session, &root, |_, _| true);
             let shared = session.store.lock().get(&Unit::Shared(root.clone())).map(|(shared, _)| shared);
             let folders = shared.iter().flat_map(|_| disk::workspace_folders(&root.join(layout::WORK)));
             folders.for_each(|folder| session.loads.push(Job::Load(Unit::Workspace(folder)), Priority::Background));
@@ -62,15 +62,19 @@ fn perform(session: &Arc<Session>, job: Job) {
 }
 
 /// Forgets what is known of the relatives in `root`, and queues the loaded workspaces that `is_affected` picks.
-fn reload(session: &Session, root: &Path, is_affected: fn(&Loaded) -> bool) {
-    let affected: Vec<PathBuf> = with_root(session, root, |served| {
-        served.relatives = Relatives::new(root).into();
-        served.workspaces.iter().filter(|(_, loaded)| is_affected(loaded)).map(|(folder, _)| folder.clone()).collect()
-    })
-    .unwrap_or_default();
-    affected
-        .into_iter()
-        .for_each(|folder| session.loads.push(Job::Load(Unit::Workspace(folder)), Priority::Background));
+fn reload(session: &Session, root: &Path, is_affected: fn(&Loaded, &Relatives) -> bool) {
+    let relatives = Arc::new(Relatives::new(root));
+    let all = with_root(session, root, |served| {
+        served.relatives = relatives.clone();
+        served.workspaces.values().cloned().collect::<Vec<_>>()
+    });
+    for loaded in all.iter().flatten().filter(|loaded| is_affected(loaded, &relatives)) {
+        session.loads.push(Job::Load(Unit::Workspace(loaded.workspace.folder.clone())), Priority::Background);
+    }
+}
+
+fn is_affected_by_relatives(Loaded { needs, around, .. }: &Loaded, relatives: &Relatives) -> bool {
+    needs.parent.is_some() || around.is_continued.is_some_and(|was| was != relatives.is_continued(&needs.slug))
 }
 
 fn load_shared(session: &Session, root: &Path) {
@@ -90,8 +94,8 @@ fn load_workspace(session: &Arc<Session>, folder: &Path) {
     let known = with_root(session, unit.root(), |served| Some((served.shared.clone()?, served.relatives.clone())));
     let Some((shared, relatives)) = known.flatten() else { return };
     let workspace = disk::load_workspace(folder);
-    let needs = Needs::of(&shared, &view::with_buffers(session, &workspace));
-    let loaded = Arc::new(Loaded { around: relatives.meet(&needs), needs, workspace });
+    let needs = Needs::of(&shared, &view::with_buffers(session, &workspace), false);
+    let loaded = Arc::new(Loaded { around: disk::surroundings(&workspace, &needs, &relatives), needs, workspace });
     let news = with_root(session, unit.root(), |served| {
         served.workspaces.insert(folder.into(), loaded.clone());
         if layout::is_archived(folder) { Vec::new() } else { served.pauses.news(&loaded.workspace) }

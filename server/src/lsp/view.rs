@@ -37,7 +37,7 @@ impl View {
     /// Whether an edit has made the rules need something from outside the workspace that was not read.
     pub fn lacks_surroundings(&self) -> bool {
         let both = self.workspace.as_ref().zip(self.loaded.as_ref());
-        both.is_some_and(|(workspace, loaded)| Needs::of(&self.shared, workspace) != loaded.needs)
+        both.is_some_and(|(workspace, loaded)| Needs::of(&self.shared, workspace, false) != loaded.needs)
     }
 
     /// The workspace, if it exists and is not history.

@@ -58,3 +58,8 @@ pub fn unwrap_markup(mut text: &str) -> &str {
     }
     text
 }
+
+/// What is inside the pair of backticks that encloses `text`.
+pub fn unticked(text: &str) -> Option<&str> {
+    text.strip_prefix('`')?.strip_suffix('`')
+}

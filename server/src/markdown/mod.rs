@@ -4,12 +4,14 @@
 
 mod field;
 mod heading;
+mod inline;
 mod lines;
 mod row;
 mod stub;
 
-pub use field::{Field, list_item, unwrap_markup};
+pub use field::{Field, list_item, unticked, unwrap_markup};
 pub use heading::{Heading, section_title};
+pub use inline::{Examples, link_targets};
 pub use lines::{Line, indent, lines, unfenced};
 pub use row::Row;
 pub use stub::is_stub;

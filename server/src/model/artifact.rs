@@ -16,6 +16,8 @@ pub const ENG_REVIEW: &str = "eng-review.md";
 pub const EVIDENCE: &str = "evidence.md";
 pub const BROWSER_EVIDENCE: &str = "browser-evidence.md";
 pub const MANIFEST: &str = "touched-files.md";
+pub const REVIEW: &str = "review.md";
+pub const SEAL: &str = "seal.md";
 pub const NOTES: &str = "notes.md";
 
 /// A file of a workspace that has a budget.
@@ -52,8 +54,8 @@ pub const ARTIFACTS: [Artifact; 30] = [
     required(GATES, 200, Phase::Vet),
     required(EVIDENCE, 280, Phase::Prove),
     required(MANIFEST, 160, Phase::Prove),
-    required("review.md", 240, Phase::Seal),
-    required("seal.md", 200, Phase::Seal),
+    required(REVIEW, 240, Phase::Seal),
+    required(SEAL, 200, Phase::Seal),
     optional("README.md", 120),
     optional("handoff.md", 120),
     optional("ship.md", 120),

@@ -4,20 +4,31 @@
 
 pub mod afk;
 pub mod artifact;
+mod attribute;
 mod batch;
 pub mod config;
 mod cursor_field;
 pub mod cursor_key;
+pub mod definition;
+pub mod digest;
+mod flaw;
+pub mod gates;
 pub mod ids;
+pub mod manifest;
 mod near_miss;
+pub mod notes;
 mod pause;
 mod phase;
 pub mod questions;
+pub mod relative_path;
+pub mod spec;
 mod state;
+pub mod tasks;
 
 pub use batch::BatchLine;
 pub use cursor_field::CursorField;
 pub use cursor_key::Key;
+pub use flaw::{Flaw, Mend};
 pub use near_miss::NearMiss;
 pub use pause::Pause;
 pub use phase::{Phase, SECTIONS};

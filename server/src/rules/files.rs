@@ -60,7 +60,7 @@ fn unreadable(file: &File) -> Option<Finding> {
 }
 
 /// What to do if the absent file is there under a name that differs only in letter case.
-fn rename_advice(workspace: &Workspace, absent: &str) -> Option<String> {
+pub(super) fn rename_advice(workspace: &Workspace, absent: &str) -> Option<String> {
     let misnamed = workspace.entries.keys().find(|name| name.eq_ignore_ascii_case(absent))?;
     Some(format!("rename {misnamed} to {absent}: letter case matters"))
 }

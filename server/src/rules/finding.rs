@@ -1,9 +1,10 @@
 //! What a rule reports.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use super::Rule;
-use crate::model::NearMiss;
+use crate::model::{Flaw, Mend, NearMiss};
 use crate::text::Edit;
 use crate::workspace::{Document, Location};
 
@@ -43,6 +44,8 @@ pub struct Finding {
     pub severity: Severity,
     /// Whether it keeps the workspace in its phase, and so is an error under `--gate`.
     pub blocks: bool,
+    /// Whether it only counts towards the verdict, since its cause is reported with the shared files.
+    pub is_echo: bool,
     pub at: Location,
     /// What is wrong.
     pub problem: String,
@@ -56,20 +59,35 @@ pub struct Finding {
 impl Finding {
     pub fn new(rule: &'static Rule, at: Location, problem: impl Into<String>, help: impl Into<String>) -> Self {
         let (severity, blocks) = (rule.class.severity(), rule.class.blocks());
-        Self { rule, severity, blocks, at, problem: problem.into(), help: help.into(), related: Vec::new(), fix: None }
+        Self {
+            rule,
+            severity,
+            blocks,
+            is_echo: false,
+            at,
+            problem: problem.into(),
+            help: help.into(),
+            related: Vec::new(),
+            fix: None,
+        }
+    }
+
+    /// A finding of `rule` on a flaw that a reader found in `document`.
+    pub fn of_flaw(rule: &'static Rule, document: &Arc<Document>, flaw: &Flaw) -> Self {
+        let fix = |Mend { title, written, respelt }: &Mend| Fix {
+            title: title.clone(),
+            edits: vec![Edit::replace(document.span(written), respelt)],
+        };
+        Self {
+            related: flaw.related.iter().map(|&(part, label)| (document.at(part), label.into())).collect(),
+            fix: flaw.mend.as_ref().map(fix),
+            ..Self::new(rule, document.at(flaw.at), &flaw.problem, &flaw.help)
+        }
     }
 
     /// A finding of `rule` on a line that the engine would not read, with the fix.
-    pub fn near_miss(rule: &'static Rule, document: &std::sync::Arc<Document>, miss: &NearMiss) -> Self {
-        let problem = format!("the engine does not read this as {}: {}", miss.meant, miss.cause);
-        let finding = |help: String| Self::new(rule, document.at(miss.line.trim()), problem, help);
-        let written = document.span(miss.written);
-        if miss.respelt.is_empty() {
-            return finding("remove the blank line".into()).fix("Remove the blank line", vec![Edit::delete(written)]);
-        }
-        let respelt = crate::text::excerpt(miss.respelt.trim());
-        finding(format!("write `{respelt}`"))
-            .fix(format!("Respell as `{respelt}`"), vec![Edit::replace(written, &miss.respelt)])
+    pub fn near_miss(rule: &'static Rule, document: &Arc<Document>, miss: &NearMiss) -> Self {
+        Self::of_flaw(rule, document, &miss.clone().into())
     }
 
     /// The same finding at a lower severity than its rule's, blocking nothing.

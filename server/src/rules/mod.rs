@@ -8,9 +8,13 @@ mod cursor;
 mod drift;
 mod files;
 mod finding;
+mod gate;
 mod history;
+mod ids;
+mod links;
 mod policy;
 mod questions;
+mod requirements;
 mod returns;
 mod sequence;
 mod tuning;
@@ -47,8 +51,15 @@ impl Subject<'_> {
     }
 }
 
-const CURSOR_RULES: [fn(&Subject, &mut Vec<Finding>); 6] =
-    [files::check_sections, cursor::check, drift::check, afk::check_counter, sequence::check, returns::check];
+const CURSOR_RULES: [fn(&Subject, &mut Vec<Finding>); 7] = [
+    files::check_sections,
+    gate::check,
+    cursor::check,
+    drift::check,
+    afk::check_counter,
+    sequence::check,
+    returns::check,
+];
 
 /// Runs every rule about one workspace.
 pub fn check_workspace(shared: &Shared, workspace: &Workspace, around: &Surroundings, policy: &Policy) -> Report {
@@ -57,6 +68,9 @@ pub fn check_workspace(shared: &Shared, workspace: &Workspace, around: &Surround
     questions::check(workspace, &mut findings);
     history::check(workspace, &mut findings);
     batch::check(workspace, &mut findings);
+    ids::check(workspace, &mut findings);
+    links::check_workspace(workspace, &mut findings);
+    requirements::check_workspace(shared, workspace, &mut findings);
     if let Some(state) = workspace.state() {
         let subject = Subject { shared, workspace, around, state };
         CURSOR_RULES.iter().for_each(|check| check(&subject, &mut findings));
@@ -70,6 +84,8 @@ pub fn check_shared(shared: &Shared, policy: &Policy) -> Report {
     files::check_shared(shared, &mut findings);
     active::check(shared, &mut findings);
     afk::check_config(shared, &mut findings);
+    links::check_shared(shared, &mut findings);
+    requirements::check_shared(shared, &mut findings);
     tuning::check(shared, &mut findings);
     policy.grade(findings, false)
 }

@@ -58,8 +58,9 @@ impl Policy {
         findings.sort_by(|a, b| a.order().cmp(&b.order()));
         let blocking = || findings.iter().filter(|finding| finding.blocks);
         let (blockers, blocker_count) = (blocking().take(MOST_BLOCKERS).cloned().collect(), blocking().count());
-        let is_silent =
-            |finding: &Finding| !self.gate && is_released_bullet_form && finding.rule.class == Class::Prediction;
+        let is_silent = |finding: &Finding| {
+            finding.is_echo || (!self.gate && is_released_bullet_form && finding.rule.class == Class::Prediction)
+        };
         let shown = findings.into_iter().filter(|finding| !is_silent(finding)).filter_map(|finding| self.tune(finding));
         Report { findings: self.capped(shown.collect()), blockers, blocker_count }
     }

@@ -4,8 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::document::Kind;
-use super::{Document, File, Parsed, layout};
+use super::{Document, File, Kind, Parsed, layout};
 use crate::markdown::is_stub;
 use crate::model::artifact::{QUESTIONS, STATE};
 use crate::model::questions::{Questions, Roster};
@@ -64,6 +63,11 @@ impl Workspace {
 
     pub fn parsed<'a, T: Kind<'a>>(&'a self, name: &str) -> Option<Parsed<'a, T>> {
         Parsed::of(self.document(name)?)
+    }
+
+    /// The disk's text of the file called `name`.
+    pub fn saved(&self, name: &str) -> Option<&Arc<Document>> {
+        self.files.get(name)?.saved()
     }
 
     pub fn state(&self) -> Option<Parsed<'_, State<'_>>> {

@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::layout::{self, ACTIVE, AFK, ROOT_FILES, SPECS};
-use super::{Document, File};
+use super::{Document, Entry, File, Parsed};
 use crate::model::artifact::{SPEC, is_slug};
+use crate::model::spec::Spec;
 
 /// The files directly in `.devrites/`, and the capability specs.
 #[derive(Clone, Debug, Default)]
@@ -14,6 +15,8 @@ pub struct Shared {
     pub root: PathBuf,
     /// By their path from the root. A folder that cannot be read is here too, as a file with a fault.
     pub files: BTreeMap<String, File>,
+    /// Everything in `specs/`, by its path from the root.
+    pub entries: Arc<BTreeMap<String, Entry>>,
     /// The names in `work/`.
     pub slugs: Arc<BTreeSet<String>>,
 }
@@ -30,6 +33,15 @@ impl Shared {
 
     pub fn document(&self, name: &str) -> Option<&Arc<Document>> {
         self.files.get(name)?.document()
+    }
+
+    /// Each capability with its spec.
+    pub fn specs(&self) -> impl Iterator<Item = (&str, Parsed<'_, Spec<'_>>)> {
+        self.files.iter().filter_map(|(name, file)| Some((capability_of(name)?, Parsed::of(file.document()?)?)))
+    }
+
+    pub fn spec(&self, capability: &str) -> Option<Parsed<'_, Spec<'_>>> {
+        Parsed::of(self.document(&format!("{SPECS}/{capability}/{SPEC}"))?)
     }
 
     /// What `ACTIVE` says, trimmed; none if it is absent or blank.

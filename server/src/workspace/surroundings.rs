@@ -1,37 +1,40 @@
-//! What the rules need to know from outside a workspace.
-//!
-//! A workspace states its [`Needs`], the disk layer meets them, and the rules stay pure.
+//! What the rules know from the disk beyond a workspace's own text.
 
+use std::collections::{BTreeSet, HashMap};
+use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::{Document, Workspace};
+use super::Document;
 
 /// The most predecessors that are followed.
 pub const LONGEST_CHAIN: usize = 1000;
 
-/// What must be fetched for one workspace. While it stays the same, typing reads nothing from the disk.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Needs {
-    pub slug: String,
-    pub parent: Option<String>,
-}
-
-impl Needs {
-    pub fn looks_at_relatives(&self) -> bool {
-        self.parent.is_some()
-    }
-
-    pub fn of(_: &super::Shared, workspace: &Workspace) -> Self {
-        let parent = workspace.state().and_then(|state| state.sequence_parent().map(String::from));
-        Self { slug: workspace.slug.clone(), parent }
-    }
-}
-
-/// The answer to a workspace's [`Needs`].
+/// The answer to a workspace's [`Needs`](super::Needs). It is about saved files, so an edit may have overtaken it.
 #[derive(Clone, Debug, Default)]
 pub struct Surroundings {
     pub lineage: Lineage,
-    pub sources: std::collections::BTreeSet<std::path::PathBuf>,
+    /// For a release, the manifest of each ancestor, where it can be read.
+    pub inherited: Vec<Option<Arc<Document>>>,
+    /// Whether a PATH is this very workspace.
+    pub is_named: bool,
+    /// Whether another workspace names this one as its parent. None if that made no difference.
+    pub is_continued: Option<bool>,
+    /// The recorded readiness digest, if it matches no recipe.
+    pub stale_readiness: Option<String>,
+    pub candidate: Candidate,
+    /// What is wrong with the file of each note's subject and quote.
+    pub lost_quotes: HashMap<(String, String), String>,
+    /// The project files that were looked at.
+    pub sources: BTreeSet<PathBuf>,
+}
+
+/// The project files that the manifest lists.
+#[derive(Clone, Debug, Default)]
+pub struct Candidate {
+    /// None unless the manifest is valid and true.
+    pub digest: Option<String>,
+    /// How the disk differs from the manifest, by path.
+    pub faults: HashMap<String, String>,
 }
 
 /// The predecessors of a workspace, its parent first.
@@ -45,6 +48,7 @@ pub struct Lineage {
 #[derive(Debug)]
 pub struct Ancestor {
     pub slug: String,
+    pub folder: PathBuf,
     /// None if it cannot be read.
     pub state: Option<Arc<Document>>,
     pub is_in_work_and_archive: bool,

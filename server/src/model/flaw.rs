@@ -1,0 +1,74 @@
+//! Places where a file breaks its own grammar.
+
+use super::NearMiss;
+use crate::text::{BOM, excerpt, strip_bom};
+
+/// What a reader found wrong. The rule that owns the file decides whether it is reported.
+#[derive(Clone, Debug)]
+pub struct Flaw<'a> {
+    pub at: &'a str,
+    pub problem: String,
+    pub help: String,
+    /// Other places in the same file, each with a label.
+    pub related: Vec<(&'a str, &'static str)>,
+    pub mend: Option<Mend<'a>>,
+}
+
+/// A replacement that removes a flaw.
+#[derive(Clone, Debug)]
+pub struct Mend<'a> {
+    pub title: String,
+    pub written: &'a str,
+    pub respelt: String,
+}
+
+impl<'a> Flaw<'a> {
+    pub fn new(at: &'a str, problem: impl Into<String>, help: impl Into<String>) -> Self {
+        Self { at, problem: problem.into(), help: help.into(), related: Vec::new(), mend: None }
+    }
+
+    /// A flaw of `text` as a whole, which goes on its first line.
+    pub fn in_file(text: &'a str, problem: impl Into<String>, help: impl Into<String>) -> Self {
+        let body = strip_bom(text);
+        Self::new(body.lines().next().unwrap_or(body), problem, help)
+    }
+
+    /// `line` would be read as `meant` if it were spelt `respelt`, unless a byte order mark is in the way.
+    pub fn near_miss(line: &'a str, meant: &str, cause: &'static str, respelt: String) -> Self {
+        match line.strip_prefix(BOM) {
+            // Editors hide the mark, so no edit of ours could remove it.
+            Some(line) => Self::new(
+                line,
+                format!("the engine does not read this as {meant}: a byte order mark stands before it"),
+                "save the file as UTF-8 without a BOM, or start it with a title line",
+            ),
+            None => NearMiss::new(line, meant, cause, respelt).into(),
+        }
+    }
+
+    pub fn related(mut self, at: &'a str, label: &'static str) -> Self {
+        self.related.push((at, label));
+        self
+    }
+
+    pub fn mend(self, title: impl Into<String>, written: &'a str, respelt: impl Into<String>) -> Self {
+        Self { mend: Some(Mend { title: title.into(), written, respelt: respelt.into() }), ..self }
+    }
+
+    /// Offers to put `respelt` in the place of `written`.
+    pub fn respell(self, written: &'a str, respelt: impl Into<String>) -> Self {
+        let respelt = respelt.into();
+        self.mend(format!("Respell as `{}`", excerpt(respelt.trim())), written, respelt)
+    }
+}
+
+impl<'a> From<NearMiss<'a>> for Flaw<'a> {
+    fn from(miss: NearMiss<'a>) -> Self {
+        let problem = format!("the engine does not read this as {}: {}", miss.meant, miss.cause);
+        let flaw = |help: String| Self::new(miss.line.trim(), problem, help);
+        if miss.respelt.is_empty() {
+            return flaw("remove the blank line".into()).mend("Remove the blank line", miss.written, "");
+        }
+        flaw(format!("write `{}`", excerpt(miss.respelt.trim()))).respell(miss.written, miss.respelt)
+    }
+}

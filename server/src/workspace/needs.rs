@@ -1,0 +1,50 @@
+//! What must be fetched before a workspace can be checked.
+//!
+//! A workspace states its needs, the disk layer meets them, and the rules stay pure.
+
+use std::sync::Arc;
+
+use super::layout::{self, PRINCIPLES};
+use super::{Document, Shared, Workspace};
+use crate::model::artifact::ENG_REVIEW;
+use crate::model::digest::READINESS;
+use crate::model::{Key, Phase};
+
+/// While these stay the same, typing reads nothing from the disk and hashes nothing.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Needs {
+    pub slug: String,
+    pub parent: Option<String>,
+    pub is_named: bool,
+    /// Whether the manifests of its ancestors are wanted.
+    pub is_sealed_release: bool,
+    /// Whether the project files that its manifest and notes name are wanted.
+    pub checks_sources: bool,
+    /// Whether its digests are judged at all.
+    pub checks_digests: bool,
+    pub recorded_readiness: Option<String>,
+    pub principles: Option<Arc<Document>>,
+}
+
+impl Needs {
+    /// `is_named` says that a PATH is this very workspace.
+    pub fn of(shared: &Shared, workspace: &Workspace, is_named: bool) -> Self {
+        let state = workspace.state();
+        let phase = state.and_then(|state| state.engine_phase());
+        let is_finished = phase == Some(Phase::Done) || layout::is_archived(&workspace.folder);
+        let checks_digests = phase >= Some(Phase::Vet) && (is_named || !is_finished);
+        let is_sealed = phase >= Some(Phase::Seal);
+        let review = workspace.document(ENG_REVIEW).filter(|_| checks_digests);
+        Self {
+            slug: workspace.slug.clone(),
+            parent: state.and_then(|state| state.sequence_parent().map(String::from)),
+            is_named,
+            is_sealed_release: is_sealed
+                && state.and_then(|state| state.model.get(Key::SequenceRole)).is_some_and(|role| role.is("release")),
+            checks_sources: is_sealed && checks_digests,
+            checks_digests,
+            recorded_readiness: review.and_then(|review| READINESS.find(review.text()).ok().map(String::from)),
+            principles: review.and_then(|_| shared.files.get(PRINCIPLES)?.saved().cloned()),
+        }
+    }
+}

@@ -1,0 +1,118 @@
+//! Which model a file has, and how to get at it.
+
+use std::ops::Deref;
+use std::path::Path;
+use std::sync::Arc;
+
+use super::layout::{self, AFK};
+use super::{Document, Location};
+use crate::model::afk::AfkSetting;
+use crate::model::artifact::{GATES, MANIFEST, NOTES, QUESTIONS, SPEC, STATE, TASKS, TEST_PLAN};
+use crate::model::config::Config;
+use crate::model::gates::{Ledger, Preflight};
+use crate::model::manifest::Manifest;
+use crate::model::notes::Notes;
+use crate::model::questions::Questions;
+use crate::model::spec::Spec;
+use crate::model::tasks::Tasks;
+use crate::model::{BatchLine, State};
+
+/// What a file says, by its kind.
+#[derive(Debug)]
+pub enum Model<'a> {
+    State(Box<State<'a>>),
+    Questions(Questions<'a>),
+    Afk(Vec<AfkSetting<'a>>),
+    Batch(Vec<BatchLine<'a>>),
+    Config(Config<'a>),
+    Spec(Spec<'a>),
+    Tasks(Tasks<'a>),
+    Ledger(Ledger<'a>),
+    Preflight(Box<Preflight<'a>>),
+    Manifest(Manifest<'a>),
+    Notes(Notes<'a>),
+    Prose,
+}
+
+impl<'a> Model<'a> {
+    pub(super) fn read(path: &Path, text: &'a str) -> Self {
+        let Some(root) = layout::root_of(path) else { return Self::Prose };
+        let parts: Vec<&str> = path.iter().skip(root.iter().count()).map(|part| part.to_str().unwrap_or("")).collect();
+        match parts[..] {
+            [AFK] => Self::Afk(AfkSetting::parse_all(text)),
+            [layout::CONFIG] => Self::Config(Config::parse(text)),
+            [layout::WORK | layout::ARCHIVE, _, name] => Self::read_in_workspace(name, text),
+            [layout::SPECS, _, .., SPEC] => Self::Spec(Spec::parse(text)),
+            _ => Self::Prose,
+        }
+    }
+
+    fn read_in_workspace(name: &str, text: &'a str) -> Self {
+        match name {
+            STATE => Self::State(State::parse(text).into()),
+            QUESTIONS => Self::Questions(Questions::parse(text)),
+            SPEC => Self::Spec(Spec::parse(text)),
+            TASKS => Self::Tasks(Tasks::parse(text)),
+            GATES => Self::Ledger(Ledger::parse(text)),
+            TEST_PLAN => Self::Preflight(Preflight::parse(text).into()),
+            MANIFEST => Self::Manifest(Manifest::parse(text)),
+            NOTES => Self::Notes(Notes::parse(text)),
+            _ if layout::is_batch(name) => Self::Batch(BatchLine::parse_all(text).collect()),
+            _ => Self::Prose,
+        }
+    }
+}
+
+/// A model together with the document that its slices point into.
+#[derive(Debug)]
+pub struct Parsed<'a, T> {
+    pub document: &'a Arc<Document>,
+    pub model: &'a T,
+}
+
+impl<T> Parsed<'_, T> {
+    pub fn at(&self, part: &str) -> Location {
+        self.document.at(part)
+    }
+}
+
+impl<T> Clone for Parsed<'_, T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for Parsed<'_, T> {}
+
+impl<'a, T> Deref for Parsed<'a, T> {
+    type Target = &'a T;
+
+    fn deref(&self) -> &&'a T {
+        &self.model
+    }
+}
+
+/// The model that the documents of one kind hold.
+pub trait Kind<'a>: Sized {
+    fn of(model: &'a Model<'a>) -> Option<&'a Self>;
+}
+
+impl<'a, T: Kind<'a>> Parsed<'a, T> {
+    /// The model of `document`, if it is of this kind.
+    pub fn of(document: &'a Arc<Document>) -> Option<Self> {
+        Some(Self { document, model: T::of(document.model())? })
+    }
+}
+
+/// Ties each of these models to the variant of its name.
+macro_rules! kinds {
+    ($($name:ident),*) => {$(
+        impl<'a> Kind<'a> for $name<'a> {
+            fn of(model: &'a Model<'a>) -> Option<&'a Self> {
+                if let Model::$name(model) = model { Some(model) } else { None }
+            }
+        }
+    )*};
+}
+
+kinds!(State, Questions, Config, Spec, Tasks, Ledger, Preflight, Manifest, Notes);
