@@ -1,0 +1,20 @@
+# shellcheck shell=bash
+# Sourced by scripts that need a tool. Each function installs into target/tools, once, and puts the tool on PATH.
+
+tools="$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)/target/tools"
+
+# use_conda NAME=VERSION: a program from conda-forge, in an environment of its own, "$tools/NAME-VERSION".
+use_conda() {
+  local prefix="$tools/${1/=/-}"
+  if [[ ! -s "$prefix/conda-meta/history" ]]; then
+    micromamba create --quiet --yes --prefix "$prefix" --channel conda-forge "$1"
+  fi
+  PATH="$prefix/bin:$PATH"
+}
+
+# use_pip NAME==VERSION...: packages from PyPI, in one environment whose python3 comes first on PATH.
+use_pip() {
+  [[ -x "$tools/python/bin/pip" ]] || python3 -m venv "$tools/python"
+  PATH="$tools/python/bin:$PATH"
+  pip install --quiet --disable-pip-version-check "$@"
+}
