@@ -3,19 +3,13 @@
 use std::collections::BTreeMap;
 
 use super::Scope;
+use super::entries::{self, SymbolKind};
 use super::syntax::Syntax;
 use crate::markdown::{self, Field, Heading};
-use crate::model::questions::{Name, Questions};
 use crate::text::{Span, excerpt};
 
 /// The level of an entry that is no heading, and so has no children.
 const LEAF: usize = 7;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum SymbolKind {
-    Section,
-    Question,
-}
 
 /// An entry of an outline. Entries come in order, and one lies inside another if its extent does.
 #[derive(Clone, Debug)]
@@ -86,17 +80,10 @@ fn extend_to_next(sections: &mut [Symbol], text: &str) {
 pub fn symbols(scope: Scope, sections: Vec<Symbol>) -> Vec<Symbol> {
     let document = scope.document;
     let mut by_line: BTreeMap<usize, Symbol> = sections.into_iter().map(|one| (one.span.start, one)).collect();
-    let mut note = |place: &str, name: &str, kind, detail| {
-        let line = document.line_around(document.span(place).start);
-        let symbol = by_line.entry(line.start).or_insert_with(|| Symbol::section(name, LEAF, line));
-        (symbol.kind, symbol.detail) = (kind, detail);
-    };
-    if let Some(questions) = scope.model::<Questions>() {
-        let state = scope.workspace.and_then(|workspace| workspace.state()).map(|state| state.model);
-        for question in questions.model.roster(state).iter().filter(|question| !question.id.is_empty()) {
-            let facts: Vec<_> = [Name::Status, Name::Gate].into_iter().filter_map(|name| question.text(name)).collect();
-            note(question.anchor(), question.id, SymbolKind::Question, Some(excerpt(&facts.join(", ")).into()));
-        }
+    for entry in entries::of(scope) {
+        let line = document.line_around(entry.span.start);
+        let symbol = by_line.entry(line.start).or_insert_with(|| Symbol::section(&entry.name(), LEAF, line));
+        (symbol.kind, symbol.detail) = (entry.kind, entry.status);
     }
     by_line.into_values().collect()
 }

@@ -12,7 +12,7 @@ use super::buffer::Buffer;
 use super::pauses::Pauses;
 use super::profile::Profile;
 use super::queue::Priority;
-use super::requests::{actions, lookup, structure};
+use super::requests::{actions, lookup, search, structure};
 use super::session::Session;
 use super::store::Unit;
 use super::uri::{Address, spelt_path};
@@ -142,7 +142,7 @@ impl LanguageServer for Server {
     }
 
     async fn symbol(&self, params: WorkspaceSymbolParams) -> Result<Option<Vec<SymbolInformation>>> {
-        Ok(structure::workspace_symbols(&self.0, params.query).await)
+        Ok(search::workspace_symbols(&self.0, params.query).await)
     }
 
     async fn goto_definition(&self, params: GotoDefinitionParams) -> Result<Option<GotoDefinitionResponse>> {

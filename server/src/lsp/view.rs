@@ -9,7 +9,7 @@ use super::buffer::Relation;
 use super::session::Session;
 use super::store::{Loaded, Unit};
 use crate::rules::{self, Policy, Report};
-use crate::workspace::{Document, Fault, File, Needs, Shared, Workspace, layout};
+use crate::workspace::{Document, Fault, File, Needs, Shared, Surroundings, Workspace, layout};
 
 pub struct View {
     pub shared: Arc<Shared>,
@@ -54,6 +54,10 @@ impl View {
         }
     }
 
+    pub fn around(&self) -> Option<&Surroundings> {
+        self.loaded.as_ref().map(|loaded| &loaded.around)
+    }
+
     /// The file at `path`, if it is one that is read.
     pub fn file(&self, path: &Path) -> Option<&File> {
         let of_workspace = self.workspace.iter().flat_map(|workspace| workspace.files.values());
@@ -64,6 +68,13 @@ impl View {
 /// `on_disk` with its unsaved buffers.
 pub fn with_buffers(session: &Session, on_disk: &Workspace) -> Workspace {
     Overlay { session, focus: None, behind: Vec::new() }.over_workspace(on_disk)
+}
+
+/// Every workspace in the `work/` of `root`, with its unsaved buffers.
+pub fn live_workspaces(session: &Session, root: &Path) -> Vec<Workspace> {
+    let loaded = session.store.lock().roots.get(root).map(|root| Vec::from_iter(root.workspaces.values().cloned()));
+    let live = loaded.iter().flatten().filter(|loaded| !layout::is_archived(&loaded.workspace.folder));
+    live.map(|loaded| with_buffers(session, &loaded.workspace)).collect()
 }
 
 struct Overlay<'a> {

@@ -109,10 +109,6 @@ impl<'a> State<'a> {
         self.get(key).filter(|field| field.is_set())
     }
 
-    pub fn field_on(&self, number: usize) -> Option<&CursorField<'a>> {
-        self.fields.binary_search_by_key(&number, |field| field.number).ok().map(|index| &self.fields[index])
-    }
-
     /// The phase that the writer meant.
     pub fn phase(&self) -> Option<Phase> {
         Phase::parse(self.value(Key::Phase)?)
@@ -172,11 +168,6 @@ impl<'a> State<'a> {
     /// Whether `field` is really the header of some other table, such as `| Phase | Date |`.
     pub fn is_caption(&self, field: &CursorField<'a>) -> bool {
         pause::is_caption(&self.lines, field)
-    }
-
-    /// Whether line `number` is the row of dashes under a table's header.
-    pub fn is_delimiter(&self, number: usize) -> bool {
-        self.lines.get(number).and_then(|line| Row::parse(line.text)).is_some_and(|row| row.is_delimiter())
     }
 }
 

@@ -23,6 +23,7 @@ pub use catalog::Rule;
 pub use files::stale_buffer;
 pub use finding::{Finding, Severity};
 pub use policy::{Policy, Report};
+pub use tuning::level_names;
 
 use crate::model::{Key, Phase, State};
 use crate::workspace::{Location, Parsed, Shared, Surroundings, Workspace};

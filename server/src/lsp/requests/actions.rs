@@ -19,7 +19,7 @@ pub async fn code_actions(session: &Arc<Session>, params: CodeActionParams) -> O
     }
     let (uri, converter) = (params.text_document.uri, Converter::new(session));
     let focus = Focus::on(session, &uri).await?;
-    let Focus { view, document, version } = &focus;
+    let Focus { view, document, version, .. } = &focus;
     let report = view.check();
     let mut offered =
         actions::at(focus.scope(), converter.span(document, params.range), &report.findings, &clock::now());

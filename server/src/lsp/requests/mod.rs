@@ -2,6 +2,7 @@
 
 pub mod actions;
 pub mod lookup;
+pub mod search;
 pub mod structure;
 
 use std::sync::Arc;
@@ -14,7 +15,7 @@ use super::store::Unit;
 use super::uri::Address;
 use super::view::View;
 use crate::ide::Scope;
-use crate::workspace::Document;
+use crate::workspace::{Document, Workspace};
 
 /// The document that a request is about, among the files around it.
 pub struct Focus {
@@ -22,6 +23,7 @@ pub struct Focus {
     pub document: Arc<Document>,
     /// None if the file is not open.
     pub version: Option<i32>,
+    neighbours: Vec<Workspace>,
 }
 
 impl Focus {
@@ -47,10 +49,11 @@ impl Focus {
         session.loads.idle_or(|| session.store.lock().get(&unit).is_some()).await;
         let view = View::of(session, &unit, document.as_ref())?;
         let document = document.or_else(|| view.file(&path)?.document().cloned())?;
-        Some(Self { view, document, version })
+        Some(Self { view, document, version, neighbours: Vec::new() })
     }
 
     pub fn scope(&self) -> Scope<'_> {
-        Scope { shared: &self.view.shared, workspace: self.view.workspace.as_ref(), document: &self.document }
+        let Self { view, document, neighbours, .. } = self;
+        Scope { shared: &view.shared, workspace: view.workspace.as_ref(), document, around: view.around(), neighbours }
     }
 }

@@ -1,4 +1,4 @@
-//! Outline, folding, selection and workspace symbols.
+//! Outline, folding and selection.
 
 use std::iter::Peekable;
 use std::sync::Arc;
@@ -7,7 +7,8 @@ use lsp_types as lsp;
 use lsp_types::Url;
 
 use super::Focus;
-use crate::ide::outline::{self, Symbol, SymbolKind};
+use crate::ide::entries::SymbolKind;
+use crate::ide::outline::{self, Symbol};
 use crate::ide::ranges;
 use crate::ide::syntax::Syntax;
 use crate::lsp::convert::{Converter, narrow};
@@ -34,7 +35,10 @@ pub async fn outline(session: &Arc<Session>, uri: Url) -> Option<lsp::DocumentSy
         nested(&converter, &focus.document, &mut symbols.peekable(), Span::new(0, usize::MAX)).into()
     } else {
         let locate = |span| lsp::Location::new(uri.clone(), converter.range(&focus.document, span));
-        symbols.map(|symbol| flat(locate(symbol.extent), symbol, None)).collect::<Vec<_>>().into()
+        symbols
+            .map(|symbol| flat(locate(symbol.extent), symbol.name, symbol.detail, symbol.kind))
+            .collect::<Vec<_>>()
+            .into()
     })
 }
 
@@ -64,16 +68,26 @@ fn nested(
     siblings
 }
 
-fn flat(location: lsp::Location, symbol: Symbol, container_name: Option<String>) -> lsp::SymbolInformation {
-    let name = symbol.detail.iter().fold(symbol.name, |name, detail| format!("{name} ({detail})"));
+pub(super) fn flat(
+    location: lsp::Location,
+    name: String,
+    status: Option<String>,
+    of: SymbolKind,
+) -> lsp::SymbolInformation {
+    let name = status.iter().fold(name, |name, status| format!("{name} ({status})"));
     #[allow(deprecated, reason = "the type has no other constructor")]
-    lsp::SymbolInformation { name, kind: kind(symbol.kind), location, container_name, tags: None, deprecated: None }
+    lsp::SymbolInformation { name, kind: kind(of), location, container_name: None, tags: None, deprecated: None }
 }
 
 const fn kind(kind: SymbolKind) -> lsp::SymbolKind {
     match kind {
         SymbolKind::Section => lsp::SymbolKind::STRING,
+        SymbolKind::Workspace => lsp::SymbolKind::PACKAGE,
         SymbolKind::Question => lsp::SymbolKind::EVENT,
+        SymbolKind::Slice => lsp::SymbolKind::FUNCTION,
+        SymbolKind::Gate => lsp::SymbolKind::BOOLEAN,
+        SymbolKind::Requirement => lsp::SymbolKind::INTERFACE,
+        SymbolKind::Id => lsp::SymbolKind::CONSTANT,
     }
 }
 
@@ -95,8 +109,4 @@ pub async fn selections(session: &Arc<Session>, params: lsp::SelectionRangeParam
         Some(lsp::SelectionRange { range: converter.range(&focus.document, span), parent: parent.map(Box::new) })
     };
     chains.into_iter().map(|spans| spans.into_iter().fold(None, link)).collect()
-}
-
-pub async fn workspace_symbols(_session: &Arc<Session>, _query: String) -> Option<Vec<lsp::SymbolInformation>> {
-    None
 }

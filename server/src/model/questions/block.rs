@@ -107,11 +107,6 @@ impl<'a> BlockField<'a> {
         Some(NearMiss::new(self.first.text, format!("the `{name}` field"), cause, field_line(name, self.value)))
     }
 
-    /// The value, or the whole line where the value is empty: something to point at.
-    pub fn value_or_line(&self) -> &'a str {
-        if self.value.is_empty() { self.first.text.trim() } else { self.value }
-    }
-
     fn is_continued_by(&self, line: &Line) -> bool {
         // A one-word value has no use for a second line, so a known key there is a field that slipped.
         let slipped = matches!(self.name, Some(Name::Status | Name::Gate))
