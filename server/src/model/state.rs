@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::cursor_key::{AWAITING_HUMAN, NEWEST_SCHEMA};
 use super::pause::{self, Pause};
 use super::{CursorField, Key, NearMiss, Phase};
-use crate::markdown::{self, Heading, Line, Row, section_title};
+use crate::markdown::{self, Heading, Line, section_title};
 use crate::text::{strip_bom, strip_prefix_any_case};
 
 const AWAITING_TITLE: &str = "Awaiting human";
