@@ -71,8 +71,8 @@ in_fresh_project() (
   set -e
   scratch=$(mktemp -d)
   trap end_case EXIT
-  cp -R "$top/examples/paused" "$scratch/project"
-  cp -R "$top/examples/paused" "$scratch/expected"
+  cp -R --no-preserve=mode "$top/examples/paused" "$scratch/project"
+  cp -R --no-preserve=mode "$top/examples/paused" "$scratch/expected"
   mkdir "$scratch/bin"
   ln -s "$DEVRITES_LSP" "$scratch/bin/devrites-lsp"
   export PATH=$scratch/bin:$PATH XDG_CONFIG_HOME=$scratch/config XDG_CACHE_HOME=$scratch/cache

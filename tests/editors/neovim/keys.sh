@@ -4,9 +4,19 @@
 test_a_pause_does_not_interrupt_typing_and_is_answered_with_real_keys() {
   columns=80 launch "${neovim[@]}" src/main.py
   eventually shows 'waiting for you'
+  type_text Otyping
+  eventually shows '-- INSERT --'
   agent_pauses_on_second_question
   eventually shows 'waits on q-2026-03-05-002'
-  lacks 'Press ENTER'
+  type_text ' on'
+  eventually shows 'typing on'
+  shows 'waits on q-2026-03-05-002'
+  press Escape
+  eventually lacks 'waits on'
+  press i
+  eventually shows '-- INSERT --'
+  press Escape
+  eventually lacks '-- INSERT --'
   enter :DevritesQuestions
   eventually shows '1: [waiting] seed-swap q-2026-03-05-002'
   enter 1
@@ -17,4 +27,16 @@ test_a_pause_does_not_interrupt_typing_and_is_answered_with_real_keys() {
   eventually shows 'Next:'
   expect_resolve q-2026-03-05-002 'Yes, <CR> and 100%'
   files_are_as_expected
+}
+
+test_a_pause_during_a_command_line_is_told_afterwards() {
+  launch "${neovim[@]}" src/main.py
+  eventually shows 'waiting for you'
+  type_text ":echo 'busy'"
+  eventually shows busy
+  agent_pauses_on_second_question
+  agent_edits "$state" 's/| phase | build/| phase | prove/'
+  eventually shows 'seed-swap: prove'
+  press Enter
+  eventually shows 'waits on q-2026-03-05-002: Should the shelf list show who holds a packet?'
 }

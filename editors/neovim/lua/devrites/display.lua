@@ -3,6 +3,7 @@
 local M = {}
 
 local PREFIX = 'DevRites: '
+local RETRY_MS = 300
 
 ---`text` on one line. Neovim would take a control character in a prompt's default for a key press.
 ---@param text string
@@ -24,7 +25,7 @@ function M.fit(text, width)
   while text ~= '' and vim.fn.strdisplaywidth(text) >= width do
     text = vim.fn.slice(text, 0, -1)
   end
-  return text .. '…'
+  return text:gsub('[: ]+$', '') .. '…'
 end
 
 ---@param lines string[]
@@ -33,10 +34,26 @@ function M.tell(lines, level)
   vim.notify(PREFIX .. table.concat(vim.tbl_map(M.plain, lines), '\n'), level)
 end
 
+---"-- INSERT --" and its like would overwrite a message before it is seen.
+local function hide_current_mode()
+  if vim.o.showmode and vim.fn.mode() ~= 'n' then
+    vim.o.showmode = false
+    vim.api.nvim_create_autocmd('ModeChanged', { pattern = '*:n', once = true, command = 'set showmode' })
+  end
+end
+
 ---Warns in one screen line that ends with `tail`. A longer message would stop the user's typing with "Press ENTER".
 ---@param text string
 ---@param tail string
 function M.interject(text, tail)
+  -- A command line or a prompt covers the message area.
+  if vim.fn.mode():find('^[cr]') then
+    vim.defer_fn(function()
+      M.interject(text, tail)
+    end, RETRY_MS)
+    return
+  end
+  hide_current_mode()
   M.tell({ M.fit(text, vim.v.echospace - #PREFIX - #tail) .. tail }, vim.log.levels.WARN)
 end
 

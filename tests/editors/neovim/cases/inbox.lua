@@ -58,6 +58,13 @@ return {
     expect.equal(vim.g.ran, nil)
   end,
 
+  ['a notice that is too long for one line is cut'] = function()
+    user.settle()
+    project.pause_on_new(('種子 '):rep(100))
+    local width = vim.fn.strdisplaywidth(user.is_told('WARN', '… (:DevritesQuestions)'))
+    assert(width <= vim.v.echospace, width)
+  end,
+
   ['control characters in a file reach no list and no prompt'] = function()
     project.ask('Red\27[31m?\nanswer: a\18=1+1')
     local _, title = user.from_picker(project.NEW, 'Type an answer')

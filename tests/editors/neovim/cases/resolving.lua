@@ -36,6 +36,19 @@ return {
     project.assert_files()
   end,
 
+  ['a code lens prompts too, and goes with its question'] = function()
+    local function lenses()
+      local params = { textDocument = vim.lsp.util.make_text_document_params() }
+      return user.client():request_sync('textDocument/codeLens', params, expect.PATIENCE_MS).result
+    end
+    user.open(project.QUESTIONS)
+    expect.equal(#lenses(), 4)
+    user.client():exec_cmd(lenses()[1].command)
+    user.type('By lot')
+    user.is_told('INFO', project.BLOCKING .. ' is answered')
+    expect.equal(#lenses(), 2)
+  end,
+
   ['a blank reason drops, and says which question still holds the pause'] = function()
     user.from_picker(project.ADVISORY, 'Drop')
     user.type('')
