@@ -9,6 +9,7 @@ use crate::model::Phase;
 use crate::model::artifact::{ARTIFACTS, QUESTIONS, STATE, TASKS};
 use crate::model::definition::Form;
 use crate::model::ids::{Family, Mention};
+use crate::model::tasks::DEPENDENCY_KEYS;
 use crate::text::Span;
 use crate::workspace::{Defined, Document, Workspace};
 
@@ -79,7 +80,6 @@ fn is_excused(document: &Arc<Document>, mention: &Mention, phase: Option<Phase>)
     let has_extension =
         text[end..].strip_prefix('.').is_some_and(|after| after.starts_with(|c: char| c.is_ascii_lowercase()));
     let line = document.line_around(start).slice(text);
-    let is_dependency =
-        document.name() == TASKS && ["Dependencies:", "depends_on:"].iter().any(|key| line.starts_with(key));
+    let is_dependency = document.name() == TASKS && DEPENDENCY_KEYS.iter().any(|key| line.starts_with(key));
     follows_a_name || has_extension || (is_dependency && phase >= Some(Phase::Define))
 }

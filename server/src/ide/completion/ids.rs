@@ -19,9 +19,7 @@ pub(super) fn matching(scope: Scope, typed: Typed, now: &str) -> Vec<Item> {
     for family in Family::all().filter(|&family| family != Family::Question && fits(family.prefix())) {
         items.extend(existing(workspace, family, typed));
         let is_owner = family.owners().contains(&scope.document.name());
-        items.extend(
-            is_owner.then(|| typed.item(ItemKind::Id, next_free(workspace, family, typed).to_string(), NEXT_FREE)),
-        );
+        items.extend(is_owner.then(|| next_item(workspace, family, typed)));
     }
     if fits("q-") {
         items.extend(questions(workspace.roster().iter(), typed));
@@ -49,6 +47,10 @@ pub(super) fn next_free(workspace: &Workspace, family: Family, typed: Typed) -> 
     let others = workspace.definitions_in(family).filter(|defined| !is_being_typed(defined, typed));
     let number = others.map(|defined| defined.definition.id.number).max().unwrap_or(0).saturating_add(1);
     Id { family, digits: if family == Family::Test { 1 } else { 3 }, number }
+}
+
+pub(super) fn next_item(workspace: &Workspace, family: Family, typed: Typed) -> Item {
+    typed.item(ItemKind::Id, next_free(workspace, family, typed).to_string(), NEXT_FREE)
 }
 
 pub(super) fn slices<'a>(workspace: &'a Workspace, typed: Typed<'a>) -> impl Iterator<Item = Item> {

@@ -8,7 +8,9 @@ mod templates;
 use super::Scope;
 use super::target::word_around;
 use crate::markdown::{Examples, Field};
+use crate::model::ids::Family;
 use crate::model::questions::{Gate, Name, Status};
+use crate::model::tasks::DEPENDENCY_KEYS;
 use crate::text::Span;
 use crate::workspace::Model;
 use crate::workspace::layout::ACTIVE;
@@ -76,12 +78,7 @@ pub fn at(scope: Scope, offset: usize, now: &str) -> Vec<Item> {
     let particular = match scope.document.model() {
         Model::State(state) => cursor::items(scope, state, typed),
         Model::Questions(_) => in_questions(scope, typed, now),
-        Model::Tasks(_) => templates::slice(scope, typed).map(|template| {
-            let at_heading = ids::matching(scope, typed, now)
-                .into_iter()
-                .filter(|item| !typed.line.is_empty() && item.label.starts_with("SLICE-"));
-            [template].into_iter().chain(at_heading).collect()
-        }),
+        Model::Tasks(_) => in_tasks(scope, typed),
         Model::Batch(_) => Some(ids::in_batch(scope, typed)),
         Model::Afk(_) => Some(settings::in_afk(typed)),
         Model::Config(_) => Some(settings::in_config(typed)),
@@ -92,7 +89,7 @@ pub fn at(scope: Scope, offset: usize, now: &str) -> Vec<Item> {
 
 fn in_questions(scope: Scope, typed: Typed, now: &str) -> Option<Vec<Item>> {
     let template = templates::question(scope, typed, now);
-    if typed.lead.is_empty() || template.is_some() {
+    if matches!(typed.lead, "" | "## ") || template.is_some() {
         let names = Name::all().filter(|_| typed.lead.is_empty());
         let fields = names.map(|name| typed.key(name.as_str(), ": ", name.meaning()));
         return Some(fields.chain(template).chain(ids::next_question(scope, typed, now)).collect());
@@ -105,4 +102,15 @@ fn in_questions(scope: Scope, typed: Typed, now: &str) -> Option<Vec<Item>> {
         Name::Supersedes => ids::questions(workspace.roster().iter().filter(|question| !question.is_open()), typed),
         _ => return None,
     })
+}
+
+fn in_tasks(scope: Scope, typed: Typed) -> Option<Vec<Item>> {
+    let (workspace, template) = (scope.workspace?, templates::slice(scope, typed));
+    if typed.lead == "## " {
+        return Some(template.into_iter().chain([ids::next_item(workspace, Family::Slice, typed)]).collect());
+    }
+    if DEPENDENCY_KEYS.contains(&typed.field().map_or("", |field| field.key)) {
+        return Some(ids::slices(workspace, typed).chain(typed.values(["none"])).collect());
+    }
+    template.map(|template| vec![template])
 }

@@ -3,7 +3,7 @@
 use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
 
-use super::{KEYS, PREFIX, Reading, Slice};
+use super::{DEPENDENCY_KEYS, PREFIX, Reading, Slice};
 use crate::model::Flaw;
 use crate::text::{excerpt, listed};
 
@@ -63,16 +63,16 @@ fn field_flaws<'a>(slice: &Slice<'a>) -> Vec<Flaw<'a>> {
     let strays: Vec<Flaw> = slice.fields.iter().flatten().filter_map(|field| field.flaw()).collect();
     match (&slice.fields, slice.misspelt_field) {
         ([Some(first), Some(second)], _) if strays.is_empty() && first.set() != second.set() => {
-            let problem = format!("`{}` and `{}` name different slices", KEYS[1], KEYS[0]);
+            let problem = format!("`{}` and `{}` name different slices", DEPENDENCY_KEYS[1], DEPENDENCY_KEYS[0]);
             vec![Flaw::new(second.value, problem, "make them agree, or remove one").related(first.value, "the other")]
         }
         ([None, None], Some((line, field))) => {
             let cause = "the key must start the line, spelt exactly, with no bullet or emphasis";
             let value = if field.value.is_empty() { "none" } else { field.value };
-            vec![Flaw::near_miss(line, "the slice's dependencies", cause, format!("{}: {value}", KEYS[0]))]
+            vec![Flaw::near_miss(line, "the slice's dependencies", cause, format!("{}: {value}", DEPENDENCY_KEYS[0]))]
         }
         ([None, None], None) => {
-            let problem = format!("{} has no `{}:` line", excerpt(slice.id), KEYS[0]);
+            let problem = format!("{} has no `{}:` line", excerpt(slice.id), DEPENDENCY_KEYS[0]);
             vec![Flaw::new(slice.id, problem, "add one, with `none` if it depends on nothing")]
         }
         _ => strays,

@@ -11,7 +11,7 @@ use crate::markdown::{Field, Heading, lines, section_title};
 use crate::text::{strip_bom, strip_prefix_any_case};
 
 /// The two keys that name dependencies. Edges come from the first that is there.
-const KEYS: [&str; 2] = ["Dependencies", "depends_on"];
+pub const DEPENDENCY_KEYS: [&str; 2] = ["Dependencies", "depends_on"];
 const PREFIX: &str = "SLICE-";
 const WORKFLOW_ONLY: &str = "Work scope: workflow-only";
 
@@ -27,7 +27,7 @@ enum Dialect {
 #[derive(Debug)]
 struct Slice<'a> {
     id: &'a str,
-    /// One for each of [`KEYS`].
+    /// One for each of [`DEPENDENCY_KEYS`].
     fields: [Option<Dependencies<'a>>; 2],
     /// The first line that was meant as one of those fields.
     misspelt_field: Option<(&'a str, Field<'a>)>,
@@ -73,7 +73,8 @@ impl<'a> Reading<'a> {
             if let Some(key) = wanted {
                 slice.fields[key] = Some(Dependencies::parse(line, dialect));
             }
-            let field = (0..KEYS.len()).find_map(|key| Some((key, line.strip_prefix(KEYS[key])?.strip_prefix(':')?)));
+            let field = (0..DEPENDENCY_KEYS.len())
+                .find_map(|key| Some((key, line.strip_prefix(DEPENDENCY_KEYS[key])?.strip_prefix(':')?)));
             match field {
                 Some((key, _)) if slice.fields[key].is_some() => {}
                 Some((key, value)) if dialect == Dialect::First && value.trim().is_empty() => wants_value = Some(key),
