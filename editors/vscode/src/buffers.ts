@@ -1,8 +1,8 @@
-// Saving a workspace's two files before a command, but never over what the agent has written since.
+// A workspace's two files in the editor: saved before a command, though never over the agent's writing, and reloaded.
 
 import { readFile } from "node:fs/promises";
 import { basename } from "node:path";
-import { Disposable, languages, type TextDocument, Uri, workspace } from "vscode";
+import { Disposable, languages, RelativePattern, type TextDocument, Uri, workspace } from "vscode";
 
 const WRITTEN_FILES = { scheme: "file", pattern: "**/.devrites/*/*/{questions,state}.md" };
 
@@ -18,23 +18,22 @@ function contentOnDisk(document: TextDocument): Promise<string | undefined> {
 export class Buffers implements Disposable {
   /** The last text at which buffer and disk agreed. VS Code's own check on saving misses a change of equal size. */
   private readonly agreed = new WeakMap<TextDocument, string>();
+  private readonly watchers = new Map<TextDocument, Disposable>();
   private readonly listeners = Disposable.from(
-    workspace.onDidOpenTextDocument((document) => this.noteAgreement(document)),
+    workspace.onDidOpenTextDocument((document) => this.track(document)),
+    workspace.onDidCloseTextDocument((document) => this.forget(document)),
     workspace.onDidSaveTextDocument((document) => this.noteAgreement(document)),
     workspace.onDidChangeTextDocument(({ document }) => this.noteAgreement(document)),
   );
 
   constructor() {
-    workspace.textDocuments.forEach((document) => void this.noteAgreement(document));
+    workspace.textDocuments.forEach((document) => this.track(document));
   }
 
   /** Saves the edits to `questions.md` and `state.md` in `folder`, or throws an error that says why not. */
   async save(folder: Uri): Promise<void> {
-    const edited = workspace.textDocuments.filter(
-      (document) =>
-        document.isDirty &&
-        languages.match(WRITTEN_FILES, document) > 0 &&
-        Uri.joinPath(document.uri, "..").fsPath === folder.fsPath,
+    const edited = [...this.watchers.keys()].filter(
+      (document) => document.isDirty && Uri.joinPath(document.uri, "..").fsPath === folder.fsPath,
     );
     for (const document of edited) {
       const onDisk = await contentOnDisk(document);
@@ -52,11 +51,25 @@ export class Buffers implements Disposable {
   }
 
   dispose(): void {
-    this.listeners.dispose();
+    Disposable.from(this.listeners, ...this.watchers.values()).dispose();
+  }
+
+  private track(document: TextDocument): void {
+    if (languages.match(WRITTEN_FILES, document) > 0) {
+      // VS Code reloads a clean buffer whose change it hears of. This makes it hear despite `files.watcherExclude`.
+      const file = new RelativePattern(Uri.joinPath(document.uri, ".."), basename(document.fileName));
+      this.watchers.set(document, workspace.createFileSystemWatcher(file));
+      void this.noteAgreement(document);
+    }
+  }
+
+  private forget(document: TextDocument): void {
+    this.watchers.get(document)?.dispose();
+    this.watchers.delete(document);
   }
 
   private async noteAgreement(document: TextDocument): Promise<void> {
-    if (document.isDirty || languages.match(WRITTEN_FILES, document) === 0) {
+    if (document.isDirty || !this.watchers.has(document)) {
       return;
     }
     // The first edit is announced before the buffer counts as dirty, so only the disk can tell it from a reload.

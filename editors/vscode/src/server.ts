@@ -1,5 +1,6 @@
 // The language server's life, and the last status that it gave.
 
+import { isDeepStrictEqual } from "node:util";
 import { commands, EventEmitter, type LogOutputChannel, workspace } from "vscode";
 import {
   ExecuteCommandRequest,
@@ -126,8 +127,10 @@ export class Server {
   }
 
   private update(health: Health, workspaces: Workspace[] = []): void {
-    this.health = health;
-    this.workspaces = workspaces;
-    this.changes.fire();
+    if (health !== this.health || !isDeepStrictEqual(workspaces, this.workspaces)) {
+      this.health = health;
+      this.workspaces = workspaces;
+      this.changes.fire();
+    }
   }
 }

@@ -1,16 +1,21 @@
 // The status bar item: the first pause, or else the active workspace.
 
-import { type Command, Disposable, StatusBarAlignment, ThemeColor, window } from "vscode";
+import { commands, Disposable, StatusBarAlignment, ThemeColor, window } from "vscode";
+import type { Target } from "./protocol";
 import type { Server } from "./server";
 import { namesAmong, openQuestions, targetOf, wording } from "./status";
 import { counted, dotted, withoutIcons } from "./text";
 import { VIEW } from "./view";
 
+/** A command with arguments is replaced at each redraw, and a click just then would be lost. */
+const CLICK = "devrites.statusBarClick";
+
 interface Look {
   icon: string;
   text: string;
   tooltip: string;
-  command: string | Command;
+  command: string;
+  target?: Target;
   background?: "warningBackground" | "errorBackground";
 }
 
@@ -27,26 +32,32 @@ function lookOf({ health, workspaces }: Server): Look {
       icon: "debug-pause",
       text: `${nameOf(first.workspace)} waits for you`,
       tooltip: wording(first.question),
-      command: { title: "Answer", command: "devrites.resolve", arguments: [{ target: targetOf(first) }] },
+      command: "devrites.resolve",
+      target: targetOf(first),
       background: "warningBackground",
     };
   }
   const active = workspaces.find((workspace) => workspace.active);
   const place = active ? `${nameOf(active)}: ${active.phase ?? "unknown phase"}` : "DevRites";
   const text = dotted(place, open.length > 0 && counted(open.length, "question"));
-  return { icon: "inbox", text, tooltip: "Show the DevRites view", command: `${VIEW}.focus` };
+  const icon = health === "starting" ? "loading~spin" : "inbox";
+  return { icon, text, tooltip: "Show the DevRites view", command: `${VIEW}.focus` };
 }
 
 export function createStatusBarItem(server: Server): Disposable {
   const item = window.createStatusBarItem("status", StatusBarAlignment.Left);
   item.name = "DevRites";
+  item.command = CLICK;
+  const click = commands.registerCommand(CLICK, () => {
+    const { command, target } = lookOf(server);
+    return commands.executeCommand(command, { target });
+  });
   const listener = server.onDidChange(() => {
-    const { icon, text, tooltip, command, background } = lookOf(server);
+    const { icon, text, tooltip, background } = lookOf(server);
     item.text = `$(${icon}) ${withoutIcons(text)}`;
     item.tooltip = tooltip;
-    item.command = command;
     item.backgroundColor = background && new ThemeColor(`statusBarItem.${background}`);
     item.show();
   });
-  return Disposable.from(listener, item);
+  return Disposable.from(listener, click, item);
 }

@@ -1,0 +1,90 @@
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import { join } from "node:path";
+import { sees, textsOf } from "./support/editor.mjs";
+import { BLOCKING, closed, QUESTIONS } from "./support/project.mjs";
+import { editorTest } from "./support/session.mjs";
+
+editorTest("a pause is noticed and answered from a source file", async ({ project, start, expectFiles }) => {
+  const before = project.files();
+  const pause = project.unpause();
+  const editor = await start({ status: "seed-swap: build" });
+  await editor.open(project.path("src/main.py"));
+  assert.equal(await editor.badge.count(), 0);
+
+  pause();
+  await sees(editor.notices, `seed-swap waits for you: ${BLOCKING.text}`);
+  await sees(editor.statusItem, "seed-swap waits for you");
+  await sees(editor.badge, "2");
+  assert.equal(await editor.notices.count(), 1);
+
+  await editor.press("Answer", BLOCKING.text);
+  await editor.answer(BLOCKING.text, "By lot");
+  await expectFiles(closed(before, BLOCKING, "answered", "By lot"));
+  await sees(editor.statusItem, "seed-swap: build · 1 question");
+  await sees(editor.badge, "1");
+  assert.deepEqual(await textsOf(editor.page.locator(".tab .label-name")), ["main.py"]);
+});
+
+editorTest("notifications can be turned off", async ({ project, start }) => {
+  const pause = project.unpause();
+  project.configure({ "devrites.notifications": false });
+  const editor = await start();
+  pause();
+  await sees(editor.statusItem, "waits for you");
+  // A notice of the pause would have come before this one.
+  await editor.command("DevRites: Copy Next Command");
+  await sees(editor.notices, "Copied:");
+  assert.equal(await editor.notices.count(), 1);
+});
+
+editorTest("a .devrites folder that is made later is noticed", async ({ project, home, start }) => {
+  fs.renameSync(project.path(".devrites"), join(home, "later"));
+  const editor = await start({ status: null });
+  await editor.command("DevRites: Copy Next Command");
+  await sees(editor.notices, "No DevRites workspace is active");
+  assert.equal(await editor.statusItem.count(), 0);
+
+  fs.renameSync(join(home, "later"), project.path(".devrites"));
+  await sees(editor.notices, `seed-swap waits for you: ${BLOCKING.text}`);
+});
+
+editorTest("a question's text never becomes markup", async ({ project, start, expectFiles }) => {
+  const markup = "[go](command:devrites.restart) $(bug) **b** <b>c</b>";
+  project.replace(QUESTIONS, BLOCKING.text, markup);
+  project.replace(QUESTIONS, "1. Whoever asks first", `1. ${markup}`);
+  project.replace(QUESTIONS, "needs no waiting list", markup);
+  const before = project.files();
+  const pause = project.unpause();
+  const editor = await start();
+  const seesAsText = async (place) => {
+    await sees(place, markup);
+    assert.equal(await place.locator('.codicon-bug, b, strong, a:text-is("go")').count(), 0);
+  };
+
+  pause();
+  await seesAsText(editor.notices);
+  const tooltip = editor.page.locator(".workbench-hover");
+  await editor.statusItem.hover();
+  await seesAsText(tooltip);
+  await editor.showView();
+  await seesAsText(editor.rows);
+  await editor.row("[go]").hover();
+  await sees(tooltip, BLOCKING.id);
+  await seesAsText(tooltip);
+
+  await editor.command("DevRites: Drop Question");
+  await seesAsText(editor.choices);
+  await editor.choose("[go]");
+  await seesAsText(editor.promptTitle);
+  await editor.escape();
+
+  await editor.open(project.path(QUESTIONS), 12);
+  await editor.showQuickFixes("Resolve question");
+  await seesAsText(editor.quickFixes);
+  await editor.quickFix("Resolve question");
+  await seesAsText(editor.promptTitle);
+  await seesAsText(editor.choices);
+  await editor.input.press("Enter");
+  await expectFiles(closed(before, BLOCKING, "answered", markup));
+});

@@ -1,0 +1,145 @@
+// What a user does and sees in the window.
+
+import assert from "node:assert/strict";
+import { setTimeout } from "node:timers/promises";
+
+export const PATIENCE = 120_000;
+
+/** Repeats `attempt` until it does not throw. */
+export async function eventually(attempt) {
+  const deadline = Date.now() + PATIENCE;
+  for (;;) {
+    try {
+      return await attempt();
+    } catch (error) {
+      if (Date.now() > deadline) {
+        throw error;
+      }
+      await setTimeout(100);
+    }
+  }
+}
+
+/** As it looks: without the spaces that have no width or do not break. */
+function visible(text) {
+  return text.replaceAll("\u200b", "").replaceAll("\u00a0", " ");
+}
+
+export async function textsOf(locator) {
+  return (await locator.allTextContents()).map(visible);
+}
+
+/** Waits until the texts of `locator` hold `expected`, a string or a pattern. */
+export function sees(locator, expected) {
+  return eventually(async () => {
+    const text = (await textsOf(locator)).join("\n");
+    assert.ok(expected.test?.(text) ?? text.includes(expected), `expected ${expected} in:\n${text}`);
+  });
+}
+
+export class Editor {
+  constructor(page) {
+    this.page = page;
+    this.input = page.locator(".quick-input-box input:focus");
+    this.prompt = page.locator(".quick-input-widget");
+    this.promptTitle = page.locator(".quick-input-title:visible");
+    this.choices = page.locator(".quick-input-list .monaco-list-row:visible");
+    this.quickFixes = page.locator(".action-widget .monaco-list-row");
+    this.notices = page.locator(".notification-toast");
+    this.statusItem = page.locator('[id="devrites-lsp.devrites.status"]');
+    this.viewIcon = page.locator('.activitybar .action-item:has([aria-label^="DevRites"])');
+    this.badge = this.viewIcon.locator(".badge:visible");
+    this.rows = page.locator(".sidebar .customview-tree .monaco-list-row");
+    this.text = page.locator(".editor-instance .view-lines:visible");
+    this.activeTab = page.locator(".tab.active");
+    this.dirtyTabs = page.locator(".tab.dirty");
+    this.panel = page.locator(".part.panel");
+  }
+
+  async quickOpen(text) {
+    await eventually(async () => {
+      await this.page.keyboard.press("F1");
+      await this.input.waitFor({ timeout: 3000 });
+    });
+    await this.input.fill(text);
+  }
+
+  async command(title) {
+    await this.quickOpen(`>${title}`);
+    await this.choose(title);
+  }
+
+  async choose(label) {
+    await this.choices.filter({ hasText: label }).first().click();
+  }
+
+  /** Opens the file at the absolute `path`. */
+  async open(path, line = 1, column = 1) {
+    const name = path.replace(/.*\//, "");
+    await this.quickOpen(`${path}:${line}:${column}`);
+    await this.choose(name);
+    await sees(this.activeTab, name);
+    await sees(this.page.locator(".statusbar"), `Ln ${line}, Col ${column}`);
+  }
+
+  /** Types into the file that is open. */
+  async edit(text) {
+    await this.page.keyboard.insertText(text);
+    await this.activeTab.and(this.dirtyTabs).waitFor();
+  }
+
+  /** Types `text` into the prompt whose title has `question`, and presses Enter at once. */
+  async answer(question, text) {
+    await sees(this.promptTitle, question);
+    await this.input.fill(text);
+    await this.page.keyboard.press("Enter");
+  }
+
+  async escape() {
+    await this.input.press("Escape");
+    await this.prompt.waitFor({ state: "hidden" });
+  }
+
+  /** Opens the menu of quick fixes, and gives the row with `title`. */
+  async showQuickFixes(title) {
+    const row = this.quickFixes.filter({ hasText: title });
+    await eventually(async () => {
+      await this.page.keyboard.press("Escape");
+      await this.page.keyboard.press("Control+.");
+      await row.waitFor({ timeout: 3000 });
+    });
+    return row;
+  }
+
+  async quickFix(title) {
+    const row = await this.showQuickFixes(title);
+    // A layer over the menu takes clicks until the mouse has moved.
+    await eventually(async () => {
+      const { x, y, height } = await row.boundingBox();
+      await this.page.mouse.move(x + 40, y + height / 2, { steps: 3 });
+      await row.click({ timeout: 3000 });
+    });
+  }
+
+  async press(button, notice) {
+    await this.notices.filter({ hasText: notice }).getByRole("button", { name: button, exact: true }).click();
+  }
+
+  async showView() {
+    await this.viewIcon.click();
+    await this.rows.first().waitFor();
+  }
+
+  row(text) {
+    return this.rows.filter({ hasText: text }).first();
+  }
+
+  async pressInRow(button, text) {
+    await this.row(text).hover();
+    await this.row(text).getByRole("button", { name: button }).click();
+  }
+
+  clipboard() {
+    return this.page.evaluate("navigator.clipboard.readText()");
+  }
+}

@@ -1,0 +1,86 @@
+// A copy of examples/paused, changed from outside as the agent would.
+
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import { dirname, join } from "node:path";
+
+const EXAMPLE = join(import.meta.dirname, "../../../../examples/paused");
+
+export const WORKSPACE = ".devrites/work/seed-swap";
+export const QUESTIONS = `${WORKSPACE}/questions.md`;
+export const STATE = `${WORKSPACE}/state.md`;
+export const NOW = "2026-03-05T10:00:00Z";
+export const BLOCKING = { id: "q-2026-03-05-001", text: "Who gets a packet when its hold lapses?" };
+export const ADVISORY = { id: "q-2026-03-05-002", text: "Should the shelf list show who holds a packet?" };
+
+export class Project {
+  constructor(folder) {
+    this.folder = folder;
+    fs.cpSync(EXAMPLE, folder, { recursive: true });
+  }
+
+  path(file) {
+    return join(this.folder, file);
+  }
+
+  read(file) {
+    return fs.readFileSync(this.path(file), "utf8");
+  }
+
+  write(file, text) {
+    fs.mkdirSync(dirname(this.path(file)), { recursive: true });
+    fs.writeFileSync(this.path(file), text);
+  }
+
+  replace(file, old, text) {
+    assert.ok(this.read(file).includes(old), `${file} lacks ${old}`);
+    this.write(
+      file,
+      this.read(file).replace(old, () => text),
+    );
+  }
+
+  configure(settings) {
+    this.write(".vscode/settings.json", JSON.stringify(settings));
+  }
+
+  /** The two files that a resolve may write. */
+  files() {
+    return { questions: this.read(QUESTIONS), state: this.read(STATE) };
+  }
+
+  /** Takes the pause and the open questions away, and gives a function that writes them back. */
+  unpause() {
+    const { questions, state } = this.files();
+    this.write(QUESTIONS, questions.slice(0, questions.indexOf(`\n## ${BLOCKING.id}`)));
+    this.write(STATE, resumed(state));
+    return () => {
+      this.write(QUESTIONS, questions);
+      this.write(STATE, state);
+    };
+  }
+}
+
+function resumed(state) {
+  const next = "(resume: `/rite-build (Claude) / $rite-build (Codex)` to continue the workflow)";
+  return state
+    .replace("awaiting_human", "running")
+    .replace(/\/rite-resolve .*"<answer>"/, () => next)
+    .replace(/## Awaiting human.*?(?=## Log)/s, "");
+}
+
+/** What `files` must hold once `question` is closed, to the byte. */
+export function closed(files, question, status, answer) {
+  const start = files.questions.indexOf(`## ${question.id}`);
+  const block = files.questions
+    .slice(start)
+    .replace("status: open", `status: ${status}`)
+    .replace(/^answered_at:.*/m, `answered_at: ${NOW}`)
+    .replace(/^answer:.*/m, () => `answer: ${answer}`);
+  const holdsPause = files.state.includes(`| question_id | ${question.id} |`);
+  const ending = /\r?\n/.exec(files.state)[0];
+  return {
+    questions: files.questions.slice(0, start) + block,
+    state: holdsPause ? `${resumed(files.state)}- ${NOW} build: resolved ${question.id}${ending}` : files.state,
+  };
+}
