@@ -84,7 +84,7 @@ compost
   Waits on   q-7 (blocking) Hot or cold?
   AFK budget 2 left
   Gate       would pass
-  Next       devrites-lsp resolve q-7 "<answer>"
+  Next       devrites-lsp resolve --workspace compost q-7 "<answer>"
 
 2 workspaces; AFK is off.
 "#;
