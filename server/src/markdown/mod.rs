@@ -14,4 +14,4 @@ pub use heading::{Heading, section_title};
 pub use inline::{Examples, link_targets};
 pub use lines::{Line, indent, lines, unfenced};
 pub use row::Row;
-pub use stub::is_stub;
+pub use stub::{is_stub, is_stub_to_engine};

@@ -93,6 +93,11 @@ impl<'a> CursorField<'a> {
         !self.value.is_empty() && !self.is("none")
     }
 
+    /// Whether this is the role of a release. The engine compares it exactly.
+    pub fn is_release(&self) -> bool {
+        self.value == "release"
+    }
+
     pub fn is(&self, value: &str) -> bool {
         self.value.eq_ignore_ascii_case(value)
     }

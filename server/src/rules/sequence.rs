@@ -11,7 +11,7 @@ pub(super) fn check(subject: &Subject, findings: &mut Vec<Finding>) {
     let state = subject.state;
     findings
         .extend([Key::SequencePosition, Key::SequenceRemaining].into_iter().filter_map(|key| malformed(state, key)));
-    if let Some(role) = state.get_set(Key::SequenceRole).filter(|role| !role.is("release")) {
+    if let Some(role) = state.get_set(Key::SequenceRole).filter(|role| !role.is_release()) {
         let problem = format!("`{}` is not a sequence role", excerpt(role.value));
         findings.push(invalid(state, role, problem, "write `release`, or remove the field"));
     }

@@ -85,7 +85,7 @@ impl Document {
 
     /// Where a finding about the whole file goes.
     pub fn first_line(self: &Arc<Self>) -> Location {
-        self.locate(self.line_around(0))
+        self.at(self.line_around(0).slice(self.text()).trim_end())
     }
 }
 

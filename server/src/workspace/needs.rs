@@ -8,7 +8,7 @@ use super::layout::{self, PRINCIPLES};
 use super::{Document, Shared, Workspace};
 use crate::model::artifact::ENG_REVIEW;
 use crate::model::digest::READINESS;
-use crate::model::{Key, Phase};
+use crate::model::{CursorField, Key, Phase};
 
 /// While these stay the same, typing reads nothing from the disk and hashes nothing.
 #[derive(Clone, Debug, PartialEq)]
@@ -40,7 +40,7 @@ impl Needs {
             parent: state.and_then(|state| state.sequence_parent().map(String::from)),
             is_named,
             is_sealed_release: is_sealed
-                && state.and_then(|state| state.model.get(Key::SequenceRole)).is_some_and(|role| role.is("release")),
+                && state.and_then(|state| state.model.get(Key::SequenceRole)).is_some_and(CursorField::is_release),
             checks_sources: is_sealed && checks_digests,
             checks_digests,
             recorded_readiness: review.and_then(|review| READINESS.find(review.text()).ok().map(String::from)),

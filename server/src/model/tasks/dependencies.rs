@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Dialect, id_at_start};
+use super::id_at_start;
 use crate::model::Flaw;
 use crate::text::{excerpt, strip_prefix_any_case};
 
@@ -20,7 +20,8 @@ pub(super) struct Dependencies<'a> {
 }
 
 impl<'a> Dependencies<'a> {
-    pub fn parse(written: &'a str, dialect: Dialect) -> Self {
+    /// `takes_remarks` allows a `(via ...)` after an id.
+    pub fn parse(written: &'a str, takes_remarks: bool) -> Self {
         let value = written.trim().trim_matches(['[', ']']).trim();
         let mut parsed = Self { value, ids: Vec::new(), strays: Vec::new() };
         let mut rest = if value.eq_ignore_ascii_case("none") { "" } else { value };
@@ -33,7 +34,7 @@ impl<'a> Dependencies<'a> {
             if is_id(word) {
                 parsed.ids.push(word);
                 let remark = rest.strip_prefix("(via ").filter(|remark| remark.len() > after_last_bracket);
-                let after_remark = remark.filter(|_| dialect == Dialect::Later).and_then(|text| text.split_once(')'));
+                let after_remark = remark.filter(|_| takes_remarks).and_then(|text| text.split_once(')'));
                 rest = after_remark.map_or(rest, |(_, after)| after);
             } else if !word.is_empty() {
                 parsed.strays.push(word);

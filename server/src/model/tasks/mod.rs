@@ -71,14 +71,16 @@ impl<'a> Reading<'a> {
             reading.misspelt_headers.extend(misspelt_header(line));
             let Some(slice) = reading.slices.last_mut() else { continue };
             if let Some(key) = wanted {
-                slice.fields[key] = Some(Dependencies::parse(line, dialect));
+                slice.fields[key] = Some(Dependencies::parse(line, false));
             }
             let field = (0..DEPENDENCY_KEYS.len())
                 .find_map(|key| Some((key, line.strip_prefix(DEPENDENCY_KEYS[key])?.strip_prefix(':')?)));
             match field {
                 Some((key, _)) if slice.fields[key].is_some() => {}
                 Some((key, value)) if dialect == Dialect::First && value.trim().is_empty() => wants_value = Some(key),
-                Some((key, value)) => slice.fields[key] = Some(Dependencies::parse(value, dialect)),
+                Some((key, value)) => {
+                    slice.fields[key] = Some(Dependencies::parse(value, dialect == Dialect::Later && key == 0));
+                }
                 None if slice.misspelt_field.is_none() => slice.misspelt_field = misspelt_field(line),
                 None => {}
             }

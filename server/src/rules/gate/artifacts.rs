@@ -1,12 +1,11 @@
 //! Files that a phase requires, and large files that do not belong.
 
-use crate::model::SECTIONS;
 use crate::model::artifact::Artifact;
 use crate::rules::catalog::{MISSING_ARTIFACT, STRAY_FILE};
 use crate::rules::files::rename_advice;
 use crate::rules::{Finding, Subject};
 use crate::text::{excerpt, listed};
-use crate::workspace::{Document, Entry, File};
+use crate::workspace::{Document, Entry, File, layout};
 
 const LARGEST_STRAY: u64 = 64 << 10;
 /// The files without a budget that may have any size.
@@ -21,11 +20,11 @@ const WELCOME: [&str; 6] = [
 
 pub(super) fn check_required(subject: &Subject, findings: &mut Vec<Finding>) {
     let (workspace, Some(phase)) = (subject.workspace, subject.state.engine_phase()) else { return };
-    let is_section = |name| SECTIONS.iter().any(|section| section.file == name && section.required_from <= phase);
     let is_unreadable = |name| workspace.files.get(name).is_some_and(|file| file.fault.is_some());
     let required = Artifact::required_in(phase).map(|artifact| artifact.name);
-    let missing: Vec<&str> =
-        required.filter(|&name| subject.present(name).is_none() && !is_section(name) && !is_unreadable(name)).collect();
+    let missing: Vec<&str> = required
+        .filter(|&name| subject.present(name).is_none() && !subject.requires_section(name) && !is_unreadable(name))
+        .collect();
     if missing.is_empty() {
         return;
     }
@@ -47,8 +46,10 @@ pub(super) fn check_strays(subject: &Subject, findings: &mut Vec<Finding>) {
     let workspace = subject.workspace;
     for (name, entry) in workspace.entries.iter() {
         let is_large = matches!(entry, Entry::File(size) if *size > LARGEST_STRAY);
+        let is_unreadable_batch = layout::is_batch(name) && workspace.document(name).is_none();
         // Whether the engine looks at dotfiles is not known, and editors keep their swap files there.
-        if is_large && Artifact::named(name).is_none() && !WELCOME.contains(&&**name) && !name.starts_with('.') {
+        let is_welcome = Artifact::named(name).is_some() || WELCOME.contains(&&**name) || name.starts_with('.');
+        if is_large && !is_welcome && !is_unreadable_batch {
             let unread = || Document::new(workspace.folder.join(name), String::new()).first_line();
             let at = workspace.files.get(name).map_or_else(unread, File::first_line);
             let problem = format!("{} is over 64 KiB, and is none of the workspace's known files", excerpt(name));

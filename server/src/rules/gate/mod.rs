@@ -14,10 +14,10 @@ use std::sync::Arc;
 
 use super::catalog::TASK_GRAPH;
 use super::{Finding, Rule, Subject};
-use crate::markdown::is_stub;
+use crate::markdown::is_stub_to_engine;
 use crate::model::artifact::TASKS;
 use crate::model::tasks::Tasks;
-use crate::model::{Flaw, Phase};
+use crate::model::{Flaw, Phase, SECTIONS};
 use crate::workspace::{Document, Kind, Parsed};
 
 type Check = fn(&Subject, &mut Vec<Finding>);
@@ -52,9 +52,16 @@ fn report(rule: &'static Rule, document: &Arc<Document>, flaws: &[Flaw], finding
 }
 
 impl<'a> Subject<'a> {
-    /// The document called `name`, unless the engine counts it as missing.
+    /// The document called `name`, unless the engine counts it as missing or `stub-section` has reported it.
     fn present(&self, name: &str) -> Option<&'a Arc<Document>> {
-        self.workspace.document(name).filter(|document| !is_stub(document.text()))
+        if self.requires_section(name) {
+            return self.workspace.filled(name);
+        }
+        self.workspace.document(name).filter(|document| !is_stub_to_engine(document.text()))
+    }
+
+    fn requires_section(&self, file: &str) -> bool {
+        SECTIONS.iter().any(|section| section.file == file && self.has_reached(section.required_from))
     }
 
     fn present_as<T: Kind<'a>>(&self, name: &str) -> Option<Parsed<'a, T>> {

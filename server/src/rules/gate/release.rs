@@ -11,7 +11,7 @@ use crate::text::{excerpt, listed};
 use crate::workspace::{ChainEnd, Parsed};
 
 pub(super) fn check(subject: &Subject, findings: &mut Vec<Finding>) {
-    let Some(role) = subject.state.get(Key::SequenceRole).filter(|role| role.is("release")) else { return };
+    let Some(role) = subject.state.get(Key::SequenceRole).filter(|role| role.is_release()) else { return };
     let at_role =
         |problem: String, help: &str| Finding::new(&RELEASE_COVERAGE, subject.state.at(role.value), problem, help);
     let lineage = &subject.around.lineage;
