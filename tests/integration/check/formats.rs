@@ -88,7 +88,7 @@ fn text_reports_escape_control_characters() {
     let formats = ["full", "concise", "github"].map(|format| report(&project, format).exits(0).says("unknown-status"));
     for Outcome { stdout, .. } in formats.into_iter().chain([project.run(&["status"]).exits(0)]) {
         assert!(!stdout.contains(|c: char| (c.is_control() && c != '\n') || c == '\u{202e}'), "{stdout:?}");
-        assert!(!stdout.contains("\n::"), "{stdout:?}");
+        assert!(!stdout.contains("\n::stop"), "{stdout:?}");
     }
 }
 

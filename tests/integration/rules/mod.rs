@@ -4,8 +4,12 @@ mod afk;
 mod cursor;
 mod drift;
 mod files;
+mod gate;
+mod ids;
+mod pages;
 mod questions;
 mod registers;
+mod requirements;
 mod sequence;
 mod shared;
 
