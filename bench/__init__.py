@@ -1,0 +1,1 @@
+"""Measures devrites-lsp beside other Markdown tools. `bench/run` starts it."""

@@ -1,0 +1,61 @@
+"""Whole commands: `--check`, and its peers."""
+
+import json
+import subprocess
+import time
+from pathlib import Path
+from statistics import median
+
+from . import report
+from .sampling import sample
+from .setting import MANY, OURS, Setting
+
+CAT = ["find", ".devrites", "-type", "f", "-exec", "cat", "{}", "+"]
+RUMDL = ["rumdl", "check", "--no-cache", ".devrites"]
+
+
+def check_command(setting: Setting) -> list[str]:
+    return [str(setting.server), "--check", "--gate"]
+
+
+def run(command: list[str], project: Path) -> str:
+    """Runs a checker, which may have findings, and gives its stderr."""
+    done = subprocess.run(command, cwd=project, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
+    if done.returncode not in (0, 1):
+        raise RuntimeError(f"{command} exited {done.returncode}: {done.stderr}")
+    return done.stderr
+
+
+def wall_time(command: list[str], project: Path, seconds: float) -> float:
+    def once() -> float:
+        started = time.perf_counter()
+        run(command, project)
+        return time.perf_counter() - started
+
+    return median(sample(once, seconds))
+
+
+def peak_bytes(command: list[str], project: Path) -> float:
+    # Through GNU time, because the peak of our own child would include Python's memory from before the exec.
+    return int(run(["time", "--format", "%M", *command], project).split()[-1]) * 1024
+
+
+def require_sound(setting: Setting, project: Path) -> int:
+    """A time means nothing unless every file was read and passed. Gives their number."""
+    done = subprocess.run([*check_command(setting), "--format", "json"], cwd=project, stdout=subprocess.PIPE)
+    result = json.loads(done.stdout)
+    files = sum(path.is_file() for path in (project / ".devrites").rglob("*"))
+    if result["findings"] or result["checked"]["files"] != files:
+        raise RuntimeError(f"the workload of {files} files did not pass: {result['checked']} {result['findings'][:1]}")
+    return files
+
+
+def beside_peers(setting: Setting) -> None:
+    project = setting.project(MANY)
+    files = require_sound(setting, project)
+    size = report.megabytes(sum(path.stat().st_size for path in project.rglob("*.md")))
+    commands = {OURS: check_command(setting), "find -exec cat": CAT, "rumdl": RUMDL}
+    times = {name: wall_time(command, project, seconds=4) for name, command in commands.items()}
+    report.compare(f"--check --gate, {MANY:,} workspaces ({files:,} files, {size})", times)
+    peaks = {name: peak_bytes(commands[name], project) for name in (OURS, "rumdl")}
+    report.compare("Peak memory of that", peaks, report.megabytes)

@@ -1,0 +1,71 @@
+"""A server's start, its memory, its watcher and its rest."""
+
+import itertools
+import time
+from pathlib import Path
+from statistics import median
+
+from . import report, workload
+from .buffer import BROKEN_LINK, Buffer, opened
+from .client import Client
+from .sampling import sample
+from .setting import FEW, MANY, OURS, Setting
+
+QUESTIONS = workload.workspace(0)["questions.md"]
+IDLE_SECONDS = 5
+
+
+def start(command: list[str], project: Path) -> float:
+    def once() -> float:
+        started = time.perf_counter()
+        with Client(command, project) as client:
+            Buffer(client, path)
+            return time.perf_counter() - started
+
+    with workload.replaced(project, "questions.md", QUESTIONS + BROKEN_LINK) as path:
+        return median(sample(once, seconds=3))
+
+
+def peak_bytes(command: list[str], project: Path) -> float:
+    with opened(command, project, "questions.md", QUESTIONS) as buffer:
+        return buffer.client.peak_bytes()
+
+
+def start_beside_peers(setting: Setting) -> None:
+    project, servers = setting.project(FEW), setting.language_servers().items()
+    times = {name: start(command, project) for name, command in servers}
+    report.compare(f"Spawn to the opened file's diagnostics, {FEW} workspaces", times)
+    peaks = {name: peak_bytes(command, project) for name, command in servers}
+    report.compare("The server's peak memory there, once at rest", peaks, report.megabytes)
+
+
+def outside_write(setting: Setting) -> None:
+    project = setting.project(FEW)
+    faults = itertools.cycle(["| afk_slices_remaining | many |\n", ""])
+
+    def once() -> float:
+        client.listen(0.1)
+        fault = next(faults)
+        started = time.perf_counter()
+        path.write_text(workload.STATE + fault)
+        client.await_diagnostics(path, lambda params: bool(params["diagnostics"]) == bool(fault))
+        return time.perf_counter() - started
+
+    with (
+        workload.replaced(project, "state.md", workload.STATE) as path,
+        Client(setting.language_servers()[OURS], project) as client,
+    ):
+        client.settle()
+        times = sample(once, seconds=4)
+    report.heading("An outside write to its diagnostics, in a closed file")
+    report.row("median", report.milliseconds(median(times)))
+    report.row(f"slowest of {len(times)}", report.milliseconds(max(times)))
+
+
+def idle(setting: Setting) -> None:
+    with opened(setting.language_servers()[OURS], setting.project(MANY), "questions.md", QUESTIONS) as buffer:
+        before = buffer.client.cpu_seconds()
+        buffer.client.listen(IDLE_SECONDS)
+        report.heading(f"An idle server, {MANY:,} workspaces")
+        report.row(f"processor time in {IDLE_SECONDS} s", report.milliseconds(buffer.client.cpu_seconds() - before))
+        report.row("peak memory", report.megabytes(buffer.client.peak_bytes()))

@@ -1,0 +1,25 @@
+"""What each section is given: the programs to measure, and projects to measure them on."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from . import workload
+
+OURS = "devrites-lsp"
+FEW, MANY = 20, 1000
+
+
+@dataclass(frozen=True)
+class Setting:
+    server: Path
+    scratch: Path
+
+    def language_servers(self) -> dict[str, list[str]]:
+        return {OURS: [str(self.server)], "rumdl": ["rumdl", "server"], "marksman": ["marksman", "server"]}
+
+    def project(self, workspaces: int) -> Path:
+        """A project of that many workspaces, written once."""
+        project = self.scratch / f"project-{workspaces}"
+        if not project.exists():
+            workload.write(project, workspaces)
+        return project

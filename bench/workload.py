@@ -1,0 +1,94 @@
+"""Projects of sound workspaces at `build`, each of 15 files and about 48 KB, grown from the paused example."""
+
+import hashlib
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+REPOSITORY = Path(__file__).resolve().parents[1]
+EXAMPLE = REPOSITORY / "examples/paused/.devrites/work/seed-swap"
+PROSE = "A member who finds the packet gone should learn when it comes back, and never who took it. "
+STATE = """\
+# State
+
+## Cursor
+| Key | Value |
+| --- | --- |
+| schema | 4 |
+| phase | build |
+| status | running |
+| active_slice | SLICE-002 |
+| next_action | /rite-build SLICE-002 |
+"""
+READINESS_INPUTS = [
+    *("spec.md", "decision-coverage.md", "architecture.md", "plan.md", "tasks.md", "traceability.md", "test-plan.md"),
+    *("strategy.md", "design-brief.md", "ai-spec.md", ".devrites/principles.md"),
+]
+
+
+def questions(count: int) -> str:
+    return "# Questions\n" + "".join(
+        f"\n## q-2026-03-02-{n:03}\nstatus: answered\nslice: SLICE-001\ngate: blocking\n"
+        f"question: {PROSE}Is that so?\noptions: |\n  1. Yes (Recommended)\n  2. No\nproposed: Yes\n"
+        f"answered_at: 2026-03-02T10:00:00Z\nanswer: {PROSE.strip()}\n"
+        for n in range(1, count + 1)
+    )
+
+
+def slice_block(number: int, criterion: int) -> str:
+    return f"\n## SLICE-{number:03} Step\nGoal: {PROSE * 2}\nSatisfies: AC-{criterion:03}\nDependencies: SLICE-001\n"
+
+
+def readiness_digest(files: dict[str, str]) -> str:
+    fields = ["devrites-readiness-inputs", "1", str(len(READINESS_INPUTS))]
+    for name in READINESS_INPUTS:
+        fields += [name, "present" if name in files else "absent", files.get(name, "")]
+    encoded = (field.encode() for field in fields)
+    return hashlib.sha256(b"".join(len(field).to_bytes(8, "big") + field for field in encoded)).hexdigest()
+
+
+def workspace(number: int) -> dict[str, str]:
+    files = {path.name: path.read_text() for path in EXAMPLE.glob("*.md")}
+    added = range(4, 40)
+    criteria = "".join(f"- AC-{n:03}: {PROSE * 2}(REQ-001)\n" for n in added)
+    files["spec.md"] = files["spec.md"].replace("\n## Out of scope", f"{criteria}\n## Out of scope")
+    files["spec.md"] += f"- Shed {number}.\n"
+    files["tasks.md"] += "".join(slice_block(n, n) for n in added)
+    files["test-plan.md"] += "".join(f"- AC-{n:03}: {PROSE}\n" for n in added)
+    files["traceability.md"] += "".join(f"| AC-{n:03} | REQ-001 | SLICE-{n:03} | {PROSE}|\n" for n in added)
+    files["decisions.md"] += "".join(f"- DEC-{n:03}: {PROSE * 3}\n" for n in added)
+    files["plan.md"] += f"\n{PROSE * 5}\n" * 10
+    files["questions.md"] = questions(14)
+    files["state.md"] = STATE
+    files["eng-review.md"] = re.sub("[0-9a-f]{64}", readiness_digest(files), files["eng-review.md"])
+    return files
+
+
+def folder(project: Path, number: int) -> Path:
+    return project / f".devrites/work/feature-{number}"
+
+
+def write(project: Path, count: int) -> None:
+    for number in range(count):
+        folder(project, number).mkdir(parents=True)
+        for name, text in workspace(number).items():
+            (folder(project, number) / name).write_text(text)
+    (project / ".devrites/ACTIVE").write_text("feature-0\n")
+    # Without this mark, marksman takes each file as standing alone.
+    (project / ".marksman.toml").touch()
+    # So that the disk is not still busy with these files while something is timed.
+    os.sync()
+
+
+@contextmanager
+def replaced(project: Path, name: str, text: str) -> Iterator[Path]:
+    """Gives a file of the project's last workspace this text for a while. The last, so that load order cannot help."""
+    path = max(project.glob(".devrites/work/*")) / name
+    original = path.read_text()
+    path.write_text(text)
+    try:
+        yield path
+    finally:
+        path.write_text(original)
