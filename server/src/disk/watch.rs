@@ -49,6 +49,12 @@ impl Watcher {
         self.backend.as_mut().map(|backend| backend.unwatch(folder));
     }
 
+    /// Waits until each folder that was reported as new is watched. A write into it before that sends no event.
+    pub fn catch_up(&mut self) {
+        // Any request is answered only after the events before it are dealt with.
+        self.backend.as_mut().filter(|_| !self.is_polling).map(|backend| backend.configure(Config::default()));
+    }
+
     /// Polls from now on. False if it does so already.
     pub fn fall_back_to_polling(&mut self) -> bool {
         if std::mem::replace(&mut self.is_polling, true) {

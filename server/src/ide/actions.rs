@@ -114,26 +114,31 @@ fn superseding_draft(document: &Document, roster: Roster, question: &Question, n
         let value = question.text(name).or((name == Name::Gate).then(|| "blocking".into()))?;
         Some(format!("{}: {value}\n", name.as_str()))
     });
-    let (text, id) = (document.text(), roster.next_id(now));
+    let copied: String = copied.collect();
+    let fields =
+        format!("status: open\n{copied}supersedes: {}\nraised_at: {now}\nanswered_at:\nanswer:\n", question.id);
+    new_block(document.text(), &roster.next_id(now), &fields)
+}
+
+/// A block at the end of `text`, after a blank line.
+fn new_block(text: &str, id: &str, fields: &str) -> Edit {
     let gap = if text.ends_with('\n') { "\n" } else { "\n\n" };
-    let fields: String = copied.collect();
-    let draft = format!(
-        "{gap}## {id}\nstatus: open\n{fields}supersedes: {}\nraised_at: {now}\nanswered_at:\nanswer:\n",
-        question.id
-    );
-    Edit::insert(text.len(), draft.replace('\n', line_ending(text)))
+    Edit::insert(text.len(), format!("{gap}## {id}\n{fields}").replace('\n', line_ending(text)))
 }
 
 /// Where the answer to question `id` is typed: the edit that adds the place if there is none, and its offset after that.
 pub fn answer_slot(workspace: &Workspace, id: &str) -> Option<(Option<Edit>, usize)> {
     let (document, question) = (workspace.questions()?.document, workspace.roster().get(id)?);
-    let ending = line_ending(document.text());
-    let addition =
-        |offset, text: String| (Some(Edit::insert(offset, &text)), offset + text.trim_end_matches(['\r', '\n']).len());
-    Some(match (question.values(Name::Answer).into_iter().flatten().next(), &question.block) {
-        (Some(value), _) => (None, document.span(value).end),
-        (None, Some(block)) => addition(document.span(block.last_field_line().text).end, format!("{ending}answer: ")),
-        // A table with no Answer column needs a block beside it, which is more than a typed answer.
-        (None, None) => (None, document.span(question.anchor()).start),
-    })
+    if let Some(value) = question.values(Name::Answer).into_iter().flatten().next() {
+        return Some((None, document.span(value).end));
+    }
+    let addition = match &question.block {
+        Some(block) => {
+            let line = format!("{}answer: ", line_ending(document.text()));
+            Edit::insert(document.span(block.last_field_line().text).end, line)
+        }
+        None => new_block(document.text(), id, "answer: \n"),
+    };
+    let cursor = addition.span.start + addition.text.trim_end_matches(['\r', '\n']).len();
+    Some((Some(addition), cursor))
 }

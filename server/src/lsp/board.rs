@@ -20,6 +20,7 @@ use super::queue::Priority;
 use super::session::Session;
 use super::store::Unit;
 use super::uri::Address;
+use super::watching;
 use crate::ide::status::{STATUS_VERSION, WorkspaceStatus};
 use crate::rules::Report;
 use crate::text::excerpt;
@@ -135,7 +136,10 @@ pub async fn status(session: &Arc<Session>, params: StatusParams) -> Value {
             session.adopt(&address, Pauses::default());
             session.reread(&Unit::of(&address.path, &address.root));
         }
-        None => session.roots().into_iter().for_each(|root| session.loads.push(Job::Scan(root), Priority::Background)),
+        None => {
+            watching::add_known_folders(session);
+            session.roots().into_iter().for_each(|root| session.loads.push(Job::Scan(root), Priority::Background));
+        }
     }
     session.settled().await;
     session.board.update(session);

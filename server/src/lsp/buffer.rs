@@ -42,6 +42,8 @@ pub struct Buffer {
     document: Option<Arc<Document>>,
     tree: TreeKeeper,
     agreed: Option<Arc<Document>>,
+    /// The text that the editor has saved, until the disk is read again.
+    saved: Option<Arc<Document>>,
     /// The text that a mirrored edit will leave, which was the disk's when it was sent.
     mirrored: Option<String>,
 }
@@ -63,6 +65,7 @@ impl Buffer {
             document: None,
             tree: TreeKeeper::default(),
             agreed: None,
+            saved: None,
             mirrored: None,
         }
     }
@@ -115,7 +118,17 @@ impl Buffer {
 
     /// Notes that the disk has held all that the buffer holds now.
     pub fn agree(&mut self) {
-        self.agreed = self.document();
+        (self.agreed, self.saved) = (self.document(), None);
+    }
+
+    /// Agreeing at once would make the buffer look behind our copy of the disk, which is older than the save.
+    pub fn note_save(&mut self) {
+        self.saved = self.document();
+    }
+
+    /// Notes that the disk was read after the last save.
+    pub fn confirm_save(&mut self) {
+        self.agreed = self.saved.take().or(self.agreed.take());
     }
 
     pub fn expect_mirrored(&mut self, text: String) {

@@ -147,10 +147,9 @@ fn write(
     let transaction = Transaction::begin(folder)?;
     let mut seen = transaction.read()?;
     let buffers = files(&seen).map(|(name, text)| {
-        session
-            .buffers
-            .get_mut(&folder.join(name))
-            .map(|mut buffer| (name, buffer.relation(Some(text)), buffer.revision))
+        let mut buffer = session.buffers.get_mut(&folder.join(name))?;
+        buffer.confirm_save();
+        Some((name, buffer.relation(Some(text)), buffer.revision))
     });
     let on_disk = seen.clone();
     for (name, relation, _) in buffers.iter().flatten() {

@@ -105,10 +105,24 @@ fn decode(frame: Frame) -> Message {
     let params = match (method.as_str(), message["params"].take()) {
         ("shutdown", _) => None,
         (STATUS_REQUEST | "initialized", Value::Null) => Some(json!({})),
+        ("textDocument/didChange", params) => Some(with_clamped_positions(params)),
         (_, params) => Some(params).filter(|params| !params.is_null()),
     };
     let request = params.into_iter().fold(Request::build(method), |request, params| request.params(params));
     Message::Call(id.into_iter().fold(request, |request, id| request.id(id)).finish())
+}
+
+/// Brings each line and column of a change into the protocol's range, since dropping the change would put our copy
+/// out of step for good.
+fn with_clamped_positions(mut params: Value) -> Value {
+    for change in params.get_mut("contentChanges").and_then(Value::as_array_mut).into_iter().flatten() {
+        for pointer in ["/range/start/line", "/range/start/character", "/range/end/line", "/range/end/character"] {
+            if let Some(number) = change.pointer_mut(pointer) {
+                *number = number.as_f64().map(|number| number as u32).into();
+            }
+        }
+    }
+    params
 }
 
 /// Turns each escaped half of a surrogate pair that lacks its other half into U+FFFD, which is as wide.

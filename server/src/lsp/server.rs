@@ -1,5 +1,6 @@
 //! The protocol's methods. Each records a change before its first `.await`, or hands a request on.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 #[allow(clippy::wildcard_imports, reason = "this file names most of the protocol")]
@@ -17,6 +18,7 @@ use super::session::Session;
 use super::store::Unit;
 use super::uri::{Address, spelt_path};
 use super::{board, commands, loader, publisher, watching};
+use crate::workspace::{Shared, layout};
 
 pub struct Server(Arc<Session>);
 
@@ -34,12 +36,20 @@ impl Server {
         panic!("a test asked for this")
     }
 
-    /// Changes the buffer at `uri`, if it is open, and gives its unit.
-    fn with_buffer(&self, uri: &Url, change: impl FnOnce(&mut Buffer)) -> Option<Unit> {
+    /// Changes the buffer at `uri`, if it is open, and gives its unit and path.
+    fn with_buffer(&self, uri: &Url, change: impl FnOnce(&mut Buffer)) -> Option<(Unit, PathBuf)> {
         let path = self.0.path_of(uri)?;
         let mut buffer = self.0.buffers.get_mut(&path)?;
         change(&mut buffer);
-        Some(buffer.unit.clone())
+        Some((buffer.unit.clone(), path))
+    }
+
+    /// Checks again what depends on the buffer at `path`, its own unit first.
+    fn recheck_after_edit(&self, (unit, path): (Unit, PathBuf)) {
+        if matches!(&unit, Unit::Shared(root) if Shared::reads(&layout::relative(&path, root))) {
+            self.0.recheck_root(unit.root());
+        }
+        self.0.checks.push(unit, Priority::Urgent);
     }
 }
 
@@ -62,8 +72,7 @@ impl LanguageServer for Server {
     }
 
     async fn initialized(&self, _: InitializedParams) {
-        let folders = self.0.store.lock().folders.clone();
-        folders.into_iter().for_each(|folder| watching::add_folder(&self.0, folder));
+        watching::add_known_folders(&self.0);
     }
 
     async fn shutdown(&self) -> Result<()> {
@@ -87,8 +96,7 @@ impl LanguageServer for Server {
         let (session, item) = (&self.0, params.text_document);
         let Some(address) = Address::of(&item.uri) else { return };
         let unit = Unit::of(&address.path, &address.root);
-        session.open_paths.insert(item.uri.clone(), address.path.clone());
-        session.buffers.insert(address.path.clone(), Buffer::open(address.path.clone(), unit.clone(), item));
+        session.open(address.path.clone(), Buffer::open(address.path.clone(), unit.clone(), item));
         session.adopt(&address, Pauses::default());
         session.reread(&unit);
     }
@@ -96,24 +104,24 @@ impl LanguageServer for Server {
     async fn did_change(&self, params: DidChangeTextDocumentParams) {
         let VersionedTextDocumentIdentifier { uri, version } = params.text_document;
         let encoding = self.0.profile().encoding;
-        match self.with_buffer(&uri, |buffer| buffer.change(version, &params.content_changes, encoding)) {
-            Some(Unit::Shared(root)) => self.0.recheck_root(&root),
-            Some(unit) => self.0.checks.push(unit, Priority::Urgent),
-            None => {}
+        if let Some(changed) =
+            self.with_buffer(&uri, |buffer| buffer.change(version, &params.content_changes, encoding))
+        {
+            self.recheck_after_edit(changed);
         }
     }
 
     async fn did_save(&self, params: DidSaveTextDocumentParams) {
-        self.with_buffer(&params.text_document.uri, Buffer::agree).iter().for_each(|unit| self.0.reread(unit));
+        let Some((unit, path)) = self.with_buffer(&params.text_document.uri, Buffer::note_save) else { return };
+        self.0.reread(&unit);
+        self.0.loads.idle().await;
+        self.0.buffers.get_mut(&path).into_iter().for_each(|mut buffer| buffer.confirm_save());
+        self.0.recheck(unit);
     }
 
     async fn did_close(&self, params: DidCloseTextDocumentParams) {
-        let path = self.0.path_of(&params.text_document.uri);
-        self.0.open_paths.remove(&params.text_document.uri);
-        match path.and_then(|path| self.0.buffers.remove(&path)).map(|(_, buffer)| buffer.unit) {
-            Some(Unit::Shared(root)) => self.0.recheck_root(&root),
-            Some(unit) => self.0.recheck(unit),
-            None => {}
+        if let Some(closed) = self.0.close(&params.text_document.uri) {
+            self.recheck_after_edit(closed);
         }
     }
 

@@ -28,8 +28,10 @@ pub struct Session {
     pub profile: OnceLock<Profile>,
     pub gate: AtomicBool,
     pub buffers: DashMap<PathBuf, Buffer>,
+    /// Where one file is open under several URIs, as through a link, all buffers but the one last used.
+    twins: DashMap<Url, Buffer>,
     /// The path of each open URI, which spares a keystroke the look at the disk.
-    pub open_paths: DashMap<Url, PathBuf>,
+    open_paths: DashMap<Url, PathBuf>,
     pub store: Mutex<Store>,
     pub loads: Queue<Job>,
     pub checks: Queue<Unit>,
@@ -44,6 +46,7 @@ impl Session {
             profile: OnceLock::new(),
             gate: AtomicBool::new(false),
             buffers: DashMap::new(),
+            twins: DashMap::new(),
             open_paths: DashMap::new(),
             store: Mutex::default(),
             loads: Queue::default(),
@@ -111,10 +114,37 @@ impl Session {
         }
     }
 
-    /// The path of `uri`, if it lies under a `.devrites` folder.
+    /// Makes `buffer` the one that stands for the file at `path`.
+    pub fn open(&self, path: PathBuf, buffer: Buffer) {
+        let uri = buffer.uri.clone();
+        self.twins.remove(&uri);
+        self.open_paths.insert(uri.clone(), path.clone());
+        if let Some(twin) = self.buffers.insert(path, buffer).filter(|twin| twin.uri != uri) {
+            self.twins.insert(twin.uri.clone(), twin);
+        }
+    }
+
+    /// Forgets the buffer of `uri`, and gives its unit and path.
+    pub fn close(&self, uri: &Url) -> Option<(Unit, PathBuf)> {
+        let (path, buffer) = self.buffers.remove(&self.path_of(uri)?)?;
+        self.open_paths.remove(&buffer.uri);
+        let twin = self.open_paths.iter().find(|open| *open.value() == path).map(|open| open.key().clone());
+        twin.iter().for_each(|uri| self.bring_forward(uri, &path));
+        Some((buffer.unit, path))
+    }
+
+    /// The path of `uri`, if it lies under a `.devrites` folder. The buffer at that path is then that of `uri`.
     pub fn path_of(&self, uri: &Url) -> Option<PathBuf> {
         let open = self.open_paths.get(uri).map(|path| path.clone());
-        open.or_else(|| Some(Address::of(uri)?.path))
+        open.inspect(|path| self.bring_forward(uri, path)).or_else(|| Some(Address::of(uri)?.path))
+    }
+
+    fn bring_forward(&self, uri: &Url, path: &Path) {
+        if let Some((_, buffer)) = self.twins.remove(uri) {
+            let unit = buffer.unit.clone();
+            self.open(path.into(), buffer);
+            self.recheck(unit);
+        }
     }
 
     /// The URI by which the client knows `path`.
@@ -122,8 +152,8 @@ impl Session {
         let open = self.buffers.get(path).map(|buffer| buffer.uri.clone());
         open.or_else(|| {
             let store = self.store.lock();
-            let mut holders = store.roots.iter().filter(|(root, _)| path.starts_with(layout::project_of(root)));
-            let spelt = holders.next_back().map(|(root, Root { spelling, .. })| {
+            let holders = store.roots.iter().filter(|(root, _)| path.starts_with(layout::project_of(root)));
+            let spelt = holders.max_by_key(|(root, _)| root.as_os_str().len()).map(|(root, Root { spelling, .. })| {
                 layout::moved(path, layout::project_of(root), layout::project_of(spelling))
             });
             Url::from_file_path(spelt.as_deref().unwrap_or(path)).ok()

@@ -57,15 +57,23 @@ pub fn watch_root(session: &Arc<Session>, root: PathBuf) {
     });
 }
 
-/// Serves the root at or above a workspace folder, and one that is made in it later.
+/// Serves the root at or above a workspace folder, and one that is made later in it, or above it in its repository.
 pub fn add_folder(session: &Arc<Session>, folder: PathBuf) {
     session.store.lock().folders.insert(folder.clone());
     in_background(session, move |session| {
-        if layout::root_of(&folder).is_none() {
-            session.watching.watcher.lock().watch(layout::project_of(&disk::real_root(&folder.join(ROOT))), false);
+        let top = disk::git_top_level(&folder).unwrap_or(&folder);
+        let within_repository = folder.ancestors().take_while(|above| above.starts_with(top));
+        for project in within_repository.filter(|above| layout::root_of(above).is_none()) {
+            session.watching.watcher.lock().watch(layout::project_of(&disk::real_root(&project.join(ROOT))), false);
         }
         root_for(&folder).iter().for_each(|address| session.adopt(address, Pauses::default()));
     });
+}
+
+/// Looks for the root of each workspace folder.
+pub fn add_known_folders(session: &Arc<Session>) {
+    let folders = session.store.lock().folders.clone();
+    folders.into_iter().for_each(|folder| add_folder(session, folder));
 }
 
 /// Stops serving the roots that neither a remaining folder nor an open file lies in.
@@ -117,6 +125,7 @@ pub async fn run(session: Arc<Session>) {
             }
         }
         in_background(&session, move |session| {
+            session.watching.watcher.lock().catch_up();
             paths.iter().for_each(|path| follow_in_root(session, path));
             follow_sources(session, &paths);
         });

@@ -10,7 +10,7 @@ pub fn differs_only_in_typed_answer(edited: &str, base: &str, id: &str) -> bool 
     // Any block is a question once a pause names it.
     let pause = format!("qid: {id}");
     let state = State::parse(&pause);
-    same_content(&without_answer(edited, &state, id), &without_answer(base, &state, id))
+    same_content(without_answer(edited, &state, id).trim_end(), without_answer(base, &state, id).trim_end())
 }
 
 fn without_answer(text: &str, state: &State, id: &str) -> String {
@@ -20,6 +20,10 @@ fn without_answer(text: &str, state: &State, id: &str) -> String {
         let field = question.block.as_ref().and_then(|block| block.get(Name::Answer));
         let lines = field.map(|field| Span::of(field.first.whole, text).to(Span::of(field.last.whole, text)));
         let cell = question.row.as_ref().and_then(|row| row.cells.get(row.column(Name::Answer)?));
-        lines.into_iter().chain(cell.map(|cell| Span::of(cell, text))).map(Edit::delete).collect()
+        // A row with no cell for the answer gets a block to type it in.
+        let heading = question.row.as_ref().and(question.block.as_ref()).map(|block| block.heading);
+        let bare_heading = heading.filter(|line| line.text.strip_prefix("## ") == Some(id)).map(|line| line.whole);
+        let parts = cell.copied().into_iter().chain(bare_heading).map(|part| Span::of(part, text));
+        lines.into_iter().chain(parts).map(Edit::delete).collect()
     })
 }
