@@ -6,6 +6,9 @@
 mod cli;
 mod disk;
 mod ide;
+#[cfg(feature = "test-seams")]
+#[doc(hidden)]
+pub mod invariants;
 mod lsp;
 mod markdown;
 mod model;

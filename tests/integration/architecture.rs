@@ -5,7 +5,8 @@ use std::path::Path;
 use crate::support::files_under;
 
 /// Each module, and the modules directly below it. It may use whatever those may.
-const LAYERS: [(&str, &[&str]); 10] = [
+const LAYERS: [(&str, &[&str]); 11] = [
+    ("invariants", &["ide"]),
     ("cli", &["ide", "disk"]),
     ("lsp", &["ide", "disk"]),
     ("ide", &["rules", "resolve"]),
