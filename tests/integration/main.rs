@@ -3,6 +3,8 @@
 mod architecture;
 mod check;
 mod cli;
+mod faults;
+mod lsp;
 mod resolve;
 mod rules;
 mod support;

@@ -1,5 +1,6 @@
 //! What the tests share: projects written as one string, and ways to run the program on them.
 
+pub mod client;
 mod findings;
 mod fixture;
 mod program;

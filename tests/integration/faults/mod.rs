@@ -1,0 +1,1 @@
+//! Faults of the disk, of other processes and of the client.

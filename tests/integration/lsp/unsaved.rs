@@ -1,0 +1,120 @@
+//! Buffers with unsaved edits, and buffers that are merely behind the disk.
+
+use super::{ADVISORY, DROP, HOLDER, PAUSED, QUESTIONS, RESOLVE, STATE};
+use crate::support::Project;
+use crate::support::client::{HELIX, VSCODE};
+
+const NEW_QUESTION: &str = "\n## q-2026-03-05-003\nstatus: open\ngate: advisory\nquestion: Paint the shed?\n";
+
+fn agent_appends(project: &Project) {
+    project.write(QUESTIONS, project.read(QUESTIONS) + NEW_QUESTION);
+}
+
+#[test]
+fn unsaved_edits_in_either_file_are_refused_until_they_are_saved() {
+    for (name, old, new) in [(STATE, "# State", "# Our state"), (QUESTIONS, "sowing month", "colour")] {
+        let project = Project::new(PAUSED);
+        let mut client = project.client(HELIX);
+        client.open(name);
+        client.replace(name, old, new);
+        client.refuses(RESOLVE, HOLDER, Some("By post"), &format!("{name} has unsaved edits"));
+        client.save(name);
+        client.run(RESOLVE, HOLDER, Some("By post")).unwrap();
+        assert!(project.read(name).contains(new));
+    }
+}
+
+#[test]
+fn an_edit_that_was_undone_or_is_in_a_third_file_is_no_obstacle() {
+    let project = Project::new(PAUSED);
+    let mut client = project.client(HELIX);
+    for name in [STATE, "brief.md"] {
+        client.open(name);
+        client.edit(name, 0..0, "x");
+    }
+    client.edit(STATE, 0..1, "");
+    client.run(DROP, HOLDER, None).unwrap();
+}
+
+#[test]
+fn the_typed_answer_of_another_question_is_an_unsaved_edit() {
+    let project = Project::new(PAUSED);
+    let mut client = project.client(HELIX);
+    client.open(QUESTIONS);
+    client.type_answer(" By post");
+    client.refuses(DROP, ADVISORY, None, "unsaved");
+}
+
+#[test]
+fn a_buffer_that_never_equalled_the_disk_is_unsaved() {
+    let project = Project::new(PAUSED);
+    let mut client = project.client(VSCODE);
+    client.open_with(QUESTIONS, &(project.read(QUESTIONS) + "Restored from a crash.\n"));
+    client.refuses(DROP, HOLDER, None, "unsaved");
+}
+
+#[test]
+fn a_buffer_that_is_behind_gets_one_notice_and_causes_no_drift() {
+    let project = Project::new(PAUSED);
+    let mut client = project.client(HELIX);
+    client.open(STATE);
+    project.run(&["resolve", HOLDER, "By post"]).exits(0);
+    client.shows_only(STATE, &["stale-buffer"]);
+    client.shows_only(QUESTIONS, &["open-question"]);
+    client.reload(STATE);
+    client.agrees_with_check();
+}
+
+#[test]
+fn a_buffer_that_is_behind_is_no_obstacle_and_never_reaches_the_disk() {
+    for typed in [None, Some(" By post")] {
+        let project = Project::new(PAUSED);
+        let mut client = project.client(HELIX);
+        client.open(QUESTIONS);
+        agent_appends(&project);
+        typed.iter().for_each(|text| client.type_answer(text));
+        client.run(RESOLVE, HOLDER, typed.is_none().then_some("By post")).unwrap();
+        let written = project.read(QUESTIONS);
+        assert!(written.contains("answer: By post\n") && written.ends_with(NEW_QUESTION), "{written}");
+        client.mirrors(QUESTIONS);
+    }
+}
+
+#[test]
+fn a_buffer_that_is_edited_and_behind_is_refused() {
+    let project = Project::new(PAUSED);
+    let mut client = project.client(HELIX);
+    client.open(QUESTIONS);
+    agent_appends(&project);
+    client.replace(QUESTIONS, "sowing month", "colour");
+    client.refuses(RESOLVE, HOLDER, Some("By post"), "unsaved");
+}
+
+#[test]
+fn a_buffer_that_is_behind_is_offered_no_edit() {
+    let project = Project::new(PAUSED);
+    let mut client = project.client(HELIX);
+    client.open(QUESTIONS);
+    agent_appends(&project);
+    client.shows(QUESTIONS, "stale-buffer");
+    assert!(client.titles(QUESTIONS, "Seven days").is_empty());
+    assert_eq!(client.titles(QUESTIONS, ADVISORY), ["Resolve question", "Drop question"]);
+}
+
+#[test]
+fn saving_never_shows_the_buffer_as_behind() {
+    let project = Project::new(PAUSED);
+    let mut client = project.client(HELIX);
+    client.open(QUESTIONS);
+    for _ in 0..20 {
+        client.edit(QUESTIONS, 2..2, "x");
+        client.diagnostics(QUESTIONS);
+        client.save(QUESTIONS);
+        // An empty change asks for a check before the server has read the file again.
+        client.edit(QUESTIONS, 0..0, "");
+        client.diagnostics(QUESTIONS);
+    }
+    client.status();
+    let published = format!("{:?}", client.drain("textDocument/publishDiagnostics"));
+    assert!(!published.contains("stale-buffer"));
+}
