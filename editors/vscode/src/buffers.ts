@@ -32,6 +32,15 @@ export class Buffers implements Disposable {
 
   /** Saves the edits to `questions.md` and `state.md` in `folder`, or throws an error that says why not. */
   async save(folder: Uri): Promise<void> {
+    for (const document of await this.savable(folder)) {
+      if (!(await document.save()) && document.isDirty) {
+        throw new Error(`${basename(document.fileName)} could not be saved; save or revert it, and try again`);
+      }
+    }
+  }
+
+  /** The edited buffers in `folder`. Throws an error if one is also behind the disk. */
+  async savable(folder: Uri): Promise<TextDocument[]> {
     const edited = [...this.watchers.keys()].filter(
       (document) => document.isDirty && Uri.joinPath(document.uri, "..").fsPath === folder.fsPath,
     );
@@ -43,11 +52,7 @@ export class Buffers implements Disposable {
         );
       }
     }
-    for (const document of edited) {
-      if (!(await document.save()) && document.isDirty) {
-        throw new Error(`${basename(document.fileName)} could not be saved; save or revert it, and try again`);
-      }
-    }
+    return edited;
   }
 
   dispose(): void {

@@ -1,7 +1,6 @@
 // The entry point, which wires the parts together.
 
 import { commands, env, type ExtensionContext, window, workspace } from "vscode";
-import { PATH_SETTING } from "./binary";
 import { Buffers } from "./buffers";
 import { Inbox } from "./inbox";
 import { notify } from "./notify";
@@ -34,11 +33,7 @@ export function activate(context: ExtensionContext): void {
     commands.registerCommand("devrites.refresh", () => server.ensureStarted().then(() => server.refresh())),
     commands.registerCommand("devrites.restart", () => server.restart()),
     commands.registerCommand("devrites.showOutput", () => log.show()),
-    workspace.onDidChangeConfiguration((change) => {
-      if (server.health && change.affectsConfiguration(PATH_SETTING)) {
-        void server.restart();
-      }
-    }),
+    workspace.onDidChangeConfiguration((change) => server.reconfigure(change)),
     onceThereIsARoot(async (isNew) => {
       await server.ensureStarted();
       // To a server that has only just started, no pause is new.

@@ -6,7 +6,7 @@ import { notify } from "./notify";
 import { askForAnswer, askForReason, askWhichQuestion } from "./prompts";
 import { DROP, type Outcome, RESOLVE, type Target } from "./protocol";
 import type { Server } from "./server";
-import { findQuestion, folderOf, namesAmong, openQuestions, targetOf, wording } from "./status";
+import { findQuestion, findWorkspace, folderOf, namesAmong, openQuestions, targetOf } from "./status";
 import { messageOf } from "./text";
 
 export class Inbox {
@@ -19,9 +19,11 @@ export class Inbox {
 
   announce(pause: Target): void {
     const { workspaces } = this.server;
-    const open = findQuestion(workspaces, pause);
-    if (open && editor.getConfiguration("devrites").get("notifications")) {
-      notify("Warning", `${namesAmong(workspaces)(open.workspace)} waits for you: ${wording(open.question)}`, {
+    const workspace = findWorkspace(workspaces, pause.uri);
+    // The status is of the buffers, and one with unsaved edits lacks a question that was just written.
+    const asks = findQuestion(workspaces, pause)?.question ?? pause.id;
+    if (workspace && editor.getConfiguration("devrites").get("notifications")) {
+      notify("Warning", `${namesAmong(workspaces)(workspace)} waits for you: ${asks}`, {
         Answer: () => this.run(RESOLVE, pause),
       });
     }
@@ -54,9 +56,10 @@ export class Inbox {
   }
 
   private async askForText(command: string, target: Target): Promise<Target | undefined> {
-    const question = findQuestion(await this.server.refresh(target.uri), target)?.question;
+    const question = findQuestion(await this.server.refresh(target.uri), target);
     if (!question) {
-      throw new Error(`${target.id} is no longer an open question`);
+      await this.buffers.savable(folderOf(target.uri));
+      throw new Error(`${target.id} is not an open question in questions.md`);
     }
     const draft = this.drafts.get<string>(draftKey(command, target)) ?? question.typed_answer ?? "";
     const text = await (command === DROP ? askForReason : askForAnswer)(question, draft);
@@ -81,15 +84,11 @@ export class Inbox {
   }
 
   private refuse(cause: string, command: string, target?: Target): void {
-    const refusal = `Not recorded: ${cause}.`;
     const draft = target && this.drafts.get<string>(draftKey(command, target));
-    if (!draft) {
-      notify("Error", refusal);
-      return;
-    }
-    notify("Error", `${refusal} Your text is kept: "${draft}"`, {
-      "Try Again": () => this.run(command, { uri: target.uri, id: target.id }),
-      "Copy Text": () => env.clipboard.writeText(draft),
+    const kept = draft ? ` Your text is kept: "${draft}"` : "";
+    notify("Error", `Not recorded: ${cause}.${kept}`, {
+      "Try Again": () => this.run(command, target && { uri: target.uri, id: target.id }),
+      ...(draft && { "Copy Text": () => env.clipboard.writeText(draft) }),
     });
   }
 }

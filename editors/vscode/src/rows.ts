@@ -6,7 +6,8 @@ import type { Blocker, Section, Target, Workspace } from "./protocol";
 import { namesAmong, type OpenQuestion, openQuestions, targetOf, wording } from "./status";
 import { counted, dotted } from "./text";
 
-export interface Row extends TreeItem {
+export interface Row extends Omit<TreeItem, "label"> {
+  label: string;
   children?: () => Row[];
   /** What the row's inline commands act on. */
   target?: Target;

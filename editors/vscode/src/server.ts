@@ -1,8 +1,9 @@
 // The language server's life, and the last status that it gave.
 
 import { isDeepStrictEqual } from "node:util";
-import { commands, EventEmitter, type LogOutputChannel, workspace } from "vscode";
+import { commands, type ConfigurationChangeEvent, EventEmitter, type LogOutputChannel, workspace } from "vscode";
 import {
+  DidChangeConfigurationNotification,
   ExecuteCommandRequest,
   LanguageClient,
   type LanguageClientOptions,
@@ -25,6 +26,11 @@ const HEALTH: Record<State, Health> = {
   [State.StartFailed]: "stopped",
   [State.Stopped]: "stopped",
 };
+
+/** The settings that the server reads. */
+function settings(): { gate: boolean } {
+  return { gate: workspace.getConfiguration("devrites").get("gate", false) };
+}
 
 export class Server {
   /** Undefined until the server is first needed. */
@@ -59,6 +65,16 @@ export class Server {
     const { client } = this;
     this.client = undefined;
     await client?.dispose().catch((error: unknown) => this.log.warn(messageOf(error)));
+  }
+
+  async reconfigure(change: ConfigurationChangeEvent): Promise<void> {
+    if (this.health && change.affectsConfiguration(PATH_SETTING)) {
+      await this.restart();
+    } else if (this.client?.needsStop() && change.affectsConfiguration("devrites")) {
+      await this.client.sendNotification(DidChangeConfigurationNotification.type, {
+        settings: { devrites: settings() },
+      });
+    }
   }
 
   /** Has the server read the disk again: the workspace of `uri`, or all. */
@@ -103,8 +119,7 @@ export class Server {
       documentSelector: [ROOT_FILES],
       outputChannel: this.log,
       revealOutputChannelOn: RevealOutputChannelOn.Never,
-      initializationOptions: () => ({ managesBuffers: true, gate: workspace.getConfiguration("devrites").get("gate") }),
-      synchronize: { configurationSection: "devrites.gate" },
+      initializationOptions: () => ({ managesBuffers: true, ...settings() }),
       middleware: { executeCommand: (command, [target]) => this.intercept(command, target as Target) },
     };
   }

@@ -15,10 +15,12 @@ export function openQuestions(workspaces: Workspace[]): OpenQuestion[] {
     .sort((a, b) => Number(b.question.paused) - Number(a.question.paused));
 }
 
-export function findQuestion(workspaces: Workspace[], target: Target): OpenQuestion | undefined {
-  const workspace = workspaces.find(({ uri }) => folderOf(uri).fsPath === folderOf(target.uri).fsPath);
-  const question = workspace?.open_questions.find(({ id }) => id === target.id);
-  return workspace && question && { workspace, question };
+export function findWorkspace(workspaces: Workspace[], uri: string): Workspace | undefined {
+  return workspaces.find((workspace) => folderOf(workspace.uri).fsPath === folderOf(uri).fsPath);
+}
+
+export function findQuestion(workspaces: Workspace[], { uri, id }: Target): Question | undefined {
+  return findWorkspace(workspaces, uri)?.open_questions.find((question) => question.id === id);
 }
 
 export function targetOf({ workspace, question }: OpenQuestion): Target {

@@ -7,7 +7,7 @@ export function withoutLinks(text: string): string {
   return text.replaceAll("](", `]${ZERO_WIDTH_SPACE}(`);
 }
 
-/** Quick picks, code actions and the status bar turn `$(name)` into an icon. */
+/** Quick picks and the status bar turn `$(name)` into an icon. */
 export function withoutIcons(text: string): string {
   return text.replaceAll("$(", `$${ZERO_WIDTH_SPACE}(`);
 }

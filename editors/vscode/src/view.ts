@@ -1,6 +1,6 @@
 // The DevRites view and its badge.
 
-import { commands, Disposable, window } from "vscode";
+import { commands, Disposable, TreeItem, window } from "vscode";
 import { type Row, workspaceRows } from "./rows";
 import type { Server } from "./server";
 import { openQuestions } from "./status";
@@ -12,7 +12,7 @@ export function createView(server: Server): Disposable {
   const view = window.createTreeView<Row>(VIEW, {
     treeDataProvider: {
       onDidChangeTreeData: server.onDidChange,
-      getTreeItem: (row) => row,
+      getTreeItem: (row) => Object.assign(new TreeItem(row.label), row),
       getChildren: (row) => (row ? row.children?.() : workspaceRows(server.workspaces)),
     },
   });

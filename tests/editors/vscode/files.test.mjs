@@ -17,7 +17,7 @@ editorTest("diagnostics follow typing, the disk and the gate setting", async ({ 
 
   await editor.open(project.path(STATE), 7, 12);
   await editor.edit("x");
-  await sees(problems, /buxild.*invalid-phase/);
+  await sees(problems, /bxuild.*invalid-phase/);
   await editor.page.locator(".editor-instance .squiggly-error").first().waitFor();
 });
 

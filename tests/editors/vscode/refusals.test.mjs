@@ -28,6 +28,20 @@ editorTest("an edited buffer that is behind the disk is never saved", async ({ p
   await expectFiles(closed(moved, BLOCKING, "answered", "By lot"));
 });
 
+editorTest("a pause is noticed though an edited buffer lacks its question", async ({ project, start, expectFiles }) => {
+  const paused = project.files();
+  const pause = project.unpause();
+  const editor = await start();
+  await editor.open(project.path(QUESTIONS), 1, 12);
+  await editor.edit(" of mine");
+
+  pause();
+  await editor.press("Answer", "seed-swap waits for you");
+  await sees(editor.notices, "questions.md has unsaved edits and has changed on disk");
+  await expectFiles(paused);
+  await sees(editor.text, "# Questions of mine");
+});
+
 editorTest("drift is refused, and the answer outlives the window", async ({ project, start, expectFiles }) => {
   const sound = project.files();
   project.replace(STATE, `question_id | ${BLOCKING.id}`, "question_id | q-2026-03-05-009");
