@@ -1,6 +1,6 @@
 //! Table rows.
 
-/// A line that starts with `|`.
+/// A line of cells with `|` between them.
 #[derive(Clone, Copy, Debug)]
 pub struct Row<'a> {
     /// The line, trimmed.
@@ -19,13 +19,24 @@ impl<'a> Row<'a> {
         text.starts_with('|').then(|| Self { text: text.trim_end() })
     }
 
+    /// The row on `line`, if it has a pipe but does not start with one. Only its table can tell it from prose.
+    pub fn without_border(line: &'a str) -> Option<Self> {
+        (line.contains('|') && Self::as_meant(line).is_none()).then(|| Self { text: line.trim() })
+    }
+
+    /// The row with a pipe at each end.
+    pub fn with_border(&self) -> String {
+        let opener = if self.text.starts_with('|') { "" } else { "| " };
+        format!("{opener}{}{}", self.text, if self.is_closed() { "" } else { " |" })
+    }
+
     pub fn is_closed(&self) -> bool {
         self.text.len() > 1 && self.text.ends_with('|') && !self.text.ends_with("\\|")
     }
 
     /// The untrimmed cells, in which `\|` is a literal pipe.
     pub fn cells(&self) -> impl Iterator<Item = &'a str> + use<'a> {
-        let mut rest = &self.text[1..];
+        let mut rest = self.inside();
         std::iter::from_fn(move || {
             if rest.is_empty() {
                 return None;
@@ -39,7 +50,11 @@ impl<'a> Row<'a> {
 
     /// The untrimmed cells between every two pipes, for the readers of the engine that know no escape.
     pub fn raw_cells(&self) -> impl Iterator<Item = &'a str> + use<'a> {
-        self.text[1..].split_terminator('|')
+        self.inside().split_terminator('|')
+    }
+
+    fn inside(&self) -> &'a str {
+        self.text.strip_prefix('|').unwrap_or(self.text)
     }
 
     /// Whether this is the row of dashes under a header.

@@ -1,5 +1,7 @@
 //! Places where a file breaks its own grammar.
 
+use std::borrow::Cow;
+
 use super::NearMiss;
 use crate::text::{BOM, excerpt, strip_bom};
 
@@ -58,7 +60,7 @@ impl<'a> Flaw<'a> {
     /// Offers to put `respelt` in the place of `written`.
     pub fn respell(self, written: &'a str, respelt: impl Into<String>) -> Self {
         let respelt = respelt.into();
-        self.mend(format!("Respell as `{}`", excerpt(respelt.trim())), written, respelt)
+        self.mend(format!("Respell as `{}`", first_line(&respelt)), written, respelt)
     }
 }
 
@@ -69,6 +71,11 @@ impl<'a> From<NearMiss<'a>> for Flaw<'a> {
         if miss.respelt.is_empty() {
             return flaw("remove the blank line".into()).mend("Remove the blank line", miss.written, "");
         }
-        flaw(format!("write `{}`", excerpt(miss.respelt.trim()))).respell(miss.written, miss.respelt)
+        flaw(format!("write `{}`", first_line(&miss.respelt))).respell(miss.written, miss.respelt)
     }
+}
+
+/// As much of a respelling as a message shows.
+fn first_line(respelt: &str) -> Cow<'_, str> {
+    excerpt(respelt.trim().lines().next().unwrap_or_default())
 }

@@ -17,21 +17,21 @@ pub struct Pause<'a> {
 
 /// Every pause, in order. `sections` are the lines under each `Awaiting human` heading.
 pub(super) fn find<'a>(lines: &[Line<'a>], fields: &[CursorField<'a>], sections: &[Range<usize>]) -> Vec<Pause<'a>> {
-    let names_question = |field: &&CursorField| {
-        field.key == Key::QuestionId
-            && field.is_set()
-            && (field.value.contains(['-', '_']) || !is_caption(lines, field))
+    let is_id_key = |field: &&CursorField| {
+        field.key == Key::QuestionId && (field.value.contains(['-', '_']) || !is_caption(lines, field))
     };
     let as_cursor_field =
         |field: &CursorField<'a>| Pause { id: field.value, lines: field.number..field.number + 1, heading: None };
-    let mut pauses: Vec<Pause> = fields.iter().filter(names_question).map(as_cursor_field).collect();
+    // A key that names no question is no pause, but it still ends the entry before it.
+    let id_keys = || fields.iter().filter(is_id_key);
+    let mut pauses: Vec<Pause> = id_keys().map(as_cursor_field).collect();
     for section in sections {
         let body = section.start + 1..section.end;
         let entries = within(&mut pauses, &body);
         entries.iter_mut().for_each(|pause| pause.heading = Some(section.start));
         extend_entries(lines, body, entries);
     }
-    pauses
+    id_keys().zip(pauses).filter(|(field, _)| field.is_set()).map(|(_, pause)| pause).collect()
 }
 
 /// Whether `field` is a row with a row of dashes under it.
@@ -49,8 +49,9 @@ fn within<'p, 'a>(pauses: &'p mut [Pause<'a>], lines: &Range<usize>) -> &'p mut 
 /// Widens each pause from the line of its id to its whole entry.
 fn extend_entries(lines: &[Line], body: Range<usize>, pauses: &mut [Pause]) {
     let items = list_items(lines, body.clone());
-    let has_indented_field =
-        |item: &Range<usize>| lines[item.start + 1..item.end].iter().any(|line| Field::parse(line.text).is_some());
+    let is_field =
+        |line: &Line| Field::parse(line.text).is_some_and(|field| field.key.starts_with(char::is_alphabetic));
+    let has_indented_field = |item: &Range<usize>| lines[item.start + 1..item.end].iter().any(is_field);
     let is_list_form = items.iter().any(|item| within(pauses, item).len() == 1 && has_indented_field(item));
     let id_lines: Vec<usize> = pauses.iter().map(|pause| pause.lines.start).collect();
     let is_sole_id = |index: usize, range: &Range<usize>| {

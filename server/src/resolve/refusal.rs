@@ -36,7 +36,10 @@ pub enum Refusal {
     Drift,
     #[error("{0} would grow past the limit of 1 MiB; shorten the text or the file")]
     TooLarge(&'static str),
-    #[error("the result would not read back from questions.md; close the code fence that is left open in it")]
+    #[error(
+        "the answer would not read back from questions.md; \
+         close a code fence that is left open in it, or give the table an `Answer` column"
+    )]
     Unreadable,
 }
 

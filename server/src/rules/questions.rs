@@ -104,7 +104,7 @@ fn invalid_status(file: File, question: &Question) -> Option<Finding> {
             finding(question.anchor(), format!("{id} has no status"), help.to_owned())
         }
         (Some(value), _) => {
-            let help = did_you_mean(nearest(value, names), format!("use one of: {}", listed(names)));
+            let help = did_you_mean(nearest(unwrap_markup(value), names), format!("use one of: {}", listed(names)));
             finding(value, format!("`{}` is not a question's status", excerpt(value)), help)
         }
     })

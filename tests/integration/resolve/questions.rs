@@ -231,3 +231,9 @@ fn the_advice_ends_the_output() {
         r#"Next: devrites-lsp resolve --workspace seed-swap Q-002 "<answer>""#
     );
 }
+
+#[test]
+fn a_row_without_outer_pipes_keeps_its_shape() {
+    let (header, dashes) = ("Id | Status | Answer | Gate", "-|-|-|-");
+    answering(&[header, dashes, "q-7 | open | | advisory"], &[header, dashes, "q-7 | answered | Yes | advisory"]);
+}

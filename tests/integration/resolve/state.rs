@@ -213,3 +213,22 @@ fn repeating_a_request_finishes_it() {
     assert_eq!(project.snapshot(), finished);
     super::refused(&project, &[PAUSED, "Yes"], 4);
 }
+
+#[test]
+fn an_entry_takes_its_remarks_and_ends_at_an_id_key_that_names_nothing() {
+    clearing(
+        "
+          - Phase: build
+        - - Status: awaiting_human
+        + - Status: running
+        - ## Awaiting human
+        - - qid: q-2026-03-05-001
+        -   (see: questions.md)
+        - - gate: blocking
+          - qid: none
+          - note: kept
+          ## Log
+        + - {NOW} build: resolved q-2026-03-05-001
+        ",
+    );
+}

@@ -76,3 +76,20 @@ fn rows_that_the_engine_would_miss_are_near_misses() {
         ",
     );
 }
+
+#[test]
+fn a_table_without_outer_pipes_is_one_near_miss() {
+    check(
+        "
+        //- questions.md edit
+        +
+        + Either | or, as prose has it.
+        + Id | Status | Gate
+          ^^^^^^^^^^^^^^^^^^ warning unread-field: write `| Id | Status | Gate |`
+        + --- | --- | ---
+        + Q-001 | open | validating
+          ^^^^^ warning open-question
+        + Q-002 | dropped | advisory |
+        ",
+    );
+}

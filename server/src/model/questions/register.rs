@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Name;
 use crate::markdown::{Line, Row, unwrap_markup};
 use crate::model::NearMiss;
-use crate::text::between;
+use crate::text::{between, line_ending};
 
 /// The known columns of a register, each with its index.
 type Columns = Arc<[(Name, usize)]>;
@@ -53,10 +53,10 @@ impl<'a> RegisterRow<'a> {
 /// Every register row in `lines`, which are those of `text`, and the rows that the engine would miss.
 pub(super) fn find_all<'a>(text: &'a str, lines: &[Line<'a>]) -> (Vec<RegisterRow<'a>>, Vec<NearMiss<'a>>) {
     let row_at = |number: usize| lines.get(number).and_then(Line::prose).and_then(Row::as_meant);
-    let (mut rows, mut near_misses) = (Vec::new(), Vec::new());
+    let (mut rows, mut near_misses) = without_borders(text, lines);
     let mut table: Option<Columns> = None;
     let mut previous_row = None;
-    for (number, _line) in lines.iter().enumerate().filter(|(_, line)| !line.is_blank()) {
+    for (number, _) in lines.iter().enumerate().filter(|(_, line)| !line.is_blank()) {
         let Some(row) = row_at(number) else {
             (table, previous_row) = (None, None);
             continue;
@@ -85,6 +85,24 @@ pub(super) fn find_all<'a>(text: &'a str, lines: &[Line<'a>]) -> (Vec<RegisterRo
     (rows, near_misses)
 }
 
+/// The rows of the registers that have no pipe before their first cell, and one near miss for each register.
+fn without_borders<'a>(text: &'a str, lines: &[Line<'a>]) -> (Vec<RegisterRow<'a>>, Vec<NearMiss<'a>>) {
+    let row_on = |line: &Line<'a>| line.prose().and_then(Row::without_border);
+    let (mut rows, mut near_misses) = (Vec::new(), Vec::new());
+    for run in lines.split(|line| row_on(line).is_none()).filter(|run| run.len() > 2) {
+        let run: Vec<Row> = run.iter().filter_map(row_on).collect();
+        let Some(start) = run[1..].iter().position(Row::is_delimiter) else { continue };
+        let table @ [header, _, .., last] = &run[start..] else { continue };
+        let Some(columns) = columns(*header) else { continue };
+        let questions = table[2..].iter().map(|row| RegisterRow::new(*row, &columns));
+        rows.extend(questions.filter(|question| !question.is_placeholder()));
+        let respelt = Vec::from_iter(table.iter().map(Row::with_border)).join(line_ending(text));
+        let miss = NearMiss::new(header.text, "a table", "each row must start and end with `|`", respelt);
+        near_misses.push(miss.replacing(between(text, header.text, last.text)));
+    }
+    (rows, near_misses)
+}
+
 /// The known columns, if `header` heads a register.
 fn columns(header: Row) -> Option<Columns> {
     let mut columns: Vec<(Name, usize)> = Vec::new();
@@ -107,6 +125,6 @@ fn misspelt_header<'a>(header: Row<'a>, columns: &Columns) -> Option<NearMiss<'a
 }
 
 fn unclosed(row: Row<'_>) -> Option<NearMiss<'_>> {
-    let miss = || NearMiss::new(row.text, "a table row", "it has no closing `|`", format!("{} |", row.text));
+    let miss = || NearMiss::new(row.text, "a table row", "it has no closing `|`", row.with_border());
     (!row.text.ends_with('|')).then(miss)
 }
