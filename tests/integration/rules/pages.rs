@@ -6,6 +6,7 @@
 use std::fs;
 
 use crate::support::Project;
+use crate::support::client::{Client, PLAIN};
 
 /// The rules about an editor's buffer, which `--check` never reports.
 const EDITOR_ONLY: [&str; 2] = ["edited-history", "stale-buffer"];
@@ -67,6 +68,22 @@ fn on_disk(project: &Project, Step { name, remark, text }: &Step) {
     }
 }
 
+fn in_editor(client: &mut Client, Step { name, remark, text }: &Step) {
+    match &**remark {
+        "as opened" => {
+            client.project.write(name, text);
+            client.open(name);
+        }
+        "as edited and not yet saved" => client.edit(name, 0..client.text(name).len(), text),
+        "as the agent then writes it" => client.project.write(name, text),
+        "as reloaded" => {
+            client.reload(name);
+            assert_eq!(client.text(name), *text);
+        }
+        _ => panic!("unknown caption: {remark}"),
+    }
+}
+
 #[test]
 fn each_bad_example_breaks_its_rule_and_each_good_one_mends_it() {
     for [code, ..] in rules().into_iter().filter(|[code, ..]| !EDITOR_ONLY.contains(&&**code)) {
@@ -80,6 +97,18 @@ fn each_bad_example_breaks_its_rule_and_each_good_one_mends_it() {
             let is_new = bad.iter().all(|earlier| earlier.code != found.code);
             assert!(found.code != code && !(is_new && found.severity == "error"), "{code}'s good example: {found:#?}");
         }
+    }
+}
+
+#[test]
+fn the_examples_of_editor_only_rules_hold_in_an_editor() {
+    for code in EDITOR_ONLY {
+        let (project, [bad, good]) = (Project::new(""), examples(code));
+        let (mut client, name) = (project.client(PLAIN), &bad[0].name);
+        bad.iter().for_each(|step| in_editor(&mut client, step));
+        client.shows(name, code);
+        good.iter().for_each(|step| in_editor(&mut client, step));
+        assert!(!client.codes(name).contains(&code.into()), "{code}");
     }
 }
 

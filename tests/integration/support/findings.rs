@@ -22,8 +22,10 @@ pub struct Point {
     pub column: usize,
 }
 
+type Save = fn(&str) -> String;
+
 /// Ways in which editors save a file, none of which may change a finding.
-const FORMS: [(&str, fn(&str) -> String); 4] = [
+const FORMS: [(&str, Save); 4] = [
     ("CRLF", |text| text.replace('\n', "\r\n")),
     ("a BOM", |text| format!("\u{feff}{text}")),
     ("no last newline", |text| text.trim_end_matches('\n').into()),
