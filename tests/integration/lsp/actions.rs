@@ -175,7 +175,7 @@ fn the_lens_on_the_phase_says_what_blocks_it_and_is_refreshed() {
 impl crate::support::client::Client<'_> {
     /// Applies quick fixes, one at a time, until none is offered anywhere in the file.
     #[track_caller]
-    pub(super) fn apply_every_fix(&mut self, name: &str) {
+    pub fn apply_every_fix(&mut self, name: &str) {
         for _ in 0..200 {
             let text = self.text(name);
             let range = json!({ "start": self.position(&text, 0), "end": self.position(&text, text.len()) });

@@ -11,21 +11,19 @@
 //! //- state.md edit                   hunks of whole lines, with `...` between them
 //!   | schema | 4 |
 //! - | phase | build |
-//! + | phase | $0prove |
+//! + | phase | prove |
 //! ...
 //! + A hunk that only adds goes at the end.
 //! ```
 //!
 //! A name is relative to the workspace `seed-swap`; `/` starts at `.devrites`, and `~/` at the project. Carets belong
-//! to the line above them, and go when that line is removed or repeated as context. `$0` marks the cursor.
+//! to the line above them, and go when that line is removed or repeated as context.
 
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 
 use super::Finding;
-
-const CURSOR: &str = "$0";
 
 /// The files of a project, by their paths from its top.
 #[derive(Clone, Default)]
@@ -96,19 +94,13 @@ impl Fixture {
 
     /// The findings that the carets stand for.
     pub fn expected(&self) -> Vec<Finding> {
-        self.lines()
-            .flat_map(|(path, index, line)| line.marks.iter().map(move |mark| Finding::marked(path, index + 1, mark)))
-            .collect()
-    }
-
-    /// The file with `$0`, the line counted from 0, and the text before the cursor on that line.
-    pub fn cursor(&self) -> (&str, usize, &str) {
-        let found = self.lines().find_map(|(path, index, line)| Some((path, index, line.text.split_once(CURSOR)?.0)));
-        found.expect("the fixture has no $0")
-    }
-
-    fn lines(&self) -> impl Iterator<Item = (&str, usize, &Line)> {
-        self.files.iter().flat_map(|(path, text)| text.0.iter().enumerate().map(|(index, line)| (&**path, index, line)))
+        let mut findings = Vec::new();
+        for (path, text) in &self.files {
+            for (line, number) in text.0.iter().zip(1..) {
+                findings.extend(line.marks.iter().map(|mark| Finding::marked(path, number, mark)));
+            }
+        }
+        findings
     }
 }
 
@@ -142,7 +134,7 @@ impl Text {
 
     /// What is written to disk.
     pub fn contents(&self) -> String {
-        self.0.iter().map(|line| line.text.replace(CURSOR, "") + "\n").collect()
+        self.0.iter().map(|line| format!("{}\n", line.text)).collect()
     }
 }
 

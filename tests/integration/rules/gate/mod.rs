@@ -3,6 +3,7 @@
 mod acceptance;
 mod approval;
 mod artifacts;
+mod fixes;
 mod ledger;
 mod manifest;
 mod readiness;
