@@ -13,7 +13,10 @@ const RETRY_AFTER: Duration = Duration::from_millis(3);
 
 /// Takes the lock, which is held until the file is dropped. None if another process still holds it after a wait.
 pub(super) fn lock(folder: &Path) -> io::Result<Option<File>> {
-    let file = no_surprises(OpenOptions::new().read(true).write(true).create(true)).open(folder.join(LOCK_FILE))?;
+    let open =
+        |write| no_surprises(OpenOptions::new().read(true).write(write).create(write)).open(folder.join(LOCK_FILE));
+    // Another user, such as an agent in a container, may own the file. Reading it is enough for a lock.
+    let file = open(true).or_else(|error| open(false).map_err(|_| error))?;
     let deadline = Instant::now() + PATIENCE;
     loop {
         match file.try_lock() {

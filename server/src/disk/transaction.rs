@@ -27,6 +27,8 @@ pub enum Failure {
     Absent(PathBuf),
     #[error("{} {}; {}", .0.display(), .1, .1.remedy())]
     Unreadable(PathBuf, Fault),
+    #[error("the lines of {} end in a lone CR, which the engine does not read; save it with LF or CRLF", .0.display())]
+    LoneCr(PathBuf),
     #[error("another program has held the lock {} for {} s; try again when it is done", .0.display(), PATIENCE.as_secs())]
     Locked(PathBuf),
     #[error("cannot write {}: {}", .0.display(), .1)]
@@ -134,7 +136,13 @@ impl Transaction {
 
     fn read_one(&self, name: &str) -> Result<String, Failure> {
         let path = self.folder.join(name);
-        read_text(&path).ok_or_else(|| Failure::Absent(path.clone()))?.map_err(|fault| Failure::Unreadable(path, fault))
+        match read_text(&path) {
+            None => Err(Failure::Absent(path)),
+            Some(Err(fault)) => Err(Failure::Unreadable(path, fault)),
+            // Such a `state.md` would seem to have no pause, and only half the work would be done.
+            Some(Ok(text)) if text.trim().contains('\r') && !text.trim().contains('\n') => Err(Failure::LoneCr(path)),
+            Some(Ok(text)) => Ok(text),
+        }
     }
 
     fn stage(&self, name: &str, old: &str, new: &str) -> Result<Option<Staged>, Failure> {
@@ -146,3 +154,6 @@ impl Transaction {
         staged.rename_into_place().map_err(|error| Failure::Io(self.folder.join(name), error))
     }
 }
+
+#[cfg(test)]
+mod tests;

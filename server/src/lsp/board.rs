@@ -14,9 +14,7 @@ use serde_json::{Value, json};
 use tokio::sync::Notify;
 
 use super::convert::Converter;
-use super::loader::Job;
 use super::pauses::Pauses;
-use super::queue::Priority;
 use super::session::Session;
 use super::store::Unit;
 use super::uri::Address;
@@ -138,7 +136,7 @@ pub async fn status(session: &Arc<Session>, params: StatusParams) -> Value {
         }
         None => {
             watching::add_known_folders(session);
-            session.roots().into_iter().for_each(|root| session.loads.push(Job::Scan(root), Priority::Background));
+            session.roots().into_iter().for_each(|root| watching::watch_root(session, root));
         }
     }
     session.settled().await;

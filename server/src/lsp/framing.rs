@@ -7,7 +7,7 @@ use serde::Serialize;
 use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
 
 const LARGEST_MESSAGE: u64 = 64 << 20;
-const LONGEST_HEADER: u64 = 4096;
+const LONGEST_HEADER: usize = 4096;
 const LENGTH_HEADER: &str = "content-length:";
 
 /// How long the process may outlive its stdin.
@@ -37,9 +37,7 @@ fn read_frame(input: &mut impl BufRead) -> Option<Frame> {
     let mut length = None;
     let mut has_header = false;
     loop {
-        let mut line = Vec::new();
-        input.take(LONGEST_HEADER).read_until(b'\n', &mut line).ok().filter(|&read| read > 0)?;
-        let line = String::from_utf8_lossy(&line).to_ascii_lowercase();
+        let line = String::from_utf8_lossy(&end_of_line(input)?).to_ascii_lowercase();
         match line.trim().rsplit_once(LENGTH_HEADER) {
             Some((_, value)) => length = value.trim().parse::<u64>().ok(),
             None if line.trim().is_empty() && has_header => break,
@@ -56,6 +54,16 @@ fn read_frame(input: &mut impl BufRead) -> Option<Frame> {
     let mut bytes = Vec::new();
     body.read_to_end(&mut bytes).ok().filter(|&read| read as u64 == length)?;
     Some(Ok(bytes))
+}
+
+/// Reads a line of any length, and gives at least its last [`LONGEST_HEADER`] bytes.
+fn end_of_line(input: &mut impl BufRead) -> Option<Vec<u8>> {
+    let mut line = Vec::new();
+    while !line.ends_with(b"\n") {
+        line.drain(..line.len().saturating_sub(LONGEST_HEADER));
+        input.take(LONGEST_HEADER as u64).read_until(b'\n', &mut line).ok().filter(|&read| read > 0)?;
+    }
+    Some(line)
 }
 
 pub fn write(message: &impl Serialize) -> io::Result<()> {

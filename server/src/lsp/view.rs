@@ -17,6 +17,7 @@ pub struct View {
     pub workspace: Option<Workspace>,
     /// The open files whose disk has moved on.
     pub behind: Vec<PathBuf>,
+    shared_on_disk: Arc<Shared>,
     loaded: Option<Arc<Loaded>>,
     gate: bool,
 }
@@ -24,20 +25,28 @@ pub struct View {
 impl View {
     /// None until the unit is loaded. `focus` stands in for its file in any case, since a request counts in its text.
     pub fn of(session: &Session, unit: &Unit, focus: Option<&Arc<Document>>) -> Option<Self> {
-        let (mut shared, loaded) = session.store.lock().get(unit)?;
+        let (shared_on_disk, loaded) = session.store.lock().get(unit)?;
+        let mut shared = shared_on_disk.clone();
         let mut overlay = Overlay { session, focus, behind: Vec::new() };
         let of_root = Unit::Shared(shared.root.clone());
         if session.buffers.iter().any(|buffer| buffer.unit == of_root) {
             overlay.lay(&of_root, unit.root(), Shared::reads, &mut Arc::make_mut(&mut shared).files);
         }
         let workspace = loaded.as_ref().map(|loaded| overlay.over_workspace(&loaded.workspace));
-        Some(Self { shared, workspace, behind: overlay.behind, loaded, gate: session.gate.load(Ordering::Relaxed) })
+        Some(Self {
+            shared,
+            workspace,
+            behind: overlay.behind,
+            shared_on_disk,
+            loaded,
+            gate: session.gate.load(Ordering::Relaxed),
+        })
     }
 
     /// Whether an edit has made the rules need something from outside the workspace that was not read.
     pub fn lacks_surroundings(&self) -> bool {
         let both = self.workspace.as_ref().zip(self.loaded.as_ref());
-        both.is_some_and(|(workspace, loaded)| Needs::of(&self.shared, workspace, false) != loaded.needs)
+        both.is_some_and(|(workspace, loaded)| Needs::of(&self.shared_on_disk, workspace, false) != loaded.needs)
     }
 
     /// The workspace, if it exists and is not history.

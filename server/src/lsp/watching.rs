@@ -147,14 +147,17 @@ fn follow_in_root(session: &Arc<Session>, path: &Path) {
     let is_served = session.store.lock().roots.contains_key(root);
     let push = |job| session.loads.push(job, Priority::Background);
     match layout::area_of(path) {
-        Area::Top if path == root && is_served => watch_root(session, root.into()),
-        Area::Top if path == root => {
+        Area::Top if is_served => watch_root(session, root.into()),
+        Area::Top => {
             let folders = session.store.lock().folders.clone();
             let made = folders.iter().filter_map(|folder| root_for(folder)).find(|address| address.root == root);
             made.iter().for_each(|address| session.adopt(address, Pauses::in_new_root()));
         }
-        Area::Top => push(Job::Scan(root.into())),
         Area::Shared => session.loads.push(Job::Load(Unit::Shared(root.into())), Priority::Urgent),
+        // A folder that could not be read could not be watched either.
+        Area::Workspace(folder) if path == folder && was_unreadable(session, &folder) => {
+            watch_root(session, root.into())
+        }
         Area::Workspace(folder) => {
             if path == folder {
                 push(Job::Load(Unit::Shared(root.into())));
@@ -171,6 +174,11 @@ fn follow_in_root(session: &Arc<Session>, path: &Path) {
         }
         Area::Other => {}
     }
+}
+
+fn was_unreadable(session: &Session, folder: &Path) -> bool {
+    let loaded = session.store.lock().get(&Unit::Workspace(folder.into())).and_then(|(_, loaded)| loaded);
+    loaded.is_some_and(|loaded| loaded.workspace.unreadable.is_some())
 }
 
 /// Reads again each workspace whose seal names one of `paths`, or a file under one.

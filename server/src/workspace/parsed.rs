@@ -37,8 +37,8 @@ pub enum Model<'a> {
 impl<'a> Model<'a> {
     pub(super) fn read(path: &Path, text: &'a str) -> Self {
         let Some(root) = layout::root_of(path) else { return Self::Prose };
-        let parts: Vec<&str> = path.iter().skip(root.iter().count()).map(|part| part.to_str().unwrap_or("")).collect();
-        match parts[..] {
+        let parts: Vec<_> = path.iter().skip(root.iter().count()).map(|part| part.to_string_lossy()).collect();
+        match Vec::from_iter(parts.iter().map(|part| &**part))[..] {
             [AFK] => Self::Afk(AfkSetting::parse_all(text)),
             [layout::CONFIG] => Self::Config(Config::parse(text)),
             [layout::WORK | layout::ARCHIVE, _, name] => Self::read_in_workspace(name, text),

@@ -74,9 +74,7 @@ fn a_client_with_no_folder_is_served_by_what_it_opens() {
 fn a_root_made_later_is_noticed_with_its_pause() {
     let (project, model) = (Project::empty(), Project::new(PAUSED));
     let mut client = project.client_with(VSCODE, manages_buffers());
-    for (path, text) in model.snapshot() {
-        project.write(&format!("~/{path}"), text);
-    }
+    project.copy_from(&model);
     client.agrees_with_check();
     assert_eq!(client.next_pauses(), [HOLDER]);
 }

@@ -50,6 +50,11 @@ pub fn folder(path: &Path) -> Value {
 }
 
 impl Project {
+    /// Writes the files of `model` into this project, as an agent would.
+    pub fn copy_from(&self, model: &Self) {
+        model.snapshot().into_iter().for_each(|(path, text)| self.write(&format!("~/{path}"), text));
+    }
+
     /// A client with these capabilities and this project as its folder, once the server has read all of it.
     pub fn client(&self, capabilities: &str) -> Client<'_> {
         self.client_with(capabilities, json!({}))

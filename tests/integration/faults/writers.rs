@@ -1,0 +1,132 @@
+//! Writers that race, wait or are killed.
+
+use std::fs::{self, File};
+use std::os::unix::fs::MetadataExt;
+use std::process::{Child, Stdio};
+use std::time::Instant;
+
+use serde_json::json;
+
+use crate::lsp::{HOLDER, PAUSED, QUESTIONS, RESOLVE, STATE};
+use crate::support::Project;
+use crate::support::client::HELIX;
+
+const ANSWER: [&str; 3] = ["resolve", HOLDER, "By post"];
+
+fn start(project: &Project, arguments: &[&str]) -> Child {
+    project.command(arguments).stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap()
+}
+
+fn hold_lock(project: &Project) -> File {
+    let lock = File::create(project.path(".lock")).unwrap();
+    lock.lock().unwrap();
+    lock
+}
+
+#[test]
+fn forty_writers_lose_no_answer_and_each_question_has_one_winner() {
+    let project = Project::new("//- use base");
+    let ids: Vec<String> = (10..20).map(|number| format!("q-{number}")).collect();
+    let each = |line: fn(&String) -> String| ids.iter().map(line).collect::<String>();
+    project.write(QUESTIONS, each(|id| format!("## {id}\nstatus: open\ngate: blocking\n")));
+    project.replace(STATE, "running", "awaiting_human");
+    project.write(STATE, project.read(STATE) + "\n## Awaiting human\n" + &each(|id| format!("- qid: {id}\n")));
+
+    let requests: Vec<_> = ids.iter().cycle().zip(0..40).map(|(id, writer)| (id, format!("<{writer}>"))).collect();
+    let writers: Vec<_> = requests.iter().map(|(id, answer)| start(&project, &["resolve", id, answer])).collect();
+    let statuses: Vec<_> = writers.into_iter().map(|mut writer| writer.wait().unwrap().code()).collect();
+    let mut winners = Vec::new();
+    for ((id, answer), status) in requests.iter().zip(statuses) {
+        // On a slow disk the last in the queue give up on the lock, having written nothing.
+        let status = if status == Some(1) { project.run(&["resolve", id, answer]).status } else { status };
+        assert!(matches!(status, Some(0 | 4)), "{status:?}");
+        winners.extend((status == Some(0)).then_some((id, answer)));
+    }
+    winners.sort();
+    let block = |(id, answer): &(&&String, &String)| {
+        format!("## {id}\nstatus: answered\ngate: blocking\nanswered_at: 2026-03-05T10:00:00Z\nanswer: {answer}\n")
+    };
+    assert_eq!(project.read(QUESTIONS), winners.iter().map(block).collect::<String>());
+    let state = project.read(STATE);
+    assert!(ids.iter().all(|id| state.matches(&format!("resolved {id}\n")).count() == 1), "{state}");
+    assert!(state.contains("| status | running |") && !state.contains("qid"), "{state}");
+}
+
+/// Kills a writer once `is_time`, checks what it left, and repeats the request.
+fn kill_and_repeat(finished: &Project, mut is_time: impl FnMut(&Project) -> bool) {
+    let project = Project::new(PAUSED);
+    let read = |project: &Project| [QUESTIONS, STATE].map(|name| project.read(name));
+    let ([old_questions, old_state], [new_questions, new_state]) = (read(&project), read(finished));
+    let mut writer = start(&project, &ANSWER);
+    while !is_time(&project) && writer.try_wait().unwrap().is_none() {}
+    writer.kill().and_then(|()| writer.wait()).unwrap();
+
+    let left = read(&project);
+    let stages = [[old_questions, old_state.clone()], [new_questions.clone(), old_state], [new_questions, new_state]];
+    assert!(stages.contains(&left), "{left:#?}");
+    project.run(&ANSWER).exits(if left == stages[2] { 4 } else { 0 });
+    assert_eq!(project.snapshot(), finished.snapshot());
+}
+
+#[test]
+fn a_kill_at_any_moment_leaves_whole_files_and_a_repeat_finishes() {
+    let (finished, began) = (Project::new(PAUSED), Instant::now());
+    finished.run(&ANSWER).exits(0);
+    let whole_run = began.elapsed();
+    for step in 0..12 {
+        let mut began = None;
+        kill_and_repeat(&finished, |_| began.get_or_insert_with(Instant::now).elapsed() >= whole_run * step / 12);
+    }
+    for _ in 0..4 {
+        for name in [".lock", ".questions.md.staged", ".state.md.staged"] {
+            kill_and_repeat(&finished, |project| project.path(name).exists());
+        }
+        let (inode, mut first) = (|project: &Project| fs::metadata(project.path(QUESTIONS)).unwrap().ino(), None);
+        kill_and_repeat(&finished, |project| *first.get_or_insert_with(|| inode(project)) != inode(project));
+    }
+}
+
+#[test]
+fn what_a_killed_writer_staged_is_no_finding_and_goes_with_the_next_request() {
+    let project = Project::new(PAUSED);
+    let (findings, files) = (project.findings(&["--gate"]), project.snapshot());
+    [".questions.md.staged", ".state.md.staged"].into_iter().for_each(|name| project.write(name, "## q-"));
+    assert_eq!(project.findings(&["--gate"]), findings);
+    project.run(&["resolve", "q-none", "Yes"]).exits(3);
+    assert_eq!(project.snapshot(), files);
+}
+
+#[test]
+fn a_lock_that_stays_held_is_a_refusal_in_both_places() {
+    let project = Project::new(PAUSED);
+    let (_lock, mut client) = (hold_lock(&project), project.client(HELIX));
+    let writer = start(&project, &ANSWER);
+    client.refuses(RESOLVE, HOLDER, Some("By post"), "has held the lock");
+    let output = writer.wait_with_output().unwrap();
+    assert_eq!(output.status.code(), Some(1));
+    assert!(String::from_utf8(output.stderr).unwrap().contains("has held the lock"));
+}
+
+#[test]
+fn waiting_for_the_lock_holds_up_nothing_else() {
+    let project = Project::new(PAUSED);
+    let (lock, mut client) = (hold_lock(&project), project.client(HELIX));
+    let waiting = client.start(RESOLVE, STATE, HOLDER, Some("By post"));
+    client.open("brief.md");
+    assert_eq!(client.status()["workspaces"][0]["paused_on"], json!([HOLDER]));
+    drop(lock);
+    client.reply(&waiting).unwrap();
+}
+
+#[test]
+fn a_cancelled_command_is_answered_and_its_write_is_whole() {
+    let project = Project::new(PAUSED);
+    let (lock, mut client) = (hold_lock(&project), project.client(HELIX));
+    client.open(STATE);
+    let waiting = client.start(RESOLVE, STATE, HOLDER, Some("By post"));
+    client.notify("$/cancelRequest", json!({ "id": waiting }));
+    assert_eq!(client.reply(&waiting).unwrap_err()["code"], -32800);
+    drop(lock);
+    assert!(client.next_notice().contains("is answered, and its pause is cleared"));
+    client.agrees_with_check();
+}
