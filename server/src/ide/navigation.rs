@@ -9,9 +9,8 @@ use crate::model::artifact::{GATES, NOTES, SPEC, STATE, TEST_PLAN};
 use crate::model::gates::{Ledger, Preflight};
 use crate::model::ids::{self, Family, Id};
 use crate::model::notes::Notes;
-use crate::model::spec::Spec;
 use crate::text::Span;
-use crate::workspace::{Defined, Document, Location, Parsed, Workspace};
+use crate::workspace::{Defined, Document, Location, Workspace};
 
 /// None, one, or several if it is defined more than once.
 pub fn definitions(scope: Scope, target: &Target) -> Vec<Location> {
@@ -52,12 +51,16 @@ pub fn cursor_of<'a>(scope: Scope<'a>, slug: &str) -> Option<&'a Arc<Document>> 
 
 /// The block in the capability's spec; until it is folded in there, the delta itself.
 fn requirement(scope: Scope, capability: &str, name: &str) -> Vec<Location> {
-    let named = |spec: Parsed<Spec>| -> Vec<Location> {
-        let names = spec.requirements.iter().map(|requirement| requirement.block.name);
-        names.filter(|other| *other == name).map(|name| spec.at(name)).collect()
-    };
-    let mut specs = scope.shared.spec(capability).into_iter().chain(scope.model());
-    specs.find_map(|spec| Some(named(spec)).filter(|found| !found.is_empty())).unwrap_or_default()
+    let folded_in = scope.shared.spec(capability).into_iter().flat_map(|spec| {
+        let names = spec.model.requirements.iter().map(|requirement| requirement.block.name);
+        names.filter(|other| *other == name).map(move |name| spec.at(name))
+    });
+    let found: Vec<Location> = folded_in.collect();
+    if !found.is_empty() {
+        return found;
+    }
+    let deltas = occurrences(scope, &Target::Requirement { capability, name });
+    deltas.into_iter().map(|span| scope.document.locate(span)).collect()
 }
 
 /// Every place that names `target`, its definitions included.

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::Scope;
+use crate::markdown::Examples;
 use crate::model::artifact::{GATES, NOTES};
 use crate::model::gates::{Ledger, Preflight};
 use crate::model::ids::{self, Id, is_word_byte};
@@ -82,6 +83,7 @@ pub fn placed(scope: Scope<'_>) -> Vec<(Target<'_>, Span)> {
 fn numbered<'a>(scope: Scope<'a>, offset: usize) -> Option<(Target<'a>, Span)> {
     let (workspace, document) = (scope.workspace?, scope.document);
     let tests = ids::scan_tests(document.text()).filter(|test| test.span.touches(offset) && workspace.defines(test.id));
+    let tests = tests.filter(|test| !Examples::of(document.text()).hold(test.span.start));
     let mention = document.ids().mentions.iter().copied().chain(tests).find(|mention| mention.span.touches(offset))?;
     Some((Target::Id(mention.id), mention.span))
 }
@@ -102,7 +104,8 @@ fn named<'a>(scope: Scope<'a>, offset: usize) -> Option<(Target<'a>, Span)> {
     } else {
         workspace.parsed(NOTES).filter(|notes| is_note(notes.model)).map(|_| Target::Note(word))?
     };
-    Some((target, scope.document.span(word)))
+    let span = scope.document.span(word);
+    (!Examples::of(text).hold(span.start)).then_some((target, span))
 }
 
 /// A gate may be called `build`, which in other files is just a word.

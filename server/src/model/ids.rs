@@ -133,7 +133,11 @@ pub fn scan(text: &str) -> impl Iterator<Item = Mention> {
 /// Every test id such as `T1` in `text`. The form is so common that only navigation relies on it.
 pub fn scan_tests(text: &str) -> impl Iterator<Item = Mention> {
     let bytes = text.as_bytes();
-    let starts = memchr::memchr_iter(b'T', bytes).filter(|&at| !bytes[..at].last().is_some_and(is_word_byte));
+    let starts = memchr::memchr_iter(b'T', bytes).filter(|&at| match bytes[..at] {
+        [.., before, b'-'] => !before.is_ascii_alphabetic(),
+        [.., before] => !is_word_byte(&before),
+        [] => true,
+    });
     starts.filter_map(|start| {
         let (id, digits) = Id::numbered(Family::Test, &text[start + 1..])?;
         Some(Mention { id, span: Span::new(start, start + 1 + digits), is_shorthand: false, range_from: None })

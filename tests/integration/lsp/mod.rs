@@ -2,13 +2,19 @@
 
 mod actions;
 mod commands;
+mod completion;
 mod diagnostics;
+mod everywhere;
+mod hover;
 mod lifecycle;
 mod mirroring;
+mod navigation;
 mod properties;
 mod roots;
+mod seal;
 mod status;
 mod structure;
+mod symbols;
 mod sync;
 mod unsaved;
 mod watcher;
@@ -35,6 +41,16 @@ fn manages_buffers() -> Value {
 }
 
 impl Client<'_> {
+    /// Asks `textDocument/<method>` with the cursor at `needle`.
+    #[track_caller]
+    fn look_up(&mut self, method: &str, name: &str, needle: &str) -> Value {
+        self.about(
+            name,
+            method,
+            json!({ "position": self.at(name, needle), "context": { "includeDeclaration": true, "triggerKind": 1 } }),
+        )
+    }
+
     /// The code actions with the cursor at `needle`.
     #[track_caller]
     pub fn actions(&mut self, name: &str, needle: &str) -> Value {
