@@ -62,8 +62,7 @@ export class Buffers implements Disposable {
   private track(document: TextDocument): void {
     if (languages.match(WRITTEN_FILES, document) > 0) {
       // VS Code reloads a clean buffer whose change it hears of. This makes it hear despite `files.watcherExclude`.
-      const file = new RelativePattern(Uri.joinPath(document.uri, ".."), basename(document.fileName));
-      this.watchers.set(document, workspace.createFileSystemWatcher(file));
+      this.watchers.set(document, workspace.createFileSystemWatcher(new RelativePattern(document.uri, "*")));
       void this.noteAgreement(document);
     }
   }

@@ -45,3 +45,14 @@ editorTest("AFK and batch files are highlighted, and Markdown stays Markdown", a
   await editor.command("Markdown: Open Preview to the Side");
   await sees(editor.activeTab, "Preview state.md");
 });
+
+editorTest("an id has a hover and a definition", async ({ project, start }) => {
+  const editor = await start();
+  await editor.open(project.path(`${WORKSPACE}/tasks.md`), 5, 14);
+  await editor.command("Show or Focus Hover");
+  await sees(editor.page.locator(".editor-instance .monaco-hover"), /Reserving a free packet.*SLICE-001/s);
+
+  await editor.page.keyboard.press("F12");
+  await sees(editor.activeTab, "spec.md");
+  await sees(editor.page.locator(".statusbar"), "Ln 8, Col 3");
+});

@@ -5,14 +5,14 @@ import { sees } from "./support/editor.mjs";
 import { BLOCKING, closed, QUESTIONS } from "./support/project.mjs";
 import { editorTest } from "./support/session.mjs";
 
-const BUNDLED = /Starting devrites-lsp .*extensions\/devrites-lsp\.devrites-.*\/server\/devrites-lsp/s;
+const BUNDLED = /Starting devrites-lsp .*\/devrites-lsp\.devrites-.*\/server\/devrites-lsp/s;
 
 /** Has the project's own settings name a server, which leaves a mark if it is run. Gives the mark's path. */
 function chooseServerIn(project) {
-  project.write("server", `#!/bin/sh\ntouch "$0.ran"\nexec "${process.env.DEVRITES_LSP}" "$@"\n`);
-  fs.chmodSync(project.path("server"), 0o755);
-  project.configure({ "devrites.server.path": project.path("server") });
-  return project.path("server.ran");
+  project.write("wrapper", `#!/bin/sh\ntouch "$0.ran"\nexec "${process.env.DEVRITES_LSP}" "$@"\n`);
+  fs.chmodSync(project.path("wrapper"), 0o755);
+  project.configure({ "devrites.server.path": project.path("wrapper") });
+  return project.path("wrapper.ran");
 }
 
 editorTest("the server inside the package runs, and restarts", async ({ project, start, expectFiles }) => {
@@ -48,8 +48,8 @@ editorTest("a trusted workspace may choose the server", async ({ project, start 
   const editor = await start();
   assert.ok(fs.existsSync(mark));
 
-  project.configure({ "devrites.server.path": "./server" });
-  await sees(editor.notices, /"\.\/server" was not found.*Correct or clear the setting/);
+  project.configure({ "devrites.server.path": "./wrapper" });
+  await sees(editor.notices, /"\.\/wrapper" was not found.*Correct or clear the setting/);
 });
 
 editorTest("an untrusted workspace may not choose the server", async ({ project, start }) => {

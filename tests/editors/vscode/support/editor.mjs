@@ -45,7 +45,7 @@ export class Editor {
     this.promptTitle = page.locator(".quick-input-title:visible");
     this.choices = page.locator(".quick-input-list .monaco-list-row:visible");
     this.quickFixes = page.locator(".action-widget .monaco-list-row");
-    this.notices = page.locator(".notification-toast");
+    this.notices = page.locator(".notification-toast .notification-list-item");
     this.statusItem = page.locator('[id="devrites-lsp.devrites.status"]');
     this.viewIcon = page.locator('.activitybar .action-item:has([aria-label^="DevRites"])');
     this.badge = this.viewIcon.locator(".badge:visible");
@@ -66,7 +66,9 @@ export class Editor {
 
   async command(title) {
     await this.quickOpen(`>${title}`);
-    await this.choose(title);
+    // The list is still being filled, so a click could land on another row.
+    await sees(this.choices.and(this.page.locator(".focused")), title);
+    await this.page.keyboard.press("Enter");
   }
 
   async choose(label) {
