@@ -73,7 +73,7 @@ pub fn at<'a>(scope: Scope, span: Span, findings: &'a [Finding], now: &str) -> V
         return fixes.collect();
     };
     if question.is_open() {
-        let choices = question.typed_answer().is_none().then(|| question.choices()).unwrap_or_default();
+        let choices = if question.typed_answer().is_none() { question.choices() } else { Vec::new() };
         let with_choices = choices.into_iter().map(|choice| {
             let title = format!("Resolve with \"{}\"", excerpt(&choice.text));
             Action::run(title, Invocation { text: Some(choice.text), ..Invocation::new(Verb::Resolve, question) })

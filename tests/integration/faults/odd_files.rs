@@ -14,13 +14,15 @@ use crate::lsp::{HOLDER, PAUSED, QUESTIONS, RESOLVE, STATE};
 use crate::support::Project;
 use crate::support::client::{HELIX, each, folder, uri_of};
 
+type Make = fn(&Path);
+
 fn make_fifo(path: &Path) {
     assert!(Command::new("mkfifo").arg(path).status().unwrap().success());
 }
 
 #[test]
 fn a_fifo_a_huge_sparse_file_and_a_link_loop_are_each_named_as_unreadable() {
-    let oddities: [(fn(&Path), &str); 3] = [
+    let oddities: [(Make, &str); 3] = [
         (make_fifo, "not a regular file"),
         (|path| File::create(path).unwrap().set_len(8 << 30).unwrap(), "over the limit of 1 MiB"),
         (|path| symlink(path, path).unwrap(), "symbolic link"),

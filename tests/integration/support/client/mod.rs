@@ -17,7 +17,7 @@ use serde_json::{Value, json};
 use super::Project;
 use buffers::Buffer;
 use wire::PATIENCE;
-pub use wire::{Wire, eventually, frame};
+pub use wire::{Wire, frame};
 
 /// What the real editors say that they can do. The first two take UTF-8 positions, and VS Code UTF-16.
 pub const HELIX: &str = include_str!("capabilities/helix.json");

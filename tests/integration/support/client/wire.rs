@@ -74,7 +74,7 @@ pub fn frame(body: &[u8]) -> Vec<u8> {
 
 /// Tries `attempt` until it gives something.
 #[track_caller]
-pub fn eventually<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
+fn eventually<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
     let deadline = Instant::now() + PATIENCE;
     loop {
         if let Some(found) = attempt() {
