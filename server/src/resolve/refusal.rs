@@ -41,6 +41,8 @@ pub enum Refusal {
          close a code fence that is left open in it, or give the table an `Answer` column"
     )]
     Unreadable,
+    #[error("the answer would split a table in questions.md and so change other questions; indent all its rows alike")]
+    SplitsTable,
 }
 
 fn suggestion(nearest: Option<&str>) -> String {

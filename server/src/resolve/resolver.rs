@@ -109,8 +109,15 @@ pub fn resolve(before: &Texts, requests: &[Request], time: &str) -> Result<Resol
     if !outcomes.iter().all(|(id, outcome)| roster.get(id).is_some_and(|question| outcome.is_recorded_in(question))) {
         return Err(Refusal::Unreadable);
     }
+    if !ids_of(roster).eq(ids_of(judge.roster)) {
+        return Err(Refusal::SplitsTable);
+    }
     let next = Next::after(&State::parse(&texts.state), roster, &steps);
     Ok(Resolution { texts, steps, refusal, next })
+}
+
+fn ids_of(roster: Roster<'_>) -> impl Iterator<Item = (&str, usize)> {
+    roster.iter().map(|question| (question.id, question.repeats.len()))
 }
 
 fn cleared_ids(steps: &[Step]) -> Vec<&str> {

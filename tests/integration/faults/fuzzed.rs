@@ -4,7 +4,7 @@ use std::path::Path;
 
 use devrites_lsp::invariants::{models, resolving, scanner};
 
-use crate::support::files_under;
+use crate::support::{Project, files_under};
 
 #[test]
 fn the_seeds_keep_every_invariant() {
@@ -13,4 +13,14 @@ fn the_seeds_keep_every_invariant() {
     for seed in seeds.values() {
         [scanner, models, resolving].into_iter().for_each(|check| check(seed));
     }
+}
+
+#[test]
+fn an_answer_that_would_cut_a_table_from_its_header_is_refused() {
+    let input = "//- questions.md\n## q-1\nstatus: open\nquestion: Which?\n  | ID | Status | Gate |\n| Q-2 | open | blocking |\n";
+    resolving(input);
+    let project = Project::new(input);
+    let before = project.snapshot();
+    project.run(&["resolve", "q-1", "Yes"]).exits(1).says("split a table");
+    assert_eq!(project.snapshot(), before);
 }
