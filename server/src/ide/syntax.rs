@@ -111,3 +111,6 @@ fn point(rope: &Rope, offset: usize) -> Point {
     let row = rope.byte_to_line(offset);
     Point { row, column: offset - rope.line_to_byte(row) }
 }
+
+#[cfg(test)]
+mod tests;
