@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::{ADVISORY, HOLDER, PAUSED, QUESTIONS, RESOLVE, STATE};
 use crate::support::Project;
-use crate::support::client::{HELIX, PLAIN, VSCODE, each, items};
+use crate::support::client::{Client, HELIX, PLAIN, VSCODE, each, items};
 
 const ON_HOLDER: [&str; 4] =
     ["Resolve question", "Resolve with \"A note on the shed board\"", "Resolve with \"An email\"", "Drop question"];
@@ -118,11 +118,7 @@ fn quick_fixes_converge_on_the_sound_text() {
         (QUESTIONS, "status: open\ngate: advisory", "- status: open\n- gate: advisory"),
         (QUESTIONS, "gate: advisory", "gate: advisroy"),
     ] {
-        client.open(name);
-        client.replace(name, sound, slip);
-        client.apply_every_fix(name);
-        assert_eq!(client.text(name), project.read(name), "after {slip:?}");
-        client.close(name);
+        client.mends(name, sound, slip);
     }
 }
 
@@ -172,7 +168,17 @@ fn the_lens_on_the_phase_says_what_blocks_it_and_is_refreshed() {
     );
 }
 
-impl crate::support::client::Client<'_> {
+impl Client<'_> {
+    /// Asserts that the quick fixes undo the typing of `slip` over `sound`.
+    #[track_caller]
+    pub fn mends(&mut self, name: &str, sound: &str, slip: &str) {
+        self.open(name);
+        self.replace(name, sound, slip);
+        self.apply_every_fix(name);
+        assert_eq!(self.text(name), self.project.read(name), "after {slip:?}");
+        self.close(name);
+    }
+
     /// Applies quick fixes, one at a time, until none is offered anywhere in the file.
     #[track_caller]
     pub fn apply_every_fix(&mut self, name: &str) {

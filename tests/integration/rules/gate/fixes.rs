@@ -29,11 +29,7 @@ fn each_fix_restores_the_sound_text() {
         ("touched-files.md", &sorted, &unsorted),
         ("questions.md", "| Id | Status | Gate |\n| - | - | - |\n| Q-001 |", "Id | Status | Gate\n- | - | -\nQ-001 |"),
     ] {
-        client.open(name);
-        client.replace(name, sound, slip);
-        client.apply_every_fix(name);
-        assert_eq!(client.text(name), project.read(name), "after {slip:?}");
-        client.close(name);
+        client.mends(name, sound, slip);
     }
 }
 
