@@ -8,7 +8,7 @@ use crate::disk::{self, Failure, Target, Transaction};
 use crate::model::BatchLine;
 use crate::model::artifact::is_slug;
 use crate::model::questions::Status;
-use crate::resolve::{Refusal, Request, Resolution, aimed_at};
+use crate::resolve::{Refusal, Request, Resolution};
 use crate::text::{excerpt, nearest};
 use crate::workspace::layout::{self, ACTIVE};
 
@@ -57,7 +57,7 @@ fn run_batch(file: &Path, options: &ResolveOptions) -> Result<Exit, Stop> {
 fn commit(options: &ResolveOptions, requests: &[Request]) -> Result<Resolution, Stop> {
     let mut resolution = Transaction::begin(&workspace_folder(options)?)?.commit(requests)?.resolution;
     if let Some(slug) = &options.workspace {
-        resolution.next.advice = aimed_at(&resolution.next.advice, slug);
+        resolution.next = resolution.next.aimed_at(slug);
     }
     Ok(resolution)
 }

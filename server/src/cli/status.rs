@@ -8,7 +8,6 @@ use super::check::Root;
 use super::output::{self, Exit, Stop};
 use crate::disk;
 use crate::ide::status::{STATUS_VERSION, WorkspaceStatus};
-use crate::resolve::aimed_at;
 use crate::text::{counted, escape_controls};
 use crate::workspace::layout::WORK;
 
@@ -24,12 +23,9 @@ pub fn run(format: StatusFormat) -> Result<Exit, Stop> {
     let root = Root::load(&disk::default_root(&disk::working_directory()?)?, false);
     let folders = disk::workspace_folders(&root.shared.root.join(WORK));
     let checked = folders.par_iter().filter_map(|folder| root.check(folder, false));
-    let mut workspaces: Vec<_> =
-        checked.map(|(workspace, report)| WorkspaceStatus::new(&workspace, &report, &|_| None)).collect();
     let active = root.shared.active();
-    for other in workspaces.iter_mut().filter(|workspace| Some(&*workspace.slug) != active) {
-        other.next_command = other.next_command.as_ref().map(|command| aimed_at(command, &other.slug));
-    }
+    let workspaces =
+        checked.map(|(workspace, report)| WorkspaceStatus::new(&workspace, &report, active, &|_| None)).collect();
     let status = Status { version: STATUS_VERSION, active, afk: root.shared.is_afk(), workspaces };
     output::print(&match format {
         StatusFormat::Json => output::json(&status),

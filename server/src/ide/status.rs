@@ -83,7 +83,12 @@ pub struct Blocker<P> {
 
 impl<P> WorkspaceStatus<P> {
     /// Where `locate` gives no place, the details that only an editor needs are left out.
-    pub fn new(workspace: &Workspace, report: &Report, locate: &dyn Fn(&Location) -> Option<P>) -> Self {
+    pub fn new(
+        workspace: &Workspace,
+        report: &Report,
+        active: Option<&str>,
+        locate: &dyn Fn(&Location) -> Option<P>,
+    ) -> Self {
         let (state, phase, roster) = (workspace.state(), workspace.phase(), workspace.roster());
         let value = |key| state?.value(key).filter(|value| !value.is_empty());
         let sections = SECTIONS.iter().map(|section| SectionStatus {
@@ -95,6 +100,7 @@ impl<P> WorkspaceStatus<P> {
         let paused = state.iter().flat_map(|state| state.model.distinct_pauses()).map(|pause| pause.id);
         let at_phase =
             state.map(|state| value(Key::Phase).map_or(state.document.first_line(), |phase| state.at(phase)));
+        let next = state.map(|state| Next::in_workspace(&state, roster));
         Self {
             slug: workspace.slug.clone(),
             phase: phase.map(Phase::name),
@@ -104,7 +110,7 @@ impl<P> WorkspaceStatus<P> {
             open_questions: roster.open().map(|question| QuestionStatus::new(workspace, question, locate)).collect(),
             afk_slices_remaining: state.and_then(|state| state.afk_slices_remaining()),
             paused_on: paused.filter(|id| roster.get(id).is_some_and(Question::is_open)).map(String::from).collect(),
-            next_command: state.map(|state| Next::in_workspace(&state, roster).command),
+            next_command: next.map(|next| next.aimed_unless_active(&workspace.slug, active).command),
             gate: GateStatus::new(report, locate),
             location: at_phase.and_then(|at| locate(&at)),
         }

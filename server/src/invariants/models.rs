@@ -25,7 +25,7 @@ pub fn models(input: &str) {
         finding.fix.iter().for_each(|fix| can_apply(&finding.at.document, &fix.edits));
         assert!(!finding.message().contains(steers_terminal), "{:?} is not one plain line", finding.message());
     }
-    WorkspaceStatus::new(&workspace, &report, &|at| Some(at.span));
+    WorkspaceStatus::new(&workspace, &report, shared.active(), &|at| Some(at.span));
     for document in workspace.documents() {
         ask(Scope { shared: &shared, workspace: Some(&workspace), document, around: None, neighbours: &[] }, &report);
     }

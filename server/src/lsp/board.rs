@@ -89,8 +89,10 @@ impl Board {
         let checked = std::mem::take(&mut *self.checked.lock());
         for (folder, outcome) in checked {
             let locate = |at: &_| converter.location(at);
-            let status =
-                outcome.map(|(workspace, report)| Arc::new(WorkspaceStatus::new(&workspace, &report, &locate)));
+            let active = session.active_beside(&folder);
+            let status = outcome.map(|(workspace, report)| {
+                Arc::new(WorkspaceStatus::new(&workspace, &report, active.as_deref(), &locate))
+            });
             let before = match status.clone() {
                 Some(status) => self.statuses.lock().insert(folder, status),
                 None => self.statuses.lock().remove(&folder),

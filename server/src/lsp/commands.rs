@@ -121,13 +121,14 @@ async fn in_workspace(
         uris.extend(session.uri_of(&path));
     }
     let message = resolution.steps.iter().map(|step| step.describe()).collect::<Vec<_>>().join(" ");
+    let next =
+        resolution.next.aimed_unless_active(&layout::name_of(&folder), session.active_beside(&folder).as_deref());
     if !session.profile().manages_buffers {
-        let saved = needs_reload.then(|| "It is saved; reload the file (:reload).".to_owned());
-        let lines: Vec<String> =
-            [message.clone()].into_iter().chain(saved).chain(resolution.next.closing_lines()).collect();
+        // What to do comes first, since a status line cuts the message off.
+        let saved = needs_reload.then(|| "Saved; run :reload.".to_owned());
+        let lines: Vec<String> = saved.into_iter().chain([message.clone()]).chain(next.closing_lines()).collect();
         session.tell(MessageType::INFO, &lines.join(" ")).await;
     }
-    let next = resolution.next;
     let next = json!({ "command": next.command, "advice": next.advice, "paused_on": next.paused_on });
     Ok(json!({ "message": message, "next": next, "files": uris }))
 }

@@ -71,6 +71,12 @@ impl Session {
         self.store.lock().roots.keys().cloned().collect()
     }
 
+    /// The slug in the `ACTIVE` of the root that holds the workspace in `folder`.
+    pub fn active_beside(&self, folder: &Path) -> Option<String> {
+        let shared = self.store.lock().roots.get(layout::root_of(folder)?)?.shared.clone()?;
+        shared.active().map(String::from)
+    }
+
     /// Starts to serve the root of `address`, unless it is served already.
     pub fn adopt(self: &Arc<Self>, address: &Address, pauses: Pauses) {
         let mut is_new = false;

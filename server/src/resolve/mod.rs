@@ -7,7 +7,7 @@ mod resolver;
 mod state;
 mod typed;
 
-pub use next::{Next, aimed_at};
+pub use next::Next;
 pub use refusal::Refusal;
 pub use resolver::{Request, Resolution, Step, Texts, resolve};
 pub use state::clear_pauses;

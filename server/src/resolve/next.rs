@@ -48,17 +48,23 @@ impl Next {
         }
     }
 
+    /// The same, with any `resolve` command aimed at the workspace `slug`. Ids repeat from one workspace to the next,
+    /// so without that the command could answer another question, in the active workspace.
+    pub fn aimed_at(self, slug: &str) -> Self {
+        let aim = |text: String| text.replacen(RESOLVE, &format!("{RESOLVE}--workspace {} ", shell_word(slug)), 1);
+        Self { command: aim(self.command), advice: aim(self.advice), ..self }
+    }
+
+    /// The same, aimed at `slug` unless that is the `active` workspace.
+    pub fn aimed_unless_active(self, slug: &str, active: Option<&str>) -> Self {
+        if active == Some(slug) { self } else { self.aimed_at(slug) }
+    }
+
     /// The lines that end the report of a resolve.
     pub fn closing_lines(&self) -> impl Iterator<Item = String> {
         let paused = self.paused_on.iter().map(|id| format!("{} still holds the pause.", excerpt(id)));
         paused.chain([format!("Next: {}", self.advice)])
     }
-}
-
-/// `advice` with its `resolve` command aimed at the workspace `slug`. Ids repeat from one workspace to the next, so
-/// without that the command could answer another question, in the active workspace.
-pub fn aimed_at(advice: &str, slug: &str) -> String {
-    advice.replacen(RESOLVE, &format!("{RESOLVE}--workspace {} ", shell_word(slug)), 1)
 }
 
 /// The first `AC-` or `REQ-` id in the question, its impact or its answer.

@@ -42,6 +42,18 @@ fn the_reply_names_the_changed_files_and_what_comes_next() {
 }
 
 #[test]
+fn a_command_to_paste_names_its_workspace_unless_that_is_the_active_one() {
+    for (active, option) in [("seed-swap", ""), ("", "--workspace seed-swap ")] {
+        let project = Project::new(PAUSED);
+        project.write("/ACTIVE", active);
+        let mut client = project.client_with(VSCODE, manages_buffers());
+        let expected = format!("devrites-lsp resolve {option}{HOLDER} \"<answer>\"");
+        assert_eq!(client.status()["workspaces"][0]["next_command"], expected);
+        assert_eq!(client.run(DROP, ADVISORY, None).unwrap()["next"]["command"], expected);
+    }
+}
+
+#[test]
 fn an_option_is_recorded_without_its_number_mark_and_rationale() {
     let project = Project::new(PAUSED);
     project.client(HELIX).pick(STATE, "question_id", "Resolve with \"A note on the shed board\"").unwrap();
