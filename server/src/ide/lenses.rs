@@ -1,5 +1,7 @@
 //! Code lenses: Resolve and Drop on an open question, and the verdict on the cursor.
 
+use std::sync::Arc;
+
 use super::Scope;
 use super::actions::{DROP, Invocation, RESOLVE, Verb};
 use crate::model::questions::{Question, Questions};
@@ -15,7 +17,7 @@ pub struct Lens {
     pub invocation: Option<Invocation>,
 }
 
-pub fn of(scope: Scope, check: impl FnOnce() -> Report) -> Vec<Lens> {
+pub fn of(scope: Scope, check: impl FnOnce() -> Arc<Report>) -> Vec<Lens> {
     let Some(roster) = scope.live_workspace().map(|workspace| workspace.roster()) else { return Vec::new() };
     let on_question = |place: &str, question: &Question| {
         [(RESOLVE, Verb::Resolve), (DROP, Verb::Drop)].map(|(title, verb)| Lens {

@@ -36,7 +36,7 @@ pub fn sections(syntax: &Syntax) -> Vec<Symbol> {
     let document = &syntax.document;
     let mut by_line: BTreeMap<usize, Symbol> = BTreeMap::new();
     let mut frontmatter_end = 0;
-    for (kind, span) in syntax.nodes() {
+    for (kind, span) in syntax.blocks() {
         let written = span.slice(document.text());
         let heading = match kind {
             "atx_heading" => Heading::as_meant(written),

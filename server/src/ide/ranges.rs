@@ -18,7 +18,8 @@ pub fn folds(syntax: &Syntax) -> Vec<[usize; 2]> {
         let next = sections.get(sections.partition_point(|section| section.start <= block.start));
         next.is_none_or(|next| block.end <= next.start)
     };
-    let blocks = syntax.nodes().filter(|(kind, _)| FOLDING_NODES.contains(kind)).map(|(_, span)| span).filter(is_sound);
+    let blocks =
+        syntax.blocks().filter(|(kind, _)| FOLDING_NODES.contains(kind)).map(|(_, span)| span).filter(is_sound);
     let lines = |span: Span| [span.start, span.end].map(|offset| syntax.document.lines().line_at(offset));
     let mut folds: Vec<_> =
         sections.iter().copied().chain(blocks).map(lines).filter(|[first, last]| first < last).collect();

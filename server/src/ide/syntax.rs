@@ -13,6 +13,8 @@ use crate::workspace::Document;
 /// A tree weighs some 60 times its text.
 const LARGEST_PARSED: usize = 256 << 10;
 const DEADLINE: Duration = Duration::from_millis(500);
+/// The nodes that hold blocks. Most of a tree lies in the others, as words and marks.
+const CONTAINERS: [&str; 6] = ["document", "section", "list", "list_item", "block_quote", "ERROR"];
 
 /// One version of a file, with its tree. The parse happens when the tree is first needed.
 pub struct Syntax {
@@ -40,11 +42,20 @@ impl Syntax {
 
     /// The kind and span of every named node, parents first. A span ends with its last visible character.
     pub fn nodes(&self) -> impl Iterator<Item = (&str, Span)> {
+        self.walk(|_| true)
+    }
+
+    /// As [`Self::nodes`], without the insides of headings, paragraphs, tables and code.
+    pub fn blocks(&self) -> impl Iterator<Item = (&str, Span)> {
+        self.walk(|node| CONTAINERS.contains(&node.kind()))
+    }
+
+    fn walk(&self, enters: fn(Node) -> bool) -> impl Iterator<Item = (&str, Span)> {
         let mut cursor = self.tree().map(Tree::walk);
         let all = std::iter::from_fn(move || {
             let walker = cursor.as_mut()?;
             let node = walker.node();
-            let is_last = !walker.goto_first_child()
+            let is_last = !(enters(node) && walker.goto_first_child())
                 && std::iter::from_fn(|| (!walker.goto_next_sibling()).then(|| walker.goto_parent())).any(|rose| !rose);
             if is_last {
                 cursor = None;

@@ -51,7 +51,7 @@ fn load(input: &str) -> (Shared, Workspace) {
 
 fn ask(scope: Scope, report: &Report) {
     let (document, text) = (scope.document, scope.document.text());
-    lenses::of(scope, || report.clone()).iter().for_each(|lens| lies_in(document, lens.span));
+    lenses::of(scope, || report.clone().into()).iter().for_each(|lens| lies_in(document, lens.span));
     outline::symbols(scope, Vec::new()).iter().for_each(|symbol| lies_in(document, symbol.span));
     for offset in (1..=PLACES_ASKED).map(|step| text.floor_char_boundary(text.len() * step / PLACES_ASKED)) {
         hover::at(scope, offset).iter().for_each(|&(_, span)| lies_in(document, span));

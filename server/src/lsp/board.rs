@@ -42,11 +42,14 @@ pub struct StatusParams {
     uri: Option<Url>,
 }
 
+/// A workspace with its report; none if it is gone.
+type Checked = Option<(Workspace, Arc<Report>)>;
+
 /// Where each workspace stands.
 #[derive(Default)]
 pub struct Board {
-    /// The checks since the statuses were last built; none for a workspace that is gone.
-    checked: Mutex<HashMap<PathBuf, Option<(Workspace, Report)>>>,
+    /// The checks since the statuses were last built.
+    checked: Mutex<HashMap<PathBuf, Checked>>,
     statuses: Mutex<BTreeMap<PathBuf, Arc<WorkspaceStatus<Location>>>>,
     new_pauses: Mutex<Vec<(PathBuf, String)>>,
     has_changed: AtomicBool,
@@ -73,7 +76,7 @@ struct RootStatus {
 }
 
 impl Board {
-    pub fn note_check(&self, unit: &Unit, outcome: Option<(Workspace, Report)>) {
+    pub fn note_check(&self, unit: &Unit, outcome: Checked) {
         if let Unit::Workspace(folder) = unit {
             self.checked.lock().insert(folder.clone(), outcome);
         }

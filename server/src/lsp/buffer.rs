@@ -135,11 +135,10 @@ impl Buffer {
         self.mirrored = Some(text);
     }
 
-    /// Compares the buffer with the disk's text, and remembers it if they agree.
+    /// Compares the buffer with the disk's text.
     pub fn relation(&mut self, on_disk: Option<&str>) -> Relation {
         let Some(unsaved) = self.document() else { return Relation::TooLarge };
         if on_disk.is_some_and(|text| same_content(text, unsaved.text())) {
-            self.agree();
             Relation::InSync
         } else if self.agreed.as_ref().is_some_and(|agreed| same_content(agreed.text(), unsaved.text())) {
             Relation::Behind

@@ -67,7 +67,8 @@ fn end_of_line(input: &mut impl BufRead) -> Option<Vec<u8>> {
 }
 
 pub fn write(message: &impl Serialize) -> io::Result<()> {
-    let body = serde_json::to_string(message)?;
+    // Stdout is buffered by line, so without a last newline each message would take two writes.
+    let body = serde_json::to_string(message)? + "\n";
     let mut output = io::stdout().lock();
     output.write_all(format!("Content-Length: {}\r\n\r\n{body}", body.len()).as_bytes())?;
     output.flush()

@@ -67,7 +67,7 @@ fn check(session: &Session, unit: &Unit) -> Option<Screen> {
         session.loads.push(Job::Load(unit.clone()), Priority::Urgent);
         return None;
     }
-    let mut report = view.check();
+    let report = view.check(session);
     let mut screen = Screen::new();
     for buffer in session.buffers.iter().filter(|buffer| buffer.unit == *unit) {
         let (uri, version) = (buffer.uri.clone(), Some((buffer.revision, buffer.version)));
@@ -77,14 +77,14 @@ fn check(session: &Session, unit: &Unit) -> Option<Screen> {
     let notices: Vec<_> =
         behind.filter_map(|file| rules::stale_buffer(file, &Policy::new(&view.shared, false))).collect();
     let converter = Converter::new(session);
-    for finding in notices.into_iter().chain(std::mem::take(&mut report.findings)) {
+    for finding in notices.iter().chain(&report.findings) {
         let path = finding.at.path();
         if !screen.contains_key(path) {
             screen.extend(
                 session.uri_of(path).map(|uri| (path.into(), Shown { uri, buffer: None, diagnostics: Vec::new() })),
             );
         }
-        screen.get_mut(path).into_iter().for_each(|shown| shown.diagnostics.push(converter.diagnostic(&finding)));
+        screen.get_mut(path).into_iter().for_each(|shown| shown.diagnostics.push(converter.diagnostic(finding)));
     }
     session.board.note_check(unit, view.live_workspace().cloned().map(|workspace| (workspace, report)));
     Some(screen)

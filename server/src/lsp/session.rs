@@ -19,7 +19,9 @@ use super::profile::Profile;
 use super::queue::{Priority, Queue};
 use super::store::{Root, Store, Unit};
 use super::uri::Address;
+use super::view::View;
 use super::watching::{self, Watching};
+use crate::rules::Report;
 use crate::text::without_links;
 use crate::workspace::layout;
 
@@ -35,6 +37,7 @@ pub struct Session {
     pub store: Mutex<Store>,
     pub loads: Queue<Job>,
     pub checks: Queue<Unit>,
+    pub last_check: Mutex<Option<(View, Arc<Report>)>>,
     pub watching: Watching,
     pub board: Board,
 }
@@ -51,6 +54,7 @@ impl Session {
             store: Mutex::default(),
             loads: Queue::default(),
             checks: Queue::default(),
+            last_check: Mutex::default(),
             watching: Watching::new(),
             board: Board::default(),
         })

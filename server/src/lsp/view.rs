@@ -11,6 +11,7 @@ use super::store::{Loaded, Unit};
 use crate::rules::{self, Policy, Report};
 use crate::workspace::{Document, Fault, File, Needs, Shared, Surroundings, Workspace, layout};
 
+#[derive(Clone)]
 pub struct View {
     pub shared: Arc<Shared>,
     /// None for the unit of the shared files.
@@ -27,7 +28,7 @@ impl View {
     pub fn of(session: &Session, unit: &Unit, focus: Option<&Arc<Document>>) -> Option<Self> {
         let (shared_on_disk, loaded) = session.store.lock().get(unit)?;
         let mut shared = shared_on_disk.clone();
-        let mut overlay = Overlay { session, focus, behind: Vec::new() };
+        let mut overlay = Overlay { session, focus, notes_agreement: true, behind: Vec::new() };
         let of_root = Unit::Shared(shared.root.clone());
         if session.buffers.iter().any(|buffer| buffer.unit == of_root) {
             overlay.lay(&of_root, unit.root(), Shared::reads, &mut Arc::make_mut(&mut shared).files);
@@ -54,7 +55,22 @@ impl View {
         self.workspace.as_ref().filter(|workspace| workspace.exists() && !layout::is_archived(&workspace.folder))
     }
 
-    pub fn check(&self) -> Report {
+    /// The findings. After a keystroke the publisher, the lenses and the actions all ask, and the rules run once.
+    pub fn check(&self, session: &Session) -> Arc<Report> {
+        let last = session.last_check.lock().take().filter(|(view, _)| view.has_inputs_of(self));
+        let (view, report) = last.unwrap_or_else(|| (self.clone(), self.run_rules().into()));
+        *session.last_check.lock() = Some((view, report.clone()));
+        report
+    }
+
+    fn has_inputs_of(&self, other: &Self) -> bool {
+        let reads = |view: &Self| (Arc::as_ptr(&view.shared_on_disk), view.loaded.as_ref().map(Arc::as_ptr), view.gate);
+        let [ours, theirs] =
+            [self, other].map(|view| (&view.shared.files, view.workspace.as_ref().map(|own| &own.files)));
+        reads(self) == reads(other) && ours == theirs
+    }
+
+    fn run_rules(&self) -> Report {
         let policy = Policy::new(&self.shared, self.gate);
         match (&self.loaded, self.live_workspace()) {
             (None, _) => rules::check_shared(&self.shared, &policy),
@@ -76,7 +92,7 @@ impl View {
 
 /// `on_disk` with its unsaved buffers.
 pub fn with_buffers(session: &Session, on_disk: &Workspace) -> Workspace {
-    Overlay { session, focus: None, behind: Vec::new() }.over_workspace(on_disk)
+    Overlay { session, focus: None, notes_agreement: false, behind: Vec::new() }.over_workspace(on_disk)
 }
 
 /// Every workspace in the `work/` of `root`, with its unsaved buffers.
@@ -89,6 +105,8 @@ pub fn live_workspaces(session: &Session, root: &Path) -> Vec<Workspace> {
 struct Overlay<'a> {
     session: &'a Session,
     focus: Option<&'a Arc<Document>>,
+    /// Only for text from the store. A buffer that agreed with a newer read would seem to be behind the store's.
+    notes_agreement: bool,
     behind: Vec<PathBuf>,
 }
 
@@ -108,8 +126,10 @@ impl Overlay<'_> {
                 continue;
             }
             let relation = buffer.relation(on_disk.and_then(File::saved).map(|saved| saved.text()));
-            if matches!(relation, Relation::Behind) && on_disk.is_some() {
-                self.behind.push(path.clone());
+            match relation {
+                Relation::InSync if self.notes_agreement => buffer.agree(),
+                Relation::Behind if on_disk.is_some() => self.behind.push(path.clone()),
+                _ => {}
             }
             let focus = self.focus.filter(|focus| focus.path() == path).cloned();
             let file = match (relation, focus) {

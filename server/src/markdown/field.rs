@@ -19,11 +19,15 @@ pub struct Field<'a> {
 
 impl<'a> Field<'a> {
     pub fn parse(line: &'a str) -> Option<Self> {
-        let (before, after) = line.split_once(':')?;
+        let colon = memchr::memchr(b':', line.as_bytes())?;
+        let (before, after) = (&line[..colon], &line[colon + 1..]);
         let written = list_item(before).unwrap_or(before.trim_start());
         let lead = &before[..before.len() - written.len()];
         let (written, value) = (written.trim_end(), trim_value(after));
         let plain = Self { lead, key: unwrap_markup(written), value, emphasis_in_value: false };
+        if plain.key.starts_with(|c: char| c.is_ascii_alphabetic()) {
+            return Some(plain);
+        }
         let unclosed = EMPHASIS.into_iter().find_map(|mark| Some((mark, plain.key.strip_prefix(mark)?)));
         let spanning = unclosed.and_then(|(mark, key)| {
             let value = value.strip_prefix(mark).or_else(|| value.strip_suffix(mark))?;
@@ -53,7 +57,9 @@ pub fn list_item(line: &str) -> Option<&str> {
 /// `text` without the emphasis, backticks or quotes that enclose all of it.
 pub fn unwrap_markup(mut text: &str) -> &str {
     let enclosed = |text, mark| str::strip_prefix(text, mark)?.strip_suffix(mark).filter(|inner| !inner.is_empty());
-    while let Some(inner) = EMPHASIS.into_iter().chain(["\"", "'"]).find_map(|mark| enclosed(text, mark)) {
+    while text.starts_with(|c: char| c.is_ascii_punctuation())
+        && let Some(inner) = EMPHASIS.into_iter().chain(["\"", "'"]).find_map(|mark| enclosed(text, mark))
+    {
         text = inner.trim();
     }
     text

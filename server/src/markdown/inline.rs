@@ -1,8 +1,10 @@
 //! What hides text from a reader, and the links that are left.
 
+use std::cell::LazyCell;
+
 use memchr::memmem;
 
-use super::lines;
+use super::lines::{lines, lines_with};
 use crate::text::Span;
 
 /// The fenced code and HTML comments of a text, in which nothing is meant for real.
@@ -67,12 +69,9 @@ fn outside_code(line: &str) -> impl Iterator<Item = &str> {
 
 /// The target of each `[text](target)` outside code and comments.
 pub fn link_targets(text: &str) -> Vec<&str> {
-    if memmem::find(text.as_bytes(), b"](").is_none() {
-        return Vec::new();
-    }
-    let examples = Examples::of(text);
+    let examples = LazyCell::new(|| Examples::of(text));
     let mut targets = Vec::new();
-    for line in text.lines().filter(|line| line.contains("](")) {
+    for line in lines_with(text, "](") {
         for part in outside_code(line) {
             let mut pieces = part.split("](");
             let mut before = pieces.next().unwrap_or_default();

@@ -50,6 +50,18 @@ pub fn unfenced(text: &str) -> impl Iterator<Item = &str> {
     lines(text).filter_map(|line| line.prose())
 }
 
+/// The text of each line that holds `mark`, fenced or not. The other lines cost next to nothing.
+pub fn lines_with<'a>(text: &'a str, mark: &str) -> impl Iterator<Item = &'a str> {
+    let mut rest = text;
+    std::iter::from_fn(move || {
+        let found = memchr::memmem::find(rest.as_bytes(), mark.as_bytes())?;
+        rest = &rest[memchr::memrchr(b'\n', &rest.as_bytes()[..found]).map_or(0, |at| at + 1)..];
+        let line = lines(rest).next()?;
+        rest = &rest[line.whole.len()..];
+        Some(line.text)
+    })
+}
+
 /// How many bytes of spaces and tabs start `line`.
 pub fn indent(line: &str) -> usize {
     line.bytes().take_while(|byte| matches!(byte, b' ' | b'\t')).count()

@@ -56,15 +56,15 @@ fn unknown_or_closed(subject: &Subject, pause: &Pause, may_suggest: bool) -> Opt
 
 fn wrong_status(subject: &Subject) -> Option<Finding> {
     let (state, roster) = (subject.state, subject.workspace.roster());
+    let (pause, question) = state
+        .pauses
+        .iter()
+        .find_map(|pause| Some((pause, roster.get(pause.id).filter(|question| question.is_open())?)))?;
     let status = state.get(Key::Status);
     // A misspelling of `awaiting_human` is one cause, and `unknown-status` reports it.
     if status.is_some_and(|status| nearest(status.value, STATUSES) == Some(AWAITING_HUMAN)) {
         return None;
     }
-    let (pause, question) = state
-        .pauses
-        .iter()
-        .find_map(|pause| Some((pause, roster.get(pause.id).filter(|question| question.is_open())?)))?;
     let (at, reads) = match status {
         Some(status) => (status.value_or_line(), format!("the status is `{}`", excerpt(status.value))),
         None => (pause.id, "there is no status".into()),

@@ -8,7 +8,7 @@ use super::catalog::{DUPLICATE_ID, UNDEFINED_ID};
 use crate::model::Phase;
 use crate::model::artifact::{ARTIFACTS, QUESTIONS, STATE, TASKS};
 use crate::model::definition::Form;
-use crate::model::ids::{Family, Mention};
+use crate::model::ids::{Family, Id, Mention};
 use crate::model::tasks::DEPENDENCY_KEYS;
 use crate::text::Span;
 use crate::workspace::{Defined, Document, Workspace};
@@ -24,37 +24,48 @@ pub(super) fn check(workspace: &Workspace, findings: &mut Vec<Finding>) {
     for family in Family::all().filter(|&family| !has_own_rule(family) && family != Family::Test) {
         duplicates(workspace, family, findings);
     }
+    undefined(workspace, findings);
+}
 
-    let is_judged = |family: Family| {
-        // A plan names evidence before there is any, and questions go by many forms of id.
-        let is_due = !matches!(family, Family::Question | Family::Test)
-            && (family != Family::Evidence || phase >= Some(Phase::Prove));
-        let is_readable = |name: &&str| workspace.files.get(*name).is_none_or(|file| file.fault.is_none());
-        is_due
-            && family.owners().iter().all(is_readable)
-            && workspace.definitions_in(family).any(|defined| defined.definition.id.is_standard())
+fn undefined(workspace: &Workspace, findings: &mut Vec<Finding>) {
+    let phase = workspace.phase();
+    let defined: Vec<Vec<u32>> = Family::all().map(|family| judged_numbers(workspace, family)).collect();
+    let is_undefined = |id: Id| {
+        let numbers = &defined[id.family as usize];
+        id.is_standard() && !numbers.is_empty() && numbers.binary_search(&id.number).is_err()
     };
-    let judged: Vec<Family> = Family::all().filter(|&family| is_judged(family)).collect();
     // Questions and the cursor's log are history: they may name what was only proposed, or has gone.
     let names = ARTIFACTS.iter().map(|artifact| artifact.name).filter(|name| ![QUESTIONS, STATE].contains(name));
     for document in names.filter_map(|name| workspace.document(name)) {
         let mut reported = HashSet::new();
-        let mentions = document
-            .ids()
-            .mentions
-            .iter()
-            .filter(|mention| mention.id.is_standard() && judged.contains(&mention.id.family));
-        let undefined =
-            mentions.filter(|mention| !workspace.defines(mention.id) && !is_excused(document, mention, phase));
-        findings.extend(undefined.filter(|mention| reported.insert(mention.id)).map(
-            |&Mention { id, span, .. }| {
+        for mention @ &Mention { id, span, .. } in &document.ids().mentions {
+            if is_undefined(id) && !is_excused(document, mention, phase) && reported.insert(id) {
                 let (noun, owner) = (id.family.noun(), id.family.owners()[0]);
                 let problem = format!("{owner} defines no {noun} {id}");
-                Finding::new(&UNDEFINED_ID, document.locate(span), problem, "correct the id, or define it there")
-                    .related(workspace.document(owner).map(Document::first_line), "not defined here")
-            },
-        ));
+                let help = "correct the id, or define it there";
+                let finding = Finding::new(&UNDEFINED_ID, document.locate(span), problem, help);
+                findings.push(finding.related(workspace.document(owner).map(Document::first_line), "not defined here"));
+            }
+        }
     }
+}
+
+/// The sorted numbers of the standard ids in `family`. Empty if its mentions are not to be judged.
+fn judged_numbers(workspace: &Workspace, family: Family) -> Vec<u32> {
+    let is_due = match family {
+        // Questions go by many forms of id, and a plan names evidence before there is any.
+        Family::Question | Family::Test => false,
+        Family::Evidence => workspace.phase() >= Some(Phase::Prove),
+        _ => true,
+    };
+    let is_readable = |name: &&str| workspace.files.get(*name).is_none_or(|file| file.fault.is_none());
+    if !is_due || !family.owners().iter().all(is_readable) {
+        return Vec::new();
+    }
+    let ids = workspace.definitions_in(family).map(|defined| defined.definition.id);
+    let mut numbers: Vec<u32> = ids.filter(|id| id.is_standard()).map(|id| id.number).collect();
+    numbers.sort_unstable();
+    numbers
 }
 
 /// A summary table and a heading for the same id are one definition, so only those of one form are compared.

@@ -20,7 +20,7 @@ pub async fn code_actions(session: &Arc<Session>, params: CodeActionParams) -> O
     let (uri, converter) = (params.text_document.uri, Converter::new(session));
     let focus = Focus::on(session, &uri).await?;
     let Focus { view, document, version, .. } = &focus;
-    let report = view.check();
+    let report = view.check(session);
     let mut offered =
         actions::at(focus.scope(), converter.span(document, params.range), &report.findings, &clock::now());
     // An edit would turn a buffer that is merely behind into one that cannot be saved without loss.
@@ -48,7 +48,7 @@ pub async fn code_actions(session: &Arc<Session>, params: CodeActionParams) -> O
 
 pub async fn code_lenses(session: &Arc<Session>, uri: &Url) -> Option<Vec<CodeLens>> {
     let (focus, converter) = (Focus::on(session, uri).await?, Converter::new(session));
-    let converted = lenses::of(focus.scope(), || focus.view.check()).into_iter().map(|lens| CodeLens {
+    let converted = lenses::of(focus.scope(), || focus.view.check(session)).into_iter().map(|lens| CodeLens {
         range: converter.range(&focus.document, lens.span),
         command: Some(match lens.invocation {
             Some(invocation) => command(lens.title, invocation, uri),

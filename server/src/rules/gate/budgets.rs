@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use crate::markdown::Field;
+use crate::markdown::{self, Field};
 use crate::model::Flaw;
 use crate::model::artifact::{ARTIFACTS, Artifact, EVIDENCE, MANIFEST};
 use crate::rules::catalog::OVER_BUDGET;
 use crate::rules::{Finding, Subject};
-use crate::text::strip_bom;
+use crate::text::{strip_bom, strip_prefix_any_case};
 use crate::workspace::layout::PRINCIPLES;
 use crate::workspace::{Document, readiness};
 
@@ -46,12 +46,13 @@ fn over_budget(artifact: &Artifact, document: &Arc<Document>) -> Option<Finding>
     } else {
         return None;
     };
-    if outside_fences(text)
-        .any(|line| line.trim_start().strip_prefix(OVERRIDE).is_some_and(|rest| rest.starts_with(':')))
-    {
+    let is_meant =
+        |line: &&str| strip_prefix_any_case(line.trim_start_matches(|c: char| !c.is_alphabetic()), OVERRIDE).is_some();
+    let meant: Vec<&str> = outside_fences(text).filter(is_meant).collect();
+    if meant.iter().any(|line| line.trim_start().strip_prefix(OVERRIDE).is_some_and(|rest| rest.starts_with(':'))) {
         return None;
     }
-    Some(match outside_fences(text).find_map(misspelt_override) {
+    Some(match meant.into_iter().find_map(misspelt_override) {
         Some(flaw) => {
             let finding = Finding::of_flaw(&OVER_BUDGET, document, &flaw);
             Finding { problem: format!("{problem}; {}", finding.problem), ..finding }
@@ -66,7 +67,7 @@ fn over_budget(artifact: &Artifact, document: &Arc<Document>) -> Option<Finding>
 /// The override has a fence rule of its own: any three backticks toggle, and tildes do not count.
 fn outside_fences(text: &str) -> impl Iterator<Item = &str> {
     let mut is_fenced = false;
-    text.lines().filter(move |line| {
+    markdown::lines(text).map(|line| line.text).filter(move |line| {
         is_fenced ^= line.trim_start().starts_with("```");
         !is_fenced
     })
