@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use tower_lsp::jsonrpc::{self, ErrorCode};
 
 use super::buffer::Relation;
-use super::mirror;
+use super::mirror::{self, Written};
 use super::session::Session;
 use super::store::Unit;
 use crate::disk::{Committed, Failure, Transaction};
@@ -105,21 +105,19 @@ async fn in_workspace(
         move || write(&session, &folder, verb, argument)
     });
     let written = writing.await.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic()));
-    session.reread(&Unit::Workspace(folder.clone()));
+    let unit = Unit::Workspace(folder.clone());
+    session.reread(&unit);
     let (Committed { before, resolution }, revisions) = written.inspect_err(|obstacle| {
         if let Obstacle::NoAnswer(id) = obstacle {
             tokio::spawn(mirror::lead_to_answer(session.clone(), folder.join(QUESTIONS), id.clone()));
         }
     })?;
     let texts = files(&before).into_iter().zip(files(&resolution.texts)).zip(revisions);
-    let changed = texts
-        .filter(|((old, new), _)| old != new)
-        .map(|((_, (name, text)), revision)| (folder.join(name), text, revision));
-    let (mut uris, mut needs_reload) = (Vec::new(), false);
-    for (path, text, revision) in changed {
-        needs_reload |= mirror::show_written(session, &path, text, revision);
-        uris.extend(session.uri_of(&path));
-    }
+    let changed = texts.filter(|((old, new), _)| old != new);
+    let changed: Vec<Written> =
+        changed.map(|((_, (name, text)), revision)| Written { path: folder.join(name), text, revision }).collect();
+    let needs_reload = mirror::show(session, &unit, &changed).await;
+    let uris: Vec<Url> = changed.iter().filter_map(|file| session.uri_of(&file.path)).collect();
     let message = resolution.steps.iter().map(|step| step.describe()).collect::<Vec<_>>().join(" ");
     let next =
         resolution.next.aimed_unless_active(&layout::name_of(&folder), session.active_beside(&folder).as_deref());

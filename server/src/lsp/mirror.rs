@@ -1,25 +1,53 @@
 //! Edits to the open buffers of a client that neither saves nor reloads for us.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
+use dashmap::mapref::one::RefMut;
 use lsp_types::{ShowDocumentParams, WorkspaceEdit};
 
+use super::buffer::Buffer;
 use super::convert::Converter;
 use super::requests::Focus;
 use super::session::Session;
+use super::store::Unit;
 use crate::ide::actions::answer_slot;
 use crate::text::{Edit, Span, line_ending, strip_bom, with_lf};
-use crate::workspace::Document;
+use crate::workspace::{Document, Workspace, layout};
 
-/// Brings the buffer of `path` up to the `written` text, unless it has changed since `revision`. True if it is sent.
-pub fn show_written(session: &Session, path: &Path, written: &str, revision: Option<u64>) -> bool {
-    let Some(mut buffer) = session.buffers.get_mut(path).filter(|buffer| Some(buffer.revision) == revision) else {
-        return false;
-    };
-    // Its typed answer is on the disk now, so it is merely behind.
-    buffer.agree();
-    let Some(document) = buffer.document().filter(|_| !session.profile().manages_buffers) else { return false };
+/// A file that a command has changed.
+pub struct Written<'a> {
+    pub path: PathBuf,
+    pub text: &'a str,
+    /// The revision at which its buffer was found to hold nothing that would be lost.
+    pub revision: Option<u64>,
+}
+
+impl Written<'_> {
+    /// Its buffer, unless that has changed since.
+    fn buffer<'s>(&self, session: &'s Session) -> Option<RefMut<'s, PathBuf, Buffer>> {
+        session.buffers.get_mut(&self.path).filter(|buffer| Some(buffer.revision) == self.revision)
+    }
+
+    fn is_in(&self, workspace: &Workspace) -> bool {
+        workspace.saved(&layout::name_of(&self.path)).is_some_and(|saved| saved.text() == self.text)
+    }
+}
+
+/// Waits until the `files` of `unit` are read back, and brings their buffers up to them. True if any edit is sent.
+pub async fn show(session: &Session, unit: &Unit, files: &[Written<'_>]) -> bool {
+    // A typed answer is on the disk now, so its buffer is merely behind.
+    files.iter().filter_map(|file| file.buffer(session)).for_each(|mut buffer| buffer.agree());
+    // A new buffer beside our old copy of the other file would look like drift.
+    let loaded = || session.store.lock().get(unit).and_then(|(_, loaded)| loaded);
+    let is_read_back = || loaded().is_some_and(|loaded| files.iter().all(|file| file.is_in(&loaded.workspace)));
+    session.loads.idle_or(is_read_back).await;
+    !session.profile().manages_buffers && files.iter().filter_map(|file| send_edit(session, file)).count() > 0
+}
+
+fn send_edit(session: &Session, file: &Written) -> Option<()> {
+    let (mut buffer, written) = (file.buffer(session)?, file.text);
+    let document = buffer.document()?;
     buffer.expect_mirrored(written.into());
     let (uri, version) = (buffer.uri.clone(), buffer.version);
     drop(buffer);
@@ -29,7 +57,7 @@ pub fn show_written(session: &Session, path: &Path, written: &str, revision: Opt
     let edit = Edit { text: strip_bom(&edit.text).into(), ..edit };
     let edit = Converter::new(session).workspace_edit(&document, uri, Some(version), &[edit]);
     tokio::spawn(apply(session.client.clone(), edit));
-    true
+    Some(())
 }
 
 async fn apply(client: tower_lsp::Client, edit: WorkspaceEdit) -> bool {
