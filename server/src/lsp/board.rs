@@ -155,6 +155,7 @@ pub async fn run(session: Arc<Session>) {
     loop {
         board.wake.notified().await;
         tokio::time::sleep(DEBOUNCE).await;
+        session.typing.rest_or(|| !board.new_pauses.lock().is_empty()).await;
         session.settled().await;
         board.update(&session);
         let (profile, roots) = (session.profile(), root_statuses(&session));

@@ -26,6 +26,8 @@ pub enum Relation {
     Edited {
         unsaved: Arc<Document>,
         base: Option<Arc<Document>>,
+        /// Whether the disk has moved on too, so that saving would erase another's writing.
+        has_diverged: bool,
     },
     TooLarge,
 }
@@ -143,7 +145,11 @@ impl Buffer {
         } else if self.agreed.as_ref().is_some_and(|agreed| same_content(agreed.text(), unsaved.text())) {
             Relation::Behind
         } else {
-            Relation::Edited { unsaved, base: self.agreed.clone() }
+            // Around a save, our copy of the file may be older than the disk, or caught while it was empty.
+            let settled = on_disk.filter(|text| self.saved.is_none() && !text.is_empty());
+            let has_diverged =
+                settled.zip(self.agreed.as_ref()).is_some_and(|(text, base)| !same_content(base.text(), text));
+            Relation::Edited { unsaved, base: self.agreed.clone(), has_diverged }
         }
     }
 }

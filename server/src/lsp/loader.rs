@@ -11,6 +11,7 @@ use lsp_types::{
     WorkDoneProgressCreateParams, WorkDoneProgressReport,
 };
 
+use super::pauses::{self, News};
 use super::queue::Priority;
 use super::session::Session;
 use super::store::{Loaded, Root, Unit};
@@ -98,9 +99,13 @@ fn load_workspace(session: &Arc<Session>, folder: &Path) {
     let loaded = Arc::new(Loaded { around: disk::surroundings(&workspace, &needs, &relatives), needs, workspace });
     let news = with_root(session, unit.root(), |served| {
         served.workspaces.insert(folder.into(), loaded.clone());
-        if layout::is_archived(folder) { Vec::new() } else { served.pauses.news(&loaded.workspace) }
+        if layout::is_archived(folder) { News::default() } else { served.pauses.news(&loaded.workspace) }
     });
-    session.board.note_pauses(folder, news.unwrap_or_default());
+    let News { open, broken } = news.unwrap_or_default();
+    session.board.note_pauses(folder, open);
+    if !broken.is_empty() {
+        tokio::spawn(pauses::warn_if_still_broken(session.clone(), unit.clone(), broken));
+    }
     watching::watch_sources(session, &unit, &loaded.around.sources);
     session.recheck(unit);
 }

@@ -13,7 +13,6 @@ use super::queue::Priority;
 use super::session::Session;
 use super::store::Unit;
 use super::view::View;
-use crate::rules::{self, Policy};
 
 /// What the client shows for one file.
 #[derive(PartialEq)]
@@ -73,9 +72,7 @@ fn check(session: &Session, unit: &Unit) -> Option<Screen> {
         let (uri, version) = (buffer.uri.clone(), Some((buffer.revision, buffer.version)));
         screen.insert(buffer.key().clone(), Shown { uri, buffer: version, diagnostics: Vec::new() });
     }
-    let behind = view.behind.iter().filter(|path| screen.contains_key(*path)).filter_map(|path| view.file(path));
-    let notices: Vec<_> =
-        behind.filter_map(|file| rules::stale_buffer(file, &Policy::new(&view.shared, false))).collect();
+    let notices: Vec<_> = view.notices().filter(|notice| screen.contains_key(notice.at.path())).collect();
     let converter = Converter::new(session);
     for finding in notices.iter().chain(&report.findings) {
         let path = finding.at.path();

@@ -46,8 +46,10 @@ impl Server {
 
     /// Checks again what depends on the buffer at `path`, its own unit first.
     fn recheck_after_edit(&self, (unit, path): (Unit, PathBuf)) {
+        let workspaces = self.0.store.lock().roots.values().map(|root| root.workspaces.len()).sum();
+        self.0.typing.note_keystroke(workspaces);
         if matches!(&unit, Unit::Shared(root) if Shared::reads(&layout::relative(&path, root))) {
-            self.0.recheck_root(unit.root());
+            self.0.recheck_root_after_typing(unit.root());
         }
         self.0.checks.push(unit, Priority::Urgent);
     }

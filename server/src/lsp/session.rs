@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 
-use dashmap::DashMap;
+use dashmap::{DashMap, DashSet};
 use lsp_types::{MessageType, Url};
 use parking_lot::Mutex;
 use tower_lsp::Client;
@@ -18,6 +18,7 @@ use super::pauses::Pauses;
 use super::profile::Profile;
 use super::queue::{Priority, Queue};
 use super::store::{Root, Store, Unit};
+use super::typing::Typing;
 use super::uri::Address;
 use super::view::View;
 use super::watching::{self, Watching};
@@ -37,7 +38,9 @@ pub struct Session {
     pub store: Mutex<Store>,
     pub loads: Queue<Job>,
     pub checks: Queue<Unit>,
+    roots_to_recheck: DashSet<PathBuf>,
     pub last_check: Mutex<Option<(View, Arc<Report>)>>,
+    pub typing: Typing,
     pub watching: Watching,
     pub board: Board,
 }
@@ -54,7 +57,9 @@ impl Session {
             store: Mutex::default(),
             loads: Queue::default(),
             checks: Queue::default(),
+            roots_to_recheck: DashSet::new(),
             last_check: Mutex::default(),
+            typing: Typing::default(),
             watching: Watching::new(),
             board: Board::default(),
         })
@@ -114,6 +119,18 @@ impl Session {
         let workspaces: Vec<Unit> =
             self.store.lock().roots.get(root).into_iter().flat_map(Root::workspace_units).collect();
         workspaces.into_iter().chain([Unit::Shared(root.into())]).for_each(|unit| self.recheck(unit));
+    }
+
+    pub fn recheck_root_after_typing(self: &Arc<Self>, root: &Path) {
+        if self.roots_to_recheck.insert(root.into()) {
+            let (session, root, hold) = (self.clone(), root.to_owned(), self.checks.hold());
+            tokio::spawn(async move {
+                session.typing.rest_or(|| false).await;
+                session.roots_to_recheck.remove(&root);
+                session.recheck_root(&root);
+                drop(hold);
+            });
+        }
     }
 
     /// Waits until all that is known to have changed is read and published.

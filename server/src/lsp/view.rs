@@ -8,7 +8,7 @@ use std::sync::atomic::Ordering;
 use super::buffer::Relation;
 use super::session::Session;
 use super::store::{Loaded, Unit};
-use crate::rules::{self, Policy, Report};
+use crate::rules::{self, Finding, Policy, Report};
 use crate::workspace::{Document, Fault, File, Needs, Shared, Surroundings, Workspace, layout};
 
 #[derive(Clone)]
@@ -18,6 +18,8 @@ pub struct View {
     pub workspace: Option<Workspace>,
     /// The open files whose disk has moved on.
     pub behind: Vec<PathBuf>,
+    /// The edited files whose disk has moved on.
+    pub diverged: Vec<PathBuf>,
     shared_on_disk: Arc<Shared>,
     loaded: Option<Arc<Loaded>>,
     gate: bool,
@@ -28,7 +30,7 @@ impl View {
     pub fn of(session: &Session, unit: &Unit, focus: Option<&Arc<Document>>) -> Option<Self> {
         let (shared_on_disk, loaded) = session.store.lock().get(unit)?;
         let mut shared = shared_on_disk.clone();
-        let mut overlay = Overlay { session, focus, notes_agreement: true, behind: Vec::new() };
+        let mut overlay = Overlay { session, focus, notes_agreement: true, behind: Vec::new(), diverged: Vec::new() };
         let of_root = Unit::Shared(shared.root.clone());
         if session.buffers.iter().any(|buffer| buffer.unit == of_root) {
             overlay.lay(&of_root, unit.root(), Shared::reads, &mut Arc::make_mut(&mut shared).files);
@@ -38,6 +40,7 @@ impl View {
             shared,
             workspace,
             behind: overlay.behind,
+            diverged: overlay.diverged,
             shared_on_disk,
             loaded,
             gate: session.gate.load(Ordering::Relaxed),
@@ -67,16 +70,40 @@ impl View {
         let reads = |view: &Self| (Arc::as_ptr(&view.shared_on_disk), view.loaded.as_ref().map(Arc::as_ptr), view.gate);
         let [ours, theirs] =
             [self, other].map(|view| (&view.shared.files, view.workspace.as_ref().map(|own| &own.files)));
-        reads(self) == reads(other) && ours == theirs
+        reads(self) == reads(other) && ours == theirs && self.diverged == other.diverged
     }
 
     fn run_rules(&self) -> Report {
         let policy = Policy::new(&self.shared, self.gate);
         match (&self.loaded, self.live_workspace()) {
             (None, _) => rules::check_shared(&self.shared, &policy),
-            (Some(loaded), Some(workspace)) => rules::check_workspace(&self.shared, workspace, &loaded.around, &policy),
+            (Some(loaded), Some(workspace)) => self.check_workspace(loaded, workspace, &policy),
             (Some(_), None) => Report::default(),
         }
+    }
+
+    /// A diverged buffer lacks what the agent wrote, so it counts only for the findings in its own file.
+    fn check_workspace(&self, loaded: &Loaded, workspace: &Workspace, policy: &Policy) -> Report {
+        let check = |workspace| rules::check_workspace(&self.shared, workspace, &loaded.around, policy);
+        let has_diverged = |path: &Path| self.diverged.iter().any(|diverged| diverged == path);
+        let as_shown = check(workspace);
+        if self.diverged.is_empty() {
+            return as_shown;
+        }
+        let mut mended = workspace.clone();
+        mended.files.extend(loaded.workspace.files.clone().into_iter().filter(|(_, file)| has_diverged(file.path())));
+        let mut report = check(&mended);
+        report.findings.retain(|finding| !has_diverged(finding.at.path()));
+        report.findings.extend(as_shown.findings.into_iter().filter(|finding| has_diverged(finding.at.path())));
+        report
+    }
+
+    /// The notice on each buffer whose disk has moved on.
+    pub fn notices(&self) -> impl Iterator<Item = Finding> {
+        let stale = self.behind.iter().map(|path| (path, false)).chain(self.diverged.iter().map(|path| (path, true)));
+        stale.filter_map(|(path, is_edited)| {
+            rules::stale_buffer(self.file(path)?, is_edited, &Policy::new(&self.shared, false))
+        })
     }
 
     pub fn around(&self) -> Option<&Surroundings> {
@@ -92,7 +119,8 @@ impl View {
 
 /// `on_disk` with its unsaved buffers.
 pub fn with_buffers(session: &Session, on_disk: &Workspace) -> Workspace {
-    Overlay { session, focus: None, notes_agreement: false, behind: Vec::new() }.over_workspace(on_disk)
+    Overlay { session, focus: None, notes_agreement: false, behind: Vec::new(), diverged: Vec::new() }
+        .over_workspace(on_disk)
 }
 
 /// Every workspace in the `work/` of `root`, with its unsaved buffers.
@@ -108,6 +136,7 @@ struct Overlay<'a> {
     /// Only for text from the store. A buffer that agreed with a newer read would seem to be behind the store's.
     notes_agreement: bool,
     behind: Vec<PathBuf>,
+    diverged: Vec<PathBuf>,
 }
 
 impl Overlay<'_> {
@@ -129,11 +158,14 @@ impl Overlay<'_> {
             match relation {
                 Relation::InSync if self.notes_agreement => buffer.agree(),
                 Relation::Behind if on_disk.is_some() => self.behind.push(path.clone()),
+                Relation::Edited { has_diverged: true, .. } => self.diverged.push(path.clone()),
                 _ => {}
             }
             let focus = self.focus.filter(|focus| focus.path() == path).cloned();
             let file = match (relation, focus) {
-                (Relation::Edited { unsaved, base }, focus) => File::edited(on_disk, focus.unwrap_or(unsaved), base),
+                (Relation::Edited { unsaved, base, .. }, focus) => {
+                    File::edited(on_disk, focus.unwrap_or(unsaved), base)
+                }
                 (_, Some(focus)) => File::edited(on_disk, focus.clone(), Some(focus)),
                 (Relation::TooLarge, None) => File::read(path, Err(Fault::TooLarge)),
                 (Relation::InSync | Relation::Behind, None) => continue,

@@ -48,9 +48,13 @@ pub(super) fn check_sections(subject: &Subject, findings: &mut Vec<Finding>) {
 }
 
 /// The notice on an open `file` whose disk has moved on.
-pub fn stale_buffer(file: &File, policy: &Policy) -> Option<Finding> {
-    let problem = "this file has changed on disk, and the findings are about the new text";
-    policy.tune(Finding::new(&STALE_BUFFER, file.first_line(), problem, "reload it"))
+pub fn stale_buffer(file: &File, is_edited: bool, policy: &Policy) -> Option<Finding> {
+    let (problem, help) = if is_edited {
+        ("this file has changed on disk, and saving would erase that", "copy your edits, and reload it")
+    } else {
+        ("this file has changed on disk, and the findings are about the new text", "reload it")
+    };
+    policy.tune(Finding::new(&STALE_BUFFER, file.first_line(), problem, help))
 }
 
 fn unreadable(file: &File) -> Option<Finding> {

@@ -34,11 +34,12 @@ fn forty_writers_lose_no_answer_and_each_question_has_one_winner() {
 
     let requests: Vec<_> = ids.iter().cycle().zip(0..40).map(|(id, writer)| (id, format!("<{writer}>"))).collect();
     let writers: Vec<_> = requests.iter().map(|(id, answer)| start(&project, &["resolve", id, answer])).collect();
-    let statuses: Vec<_> = writers.into_iter().map(|mut writer| writer.wait().unwrap().code()).collect();
+    let outputs: Vec<_> = writers.into_iter().map(|writer| writer.wait_with_output().unwrap()).collect();
     let mut winners = Vec::new();
-    for ((id, answer), status) in requests.iter().zip(statuses) {
+    for ((id, answer), output) in requests.iter().zip(outputs) {
         // On a slow disk the last in the queue give up on the lock, having written nothing.
-        let status = if status == Some(1) { project.run(&["resolve", id, answer]).status } else { status };
+        let gave_up = String::from_utf8_lossy(&output.stderr).contains("has held the lock");
+        let status = if gave_up { project.run(&["resolve", id, answer]).status } else { output.status.code() };
         assert!(matches!(status, Some(0 | 4)), "{status:?}");
         winners.extend((status == Some(0)).then_some((id, answer)));
     }
@@ -116,6 +117,20 @@ fn waiting_for_the_lock_holds_up_nothing_else() {
     assert_eq!(client.status()["workspaces"][0]["paused_on"], json!([HOLDER]));
     drop(lock);
     client.reply(&waiting).unwrap();
+}
+
+#[test]
+fn an_answer_that_is_typed_on_while_the_lock_is_awaited_is_not_recorded() {
+    let project = Project::new(PAUSED);
+    let (lock, mut client, before) = (hold_lock(&project), project.client(HELIX), project.read(QUESTIONS));
+    client.open(QUESTIONS);
+    client.type_answer(" By lot");
+    let waiting = client.start(RESOLVE, STATE, HOLDER, None);
+    client.replace(QUESTIONS, "By lot", "By lot, unless th");
+    client.diagnostics(QUESTIONS);
+    drop(lock);
+    assert!(client.reply(&waiting).unwrap_err()["message"].as_str().unwrap().contains("typed answer changed"));
+    assert_eq!(project.read(QUESTIONS), before);
 }
 
 #[test]

@@ -95,7 +95,7 @@ impl Client<'_> {
     }
 
     /// Types `text` after the `answer:` of [`HOLDER`].
-    fn type_answer(&mut self, text: &str) {
+    pub fn type_answer(&mut self, text: &str) {
         let at = self.text(QUESTIONS).find(BLANK_ANSWER).unwrap() + "answer:".len();
         self.edit(QUESTIONS, at..at, text);
     }

@@ -149,3 +149,13 @@ fn a_long_load_reports_its_progress() {
     while client.next("$/progress")["value"]["kind"] != "end" {}
     client.agrees_with_check();
 }
+
+#[test]
+fn a_pause_whose_question_never_comes_is_announced_too() {
+    let project = Project::new("//- use base");
+    let mut client = project.client_with(VSCODE, manages_buffers());
+    client.status();
+    project.write(STATE, Project::new(PAUSED).read(STATE));
+    let notice = client.next_notice();
+    assert!(notice.contains(&format!("has paused, but questions.md has no open question {HOLDER}")), "{notice}");
+}

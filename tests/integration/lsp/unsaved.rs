@@ -1,8 +1,10 @@
 //! Buffers with unsaved edits, and buffers that are merely behind the disk.
 
-use super::{ADVISORY, DROP, HOLDER, PAUSED, QUESTIONS, RESOLVE, STATE};
+use serde_json::json;
+
+use super::{ADVISORY, BLANK_ANSWER, DROP, HOLDER, PAUSED, QUESTIONS, RESOLVE, STATE};
 use crate::support::Project;
-use crate::support::client::{HELIX, VSCODE};
+use crate::support::client::{HELIX, VSCODE, each};
 
 const NEW_QUESTION: &str = "\n## q-2026-03-05-003\nstatus: open\ngate: advisory\nquestion: Paint the shed?\n";
 
@@ -87,7 +89,66 @@ fn a_buffer_that_is_edited_and_behind_is_refused() {
     client.open(QUESTIONS);
     agent_appends(&project);
     client.replace(QUESTIONS, "sowing month", "colour");
-    client.refuses(RESOLVE, HOLDER, Some("By post"), "unsaved");
+    client.refuses(RESOLVE, HOLDER, Some("By post"), "has unsaved edits and has changed on disk");
+}
+
+#[test]
+fn a_buffer_that_is_edited_and_behind_keeps_a_notice_and_causes_no_drift() {
+    let project = Project::new("//- use base");
+    let mut client = project.client(HELIX);
+    client.open(QUESTIONS);
+    client.status();
+    client.edit(QUESTIONS, 2..2, "x");
+    assert!(!client.codes(QUESTIONS).contains(&"stale-buffer".into()));
+    project.copy_from(&Project::new(PAUSED));
+    client.status();
+    assert!(client.shows(QUESTIONS, "stale-buffer")["message"].as_str().unwrap().contains("saving would erase"));
+    client.shows_only(STATE, &[]);
+}
+
+#[test]
+fn a_pause_that_only_an_old_buffer_shows_is_no_drift() {
+    let project = Project::new(PAUSED);
+    let mut client = project.client(HELIX);
+    client.open(STATE);
+    client.status();
+    project.run(&["resolve", HOLDER, "By post"]).exits(0);
+    client.status();
+    assert!(client.titles(STATE, "question_id").is_empty());
+    let lenses = client.about(STATE, "codeLens", json!({}));
+    assert_eq!(each(&lenses, "/command/title"), ["Phase build: the gate would pass"]);
+}
+
+#[test]
+fn an_answer_typed_on_disk_is_not_overwritten_from_a_buffer_that_lacks_it() {
+    for (typed, given) in [(None, Some("An email")), (Some(" Mine"), None)] {
+        let project = Project::new(PAUSED);
+        let mut client = project.client(HELIX);
+        client.open(QUESTIONS);
+        client.status();
+        typed.iter().for_each(|text| client.type_answer(text));
+        project.replace(QUESTIONS, BLANK_ANSWER, &BLANK_ANSWER.replace("answer:", "answer: Theirs"));
+        client.refuses(RESOLVE, HOLDER, given, "this buffer lacks");
+        client.run(RESOLVE, HOLDER, Some("Theirs")).unwrap();
+    }
+}
+
+#[test]
+fn an_answer_may_be_typed_in_the_block_or_the_row_but_not_two() {
+    let questions = |cell: &str, field: &str| {
+        let row = format!("| Id | Status | Gate | Answer |\n|-|-|-|-|\n| {HOLDER} | open | blocking | {cell} |\n");
+        format!("{row}\n## {HOLDER}\nstatus: open\nproposed: An email\nanswer: {field}\n")
+    };
+    let project = Project::new(PAUSED);
+    let mut client = project.client(HELIX);
+    project.write(QUESTIONS, questions("By post", "See the table"));
+    client.refuses(RESOLVE, HOLDER, None, "another in its row");
+    project.write(QUESTIONS, questions("By post", "—"));
+    client.status();
+    client.open(QUESTIONS);
+    assert_eq!(client.titles(QUESTIONS, HOLDER), ["Resolve question", "Drop question"]);
+    client.run(RESOLVE, HOLDER, None).unwrap();
+    assert_eq!(project.read(QUESTIONS).matches("By post").count(), 2);
 }
 
 #[test]

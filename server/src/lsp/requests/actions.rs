@@ -6,11 +6,12 @@ use lsp_types::{CodeAction, CodeActionKind, CodeActionParams, CodeActionResponse
 
 use super::Focus;
 use crate::disk::clock;
-use crate::ide::actions::{self, Effect};
+use crate::ide::actions::{self, Effect, Verb};
 use crate::ide::lenses;
 use crate::lsp::commands::command;
 use crate::lsp::convert::Converter;
 use crate::lsp::session::Session;
+use crate::lsp::view::View;
 
 pub async fn code_actions(session: &Arc<Session>, params: CodeActionParams) -> Option<CodeActionResponse> {
     let is_ours = |kind: &CodeActionKind| [CodeActionKind::QUICKFIX, CodeActionKind::EMPTY].contains(kind);
@@ -23,9 +24,10 @@ pub async fn code_actions(session: &Arc<Session>, params: CodeActionParams) -> O
     let report = view.check(session);
     let mut offered =
         actions::at(focus.scope(), converter.span(document, params.range), &report.findings, &clock::now());
-    // An edit would turn a buffer that is merely behind into one that cannot be saved without loss.
+    // An edit would turn a buffer that is merely behind into one that cannot be saved without loss, and the
+    // pause that it shows may be gone.
     if view.behind.iter().any(|path| path == document.path()) {
-        offered.retain(|action| matches!(action.effect, Effect::Run(_)));
+        offered.retain(|action| matches!(&action.effect, Effect::Run(run) if run.verb != Verb::ClearPause));
     }
     let converted = offered.into_iter().map(|action| {
         let plain = CodeAction {
@@ -48,7 +50,9 @@ pub async fn code_actions(session: &Arc<Session>, params: CodeActionParams) -> O
 
 pub async fn code_lenses(session: &Arc<Session>, uri: &Url) -> Option<Vec<CodeLens>> {
     let (focus, converter) = (Focus::on(session, uri).await?, Converter::new(session));
-    let converted = lenses::of(focus.scope(), || focus.view.check(session)).into_iter().map(|lens| CodeLens {
+    // The verdict is the published one, in which a buffer that is behind plays no part.
+    let check = || View::of(session, &focus.unit, None).map(|view| view.check(session)).unwrap_or_default();
+    let converted = lenses::of(focus.scope(), check).into_iter().map(|lens| CodeLens {
         range: converter.range(&focus.document, lens.span),
         command: Some(match lens.invocation {
             Some(invocation) => command(lens.title, invocation, uri),

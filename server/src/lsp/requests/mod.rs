@@ -23,6 +23,7 @@ pub struct Focus {
     pub document: Arc<Document>,
     /// None if the file is not open.
     pub version: Option<i32>,
+    unit: Unit,
     neighbours: Vec<Workspace>,
 }
 
@@ -49,7 +50,7 @@ impl Focus {
         session.loads.idle_or(|| session.store.lock().get(&unit).is_some()).await;
         let view = View::of(session, &unit, document.as_ref())?;
         let document = document.or_else(|| view.file(&path)?.document().cloned())?;
-        Some(Self { view, document, version, neighbours: Vec::new() })
+        Some(Self { view, document, version, unit, neighbours: Vec::new() })
     }
 
     pub fn scope(&self) -> Scope<'_> {

@@ -74,18 +74,27 @@ impl<'a> Question<'a> {
 
     /// The value of `name` on one line: the block's, else the row's. None if it is blank.
     pub fn text(&self, name: Name) -> Option<String> {
-        let in_block = self.block.as_ref().and_then(|block| block.get(name)).map(|field| {
+        self.texts(name).next()
+    }
+
+    fn texts(&self, name: Name) -> impl Iterator<Item = String> {
+        let in_block = self.block.iter().filter_map(move |block| block.get(name)).map(|field| {
             let is_indicator = matches!(field.value, "|" | ">" | "|-" | ">-") && field.full_value != field.value;
             one_line(&field.full_value[if is_indicator { field.value.len() } else { 0 }..])
         });
-        let in_row = || self.row.as_ref()?.get(name).map(|cell| one_line(&cell.replace("\\|", "|")));
-        in_block.filter(|text| !text.is_empty()).or_else(in_row).filter(|text| !text.is_empty())
+        let in_row = self.row.iter().filter_map(move |row| row.get(name));
+        in_block.chain(in_row.map(|cell| one_line(&cell.replace("\\|", "|")))).filter(|text| !text.is_empty())
     }
 
-    /// The answer typed into an open question and not yet recorded. A dash that only fills the gap is none.
+    /// The answer typed into an open question and not yet recorded.
     pub fn typed_answer(&self) -> Option<String> {
-        let is_filler = |text: &String| matches!(text.as_str(), "-" | "–" | "—" | "|" | "\"\"");
-        self.text(Name::Answer).filter(|text| self.is_open() && !is_filler(text))
+        self.typed_answers().next()
+    }
+
+    /// What is typed in the block, and in the row. A dash that only fills the gap is no answer.
+    pub fn typed_answers(&self) -> impl Iterator<Item = String> {
+        let is_filler = |text: &str| matches!(text, "-" | "–" | "—" | "|" | "\"\"");
+        self.texts(Name::Answer).filter(move |text| self.is_open() && !is_filler(text))
     }
 
     /// The listed options and the proposal, the recommended one first.
