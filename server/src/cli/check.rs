@@ -89,7 +89,8 @@ impl Scopes {
 
 /// Each workspace is dropped as soon as it is checked, so memory does not grow with their number.
 fn check_root(root: &Path, scopes: &Scopes, gate: bool) -> Checked {
-    let loaded = Root::load(root, gate);
+    let mut loaded = Root::load(root, gate);
+    loaded.policy.shows_echoes = !scopes.include(&root.join(layout::PRINCIPLES));
     let shared = scopes.narrow(rules::check_shared(&loaded.shared, &loaded.policy), loaded.shared.files.values(), 0);
     let workspaces = scopes.workspace_folders(root).into_par_iter().filter_map(|folder| {
         let (workspace, report) = loaded.check(&folder, scopes.0.contains(&folder))?;

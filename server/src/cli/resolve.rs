@@ -104,7 +104,9 @@ fn workspace_folder(options: &ResolveOptions) -> Result<PathBuf, Stop> {
 impl From<Refusal> for Stop {
     fn from(refusal: Refusal) -> Self {
         let exit = match refusal {
-            Refusal::TooLarge(_) | Refusal::Unreadable | Refusal::SplitsTable => Exit::Failure,
+            Refusal::TooLarge(_) | Refusal::Unreadable | Refusal::ChangesOthers | Refusal::SurplusCells(_) => {
+                Exit::Failure
+            }
             Refusal::UnknownQuestion { .. } | Refusal::InvalidSchema(_) => Exit::NoSuchQuestion,
             Refusal::Closed { .. } | Refusal::DuplicatedId(_) | Refusal::InvalidStatus(_) => Exit::NotOpen,
             Refusal::BlankAnswer | Refusal::NulInText | Refusal::NoColon => Exit::BadRequest,

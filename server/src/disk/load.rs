@@ -30,6 +30,13 @@ pub fn load_shared(root: &Path) -> Shared {
         Ok(folders) => shared.slugs = Arc::new(folders.iter().map(|folder| layout::name_of(folder)).collect()),
         Err(fault) => add(&mut shared, root.join(WORK), Err(fault)),
     }
+    let is_empty = |slug: &String| {
+        let is_markdown = |(entry, _): &(DirEntry, FileType)| layout::is_markdown(&entry.file_name().to_string_lossy());
+        list(&shared.workspace_folder(slug)).is_ok_and(|entries| !entries.iter().any(is_markdown))
+    };
+    if let Some(slug) = shared.active().map(String::from).filter(is_empty) {
+        Arc::make_mut(&mut shared.slugs).remove(&slug);
+    }
     shared
 }
 

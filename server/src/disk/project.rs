@@ -5,6 +5,8 @@ use std::fs::{self, Metadata};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+use memchr::memmem;
+
 use super::read::{fault_unless_absent, open_regular};
 use crate::model::digest::Digest;
 use crate::model::manifest::Listed;
@@ -83,7 +85,9 @@ impl<'a> Project<'a> {
             let text = self.subject_text(&relative_path::cleaned(subject));
             for quote in quotes {
                 let trouble = match &text {
-                    Ok(text) => (!text.contains(&collapsed(quote))).then(|| "no longer holds the quote".into()),
+                    Ok(text) => memmem::find(text.as_bytes(), collapsed(quote).as_bytes())
+                        .is_none()
+                        .then(|| "no longer holds the quote".into()),
                     Err(trouble) => Some(trouble.clone()),
                 };
                 lost.extend(trouble.map(|trouble| ((subject.into(), quote.into()), trouble)));

@@ -55,7 +55,7 @@ impl Pauses {
         };
         known.retain(|id| !is_over(id));
         let sound =
-            state.pauses.iter().map(|pause| pause.id).filter(|id| roster.get(id).is_some_and(Question::is_open));
+            state.distinct_pauses().map(|pause| pause.id).filter(|id| roster.get(id).is_some_and(Question::is_open));
         let open = sound.filter(|&id| known.insert(id.into()) && !is_first_look).map(String::from).collect();
         let broken: BTreeSet<String> = broken_pauses(workspace).map(String::from).collect();
         let before = self.known_broken.insert(workspace.slug.clone(), broken.clone()).unwrap_or_default();
@@ -64,7 +64,7 @@ impl Pauses {
 }
 
 fn broken_pauses(workspace: &Workspace) -> impl Iterator<Item = &str> {
-    let ids = workspace.state().into_iter().flat_map(|state| &state.model.pauses).map(|pause| pause.id);
+    let ids = workspace.state().into_iter().flat_map(|state| state.model.distinct_pauses()).map(|pause| pause.id);
     ids.filter(|id| workspace.roster().get(id).and_then(Question::status).is_none())
 }
 

@@ -159,7 +159,7 @@ fn follow_in_root(session: &Arc<Session>, path: &Path) {
             watch_root(session, root.into())
         }
         Area::Workspace(folder) => {
-            if path == folder {
+            if path == folder || session.active_beside(&folder).is_some_and(|slug| folder.ends_with(slug)) {
                 push(Job::Load(Unit::Shared(root.into())));
             }
             if path == folder || path.ends_with(STATE) || path.ends_with(MANIFEST) {

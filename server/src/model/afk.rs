@@ -89,7 +89,8 @@ impl<'a> AfkSetting<'a> {
                 is_nested && setting.value.is_some_and(is_open)
             };
             let starts_known_key = content.split_once(':').is_some_and(|(key, _)| AfkKey::named(key).is_some());
-            match settings.last_mut().filter(continues).filter(|_| !starts_known_key) {
+            let is_script = |setting: &Self| setting.value.is_some_and(|value| value.starts_with(['|', '>']));
+            match settings.last_mut().filter(continues).filter(|setting| !starts_known_key || is_script(setting)) {
                 Some(setting) => setting.continuation.push(content),
                 None => {
                     let (key, value) = content.split_once(':').map_or((content, None), |(k, v)| (k, Some(v.trim())));
@@ -106,7 +107,7 @@ impl<'a> AfkSetting<'a> {
         let value = self.value?;
         let fits = match wanted {
             AfkType::Integer(least) => is_digits(value) && value.parse().is_ok_and(|number: i64| number >= least),
-            AfkType::Number => value.splitn(2, '.').all(is_digits),
+            AfkType::Number => is_digits(&value.replacen('.', "", 1)),
             AfkType::OneOf(words) => words.iter().any(|word| word.eq_ignore_ascii_case(value)),
             AfkType::Gates => return self.mismatched_gate(value),
             AfkType::Anything => true,

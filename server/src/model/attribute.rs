@@ -19,7 +19,7 @@ impl<'a> Attribute<'a> {
     /// The attribute on `line`, whatever upper-case name it has.
     pub fn parse(line: &'a str) -> Option<Self> {
         let unindented = line.trim_ascii_start();
-        let is_in_name = |byte: &u8| byte.is_ascii_uppercase() || matches!(byte, b'_' | b'-');
+        let is_in_name = |byte: &u8| byte.is_ascii_uppercase() || matches!(byte, b'_' | b'-' | b'0'..=b'9');
         let (name, rest) = unindented.split_at(unindented.bytes().take_while(is_in_name).count());
         let value = rest.strip_prefix(':').filter(|_| name.starts_with(|c: char| c.is_ascii_uppercase()))?.trim();
         Some(Self { line, name, value, is_indented: unindented.len() < line.len() })

@@ -1,7 +1,7 @@
 //! One line of `state.md`, read as a field of the cursor.
 
 use super::near_miss::field_line;
-use super::{Key, NearMiss};
+use super::{Key, NearMiss, Phase};
 use crate::markdown::{Field, Row, unwrap_markup};
 
 /// A known key and its value, in either encoding.
@@ -15,6 +15,8 @@ pub struct CursorField<'a> {
     /// The index of the line in its file.
     pub number: usize,
     pub is_row: bool,
+    /// Whether a row of dashes under it makes it the header of some other table, such as `| Phase | Date |`.
+    pub is_caption: bool,
     /// Whether the engine finds the key here, even if it then misreads the value.
     pub key_is_seen: bool,
     pub near_miss: Option<NearMiss<'a>>,
@@ -33,8 +35,8 @@ impl<'a> CursorField<'a> {
 
     fn new(key_text: &'a str, value: &'a str, line: &'a str, number: usize) -> Option<Self> {
         let key = Key::parse(key_text)?;
-        let (is_row, key_is_seen, near_miss, in_pause) = (false, true, None, false);
-        Some(Self { key, key_text, value, line, number, is_row, key_is_seen, near_miss, in_pause })
+        let (is_row, is_caption, key_is_seen, near_miss, in_pause) = (false, false, true, None, false);
+        Some(Self { key, key_text, value, line, number, is_row, is_caption, key_is_seen, near_miss, in_pause })
     }
 
     fn from_row(row: Row<'a>, line: &'a str, number: usize) -> Option<Self> {
@@ -55,7 +57,10 @@ impl<'a> CursorField<'a> {
         let written = Field::parse(line)?;
         let field = Self::new(written.key, written.value, line, number)?;
         let key_is_seen = !written.lead.contains(char::is_alphanumeric);
-        let (cause, lead) = match (key_is_seen, written.emphasis_in_value) {
+        // The engine cuts the phase at its first blank, and so may never come to the closing mark.
+        let is_cut_off =
+            || field.key == Key::Phase && line.split(':').nth(1).map(str::trim).and_then(Phase::parse).is_some();
+        let (cause, lead) = match (key_is_seen, written.emphasis_in_value && !is_cut_off()) {
             (false, _) => ("the number or tick before it becomes part of the key", "- "),
             (true, true) => ("the emphasis on its key becomes part of the value", written.lead),
             (true, false) => return Some(field),

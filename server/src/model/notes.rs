@@ -15,6 +15,8 @@ pub struct Note<'a> {
     pub summary: &'a str,
     /// One for each of [`NAMES`].
     attributes: [Option<Attribute<'a>>; 3],
+    /// Whether attributes that belong to no note follow it.
+    may_lack_attributes: bool,
 }
 
 #[derive(Debug, Default)]
@@ -26,16 +28,21 @@ pub struct Notes<'a> {
 impl<'a> Notes<'a> {
     pub fn parse(text: &'a str) -> Self {
         let (mut parsed, mut is_open, mut closer) = (Self::default(), false, None);
+        let mut is_orphan_reported = false;
         for line in unfenced(text).filter(|line| !line.trim().is_empty()) {
             let attribute = Attribute::parse(line);
             let known = attribute.and_then(|found| Some((found, NAMES.iter().position(|name| *name == found.name)?)));
             match (Note::parse(line), known, parsed.notes.last_mut().filter(|_| is_open)) {
                 (Some(note), ..) => {
                     parsed.notes.push(note);
-                    is_open = true;
+                    (is_open, is_orphan_reported) = (true, false);
                 }
                 (None, Some((attribute, slot)), Some(note)) => parsed.flaws.extend(note.set(slot, attribute)),
-                (None, Some((attribute, _)), None) => parsed.flaws.push(attribute.orphan_flaw("note", closer)),
+                (None, Some((attribute, _)), None) => {
+                    let is_first = !std::mem::replace(&mut is_orphan_reported, true);
+                    parsed.flaws.extend(is_first.then(|| attribute.orphan_flaw("note", closer)));
+                    parsed.notes.last_mut().into_iter().for_each(|note| note.may_lack_attributes = true);
+                }
                 (None, None, Some(_)) => (is_open, closer) = (false, Some(line)),
                 (None, None, None) => {}
             }
@@ -54,7 +61,7 @@ impl<'a> Note<'a> {
     fn parse(line: &'a str) -> Option<Self> {
         let (id, summary) = id_and_title(line.trim_ascii_start().strip_prefix("- ")?)?;
         let has_suffix = id.strip_prefix("NOTE-").is_some_and(|suffix| !suffix.is_empty());
-        has_suffix.then(|| Self { id, summary: summary.trim(), attributes: [None; 3] })
+        has_suffix.then(|| Self { id, summary: summary.trim(), attributes: [None; 3], may_lack_attributes: false })
     }
 
     fn set(&mut self, slot: usize, attribute: Attribute<'a>) -> Option<Flaw<'a>> {
@@ -80,6 +87,7 @@ impl<'a> Note<'a> {
         let lacks = |what: &str, help| Some(Flaw::new(self.id, format!("{} has no {what}", excerpt(self.id)), help));
         match (self.value(0), self.value(1)) {
             _ if self.summary.is_empty() => lacks("summary", "write one after the colon"),
+            (None, _) | (_, None) if self.may_lack_attributes => None,
             (None, _) => lacks("`SUBJECT:`", "name the file that it is about, on an indented line"),
             (_, None) => lacks("`QUOTE:`", "quote the text that it is about, on an indented line"),
             (Some(subject), _) => relative_path::may_escape(subject).then(|| {

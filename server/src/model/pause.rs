@@ -17,9 +17,8 @@ pub struct Pause<'a> {
 
 /// Every pause, in order. `sections` are the lines under each `Awaiting human` heading.
 pub(super) fn find<'a>(lines: &[Line<'a>], fields: &[CursorField<'a>], sections: &[Range<usize>]) -> Vec<Pause<'a>> {
-    let is_id_key = |field: &&CursorField| {
-        field.key == Key::QuestionId && (field.value.contains(['-', '_']) || !is_caption(lines, field))
-    };
+    let is_id_key =
+        |field: &&CursorField| field.key == Key::QuestionId && (field.value.contains(['-', '_']) || !field.is_caption);
     let as_cursor_field =
         |field: &CursorField<'a>| Pause { id: field.value, lines: field.number..field.number + 1, heading: None };
     // A key that names no question is no pause, but it still ends the entry before it.
@@ -34,12 +33,6 @@ pub(super) fn find<'a>(lines: &[Line<'a>], fields: &[CursorField<'a>], sections:
     id_keys().zip(pauses).filter(|(field, _)| field.is_set()).map(|(_, pause)| pause).collect()
 }
 
-/// Whether `field` is a row with a row of dashes under it.
-pub(super) fn is_caption(lines: &[Line], field: &CursorField) -> bool {
-    let next = lines.get(field.number + 1).and_then(|line| Row::parse(line.text));
-    field.is_row && next.is_some_and(|row| row.is_delimiter())
-}
-
 fn within<'p, 'a>(pauses: &'p mut [Pause<'a>], lines: &Range<usize>) -> &'p mut [Pause<'a>] {
     let first = pauses.partition_point(|pause| pause.lines.start < lines.start);
     let last = pauses.partition_point(|pause| pause.lines.start < lines.end);
@@ -48,7 +41,12 @@ fn within<'p, 'a>(pauses: &'p mut [Pause<'a>], lines: &Range<usize>) -> &'p mut 
 
 /// Widens each pause from the line of its id to its whole entry.
 fn extend_entries(lines: &[Line], body: Range<usize>, pauses: &mut [Pause]) {
-    let items = list_items(lines, body.clone());
+    // An item such as `- pauses:` only groups the entries under it.
+    let ungrouped = |item: Range<usize>| match within(pauses, &item) {
+        [first, _, ..] if first.lines.start > item.start => list_items(lines, item.start + 1..item.end),
+        _ => vec![item],
+    };
+    let items: Vec<_> = list_items(lines, body.clone()).into_iter().flat_map(ungrouped).collect();
     let is_field =
         |line: &Line| Field::parse(line.text).is_some_and(|field| field.key.starts_with(char::is_alphabetic));
     let has_indented_field = |item: &Range<usize>| lines[item.start + 1..item.end].iter().any(is_field);

@@ -1,5 +1,9 @@
 //! The table of phases.
 
+use crate::text::strip_prefix_any_case;
+
+const BLANKS: [char; 2] = [' ', '\t'];
+
 /// A step of the workflow, in order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Phase {
@@ -46,13 +50,13 @@ impl Phase {
 
     /// The phase that a cursor value names: its first word, in any letter case.
     pub fn parse(value: &str) -> Option<Self> {
-        let word = Self::word(value);
-        Self::all().find(|phase| phase.name().eq_ignore_ascii_case(word))
+        let ends_word = |rest: &str| rest.is_empty() || rest.starts_with(BLANKS);
+        Self::all().find(|phase| strip_prefix_any_case(value, phase.name()).is_some_and(ends_word))
     }
 
     /// The part of a cursor value that the engine takes for the phase.
     pub fn word(value: &str) -> &str {
-        value.split([' ', '\t']).next().unwrap_or(value)
+        value.split(BLANKS).next().unwrap_or(value)
     }
 
     pub const fn name(self) -> &'static str {

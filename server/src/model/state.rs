@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::cursor_key::{AWAITING_HUMAN, NEWEST_SCHEMA};
 use super::pause::{self, Pause};
 use super::{CursorField, Key, NearMiss, Phase};
-use crate::markdown::{self, Heading, Line, section_title};
+use crate::markdown::{self, Heading, Line, Row, section_title};
 use crate::text::{strip_bom, strip_prefix_any_case};
 
 const AWAITING_TITLE: &str = "Awaiting human";
@@ -40,8 +40,18 @@ impl<'a> State<'a> {
     pub fn parse(text: &'a str) -> Self {
         let mut state = Self { lines: markdown::lines(strip_bom(text)).collect(), ..Self::default() };
         state.read_fields();
-        state.log = state.sections(LOG_TITLE, is_log_title).into_iter().next();
-        let awaiting = state.sections(AWAITING_TITLE, is_awaiting_title);
+        let logs = state.sections(is_log_heading);
+        let miss = |section: &Range<usize>, title| misspelt_heading(state.lines[section.start].text, title);
+        state.log = logs.iter().find(|log| miss(log, LOG_TITLE).is_none()).or(logs.first()).cloned();
+        let mut awaiting = state.sections(is_awaiting_heading);
+        // A heading that is only guessed at does not make an entry of the cursor itself.
+        let phase_line = state.get(Key::Phase).map(|field| field.number);
+        awaiting.retain(|section| {
+            miss(section, AWAITING_TITLE).is_none() || phase_line.is_none_or(|line| !section.contains(&line))
+        });
+        let titled =
+            state.log.iter().map(|log| (log, LOG_TITLE)).chain(awaiting.iter().map(|one| (one, AWAITING_TITLE)));
+        state.misspelt_headings = titled.filter_map(|(section, title)| miss(section, title)).collect();
         state.pauses = pause::find(&state.lines, &state.fields, &awaiting);
         state.paused_ids = state.pauses.iter().map(|pause| pause.id).collect();
         for entry in state.pauses.iter().map(|pause| &pause.lines) {
@@ -55,6 +65,10 @@ impl<'a> State<'a> {
     fn read_fields(&mut self) {
         let prose = self.lines.iter().enumerate().filter_map(|(number, line)| Some((number, line.prose()?)));
         self.fields = prose.filter_map(|(number, line)| CursorField::parse(line, number)).collect();
+        for field in self.fields.iter_mut().filter(|field| field.is_row) {
+            let next = self.lines.get(field.number + 1).and_then(|line| Row::parse(line.text));
+            field.is_caption = next.is_some_and(|row| row.is_delimiter());
+        }
         for seen in [true, false] {
             for (index, field) in self.fields.iter().enumerate().filter(|(_, field)| field.key_is_seen == seen) {
                 self.winners[field.key as usize].get_or_insert(index);
@@ -62,9 +76,8 @@ impl<'a> State<'a> {
         }
     }
 
-    /// The lines of each section whose title `is_title` accepts, noting the headings that the engine would miss.
-    fn sections(&mut self, title: &str, is_title: fn(&str) -> bool) -> Vec<Range<usize>> {
-        let exact = format!("## {title}");
+    /// The lines of each section whose heading `is_meant` accepts.
+    fn sections(&self, is_meant: fn(Heading) -> bool) -> Vec<Range<usize>> {
         let mut sections: Vec<Range<usize>> = Vec::new();
         let mut open_level = None;
         for (number, line) in self.lines.iter().enumerate() {
@@ -74,17 +87,7 @@ impl<'a> State<'a> {
             if heading.is_some() && open_level.is_some_and(ends) {
                 open_level = None;
             }
-            if let Some(heading) = heading.filter(|heading| is_title(heading.title)) {
-                if !line.text.starts_with(&exact) {
-                    let respelt = format!("{exact}{}", &heading.title[title.len()..]);
-                    let cause = "it wants the exact level, spacing and letter case";
-                    self.misspelt_headings.push(NearMiss::new(
-                        line.text,
-                        format!("the `{exact}` heading"),
-                        cause,
-                        respelt,
-                    ));
-                }
+            if let Some(heading) = heading.filter(|&heading| is_meant(heading)) {
                 open_level = Some(heading.level);
                 sections.push(number..number);
             }
@@ -164,11 +167,6 @@ impl<'a> State<'a> {
     pub fn sequence_parent(&self) -> Option<&'a str> {
         self.get_set(Key::SequenceParent).map(|field| field.value)
     }
-
-    /// Whether `field` is really the header of some other table, such as `| Phase | Date |`.
-    pub fn is_caption(&self, field: &CursorField<'a>) -> bool {
-        pause::is_caption(&self.lines, field)
-    }
 }
 
 /// Whether `text` is one or more ASCII digits.
@@ -176,12 +174,26 @@ pub fn is_digits(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
-fn is_log_title(title: &str) -> bool {
-    let rest = strip_prefix_any_case(title, LOG_TITLE);
-    rest.is_some_and(|rest| matches!(rest, "s") || !rest.trim_start().starts_with(char::is_alphanumeric))
+/// How to respell the heading on `line`, which is meant as `title`, if the engine would miss it.
+fn misspelt_heading<'a>(line: &'a str, title: &str) -> Option<NearMiss<'a>> {
+    let exact = format!("## {title}");
+    let remark = Heading::as_meant(line).filter(|_| !line.starts_with(&exact))?.title.get(title.len()..)?;
+    let cause = "it wants the exact level, spacing and letter case";
+    Some(NearMiss::new(line, format!("the `{exact}` heading"), cause, format!("{exact}{remark}")))
 }
 
-fn is_awaiting_title(title: &str) -> bool {
-    let rest = strip_prefix_any_case(title, "awaiting").and_then(|rest| rest.strip_prefix([' ', '_', '-']));
-    rest.is_some_and(|rest| strip_prefix_any_case(rest, "human").is_some())
+fn is_log_heading(heading: Heading) -> bool {
+    let rest = strip_prefix_any_case(heading.title, LOG_TITLE);
+    let ends_word = |rest: &str| !rest.starts_with(|c: char| c.is_alphanumeric() || matches!(c, '-' | '_'));
+    rest.is_some_and(|rest| rest == "s" || (ends_word(rest) && may_follow_title(rest, heading)))
+}
+
+fn is_awaiting_heading(heading: Heading) -> bool {
+    let rest = strip_prefix_any_case(heading.title, "awaiting").and_then(|rest| rest.strip_prefix([' ', '_', '-']));
+    rest.and_then(|rest| strip_prefix_any_case(rest, "human")).is_some_and(|rest| may_follow_title(rest, heading))
+}
+
+/// At another level than the engine's, more words make another title, as in `### Log rotation`.
+fn may_follow_title(rest: &str, heading: Heading) -> bool {
+    heading.level == 2 || !rest.trim_start().starts_with(char::is_alphanumeric)
 }

@@ -1,5 +1,7 @@
 //! What to recommend once a question is closed.
 
+use std::collections::HashSet;
+
 use super::Step;
 use crate::model::ids::{self, Family};
 use crate::model::questions::{Name, Question, Roster, Status};
@@ -23,7 +25,8 @@ pub struct Next {
 impl Next {
     /// Answering the question that holds the pause or else blocks, or failing that, resuming the phase.
     pub fn in_workspace(state: &State, roster: Roster) -> Self {
-        let paused = state.pauses.iter().filter_map(|pause| roster.get(pause.id)).find(|question| question.is_open());
+        let paused =
+            state.distinct_pauses().filter_map(|pause| roster.get(pause.id)).find(|question| question.is_open());
         let blocking = || roster.iter().find(|question| question.blocks() && !question.id.is_empty());
         let command = match paused.or_else(blocking) {
             Some(question) => format!("{RESOLVE}{} \"<answer>\"", shell_word(question.id)),
@@ -34,7 +37,9 @@ impl Next {
 
     pub(super) fn after(state: &State, roster: Roster, steps: &[Step]) -> Self {
         let plain = Self::in_workspace(state, roster);
-        let mut answered = steps.iter().filter(|step| step.status == Status::Answered).peekable();
+        let mut seen = HashSet::new();
+        let mut answered =
+            steps.iter().filter(|step| step.status == Status::Answered && seen.insert(&step.id)).peekable();
         if answered.peek().is_none() {
             return plain;
         }

@@ -41,8 +41,13 @@ pub enum Refusal {
          close a code fence that is left open in it, or give the table an `Answer` column"
     )]
     Unreadable,
-    #[error("the answer would split a table in questions.md and so change other questions; indent all its rows alike")]
-    SplitsTable,
+    #[error(
+        "the answer would change other questions in questions.md; \
+         close a code fence that is left open in it, or indent all the rows of its table alike"
+    )]
+    ChangesOthers,
+    #[error("the row of {} has more cells than its header, so its answer is unclear; write `|` in a cell as `\\|`", excerpt(.0))]
+    SurplusCells(String),
 }
 
 fn suggestion(nearest: Option<&str>) -> String {

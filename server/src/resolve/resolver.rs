@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::{Next, Refusal, clear_pauses, questions};
 use crate::model::artifact::{LARGEST_FILE, QUESTIONS, STATE};
-use crate::model::questions::{Outcome, Question, Questions, Roster, Status};
+use crate::model::questions::{Outcome, Question, Questions, RegisterRow, Roster, Status};
 use crate::model::{BatchLine, Key, Schema, State};
 use crate::text::excerpt;
 
@@ -110,7 +110,7 @@ pub fn resolve(before: &Texts, requests: &[Request], time: &str) -> Result<Resol
         return Err(Refusal::Unreadable);
     }
     if !ids_of(roster).eq(ids_of(judge.roster)) {
-        return Err(Refusal::SplitsTable);
+        return Err(Refusal::ChangesOthers);
     }
     let next = Next::after(&State::parse(&texts.state), roster, &steps);
     Ok(Resolution { texts, steps, refusal, next })
@@ -150,7 +150,8 @@ impl<'a> Judge<'a> {
             return Err(Refusal::DuplicatedId(id()));
         }
         let earlier = self.closed.get(question.id).copied();
-        let status = earlier.map(|outcome| outcome.status).or(question.status()).ok_or(Refusal::InvalidStatus(id()))?;
+        let status = earlier.map(|outcome| outcome.status).or_else(|| question.status());
+        let status = status.ok_or_else(|| Refusal::InvalidStatus(id()))?;
         let is_paused = self.paused.contains(question.id);
         let is_repeat =
             |outcome: &Outcome| earlier.map_or_else(|| outcome.is_recorded_in(question), |first| first == outcome);
@@ -159,12 +160,18 @@ impl<'a> Judge<'a> {
             (None, _) if !is_paused => return Err(Refusal::NotPaused(id())),
             (None, _) => (status, false),
             (Some(_), Status::Open) if self.is_awaiting && self.sound_pauses == 0 => return Err(Refusal::Drift),
+            (Some(_), Status::Open) if question.row.as_ref().is_some_and(RegisterRow::has_unclear_answer) => {
+                return Err(Refusal::SurplusCells(id()));
+            }
             (Some(outcome), Status::Open) => {
                 self.closed.insert(question.id, outcome);
                 self.sound_pauses -= usize::from(is_paused);
                 (outcome.status, true)
             }
-            (Some(outcome), _) if is_repeat(outcome) && (is_paused || request.may_repeat) => (status, false),
+            (Some(outcome), _) if is_repeat(outcome) && (is_paused || request.may_repeat) => {
+                self.closed.insert(question.id, outcome);
+                (status, false)
+            }
             (Some(_), _) => return Err(Refusal::Closed { id: id(), status: status.as_str() }),
         };
         if self.paused.remove(question.id) && self.paused.is_empty() {

@@ -48,8 +48,7 @@ fn lines_to_remove(state: &State, cleared: &HashSet<&str>) -> Vec<bool> {
         gone[*heading..entries[0].lines.start].fill(true);
     }
     for field in state.fields.iter().filter(|field| field.key != Key::QuestionId) {
-        gone[field.number] &=
-            state.is_caption(field) && state.get(field.key).is_none_or(|first| first.number != field.number);
+        gone[field.number] &= field.is_caption && state.get(field.key).is_none_or(|first| first.number != field.number);
     }
     // Where a removed stretch had a blank line on each side, one is enough.
     let mut after_blank = true;
@@ -81,7 +80,7 @@ fn set(text: &str, field: &CursorField, value: &str) -> Edit {
 
 /// A status under the phase, in the phase's encoding.
 fn add_status(text: &str, state: &State, phase: &CursorField) -> Edit {
-    let line = state.lines[phase.number + usize::from(state.is_caption(phase))];
+    let line = state.lines[phase.number + usize::from(phase.is_caption)];
     let status = if phase.is_row { format!("| status | {RUNNING} |") } else { format!("- Status: {RUNNING}") };
     Edit::insert(Span::of(line.whole, text).end, status + line.ending())
 }

@@ -7,9 +7,12 @@ use super::finding::did_you_mean;
 use super::{Finding, MOST_SUGGESTIONS};
 use crate::model::BatchLine;
 use crate::model::artifact::QUESTIONS;
-use crate::model::questions::{Name, Outcome};
+use crate::model::questions::{Name, Outcome, Status};
 use crate::text::excerpt;
 use crate::workspace::{Document, Model, Workspace};
+
+/// How a question was closed, and where that stands. Read once, however many lines name the question.
+type Record<'a> = (Status, Option<String>, &'a str);
 
 pub(super) fn check(workspace: &Workspace, findings: &mut Vec<Finding>) {
     for document in workspace.documents() {
@@ -28,6 +31,7 @@ fn check_file(
     let (file, roster) = (workspace.questions(), workspace.roster());
     let is_unreadable = file.is_none() && workspace.files.contains_key(QUESTIONS);
     let mut earlier: HashMap<&str, (Outcome, &str)> = HashMap::new();
+    let mut records: HashMap<&str, Option<Record>> = HashMap::new();
     let mut suggestions = 0..MOST_SUGGESTIONS;
     for line in lines {
         let invalid =
@@ -47,9 +51,13 @@ fn check_file(
             findings.extend((!is_unreadable).then(|| invalid(format!("there is no question `{id}`"), &help)));
             continue;
         };
-        if let Some(status) = question.outcome().filter(|_| !outcome.is_recorded_in(question)) {
+        let record = records.entry(line.id).or_insert_with(|| {
+            let place = question.values(Name::Answer).into_iter().flatten().next().unwrap_or(question.anchor());
+            Some((question.outcome()?, question.text(Name::Answer), place))
+        });
+        let is_other = |(status, text, _): &&Record| *status != outcome.status || text.as_ref() != Some(&outcome.text);
+        if let Some(&(status, _, recorded)) = record.as_ref().filter(is_other) {
             let problem = format!("{id} is already {} with another outcome", status.as_str());
-            let recorded = question.values(Name::Answer).into_iter().flatten().next().unwrap_or(question.anchor());
             let finding = invalid(problem, "remove the line, or supersede the question");
             findings.push(finding.related(file.map(|file| file.at(recorded)), "recorded here"));
         } else if let Some((_, first)) = earlier.get(line.id).filter(|(first, _)| *first != outcome) {

@@ -20,7 +20,7 @@ fn phase(state: Parsed<State>) -> Option<Finding> {
     match (&field.near_miss, state.phase()) {
         (None, Some(_)) => None,
         (Some(miss), Some(_)) => Some(Finding::near_miss(&INVALID_PHASE, state.document, miss)),
-        (_, None) if state.is_caption(field) => {
+        (_, None) if field.is_caption => {
             let problem = "the engine takes this table header for the phase, because it comes first";
             Some(Finding::new(&INVALID_PHASE, state.at(field.line.trim()), problem, "move the cursor above this table"))
         }
@@ -101,7 +101,8 @@ fn unread(state: Parsed<State>, field: &CursorField) -> Option<Finding> {
 fn repeated(state: Parsed<State>, field: &CursorField) -> Option<Finding> {
     let winner = state.get(field.key).filter(|winner| winner.number < field.number)?;
     let same_phase = field.key == Key::Phase && state.phase().is_some() && Phase::parse(field.value) == state.phase();
-    let is_excused = field.in_pause || !field.key_is_seen || state.is_caption(field) || state.is_caption(winner);
+    let follows_a_header = winner.is_caption && (field.key != Key::Phase || state.phase().is_none());
+    let is_excused = field.in_pause || !field.key_is_seen || field.is_caption || follows_a_header;
     if field.is(winner.value) || same_phase || is_excused {
         return None;
     }

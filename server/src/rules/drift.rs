@@ -57,8 +57,8 @@ fn unknown_or_closed(subject: &Subject, pause: &Pause, may_suggest: bool) -> Opt
 fn wrong_status(subject: &Subject) -> Option<Finding> {
     let (state, roster) = (subject.state, subject.workspace.roster());
     let (pause, question) = state
-        .pauses
-        .iter()
+        .model
+        .distinct_pauses()
         .find_map(|pause| Some((pause, roster.get(pause.id).filter(|question| question.is_open())?)))?;
     let status = state.get(Key::Status);
     // A misspelling of `awaiting_human` is one cause, and `unknown-status` reports it.

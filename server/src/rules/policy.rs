@@ -19,6 +19,8 @@ pub struct Policy {
     /// Whether what blocks the workspace is an error.
     gate: bool,
     levels: Vec<Level>,
+    /// Whether the findings on the shared files are out of sight, so that their echoes must be shown.
+    pub shows_echoes: bool,
 }
 
 /// The outcome of checking one workspace, or the shared files.
@@ -33,7 +35,7 @@ pub struct Report {
 
 impl Policy {
     pub fn new(shared: &Shared, gate: bool) -> Self {
-        Self { gate, levels: tuning::levels(shared) }
+        Self { gate, levels: tuning::levels(shared), shows_echoes: false }
     }
 
     /// The codes of the rules that are milder than they would be without `lsp.toml`.
@@ -59,7 +61,8 @@ impl Policy {
         let blocking = || findings.iter().filter(|finding| finding.blocks);
         let (blockers, blocker_count) = (blocking().take(MOST_BLOCKERS).cloned().collect(), blocking().count());
         let is_silent = |finding: &Finding| {
-            finding.is_echo || (!self.gate && is_released_bullet_form && finding.rule.class == Class::Prediction)
+            (finding.is_echo && !self.shows_echoes)
+                || (!self.gate && is_released_bullet_form && finding.rule.class == Class::Prediction)
         };
         let shown = findings.into_iter().filter(|finding| !is_silent(finding)).filter_map(|finding| self.tune(finding));
         Report { findings: self.capped(shown.collect()), blockers, blocker_count }

@@ -1,6 +1,6 @@
 //! Requirement blocks: their grammar, and what a feature's deltas would do to a capability's spec.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::catalog::{DELTA_CONFLICT, INVALID_REQUIREMENT};
 use super::finding::did_you_mean;
@@ -80,10 +80,13 @@ fn scenario_flaw<'a>(scenario: &Block<'a>) -> Option<Flaw<'a>> {
 }
 
 fn check_deltas(shared: &Shared, feature: Parsed<Spec>, slug: &str, findings: &mut Vec<Finding>) {
-    let (mut indexes, mut suggestions) = (HashMap::new(), 0..MOST_SUGGESTIONS);
+    let (mut indexes, mut seen, mut suggestions) = (HashMap::new(), HashSet::new(), 0..MOST_SUGGESTIONS);
     for Requirement { block, delta, .. } in feature.requirements.iter().filter(|found| !found.block.name.is_empty()) {
         let capability = delta.capability.unwrap_or(slug);
-        let Some(standing) = shared.spec(capability) else { continue };
+        // A second block of one name is `invalid-requirement`.
+        let Some(standing) = shared.spec(capability).filter(|_| seen.insert((capability, block.name))) else {
+            continue;
+        };
         let blocks = || standing.model.requirements.iter().map(|requirement| &requirement.block);
         let by_name: &HashMap<&str, &Block> =
             indexes.entry(capability).or_insert_with(|| blocks().map(|block| (block.name, block)).collect());

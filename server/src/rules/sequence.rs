@@ -57,13 +57,16 @@ fn broken_chain(subject: &Subject, parent: &CursorField) -> Option<Finding> {
     let (lineage, own, name) = (&subject.around.lineage, &subject.workspace.slug, excerpt(parent.value));
     let finding = |problem: String, help: String| Some(invalid(subject.state, parent, problem, help));
     match (&lineage.end, lineage.ancestors.first()) {
+        (ChainEnd::Missing(slug), None) if subject.shared.slugs.contains(slug) => {
+            finding(format!("the parent `{name}` has no state.md"), "restore that file".into())
+        }
         (ChainEnd::Missing(_), None) => {
             let guess =
                 nearest(parent.value, subject.shared.slugs.iter().map(String::as_str).filter(|slug| slug != own));
             let help = did_you_mean(guess, "name the workspace that this one continues");
             finding(format!("the parent `{name}` is in neither work/ nor archive/"), help)
         }
-        (ChainEnd::Cycle(repeated), _) => {
+        (ChainEnd::Cycle(repeated), _) if repeated == own || !subject.shared.slugs.contains(repeated) => {
             let chain = [own].into_iter().chain(lineage.ancestors.iter().map(|ancestor| &ancestor.slug));
             let members = listed(chain.chain([repeated]));
             finding(format!("the parents run in a circle: {members}"), "remove the first workspace's parent".into())

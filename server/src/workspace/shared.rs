@@ -17,7 +17,7 @@ pub struct Shared {
     pub files: BTreeMap<String, File>,
     /// Everything in `specs/`, by its path from the root.
     pub entries: Arc<BTreeMap<String, Entry>>,
-    /// The names in `work/`.
+    /// The names in `work/`, but for an active folder that holds no workspace.
     pub slugs: Arc<BTreeSet<String>>,
 }
 

@@ -21,6 +21,6 @@ fn an_answer_that_would_cut_a_table_from_its_header_is_refused() {
     resolving(input);
     let project = Project::new(input);
     let before = project.snapshot();
-    project.run(&["resolve", "q-1", "Yes"]).exits(1).says("split a table");
+    project.run(&["resolve", "q-1", "Yes"]).exits(1).says("would change other questions");
     assert_eq!(project.snapshot(), before);
 }

@@ -4,6 +4,7 @@ use std::fs::{self, Permissions};
 use std::os::unix::fs::PermissionsExt;
 
 use super::{OTHER, PAUSED, check, resolve};
+use crate::support::NOW;
 use crate::support::{Outcome, Project};
 
 /// Answers `q-7` with "Yes", and asserts that `questions.md` goes from `before` to `after`.
@@ -236,4 +237,17 @@ fn the_advice_ends_the_output() {
 fn a_row_without_outer_pipes_keeps_its_shape() {
     let (header, dashes) = ("Id | Status | Answer | Gate", "-|-|-|-");
     answering(&[header, dashes, "q-7 | open | | advisory"], &[header, dashes, "q-7 | answered | Yes | advisory"]);
+}
+
+#[test]
+fn prose_and_code_under_a_question_are_not_its_answer() {
+    for (field, rest) in
+        [("", "\n### Notes\n**Answer:** Bob thinks so\n"), ("answer:\n  ```\n  a\n  ```\n", "\n```\nb\n```\n")]
+    {
+        let project = Project::new("//- use base");
+        project.write("questions.md", format!("## q-1\nstatus: open\nanswered_at:\n{field}{rest}"));
+        resolve(&project, &["q-1", "Yes"]).exits(0);
+        let closed = format!("## q-1\nstatus: answered\nanswered_at: {NOW}\nanswer: Yes\n{rest}");
+        assert_eq!(project.read("questions.md"), closed);
+    }
 }

@@ -122,3 +122,15 @@ fn the_workspace_is_the_option_else_the_variable_else_the_active_one() {
     with_variable(".devrites/work/b", &["resolve", "q-b", "Yes"]).exits(0);
     resolve(&project, &["q-c", "Yes"]).exits(0);
 }
+
+#[test]
+fn an_answer_that_would_take_other_text_with_it_is_refused() {
+    let project = Project::new("//- use base");
+    project.write("questions.md", "## q-1\nstatus: open\nanswer:\n  ```\n  draft\n\n## q-2\nstatus: dropped\n");
+    refused(&project, &["q-1", "Yes"], 1).says("close a code fence");
+    let header = "| Id | Status | Gate | Question | Answer |\n|-|-|-|-|-|\n";
+    project.write("questions.md", format!("{header}| q-1 | open | blocking | Use `a | b`? | |\n"));
+    refused(&project, &["q-1", "Yes"], 1).says("more cells than its header");
+    project.write("questions.md", format!("{header}| q-1 | open | blocking | Use a? | | surplus |\n"));
+    resolve(&project, &["q-1", "Yes"]).exits(0);
+}

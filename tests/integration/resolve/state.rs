@@ -232,3 +232,45 @@ fn an_entry_takes_its_remarks_and_ends_at_an_id_key_that_names_nothing() {
         ",
     );
 }
+
+#[test]
+fn headings_that_only_start_like_ours_are_left_alone() {
+    for heading in ["# Awaiting human", "### Awaiting human sign-off"] {
+        clearing(&format!(
+            "
+          {heading}
+          Legal wants the footer changed.
+
+          | phase | build |
+        - | status | awaiting_human |
+        + | status | running |
+        - | question_id | q-2026-03-05-001 |
+          | branch | main |
+
+          ### Log-in form
+          ### Log
+
+          ## Log
+        + - {{NOW}} build: resolved q-2026-03-05-001"
+        ));
+    }
+}
+
+#[test]
+fn entries_may_be_grouped_under_one_item() {
+    clearing(
+        "
+          - Phase: build
+          - Status: awaiting_human
+
+          ## Awaiting human
+          - pauses:
+        -   - gate: blocking
+        -     qid: q-2026-03-05-001
+            - gate: advisory
+              qid: q-2026-03-05-002
+
+          ## Log
+        + - {NOW} build: resolved q-2026-03-05-001",
+    );
+}

@@ -110,3 +110,8 @@ fn a_repeated_key_is_an_error_and_an_unknown_one_a_warning() {
 fn a_limit_without_a_colon_sets_nothing() {
     assert_eq!(Project::new("//- /AFK\nmax_slices = 4").run(&["--check"]).exits(1).says("no colon").stderr, "");
 }
+
+#[test]
+fn a_script_may_hold_a_key_and_a_cost_may_start_with_its_point() {
+    check("//- /AFK\nnotify: |\n  mode: loud\n  echo hi\nmax_cost_usd: .5");
+}

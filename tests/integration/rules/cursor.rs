@@ -201,3 +201,8 @@ fn the_two_encodings_mix_without_a_header() {
     check("//- state.md\n| Phase | build |\n* Status: running\nSlice mode: AFK\n| schema | 4 |");
     check(&in_phase("  Build   "));
 }
+
+#[test]
+fn emphasis_that_closes_after_the_first_word_leaves_the_phase_readable() {
+    check("//- state.md edit\n- | phase | build |\n+ - **Phase: build (slice 2)**");
+}

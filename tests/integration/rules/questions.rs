@@ -243,3 +243,19 @@ fn lone_carriage_returns_are_never_clean() {
         project.run(&["--check"]).says("lone CR");
     }
 }
+
+#[test]
+fn fields_under_a_subheading_count_for_the_block_as_they_do_for_the_engine() {
+    check(
+        "
+        //- questions.md
+        ## q-1
+           ^^^ warning open-question
+        status: answered
+        gate: validating
+
+        ### q-1b
+        status: open
+        ",
+    );
+}

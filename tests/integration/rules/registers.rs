@@ -93,3 +93,18 @@ fn a_table_without_outer_pipes_is_one_near_miss() {
         ",
     );
 }
+
+#[test]
+fn an_unclosed_line_above_the_header_hides_no_row() {
+    check(
+        "
+        //- questions.md edit
+        +
+        + | note
+        + | Id | Status | Gate |
+        + | - | - | - |
+        + | Q-001 | open | validating |
+            ^^^^^ warning open-question
+        ",
+    );
+}

@@ -106,6 +106,23 @@ fn a_cycle_is_shown_with_its_members() {
 }
 
 #[test]
+fn a_cycle_further_up_is_left_to_its_members() {
+    check(
+        "
+        //- /work/shelf/state.md
+        | schema | 4 |
+        | phase | frame |
+        | sequence_parent | shelf |
+                            ^^^^^ error invalid-sequence: circle
+        | sequence_position | 1 |
+        //- state.md edit
+        + | sequence_parent | shelf |
+        + | sequence_position | 2 |
+        ",
+    );
+}
+
+#[test]
 fn clarify_returns_to_a_later_phase() {
     let returning = |phase, to| {
         let fields = format!("//- state.md edit\n+ return_phase: {to}\n+ return_next_action: /rite-{to}");

@@ -59,3 +59,8 @@ fn each_line_that_would_be_refused_is_reported() {
         ",
     );
 }
+
+#[test]
+fn an_active_folder_with_nothing_in_it_is_no_workspace() {
+    check("//- /work/empty/.keep\n//- /ACTIVE\nempty\n^^^^^ warning invalid-active: no workspace");
+}

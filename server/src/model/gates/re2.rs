@@ -169,7 +169,10 @@ impl<'a> Reader<'a> {
             return Ok(["d", "D", "s", "S", "w", "W"].iter().any(|class| self.eat(class)));
         }
         let name = if self.eat("{") { self.until("}").map(String::from) } else { self.next().map(String::from) };
-        let is_known = |name: &str| regex_syntax::parse(&format!("\\p{{{}}}", name.trim_start_matches('^'))).is_ok();
+        // Go knows general categories and scripts, and no other property.
+        let parses =
+            |kind, name: &str| regex_syntax::parse(&format!("\\p{{{kind}={}}}", name.trim_start_matches('^'))).is_ok();
+        let is_known = |name: &str| parses("gc", name) || parses("sc", name);
         name.filter(|name| !name.contains(['=', ':']) && is_known(name)).map(|_| true).ok_or("a `\\p` class is unknown")
     }
 

@@ -1,6 +1,6 @@
 //! A question written as a `## ID` heading with fields under it.
 
-use super::Name;
+use super::{Name, Status};
 use crate::markdown::{Field, Heading, Line, indent, section_title, unwrap_markup};
 use crate::model::NearMiss;
 use crate::model::near_miss::field_line;
@@ -37,7 +37,15 @@ pub struct BlockField<'a> {
 impl<'a> Block<'a> {
     /// Every block in `lines`, which are those of `text`.
     pub(super) fn find_all(text: &'a str, lines: &[Line<'a>]) -> Vec<Self> {
-        let starts: Vec<usize> = (0..lines.len()).filter(|&number| starts_block(&lines[number..])).collect();
+        let (mut starts, mut section) = (Vec::new(), None);
+        for (number, line) in lines.iter().enumerate().filter(|(_, line)| !line.fenced) {
+            if let Some(title) = section_title(line.text).or((line.text == "##").then_some("")) {
+                section = Some(first_word(title));
+                starts.push(number);
+            } else if is_misspelt_start(&lines[number..], section.filter(|id| has_question_prefix(id))) {
+                starts.push(number);
+            }
+        }
         let ends = starts.iter().skip(1).copied().chain([lines.len()]);
         starts.iter().zip(ends).filter_map(|(&start, end)| Self::parse(text, &lines[start..end])).collect()
     }
@@ -45,7 +53,7 @@ impl<'a> Block<'a> {
     fn parse(text: &'a str, lines: &[Line<'a>]) -> Option<Self> {
         let (&heading, body) = lines.split_first()?;
         let title = Heading::as_meant(heading.text)?.title;
-        let written = title.split(|c: char| c == ':' || c.is_whitespace()).next().filter(|id| !id.is_empty())?;
+        let written = Some(first_word(title)).filter(|id| !id.is_empty())?;
         let id = unwrap_markup(written);
         let is_seen = !has_question_prefix(id) || strip_prefix_any_case(heading.text, "## q-").is_some();
         let near_miss = (!is_seen).then(|| {
@@ -111,13 +119,15 @@ impl<'a> BlockField<'a> {
         // A one-word value has no use for a second line, so a known key there is a field that slipped.
         let slipped = matches!(self.name, Some(Name::Status | Name::Gate))
             && BlockField::parse(*line).is_some_and(|field| field.name.is_some());
-        !slipped && (indent(line.text) > indent(self.first.text) || (line.fenced && self.last.fenced))
+        // An answer is replaced whole, so a fence that it leaves open must not draw in the rest of the file.
+        let is_in_its_fence = line.fenced && self.last.fenced && self.name != Some(Name::Answer);
+        !slipped && (indent(line.text) > indent(self.first.text) || is_in_its_fence)
     }
 }
 
 fn fields<'a>(text: &'a str, body: &[Line<'a>]) -> Vec<BlockField<'a>> {
     let mut fields: Vec<BlockField> = Vec::with_capacity(body.len().min(12));
-    let mut is_open = false;
+    let (mut is_open, mut is_under_subheading) = (false, false);
     for line in body.iter().filter(|line| !line.is_blank()) {
         match fields.last_mut().filter(|field| is_open && field.is_continued_by(line)) {
             Some(field) => {
@@ -125,7 +135,9 @@ fn fields<'a>(text: &'a str, body: &[Line<'a>]) -> Vec<BlockField<'a>> {
                 field.full_value = between(text, field.value, line.text.trim_end());
             }
             None => {
-                let field = BlockField::parse(*line);
+                // Under a subheading, `**Answer:**` is prose and no near miss.
+                is_under_subheading |= !fields.is_empty() && line.prose().and_then(Heading::parse).is_some();
+                let field = BlockField::parse(*line).filter(|field| field.is_exact || !is_under_subheading);
                 is_open = field.is_some();
                 fields.extend(field);
             }
@@ -134,19 +146,29 @@ fn fields<'a>(text: &'a str, body: &[Line<'a>]) -> Vec<BlockField<'a>> {
     fields
 }
 
-/// Whether the first of `lines` is a `##` heading, or a question's heading of another shape with a status of its own.
-fn starts_block(lines: &[Line]) -> bool {
-    let Some(line) = lines[0].prose() else { return false };
-    let names_question = || {
-        let title = Heading::as_meant(line).map(|heading| heading.title.trim_start_matches(['*', '`']));
-        title.is_some_and(has_question_prefix)
-    };
-    let has_status = || {
+fn first_word(title: &str) -> &str {
+    title.split(|c: char| c == ':' || c.is_whitespace()).next().unwrap_or(title)
+}
+
+/// Whether the first of `lines` is a question's heading of another shape than `## `, with fields of its own.
+///
+/// Inside the block of the question `outer`, the engine gives those fields to that one. There it must have another id,
+/// and must not hide that the engine finds `outer` open.
+fn is_misspelt_start(lines: &[Line], outer: Option<&str>) -> bool {
+    let line = lines[0].text;
+    let title = Heading::as_meant(line).map(|heading| heading.title.trim_start_matches(['*', '`']));
+    let Some(title) = title.filter(|title| has_question_prefix(title) && indent(line) <= 1) else { return false };
+    let value = |name| {
         let under = lines[1..].iter().take_while(|line| line.fenced || Heading::as_meant(line.text).is_none());
         let level_with_it = under.filter(|field| indent(field.text) == indent(line));
-        level_with_it.filter_map(|line| BlockField::parse(*line)).any(|field| field.name == Some(Name::Status))
+        level_with_it
+            .filter_map(|line| BlockField::parse(*line))
+            .find(|field| field.name == Some(name))
+            .map(|field| field.value)
     };
-    section_title(line).is_some() || line == "##" || (indent(line) <= 1 && names_question() && has_status())
+    let Some(status) = value(Name::Status) else { return false };
+    let borrows_gate = || Status::parse(status) == Some(Status::Open) && value(Name::Gate).is_none();
+    outer.is_none_or(|outer| outer != first_word(title) && !borrows_gate())
 }
 
 /// Whether `id` starts as DevRites' own question ids do.

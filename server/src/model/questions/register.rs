@@ -7,8 +7,13 @@ use crate::markdown::{Line, Row, unwrap_markup};
 use crate::model::NearMiss;
 use crate::text::{between, line_ending};
 
-/// The known columns of a register, each with its index.
-type Columns = Arc<[(Name, usize)]>;
+/// What the header of a register says.
+#[derive(Clone, Debug)]
+struct Columns {
+    /// Each with its index.
+    known: Arc<[(Name, usize)]>,
+    count: usize,
+}
 
 /// One question of a register.
 #[derive(Debug)]
@@ -24,19 +29,25 @@ pub struct RegisterRow<'a> {
 impl<'a> RegisterRow<'a> {
     fn new(row: Row<'a>, columns: &Columns) -> Self {
         let cells: Vec<&str> = row.cells().collect();
-        let first_is_id = !columns.iter().any(|&(name, index)| index == 0 && matches!(name, Name::Status | Name::Gate));
+        let first_is_id =
+            !columns.known.iter().any(|&(name, index)| index == 0 && matches!(name, Name::Status | Name::Gate));
         let id = cells.first().filter(|_| first_is_id).map_or(&row.text[..0], |cell| unwrap_markup(cell.trim()));
         Self { row, id, cells, columns: columns.clone() }
     }
 
     /// The index of the column called `name`, which a short row may not reach.
     pub fn column(&self, name: Name) -> Option<usize> {
-        self.columns.iter().find(|&&(known, _)| known == name).map(|&(_, index)| index)
+        self.columns.known.iter().find(|&&(known, _)| known == name).map(|&(_, index)| index)
     }
 
     /// The trimmed cell in the column called `name`.
     pub fn get(&self, name: Name) -> Option<&'a str> {
         self.cells.get(self.column(name)?).map(|cell| cell.trim())
+    }
+
+    /// Whether a stray `|` may have pushed other text into the `Answer` cell.
+    pub fn has_unclear_answer(&self) -> bool {
+        self.cells.len() > self.columns.count && self.get(Name::Answer).is_some_and(|cell| !cell.is_empty())
     }
 
     /// Whether the row only fills an empty table.
@@ -68,6 +79,8 @@ pub(super) fn find_all<'a>(text: &'a str, lines: &[Line<'a>]) -> (Vec<RegisterRo
         };
         if let Some(header) = header.filter(starts_table) {
             table = header;
+            // To the engine an unclosed line is no row, so the next one may be the header.
+            previous_row = previous_row.filter(|_| table.is_some() || row.text.ends_with('|') && row.text.len() > 1);
             near_misses.extend(table.as_ref().and_then(|columns| misspelt_header(row, columns)));
             continue;
         }
@@ -110,11 +123,12 @@ fn columns(header: Row) -> Option<Columns> {
         let name = Name::parse(unwrap_markup(cell.trim()));
         columns.extend(name.filter(|name| columns.iter().all(|(known, _)| known != name)).map(|name| (name, index)));
     }
-    [Name::Status, Name::Gate].iter().all(|name| columns.iter().any(|(known, _)| known == name)).then(|| columns.into())
+    let is_register = [Name::Status, Name::Gate].iter().all(|name| columns.iter().any(|(known, _)| known == name));
+    is_register.then(|| Columns { known: columns.into(), count: header.cells().count() })
 }
 
 fn misspelt_header<'a>(header: Row<'a>, columns: &Columns) -> Option<NearMiss<'a>> {
-    let mut needed = columns.iter().filter(|(name, _)| matches!(name, Name::Status | Name::Gate));
+    let mut needed = columns.known.iter().filter(|(name, _)| matches!(name, Name::Status | Name::Gate));
     let misspelt = needed.find_map(|&(name, index)| {
         let cell = header.cells().nth(index)?.trim();
         let (meant, cause) = (format!("the `{}` column", name.as_str()), "it wants the plain word");

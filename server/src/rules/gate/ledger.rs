@@ -48,11 +48,11 @@ fn unmet(ledger: Parsed<Ledger>, gate: &Gate, must_be_met: bool) -> Option<Findi
         (Standing::WithoutEvidence, _) => {
             (format!("the gate {id} is ticked without evidence"), "say what was seen in `EVIDENCE:`")
         }
-        (Standing::NotRun, _) => (format!("the gate {id} is ticked, but its evidence is not from a run"), RUN),
+        (Standing::NotRun, None) => (format!("the gate {id} is ticked, but its evidence is not from a run"), RUN),
         (Standing::Outdated, None) => {
             (format!("the evidence of {id} is not for its present CHECK, EXPECT and CWD"), RUN)
         }
-        (Standing::Outdated, Some(mark)) => {
+        (Standing::NotRun | Standing::Outdated, Some(mark)) => {
             let problem = format!("the evidence of {id} cannot be verified, since a later engine wrote this file");
             let finding = Finding::new(&UNMET_GATE, at, problem, "ask that engine");
             return Some(finding.related(ledger.at(mark), "new to us").lowered_to(Severity::Information));

@@ -17,11 +17,7 @@ pub(super) fn check(subject: &Subject, findings: &mut Vec<Finding>) {
     let finding = |problem: &str, help: &str| Finding::new(&STALE_READINESS, review.at(recorded), problem, help);
     if let Some(principles) = subject.shared.files.get(PRINCIPLES).filter(|file| file.fault.is_some()) {
         let finding = finding("the digest cannot be made, since principles.md cannot be read", "mend that file");
-        // A check of this workspace alone would not show the shared file's own finding.
-        return findings.push(Finding {
-            is_echo: !subject.around.is_named,
-            ..finding.related(principles.first_line(), "unreadable")
-        });
+        return findings.push(Finding { is_echo: true, ..finding.related(principles.first_line(), "unreadable") });
     }
     let is_unreadable = |name: &&str| subject.workspace.files.get(*name).is_some_and(|file| file.fault.is_some());
     let lacks_input =

@@ -79,9 +79,14 @@ fn a_folder_stays_in_the_project() {
 #[test]
 fn a_pattern_is_judged_as_go_does() {
     let expecting = |pattern| replaced("", "gates.md", "test result: ok", pattern);
-    for valid in
-        [r"/\Q(\E/", "/a{/", "/a{1000}/ims", r"/(?i)(?P<n>[]\d-]+?)\pL[[:alpha:]]\x{1F331}/", "a plain (", "/(/g"]
-    {
+    for valid in [
+        r"/\Q(\E/",
+        "/a{/",
+        "/a{1000}/ims",
+        r"/(?i)(?P<n>[]\d-]+?)\pL\p{^Greek}\p{Any}[[:alpha:]]\x{1F331}/",
+        "a plain (",
+        "/(/g",
+    ] {
         passes(&expecting(valid), "invalid-gate");
     }
     for invalid in [
@@ -94,6 +99,7 @@ fn a_pattern_is_judged_as_go_does() {
         "/a**/",
         "/[z-a]/",
         r"/\p{Nope}/",
+        r"/\p{Emoji}/",
         "/*/",
     ] {
         blocks(&expecting(invalid), "invalid-gate", "not valid RE2");
@@ -147,7 +153,11 @@ fn a_runnable_gate_is_met_by_the_evidence_of_its_own_definition() {
 
 #[test]
 fn evidence_of_a_later_engine_is_unverified_and_not_stale() {
-    for (old, new) in [("=v1", "=v2"), ("  EXPECT: test result: ok", "  INPUTS: src\n  EXPECT: ok")] {
+    for (old, new) in [
+        ("=v1", "=v2"),
+        ("  EXPECT: test result: ok", "  INPUTS: src\n  EXPECT: ok"),
+        ("  EVIDENCE: automatic-", "  SHA256: a\n  EVIDENCE: "),
+    ] {
         let findings = after_a_run("prove", old, new).findings(&["--gate", ".devrites/work/seed-swap/gates.md"]);
         assert!(matches!(&findings[..], [only] if only.severity == "information"), "{findings:#?}");
         assert!(findings[0].message.contains("cannot be verified"));

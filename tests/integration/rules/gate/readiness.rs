@@ -126,6 +126,8 @@ fn the_digest_of_a_later_engine_is_unverified_and_not_stale() {
 fn unreadable_principles_block_the_workspace_once() {
     let project = Project::new("//- /principles.md link ACTIVE");
     assert_eq!(project.faults(&["--gate"]), ["unreadable-file"]);
-    assert_eq!(project.faults(&["--gate", ".devrites/work/seed-swap"]), [RULE]);
+    for path in [".devrites/work", ".devrites/work/seed-swap", ".devrites/work/seed-swap/eng-review.md"] {
+        assert_eq!(project.faults(&["--gate", path]), [RULE]);
+    }
     assert_eq!(Project::new(&(in_phase("plan") + "//- eng-review.md\nLater.")).faults(&["--gate"]), NONE);
 }

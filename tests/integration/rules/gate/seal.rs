@@ -112,6 +112,11 @@ fn each_malformed_note_is_reported() {
         ^^^^^ warning stale-note: not indented
           QUOTE: x
           ^^^^^ warning stale-note: twice
+        - NOTE-004: a title
+          that wraps
+          SUBJECT: src/a.rs
+          ^^^^^^^ warning stale-note: belongs to no note
+          QUOTE: x
         ```
         - NOTE-003: an example
         ```
