@@ -47,8 +47,10 @@ export class Buffers implements Disposable {
     for (const document of edited) {
       const onDisk = await contentOnDisk(document);
       if (onDisk === undefined || ![this.agreed.get(document), content(document.getText())].includes(onDisk)) {
+        // Of edits that were restored from an earlier window, it is not known what text they started from.
+        const cause = this.agreed.has(document) ? "has changed" : "may have changed";
         throw new Error(
-          `${basename(document.fileName)} has unsaved edits and has changed on disk; merge or revert them, and try again`,
+          `${basename(document.fileName)} has unsaved edits and ${cause} on disk; merge or revert them, and try again`,
         );
       }
     }

@@ -4,7 +4,7 @@ import { env, type Memento, workspace as editor } from "vscode";
 import type { Buffers } from "./buffers";
 import { notify } from "./notify";
 import { askForAnswer, askForReason, askWhichQuestion } from "./prompts";
-import { DROP, type Outcome, RESOLVE, type Target } from "./protocol";
+import { DROP, isHalfDone, type Outcome, RESOLVE, type Target } from "./protocol";
 import type { Server } from "./server";
 import { findQuestion, findWorkspace, folderOf, namesAmong, openQuestions, targetOf } from "./status";
 import { messageOf } from "./text";
@@ -42,7 +42,11 @@ export class Inbox {
         this.report(await this.record(command, target), target);
       }
     } catch (error) {
-      this.refuse(messageOf(error), command, target);
+      if (isHalfDone(error)) {
+        notify("Error", messageOf(error), { "Try Again": () => this.run(command, target) });
+      } else {
+        this.refuse(messageOf(error), command, target);
+      }
     }
   }
 
@@ -63,11 +67,13 @@ export class Inbox {
     }
     const draft = this.drafts.get<string>(draftKey(command, target)) ?? question.typed_answer ?? "";
     const text = await (command === DROP ? askForReason : askForAnswer)(question, draft);
+    if (text?.trim() && !question.options.some((option) => option.text === text)) {
+      await this.drafts.update(draftKey(command, target), text);
+    }
     return text === undefined ? undefined : { ...target, text };
   }
 
   private async record(command: string, target: Target): Promise<Outcome> {
-    await this.drafts.update(draftKey(command, target), target.text);
     await this.buffers.save(folderOf(target.uri));
     const outcome = await this.server.execute(command, target);
     await this.drafts.update(draftKey(command, target), undefined);
@@ -77,7 +83,7 @@ export class Inbox {
   private report({ message, next }: Outcome, { uri }: Target): void {
     const id = next.paused_on;
     const pause = id ? ` ${id} still holds the pause.` : "";
-    notify("Information", `${message}${pause} Next: ${next.advice ?? next.command}`, {
+    notify("Information", `${message}${pause} Next: ${next.advice}`, {
       ...(id && { Answer: () => this.run(RESOLVE, { uri, id }) }),
       Copy: () => env.clipboard.writeText(next.command),
     });

@@ -36,7 +36,7 @@ export function askForAnswer(question: Question, draft: string): Promise<string 
   picker.title = wording(question);
   picker.placeholder = options.length > 0 ? "Pick an option, or type your own answer" : "Type your answer";
   picker.ignoreFocusOut = true;
-  picker.value = options.some(({ text }) => text === draft) ? "" : draft;
+  picker.value = draft;
   picker.onDidChangeValue(list);
   list();
   picker.show();

@@ -1,6 +1,6 @@
 // The shapes of docs/protocol.md, as far as this client reads them.
 
-import { type Location, NotificationType, RequestType } from "vscode-languageclient/node";
+import { type Location, NotificationType, RequestType, ResponseError } from "vscode-languageclient/node";
 
 export interface Status {
   workspaces: Workspace[];
@@ -61,7 +61,7 @@ export interface Target {
 
 export interface Outcome {
   message: string;
-  next: { command: string; advice: string | null; paused_on: string | null };
+  next: { command: string; advice: string; paused_on: string | null };
 }
 
 export const RESOLVE = "devrites.resolveQuestion";
@@ -69,3 +69,8 @@ export const DROP = "devrites.dropQuestion";
 
 export const StatusRequest = new RequestType<{ uri?: string }, Status, void>("devrites/status");
 export const StatusChanged = new NotificationType<Status & { new_pauses: Target[] }>("devrites/statusChanged");
+
+/** Whether a command failed after it wrote `questions.md`, so that the very same command finishes it. */
+export function isHalfDone(error: unknown): boolean {
+  return error instanceof ResponseError && (error.data as { half_done?: boolean } | undefined)?.half_done === true;
+}

@@ -42,8 +42,8 @@ editorTest("AFK and batch files are highlighted, and Markdown stays Markdown", a
 
   await editor.open(project.path(STATE));
   await sees(language, "Markdown");
-  await editor.command("Markdown: Open Preview to the Side");
-  await sees(editor.activeTab, "Preview state.md");
+  await editor.command("Markdown: Open Locked Preview to the Side");
+  await sees(editor.activeTab, "[Preview] state.md");
 });
 
 editorTest("an id has a hover and a definition", async ({ project, start }) => {

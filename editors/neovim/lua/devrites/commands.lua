@@ -31,7 +31,7 @@ local function report(outcome)
   if outcome.next.paused_on then
     table.insert(lines, outcome.next.paused_on .. ' still holds the pause.')
   end
-  table.insert(lines, 'Next: ' .. (outcome.next.advice or outcome.next.command))
+  table.insert(lines, 'Next: ' .. outcome.next.advice)
   display.tell(lines, vim.log.levels.INFO)
 end
 

@@ -36,5 +36,5 @@
 
 ---@class devrites.Outcome
 ---@field message string
----@field next { command: string, advice?: string, paused_on?: string }
+---@field next { command: string, advice: string, paused_on?: string }
 ---@field files string[]
