@@ -7,6 +7,10 @@ tools="$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)/target/tools"
 use_conda() {
   local prefix="$tools/${1/=/-}"
   if [[ ! -s "$prefix/conda-meta/history" ]]; then
+    if ! command -v micromamba >/dev/null; then
+      echo "installing $1 needs micromamba on PATH" >&2
+      exit 2
+    fi
     micromamba create --quiet --yes --prefix "$prefix" --channel conda-forge "$1"
   fi
   PATH="$prefix/bin:$PATH"
