@@ -27,17 +27,18 @@ pub fn load_shared(root: &Path) -> Shared {
         explore(&entry, kind, layout::relative(&entry.path(), root), Arc::make_mut(&mut shared.entries));
     }
     match subfolders(&root.join(WORK)) {
-        Ok(folders) => shared.slugs = Arc::new(folders.iter().map(|folder| layout::name_of(folder)).collect()),
+        Ok(folders) => shared.slugs = Arc::new(folders.map(|folder| name_of(&folder)).collect()),
         Err(fault) => add(&mut shared, root.join(WORK), Err(fault)),
     }
-    let is_empty = |slug: &String| {
-        let is_markdown = |(entry, _): &(DirEntry, FileType)| layout::is_markdown(&entry.file_name().to_string_lossy());
-        list(&shared.workspace_folder(slug)).is_ok_and(|entries| !entries.iter().any(is_markdown))
-    };
-    if let Some(slug) = shared.active().map(String::from).filter(is_empty) {
+    if let Some(slug) = shared.active().map(String::from).filter(|slug| has_no_markdown(&shared.workspace_folder(slug)))
+    {
         Arc::make_mut(&mut shared.slugs).remove(&slug);
     }
     shared
+}
+
+fn has_no_markdown(folder: &Path) -> bool {
+    list(folder).is_ok_and(|entries| !entries.iter().any(|(entry, _)| layout::is_markdown(&name_of(entry))))
 }
 
 fn add(shared: &mut Shared, path: PathBuf, text: Result<String, Fault>) {
@@ -61,14 +62,17 @@ fn load_specs(shared: &mut Shared, folder: &Path, depth: usize) {
 
 /// The folders in `work/` or `archive/`, sorted. A link counts, so that it can be reported.
 pub fn workspace_folders(shelf: &Path) -> Vec<PathBuf> {
-    subfolders(shelf).unwrap_or_default()
+    let mut folders: Vec<PathBuf> = subfolders(shelf).into_iter().flatten().map(|entry| entry.path()).collect();
+    folders.sort_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
+    folders
 }
 
-fn subfolders(shelf: &Path) -> Result<Vec<PathBuf>, Fault> {
-    let entries = list(shelf)?.into_iter().filter(|(_, kind)| kind.is_dir() || kind.is_symlink());
-    let mut folders: Vec<PathBuf> = entries.map(|(entry, _)| entry.path()).collect();
-    folders.sort_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
-    Ok(folders)
+fn subfolders(shelf: &Path) -> Result<impl Iterator<Item = DirEntry> + use<>, Fault> {
+    Ok(list(shelf)?.into_iter().filter(|(_, kind)| kind.is_dir() || kind.is_symlink()).map(|(entry, _)| entry))
+}
+
+fn name_of(entry: &DirEntry) -> String {
+    entry.file_name().to_string_lossy().into_owned()
 }
 
 /// The workspace in `folder`; an empty one if there is none.
@@ -82,7 +86,7 @@ pub fn load_workspace(folder: &Path) -> Workspace {
         Err(fault) => workspace.unreadable = Some(File::read(folder.into(), Err(fault))),
         Ok(listed) => {
             for (entry, kind) in listed {
-                let name = entry.file_name().to_string_lossy().into_owned();
+                let name = name_of(&entry);
                 let text = Workspace::reads(&name).then(|| read_text(&entry.path())).flatten();
                 let size = || text.as_ref()?.as_ref().ok().map(|text| text.len() as u64);
                 if kind.is_file() {
@@ -103,7 +107,7 @@ fn explore(entry: &DirEntry, kind: FileType, name: String, entries: &mut BTreeMa
     let inside = (kind.is_dir() && name.matches('/').count() < DEEPEST).then(|| list(&entry.path()).ok()).flatten();
     let is_unexplored = inside.is_none() && (kind.is_dir() || kind.is_symlink());
     for (child, kind) in inside.into_iter().flatten() {
-        explore(&child, kind, format!("{name}/{}", child.file_name().to_string_lossy()), entries);
+        explore(&child, kind, format!("{name}/{}", name_of(&child)), entries);
     }
     entries.insert(name, if is_unexplored { Entry::Unexplored } else { Entry::Other });
 }
