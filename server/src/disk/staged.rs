@@ -33,6 +33,8 @@ impl Staged {
     }
 
     pub fn rename_into_place(self) -> io::Result<()> {
+        #[cfg(feature = "test-seams")]
+        fail_once_if_asked(&self.target)?;
         self.file.persist(&self.target)?;
         // Makes the rename outlast a power cut, where the system can sync a folder at all.
         self.target.parent().map(|folder| File::open(folder)?.sync_all());
@@ -42,6 +44,14 @@ impl Staged {
 
 fn staged_name(name: &str) -> String {
     format!(".{name}.staged")
+}
+
+/// An unprivileged test has no other way to stop one rename in a folder and not the other.
+#[cfg(feature = "test-seams")]
+fn fail_once_if_asked(target: &Path) -> io::Result<()> {
+    static FAILED: std::sync::OnceLock<()> = std::sync::OnceLock::new();
+    let is_asked = std::env::var_os("DEVRITES_TEST_FAILED_RENAME").is_some_and(|name| target.ends_with(name));
+    if is_asked && FAILED.set(()).is_ok() { Err(io::ErrorKind::ResourceBusy.into()) } else { Ok(()) }
 }
 
 /// Only a privileged writer can give a file away, and only such a writer would otherwise lock its owner out.

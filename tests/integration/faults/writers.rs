@@ -1,15 +1,15 @@
-//! Writers that race, wait or are killed.
+//! Writers that race, wait, stop halfway or are killed.
 
 use std::fs::{self, File};
 use std::os::unix::fs::MetadataExt;
-use std::process::{Child, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::time::Instant;
 
 use serde_json::json;
 
 use crate::lsp::{HOLDER, PAUSED, QUESTIONS, RESOLVE, STATE};
-use crate::support::Project;
-use crate::support::client::HELIX;
+use crate::support::client::{Client, HELIX};
+use crate::support::{Outcome, Project};
 
 const ANSWER: [&str; 3] = ["resolve", HOLDER, "By post"];
 
@@ -84,6 +84,45 @@ fn a_kill_at_any_moment_leaves_whole_files_and_a_repeat_finishes() {
         }
         let (inode, mut first) = (|project: &Project| fs::metadata(project.path(QUESTIONS)).unwrap().ino(), None);
         kill_and_repeat(&finished, |project| *first.get_or_insert_with(|| inode(project)) != inode(project));
+    }
+}
+
+fn failing_to_rename(name: &str, mut command: Command) -> Command {
+    command.env("DEVRITES_TEST_FAILED_RENAME", name);
+    command
+}
+
+#[test]
+fn a_failed_rename_says_how_far_the_request_got_and_a_repeat_finishes() {
+    let finished = Project::new(PAUSED);
+    finished.run(&ANSWER).exits(0);
+    for (name, said) in [(QUESTIONS, "cannot write"), (STATE, "questions.md is written, but state.md is not")] {
+        let project = Project::new(PAUSED);
+        let before = project.read(name);
+        Outcome::of(&mut failing_to_rename(name, project.command(&ANSWER))).exits(1).says(said);
+        assert_eq!(project.read(name), before);
+        project.run(&ANSWER).exits(0);
+        assert_eq!(project.snapshot(), finished.snapshot());
+    }
+}
+
+#[test]
+fn an_editor_learns_whether_a_failed_command_is_half_done_and_can_repeat_it() {
+    let finished = Project::new(PAUSED);
+    finished.run(&ANSWER).exits(0);
+    for (name, data) in [(QUESTIONS, json!(null)), (STATE, json!({ "half_done": true }))] {
+        for text in [Some("By post"), None] {
+            let project = Project::new(PAUSED);
+            let mut client = Client::spawn(&project, &mut failing_to_rename(name, project.command(&[])));
+            client.initialize(HELIX, json!({}));
+            client.open(QUESTIONS);
+            if text.is_none() {
+                client.type_answer(" By post");
+            }
+            assert_eq!(client.run(RESOLVE, HOLDER, text).unwrap_err()["data"], data);
+            client.run(RESOLVE, HOLDER, text).unwrap();
+            assert_eq!(project.snapshot(), finished.snapshot());
+        }
     }
 }
 
