@@ -43,7 +43,7 @@ pub enum Refusal {
     Unreadable,
     #[error(
         "the answer would change other questions in questions.md; \
-         close a code fence that is left open in it, or indent all the rows of its table alike"
+         close a code fence that is left open in it, start each question with `## `, or indent its table's rows alike"
     )]
     ChangesOthers,
     #[error("the row of {} has more cells than its header, so its answer is unclear; write `|` in a cell as `\\|`", excerpt(.0))]

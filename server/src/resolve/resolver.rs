@@ -106,11 +106,11 @@ pub fn resolve(before: &Texts, requests: &[Request], time: &str) -> Result<Resol
     }
     let written = Questions::parse(&texts.questions);
     let roster = written.roster(Some(&state));
-    if !outcomes.iter().all(|(id, outcome)| roster.get(id).is_some_and(|question| outcome.is_recorded_in(question))) {
-        return Err(Refusal::Unreadable);
-    }
     if !ids_of(roster).eq(ids_of(judge.roster)) {
         return Err(Refusal::ChangesOthers);
+    }
+    if !outcomes.iter().all(|(id, outcome)| roster.get(id).is_some_and(|question| outcome.is_recorded_in(question))) {
+        return Err(Refusal::Unreadable);
     }
     let next = Next::after(&State::parse(&texts.state), roster, &steps);
     Ok(Resolution { texts, steps, refusal, next })

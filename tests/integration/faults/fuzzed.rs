@@ -24,3 +24,18 @@ fn an_answer_that_would_cut_a_table_from_its_header_is_refused() {
     project.run(&["resolve", "q-1", "Yes"]).exits(1).says("would change other questions");
     assert_eq!(project.snapshot(), before);
 }
+
+#[test]
+fn an_answer_that_would_also_close_a_question_under_a_misspelt_heading_is_refused() {
+    for heading in ["#**q-2", "### **q-2 Which size?**", "### q-2"] {
+        let input = format!(
+            "//- questions.md\n## q-1\nstatus: open\ngate: advisory\nquestion: Which?\n\n\
+             {heading}\nstatus: open\nquestion: Which size?\nanswer: A draft\n"
+        );
+        resolving(&input);
+        let project = Project::new(&input);
+        let before = project.snapshot();
+        project.run(&["resolve", "q-1", "Yes"]).exits(1).says("start each question with `## `");
+        assert_eq!(project.snapshot(), before);
+    }
+}

@@ -171,6 +171,20 @@ fn a_heading_of_another_level_is_a_near_miss() {
 }
 
 #[test]
+fn a_heading_that_is_bold_throughout_is_a_near_miss() {
+    check(
+        "
+        //- questions.md edit
+        + ## **q-7 Which tin?**
+          ^^^^^^^^^^^^^^^^^^^^^ warning unread-field: write `## q-7 Which tin?`
+        + status: dropped
+        + answered_at: 2026-03-04T15:00:00Z
+        + answer: asked twice
+        ",
+    );
+}
+
+#[test]
 fn a_near_miss_yields_to_the_field_that_the_engine_reads() {
     check(
         "

@@ -54,10 +54,11 @@ impl<'a> Block<'a> {
         let (&heading, body) = lines.split_first()?;
         let title = Heading::as_meant(heading.text)?.title;
         let written = Some(first_word(title)).filter(|id| !id.is_empty())?;
-        let id = unwrap_markup(written);
+        let id = id_in(title);
         let is_seen = !has_question_prefix(id) || strip_prefix_any_case(heading.text, "## q-").is_some();
         let near_miss = (!is_seen).then(|| {
-            let respelt = format!("## {id}{}", &title[written.len()..]);
+            let opener = unwrap_markup(written).strip_suffix(id).unwrap_or_default();
+            let respelt = format!("## {id}{}", title[written.len()..].replacen(opener, "", 1));
             NearMiss::new(heading.text, "a question", "it wants `##`, one space and the bare id", respelt)
         });
         let last = lines.iter().rfind(|line| !line.is_blank())?;
@@ -150,14 +151,20 @@ fn first_word(title: &str) -> &str {
     title.split(|c: char| c == ':' || c.is_whitespace()).next().unwrap_or(title)
 }
 
+/// The id that starts `title`, without markup that encloses it or that opens before it and closes later.
+fn id_in(title: &str) -> &str {
+    let word = unwrap_markup(first_word(title));
+    Some(word.trim_start_matches(['*', '`'])).filter(|bare| has_question_prefix(bare)).unwrap_or(word)
+}
+
 /// Whether the first of `lines` is a question's heading of another shape than `## `, with fields of its own.
 ///
 /// Inside the block of the question `outer`, the engine gives those fields to that one. There it must have another id,
 /// and must not hide that the engine finds `outer` open.
 fn is_misspelt_start(lines: &[Line], outer: Option<&str>) -> bool {
     let line = lines[0].text;
-    let title = Heading::as_meant(line).map(|heading| heading.title.trim_start_matches(['*', '`']));
-    let Some(title) = title.filter(|title| has_question_prefix(title) && indent(line) <= 1) else { return false };
+    let id = Heading::as_meant(line).map(|heading| id_in(heading.title));
+    let Some(id) = id.filter(|id| has_question_prefix(id) && indent(line) <= 1) else { return false };
     let value = |name| {
         let under = lines[1..].iter().take_while(|line| line.fenced || Heading::as_meant(line.text).is_none());
         let level_with_it = under.filter(|field| indent(field.text) == indent(line));
@@ -168,7 +175,7 @@ fn is_misspelt_start(lines: &[Line], outer: Option<&str>) -> bool {
     };
     let Some(status) = value(Name::Status) else { return false };
     let borrows_gate = || Status::parse(status) == Some(Status::Open) && value(Name::Gate).is_none();
-    outer.is_none_or(|outer| outer != first_word(title) && !borrows_gate())
+    outer.is_none_or(|outer| outer != id && !borrows_gate())
 }
 
 /// Whether `id` starts as DevRites' own question ids do.
