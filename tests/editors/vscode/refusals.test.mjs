@@ -5,6 +5,9 @@ import { eventually, sees } from "./support/editor.mjs";
 import { ADVISORY, BLOCKING, closed, QUESTIONS, STATE, WORKSPACE } from "./support/project.mjs";
 import { editorTest } from "./support/session.mjs";
 
+// It says "may have" if the disk changes before the extension, which runs behind the window, has heard of the file.
+const DIVERGED = /questions.md has unsaved edits and (has|may have) changed on disk/;
+
 editorTest("an edited buffer that is behind the disk is never saved", async ({ project, start, expectFiles }) => {
   const editor = await start();
   await editor.open(project.path(QUESTIONS), 1, 12);
@@ -15,7 +18,7 @@ editorTest("an edited buffer that is behind the disk is never saved", async ({ p
 
   await editor.statusItem.click();
   await editor.answer(BLOCKING.text, "By lot");
-  await sees(editor.notices, /questions.md has unsaved edits and has changed on disk.*"By lot"/);
+  await sees(editor.notices, new RegExp(`${DIVERGED.source}.*"By lot"`));
   assert.deepEqual(project.files(), moved);
   await sees(editor.text, "# Questions of mine");
   assert.equal(await editor.dirtyTabs.count(), 1);
@@ -37,7 +40,7 @@ editorTest("a pause is noticed though an edited buffer lacks its question", asyn
 
   pause();
   await editor.press("Answer", "seed-swap waits for you");
-  await sees(editor.notices, "questions.md has unsaved edits and has changed on disk");
+  await sees(editor.notices, DIVERGED);
   await expectFiles(paused);
   await sees(editor.text, "# Questions of mine");
 });
