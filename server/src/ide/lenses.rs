@@ -36,9 +36,8 @@ pub fn of(scope: Scope, check: impl FnOnce() -> Arc<Report>) -> Vec<Lens> {
         title: format!("Phase {}: {}", phase.name(), verdict(&check())),
         invocation: None,
     });
-    let paused = state.model.distinct_pauses().filter_map(|pause| Some((pause.id, roster.get(pause.id)?)));
-    let open = paused.filter(|(_, question)| question.is_open());
-    verdict.into_iter().chain(open.flat_map(|(place, question)| on_question(place, question))).collect()
+    let on_pauses = roster.sound_pauses(state.model).flat_map(|(pause, question)| on_question(pause.id, question));
+    verdict.into_iter().chain(on_pauses).collect()
 }
 
 /// Names only rules, since editors read icons and the like out of a lens's title.

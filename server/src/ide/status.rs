@@ -97,7 +97,7 @@ impl<P> WorkspaceStatus<P> {
             present: workspace.filled(section.file).is_some(),
             location: workspace.files.get(section.file).and_then(|file| locate(&file.first_line())),
         });
-        let paused = state.iter().flat_map(|state| state.model.distinct_pauses()).map(|pause| pause.id);
+        let paused = state.iter().flat_map(|state| roster.sound_pauses(state.model));
         let at_phase =
             state.map(|state| value(Key::Phase).map_or(state.document.first_line(), |phase| state.at(phase)));
         let next = state.map(|state| Next::in_workspace(&state, roster));
@@ -109,7 +109,7 @@ impl<P> WorkspaceStatus<P> {
             sections: sections.collect(),
             open_questions: roster.open().map(|question| QuestionStatus::new(workspace, question, locate)).collect(),
             afk_slices_remaining: state.and_then(|state| state.afk_slices_remaining()),
-            paused_on: paused.filter(|id| roster.get(id).is_some_and(Question::is_open)).map(String::from).collect(),
+            paused_on: paused.map(|(pause, _)| pause.id.into()).collect(),
             next_command: next.map(|next| next.aimed_unless_active(&workspace.slug, active).command),
             gate: GateStatus::new(report, locate),
             location: at_phase.and_then(|at| locate(&at)),

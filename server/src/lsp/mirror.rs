@@ -39,8 +39,8 @@ pub async fn show(session: &Session, unit: &Unit, files: &[Written<'_>]) -> bool
     // A typed answer is on the disk now, so its buffer is merely behind.
     files.iter().filter_map(|file| file.buffer(session)).for_each(|mut buffer| buffer.agree());
     // A new buffer beside our old copy of the other file would look like drift.
-    let loaded = || session.store.lock().get(unit).and_then(|(_, loaded)| loaded);
-    let is_read_back = || loaded().is_some_and(|loaded| files.iter().all(|file| file.is_in(&loaded.workspace)));
+    let is_read_back =
+        || session.loaded(unit).is_some_and(|loaded| files.iter().all(|file| file.is_in(&loaded.workspace)));
     session.loads.idle_or(is_read_back).await;
     !session.profile().manages_buffers && files.iter().filter_map(|file| send_edit(session, file)).count() > 0
 }

@@ -54,8 +54,7 @@ impl Pauses {
                 || roster.get(id).and_then(Question::outcome).is_some()
         };
         known.retain(|id| !is_over(id));
-        let sound =
-            state.distinct_pauses().map(|pause| pause.id).filter(|id| roster.get(id).is_some_and(Question::is_open));
+        let sound = roster.sound_pauses(state.model).map(|(pause, _)| pause.id);
         let open = sound.filter(|&id| known.insert(id.into()) && !is_first_look).map(String::from).collect();
         let broken: BTreeSet<String> = broken_pauses(workspace).map(String::from).collect();
         let before = self.known_broken.insert(workspace.slug.clone(), broken.clone()).unwrap_or_default();
@@ -71,7 +70,7 @@ fn broken_pauses(workspace: &Workspace) -> impl Iterator<Item = &str> {
 /// Tells every kind of client that the agent is stuck on one of `ids`, unless the files mend themselves soon.
 pub async fn warn_if_still_broken(session: Arc<Session>, unit: Unit, ids: Vec<String>) -> Option<()> {
     tokio::time::sleep(TIME_TO_WRITE).await;
-    let loaded = session.store.lock().get(&unit)?.1?;
+    let loaded = session.loaded(&unit)?;
     let ids: BTreeSet<&str> = ids.iter().map(String::as_str).collect();
     let id = broken_pauses(&loaded.workspace).find(|id| ids.contains(id))?;
     let (slug, id) = (excerpt(&loaded.workspace.slug), excerpt(id));

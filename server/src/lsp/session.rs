@@ -17,7 +17,7 @@ use super::loader::Job;
 use super::pauses::Pauses;
 use super::profile::Profile;
 use super::queue::{Priority, Queue};
-use super::store::{Root, Store, Unit};
+use super::store::{Loaded, Root, Store, Unit};
 use super::typing::Typing;
 use super::uri::Address;
 use super::view::View;
@@ -78,6 +78,11 @@ impl Session {
 
     pub fn roots(&self) -> Vec<PathBuf> {
         self.store.lock().roots.keys().cloned().collect()
+    }
+
+    /// The workspace of `unit` as last read from the disk.
+    pub fn loaded(&self, unit: &Unit) -> Option<Arc<Loaded>> {
+        self.store.lock().get(unit)?.1
     }
 
     /// The slug in the `ACTIVE` of the root that holds the workspace in `folder`.

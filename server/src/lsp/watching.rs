@@ -177,8 +177,7 @@ fn follow_in_root(session: &Arc<Session>, path: &Path) {
 }
 
 fn was_unreadable(session: &Session, folder: &Path) -> bool {
-    let loaded = session.store.lock().get(&Unit::Workspace(folder.into())).and_then(|(_, loaded)| loaded);
-    loaded.is_some_and(|loaded| loaded.workspace.unreadable.is_some())
+    session.loaded(&Unit::Workspace(folder.into())).is_some_and(|loaded| loaded.workspace.unreadable.is_some())
 }
 
 /// Reads again each workspace whose seal names one of `paths`, or a file under one.

@@ -25,8 +25,7 @@ pub struct Next {
 impl Next {
     /// Answering the question that holds the pause or else blocks, or failing that, resuming the phase.
     pub fn in_workspace(state: &State, roster: Roster) -> Self {
-        let paused =
-            state.distinct_pauses().filter_map(|pause| roster.get(pause.id)).find(|question| question.is_open());
+        let paused = roster.sound_pauses(state).next().map(|(_, question)| question);
         let blocking = || roster.iter().find(|question| question.blocks() && !question.id.is_empty());
         let command = match paused.or_else(blocking) {
             Some(question) => format!("{RESOLVE}{} \"<answer>\"", shell_word(question.id)),

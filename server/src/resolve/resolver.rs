@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::{Next, Refusal, clear_pauses, questions};
 use crate::model::artifact::{LARGEST_FILE, QUESTIONS, STATE};
-use crate::model::questions::{Outcome, Question, Questions, RegisterRow, Roster, Status};
+use crate::model::questions::{Outcome, Questions, RegisterRow, Roster, Status};
 use crate::model::{BatchLine, Key, Schema, State};
 use crate::text::excerpt;
 
@@ -137,7 +137,7 @@ struct Judge<'a> {
 impl<'a> Judge<'a> {
     fn new(state: &State<'a>, roster: Roster<'a>) -> Self {
         let paused: HashSet<&str> = state.pauses.iter().map(|pause| pause.id).collect();
-        let sound_pauses = paused.iter().filter(|id| roster.get(id).is_some_and(Question::is_open)).count();
+        let sound_pauses = roster.sound_pauses(state).count();
         Self { roster, is_awaiting: state.is_awaiting(), paused, sound_pauses, closed: HashMap::new() }
     }
 

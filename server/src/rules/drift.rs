@@ -56,10 +56,7 @@ fn unknown_or_closed(subject: &Subject, pause: &Pause, may_suggest: bool) -> Opt
 
 fn wrong_status(subject: &Subject) -> Option<Finding> {
     let (state, roster) = (subject.state, subject.workspace.roster());
-    let (pause, question) = state
-        .model
-        .distinct_pauses()
-        .find_map(|pause| Some((pause, roster.get(pause.id).filter(|question| question.is_open())?)))?;
+    let (pause, question) = roster.sound_pauses(state.model).next()?;
     let status = state.get(Key::Status);
     // A misspelling of `awaiting_human` is one cause, and `unknown-status` reports it.
     if status.is_some_and(|status| nearest(status.value, STATUSES) == Some(AWAITING_HUMAN)) {

@@ -14,7 +14,7 @@ pub use question::{Choice, Question};
 pub use register::RegisterRow;
 pub use vocabulary::{Gate, Name, Status};
 
-use super::{NearMiss, State};
+use super::{NearMiss, Pause, State};
 use crate::markdown;
 use crate::text::{nearest, strip_bom};
 
@@ -86,6 +86,12 @@ impl<'a> Roster<'a> {
     pub fn get(self, id: &str) -> Option<&'a Question<'a>> {
         let questions = self.questions?;
         self.admit(&questions.candidates[*questions.by_id.get(id)?])
+    }
+
+    /// Each pause of `state` that names an open question, with that question.
+    pub fn sound_pauses<'s>(self, state: &'s State<'s>) -> impl Iterator<Item = (&'s Pause<'s>, &'a Question<'a>)> {
+        let named = state.distinct_pauses().filter_map(move |pause| Some((pause, self.get(pause.id)?)));
+        named.filter(|(_, question)| question.is_open())
     }
 
     /// The id that `id` most likely misspells, an open one for choice.
