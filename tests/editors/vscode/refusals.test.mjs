@@ -5,20 +5,23 @@ import { eventually, sees } from "./support/editor.mjs";
 import { ADVISORY, BLOCKING, closed, QUESTIONS, STATE, WORKSPACE } from "./support/project.mjs";
 import { editorTest } from "./support/session.mjs";
 
-// It says "may have" if the disk changes before the extension, which runs behind the window, has heard of the file.
-const DIVERGED = /questions.md has unsaved edits and (has|may have) changed on disk/;
+async function editQuestions(editor, project) {
+  await editor.open(project.path(QUESTIONS), 1, 12);
+  // Extensions run behind the window. A heading among the breadcrumbs shows that they have seen the file as it is now.
+  await sees(editor.page.locator(".breadcrumbs-control"), "Questions");
+  await editor.edit(" of mine");
+}
 
 editorTest("an edited buffer that is behind the disk is never saved", async ({ project, start, expectFiles }) => {
   const editor = await start();
-  await editor.open(project.path(QUESTIONS), 1, 12);
-  await editor.edit(" of mine");
+  await editQuestions(editor, project);
   // The size stays the same, so VS Code alone may see no conflict.
   project.replace(QUESTIONS, "Seven days", "Eight days");
   const moved = project.files();
 
   await editor.statusItem.click();
   await editor.answer(BLOCKING.text, "By lot");
-  await sees(editor.notices, new RegExp(`${DIVERGED.source}.*"By lot"`));
+  await sees(editor.notices, /questions.md has unsaved edits and has changed on disk.*"By lot"/);
   assert.deepEqual(project.files(), moved);
   await sees(editor.text, "# Questions of mine");
   assert.equal(await editor.dirtyTabs.count(), 1);
@@ -35,12 +38,11 @@ editorTest("a pause is noticed though an edited buffer lacks its question", asyn
   const paused = project.files();
   const pause = project.unpause();
   const editor = await start();
-  await editor.open(project.path(QUESTIONS), 1, 12);
-  await editor.edit(" of mine");
+  await editQuestions(editor, project);
 
   pause();
   await editor.press("Answer", "seed-swap waits for you");
-  await sees(editor.notices, DIVERGED);
+  await sees(editor.notices, "questions.md has unsaved edits and has changed on disk");
   await expectFiles(paused);
   await sees(editor.text, "# Questions of mine");
 });
