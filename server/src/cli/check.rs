@@ -6,16 +6,16 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 
 use super::arguments::CheckOptions;
-use super::output::{Exit, Stop};
+use super::output::{CliError, Exit};
 use super::report::{self, Checked};
 use crate::disk::{self, Relatives, Target};
 use crate::rules::{self, Policy, Report, Severity};
 use crate::workspace::layout::{self, Area};
-use crate::workspace::{File, Needs, Shared, Workspace};
+use crate::workspace::{File, RequiredInputs, Shared, Workspace};
 
-pub fn run(options: &CheckOptions) -> Result<Exit, Stop> {
+pub fn run(options: &CheckOptions) -> Result<Exit, CliError> {
     let here = disk::working_directory()?;
-    let mut targets = options.paths.iter().map(|path| Target::of(path)).collect::<Result<Vec<_>, _>>()?;
+    let mut targets = options.paths.iter().map(|path| Target::new(path)).collect::<Result<Vec<_>, _>>()?;
     if targets.is_empty() {
         targets.push(Target::whole(disk::default_root(&here)?));
     }
@@ -48,7 +48,11 @@ impl Root {
     /// Loads and checks the workspace in `folder`, if there is one. Finished work is judged in full only if it `is_named`.
     pub fn check(&self, folder: &Path, is_named: bool) -> Option<(Workspace, Report)> {
         let workspace = Some(disk::load_workspace(folder)).filter(Workspace::exists)?;
-        let around = disk::surroundings(&workspace, &Needs::of(&self.shared, &workspace, is_named), &self.relatives);
+        let around = disk::read_external_inputs(
+            &workspace,
+            &RequiredInputs::new(&self.shared, &workspace, is_named),
+            &self.relatives,
+        );
         let report = rules::check_workspace(&self.shared, &workspace, &around, &self.policy);
         Some((workspace, report))
     }
@@ -90,7 +94,7 @@ impl Scopes {
 /// Each workspace is dropped as soon as it is checked, so memory does not grow with their number.
 fn check_root(root: &Path, scopes: &Scopes, gate: bool) -> Checked {
     let mut loaded = Root::load(root, gate);
-    loaded.policy.shows_echoes = !scopes.include(&root.join(layout::PRINCIPLES));
+    loaded.policy.shows_reported_elsewhere = !scopes.include(&root.join(layout::PRINCIPLES));
     let shared = scopes.narrow(rules::check_shared(&loaded.shared, &loaded.policy), loaded.shared.files.values(), 0);
     let workspaces = scopes.workspace_folders(root).into_par_iter().filter_map(|folder| {
         let (workspace, report) = loaded.check(&folder, scopes.0.contains(&folder))?;

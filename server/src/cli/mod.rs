@@ -12,7 +12,7 @@ use std::process::ExitCode;
 
 use arguments::{Arguments, Command};
 use clap::{CommandFactory, Parser};
-use output::{Exit, Stop};
+use output::{CliError, Exit};
 
 /// Does what the process's arguments say. `serve` is the language server, which runs when they ask for nothing else.
 pub fn run(serve: fn() -> ExitCode) -> ExitCode {
@@ -28,7 +28,7 @@ pub fn run(serve: fn() -> ExitCode) -> ExitCode {
         None if arguments.check => check::run(&arguments.options),
         None => return serve(),
     };
-    outcome.unwrap_or_else(Stop::report).into()
+    outcome.unwrap_or_else(CliError::report).into()
 }
 
 fn explain_usage(error: &clap::Error) -> Exit {
@@ -40,7 +40,7 @@ fn explain_usage(error: &clap::Error) -> Exit {
     }
 }
 
-fn completions(shell: clap_complete::Shell) -> Result<Exit, Stop> {
+fn completions(shell: clap_complete::Shell) -> Result<Exit, CliError> {
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Arguments::command(), env!("CARGO_PKG_NAME"), &mut script);
     output::print(&String::from_utf8_lossy(&script))?;

@@ -29,12 +29,12 @@ impl From<Exit> for ExitCode {
 
 /// Why a command ended early.
 #[derive(Debug)]
-pub struct Stop {
+pub struct CliError {
     pub exit: Exit,
     pub message: String,
 }
 
-impl Stop {
+impl CliError {
     pub fn new(exit: Exit, message: impl Display) -> Self {
         Self { exit, message: message.to_string() }
     }
@@ -45,18 +45,18 @@ impl Stop {
     }
 }
 
-impl From<DiscoveryError> for Stop {
+impl From<DiscoveryError> for CliError {
     fn from(error: DiscoveryError) -> Self {
         Self::new(Exit::CannotStart, error)
     }
 }
 
 /// Writes to stdout. A reader that has left, as `head` does, is no failure.
-pub fn print(text: &str) -> Result<(), Stop> {
+pub fn print(text: &str) -> Result<(), CliError> {
     let mut stdout = std::io::stdout().lock();
     match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => {
-            Err(Stop::new(Exit::CannotStart, format!("cannot write the output: {error}")))
+            Err(CliError::new(Exit::CannotStart, format!("cannot write the output: {error}")))
         }
         _ => Ok(()),
     }

@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::arguments::StatusFormat;
 use super::check::Root;
-use super::output::{self, Exit, Stop};
+use super::output::{self, CliError, Exit};
 use crate::disk;
 use crate::ide::status::{STATUS_VERSION, WorkspaceStatus};
 use crate::text::{counted, escape_controls};
@@ -19,7 +19,7 @@ struct Status<'a> {
     workspaces: Vec<WorkspaceStatus<()>>,
 }
 
-pub fn run(format: StatusFormat) -> Result<Exit, Stop> {
+pub fn run(format: StatusFormat) -> Result<Exit, CliError> {
     let root = Root::load(&disk::default_root(&disk::working_directory()?)?, false);
     let folders = disk::workspace_folders(&root.shared.root.join(WORK));
     let checked = folders.par_iter().filter_map(|folder| root.check(folder, false));

@@ -31,7 +31,7 @@ impl Target {
     }
 
     /// The target of a project, a `.devrites` folder, a workspace or a file.
-    pub fn of(path: &Path) -> Result<Self, DiscoveryError> {
+    pub fn new(path: &Path) -> Result<Self, DiscoveryError> {
         let failed = |error| DiscoveryError::Io(path.into(), error);
         path.symlink_metadata().map_err(failed)?;
         // Links below the root stay as they are, to be reported.

@@ -9,15 +9,15 @@ use super::discover::leaves_project;
 use super::read::{fault_unless_absent, read_text};
 use crate::model::artifact::SPEC;
 use crate::workspace::layout::{self, ROOT_FILES, SPECS, WORK};
-use crate::workspace::{Entry, Fault, File, Shared, Workspace};
+use crate::workspace::{Entry, File, ReadError, Shared, Workspace};
 
 /// How deep the subfolders of a workspace, and of `specs/`, are listed.
-const DEEPEST: usize = 8;
+const MAX_DEPTH: usize = 8;
 
 pub fn load_shared(root: &Path) -> Shared {
     let mut shared = Shared::empty(root);
     if leaves_project(root) {
-        add(&mut shared, root.into(), Err(Fault::Link));
+        add(&mut shared, root.into(), Err(ReadError::Link));
     }
     for path in ROOT_FILES.map(|name| root.join(name)) {
         read_text(&path).into_iter().for_each(|text| add(&mut shared, path.clone(), text));
@@ -41,7 +41,7 @@ fn has_no_markdown(folder: &Path) -> bool {
     list(folder).is_ok_and(|entries| !entries.iter().any(|(entry, _)| layout::is_markdown(&name_of(entry))))
 }
 
-fn add(shared: &mut Shared, path: PathBuf, text: Result<String, Fault>) {
+fn add(shared: &mut Shared, path: PathBuf, text: Result<String, ReadError>) {
     shared.files.insert(layout::relative(&path, &shared.root), File::read(path, text));
 }
 
@@ -52,7 +52,7 @@ fn load_specs(shared: &mut Shared, folder: &Path, depth: usize) {
             for (path, kind) in entries.into_iter().map(|(entry, kind)| (entry.path(), kind)) {
                 if depth > 0 && path.ends_with(SPEC) {
                     read_text(&path).into_iter().for_each(|text| add(shared, path.clone(), text));
-                } else if depth < DEEPEST && (kind.is_dir() || (kind.is_symlink() && path.join(SPEC).exists())) {
+                } else if depth < MAX_DEPTH && (kind.is_dir() || (kind.is_symlink() && path.join(SPEC).exists())) {
                     load_specs(shared, &path, depth + 1);
                 }
             }
@@ -67,7 +67,7 @@ pub fn workspace_folders(shelf: &Path) -> Vec<PathBuf> {
     folders
 }
 
-fn subfolders(shelf: &Path) -> Result<impl Iterator<Item = DirEntry> + use<>, Fault> {
+fn subfolders(shelf: &Path) -> Result<impl Iterator<Item = DirEntry> + use<>, ReadError> {
     Ok(list(shelf)?.into_iter().filter(|(_, kind)| kind.is_dir() || kind.is_symlink()).map(|(entry, _)| entry))
 }
 
@@ -104,7 +104,7 @@ pub fn load_workspace(folder: &Path) -> Workspace {
 
 /// Notes `entry`, and what is in it, so that links to it can be checked.
 fn explore(entry: &DirEntry, kind: FileType, name: String, entries: &mut BTreeMap<String, Entry>) {
-    let inside = (kind.is_dir() && name.matches('/').count() < DEEPEST).then(|| list(&entry.path()).ok()).flatten();
+    let inside = (kind.is_dir() && name.matches('/').count() < MAX_DEPTH).then(|| list(&entry.path()).ok()).flatten();
     let is_unexplored = inside.is_none() && (kind.is_dir() || kind.is_symlink());
     for (child, kind) in inside.into_iter().flatten() {
         explore(&child, kind, format!("{name}/{}", name_of(&child)), entries);
@@ -113,9 +113,9 @@ fn explore(entry: &DirEntry, kind: FileType, name: String, entries: &mut BTreeMa
 }
 
 /// What is in `folder`: nothing if it is absent, or vanishes while it is read.
-fn list(folder: &Path) -> Result<Vec<(DirEntry, FileType)>, Fault> {
+fn list(folder: &Path) -> Result<Vec<(DirEntry, FileType)>, ReadError> {
     if folder.is_symlink() {
-        return Err(Fault::Link);
+        return Err(ReadError::Link);
     }
     let entries = fs::read_dir(folder).and_then(Iterator::collect::<Result<Vec<_>, _>>);
     let entries = entries.or_else(|error| fault_unless_absent(&error).map_or(Ok(Vec::new()), Err))?;

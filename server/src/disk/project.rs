@@ -13,11 +13,11 @@ use crate::model::manifest::Listed;
 use crate::model::notes::{Note, Notes};
 use crate::model::relative_path;
 use crate::text::excerpt;
-use crate::workspace::{Candidate, Fault};
+use crate::workspace::{Candidate, ReadError};
 
-const LARGEST_SOURCE: u64 = 64 << 20;
-const LARGEST_CANDIDATE: u64 = 256 << 20;
-const LARGEST_SUBJECT: u64 = 512 << 10;
+const MAX_SOURCE_BYTES: u64 = 64 << 20;
+const MAX_CANDIDATE_BYTES: u64 = 256 << 20;
+const MAX_SUBJECT_BYTES: u64 = 512 << 10;
 /// How many of a subject's first bytes tell text from binary.
 const TEXT_PROBE: usize = 512;
 const ABSENT: &str = "does not exist";
@@ -43,12 +43,12 @@ impl<'a> Project<'a> {
                 (Err(trouble), _) => Some(trouble),
                 (Ok(None), is_present) => is_present.then(|| format!("is listed as present, but {ABSENT}")),
                 (Ok(Some(_)), false) => Some("is listed as deleted, but exists".into()),
-                (Ok(Some(file)), true) if !file.is_file() => Some(Fault::NotRegular.to_string()),
-                (Ok(Some(file)), true) if file.len() > LARGEST_SOURCE => Some("is over the limit of 64 MiB".into()),
+                (Ok(Some(file)), true) if !file.is_file() => Some(ReadError::NotRegular.to_string()),
+                (Ok(Some(file)), true) if file.len() > MAX_SOURCE_BYTES => Some("is over the limit of 64 MiB".into()),
                 (Ok(Some(file)), true) => {
                     total += file.len();
                     let twin = identity(&file).and_then(|identity| identities.insert(identity, row.path));
-                    let is_last_straw = total > LARGEST_CANDIDATE && total - file.len() <= LARGEST_CANDIDATE;
+                    let is_last_straw = total > MAX_CANDIDATE_BYTES && total - file.len() <= MAX_CANDIDATE_BYTES;
                     twin.map(|twin| format!("is a hard link to `{}`", excerpt(twin)))
                         .or_else(|| is_last_straw.then(|| "takes the listed files over 256 MiB in all".into()))
                 }
@@ -71,7 +71,7 @@ impl<'a> Project<'a> {
         let (file, metadata) = self.open(row.path)?;
         let mode = if is_executable(&metadata) { "1" } else { "0" };
         digest.field("present").field(row.path).field("regular").field(mode).length(metadata.len());
-        io::copy(&mut file.take(metadata.len().min(LARGEST_SOURCE)), digest).map(drop).map_err(unreadable)
+        io::copy(&mut file.take(metadata.len().min(MAX_SOURCE_BYTES)), digest).map(drop).map_err(unreadable)
     }
 
     /// The subjects and quotes that do not go together, each with why. A file is read once for all its notes.
@@ -99,11 +99,11 @@ impl<'a> Project<'a> {
     fn subject_text(&mut self, path: &str) -> Result<String, Trouble> {
         self.look_up(path)?;
         let (file, metadata) = self.open(path)?;
-        if metadata.len() > LARGEST_SUBJECT {
+        if metadata.len() > MAX_SUBJECT_BYTES {
             return Err("is over the limit of 512 KiB".into());
         }
         let mut bytes = Vec::new();
-        file.take(LARGEST_SUBJECT).read_to_end(&mut bytes).map_err(unreadable)?;
+        file.take(MAX_SUBJECT_BYTES).read_to_end(&mut bytes).map_err(unreadable)?;
         let is_text = !bytes.iter().take(TEXT_PROBE).any(|&byte| byte == 0);
         is_text.then(|| collapsed(&String::from_utf8_lossy(&bytes))).ok_or_else(|| "is not text".into())
     }
@@ -131,7 +131,7 @@ impl<'a> Project<'a> {
 }
 
 fn unreadable(error: io::Error) -> Trouble {
-    Fault::Io(error.to_string()).to_string()
+    ReadError::Io(error.to_string()).to_string()
 }
 
 fn collapsed(text: &str) -> String {

@@ -4,20 +4,20 @@ use std::fs::{self, Metadata, OpenOptions};
 use std::io::{self, ErrorKind, Read};
 use std::path::Path;
 
-use crate::model::artifact::LARGEST_FILE;
-use crate::workspace::Fault;
+use crate::model::artifact::MAX_FILE_BYTES;
+use crate::workspace::ReadError;
 
 /// The text of the regular file at `path`; none if there is no such file.
-pub fn read_text(path: &Path) -> Option<Result<String, Fault>> {
+pub fn read_text(path: &Path) -> Option<Result<String, ReadError>> {
     let read = |(file, metadata): (fs::File, Metadata)| match usize::try_from(metadata.len()) {
-        Ok(size @ ..=LARGEST_FILE) => read_limited(file, size),
-        _ => Err(Fault::TooLarge),
+        Ok(size @ ..=MAX_FILE_BYTES) => read_limited(file, size),
+        _ => Err(ReadError::TooLarge),
     };
     Some(open_regular(path)?.and_then(read))
 }
 
 /// The text of a file that the user named, which may be a link or a pipe.
-pub fn read_named(path: &Path) -> Option<Result<String, Fault>> {
+pub fn read_named(path: &Path) -> Option<Result<String, ReadError>> {
     match fs::File::open(path) {
         _ if path.is_dir() => None,
         Ok(file) => Some(read_limited(file, 0)),
@@ -26,15 +26,15 @@ pub fn read_named(path: &Path) -> Option<Result<String, Fault>> {
 }
 
 /// Opens `path` if it is a regular file; none if it is absent.
-pub(super) fn open_regular(path: &Path) -> Option<Result<(fs::File, Metadata), Fault>> {
+pub(super) fn open_regular(path: &Path) -> Option<Result<(fs::File, Metadata), ReadError>> {
     let opened = no_surprises(OpenOptions::new().read(true)).open(path);
     match opened.and_then(|file| Ok((file.metadata()?, file))) {
-        Ok(_) if cfg!(not(unix)) && path.is_symlink() => Some(Err(Fault::Link)),
+        Ok(_) if cfg!(not(unix)) && path.is_symlink() => Some(Err(ReadError::Link)),
         Ok((metadata, file)) if metadata.is_file() => Some(Ok((file, metadata))),
-        Ok(_) => Some(Err(Fault::NotRegular)),
+        Ok(_) => Some(Err(ReadError::NotRegular)),
         Err(error) => match fs::symlink_metadata(path) {
-            Ok(metadata) if metadata.is_symlink() => Some(Err(Fault::Link)),
-            Ok(metadata) if !metadata.is_file() => Some(Err(Fault::NotRegular)),
+            Ok(metadata) if metadata.is_symlink() => Some(Err(ReadError::Link)),
+            Ok(metadata) if !metadata.is_file() => Some(Err(ReadError::NotRegular)),
             _ => fault_unless_absent(&error).map(Err),
         },
     }
@@ -47,20 +47,20 @@ pub(super) fn no_surprises(options: &mut OpenOptions) -> &mut OpenOptions {
     options
 }
 
-pub(super) fn fault_unless_absent(error: &io::Error) -> Option<Fault> {
-    (!matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory)).then(|| Fault::Io(error.to_string()))
+pub(super) fn fault_unless_absent(error: &io::Error) -> Option<ReadError> {
+    (!matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory)).then(|| ReadError::Io(error.to_string()))
 }
 
-fn read_limited(file: fs::File, expected_size: usize) -> Result<String, Fault> {
+fn read_limited(file: fs::File, expected_size: usize) -> Result<String, ReadError> {
     let mut bytes = Vec::with_capacity(expected_size + 1);
-    file.take(LARGEST_FILE as u64 + 1).read_to_end(&mut bytes).map_err(|error| Fault::Io(error.to_string()))?;
+    file.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(|error| ReadError::Io(error.to_string()))?;
     let line_of = |bytes: &[u8], offset: usize| memchr::memchr_iter(b'\n', &bytes[..offset]).count() + 1;
-    if bytes.len() > LARGEST_FILE {
-        return Err(Fault::TooLarge);
+    if bytes.len() > MAX_FILE_BYTES {
+        return Err(ReadError::TooLarge);
     }
     if let Some(offset) = memchr::memchr(0, &bytes) {
-        return Err(Fault::Nul { line: line_of(&bytes, offset) });
+        return Err(ReadError::Nul { line: line_of(&bytes, offset) });
     }
     String::from_utf8(bytes)
-        .map_err(|error| Fault::NotUtf8 { line: line_of(error.as_bytes(), error.utf8_error().valid_up_to()) })
+        .map_err(|error| ReadError::NotUtf8 { line: line_of(error.as_bytes(), error.utf8_error().valid_up_to()) })
 }

@@ -10,7 +10,7 @@ use super::{read_text, workspace_folders};
 use crate::model::State;
 use crate::model::artifact::{STATE, is_slug};
 use crate::workspace::layout::{ARCHIVE, WORK};
-use crate::workspace::{Ancestor, ChainEnd, Document, LONGEST_CHAIN, Lineage, Needs, Parsed};
+use crate::workspace::{Ancestor, ChainEnd, Document, Lineage, MAX_CHAIN_LENGTH, Parsed, RequiredInputs};
 
 /// The workspaces of one root as relatives of each other, each read at most once.
 #[derive(Debug)]
@@ -35,7 +35,7 @@ impl Relatives {
         self.parents.get_or_init(|| folders().filter_map(parent_in).collect()).contains(slug)
     }
 
-    pub(super) fn lineage(&self, needs: &Needs) -> Lineage {
+    pub(super) fn lineage(&self, needs: &RequiredInputs) -> Lineage {
         let mut ancestors = Vec::new();
         let mut seen = HashSet::from([needs.slug.clone()]);
         let mut next = needs.parent.clone();
@@ -44,7 +44,7 @@ impl Relatives {
             if !seen.insert(slug.clone()) {
                 break ChainEnd::Cycle(slug);
             }
-            if ancestors.len() == LONGEST_CHAIN {
+            if ancestors.len() == MAX_CHAIN_LENGTH {
                 break ChainEnd::TooLong;
             }
             let Some(ancestor) = self.ancestor(&slug) else { break ChainEnd::Missing(slug) };
@@ -69,5 +69,5 @@ impl Relatives {
 }
 
 fn parent_of(state: &Arc<Document>) -> Option<String> {
-    Parsed::<State>::of(state)?.sequence_parent().map(String::from)
+    Parsed::<State>::new(state)?.sequence_parent().map(String::from)
 }

@@ -40,7 +40,7 @@ impl Entry {
 }
 
 /// In no order.
-pub fn of(scope: Scope) -> Vec<Entry> {
+pub fn in_document(scope: Scope) -> Vec<Entry> {
     let (document, mut entries) = (scope.document, Vec::new());
     let mut add = |kind, id: &str, place: &str, title: &str, status: Option<&str>| {
         let (id, title, status) = (excerpt(id).into(), excerpt(title).into(), status.map(|text| excerpt(text).into()));

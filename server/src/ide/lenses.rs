@@ -17,7 +17,7 @@ pub struct Lens {
     pub invocation: Option<Invocation>,
 }
 
-pub fn of(scope: Scope, check: impl FnOnce() -> Arc<Report>) -> Vec<Lens> {
+pub fn in_document(scope: Scope, check: impl FnOnce() -> Arc<Report>) -> Vec<Lens> {
     let Some(roster) = scope.live_workspace().map(|workspace| workspace.roster()) else { return Vec::new() };
     let on_question = |place: &str, question: &Question| {
         [(RESOLVE, Verb::Resolve), (DROP, Verb::Drop)].map(|(title, verb)| Lens {

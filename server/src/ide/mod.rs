@@ -14,7 +14,7 @@ pub mod target;
 
 use std::sync::Arc;
 
-use crate::workspace::{Document, Kind, Parsed, Shared, Surroundings, Workspace, layout};
+use crate::workspace::{Document, ExternalInputs, Kind, Parsed, Shared, Workspace, layout};
 
 /// A document among the files around it.
 #[derive(Clone, Copy, Debug)]
@@ -23,7 +23,7 @@ pub struct Scope<'a> {
     /// None for a file that lies in no workspace.
     pub workspace: Option<&'a Workspace>,
     pub document: &'a Arc<Document>,
-    pub around: Option<&'a Surroundings>,
+    pub around: Option<&'a ExternalInputs>,
     /// The workspaces of `work/`. They are fetched only for a target that spans workspaces.
     pub neighbours: &'a [Workspace],
 }
@@ -31,7 +31,7 @@ pub struct Scope<'a> {
 impl<'a> Scope<'a> {
     /// The document's model, if it is of this kind.
     fn model<T: Kind<'a>>(self) -> Option<Parsed<'a, T>> {
-        Parsed::of(self.document)
+        Parsed::new(self.document)
     }
 
     fn is_root_file(self, name: &str) -> bool {

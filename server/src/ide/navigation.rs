@@ -95,7 +95,7 @@ pub fn occurrences(scope: Scope, target: &Target) -> Vec<Span> {
 /// Where `id` is written, and each range that it lies in.
 pub fn mentions_of(document: &Document, id: Id) -> Vec<Span> {
     if id.family == Family::Test {
-        let examples = Examples::of(document.text());
+        let examples = Examples::new(document.text());
         let tests = ids::scan_tests(document.text()).filter(|test| test.id == id && !examples.hold(test.span.start));
         return tests.map(|test| test.span).collect();
     }
@@ -111,7 +111,7 @@ fn whole_words(text: &str, word: &str) -> Vec<Span> {
             .and_then(|next| if b"-.".contains(next) { bytes.next() } else { Some(next) })
             .is_some_and(ids::is_word_byte)
     }
-    let (examples, bytes) = (Examples::of(text), text.as_bytes());
+    let (examples, bytes) = (Examples::new(text), text.as_bytes());
     let is_whole = |span: &Span| !goes_on(bytes[..span.start].iter().rev()) && !goes_on(bytes[span.end..].iter());
     let found = text.match_indices(word).map(|(start, _)| Span::new(start, start + word.len()));
     found.filter(|span| is_whole(span) && !examples.hold(span.start)).collect()

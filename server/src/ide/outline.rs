@@ -39,7 +39,7 @@ pub fn sections(syntax: &Syntax) -> Vec<Symbol> {
     for (kind, span) in syntax.blocks() {
         let written = span.slice(document.text());
         let heading = match kind {
-            "atx_heading" => Heading::as_meant(written),
+            "atx_heading" => Heading::parse_lenient(written),
             "setext_heading" => underlined(written),
             "minus_metadata" => {
                 frontmatter_end = span.end;
@@ -80,7 +80,7 @@ fn extend_to_next(sections: &mut [Symbol], text: &str) {
 pub fn symbols(scope: Scope, sections: Vec<Symbol>) -> Vec<Symbol> {
     let document = scope.document;
     let mut by_line: BTreeMap<usize, Symbol> = sections.into_iter().map(|one| (one.span.start, one)).collect();
-    for entry in entries::of(scope) {
+    for entry in entries::in_document(scope) {
         let line = document.line_around(entry.span.start);
         let symbol = by_line.entry(line.start).or_insert_with(|| Symbol::section(&entry.name(), LEAF, line));
         (symbol.kind, symbol.detail) = (entry.kind, entry.status);

@@ -8,7 +8,7 @@ const FOLDING_NODES: [&str; 6] =
     ["fenced_code_block", "pipe_table", "list_item", "block_quote", "html_block", "minus_metadata"];
 
 /// The protocol nests each step in the one before, and JSON readers give up at some depth.
-const MOST_SELECTION_STEPS: usize = 32;
+const MAX_SELECTION_STEPS: usize = 32;
 
 /// The first and last line of each fold, in order. Editors show one fold a line, so the outermost is kept.
 pub fn folds(syntax: &Syntax) -> Vec<[usize; 2]> {
@@ -39,8 +39,8 @@ pub fn selections(syntax: &Syntax, offsets: &[usize]) -> Vec<Vec<Span>> {
         let mut spans: Vec<Span> = all.iter().copied().chain([line]).filter(|span| span.touches(offset)).collect();
         spans.sort_by_key(|span| std::cmp::Reverse(span.end - span.start));
         spans.dedup_by(|inner, outer| inner == outer || !outer.covers(*inner));
-        if spans.len() > MOST_SELECTION_STEPS {
-            spans.drain(1..=spans.len() - MOST_SELECTION_STEPS);
+        if spans.len() > MAX_SELECTION_STEPS {
+            spans.drain(1..=spans.len() - MAX_SELECTION_STEPS);
         }
         spans
     };

@@ -11,7 +11,7 @@ use crate::text::Span;
 use crate::workspace::Document;
 
 /// A tree weighs some 60 times its text.
-const LARGEST_PARSED: usize = 256 << 10;
+const MAX_PARSED_BYTES: usize = 256 << 10;
 const DEADLINE: Duration = Duration::from_millis(500);
 /// The nodes that hold blocks. Most of a tree lies in the others, as words and marks.
 const CONTAINERS: [&str; 6] = ["document", "section", "list", "list_item", "block_quote", "ERROR"];
@@ -72,7 +72,7 @@ impl Syntax {
 }
 
 fn parse(text: &str, earlier: Option<&Tree>) -> Option<Tree> {
-    if text.len() > LARGEST_PARSED {
+    if text.len() > MAX_PARSED_BYTES {
         return None;
     }
     let mut parser = Parser::new();

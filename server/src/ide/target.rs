@@ -83,7 +83,7 @@ pub fn placed(scope: Scope<'_>) -> Vec<(Target<'_>, Span)> {
 fn numbered<'a>(scope: Scope<'a>, offset: usize) -> Option<(Target<'a>, Span)> {
     let (workspace, document) = (scope.workspace?, scope.document);
     let tests = ids::scan_tests(document.text()).filter(|test| test.span.touches(offset) && workspace.defines(test.id));
-    let tests = tests.filter(|test| !Examples::of(document.text()).hold(test.span.start));
+    let tests = tests.filter(|test| !Examples::new(document.text()).hold(test.span.start));
     let mention = document.ids().mentions.iter().copied().chain(tests).find(|mention| mention.span.touches(offset))?;
     Some((Target::Id(mention.id), mention.span))
 }
@@ -105,7 +105,7 @@ fn named<'a>(scope: Scope<'a>, offset: usize) -> Option<(Target<'a>, Span)> {
         workspace.parsed(NOTES).filter(|notes| is_note(notes.model)).map(|_| Target::Note(word))?
     };
     let span = scope.document.span(word);
-    (!Examples::of(text).hold(span.start)).then_some((target, span))
+    (!Examples::new(text).hold(span.start)).then_some((target, span))
 }
 
 /// A gate may be called `build`, which in other files is just a word.

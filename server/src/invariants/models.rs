@@ -9,7 +9,7 @@ use crate::ide::target::Target;
 use crate::ide::{Scope, actions, completion, hover, lenses, navigation, outline};
 use crate::rules::{self, Policy, Report};
 use crate::text::{Edit, Span, steers_terminal};
-use crate::workspace::{Document, File, Shared, Surroundings, Workspace};
+use crate::workspace::{Document, ExternalInputs, File, Shared, Workspace};
 
 const ROOT: &str = "/project/.devrites";
 const PLACES_ASKED: usize = 4;
@@ -18,7 +18,7 @@ const PLACES_ASKED: usize = 4;
 pub fn models(input: &str) {
     let (shared, workspace) = load(input);
     let policy = Policy::new(&shared, true);
-    let report = rules::check_workspace(&shared, &workspace, &Surroundings::default(), &policy);
+    let report = rules::check_workspace(&shared, &workspace, &ExternalInputs::default(), &policy);
     for finding in report.findings.iter().chain(&rules::check_shared(&shared, &policy).findings) {
         let places = finding.related.iter().map(|(at, _)| at).chain([&finding.at]);
         places.for_each(|at| lies_in(&at.document, at.span));
@@ -51,7 +51,7 @@ fn load(input: &str) -> (Shared, Workspace) {
 
 fn ask(scope: Scope, report: &Report) {
     let (document, text) = (scope.document, scope.document.text());
-    lenses::of(scope, || report.clone().into()).iter().for_each(|lens| lies_in(document, lens.span));
+    lenses::in_document(scope, || report.clone().into()).iter().for_each(|lens| lies_in(document, lens.span));
     outline::symbols(scope, Vec::new()).iter().for_each(|symbol| lies_in(document, symbol.span));
     for offset in (1..=PLACES_ASKED).map(|step| text.floor_char_boundary(text.len() * step / PLACES_ASKED)) {
         hover::at(scope, offset).iter().for_each(|&(_, span)| lies_in(document, span));

@@ -8,7 +8,7 @@ use crate::model::{BatchLine, Key, State};
 use crate::resolve::{Request, Resolution, Texts, resolve};
 use crate::text::{BOM, Span};
 
-const MOST_QUESTIONS: usize = 4;
+const MAX_QUESTIONS: usize = 4;
 
 /// Applies `answers.batch` to the two files of `input`; with no batch, closes open questions, each by itself.
 pub fn resolving(input: &str) {
@@ -20,7 +20,7 @@ pub fn resolving(input: &str) {
         return check(&before, &batch);
     }
     let (state, questions) = (State::parse(&before.state), Questions::parse(&before.questions));
-    for &Question { id, .. } in questions.roster(Some(&state)).open().take(MOST_QUESTIONS) {
+    for &Question { id, .. } in questions.roster(Some(&state)).open().take(MAX_QUESTIONS) {
         let line = BatchLine { number: 1, line: id, outcome: Status::Answered, id, text: Some("a | $1 \\") };
         check(&before, &Vec::from_iter(Request::from_batch(&line)));
     }
@@ -56,10 +56,11 @@ fn other_questions_stay(before: &Texts, done: &Resolution) {
     assert_eq!(old_facts, new_facts, "in {:?}", done.texts.questions);
 
     let closed = old.roster(Some(&state)).iter().filter(|question| is_closed_now(question));
-    let open_to_edits: Vec<Span> = closed.flat_map(Question::extents).map(|extent| Span::of(extent, text)).collect();
+    let open_to_edits: Vec<Span> =
+        closed.flat_map(Question::extents).map(|extent| Span::locate(extent, text)).collect();
     let mut written = markdown::lines(&done.texts.questions);
     for line in markdown::lines(text) {
-        let may_change = open_to_edits.iter().any(|extent| extent.meets(Span::of(line.text, text)));
+        let may_change = open_to_edits.iter().any(|extent| extent.meets(Span::locate(line.text, text)));
         assert!(may_change || written.any(|kept| kept.text.trim_end() == line.text.trim_end()), "{line:?} is lost");
     }
 }

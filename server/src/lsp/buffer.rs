@@ -9,12 +9,12 @@ use ropey::Rope;
 
 use super::store::Unit;
 use crate::ide::syntax::{Syntax, TreeKeeper};
-use crate::model::artifact::LARGEST_FILE;
+use crate::model::artifact::MAX_FILE_BYTES;
 use crate::text::{BOM, Encoding, same_content};
 use crate::workspace::Document;
 
 /// Room for a file at the limit whose line endings an editor has doubled.
-const LARGEST_BUFFER: usize = 2 * LARGEST_FILE;
+const MAX_BUFFER_BYTES: usize = 2 * MAX_FILE_BYTES;
 
 /// How a buffer stands to its file.
 #[derive(Clone, Debug)]
@@ -106,7 +106,7 @@ impl Buffer {
     /// The present text, unless it is far over the limit.
     pub fn document(&mut self) -> Option<Arc<Document>> {
         let read = || Document::new(self.path.clone(), String::from(&self.rope));
-        (self.rope.len_bytes() <= LARGEST_BUFFER).then(|| self.document.get_or_insert_with(read).clone())
+        (self.rope.len_bytes() <= MAX_BUFFER_BYTES).then(|| self.document.get_or_insert_with(read).clone())
     }
 
     pub fn syntax(&mut self) -> Option<Arc<Syntax>> {

@@ -8,10 +8,10 @@ use serde_json::{Value, json};
 use tower_lsp::jsonrpc::{self, ErrorCode};
 
 use super::mirror::{self, Written};
-use super::order::{Obstacle, Order, files};
+use super::order::{CommandError, Order, files};
 use super::session::Session;
 use super::store::Unit;
-use crate::disk::{Committed, Failure};
+use crate::disk::{Committed, WriteError};
 use crate::ide::actions::{Invocation, Verb};
 use crate::model::artifact::QUESTIONS;
 use crate::text::excerpt;
@@ -51,20 +51,21 @@ pub async fn execute(session: &Arc<Session>, params: ExecuteCommandParams) -> js
     let folder = session.path_of(&argument.uri).as_deref().and_then(layout::workspace_of);
     let order =
         folder.map(|folder| Order::new(session, folder, Invocation { verb, id: argument.id, text: argument.text }));
-    let order = order.ok_or_else(|| Obstacle::NoWorkspace(excerpt(argument.uri.as_str()).into()));
+    let order = order.ok_or_else(|| CommandError::NoWorkspace(excerpt(argument.uri.as_str()).into()));
     // In a task of its own, a write is seen through even if the request is cancelled.
     match tokio::spawn(carry_out(session.clone(), order)).await {
         Ok(Ok(result)) => Ok(Some(result)),
         Ok(Err(obstacle)) => Err(jsonrpc::Error {
             code: ErrorCode::ServerError(REQUEST_FAILED),
             message: obstacle.to_string().into(),
-            data: matches!(obstacle, Obstacle::Failed(Failure::HalfDone(_))).then(|| json!({ "half_done": true })),
+            data: matches!(obstacle, CommandError::Failed(WriteError::HalfDone(_)))
+                .then(|| json!({ "half_done": true })),
         }),
         Err(_panic) => Err(jsonrpc::Error::internal_error()),
     }
 }
 
-async fn carry_out(session: Arc<Session>, order: Result<Order, Obstacle>) -> Result<Value, Obstacle> {
+async fn carry_out(session: Arc<Session>, order: Result<Order, CommandError>) -> Result<Value, CommandError> {
     let outcome = async { write_and_show(&session, order?).await }.await;
     // Not every client shows an error reply.
     if let Some(obstacle) = outcome.as_ref().err().filter(|_| !session.profile().manages_buffers) {
@@ -73,14 +74,14 @@ async fn carry_out(session: Arc<Session>, order: Result<Order, Obstacle>) -> Res
     outcome
 }
 
-async fn write_and_show(session: &Arc<Session>, order: Order) -> Result<Value, Obstacle> {
+async fn write_and_show(session: &Arc<Session>, order: Order) -> Result<Value, CommandError> {
     let (folder, owned) = (order.folder.clone(), session.clone());
     let writing = tokio::task::spawn_blocking(move || order.write(&owned));
     let written = writing.await.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic()));
     let unit = Unit::Workspace(folder.clone());
     session.reread(&unit);
     let (Committed { before, resolution }, revisions) = written.inspect_err(|obstacle| {
-        if let Obstacle::NoAnswer(id) = obstacle {
+        if let CommandError::NoAnswer(id) = obstacle {
             tokio::spawn(mirror::lead_to_answer(session.clone(), folder.join(QUESTIONS), id.clone()));
         }
     })?;

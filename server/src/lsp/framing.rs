@@ -6,8 +6,8 @@ use std::time::Duration;
 use serde::Serialize;
 use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
 
-const LARGEST_MESSAGE: u64 = 64 << 20;
-const LONGEST_HEADER: usize = 4096;
+const MAX_MESSAGE_BYTES: u64 = 64 << 20;
+const MAX_HEADER_BYTES: usize = 4096;
 const LENGTH_HEADER: &str = "content-length:";
 
 /// How long the process may outlive its stdin.
@@ -47,7 +47,7 @@ fn read_frame(input: &mut impl BufRead) -> Option<Frame> {
     }
     let Some(length) = length else { return Some(Err("the message has no valid Content-Length")) };
     let mut body = input.take(length);
-    if length > LARGEST_MESSAGE {
+    if length > MAX_MESSAGE_BYTES {
         io::copy(&mut body, &mut io::sink()).ok()?;
         return Some(Err("the message is over the limit of 64 MiB"));
     }
@@ -56,12 +56,12 @@ fn read_frame(input: &mut impl BufRead) -> Option<Frame> {
     Some(Ok(bytes))
 }
 
-/// Reads a line of any length, and gives at least its last [`LONGEST_HEADER`] bytes.
+/// Reads a line of any length, and gives at least its last [`MAX_HEADER_BYTES`] bytes.
 fn end_of_line(input: &mut impl BufRead) -> Option<Vec<u8>> {
     let mut line = Vec::new();
     while !line.ends_with(b"\n") {
-        line.drain(..line.len().saturating_sub(LONGEST_HEADER));
-        input.take(LONGEST_HEADER as u64).read_until(b'\n', &mut line).ok().filter(|&read| read > 0)?;
+        line.drain(..line.len().saturating_sub(MAX_HEADER_BYTES));
+        input.take(MAX_HEADER_BYTES as u64).read_until(b'\n', &mut line).ok().filter(|&read| read > 0)?;
     }
     Some(line)
 }

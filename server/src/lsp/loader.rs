@@ -18,7 +18,7 @@ use super::store::{Loaded, Root, Unit};
 use super::{view, watching};
 use crate::disk::{self, Relatives};
 use crate::text::counted;
-use crate::workspace::{Needs, layout};
+use crate::workspace::{RequiredInputs, layout};
 
 /// How many workspaces are read before the queue is looked at again for something urgent.
 const BATCH: usize = 4;
@@ -95,8 +95,9 @@ fn load_workspace(session: &Arc<Session>, folder: &Path) {
     let known = with_root(session, unit.root(), |served| Some((served.shared.clone()?, served.relatives.clone())));
     let Some((shared, relatives)) = known.flatten() else { return };
     let workspace = disk::load_workspace(folder);
-    let needs = Needs::of(&shared, &view::with_buffers(session, &workspace), false);
-    let loaded = Arc::new(Loaded { around: disk::surroundings(&workspace, &needs, &relatives), needs, workspace });
+    let needs = RequiredInputs::new(&shared, &view::with_buffers(session, &workspace), false);
+    let loaded =
+        Arc::new(Loaded { around: disk::read_external_inputs(&workspace, &needs, &relatives), needs, workspace });
     let news = with_root(session, unit.root(), |served| {
         served.workspaces.insert(folder.into(), loaded.clone());
         if layout::is_archived(folder) { News::default() } else { served.pauses.news(&loaded.workspace) }

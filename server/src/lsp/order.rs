@@ -5,20 +5,20 @@ use std::sync::Arc;
 
 use super::buffer::Relation;
 use super::session::Session;
-use crate::disk::{Committed, Failure, Transaction};
+use crate::disk::{Committed, Transaction, WriteError};
 use crate::ide::actions::{Invocation, Verb};
 use crate::model::State;
 use crate::model::artifact::{QUESTIONS, STATE};
 use crate::model::questions::{Question, Questions, Status};
-use crate::resolve::{Refusal, Request, Texts, differs_only_in_typed_answer, resolve};
+use crate::resolve::{Request, ResolveError, Texts, differs_only_in_typed_answer, resolve};
 use crate::text::{excerpt, one_line};
 use crate::workspace::Document;
 
 /// Why a command was not carried out.
 #[derive(Debug, thiserror::Error)]
-pub enum Obstacle {
+pub enum CommandError {
     #[error(transparent)]
-    Failed(#[from] Failure),
+    Failed(#[from] WriteError),
     #[error("{0} has unsaved edits; save it, or undo them, and try again")]
     Unsaved(&'static str),
     #[error("{0} has unsaved edits and has changed on disk; copy them, reload it, and try again")]
@@ -35,8 +35,8 @@ pub enum Obstacle {
     NoWorkspace(String),
 }
 
-impl From<Refusal> for Obstacle {
-    fn from(refusal: Refusal) -> Self {
+impl From<ResolveError> for CommandError {
+    fn from(refusal: ResolveError) -> Self {
         Self::Failed(refusal.into())
     }
 }
@@ -60,7 +60,7 @@ impl Order {
     }
 
     /// Also gives the revision at which each of the two buffers was found to hold nothing that would be lost.
-    pub fn write(self, session: &Session) -> Result<(Committed, [Option<u64>; 2]), Obstacle> {
+    pub fn write(self, session: &Session) -> Result<(Committed, [Option<u64>; 2]), CommandError> {
         let transaction = Transaction::begin(&self.folder)?;
         let on_disk = transaction.read()?;
         let [questions, state] = files(&on_disk).map(|(name, text)| {
@@ -79,7 +79,7 @@ impl Order {
     }
 
     /// The answers typed into the question, given how the buffer of `questions.md` stands to the disk.
-    fn typed_in(&self, buffer: &Relation, on_disk: &Texts) -> Result<Vec<String>, Obstacle> {
+    fn typed_in(&self, buffer: &Relation, on_disk: &Texts) -> Result<Vec<String>, CommandError> {
         let Invocation { verb, id, text } = &self.invocation;
         let typed = |questions: &str| {
             let (questions, state) = (Questions::parse(questions), State::parse(&on_disk.state));
@@ -93,7 +93,7 @@ impl Order {
         match buffer {
             _ if *verb == Verb::ClearPause => require_saved(QUESTIONS, buffer).map(|()| Vec::new()),
             Relation::Behind if text.as_ref().zip(shown.as_ref()).is_some_and(|(text, seen)| erases(text, seen)) => {
-                Err(Obstacle::UnseenAnswer(id.clone()))
+                Err(CommandError::UnseenAnswer(id.clone()))
             }
             Relation::Edited { unsaved, base, .. } => {
                 let mut bases = base.iter().map(|base| base.text()).chain([&*on_disk.questions]);
@@ -102,9 +102,9 @@ impl Order {
                 };
                 let now = typed(unsaved.text());
                 if shown.is_some_and(|shown| shown != now) {
-                    Err(Obstacle::StillTyping)
+                    Err(CommandError::StillTyping)
                 } else if erases(text.as_ref().or(now.first()).map_or("", String::as_str), &typed(base)) {
-                    Err(Obstacle::UnseenAnswer(id.clone()))
+                    Err(CommandError::UnseenAnswer(id.clone()))
                 } else {
                     Ok(now)
                 }
@@ -113,11 +113,11 @@ impl Order {
         }
     }
 
-    fn request(&self, mut typed: Vec<String>, on_disk: &Texts) -> Result<Request, Obstacle> {
+    fn request(&self, mut typed: Vec<String>, on_disk: &Texts) -> Result<Request, CommandError> {
         let Invocation { verb, id, text } = &self.invocation;
         typed.dedup();
         if text.is_none() && typed.len() > 1 {
-            return Err(Obstacle::TwoAnswers(id.clone()));
+            return Err(CommandError::TwoAnswers(id.clone()));
         }
         Ok(match (verb, text.clone().or(typed.pop())) {
             (Verb::ClearPause, _) => Request::clear_pause(id),
@@ -126,16 +126,16 @@ impl Order {
             (Verb::Resolve, None) => {
                 // Nobody should type an answer only to hear that it could never have been recorded.
                 let trial = resolve(on_disk, &[Request::close(id, Status::Answered, "?")?], "")?;
-                return Err(trial.refusal.map_or(Obstacle::NoAnswer(id.clone()), Obstacle::from));
+                return Err(trial.refusal.map_or(CommandError::NoAnswer(id.clone()), CommandError::from));
             }
         })
     }
 }
 
-fn require_saved(name: &'static str, buffer: &Relation) -> Result<(), Obstacle> {
+fn require_saved(name: &'static str, buffer: &Relation) -> Result<(), CommandError> {
     match buffer {
         Relation::InSync | Relation::Behind => Ok(()),
-        Relation::Edited { has_diverged: true, .. } => Err(Obstacle::Diverged(name)),
-        Relation::Edited { .. } | Relation::TooLarge => Err(Obstacle::Unsaved(name)),
+        Relation::Edited { has_diverged: true, .. } => Err(CommandError::Diverged(name)),
+        Relation::Edited { .. } | Relation::TooLarge => Err(CommandError::Unsaved(name)),
     }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::pauses::Pauses;
 use crate::disk::Relatives;
-use crate::workspace::{Needs, Shared, Surroundings, Workspace, layout};
+use crate::workspace::{ExternalInputs, RequiredInputs, Shared, Workspace, layout};
 
 /// What is loaded and checked as one. The shared files sort first, since every workspace needs them.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -34,8 +34,8 @@ impl Unit {
 #[derive(Debug)]
 pub struct Loaded {
     pub workspace: Workspace,
-    pub needs: Needs,
-    pub around: Surroundings,
+    pub needs: RequiredInputs,
+    pub around: ExternalInputs,
 }
 
 pub struct Root {

@@ -9,7 +9,7 @@ use super::buffer::Relation;
 use super::session::Session;
 use super::store::{Loaded, Unit};
 use crate::rules::{self, Finding, Policy, Report};
-use crate::workspace::{Document, Fault, File, Needs, Shared, Surroundings, Workspace, layout};
+use crate::workspace::{Document, ExternalInputs, File, ReadError, RequiredInputs, Shared, Workspace, layout};
 
 #[derive(Clone)]
 pub struct View {
@@ -50,7 +50,9 @@ impl View {
     /// Whether an edit has made the rules need something from outside the workspace that was not read.
     pub fn lacks_surroundings(&self) -> bool {
         let both = self.workspace.as_ref().zip(self.loaded.as_ref());
-        both.is_some_and(|(workspace, loaded)| Needs::of(&self.shared_on_disk, workspace, false) != loaded.needs)
+        both.is_some_and(|(workspace, loaded)| {
+            RequiredInputs::new(&self.shared_on_disk, workspace, false) != loaded.needs
+        })
     }
 
     /// The workspace, if it exists and is not history.
@@ -106,7 +108,7 @@ impl View {
         })
     }
 
-    pub fn around(&self) -> Option<&Surroundings> {
+    pub fn around(&self) -> Option<&ExternalInputs> {
         self.loaded.as_ref().map(|loaded| &loaded.around)
     }
 
@@ -167,7 +169,7 @@ impl Overlay<'_> {
                     File::edited(on_disk, focus.unwrap_or(unsaved), base)
                 }
                 (_, Some(focus)) => File::edited(on_disk, focus.clone(), Some(focus)),
-                (Relation::TooLarge, None) => File::read(path, Err(Fault::TooLarge)),
+                (Relation::TooLarge, None) => File::read(path, Err(ReadError::TooLarge)),
                 (Relation::InSync | Relation::Behind, None) => continue,
             };
             files.insert(name, file);

@@ -12,13 +12,13 @@ pub struct Heading<'a> {
 impl<'a> Heading<'a> {
     /// The heading that Markdown sees on `line`.
     pub fn parse(line: &'a str) -> Option<Self> {
-        let heading = Self::as_meant(line).filter(|_| indent(line) <= 3)?;
+        let heading = Self::parse_lenient(line).filter(|_| indent(line) <= 3)?;
         let after = &line.trim_start()[heading.level..];
         (after.is_empty() || after.starts_with([' ', '\t'])).then_some(heading)
     }
 
     /// The heading that the writer meant, at any indent and with or without a blank after the marks.
-    pub fn as_meant(line: &'a str) -> Option<Self> {
+    pub fn parse_lenient(line: &'a str) -> Option<Self> {
         let marked = line.trim_start();
         let title = marked.trim_start_matches('#');
         let level = marked.len() - title.len();

@@ -12,7 +12,7 @@ use crate::text::Span;
 pub struct Examples(Vec<Span>);
 
 impl Examples {
-    pub fn of(text: &str) -> Self {
+    pub fn new(text: &str) -> Self {
         let mut spans = Vec::new();
         if ["```", "~~~", "<!--"].iter().all(|mark| memmem::find(text.as_bytes(), mark.as_bytes()).is_none()) {
             return Self(spans);
@@ -27,11 +27,11 @@ impl Examples {
                     (false, false) => {
                         let opener = outside_code(rest).find_map(|part| part.find("<!--").map(|at| &part[at..]));
                         (rest, in_comment) =
-                            opener.map_or(("", false), |found| (&rest[Span::of(found, rest).start..], true));
+                            opener.map_or(("", false), |found| (&rest[Span::locate(found, rest).start..], true));
                         continue;
                     }
                 };
-                spans.push(Span::of(hidden, text));
+                spans.push(Span::locate(hidden, text));
                 (rest, in_comment) = (&rest[hidden.len()..], in_comment && !hidden.ends_with("-->"));
             }
         }
@@ -69,7 +69,7 @@ fn outside_code(line: &str) -> impl Iterator<Item = &str> {
 
 /// The target of each `[text](target)` outside code and comments.
 pub fn link_targets(text: &str) -> Vec<&str> {
-    let examples = LazyCell::new(|| Examples::of(text));
+    let examples = LazyCell::new(|| Examples::new(text));
     let mut targets = Vec::new();
     for line in lines_with(text, "](") {
         for part in outside_code(line) {
@@ -81,7 +81,8 @@ pub fn link_targets(text: &str) -> Vec<&str> {
                     .rsplit_once('[')
                     .is_some_and(|(lead, _)| lead.ends_with(|c: char| c.is_alphanumeric() || c == '\\'));
                 targets.extend(
-                    target_at_start(piece).filter(|target| !is_index && !examples.hold(Span::of(target, text).start)),
+                    target_at_start(piece)
+                        .filter(|target| !is_index && !examples.hold(Span::locate(target, text).start)),
                 );
                 before = piece;
             }

@@ -10,18 +10,18 @@ pub struct Row<'a> {
 impl<'a> Row<'a> {
     /// The row on `line`, if it starts and ends with a pipe, as the engine requires.
     pub fn parse(line: &'a str) -> Option<Self> {
-        Self::as_meant(line).filter(|row| row.text.len() > 1 && row.text.ends_with('|'))
+        Self::parse_lenient(line).filter(|row| row.text.len() > 1 && row.text.ends_with('|'))
     }
 
     /// The row on `line`, with or without its closing pipe.
-    pub fn as_meant(line: &'a str) -> Option<Self> {
+    pub fn parse_lenient(line: &'a str) -> Option<Self> {
         let text = line.trim_start();
         text.starts_with('|').then(|| Self { text: text.trim_end() })
     }
 
     /// The row on `line`, if it has a pipe but does not start with one. Only its table can tell it from prose.
     pub fn without_border(line: &'a str) -> Option<Self> {
-        (line.contains('|') && Self::as_meant(line).is_none()).then(|| Self { text: line.trim() })
+        (line.contains('|') && Self::parse_lenient(line).is_none()).then(|| Self { text: line.trim() })
     }
 
     /// The row with a pipe at each end.

@@ -3,7 +3,7 @@
 use super::Phase;
 
 /// The most bytes that the engine reads of one file.
-pub const LARGEST_FILE: usize = 1 << 20;
+pub const MAX_FILE_BYTES: usize = 1 << 20;
 
 pub const STATE: &str = "state.md";
 pub const QUESTIONS: &str = "questions.md";

@@ -1,9 +1,9 @@
 //! The grammar that `gates.md` and `notes.md` share: an entry line, with indented `NAME: value` lines below it.
 
-use super::Flaw;
+use super::ParseProblem;
 use crate::text::excerpt;
 
-const LONGEST_ID: usize = 64;
+const MAX_ID_BYTES: usize = 64;
 
 /// A line such as `  CHECK: cargo test`.
 #[derive(Clone, Copy, Debug)]
@@ -30,31 +30,37 @@ impl<'a> Attribute<'a> {
         if self.value.is_empty() { self.name } else { self.value }
     }
 
-    pub fn unindented_flaw(&self) -> Flaw<'a> {
+    pub fn unindented_flaw(&self) -> ParseProblem<'a> {
         let problem = format!("`{}:` is not indented", self.name);
-        Flaw::new(self.name, problem, "indent it under its entry").mend("Indent the line", &self.line[..0], "  ")
+        ParseProblem::new(self.name, problem, "indent it under its entry").mend(
+            "Indent the line",
+            &self.line[..0],
+            "  ",
+        )
     }
 
     /// This attribute belongs to no `entry`, perhaps because `closer` ended the one above.
-    pub fn orphan_flaw(&self, entry: &str, closer: Option<&'a str>) -> Flaw<'a> {
+    pub fn orphan_flaw(&self, entry: &str, closer: Option<&'a str>) -> ParseProblem<'a> {
         let problem = format!("`{}:` belongs to no {entry}", self.name);
         match closer {
-            Some(closer) => {
-                Flaw::new(self.name, problem, "any other line ends the one above, so keep its title on one line")
-                    .related(closer.trim(), "this line ends it")
-            }
-            None => Flaw::new(self.name, problem, format!("put it directly under a {entry}")),
+            Some(closer) => ParseProblem::new(
+                self.name,
+                problem,
+                "any other line ends the one above, so keep its title on one line",
+            )
+            .related(closer.trim(), "this line ends it"),
+            None => ParseProblem::new(self.name, problem, format!("put it directly under a {entry}")),
         }
     }
 }
 
 /// What is wrong with an entry's `id`, given the `earlier` entry that has it too.
-pub fn id_flaw<'a>(id: &'a str, earlier: Option<&'a str>) -> Option<Flaw<'a>> {
-    if id.len() > LONGEST_ID {
-        return Some(Flaw::new(id, format!("the id is longer than {LONGEST_ID} bytes"), "shorten it"));
+pub fn id_flaw<'a>(id: &'a str, earlier: Option<&'a str>) -> Option<ParseProblem<'a>> {
+    if id.len() > MAX_ID_BYTES {
+        return Some(ParseProblem::new(id, format!("the id is longer than {MAX_ID_BYTES} bytes"), "shorten it"));
     }
     let flaw = |first| {
-        Flaw::new(id, format!("{} is defined twice", excerpt(id)), "give this one its own id")
+        ParseProblem::new(id, format!("{} is defined twice", excerpt(id)), "give this one its own id")
             .related(first, "first defined here")
     };
     earlier.map(flaw)

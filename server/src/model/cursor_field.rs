@@ -47,7 +47,7 @@ impl<'a> CursorField<'a> {
     }
 
     fn from_unclosed_row(line: &'a str, number: usize) -> Option<Self> {
-        let row = Row::as_meant(line)?;
+        let row = Row::parse_lenient(line)?;
         let field = Self::from_row(row, line, number)?;
         let miss = field.miss("the row has no closing `|`", format!("{} |", line.trim_end()));
         Some(Self { key_is_seen: false, near_miss: Some(miss), ..field })

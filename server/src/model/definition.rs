@@ -6,7 +6,7 @@ use crate::markdown::{Examples, Heading, list_item};
 use crate::text::{Span, strip_bom};
 
 /// How far into its line a defining id may stand.
-const LONGEST_LEAD: usize = 48;
+const MAX_LEAD_BYTES: usize = 48;
 const MARKUP: [char; 4] = ['*', '_', '`', '['];
 
 /// How an id is defined, the most formal way first.
@@ -39,10 +39,10 @@ pub struct Index {
 
 impl Index {
     /// The index of the file called `name`, which defines only the families that it owns.
-    pub fn of(name: &str, text: &str) -> Self {
+    pub fn new(name: &str, text: &str) -> Self {
         let mut mentions: Vec<Mention> = ids::scan(text).collect();
         let tests: Vec<Mention> = if name == TEST_PLAN { ids::scan_tests(text).collect() } else { Vec::new() };
-        let examples = if mentions.is_empty() && tests.is_empty() { Examples::default() } else { Examples::of(text) };
+        let examples = if mentions.is_empty() && tests.is_empty() { Examples::default() } else { Examples::new(text) };
         mentions.retain(|mention| !examples.hold(mention.span.start));
         let owned =
             mentions.iter().filter(|mention| mention.id.family.owners().contains(&name) && !mention.is_shorthand);
@@ -71,7 +71,7 @@ impl Index {
 }
 
 fn form_of(family: Family, text: &str, span: Span) -> Option<Form> {
-    let window = span.start.saturating_sub(LONGEST_LEAD);
+    let window = span.start.saturating_sub(MAX_LEAD_BYTES);
     let newline = memchr::memrchr(b'\n', &text.as_bytes()[window..span.start]);
     let line_start = newline.map(|at| window + at + 1).or((window == 0).then_some(0))?;
     let lead = strip_bom(&text[line_start..span.start]).trim_end_matches(MARKUP);

@@ -2,7 +2,7 @@
 
 use sha2::{Digest as _, Sha256};
 
-use super::Flaw;
+use super::ParseProblem;
 use crate::markdown::Line;
 
 const HEX_LENGTH: usize = 64;
@@ -74,7 +74,7 @@ pub const CANDIDATE: DigestLine = DigestLine {
 
 impl DigestLine {
     /// The digest that `text` records on its one such line.
-    pub fn find<'a>(&self, text: &'a str) -> Result<&'a str, Box<Flaw<'a>>> {
+    pub fn find<'a>(&self, text: &'a str) -> Result<&'a str, Box<ParseProblem<'a>>> {
         let label = self.label;
         let lines = || crate::markdown::lines(text).filter(|line| self.counts_in_fences || !line.fenced);
         let mut marked = lines().filter(|line| line.text.contains(self.marker));
@@ -82,26 +82,29 @@ impl DigestLine {
             (Some(first), Some(second)) => {
                 let help =
                     if self.counts_in_fences { "keep one; a line in fenced code counts too" } else { "keep one" };
-                Flaw::new(second.text, format!("`{label}` is recorded twice"), help).related(first.text, "first here")
+                ParseProblem::new(second.text, format!("`{label}` is recorded twice"), help)
+                    .related(first.text, "first here")
             }
             (Some(line), None) => match line.text.strip_prefix(label).and_then(|rest| rest.strip_prefix(": ")) {
                 Some(digest) if is_digest(digest) => return Ok(digest),
                 _ => self.near_miss(line).unwrap_or_else(|| {
-                    Flaw::new(line.text.trim(), format!("the `{label}` line holds no digest"), self.remedy)
+                    ParseProblem::new(line.text.trim(), format!("the `{label}` line holds no digest"), self.remedy)
                 }),
             },
             (None, _) => lines()
                 .find_map(|line| self.near_miss(line))
-                .unwrap_or_else(|| Flaw::in_file(text, format!("there is no `{label}:` line"), self.remedy)),
+                .unwrap_or_else(|| ParseProblem::in_file(text, format!("there is no `{label}:` line"), self.remedy)),
         };
         Err(flaw.into())
     }
 
     /// Respelling keeps the digest that was recorded, so it fakes no review.
-    fn near_miss<'a>(&self, line: Line<'a>) -> Option<Flaw<'a>> {
+    fn near_miss<'a>(&self, line: Line<'a>) -> Option<ParseProblem<'a>> {
         let digest = line.text.split(|c: char| !c.is_ascii_alphanumeric()).find(|word| is_digest(word))?;
         let cause = "the line must hold the label and the digest, and nothing else";
         let is_meant = line.text.to_ascii_lowercase().contains(&self.label.to_ascii_lowercase());
-        is_meant.then(|| Flaw::near_miss(line.text, "the recorded digest", cause, format!("{}: {digest}", self.label)))
+        is_meant.then(|| {
+            ParseProblem::near_miss(line.text, "the recorded digest", cause, format!("{}: {digest}", self.label))
+        })
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::attribute::{Attribute, id_and_title, id_flaw};
-use super::{Flaw, relative_path};
+use super::{ParseProblem, relative_path};
 use crate::markdown::unfenced;
 use crate::text::excerpt;
 
@@ -22,7 +22,7 @@ pub struct Note<'a> {
 #[derive(Debug, Default)]
 pub struct Notes<'a> {
     pub notes: Vec<Note<'a>>,
-    pub flaws: Vec<Flaw<'a>>,
+    pub flaws: Vec<ParseProblem<'a>>,
 }
 
 impl<'a> Notes<'a> {
@@ -64,11 +64,11 @@ impl<'a> Note<'a> {
         has_suffix.then(|| Self { id, summary: summary.trim(), attributes: [None; 3], may_lack_attributes: false })
     }
 
-    fn set(&mut self, slot: usize, attribute: Attribute<'a>) -> Option<Flaw<'a>> {
+    fn set(&mut self, slot: usize, attribute: Attribute<'a>) -> Option<ParseProblem<'a>> {
         match self.attributes[slot].replace(attribute) {
             Some(first) => {
                 let problem = format!("the note has `{}:` twice", attribute.name);
-                Some(Flaw::new(attribute.name, problem, "keep one").related(first.name, "first here"))
+                Some(ParseProblem::new(attribute.name, problem, "keep one").related(first.name, "first here"))
             }
             None => (!attribute.is_indented).then(|| attribute.unindented_flaw()),
         }
@@ -83,15 +83,20 @@ impl<'a> Note<'a> {
         self.value(0).zip(self.value(1)).filter(|_| self.flaw().is_none())
     }
 
-    fn flaw(&self) -> Option<Flaw<'a>> {
-        let lacks = |what: &str, help| Some(Flaw::new(self.id, format!("{} has no {what}", excerpt(self.id)), help));
+    fn flaw(&self) -> Option<ParseProblem<'a>> {
+        let lacks =
+            |what: &str, help| Some(ParseProblem::new(self.id, format!("{} has no {what}", excerpt(self.id)), help));
         match (self.value(0), self.value(1)) {
             _ if self.summary.is_empty() => lacks("summary", "write one after the colon"),
             (None, _) | (_, None) if self.may_lack_attributes => None,
             (None, _) => lacks("`SUBJECT:`", "name the file that it is about, on an indented line"),
             (_, None) => lacks("`QUOTE:`", "quote the text that it is about, on an indented line"),
             (Some(subject), _) => relative_path::may_escape(subject).then(|| {
-                Flaw::new(subject, "`SUBJECT:` may lead out of the project", "write a relative path without `..`")
+                ParseProblem::new(
+                    subject,
+                    "`SUBJECT:` may lead out of the project",
+                    "write a relative path without `..`",
+                )
             }),
         }
     }

@@ -81,7 +81,7 @@ impl<'a> State<'a> {
         let mut sections: Vec<Range<usize>> = Vec::new();
         let mut open_level = None;
         for (number, line) in self.lines.iter().enumerate() {
-            let heading = line.prose().and_then(Heading::as_meant);
+            let heading = line.prose().and_then(Heading::parse_lenient);
             let ends =
                 |level| section_title(line.text).is_some() || (level > 2 && heading.is_some_and(|h| h.level <= level));
             if heading.is_some() && open_level.is_some_and(ends) {
@@ -177,7 +177,7 @@ pub fn is_digits(text: &str) -> bool {
 /// How to respell the heading on `line`, which is meant as `title`, if the engine would miss it.
 fn misspelt_heading<'a>(line: &'a str, title: &str) -> Option<NearMiss<'a>> {
     let exact = format!("## {title}");
-    let remark = Heading::as_meant(line).filter(|_| !line.starts_with(&exact))?.title.get(title.len()..)?;
+    let remark = Heading::parse_lenient(line).filter(|_| !line.starts_with(&exact))?.title.get(title.len()..)?;
     let cause = "it wants the exact level, spacing and letter case";
     Some(NearMiss::new(line, format!("the `{exact}` heading"), cause, format!("{exact}{remark}")))
 }

@@ -1,14 +1,14 @@
 //! The canonical edits. Two texts, requests and a time go in; two texts or a refusal come out.
 
+mod error;
 mod next;
 mod questions;
-mod refusal;
 mod resolver;
 mod state;
 mod typed;
 
+pub use error::ResolveError;
 pub use next::Next;
-pub use refusal::Refusal;
 pub use resolver::{Request, Resolution, Step, Texts, resolve};
 pub use state::clear_pauses;
 pub use typed::differs_only_in_typed_answer;
@@ -27,7 +27,7 @@ fn edit_lines(text: &str, plan: impl FnOnce(&str) -> Vec<Edit>) -> String {
 
 /// Puts `value` in the place of the slice `old` of `text`, which follows a colon or lies in a cell.
 fn set_value(text: &str, old: &str, value: &str) -> Edit {
-    let span = crate::text::Span::of(old, text);
+    let span = crate::text::Span::locate(old, text);
     let blank =
         if text[..span.start].ends_with(':') && !old.starts_with(|c: char| !c.is_whitespace()) { " " } else { "" };
     Edit::replace(span, format!("{blank}{value}"))

@@ -38,7 +38,7 @@ fn set_fields(text: &str, block: &Block, values: &Values) -> Vec<Edit> {
         }
         if edits.len() == before {
             let line = format!("{}: {value}{}", name.as_str(), last.ending());
-            edits.push(Edit::insert(Span::of(last.whole, text).end, line));
+            edits.push(Edit::insert(Span::locate(last.whole, text).end, line));
         }
     }
     edits
@@ -60,7 +60,7 @@ fn set_cells(text: &str, row: &RegisterRow, values: &Values) -> Vec<Edit> {
     }
     if !beyond.is_empty() {
         let opener = if row.row.is_closed() { "" } else { " |" };
-        edits.push(Edit::insert(Span::of(row.row.text, text).end, format!("{opener} {} |", beyond.join(" | "))));
+        edits.push(Edit::insert(Span::locate(row.row.text, text).end, format!("{opener} {} |", beyond.join(" | "))));
     }
     edits
 }
@@ -68,9 +68,9 @@ fn set_cells(text: &str, row: &RegisterRow, values: &Values) -> Vec<Edit> {
 fn set_cell(text: &str, cell: &str, value: &str) -> Edit {
     // Without a blank, a last backslash would escape the pipe that closes the cell.
     if cell.trim().is_empty() || (value.ends_with('\\') && cell.trim_end() == cell) {
-        return Edit::replace(Span::of(cell, text), format!(" {value} "));
+        return Edit::replace(Span::locate(cell, text), format!(" {value} "));
     }
-    Edit::replace(Span::of(cell.trim(), text), value)
+    Edit::replace(Span::locate(cell.trim(), text), value)
 }
 
 /// A block, after a blank line, for a question whose row has no cell to hold the answer.

@@ -2,8 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{Next, Refusal, clear_pauses, questions};
-use crate::model::artifact::{LARGEST_FILE, QUESTIONS, STATE};
+use super::{Next, ResolveError, clear_pauses, questions};
+use crate::model::artifact::{MAX_FILE_BYTES, QUESTIONS, STATE};
 use crate::model::questions::{Outcome, Questions, RegisterRow, Roster, Status};
 use crate::model::{BatchLine, Key, Schema, State};
 use crate::text::excerpt;
@@ -26,11 +26,11 @@ pub struct Request {
 }
 
 impl Request {
-    pub fn close(id: &str, status: Status, text: &str) -> Result<Self, Refusal> {
+    pub fn close(id: &str, status: Status, text: &str) -> Result<Self, ResolveError> {
         if text.contains('\0') {
-            return Err(Refusal::NulInText);
+            return Err(ResolveError::NulInText);
         }
-        let outcome = Outcome::new(status, text).ok_or(Refusal::BlankAnswer)?;
+        let outcome = Outcome::new(status, text).ok_or(ResolveError::BlankAnswer)?;
         Ok(Self { id: id.trim().into(), outcome: Some(outcome), may_repeat: false })
     }
 
@@ -38,8 +38,8 @@ impl Request {
         Self { id: id.into(), outcome: None, may_repeat: false }
     }
 
-    pub fn from_batch(line: &BatchLine) -> Result<Self, Refusal> {
-        let request = Self::close(line.id, line.outcome, line.text.ok_or(Refusal::NoColon)?)?;
+    pub fn from_batch(line: &BatchLine) -> Result<Self, ResolveError> {
+        let request = Self::close(line.id, line.outcome, line.text.ok_or(ResolveError::NoColon)?)?;
         Ok(Self { may_repeat: true, ..request })
     }
 }
@@ -73,7 +73,7 @@ pub struct Resolution {
     /// One for each request that was carried out.
     pub steps: Vec<Step>,
     /// Why the request after those was not.
-    pub refusal: Option<Refusal>,
+    pub refusal: Option<ResolveError>,
     pub next: Next,
 }
 
@@ -84,10 +84,10 @@ impl Resolution {
 }
 
 /// Carries out `requests` in order, up to the first that must be refused. Each text is edited once, however many.
-pub fn resolve(before: &Texts, requests: &[Request], time: &str) -> Result<Resolution, Refusal> {
+pub fn resolve(before: &Texts, requests: &[Request], time: &str) -> Result<Resolution, ResolveError> {
     let (state, parsed) = (State::parse(&before.state), Questions::parse(&before.questions));
     if matches!(state.schema(), Schema::Newer | Schema::Malformed) {
-        return Err(Refusal::InvalidSchema(state.value(Key::Schema).unwrap_or_default().into()));
+        return Err(ResolveError::InvalidSchema(state.value(Key::Schema).unwrap_or_default().into()));
     }
     let mut judge = Judge::new(&state, parsed.roster(Some(&state)));
     let mut steps = Vec::new();
@@ -100,17 +100,17 @@ pub fn resolve(before: &Texts, requests: &[Request], time: &str) -> Result<Resol
         state: clear_pauses(&before.state, &cleared_ids(&steps), time),
     };
     for (name, text) in [(QUESTIONS, &texts.questions), (STATE, &texts.state)] {
-        if text.len() > LARGEST_FILE {
-            return Err(Refusal::TooLarge(name));
+        if text.len() > MAX_FILE_BYTES {
+            return Err(ResolveError::TooLarge(name));
         }
     }
     let written = Questions::parse(&texts.questions);
     let roster = written.roster(Some(&state));
     if !ids_of(roster).eq(ids_of(judge.roster)) {
-        return Err(Refusal::ChangesOthers);
+        return Err(ResolveError::ChangesOthers);
     }
     if !outcomes.iter().all(|(id, outcome)| roster.get(id).is_some_and(|question| outcome.is_recorded_in(question))) {
-        return Err(Refusal::Unreadable);
+        return Err(ResolveError::Unreadable);
     }
     let next = Next::after(&State::parse(&texts.state), roster, &steps);
     Ok(Resolution { texts, steps, refusal, next })
@@ -141,27 +141,27 @@ impl<'a> Judge<'a> {
         Self { roster, is_awaiting: state.is_awaiting(), paused, sound_pauses, closed: HashMap::new() }
     }
 
-    fn admit(&mut self, request: &'a Request) -> Result<Step, Refusal> {
+    fn admit(&mut self, request: &'a Request) -> Result<Step, ResolveError> {
         let id = || request.id.clone();
         let unknown =
-            || Refusal::UnknownQuestion { id: id(), nearest: self.roster.nearest(&request.id).map(Into::into) };
+            || ResolveError::UnknownQuestion { id: id(), nearest: self.roster.nearest(&request.id).map(Into::into) };
         let question = self.roster.get(&request.id).ok_or_else(unknown)?;
         if !question.repeats.is_empty() {
-            return Err(Refusal::DuplicatedId(id()));
+            return Err(ResolveError::DuplicatedId(id()));
         }
         let earlier = self.closed.get(question.id).copied();
         let status = earlier.map(|outcome| outcome.status).or_else(|| question.status());
-        let status = status.ok_or_else(|| Refusal::InvalidStatus(id()))?;
+        let status = status.ok_or_else(|| ResolveError::InvalidStatus(id()))?;
         let is_paused = self.paused.contains(question.id);
         let is_repeat =
             |outcome: &Outcome| earlier.map_or_else(|| outcome.is_recorded_in(question), |first| first == outcome);
         let (status, closed) = match (&request.outcome, status) {
-            (None, Status::Open) => return Err(Refusal::StillOpen(id())),
-            (None, _) if !is_paused => return Err(Refusal::NotPaused(id())),
+            (None, Status::Open) => return Err(ResolveError::StillOpen(id())),
+            (None, _) if !is_paused => return Err(ResolveError::NotPaused(id())),
             (None, _) => (status, false),
-            (Some(_), Status::Open) if self.is_awaiting && self.sound_pauses == 0 => return Err(Refusal::Drift),
+            (Some(_), Status::Open) if self.is_awaiting && self.sound_pauses == 0 => return Err(ResolveError::Drift),
             (Some(_), Status::Open) if question.row.as_ref().is_some_and(RegisterRow::has_unclear_answer) => {
-                return Err(Refusal::SurplusCells(id()));
+                return Err(ResolveError::SurplusCells(id()));
             }
             (Some(outcome), Status::Open) => {
                 self.closed.insert(question.id, outcome);
@@ -172,7 +172,7 @@ impl<'a> Judge<'a> {
                 self.closed.insert(question.id, outcome);
                 (status, false)
             }
-            (Some(_), _) => return Err(Refusal::Closed { id: id(), status: status.as_str() }),
+            (Some(_), _) => return Err(ResolveError::Closed { id: id(), status: status.as_str() }),
         };
         if self.paused.remove(question.id) && self.paused.is_empty() {
             self.is_awaiting = false;

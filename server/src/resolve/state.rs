@@ -19,7 +19,7 @@ pub fn clear_pauses(text: &str, ids: &[&str], time: &str) -> String {
         let phase = state.phase().filter(|&phase| phase != Phase::Done).unwrap_or(Phase::Build);
         let gone = lines_to_remove(&state, &cleared);
         let removed = state.lines.iter().zip(&gone).filter(|(_, gone)| **gone);
-        let mut edits: Vec<Edit> = removed.map(|(line, _)| Edit::delete(Span::of(line.whole, text))).collect();
+        let mut edits: Vec<Edit> = removed.map(|(line, _)| Edit::delete(Span::locate(line.whole, text))).collect();
         edits.extend(match state.pauses.iter().find(|pause| !cleared.contains(pause.id)) {
             Some(left) => point_at(text, &state, &cleared, left),
             None => resume(text, &state, phase),
@@ -71,7 +71,7 @@ fn resume(text: &str, state: &State, phase: Phase) -> Vec<Edit> {
 
 fn set(text: &str, field: &CursorField, value: &str) -> Edit {
     if field.is_row && field.value.is_empty() {
-        let at = Span::of(field.value, text).start;
+        let at = Span::locate(field.value, text).start;
         let blanks = text[at..].len() - text[at..].trim_start_matches([' ', '\t']).len();
         return Edit::replace(Span::new(at, at + blanks), format!(" {value} "));
     }
@@ -82,7 +82,7 @@ fn set(text: &str, field: &CursorField, value: &str) -> Edit {
 fn add_status(text: &str, state: &State, phase: &CursorField) -> Edit {
     let line = state.lines[phase.number + usize::from(phase.is_caption)];
     let status = if phase.is_row { format!("| status | {RUNNING} |") } else { format!("- Status: {RUNNING}") };
-    Edit::insert(Span::of(line.whole, text).end, status + line.ending())
+    Edit::insert(Span::locate(line.whole, text).end, status + line.ending())
 }
 
 /// Makes the next action name the pause that is `left` instead of a cleared one.
@@ -90,7 +90,7 @@ fn point_at(text: &str, state: &State, cleared: &HashSet<&str>, left: &Pause) ->
     let action = state.value(Key::NextAction).unwrap_or_default();
     let words = action.split(|c: char| c.is_whitespace() || "`\"'(),;:<>[]*".contains(c));
     let ids = words.filter_map(|word| [word, word.trim_end_matches('.')].into_iter().find(|id| cleared.contains(id)));
-    ids.map(|id| Edit::replace(Span::of(id, text), left.id)).collect()
+    ids.map(|id| Edit::replace(Span::locate(id, text), left.id)).collect()
 }
 
 fn log(text: &str, state: &State, gone: &[bool], entries: impl Iterator<Item = String>) -> Edit {
@@ -98,7 +98,7 @@ fn log(text: &str, state: &State, gone: &[bool], entries: impl Iterator<Item = S
     let kept = |number: &usize| !gone[*number];
     let last = state.log.clone().and_then(|log| log.filter(kept).rfind(|&number| !state.lines[number].is_blank()));
     if let Some(line) = last.map(|number| state.lines[number]) {
-        return Edit::insert(Span::of(line.whole, text).end, ended(line.ending()));
+        return Edit::insert(Span::locate(line.whole, text).end, ended(line.ending()));
     }
     let newline = line_ending(text);
     let ends_blank = (0..gone.len()).rfind(kept).is_none_or(|number| state.lines[number].is_blank());

@@ -13,7 +13,7 @@ use crate::workspace::layout::{self, AFK};
 use crate::workspace::{Document, Model, Shared};
 
 /// The cap on `max_parallel` that DevRites documents. The engine's own is unconfirmed, so passing it is a warning.
-const MOST_PARALLEL: i64 = 10;
+const MAX_PARALLEL: i64 = 10;
 
 pub(super) fn check_counter(subject: &Subject, findings: &mut Vec<Finding>) {
     let Subject { state, shared, workspace, .. } = subject;
@@ -80,9 +80,9 @@ fn unknown_key(document: &Arc<Document>, setting: &AfkSetting) -> Finding {
 fn bad_value(document: &Arc<Document>, setting: &AfkSetting, key: &AfkKey) -> Option<Finding> {
     let Some(wrong) = setting.mismatch(key.value) else {
         let value = setting.value.filter(|_| key.name == "max_parallel")?;
-        let problem = format!("`max_parallel` is above {MOST_PARALLEL}, the most that DevRites documents");
+        let problem = format!("`max_parallel` is above {MAX_PARALLEL}, the most that DevRites documents");
         let finding = Finding::new(&INVALID_AFK_CONFIG, document.at(value), problem, "lower it");
-        return (value.parse::<i64>().ok()? > MOST_PARALLEL).then(|| finding.lowered_to(Severity::Warning));
+        return (value.parse::<i64>().ok()? > MAX_PARALLEL).then(|| finding.lowered_to(Severity::Warning));
     };
     let (at, problem) = match wrong {
         "" => (setting.key, format!("`{}` has no value", key.name)),

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::catalog::INVALID_BATCH_LINE;
 use super::finding::did_you_mean;
-use super::{Finding, MOST_SUGGESTIONS};
+use super::{Finding, MAX_SUGGESTIONS};
 use crate::model::BatchLine;
 use crate::model::artifact::QUESTIONS;
 use crate::model::questions::{Name, Outcome, Status};
@@ -32,7 +32,7 @@ fn check_file(
     let is_unreadable = file.is_none() && workspace.files.contains_key(QUESTIONS);
     let mut earlier: HashMap<&str, (Outcome, &str)> = HashMap::new();
     let mut records: HashMap<&str, Option<Record>> = HashMap::new();
-    let mut suggestions = 0..MOST_SUGGESTIONS;
+    let mut suggestions = 0..MAX_SUGGESTIONS;
     for line in lines {
         let invalid =
             |problem: String, help: &str| Finding::new(&INVALID_BATCH_LINE, document.at(line.line), problem, help);

@@ -4,7 +4,7 @@ use super::catalog::{
     AWAITING_CLOSED_QUESTION, AWAITING_UNKNOWN_QUESTION, AWAITING_WITHOUT_QUESTION, AWAITING_WRONG_STATUS,
 };
 use super::finding::did_you_mean;
-use super::{Finding, MOST_SUGGESTIONS, Subject};
+use super::{Finding, MAX_SUGGESTIONS, Subject};
 use crate::model::artifact::QUESTIONS;
 use crate::model::cursor_key::{AWAITING_HUMAN, STATUSES};
 use crate::model::questions::Name;
@@ -17,7 +17,7 @@ pub(super) fn check(subject: &Subject, findings: &mut Vec<Finding>) {
         return;
     }
     let pauses = subject.state.distinct_pauses().enumerate();
-    findings.extend(pauses.filter_map(|(index, pause)| unknown_or_closed(subject, pause, index < MOST_SUGGESTIONS)));
+    findings.extend(pauses.filter_map(|(index, pause)| unknown_or_closed(subject, pause, index < MAX_SUGGESTIONS)));
     findings.extend(wrong_status(subject));
 }
 

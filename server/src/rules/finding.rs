@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::Rule;
-use crate::model::{Flaw, Mend, NearMiss};
+use crate::model::{NearMiss, ParseProblem, Replacement};
 use crate::text::Edit;
 use crate::workspace::{Document, Location};
 
@@ -45,7 +45,7 @@ pub struct Finding {
     /// Whether it keeps the workspace in its phase, and so is an error under `--gate`.
     pub blocks: bool,
     /// Whether it only counts towards the verdict, since its cause is reported with the shared files.
-    pub is_echo: bool,
+    pub reported_elsewhere: bool,
     pub at: Location,
     /// What is wrong.
     pub problem: String,
@@ -63,7 +63,7 @@ impl Finding {
             rule,
             severity,
             blocks,
-            is_echo: false,
+            reported_elsewhere: false,
             at,
             problem: problem.into(),
             help: help.into(),
@@ -73,8 +73,8 @@ impl Finding {
     }
 
     /// A finding of `rule` on a flaw that a reader found in `document`.
-    pub fn of_flaw(rule: &'static Rule, document: &Arc<Document>, flaw: &Flaw) -> Self {
-        let fix = |Mend { title, written, respelt }: &Mend| Fix {
+    pub fn from_problem(rule: &'static Rule, document: &Arc<Document>, flaw: &ParseProblem) -> Self {
+        let fix = |Replacement { title, written, respelt }: &Replacement| Fix {
             title: title.clone(),
             edits: vec![Edit::replace(document.span(written), respelt)],
         };
@@ -87,7 +87,7 @@ impl Finding {
 
     /// A finding of `rule` on a line that the engine would not read, with the fix.
     pub fn near_miss(rule: &'static Rule, document: &Arc<Document>, miss: &NearMiss) -> Self {
-        Self::of_flaw(rule, document, &miss.clone().into())
+        Self::from_problem(rule, document, &miss.clone().into())
     }
 
     /// The same finding at a lower severity than its rule's, blocking nothing.

@@ -8,7 +8,7 @@ use crate::text::{Edit, excerpt};
 use crate::workspace::{Location, Parsed, Workspace};
 
 pub(super) fn check(workspace: &Workspace, findings: &mut Vec<Finding>) {
-    let before = workspace.files.get(QUESTIONS).and_then(|file| Parsed::<Questions>::of(file.base()?));
+    let before = workspace.files.get(QUESTIONS).and_then(|file| Parsed::<Questions>::new(file.base()?));
     let Some((before, now)) = before.zip(workspace.questions()) else { return };
     let roster = workspace.roster();
     let mut first_change = None;

@@ -26,16 +26,16 @@ pub use policy::{Policy, Report};
 pub use tuning::level_names;
 
 use crate::model::{Key, Phase, State};
-use crate::workspace::{Location, Parsed, Shared, Surroundings, Workspace};
+use crate::workspace::{ExternalInputs, Location, Parsed, Shared, Workspace};
 
 /// How many findings of one rule in one file get a "did you mean". Each compares an id with all the others.
-const MOST_SUGGESTIONS: usize = 10;
+const MAX_SUGGESTIONS: usize = 10;
 
 /// A workspace that has a cursor, with all that its rules may look at.
 struct Subject<'a> {
     shared: &'a Shared,
     workspace: &'a Workspace,
-    around: &'a Surroundings,
+    around: &'a ExternalInputs,
     state: Parsed<'a, State<'a>>,
 }
 
@@ -63,7 +63,7 @@ const CURSOR_RULES: [fn(&Subject, &mut Vec<Finding>); 7] = [
 ];
 
 /// Runs every rule about one workspace.
-pub fn check_workspace(shared: &Shared, workspace: &Workspace, around: &Surroundings, policy: &Policy) -> Report {
+pub fn check_workspace(shared: &Shared, workspace: &Workspace, around: &ExternalInputs, policy: &Policy) -> Report {
     let mut findings = Vec::new();
     files::check_workspace(workspace, &mut findings);
     questions::check(workspace, &mut findings);

@@ -9,9 +9,9 @@ use crate::text::counted;
 use crate::workspace::Shared;
 
 /// The most findings shown for one file.
-const MOST_FINDINGS: usize = 500;
+const MAX_FINDINGS: usize = 500;
 /// The most findings that a verdict names.
-const MOST_BLOCKERS: usize = 20;
+const MAX_BLOCKERS: usize = 20;
 
 /// The settings that decide how findings are graded.
 #[derive(Clone, Debug, Default)]
@@ -20,7 +20,7 @@ pub struct Policy {
     gate: bool,
     levels: Vec<Level>,
     /// Whether the findings on the shared files are out of sight, so that their echoes must be shown.
-    pub shows_echoes: bool,
+    pub shows_reported_elsewhere: bool,
 }
 
 /// The outcome of checking one workspace, or the shared files.
@@ -35,7 +35,7 @@ pub struct Report {
 
 impl Policy {
     pub fn new(shared: &Shared, gate: bool) -> Self {
-        Self { gate, levels: tuning::levels(shared), shows_echoes: false }
+        Self { gate, levels: tuning::levels(shared), shows_reported_elsewhere: false }
     }
 
     /// The codes of the rules that are milder than they would be without `lsp.toml`.
@@ -59,9 +59,9 @@ impl Policy {
     pub(super) fn grade(&self, mut findings: Vec<Finding>, is_released_bullet_form: bool) -> Report {
         findings.sort_by(|a, b| a.order().cmp(&b.order()));
         let blocking = || findings.iter().filter(|finding| finding.blocks);
-        let (blockers, blocker_count) = (blocking().take(MOST_BLOCKERS).cloned().collect(), blocking().count());
+        let (blockers, blocker_count) = (blocking().take(MAX_BLOCKERS).cloned().collect(), blocking().count());
         let is_silent = |finding: &Finding| {
-            (finding.is_echo && !self.shows_echoes)
+            (finding.reported_elsewhere && !self.shows_reported_elsewhere)
                 || (!self.gate && is_released_bullet_form && finding.rule.class == Class::Prediction)
         };
         let shown = findings.into_iter().filter(|finding| !is_silent(finding)).filter_map(|finding| self.tune(finding));
@@ -70,17 +70,17 @@ impl Policy {
 
     /// Keeps the most severe findings of each file, so that the cap never changes an exit status.
     fn capped(&self, mut findings: Vec<Finding>) -> Vec<Finding> {
-        if findings.len() <= MOST_FINDINGS {
+        if findings.len() <= MAX_FINDINGS {
             return findings;
         }
         let mut kept = Vec::new();
         for of_file in findings.chunk_by_mut(|a, b| a.at.path() == b.at.path()) {
             of_file.sort_by_key(|finding| Reverse(finding.severity));
-            let (shown, left_out) = of_file.split_at(of_file.len().min(MOST_FINDINGS));
+            let (shown, left_out) = of_file.split_at(of_file.len().min(MAX_FINDINGS));
             kept.extend_from_slice(shown);
             if let Some(next) = left_out.first() {
                 let problem = format!("{} in this file left out", counted(left_out.len(), "more finding"));
-                let help = format!("mend the {MOST_FINDINGS} that are shown to see the rest");
+                let help = format!("mend the {MAX_FINDINGS} that are shown to see the rest");
                 kept.extend(self.tune(Finding::new(&TOO_MANY_FINDINGS, next.at.document.first_line(), problem, help)));
             }
         }

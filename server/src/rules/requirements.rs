@@ -4,11 +4,11 @@ use std::collections::{HashMap, HashSet};
 
 use super::catalog::{DELTA_CONFLICT, INVALID_REQUIREMENT};
 use super::finding::did_you_mean;
-use super::{Finding, MOST_SUGGESTIONS};
+use super::{Finding, MAX_SUGGESTIONS};
 use crate::model::artifact::SPEC;
 use crate::model::ids::{self, Family};
 use crate::model::spec::{Block, Change, Requirement, Spec};
-use crate::model::{Flaw, Phase, relative_path};
+use crate::model::{ParseProblem, Phase, relative_path};
 use crate::text::{excerpt, nearest};
 use crate::workspace::{Parsed, Shared, Workspace};
 
@@ -29,10 +29,16 @@ fn check_grammar(spec: Parsed<Spec>, own_capability: &str, findings: &mut Vec<Fi
     for requirement in &spec.requirements {
         let (block, capability) = (&requirement.block, requirement.delta.capability.unwrap_or(own_capability));
         if block.name.is_empty() {
-            flaws.push(Flaw::new(block.place(), "the requirement has no name", "write one: it is its identity"));
+            flaws.push(ParseProblem::new(
+                block.place(),
+                "the requirement has no name",
+                "write one: it is its identity",
+            ));
         } else if let Some(earlier) = names.insert((capability, block.name), block.name) {
             let problem = format!("two requirements are called `{}`", excerpt(block.name));
-            flaws.push(Flaw::new(block.name, problem, "merge them, or rename one").related(earlier, "the other"));
+            flaws.push(
+                ParseProblem::new(block.name, problem, "merge them, or rename one").related(earlier, "the other"),
+            );
         }
         if requirement.delta.change != Change::Removed {
             flaws.extend(content_flaws(requirement));
@@ -41,15 +47,19 @@ fn check_grammar(spec: Parsed<Spec>, own_capability: &str, findings: &mut Vec<Fi
     let mut capabilities: Vec<&str> = spec.requirements.iter().filter_map(|block| block.delta.capability).collect();
     capabilities.dedup();
     for capability in capabilities.into_iter().filter(|capability| relative_path::may_escape(capability)) {
-        flaws.push(Flaw::new(capability, "the capability lies outside .devrites/specs/", "name a folder in there"));
+        flaws.push(ParseProblem::new(
+            capability,
+            "the capability lies outside .devrites/specs/",
+            "name a folder in there",
+        ));
     }
-    findings.extend(flaws.iter().map(|flaw| Finding::of_flaw(&INVALID_REQUIREMENT, spec.document, flaw)));
+    findings.extend(flaws.iter().map(|flaw| Finding::from_problem(&INVALID_REQUIREMENT, spec.document, flaw)));
 }
 
-fn content_flaws<'a>(requirement: &Requirement<'a>) -> Vec<Flaw<'a>> {
+fn content_flaws<'a>(requirement: &Requirement<'a>) -> Vec<ParseProblem<'a>> {
     let (block, mut flaws) = (&requirement.block, Vec::new());
     if !block.words().any(|word| matches!(word, "SHALL" | "MUST")) {
-        flaws.push(Flaw::new(
+        flaws.push(ParseProblem::new(
             block.place(),
             "the requirement has no SHALL or MUST",
             "state it with one of them, in capitals",
@@ -57,30 +67,35 @@ fn content_flaws<'a>(requirement: &Requirement<'a>) -> Vec<Flaw<'a>> {
     }
     match (&requirement.scenarios[..], &requirement.misplaced_scenario) {
         ([], Some(Block { heading, name, .. })) => {
-            let flaw =
-                Flaw::new(heading, "the requirement's scenario is not a level-4 heading", "start it with `####`");
+            let flaw = ParseProblem::new(
+                heading,
+                "the requirement's scenario is not a level-4 heading",
+                "start it with `####`",
+            );
             flaws.push(flaw.respell(heading, format!("#### Scenario: {name}")));
         }
-        ([], None) => {
-            flaws.push(Flaw::new(block.place(), "the requirement has no scenario", "add a `#### Scenario:` block"))
-        }
+        ([], None) => flaws.push(ParseProblem::new(
+            block.place(),
+            "the requirement has no scenario",
+            "add a `#### Scenario:` block",
+        )),
         (scenarios, _) => flaws.extend(scenarios.iter().filter_map(scenario_flaw)),
     }
     flaws
 }
 
-fn scenario_flaw<'a>(scenario: &Block<'a>) -> Option<Flaw<'a>> {
+fn scenario_flaw<'a>(scenario: &Block<'a>) -> Option<ParseProblem<'a>> {
     let mut lacking: Vec<&str> =
         ["WHEN", "THEN"].into_iter().filter(|keyword| !scenario.words().any(|word| word == *keyword)).collect();
     lacking
         .extend((!ids::scan(scenario.text).any(|mention| mention.id.family == Family::Criterion)).then_some("AC id"));
     let help = "write it as `- [ ] AC-001: WHEN ... THEN ...`, with those words in capitals";
     (!lacking.is_empty())
-        .then(|| Flaw::new(scenario.place(), format!("the scenario has no {}", lacking.join(" and no ")), help))
+        .then(|| ParseProblem::new(scenario.place(), format!("the scenario has no {}", lacking.join(" and no ")), help))
 }
 
 fn check_deltas(shared: &Shared, feature: Parsed<Spec>, slug: &str, findings: &mut Vec<Finding>) {
-    let (mut indexes, mut seen, mut suggestions) = (HashMap::new(), HashSet::new(), 0..MOST_SUGGESTIONS);
+    let (mut indexes, mut seen, mut suggestions) = (HashMap::new(), HashSet::new(), 0..MAX_SUGGESTIONS);
     for Requirement { block, delta, .. } in feature.requirements.iter().filter(|found| !found.block.name.is_empty()) {
         let capability = delta.capability.unwrap_or(slug);
         // A second block of one name is `invalid-requirement`.

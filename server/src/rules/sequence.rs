@@ -5,7 +5,7 @@ use super::finding::did_you_mean;
 use super::{Finding, Subject};
 use crate::model::{CursorField, Key, State};
 use crate::text::{excerpt, listed, nearest};
-use crate::workspace::{ChainEnd, LONGEST_CHAIN, Parsed};
+use crate::workspace::{ChainEnd, MAX_CHAIN_LENGTH, Parsed};
 
 pub(super) fn check(subject: &Subject, findings: &mut Vec<Finding>) {
     let state = subject.state;
@@ -72,7 +72,7 @@ fn broken_chain(subject: &Subject, parent: &CursorField) -> Option<Finding> {
             finding(format!("the parents run in a circle: {members}"), "remove the first workspace's parent".into())
         }
         (ChainEnd::TooLong, _) => {
-            finding(format!("the sequence is longer than {LONGEST_CHAIN} workspaces"), "start a new one".into())
+            finding(format!("the sequence is longer than {MAX_CHAIN_LENGTH} workspaces"), "start a new one".into())
         }
         (_, Some(first)) if first.is_in_work_and_archive => {
             finding(format!("the parent `{name}` is in both work/ and archive/"), "remove or rename one".into())
@@ -87,7 +87,7 @@ fn broken_chain(subject: &Subject, parent: &CursorField) -> Option<Finding> {
 fn check_against_parent(subject: &Subject, findings: &mut Vec<Finding>) {
     let state = subject.state;
     let parent = subject.around.lineage.ancestors.first().and_then(|parent| parent.state.as_ref());
-    let Some(parent) = parent.and_then(Parsed::<State>::of) else { return };
+    let Some(parent) = parent.and_then(Parsed::<State>::new) else { return };
     let mut report = |key: Key, problem: String, help: String| {
         let theirs = parent.value(key).map(|value| parent.at(value));
         findings

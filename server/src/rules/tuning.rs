@@ -22,12 +22,12 @@ pub fn level_names() -> impl Iterator<Item = &'static str> {
 }
 
 pub(super) fn levels(shared: &Shared) -> Vec<Level> {
-    let Some(config) = shared.document(CONFIG).and_then(Parsed::<Config>::of) else { return Vec::new() };
+    let Some(config) = shared.document(CONFIG).and_then(Parsed::<Config>::new) else { return Vec::new() };
     config.settings.iter().filter_map(|setting| level(config, setting).ok()).collect()
 }
 
 pub(super) fn check(shared: &Shared, findings: &mut Vec<Finding>) {
-    let Some(config) = shared.document(CONFIG).and_then(Parsed::<Config>::of) else { return };
+    let Some(config) = shared.document(CONFIG).and_then(Parsed::<Config>::new) else { return };
     let help = "write `[rules]`, and under it lines such as `over-budget = \"off\"`";
     findings
         .extend(config.faults.iter().map(|(at, problem)| Finding::new(&INVALID_CONFIG, config.at(at), problem, help)));

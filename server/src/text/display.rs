@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 use std::fmt::Display;
 
-const LONGEST_EXCERPT: usize = 80;
-const LONGEST_LIST: usize = 20;
+const MAX_EXCERPT_CHARS: usize = 80;
+const MAX_LIST_ITEMS: usize = 20;
 
 /// Whether `character` could steer a terminal, or reorder the line around it.
 pub fn steers_terminal(character: char) -> bool {
@@ -21,7 +21,7 @@ pub fn escape_controls(text: &str) -> Cow<'_, str> {
 
 /// The start of `text`, short and safe enough to stand in a message.
 pub fn excerpt(text: &str) -> Cow<'_, str> {
-    match text.char_indices().nth(LONGEST_EXCERPT) {
+    match text.char_indices().nth(MAX_EXCERPT_CHARS) {
         Some((cut, _)) => format!("{}…", escape_controls(&text[..cut])).into(),
         None => escape_controls(text),
     }
@@ -35,7 +35,8 @@ pub fn counted(count: usize, noun: &str) -> String {
 /// The items with commas between them; a long list ends with how many more there are.
 pub fn listed<T: Display>(items: impl IntoIterator<Item = T>) -> String {
     let mut items = items.into_iter();
-    let shown: Vec<String> = items.by_ref().take(LONGEST_LIST).map(|item| excerpt(&item.to_string()).into()).collect();
+    let shown: Vec<String> =
+        items.by_ref().take(MAX_LIST_ITEMS).map(|item| excerpt(&item.to_string()).into()).collect();
     match items.count() {
         0 => shown.join(", "),
         more => format!("{} and {more} more", shown.join(", ")),
@@ -44,7 +45,7 @@ pub fn listed<T: Display>(items: impl IntoIterator<Item = T>) -> String {
 
 /// The candidate that `word` most likely misspells, if one is close.
 pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    if word.len() > LONGEST_EXCERPT {
+    if word.len() > MAX_EXCERPT_CHARS {
         return None;
     }
     let word = word.to_lowercase();

@@ -54,5 +54,5 @@ pub fn strip_prefix_any_case<'a>(text: &'a str, prefix: &str) -> Option<&'a str>
 
 /// The slice of `whole` from the start of `first` to the end of `last`, both being slices of it.
 pub fn between<'a>(whole: &'a str, first: &str, last: &str) -> &'a str {
-    Span::of(first, whole).to(Span::of(last, whole)).slice(whole)
+    Span::locate(first, whole).to(Span::locate(last, whole)).slice(whole)
 }

@@ -22,7 +22,7 @@ impl Span {
     /// Where the slice `part` lies in `whole`.
     ///
     /// Models hold plain slices of their file, and this is how a slice becomes a place.
-    pub fn of(part: &str, whole: &str) -> Self {
+    pub fn locate(part: &str, whole: &str) -> Self {
         let start = part.as_ptr().addr().wrapping_sub(whole.as_ptr().addr());
         let inside = start <= whole.len() && part.len() <= whole.len() - start;
         debug_assert!(inside, "{part:?} is not a slice of its text");

@@ -57,7 +57,7 @@ impl Document {
     }
 
     pub fn ids(&self) -> &Index {
-        self.ids.get_or_init(|| Index::of(self.name(), self.text()))
+        self.ids.get_or_init(|| Index::new(self.name(), self.text()))
     }
 
     pub fn position(&self, offset: usize, encoding: Encoding) -> Position {
@@ -71,7 +71,7 @@ impl Document {
 
     /// Where the slice `part` of this document's text lies.
     pub fn span(&self, part: &str) -> Span {
-        Span::of(part, self.text())
+        Span::locate(part, self.text())
     }
 
     /// The place of the slice `part` of this document's text.

@@ -7,7 +7,7 @@ use super::{Document, Location};
 
 /// Why a file or folder cannot be read. Each reads on from "it".
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Fault {
+pub enum ReadError {
     #[error("is not UTF-8 (the first bad byte is on line {line})")]
     NotUtf8 { line: usize },
     #[error("has a NUL byte on line {line}, as UTF-16 and binary files do")]
@@ -22,7 +22,7 @@ pub enum Fault {
     Io(String),
 }
 
-impl Fault {
+impl ReadError {
     pub const fn remedy(&self) -> &'static str {
         match self {
             Self::NotUtf8 { .. } | Self::Nul { .. } => "save it as UTF-8 text",
@@ -42,11 +42,11 @@ pub struct File {
     saved: Option<Arc<Document>>,
     /// The text from which the unsaved edits started.
     base: Option<Arc<Document>>,
-    pub fault: Option<Fault>,
+    pub fault: Option<ReadError>,
 }
 
 impl File {
-    pub fn read(path: PathBuf, text: Result<String, Fault>) -> Self {
+    pub fn read(path: PathBuf, text: Result<String, ReadError>) -> Self {
         match text {
             Ok(text) => {
                 let shown = Document::new(path, text);

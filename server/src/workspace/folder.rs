@@ -62,7 +62,7 @@ impl Workspace {
     }
 
     pub fn parsed<'a, T: Kind<'a>>(&'a self, name: &str) -> Option<Parsed<'a, T>> {
-        Parsed::of(self.document(name)?)
+        Parsed::new(self.document(name)?)
     }
 
     /// The disk's text of the file called `name`.

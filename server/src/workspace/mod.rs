@@ -2,20 +2,20 @@
 
 mod definitions;
 mod document;
+mod external_inputs;
 mod file;
 mod folder;
 pub mod layout;
-mod needs;
 mod parsed;
 pub mod readiness;
+mod required_inputs;
 mod shared;
-mod surroundings;
 
 pub use definitions::Defined;
 pub use document::{Document, Location};
-pub use file::{Fault, File};
+pub use external_inputs::{Ancestor, Candidate, ChainEnd, ExternalInputs, Lineage, MAX_CHAIN_LENGTH};
+pub use file::{File, ReadError};
 pub use folder::{Entry, Workspace};
-pub use needs::Needs;
 pub use parsed::{Kind, Model, Parsed};
+pub use required_inputs::RequiredInputs;
 pub use shared::Shared;
-pub use surroundings::{Ancestor, Candidate, ChainEnd, LONGEST_CHAIN, Lineage, Surroundings};

@@ -94,13 +94,13 @@ impl<'a, T> Deref for Parsed<'a, T> {
 
 /// The model that the documents of one kind hold.
 pub trait Kind<'a>: Sized {
-    fn of(model: &'a Model<'a>) -> Option<&'a Self>;
+    fn from_model(model: &'a Model<'a>) -> Option<&'a Self>;
 }
 
 impl<'a, T: Kind<'a>> Parsed<'a, T> {
     /// The model of `document`, if it is of this kind.
-    pub fn of(document: &'a Arc<Document>) -> Option<Self> {
-        Some(Self { document, model: T::of(document.model())? })
+    pub fn new(document: &'a Arc<Document>) -> Option<Self> {
+        Some(Self { document, model: T::from_model(document.model())? })
     }
 }
 
@@ -108,7 +108,7 @@ impl<'a, T: Kind<'a>> Parsed<'a, T> {
 macro_rules! kinds {
     ($($name:ident),*) => {$(
         impl<'a> Kind<'a> for $name<'a> {
-            fn of(model: &'a Model<'a>) -> Option<&'a Self> {
+            fn from_model(model: &'a Model<'a>) -> Option<&'a Self> {
                 if let Model::$name(model) = model { Some(model) } else { None }
             }
         }

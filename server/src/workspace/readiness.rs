@@ -44,7 +44,7 @@ fn digest(recipe: Recipe, workspace: &Workspace, principles: Option<&Document>) 
     }
     add(PRINCIPLES_INPUT, principles.map(|saved| saved.text().as_bytes()));
     if recipe == Recipe::C {
-        add(GATES, workspace.saved(GATES).and_then(Parsed::of).map(|ledger| definitions(ledger.model)).as_deref());
+        add(GATES, workspace.saved(GATES).and_then(Parsed::new).map(|ledger| definitions(ledger.model)).as_deref());
     }
     digest.hex()
 }
@@ -55,9 +55,9 @@ fn without_progress(text: &str) -> String {
     let mut remaining = lines(text).peekable();
     while let Some(line) = remaining.next() {
         let is_header =
-            remaining.peek().and_then(|next| Row::as_meant(next.text)).is_some_and(|next| next.is_delimiter());
+            remaining.peek().and_then(|next| Row::parse_lenient(next.text)).is_some_and(|next| next.is_delimiter());
         let names_progress = |cell: &str| matches!(&*cell.trim().to_lowercase(), "evidence" | "status");
-        match Row::as_meant(line.text) {
+        match Row::parse_lenient(line.text) {
             None => is_progress.clear(),
             Some(row) if is_header => is_progress = row.cells().map(names_progress).collect(),
             Some(row) if row.is_delimiter() => {}

@@ -37,11 +37,11 @@ impl Shared {
 
     /// Each capability with its spec.
     pub fn specs(&self) -> impl Iterator<Item = (&str, Parsed<'_, Spec<'_>>)> {
-        self.files.iter().filter_map(|(name, file)| Some((capability_of(name)?, Parsed::of(file.document()?)?)))
+        self.files.iter().filter_map(|(name, file)| Some((capability_of(name)?, Parsed::new(file.document()?)?)))
     }
 
     pub fn spec(&self, capability: &str) -> Option<Parsed<'_, Spec<'_>>> {
-        Parsed::of(self.document(&format!("{SPECS}/{capability}/{SPEC}"))?)
+        Parsed::new(self.document(&format!("{SPECS}/{capability}/{SPEC}"))?)
     }
 
     /// What `ACTIVE` says, trimmed; none if it is absent or blank.

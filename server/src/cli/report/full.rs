@@ -10,7 +10,7 @@ use crate::text::{Span, escape_controls, steers_terminal};
 use crate::workspace::Location;
 
 /// A longer line is pointed at but not drawn.
-const LONGEST_LINE: usize = 4096;
+const MAX_LINE_LENGTH: usize = 4096;
 
 pub fn render(checked: &Checked, base: &Path, has_colour: bool) -> String {
     let renderer = if has_colour { Renderer::styled() } else { Renderer::plain() };
@@ -44,7 +44,7 @@ fn source<'a>(at: &Location, label: Option<&'a str>, base: &Path) -> Element<'a>
     let Place { path, start, .. } = Place::new(at, base);
     let path = escape_controls(&path).into_owned();
     let (text, line) = (at.document.text(), at.document.line_around(at.span.start));
-    if line.range().is_empty() || line.range().len() > LONGEST_LINE {
+    if line.range().is_empty() || line.range().len() > MAX_LINE_LENGTH {
         return Origin::path(path).line(start.line).char_column(start.column).into();
     }
     // One stand-in for each control character keeps the columns right.

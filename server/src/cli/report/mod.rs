@@ -12,7 +12,7 @@ use std::path::Path;
 use serde::Serialize;
 
 use super::arguments::Format;
-use super::output::{self, Stop};
+use super::output::{self, CliError};
 use crate::disk;
 use crate::rules::{Finding, Severity};
 use crate::text::{Encoding, counted};
@@ -79,7 +79,7 @@ impl Place {
     }
 }
 
-pub fn print(mut checked: Checked, format: Format, here: &Path) -> Result<(), Stop> {
+pub fn print(mut checked: Checked, format: Format, here: &Path) -> Result<(), CliError> {
     let is_for_a_forge = matches!(format, Format::Github | Format::Sarif);
     let of_findings = || disk::git_top_level(layout::root_of(checked.findings.first()?.at.path())?);
     let top = is_for_a_forge.then(|| disk::git_top_level(here).or_else(of_findings)).flatten();

@@ -10,7 +10,7 @@ const PAUSED: &str = "- Phase: build\n- Status: awaiting_human\n\n## Awaiting hu
 const APPENDED: &str = "- the agent's line\n";
 
 /// Answers `q-1`. Before each of the first `times` attempts to rename `moment`, the agent appends to `target`.
-fn race(moment: &str, target: &str, times: usize) -> (Result<Committed, Failure>, Texts) {
+fn race(moment: &str, target: &str, times: usize) -> (Result<Committed, WriteError>, Texts) {
     let project = tempfile::tempdir().unwrap();
     let folder = project.path().join(".devrites/work/beds");
     fs::create_dir_all(&folder).unwrap();
@@ -46,7 +46,7 @@ fn up_to_three_writes_in_between_are_kept_and_the_answer_too() {
 #[test]
 fn a_fourth_write_before_the_first_rename_ends_it_with_nothing_written() {
     let (outcome, on_disk) = race(QUESTIONS, QUESTIONS, usize::MAX);
-    assert!(matches!(outcome, Err(Failure::Restless(_))));
+    assert!(matches!(outcome, Err(WriteError::Restless(_))));
     assert_eq!(on_disk, Texts { questions: OPEN.to_owned() + &APPENDED.repeat(4), state: PAUSED.into() });
 }
 

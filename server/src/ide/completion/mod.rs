@@ -71,7 +71,7 @@ pub fn at(scope: Scope, offset: usize, now: &str) -> Vec<Item> {
     let text = scope.document.text();
     let line = Span::new(scope.document.line_around(offset).start.min(offset), offset).slice(text);
     let word = Span::new(word_around(text, offset).start, offset).slice(text).trim_start_matches(['-', '.']);
-    let Some(lead) = line.strip_suffix(word).filter(|_| !Examples::of(text).hold(offset.saturating_sub(1))) else {
+    let Some(lead) = line.strip_suffix(word).filter(|_| !Examples::new(text).hold(offset.saturating_sub(1))) else {
         return Vec::new();
     };
     let typed = Typed { line, lead, word, span: Span::new(offset - word.len(), offset) };

@@ -2,8 +2,8 @@
 
 use crate::text::{counted, escape_controls};
 
-const MOST_LINES: usize = 16;
-const LONGEST_LINE: usize = 600;
+const MAX_LINES: usize = 16;
+const MAX_LINE_LENGTH: usize = 600;
 
 #[derive(Debug)]
 enum Part {
@@ -31,11 +31,11 @@ impl Card {
     pub(super) fn quote<T: AsRef<str>>(mut self, lines: impl IntoIterator<Item = T>) -> Self {
         let shortened = |line: T| {
             let mut characters = line.as_ref().trim_end().chars().map(|c| if c == '\t' { ' ' } else { c });
-            let start: String = characters.by_ref().take(LONGEST_LINE).collect();
+            let start: String = characters.by_ref().take(MAX_LINE_LENGTH).collect();
             format!("{}{}", escape_controls(&start), if characters.next().is_some() { "…" } else { "" })
         };
         let mut lines = lines.into_iter();
-        let mut shown: Vec<String> = lines.by_ref().take(MOST_LINES).map(shortened).collect();
+        let mut shown: Vec<String> = lines.by_ref().take(MAX_LINES).map(shortened).collect();
         shown.extend(
             Some(lines.count()).filter(|&rest| rest > 0).map(|rest| format!("… {}", counted(rest, "more line"))),
         );

@@ -43,7 +43,7 @@ fn describe(scope: Scope, target: &Target) -> Option<Card> {
         Target::Requirement { .. } => defined("Requirement".into()),
         Target::Command(_) => defined("Approved in the preflight table".into()),
         Target::Workspace(slug) => {
-            let state = Parsed::<State>::of(navigation::cursor_of(scope, slug)?)?;
+            let state = Parsed::<State>::new(navigation::cursor_of(scope, slug)?)?;
             let line = |key: Key| Some(format!("{}: {}", key.name(), state.value(key)?));
             Some(
                 Card::titled("Workspace")

@@ -52,7 +52,7 @@ pub async fn code_lenses(session: &Arc<Session>, uri: &Url) -> Option<Vec<CodeLe
     let (focus, converter) = (Focus::on(session, uri).await?, Converter::new(session));
     // The verdict is the published one, in which a buffer that is behind plays no part.
     let check = || View::of(session, &focus.unit, None).map(|view| view.check(session)).unwrap_or_default();
-    let converted = lenses::of(focus.scope(), check).into_iter().map(|lens| CodeLens {
+    let converted = lenses::in_document(focus.scope(), check).into_iter().map(|lens| CodeLens {
         range: converter.range(&focus.document, lens.span),
         command: Some(match lens.invocation {
             Some(invocation) => command(lens.title, invocation, uri),

@@ -16,7 +16,7 @@ use crate::lsp::view::live_workspaces;
 use crate::text::Span;
 use crate::workspace::Location;
 
-const MOST_COMPLETIONS: usize = 1000;
+const MAX_COMPLETIONS: usize = 1000;
 
 /// The document and the offset that a request is about, with the other workspaces if what stands there needs them.
 async fn focus_at(session: &Arc<Session>, at: TextDocumentPositionParams) -> Option<(Focus, usize)> {
@@ -113,7 +113,7 @@ pub async fn completion(session: &Arc<Session>, at: TextDocumentPositionParams) 
         detail,
         ..Default::default()
     };
-    let items: Vec<_> = offered.take(MOST_COMPLETIONS).enumerate().map(convert).collect();
+    let items: Vec<_> = offered.take(MAX_COMPLETIONS).enumerate().map(convert).collect();
     // Which ids are offered depends on the letters typed, so the editor must ask again.
     Some(lsp::CompletionList { is_incomplete: true, items }.into())
 }

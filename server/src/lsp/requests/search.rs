@@ -15,7 +15,7 @@ use crate::lsp::view::{View, live_workspaces};
 use crate::workspace::layout::{self, ARCHIVE};
 use crate::workspace::{Document, Shared, Workspace};
 
-const MOST_SYMBOLS: usize = 1000;
+const MAX_SYMBOLS: usize = 1000;
 
 pub async fn workspace_symbols(session: &Arc<Session>, query: String) -> Option<Vec<SymbolInformation>> {
     session.settled().await;
@@ -43,7 +43,7 @@ impl Search<'_> {
         live_workspaces(self.session, root).iter().for_each(|workspace| self.workspace(&shared, workspace));
         shared.specs().for_each(|(_, spec)| self.document(&shared, None, spec.document));
         for folder in disk::workspace_folders(&root.join(ARCHIVE)) {
-            if self.found.len() < MOST_SYMBOLS {
+            if self.found.len() < MAX_SYMBOLS {
                 self.workspace(&shared, &disk::load_workspace(&folder));
             }
         }
@@ -54,11 +54,11 @@ impl Search<'_> {
     }
 
     fn document(&mut self, shared: &Shared, workspace: Option<&Workspace>, document: &Arc<Document>) {
-        let room = MOST_SYMBOLS - self.found.len();
+        let room = MAX_SYMBOLS - self.found.len();
         let Some(folder) = document.path().parent().filter(|_| room > 0) else { return };
         let scope = Scope { shared, workspace, document, around: None, neighbours: &[] };
         let (container, converter) = (layout::relative(folder, &shared.root), Converter::new(self.session));
-        let mut matches: Vec<_> = entries::workspace(scope).into_iter().chain(entries::of(scope)).collect();
+        let mut matches: Vec<_> = entries::workspace(scope).into_iter().chain(entries::in_document(scope)).collect();
         matches.retain(|entry| {
             let text =
                 format!("{} {} {container}", entry.name(), entry.status.as_deref().unwrap_or_default()).to_lowercase();

@@ -4,7 +4,7 @@ use super::re2;
 use crate::markdown::unticked;
 use crate::model::attribute::{Attribute, id_and_title};
 use crate::model::digest::{Digest, is_digest};
-use crate::model::{Flaw, is_digits, relative_path};
+use crate::model::{ParseProblem, is_digits, relative_path};
 
 const CHECK: &str = "CHECK";
 const EXPECT: &str = "EXPECT";
@@ -91,18 +91,22 @@ impl<'a> Gate<'a> {
         !self.may_lack_attributes && self.flaws().next().is_none()
     }
 
-    pub(super) fn flaws(&self) -> impl Iterator<Item = Flaw<'a>> + use<'a> {
+    pub(super) fn flaws(&self) -> impl Iterator<Item = ParseProblem<'a>> + use<'a> {
         let half = (self.check.is_empty() != self.expect.is_empty() && !self.may_lack_attributes).then(|| {
             let (has, lacks) = if self.check.is_empty() { (EXPECT, CHECK) } else { (CHECK, EXPECT) };
             let help = format!("add `{lacks}:`, or remove `{has}:` to make it a manual gate");
-            Flaw::new(self.id, format!("the gate has `{has}:` but no `{lacks}:`"), help)
+            ParseProblem::new(self.id, format!("the gate has `{has}:` but no `{lacks}:`"), help)
         });
         let pattern = re2::pattern_of(self.expect).and_then(|pattern| re2::validate(pattern).err()).map(|cause| {
             let help = "mend it, or remove the outer slashes to expect plain text";
-            Flaw::new(self.expect, format!("the pattern is not valid RE2: {cause}"), help)
+            ParseProblem::new(self.expect, format!("the pattern is not valid RE2: {cause}"), help)
         });
         let escape = relative_path::may_escape(self.cwd).then(|| {
-            Flaw::new(self.cwd, format!("`{CWD}:` may lead out of the project"), "write a relative path without `..`")
+            ParseProblem::new(
+                self.cwd,
+                format!("`{CWD}:` may lead out of the project"),
+                "write a relative path without `..`",
+            )
         });
         [half, pattern, escape].into_iter().flatten()
     }

@@ -9,7 +9,7 @@ use std::collections::HashMap;
 pub use gate::{Gate, Standing};
 pub use preflight::{Approval, Preflight, directory};
 
-use super::Flaw;
+use super::ParseProblem;
 use super::attribute::{Attribute, id_and_title, id_flaw};
 use crate::markdown::{list_item, unfenced, unwrap_markup};
 use crate::text::{excerpt, strip_bom};
@@ -22,7 +22,7 @@ pub struct Ledger<'a> {
     /// The id on each `ABANDON:` line.
     pub abandoned: Vec<&'a str>,
     /// Empty unless the ledger is malformed.
-    pub flaws: Vec<Flaw<'a>>,
+    pub flaws: Vec<ParseProblem<'a>>,
     /// The first sign that a later engine wrote the file.
     pub later_mark: Option<&'a str>,
 }
@@ -42,7 +42,7 @@ enum Above<'a> {
 /// A line that was meant as a gate. The engine takes it for prose, which matters only if something relies on it.
 struct Misspelt<'a> {
     id: &'a str,
-    flaw: Flaw<'a>,
+    flaw: ParseProblem<'a>,
     is_relied_on: bool,
 }
 
@@ -101,10 +101,14 @@ impl<'a> Ledger<'a> {
     fn abandon(&mut self, line: Attribute<'a>) {
         let (id, reason) = line.value.split_once([' ', '\t']).unwrap_or((line.value, ""));
         if line.is_indented {
-            let flaw = Flaw::new(line.name, format!("`{ABANDON}:` is indented"), "start the line with it");
+            let flaw = ParseProblem::new(line.name, format!("`{ABANDON}:` is indented"), "start the line with it");
             self.flaws.push(flaw.respell(line.line, line.line.trim_start()));
         } else if reason.is_empty() {
-            self.flaws.push(Flaw::new(line.place(), "a gate is abandoned without a reason", "write the id, then why"));
+            self.flaws.push(ParseProblem::new(
+                line.place(),
+                "a gate is abandoned without a reason",
+                "write the id, then why",
+            ));
         } else {
             self.abandoned.push(id);
         }
@@ -123,7 +127,7 @@ impl<'a> Ledger<'a> {
                 (Some(&place), _) => self.gates[place].abandoned_at = Some(id),
                 (None, Some(&place)) => misspelt[place].is_relied_on = true,
                 (None, None) => {
-                    let flaw = |help| Flaw::new(id, format!("no gate is called `{}`", excerpt(id)), help);
+                    let flaw = |help| ParseProblem::new(id, format!("no gate is called `{}`", excerpt(id)), help);
                     self.flaws.push(match id.strip_suffix(':').filter(|bare| places.contains_key(bare)) {
                         Some(bare) => flaw("the colon counts as part of the id, so remove it").respell(id, bare),
                         None => flaw("name a gate of this file, or remove the line"),
@@ -134,7 +138,11 @@ impl<'a> Ledger<'a> {
         let reported = misspelt.into_iter().filter(|gate| gate.is_relied_on || self.gates.is_empty());
         self.flaws.extend(reported.map(|gate| gate.flaw));
         if self.gates.is_empty() && self.flaws.is_empty() {
-            self.flaws.push(Flaw::in_file(text, "there are no gates", "write each as `- [ ] AC-001: what must hold`"));
+            self.flaws.push(ParseProblem::in_file(
+                text,
+                "there are no gates",
+                "write each as `- [ ] AC-001: what must hold`",
+            ));
         }
     }
 }
@@ -153,7 +161,7 @@ impl<'a> Misspelt<'a> {
         let (id, title) = id_and_title(item.trim_start()).filter(|_| lead.contains('['))?;
         let (id, tick) = (unwrap_markup(id), if lead.contains(['x', 'X']) { 'x' } else { ' ' });
         let cause = "a gate is `- [ ] `, its id, a colon and a blank";
-        let flaw = Flaw::near_miss(line, "a gate", cause, format!("- [{tick}] {id}: {}", title.trim_start()));
+        let flaw = ParseProblem::near_miss(line, "a gate", cause, format!("- [{tick}] {id}: {}", title.trim_start()));
         Some(Self { id, flaw, is_relied_on: false })
     }
 }

@@ -1,7 +1,7 @@
 //! The table of commands that a review has approved.
 
 use crate::markdown::{Heading, Row, unfenced, unticked};
-use crate::model::{Flaw, relative_path};
+use crate::model::{ParseProblem, relative_path};
 use crate::text::strip_bom;
 
 const HEADING: &str = "## Build-entry preflight";
@@ -21,10 +21,10 @@ pub struct Approval<'a> {
 pub struct Preflight<'a> {
     pub heading: Option<&'a str>,
     /// A line that was meant as the heading, if the heading itself is absent.
-    pub misspelt_heading: Option<Flaw<'a>>,
+    pub misspelt_heading: Option<ParseProblem<'a>>,
     pub has_command_column: bool,
     pub approvals: Vec<Approval<'a>>,
-    pub flaws: Vec<Flaw<'a>>,
+    pub flaws: Vec<ParseProblem<'a>>,
 }
 
 /// A `CWD:` or `Cwd` value in the form in which two are compared. The root is empty.
@@ -43,7 +43,7 @@ impl<'a> Preflight<'a> {
         let (mut preflight, mut columns) = (Self { heading: Some(heading), ..Self::default() }, None);
         for line in lines.take_while(|line| !line.starts_with("##")) {
             if line == "|" {
-                let flaw = Flaw::new(line, "a lone `|` in the preflight table crashes the engine", "remove it");
+                let flaw = ParseProblem::new(line, "a lone `|` in the preflight table crashes the engine", "remove it");
                 preflight.flaws.push(flaw.mend("Remove the `|`", line, ""));
             }
             let Some(row) = Row::parse(line).filter(|row| !row.is_delimiter()) else { continue };
@@ -67,8 +67,10 @@ impl<'a> Approval<'a> {
     }
 }
 
-fn misspelt_heading(line: &str) -> Option<Flaw<'_>> {
-    let title = Heading::as_meant(strip_bom(line))?.title.to_ascii_lowercase().replace('-', " ");
+fn misspelt_heading(line: &str) -> Option<ParseProblem<'_>> {
+    let title = Heading::parse_lenient(strip_bom(line))?.title.to_ascii_lowercase().replace('-', " ");
     let cause = "it must be a level-2 heading with exactly that title";
-    title.contains("build entry preflight").then(|| Flaw::near_miss(line, "the preflight table", cause, HEADING.into()))
+    title
+        .contains("build entry preflight")
+        .then(|| ParseProblem::near_miss(line, "the preflight table", cause, HEADING.into()))
 }

@@ -4,7 +4,7 @@
 
 use crate::model::ids::is_word_byte;
 
-const MOST_REPEATS: u64 = 1000;
+const MAX_REPEATS: u64 = 1000;
 const POSIX_CLASSES: [&str; 14] = [
     "alnum", "alpha", "ascii", "blank", "cntrl", "digit", "graph", "lower", "print", "punct", "space", "upper", "word",
     "xdigit",
@@ -46,7 +46,7 @@ pub fn validate(pattern: &str) -> Checked {
             ('\\', _) => reader.escape_outside_class().map(|()| Some(1))?,
             _ => Some(1),
         };
-        if last > Some(MOST_REPEATS) {
+        if last > Some(MAX_REPEATS) {
             return Err("something is repeated more than 1000 times");
         }
         groups.last_mut().into_iter().for_each(|most| *most = last.unwrap_or(1).max(*most));
@@ -85,7 +85,7 @@ impl<'a> Reader<'a> {
         let (least, most) = inside.split_once(',').unwrap_or((inside, inside));
         let number = |text: &str| {
             let is_plain = crate::model::is_digits(text) && (text == "0" || !text.starts_with('0'));
-            is_plain.then(|| text.parse().unwrap_or(u64::MAX).min(MOST_REPEATS + 1))
+            is_plain.then(|| text.parse().unwrap_or(u64::MAX).min(MAX_REPEATS + 1))
         };
         let most = if most.is_empty() { least } else { most };
         let (Some(least), Some(most), Some(rest)) = (number(least), number(most), after.strip_prefix('}')) else {

@@ -3,7 +3,7 @@
 use crate::model::relative_path::has_drive;
 use crate::text::strip_prefix_any_case;
 
-const LONGEST_PATH: usize = 4096;
+const MAX_PATH_BYTES: usize = 4096;
 
 /// Why `path` is rejected. It reads on from "the path".
 pub fn fault(path: &str) -> Option<&'static str> {
@@ -12,7 +12,7 @@ pub fn fault(path: &str) -> Option<&'static str> {
     let is_shared = path == ".devrites/principles.md" || path.starts_with(".devrites/specs/");
     let faults = [
         (path.is_empty(), "is empty"),
-        (path.len() > LONGEST_PATH, "is longer than 4096 bytes"),
+        (path.len() > MAX_PATH_BYTES, "is longer than 4096 bytes"),
         (path.starts_with('/') || has_drive(path), "is absolute"),
         (path.contains('\\'), "has a backslash"),
         (

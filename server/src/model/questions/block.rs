@@ -52,7 +52,7 @@ impl<'a> Block<'a> {
 
     fn parse(text: &'a str, lines: &[Line<'a>]) -> Option<Self> {
         let (&heading, body) = lines.split_first()?;
-        let title = Heading::as_meant(heading.text)?.title;
+        let title = Heading::parse_lenient(heading.text)?.title;
         let written = Some(first_word(title)).filter(|id| !id.is_empty())?;
         let id = id_in(title);
         let is_seen = !has_question_prefix(id) || strip_prefix_any_case(heading.text, "## q-").is_some();
@@ -163,10 +163,10 @@ fn id_in(title: &str) -> &str {
 /// and must not hide that the engine finds `outer` open.
 fn is_misspelt_start(lines: &[Line], outer: Option<&str>) -> bool {
     let line = lines[0].text;
-    let id = Heading::as_meant(line).map(|heading| id_in(heading.title));
+    let id = Heading::parse_lenient(line).map(|heading| id_in(heading.title));
     let Some(id) = id.filter(|id| has_question_prefix(id) && indent(line) <= 1) else { return false };
     let value = |name| {
-        let under = lines[1..].iter().take_while(|line| line.fenced || Heading::as_meant(line.text).is_none());
+        let under = lines[1..].iter().take_while(|line| line.fenced || Heading::parse_lenient(line.text).is_none());
         let level_with_it = under.filter(|field| indent(field.text) == indent(line));
         level_with_it
             .filter_map(|line| BlockField::parse(*line))

@@ -63,7 +63,7 @@ impl<'a> RegisterRow<'a> {
 
 /// Every register row in `lines`, which are those of `text`, and the rows that the engine would miss.
 pub(super) fn find_all<'a>(text: &'a str, lines: &[Line<'a>]) -> (Vec<RegisterRow<'a>>, Vec<NearMiss<'a>>) {
-    let row_at = |number: usize| lines.get(number).and_then(Line::prose).and_then(Row::as_meant);
+    let row_at = |number: usize| lines.get(number).and_then(Line::prose).and_then(Row::parse_lenient);
     let (mut rows, mut near_misses) = without_borders(text, lines);
     let mut table: Option<Columns> = None;
     let mut previous_row = None;

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::id_at_start;
-use crate::model::Flaw;
+use crate::model::ParseProblem;
 use crate::text::{excerpt, strip_prefix_any_case};
 
 const WRAPPERS: [char; 7] = ['`', '"', '\'', '(', ')', '{', '}'];
@@ -47,15 +47,16 @@ impl<'a> Dependencies<'a> {
         self.ids.iter().copied().collect()
     }
 
-    pub fn flaw(&self) -> Option<Flaw<'a>> {
+    pub fn flaw(&self) -> Option<ParseProblem<'a>> {
         let stray = *self.strays.first()?;
         if self.means_none() {
             let problem = format!("the engine reads `{}` as a list of slices", excerpt(self.value));
             let help = "it knows only a bare `none` or `[]` for no dependencies";
-            return Some(Flaw::new(self.value, problem, help).respell(self.value, "none"));
+            return Some(ParseProblem::new(self.value, problem, help).respell(self.value, "none"));
         }
         let problem = format!("`{}` is not a slice id", excerpt(stray));
-        let flaw = Flaw::new(stray, problem, "list whole ids such as SLICE-001, with commas between and no remarks");
+        let flaw =
+            ParseProblem::new(stray, problem, "list whole ids such as SLICE-001, with commas between and no remarks");
         Some(match self.as_plain_list() {
             Some(list) => flaw.respell(self.value, list),
             None => flaw,

@@ -4,16 +4,16 @@ use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
 
 use super::{DEPENDENCY_KEYS, PREFIX, Reading, Slice};
-use crate::model::Flaw;
+use crate::model::ParseProblem;
 use crate::text::{excerpt, listed};
 
 /// How many members of a cycle are pointed at. The message counts the rest.
-const MOST_MEMBERS: usize = 100;
+const MAX_MEMBERS: usize = 100;
 
 /// A dependency as it is written, and the slice that it leads to.
 type Edge<'a> = (&'a str, usize);
 
-pub(super) fn flaws<'a>(text: &'a str, reading: &Reading<'a>) -> Vec<Flaw<'a>> {
+pub(super) fn flaws<'a>(text: &'a str, reading: &Reading<'a>) -> Vec<ParseProblem<'a>> {
     if reading.slices.is_empty() {
         return if reading.may_be_empty { Vec::new() } else { without_slices(text, reading) };
     }
@@ -27,7 +27,7 @@ pub(super) fn flaws<'a>(text: &'a str, reading: &Reading<'a>) -> Vec<Flaw<'a>> {
             }
             Entry::Occupied(place) => {
                 let problem = format!("{} is defined twice", excerpt(slice.id));
-                let flaw = Flaw::new(slice.id, problem, "give this slice the next free id");
+                let flaw = ParseProblem::new(slice.id, problem, "give this slice the next free id");
                 flaws.push(flaw.related(slices[*place.get()].id, "first defined here"));
             }
         }
@@ -48,44 +48,56 @@ pub(super) fn flaws<'a>(text: &'a str, reading: &Reading<'a>) -> Vec<Flaw<'a>> {
     flaws
 }
 
-fn without_slices<'a>(text: &'a str, reading: &Reading<'a>) -> Vec<Flaw<'a>> {
+fn without_slices<'a>(text: &'a str, reading: &Reading<'a>) -> Vec<ParseProblem<'a>> {
     if reading.misspelt_headers.is_empty() {
-        return vec![Flaw::in_file(text, "there are no slices", "start each with a line such as `## SLICE-001 Title`")];
+        return vec![ParseProblem::in_file(
+            text,
+            "there are no slices",
+            "start each with a line such as `## SLICE-001 Title`",
+        )];
     }
     reading.misspelt_headers.iter().map(header_flaw).collect()
 }
 
-fn header_flaw<'a>((line, id, title): &(&'a str, String, &str)) -> Flaw<'a> {
-    Flaw::near_miss(line, "a slice", "a header is `##` and a plain `SLICE-` id", format!("## {id}{title}"))
+fn header_flaw<'a>((line, id, title): &(&'a str, String, &str)) -> ParseProblem<'a> {
+    ParseProblem::near_miss(line, "a slice", "a header is `##` and a plain `SLICE-` id", format!("## {id}{title}"))
 }
 
-fn field_flaws<'a>(slice: &Slice<'a>) -> Vec<Flaw<'a>> {
-    let strays: Vec<Flaw> = slice.fields.iter().flatten().filter_map(|field| field.flaw()).collect();
+fn field_flaws<'a>(slice: &Slice<'a>) -> Vec<ParseProblem<'a>> {
+    let strays: Vec<ParseProblem> = slice.fields.iter().flatten().filter_map(|field| field.flaw()).collect();
     match (&slice.fields, slice.misspelt_field) {
         ([Some(first), Some(second)], _) if strays.is_empty() && first.set() != second.set() => {
             let problem = format!("`{}` and `{}` name different slices", DEPENDENCY_KEYS[1], DEPENDENCY_KEYS[0]);
-            vec![Flaw::new(second.value, problem, "make them agree, or remove one").related(first.value, "the other")]
+            vec![
+                ParseProblem::new(second.value, problem, "make them agree, or remove one")
+                    .related(first.value, "the other"),
+            ]
         }
         ([None, None], Some((line, field))) => {
             let cause = "the key must start the line, spelt exactly, with no bullet or emphasis";
             let value = if field.value.is_empty() { "none" } else { field.value };
-            vec![Flaw::near_miss(line, "the slice's dependencies", cause, format!("{}: {value}", DEPENDENCY_KEYS[0]))]
+            vec![ParseProblem::near_miss(
+                line,
+                "the slice's dependencies",
+                cause,
+                format!("{}: {value}", DEPENDENCY_KEYS[0]),
+            )]
         }
         ([None, None], None) => {
             let problem = format!("{} has no `{}:` line", excerpt(slice.id), DEPENDENCY_KEYS[0]);
-            vec![Flaw::new(slice.id, problem, "add one, with `none` if it depends on nothing")]
+            vec![ParseProblem::new(slice.id, problem, "add one, with `none` if it depends on nothing")]
         }
         _ => strays,
     }
 }
 
-fn unknown_dependency<'a>(id: &'a str, places: &HashMap<&str, usize>) -> Flaw<'a> {
+fn unknown_dependency<'a>(id: &'a str, places: &HashMap<&str, usize>) -> ParseProblem<'a> {
     let problem = format!("no slice is called {}", excerpt(id));
     let padded = format!("{PREFIX}{:0>3}", id[PREFIX.len()..].trim_start_matches('0'));
     if places.contains_key(&*padded) {
-        return Flaw::new(id, problem, format!("ids compare as text, so write {padded}")).respell(id, padded);
+        return ParseProblem::new(id, problem, format!("ids compare as text, so write {padded}")).respell(id, padded);
     }
-    Flaw::new(id, problem, "write that slice, or remove the dependency")
+    ParseProblem::new(id, problem, "write that slice, or remove the dependency")
 }
 
 /// Cycles that share no slice, each as its dependencies in order. The search keeps its own stack, as chains are long.
@@ -123,14 +135,17 @@ fn cycles<'a>(edges: &[Vec<Edge<'a>>]) -> Vec<Vec<&'a str>> {
     found
 }
 
-fn cycle_flaw<'a>(cycle: &[&'a str]) -> Flaw<'a> {
+fn cycle_flaw<'a>(cycle: &[&'a str]) -> ParseProblem<'a> {
     let (first, closing) = (cycle[0], cycle[cycle.len() - 1]);
     if cycle.len() == 1 {
-        return Flaw::new(first, format!("{} depends on itself", excerpt(first)), "remove the dependency");
+        return ParseProblem::new(first, format!("{} depends on itself", excerpt(first)), "remove the dependency");
     }
     let members: Vec<&str> = [closing].into_iter().chain(cycle.iter().copied()).collect();
-    let shown = if cycle.len() <= MOST_MEMBERS { members.join(" → ") } else { listed(&members[..cycle.len()]) };
-    let flaw =
-        Flaw::new(first, format!("the slices depend on each other in a cycle: {shown}"), "remove one dependency");
-    cycle.iter().skip(1).take(MOST_MEMBERS).fold(flaw, |flaw, edge| flaw.related(edge, "the cycle goes on here"))
+    let shown = if cycle.len() <= MAX_MEMBERS { members.join(" → ") } else { listed(&members[..cycle.len()]) };
+    let flaw = ParseProblem::new(
+        first,
+        format!("the slices depend on each other in a cycle: {shown}"),
+        "remove one dependency",
+    );
+    cycle.iter().skip(1).take(MAX_MEMBERS).fold(flaw, |flaw, edge| flaw.related(edge, "the cycle goes on here"))
 }

@@ -5,7 +5,7 @@ mod graph;
 
 use dependencies::Dependencies;
 
-use super::Flaw;
+use super::ParseProblem;
 use super::ids::is_word_byte;
 use crate::markdown::{Field, Heading, lines, section_title};
 use crate::text::{strip_bom, strip_prefix_any_case};
@@ -46,19 +46,19 @@ struct Reading<'a> {
 #[derive(Debug)]
 pub struct Tasks<'a> {
     /// Empty if any engine accepts the graph.
-    pub flaws: Vec<Flaw<'a>>,
+    pub flaws: Vec<ParseProblem<'a>>,
 }
 
 impl<'a> Tasks<'a> {
     pub fn parse(text: &'a str) -> Self {
-        let flaws_in = |dialect| graph::flaws(text, &Reading::of(text, dialect));
+        let flaws_in = |dialect| graph::flaws(text, &Reading::new(text, dialect));
         let flaws = flaws_in(Dialect::Later);
         Self { flaws: if flaws.is_empty() || flaws_in(Dialect::First).is_empty() { Vec::new() } else { flaws } }
     }
 }
 
 impl<'a> Reading<'a> {
-    fn of(text: &'a str, dialect: Dialect) -> Self {
+    fn new(text: &'a str, dialect: Dialect) -> Self {
         let mut reading = Self::default();
         let mut wants_value: Option<usize> = None;
         for line in lines(text).filter(|line| !line.is_blank() && (dialect == Dialect::First || !line.fenced)) {
@@ -107,7 +107,7 @@ fn header_id(line: &str) -> Option<&str> {
 /// `### SLICE-001`, `## **SLICE-001**`, `## Slice 1` and the like.
 fn misspelt_header(line: &str) -> Option<(&str, String, &str)> {
     const MARKUP: [char; 3] = ['*', '_', '`'];
-    let title = Heading::as_meant(strip_bom(line))?.title.trim_start_matches(MARKUP);
+    let title = Heading::parse_lenient(strip_bom(line))?.title.trim_start_matches(MARKUP);
     let numbered = strip_prefix_any_case(title, "slice")?.trim_start_matches(['-', ' ']);
     let number = number_at_start(numbered)?;
     let id = if title.starts_with(PREFIX) { format!("{PREFIX}{number}") } else { format!("{PREFIX}{number:0>3}") };

@@ -7,7 +7,7 @@ use crate::rules::{Finding, Subject};
 use crate::text::{excerpt, listed};
 use crate::workspace::{Document, Entry, File, layout};
 
-const LARGEST_STRAY: u64 = 64 << 10;
+const MAX_STRAY_BYTES: u64 = 64 << 10;
 /// The files without a budget that may have any size.
 const WELCOME: [&str; 6] = [
     "references.md",
@@ -45,7 +45,7 @@ pub(super) fn check_required(subject: &Subject, findings: &mut Vec<Finding>) {
 pub(super) fn check_strays(subject: &Subject, findings: &mut Vec<Finding>) {
     let workspace = subject.workspace;
     for (name, entry) in workspace.entries.iter() {
-        let is_large = matches!(entry, Entry::File(size) if *size > LARGEST_STRAY);
+        let is_large = matches!(entry, Entry::File(size) if *size > MAX_STRAY_BYTES);
         let is_unreadable_batch = layout::is_batch(name) && workspace.document(name).is_none();
         // Whether the engine looks at dotfiles is not known, and editors keep their swap files there.
         let is_welcome = Artifact::named(name).is_some() || WELCOME.contains(&&**name) || name.starts_with('.');

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::markdown::{self, Field};
-use crate::model::Flaw;
+use crate::model::ParseProblem;
 use crate::model::artifact::{ARTIFACTS, Artifact, EVIDENCE, MANIFEST};
 use crate::rules::catalog::OVER_BUDGET;
 use crate::rules::{Finding, Subject};
@@ -16,7 +16,7 @@ const OVERRIDE: &str = "Budget override";
 /// The required files whose budget is only advice.
 const EXEMPT: [&str; 2] = [EVIDENCE, MANIFEST];
 /// The most bytes that the engine reads of one workspace.
-const LARGEST_TOTAL: usize = 8 << 20;
+const MAX_TOTAL_BYTES: usize = 8 << 20;
 
 pub(super) fn check(subject: &Subject, findings: &mut Vec<Finding>) {
     let required = subject.state.engine_phase().into_iter().flat_map(Artifact::required_in);
@@ -27,7 +27,7 @@ pub(super) fn check(subject: &Subject, findings: &mut Vec<Finding>) {
         ARTIFACTS.iter().filter(|artifact| artifact.required_from.is_some()).map(|artifact| artifact.name);
     let read = phase_files.chain(readiness::OPTIONAL_INPUTS).filter_map(|name| subject.workspace.document(name));
     if read.chain(subject.shared.document(PRINCIPLES)).map(|document| document.text().len()).sum::<usize>()
-        > LARGEST_TOTAL
+        > MAX_TOTAL_BYTES
     {
         let problem = "the workspace's files hold over 8 MiB together, which the engine refuses to read";
         findings.push(Finding::new(&OVER_BUDGET, subject.at_phase(), problem, "move the bulk into a subfolder"));
@@ -54,7 +54,7 @@ fn over_budget(artifact: &Artifact, document: &Arc<Document>) -> Option<Finding>
     }
     Some(match meant.into_iter().find_map(misspelt_override) {
         Some(flaw) => {
-            let finding = Finding::of_flaw(&OVER_BUDGET, document, &flaw);
+            let finding = Finding::from_problem(&OVER_BUDGET, document, &flaw);
             Finding { problem: format!("{problem}; {}", finding.problem), ..finding }
         }
         None => {
@@ -73,8 +73,8 @@ fn outside_fences(text: &str) -> impl Iterator<Item = &str> {
     })
 }
 
-fn misspelt_override(line: &str) -> Option<Flaw<'_>> {
+fn misspelt_override(line: &str) -> Option<ParseProblem<'_>> {
     let field = Field::parse(strip_bom(line)).filter(|field| field.key.eq_ignore_ascii_case(OVERRIDE))?;
     let cause = "it must start the line, spelt exactly, with no bullet or emphasis";
-    Some(Flaw::near_miss(line, "an override", cause, format!("{OVERRIDE}: {}", field.value)))
+    Some(ParseProblem::near_miss(line, "an override", cause, format!("{OVERRIDE}: {}", field.value)))
 }

@@ -88,7 +88,8 @@ impl<'a> Approvals<'a> {
     fn explain(&mut self, ledger: Parsed<Ledger>, gate: &Gate) -> Option<Finding> {
         let (table, at) = (self.table, ledger.at(gate.check));
         if let Some(flaw) = &table.misspelt_heading {
-            let finding = Finding::of_flaw(&INVALID_GATE, table.document, flaw).related(at, "so this is not approved");
+            let finding =
+                Finding::from_problem(&INVALID_GATE, table.document, flaw).related(at, "so this is not approved");
             return (!std::mem::replace(&mut self.is_explained, true)).then_some(finding);
         }
         let problem = format!("`{}` is not approved in {TEST_PLAN}", excerpt(gate.check));

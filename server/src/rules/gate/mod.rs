@@ -17,7 +17,7 @@ use super::{Finding, Rule, Subject};
 use crate::markdown::is_stub_to_engine;
 use crate::model::artifact::TASKS;
 use crate::model::tasks::Tasks;
-use crate::model::{Flaw, Phase, SECTIONS};
+use crate::model::{ParseProblem, Phase, SECTIONS};
 use crate::workspace::{Document, Kind, Parsed};
 
 type Check = fn(&Subject, &mut Vec<Finding>);
@@ -47,8 +47,8 @@ fn check_task_graph(subject: &Subject, findings: &mut Vec<Finding>) {
     }
 }
 
-fn report(rule: &'static Rule, document: &Arc<Document>, flaws: &[Flaw], findings: &mut Vec<Finding>) {
-    findings.extend(flaws.iter().map(|flaw| Finding::of_flaw(rule, document, flaw)));
+fn report(rule: &'static Rule, document: &Arc<Document>, flaws: &[ParseProblem], findings: &mut Vec<Finding>) {
+    findings.extend(flaws.iter().map(|flaw| Finding::from_problem(rule, document, flaw)));
 }
 
 impl<'a> Subject<'a> {
@@ -65,7 +65,7 @@ impl<'a> Subject<'a> {
     }
 
     fn present_as<T: Kind<'a>>(&self, name: &str) -> Option<Parsed<'a, T>> {
-        Parsed::of(self.present(name)?)
+        Parsed::new(self.present(name)?)
     }
 
     /// Whether the sources have moved on since the work was finished, so that its digests say nothing.

@@ -12,12 +12,13 @@ pub(super) fn check(subject: &Subject, findings: &mut Vec<Finding>) {
     let Some(review) = subject.present(ENG_REVIEW).filter(|_| !subject.is_history()) else { return };
     let recorded = match READINESS.find(review.text()) {
         Ok(recorded) => recorded,
-        Err(flaw) => return findings.push(Finding::of_flaw(&STALE_READINESS, review, &flaw)),
+        Err(flaw) => return findings.push(Finding::from_problem(&STALE_READINESS, review, &flaw)),
     };
     let finding = |problem: &str, help: &str| Finding::new(&STALE_READINESS, review.at(recorded), problem, help);
     if let Some(principles) = subject.shared.files.get(PRINCIPLES).filter(|file| file.fault.is_some()) {
         let finding = finding("the digest cannot be made, since principles.md cannot be read", "mend that file");
-        return findings.push(Finding { is_echo: true, ..finding.related(principles.first_line(), "unreadable") });
+        return findings
+            .push(Finding { reported_elsewhere: true, ..finding.related(principles.first_line(), "unreadable") });
     }
     let is_unreadable = |name: &&str| subject.workspace.files.get(*name).is_some_and(|file| file.fault.is_some());
     let lacks_input =

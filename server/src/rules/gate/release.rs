@@ -33,7 +33,7 @@ pub(super) fn check(subject: &Subject, findings: &mut Vec<Finding>) {
     let own_rows = own.and_then(|own| own.model.valid_rows());
     let mut seen: HashSet<&str> = own_rows.into_iter().flatten().map(|row| row.path).collect();
     for (ancestor, manifest) in lineage.ancestors.iter().zip(&subject.around.inherited) {
-        let (slug, theirs) = (excerpt(&ancestor.slug), manifest.as_ref().and_then(Parsed::<Manifest>::of));
+        let (slug, theirs) = (excerpt(&ancestor.slug), manifest.as_ref().and_then(Parsed::<Manifest>::new));
         let Some((theirs, rows)) = theirs.and_then(|theirs| Some((theirs, theirs.model.valid_rows()?))) else {
             let flaw = theirs.and_then(|theirs| Some(theirs.at(theirs.flaws.first()?.at)));
             let finding =

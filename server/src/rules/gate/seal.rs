@@ -35,7 +35,7 @@ pub(super) fn check_candidate(subject: &Subject, findings: &mut Vec<Finding>) {
                 stale.push(document.at(recorded))
             }
             Ok(_) => {}
-            Err(flaw) => findings.push(Finding::of_flaw(&STALE_CANDIDATE, document, &flaw)),
+            Err(flaw) => findings.push(Finding::from_problem(&STALE_CANDIDATE, document, &flaw)),
         }
     }
     // One change to the sources outdates every copy of a digest.

@@ -7,24 +7,24 @@ use crate::text::{BOM, excerpt, strip_bom};
 
 /// What a reader found wrong. The rule that owns the file decides whether it is reported.
 #[derive(Clone, Debug)]
-pub struct Flaw<'a> {
+pub struct ParseProblem<'a> {
     pub at: &'a str,
     pub problem: String,
     pub help: String,
     /// Other places in the same file, each with a label.
     pub related: Vec<(&'a str, &'static str)>,
-    pub mend: Option<Mend<'a>>,
+    pub mend: Option<Replacement<'a>>,
 }
 
 /// A replacement that removes a flaw.
 #[derive(Clone, Debug)]
-pub struct Mend<'a> {
+pub struct Replacement<'a> {
     pub title: String,
     pub written: &'a str,
     pub respelt: String,
 }
 
-impl<'a> Flaw<'a> {
+impl<'a> ParseProblem<'a> {
     pub fn new(at: &'a str, problem: impl Into<String>, help: impl Into<String>) -> Self {
         Self { at, problem: problem.into(), help: help.into(), related: Vec::new(), mend: None }
     }
@@ -54,7 +54,7 @@ impl<'a> Flaw<'a> {
     }
 
     pub fn mend(self, title: impl Into<String>, written: &'a str, respelt: impl Into<String>) -> Self {
-        Self { mend: Some(Mend { title: title.into(), written, respelt: respelt.into() }), ..self }
+        Self { mend: Some(Replacement { title: title.into(), written, respelt: respelt.into() }), ..self }
     }
 
     /// Offers to put `respelt` in the place of `written`.
@@ -64,7 +64,7 @@ impl<'a> Flaw<'a> {
     }
 }
 
-impl<'a> From<NearMiss<'a>> for Flaw<'a> {
+impl<'a> From<NearMiss<'a>> for ParseProblem<'a> {
     fn from(miss: NearMiss<'a>) -> Self {
         let problem = format!("the engine does not read this as {}: {}", miss.meant, miss.cause);
         let flaw = |help: String| Self::new(miss.line.trim(), problem, help);

@@ -12,7 +12,7 @@ use crate::model::{CursorField, Key, Phase};
 
 /// While these stay the same, typing reads nothing from the disk and hashes nothing.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Needs {
+pub struct RequiredInputs {
     pub slug: String,
     pub parent: Option<String>,
     pub is_named: bool,
@@ -26,9 +26,9 @@ pub struct Needs {
     pub principles: Option<Arc<Document>>,
 }
 
-impl Needs {
+impl RequiredInputs {
     /// `is_named` says that a PATH is this very workspace.
-    pub fn of(shared: &Shared, workspace: &Workspace, is_named: bool) -> Self {
+    pub fn new(shared: &Shared, workspace: &Workspace, is_named: bool) -> Self {
         let state = workspace.state();
         let phase = state.and_then(|state| state.engine_phase());
         let is_finished = phase == Some(Phase::Done) || layout::is_archived(&workspace.folder);

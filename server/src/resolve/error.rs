@@ -4,7 +4,7 @@ use crate::text::excerpt;
 
 /// A reason that lies in the request or in the two texts.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Refusal {
+pub enum ResolveError {
     #[error("the answer is blank; give its text, or drop the question")]
     BlankAnswer,
     #[error("the text has a NUL character, which would make questions.md unreadable")]

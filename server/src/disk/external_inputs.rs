@@ -4,11 +4,12 @@ use super::project::Project;
 use super::{Relatives, read_text};
 use crate::model::artifact::{MANIFEST, NOTES};
 use crate::model::manifest::Manifest;
-use crate::workspace::{Document, Needs, Parsed, Surroundings, Workspace, layout, readiness};
+use crate::workspace::{Document, ExternalInputs, Parsed, RequiredInputs, Workspace, layout, readiness};
 
 /// Reads and hashes what the rules need to check `on_disk`.
-pub fn surroundings(on_disk: &Workspace, needs: &Needs, relatives: &Relatives) -> Surroundings {
-    let mut around = Surroundings { lineage: relatives.lineage(needs), is_named: needs.is_named, ..Default::default() };
+pub fn read_external_inputs(on_disk: &Workspace, needs: &RequiredInputs, relatives: &Relatives) -> ExternalInputs {
+    let mut around =
+        ExternalInputs { lineage: relatives.lineage(needs), is_named: needs.is_named, ..Default::default() };
     if needs.is_sealed_release {
         let paths = around.lineage.ancestors.iter().map(|ancestor| ancestor.folder.join(MANIFEST));
         around.inherited = paths.map(|path| Some(Document::new(path.clone(), read_text(&path)?.ok()?))).collect();
@@ -23,9 +24,9 @@ pub fn surroundings(on_disk: &Workspace, needs: &Needs, relatives: &Relatives) -
     let root = layout::root_of(&on_disk.folder).filter(|_| needs.checks_sources && around.is_continued != Some(true));
     if let Some(mut project) = root.map(layout::project_of).map(Project::at) {
         let rows =
-            on_disk.saved(MANIFEST).and_then(Parsed::<Manifest>::of).and_then(|parsed| parsed.model.valid_rows());
+            on_disk.saved(MANIFEST).and_then(Parsed::<Manifest>::new).and_then(|parsed| parsed.model.valid_rows());
         around.candidate = rows.map(|rows| project.candidate(rows)).unwrap_or_default();
-        let notes = on_disk.saved(NOTES).and_then(Parsed::of);
+        let notes = on_disk.saved(NOTES).and_then(Parsed::new);
         around.lost_quotes = notes.map(|notes| project.lost_quotes(notes.model)).unwrap_or_default();
         around.sources = project.visited;
     }

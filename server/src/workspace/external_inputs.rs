@@ -7,11 +7,11 @@ use std::sync::Arc;
 use super::Document;
 
 /// The most predecessors that are followed.
-pub const LONGEST_CHAIN: usize = 1000;
+pub const MAX_CHAIN_LENGTH: usize = 1000;
 
-/// The answer to a workspace's [`Needs`](super::Needs). It is about saved files, so an edit may have overtaken it.
+/// The answer to a workspace's [`RequiredInputs`](super::RequiredInputs). It is about saved files, so an edit may have overtaken it.
 #[derive(Clone, Debug, Default)]
-pub struct Surroundings {
+pub struct ExternalInputs {
     pub lineage: Lineage,
     /// For a release, the manifest of each ancestor, where it can be read.
     pub inherited: Vec<Option<Arc<Document>>>,
