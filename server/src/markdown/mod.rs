@@ -2,6 +2,7 @@
 //!
 //! Everything it returns is a slice of the scanned text, so a caller can always tell where it lies.
 
+mod conflict;
 mod field;
 mod heading;
 mod inline;
@@ -9,6 +10,7 @@ mod lines;
 mod row;
 mod stub;
 
+pub use conflict::conflict_markers;
 pub use field::{Field, list_item, unticked, unwrap_markup};
 pub use heading::{Heading, section_title};
 pub use inline::{Examples, link_targets};
