@@ -10,13 +10,22 @@ use crate::workspace::ReadError;
 /// The text of the regular file at `path`; none if there is no such file.
 pub fn read_text(path: &Path) -> Option<Result<String, ReadError>> {
     let read = |(file, metadata): (fs::File, Metadata)| match usize::try_from(metadata.len()) {
-        Ok(size @ ..=MAX_FILE_BYTES) => read_limited(file, size),
+        Ok(size @ ..=MAX_FILE_BYTES) => read_limited(file, size).and_then(refuse_lone_cr),
         _ => Err(ReadError::TooLarge),
     };
     Some(open_regular(path)?.and_then(read))
 }
 
-/// The text of a file that the user named, which may be a link or a pipe.
+/// Refuses a text whose lines are parted by CR alone. An LF at the very end, which many tools add, parts none.
+fn refuse_lone_cr(text: String) -> Result<String, ReadError> {
+    let lines = text.trim_ascii_end().as_bytes();
+    if memchr::memchr(b'\n', lines).is_none() && memchr::memchr(b'\r', lines).is_some() {
+        return Err(ReadError::LoneCr);
+    }
+    Ok(text)
+}
+
+/// The text of a file that the user named, which may be a link or a pipe, and may end its lines in any way.
 pub fn read_named(path: &Path) -> Option<Result<String, ReadError>> {
     match fs::File::open(path) {
         _ if path.is_dir() => None,

@@ -12,6 +12,8 @@ pub enum ReadError {
     NotUtf8 { line: usize },
     #[error("has a NUL byte on line {line}, as UTF-16 and binary files do")]
     Nul { line: usize },
+    #[error("has lines that end in a lone CR, so the engine reads them as one")]
+    LoneCr,
     #[error("is over the limit of 1 MiB")]
     TooLarge,
     #[error("is a symbolic link")]
@@ -26,6 +28,7 @@ impl ReadError {
     pub const fn remedy(&self) -> &'static str {
         match self {
             Self::NotUtf8 { .. } | Self::Nul { .. } => "save it as UTF-8 text",
+            Self::LoneCr => "save it with LF or CRLF line endings",
             Self::TooLarge => "shorten it, or move the bulk into a subfolder",
             Self::Link => "put the real thing in the link's place; the engine follows no links",
             Self::NotRegular => "put an ordinary file in its place",

@@ -158,3 +158,25 @@ fn a_file_that_devrites_does_not_know_may_be_anything() {
     project.write("scratch.md", b"Caf\xe9\0");
     assert_eq!(project.faults(&[]), NONE);
 }
+
+#[test]
+fn lines_that_end_in_a_lone_cr_are_the_only_finding() {
+    for name in ["state.md", "questions.md", "spec.md", "tasks.md", "gates.md"] {
+        for end in ["", "\n"] {
+            let project = Project::new("//- use table-pause");
+            project.write(name, project.read(name).replace('\n', "\r") + end);
+            let mut faults = project.faults(&[]);
+            faults.retain(|code| code != "open-question");
+            assert_eq!(faults, ["unreadable-file"], "{name}");
+            project.run(&["--check"]).says("lone CR");
+        }
+    }
+}
+
+#[test]
+fn a_cr_in_pasted_output_or_after_the_only_line_parts_no_lines() {
+    let project = Project::new("");
+    project.write("evidence.md", "# Evidence\n10%\r100%\n");
+    project.write("/ACTIVE", "seed-swap\r");
+    project.run(&["--check", "--deny-warnings"]).exits(0);
+}

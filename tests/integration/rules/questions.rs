@@ -249,16 +249,6 @@ fn supersedes_names_a_question() {
 }
 
 #[test]
-fn lone_carriage_returns_are_never_clean() {
-    for (name, fault) in [("state.md", "invalid-phase"), ("questions.md", "invalid-question-status")] {
-        let project = Project::new("");
-        project.write(name, project.read(name).replace('\n', "\r"));
-        assert!(project.faults(&[]).contains(&fault.into()), "{name}");
-        project.run(&["--check"]).says("lone CR");
-    }
-}
-
-#[test]
 fn fields_under_a_subheading_count_for_the_block_as_they_do_for_the_engine() {
     check(
         "
