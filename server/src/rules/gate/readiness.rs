@@ -31,8 +31,11 @@ pub(super) fn check(subject: &Subject, findings: &mut Vec<Finding>) {
         Some(mark) => finding("the digest cannot be verified, since a later engine wrote gates.md", "ask that engine")
             .related(mark, "new to us")
             .lowered_to(Severity::Information),
-        None => {
-            finding("the spec or the plan has changed since this review, if only by a line ending", READINESS.remedy)
-        }
+        // One digest covers them all, so it cannot tell which one changed.
+        None => finding(
+            "one of the reviewed files has changed since this review, if only by a line ending \
+             (the digest covers the spec, the planning files, the gates and principles.md)",
+            READINESS.remedy,
+        ),
     });
 }

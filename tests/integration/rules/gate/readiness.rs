@@ -131,3 +131,9 @@ fn unreadable_principles_block_the_workspace_once() {
     }
     assert_eq!(Project::new(&(in_phase("plan") + "//- eng-review.md\nLater.")).faults(&["--gate"]), NONE);
 }
+
+#[test]
+fn the_message_does_not_guess_which_input_changed() {
+    let project = Project::new("//- /principles.md\nBe kind.");
+    project.run(&["--check"]).says("one of the reviewed files has changed").says("principles.md");
+}
