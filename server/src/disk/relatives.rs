@@ -7,8 +7,10 @@ use std::sync::{Arc, OnceLock};
 use parking_lot::Mutex;
 
 use super::{read_text, workspace_folders};
-use crate::model::State;
 use crate::model::artifact::{STATE, is_slug};
+use crate::model::definition::Index;
+use crate::model::ids::Family;
+use crate::model::{IdSet, State};
 use crate::workspace::layout::{ARCHIVE, WORK};
 use crate::workspace::{Ancestor, ChainEnd, Document, Lineage, MAX_CHAIN_LENGTH, Parsed, RequiredInputs};
 
@@ -64,8 +66,37 @@ impl Relatives {
         let mut found = real.filter_map(|folder| Some((read_text(&folder.join(STATE))?, folder)));
         let (text, folder) = found.next()?;
         let state = text.ok().map(|text| Document::new(folder.join(STATE), text));
-        Some(Ancestor { slug: slug.into(), folder, state, is_in_work_and_archive: found.next().is_some() })
+        let ids = read_ids(&folder);
+        Some(Ancestor { slug: slug.into(), folder, state, ids, is_in_work_and_archive: found.next().is_some() })
     }
+}
+
+/// The ids that the workspace in `folder` defines. Only they are kept, so a long sequence holds little memory.
+fn read_ids(folder: &Path) -> IdSet {
+    let mut ids = IdSet::default();
+    let mut done = Vec::new();
+    // No rule asks whether a question or a test is defined.
+    let judged = Family::all().filter(|family| !matches!(family, Family::Question | Family::Test));
+    for &name in judged.flat_map(Family::owners) {
+        if done.contains(&name) {
+            continue;
+        }
+        done.push(name);
+        match read_text(&folder.join(name)) {
+            None => {}
+            Some(Ok(text)) => {
+                for definition in Index::new(name, &text).definitions {
+                    ids.insert(definition.id);
+                }
+            }
+            Some(Err(_)) => {
+                for family in Family::all().filter(|family| family.owners().contains(&name)) {
+                    ids.insert_family(family);
+                }
+            }
+        }
+    }
+    ids
 }
 
 fn parent_of(state: &Arc<Document>) -> Option<String> {

@@ -68,7 +68,7 @@ pub fn indent(line: &str) -> usize {
 }
 
 /// The run of backticks or tildes that is still open after `line`.
-fn fence_after<'a>(open: Option<&'a str>, line: &'a str) -> Option<&'a str> {
+pub(super) fn fence_after<'a>(open: Option<&'a str>, line: &'a str) -> Option<&'a str> {
     let Some((run, after)) = fence_run(line) else { return open };
     match open {
         Some(opener) if run.starts_with(opener) && indent(after) == after.len() => None,
@@ -78,7 +78,8 @@ fn fence_after<'a>(open: Option<&'a str>, line: &'a str) -> Option<&'a str> {
     }
 }
 
-fn fence_run(line: &str) -> Option<(&str, &str)> {
+/// The run of backticks or tildes that starts `line`, and what follows it.
+pub(super) fn fence_run(line: &str) -> Option<(&str, &str)> {
     let spaces = line.bytes().take(3).take_while(|&byte| byte == b' ').count();
     let rest = &line[spaces..];
     let mark = rest.bytes().next().filter(|mark| matches!(mark, b'`' | b'~'))?;

@@ -3,6 +3,7 @@
 //! Everything it returns is a slice of the scanned text, so a caller can always tell where it lies.
 
 mod conflict;
+mod fence;
 mod field;
 mod heading;
 mod inline;
@@ -11,6 +12,7 @@ mod row;
 mod stub;
 
 pub use conflict::conflict_markers;
+pub use fence::{FenceProblem, StrayFence, stray_fences};
 pub use field::{Field, list_item, unticked, unwrap_markup};
 pub use heading::{Heading, section_title};
 pub use inline::{Examples, link_targets};

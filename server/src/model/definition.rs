@@ -79,6 +79,10 @@ fn form_of(family: Family, text: &str, span: Span) -> Option<Form> {
     let written = match Heading::parse(lead) {
         Some(heading) if heading.title.is_empty() => Form::Heading,
         Some(heading) if heading.title.ends_with(':') => Form::Loose,
+        // `## ✅ SLICE-002` is lost on the engine, but it is where a reader finds the slice.
+        Some(heading) if family == Family::Slice && !heading.title.contains(char::is_alphabetic) => {
+            return Some(Form::Loose);
+        }
         _ if lead.trim() == "|" && after.starts_with('|') => Form::Row,
         _ if list_item(lead) == Some("") && after.starts_with(':') => Form::Item,
         _ if matches!(lead.trim(), "" | "|" | ">") || list_item(lead) == Some("") => Form::Loose,

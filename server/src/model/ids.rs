@@ -24,7 +24,7 @@ pub enum Family {
 }
 
 /// Each family with its prefix, what it names, and the files that define it.
-const FAMILIES: [(Family, &str, &str, &[&str]); 13] = [
+const FAMILIES: [(Family, &str, &str, &[&str]); Family::COUNT] = [
     (Family::Requirement, "REQ-", "requirement", &[SPEC]),
     (Family::Criterion, "AC-", "acceptance criterion", &[SPEC]),
     (Family::EdgeCase, "EDGE-", "edge case", &[SPEC]),
@@ -41,6 +41,8 @@ const FAMILIES: [(Family, &str, &str, &[&str]); 13] = [
 ];
 
 impl Family {
+    pub const COUNT: usize = 13;
+
     pub fn all() -> impl Iterator<Item = Self> {
         FAMILIES.iter().map(|&(family, ..)| family)
     }

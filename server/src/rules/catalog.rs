@@ -75,6 +75,8 @@ rules! {
     MISSING_SECTION = "missing-section", Error;
     MISSING_STATE = "missing-state", Error;
     UNREADABLE_FILE = "unreadable-file", Error;
+    MERGE_CONFLICT = "merge-conflict", Error;
+    STRAY_FENCE = "stray-fence", Warning;
     INVALID_PHASE = "invalid-phase", Error;
     UNKNOWN_STATUS = "unknown-status", Warning;
     DUPLICATE_FIELD = "duplicate-field", Warning;

@@ -1,19 +1,25 @@
 //! Ids that are defined twice, or not at all. A false alarm is worse than a miss here.
 
+use std::cell::LazyCell;
 use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::Finding;
 use super::catalog::{DUPLICATE_ID, UNDEFINED_ID};
+use crate::markdown::{Heading, unfenced};
 use crate::model::Phase;
-use crate::model::artifact::{ARTIFACTS, QUESTIONS, STATE, TASKS};
+use crate::model::artifact::{ARTIFACTS, QUESTIONS, SPEC, STATE, TASKS};
 use crate::model::definition::Form;
 use crate::model::ids::{Family, Id, Mention};
-use crate::model::tasks::DEPENDENCY_KEYS;
+use crate::model::spec::Spec;
+use crate::model::tasks::{DEPENDENCY_KEYS, Tasks};
 use crate::text::Span;
-use crate::workspace::{Defined, Document, Workspace};
+use crate::workspace::{Defined, Document, Lineage, Workspace};
 
-pub(super) fn check(workspace: &Workspace, findings: &mut Vec<Finding>) {
+/// The files that record what happened. They may name what was only proposed, or has gone.
+const HISTORY: [&str; 4] = [QUESTIONS, STATE, "drift.md", "decisions.md"];
+
+pub(super) fn check(workspace: &Workspace, lineage: &Lineage, findings: &mut Vec<Finding>) {
     let phase = workspace.phase();
     let has_own_rule = |family| match family {
         Family::Question => true,
@@ -24,22 +30,28 @@ pub(super) fn check(workspace: &Workspace, findings: &mut Vec<Finding>) {
     for family in Family::all().filter(|&family| !has_own_rule(family) && family != Family::Test) {
         duplicates(workspace, family, findings);
     }
-    undefined(workspace, findings);
+    undefined(workspace, lineage, findings);
 }
 
-fn undefined(workspace: &Workspace, findings: &mut Vec<Finding>) {
+fn undefined(workspace: &Workspace, lineage: &Lineage, findings: &mut Vec<Finding>) {
     let phase = workspace.phase();
     let defined: Vec<Vec<u32>> = Family::all().map(|family| judged_numbers(workspace, family)).collect();
     let is_undefined = |id: Id| {
         let numbers = &defined[id.family as usize];
         id.is_standard() && !numbers.is_empty() && numbers.binary_search(&id.number).is_err()
     };
-    // Questions and the cursor's log are history: they may name what was only proposed, or has gone.
-    let names = ARTIFACTS.iter().map(|artifact| artifact.name).filter(|name| ![QUESTIONS, STATE].contains(name));
+    let inherited = LazyCell::new(|| lineage.ids());
+    let names = ARTIFACTS.iter().map(|artifact| artifact.name).filter(|name| !HISTORY.contains(name));
     for document in names.filter_map(|name| workspace.document(name)) {
+        let non_goals = LazyCell::new(|| non_goals(document));
         let mut reported = HashSet::new();
         for mention @ &Mention { id, span, .. } in &document.ids().mentions {
-            if is_undefined(id) && !is_excused(document, mention, phase) && reported.insert(id) {
+            if !is_undefined(id) || inherited.contains(id) || is_excused(document, mention, phase) {
+                continue;
+            }
+            let next_section = non_goals.partition_point(|section| section.end <= span.start);
+            let is_non_goal = non_goals.get(next_section).is_some_and(|section| section.covers(span));
+            if !is_non_goal && reported.insert(id) {
                 let (noun, owner) = (id.family.noun(), id.family.owners()[0]);
                 let problem = format!("{owner} defines no {noun} {id}");
                 let help = "correct the id, or define it there";
@@ -48,6 +60,44 @@ fn undefined(workspace: &Workspace, findings: &mut Vec<Finding>) {
             }
         }
     }
+}
+
+/// The `Non-goals` sections of a spec, in order. They name what was cut from it.
+fn non_goals(document: &Document) -> Vec<Span> {
+    let mut sections: Vec<Span> = Vec::new();
+    if document.name() != SPEC {
+        return sections;
+    }
+    let mut open_level = None;
+    for line in unfenced(document.body()) {
+        let span = document.span(line);
+        if let Some(heading) = Heading::parse(line)
+            && open_level.is_none_or(|level| heading.level <= level)
+        {
+            let letters: String = heading.title.chars().filter(|c| c.is_alphabetic()).collect();
+            open_level = None;
+            if letters.to_lowercase().starts_with("nongoal") {
+                open_level = Some(heading.level);
+                sections.push(span);
+            }
+        }
+        if open_level.is_some()
+            && let Some(section) = sections.last_mut()
+        {
+            section.end = span.end;
+        }
+    }
+    sections
+}
+
+/// The ids of the slices and criteria that `unread-field` or a gate rule reports as near misses.
+fn misspelt_ids(workspace: &Workspace, family: Family) -> &[Id] {
+    let ids = match family {
+        Family::Slice => workspace.parsed::<Tasks>(TASKS).map(|tasks| &tasks.model.unread_ids),
+        Family::Criterion => workspace.parsed::<Spec>(SPEC).map(|spec| &spec.model.unread_ids),
+        _ => None,
+    };
+    ids.map_or(&[], Vec::as_slice)
 }
 
 /// The sorted numbers of the standard ids in `family`. Empty if its mentions are not to be judged.
@@ -63,6 +113,7 @@ fn judged_numbers(workspace: &Workspace, family: Family) -> Vec<u32> {
         return Vec::new();
     }
     let ids = workspace.definitions_in(family).map(|defined| defined.definition.id);
+    let ids = ids.chain(misspelt_ids(workspace, family).iter().copied());
     let mut numbers: Vec<u32> = ids.filter(|id| id.is_standard()).map(|id| id.number).collect();
     numbers.sort_unstable();
     numbers

@@ -4,8 +4,10 @@ mod active;
 mod afk;
 mod batch;
 pub mod catalog;
+mod conflicts;
 mod cursor;
 mod drift;
+mod fences;
 mod files;
 mod finding;
 mod gate;
@@ -18,6 +20,7 @@ mod requirements;
 mod returns;
 mod sequence;
 mod tuning;
+mod unread;
 
 pub use catalog::Rule;
 pub use files::stale_buffer;
@@ -69,13 +72,16 @@ pub fn check_workspace(shared: &Shared, workspace: &Workspace, around: &External
     questions::check(workspace, &mut findings);
     history::check(workspace, &mut findings);
     batch::check(workspace, &mut findings);
-    ids::check(workspace, &mut findings);
+    ids::check(workspace, &around.lineage, &mut findings);
     links::check_workspace(workspace, &mut findings);
     requirements::check_workspace(shared, workspace, &mut findings);
     if let Some(state) = workspace.state() {
         let subject = Subject { shared, workspace, around, state };
         CURSOR_RULES.iter().for_each(|check| check(&subject, &mut findings));
     }
+    unread::check(workspace, &mut findings);
+    fences::check_workspace(workspace, policy, &mut findings);
+    conflicts::check_workspace(shared, workspace, &mut findings);
     policy.grade(findings, workspace.state().is_some_and(|state| state.is_released_bullet_form()))
 }
 
@@ -88,5 +94,7 @@ pub fn check_shared(shared: &Shared, policy: &Policy) -> Report {
     links::check_shared(shared, &mut findings);
     requirements::check_shared(shared, &mut findings);
     tuning::check(shared, &mut findings);
+    fences::check_shared(shared, policy, &mut findings);
+    conflicts::check_shared(shared, &mut findings);
     policy.grade(findings, false)
 }

@@ -20,12 +20,13 @@ pub(super) fn check_workspace(shared: &Shared, workspace: &Workspace, findings: 
     let Some(spec) = workspace.parsed::<Spec>(SPEC) else { return };
     check_grammar(spec, &workspace.slug, findings);
     if workspace.phase().is_some_and(|phase| phase < Phase::Polish) {
+        check_capabilities(shared, spec, &workspace.slug, findings);
         check_deltas(shared, spec, &workspace.slug, findings);
     }
 }
 
 fn check_grammar(spec: Parsed<Spec>, own_capability: &str, findings: &mut Vec<Finding>) {
-    let (mut flaws, mut names) = (Vec::new(), HashMap::new());
+    let (mut flaws, mut names) = (spec.misspelt_deltas.clone(), HashMap::new());
     for requirement in &spec.requirements {
         let (block, capability) = (&requirement.block, requirement.delta.capability.unwrap_or(own_capability));
         if block.name.is_empty() {
@@ -40,7 +41,10 @@ fn check_grammar(spec: Parsed<Spec>, own_capability: &str, findings: &mut Vec<Fi
                 ParseProblem::new(block.name, problem, "merge them, or rename one").related(earlier, "the other"),
             );
         }
-        if requirement.delta.change != Change::Removed {
+        // What a block lacks is told once its heading makes it one.
+        if let Some(misspelling) = &block.misspelling {
+            flaws.push(misspelling.clone());
+        } else if requirement.delta.change != Change::Removed {
             flaws.extend(content_flaws(requirement));
         }
     }
@@ -65,33 +69,60 @@ fn content_flaws<'a>(requirement: &Requirement<'a>) -> Vec<ParseProblem<'a>> {
             "state it with one of them, in capitals",
         ));
     }
-    match (&requirement.scenarios[..], &requirement.misplaced_scenario) {
-        ([], Some(Block { heading, name, .. })) => {
-            let flaw = ParseProblem::new(
-                heading,
-                "the requirement's scenario is not a level-4 heading",
-                "start it with `####`",
-            );
-            flaws.push(flaw.respell(heading, format!("#### Scenario: {name}")));
-        }
-        ([], None) => flaws.push(ParseProblem::new(
-            block.place(),
-            "the requirement has no scenario",
-            "add a `#### Scenario:` block",
-        )),
-        (scenarios, _) => flaws.extend(scenarios.iter().filter_map(scenario_flaw)),
+    if requirement.scenarios.is_empty() {
+        flaws.push(ParseProblem::new(block.place(), "the requirement has no scenario", "add a `#### Scenario:` block"));
     }
+    flaws.extend(requirement.scenarios.iter().filter_map(scenario_flaw));
     flaws
 }
 
 fn scenario_flaw<'a>(scenario: &Block<'a>) -> Option<ParseProblem<'a>> {
-    let mut lacking: Vec<&str> =
-        ["WHEN", "THEN"].into_iter().filter(|keyword| !scenario.words().any(|word| word == *keyword)).collect();
+    if scenario.misspelling.is_some() {
+        return scenario.misspelling.clone();
+    }
+    let says = |keyword: &str| scenario.words().any(|word| word == keyword);
+    let mut lacking = Vec::new();
+    // `WHILE a hold lasts the shelf SHALL show it` needs neither of the other keywords.
+    if !says("SHALL") {
+        if !says("WHEN") && !says("IF") {
+            lacking.push("WHEN");
+        }
+        if !says("THEN") {
+            lacking.push("THEN");
+        }
+    }
     lacking
         .extend((!ids::scan(scenario.text).any(|mention| mention.id.family == Family::Criterion)).then_some("AC id"));
-    let help = "write it as `- [ ] AC-001: WHEN ... THEN ...`, with those words in capitals";
+    let help = "write it as `- [ ] AC-001: WHEN ... THEN ...`, or with IF and THEN, or with SHALL, in capitals";
     (!lacking.is_empty())
         .then(|| ParseProblem::new(scenario.place(), format!("the scenario has no {}", lacking.join(" and no ")), help))
+}
+
+/// Reports each MODIFIED or REMOVED heading whose capability has no spec. Only ADDED can start one.
+fn check_capabilities(shared: &Shared, feature: Parsed<Spec>, slug: &str, findings: &mut Vec<Finding>) {
+    let mut headings = HashSet::new();
+    for Requirement { delta, .. } in &feature.requirements {
+        if delta.change == Change::Added || !headings.insert(feature.document.span(delta.title)) {
+            continue;
+        }
+        let capability = delta.capability.unwrap_or(slug);
+        // A capability outside specs/ is `invalid-requirement`.
+        if relative_path::may_escape(capability) || shared.may_have_spec(capability) {
+            continue;
+        }
+        let mut guess = None;
+        if headings.len() <= MAX_SUGGESTIONS {
+            guess = nearest(capability, shared.specs().map(|(name, _)| name));
+        }
+        let verb = if delta.change == Change::Removed { "remove" } else { "modify" };
+        let problem = format!("the capability `{}` has no spec, so there is nothing to {verb}", excerpt(capability));
+        let help = match delta.capability {
+            Some(_) => did_you_mean(guess, "name a folder in .devrites/specs/, or use `## ADDED Requirements`"),
+            None => format!("name the capability, as in `— capability: {}`", excerpt(guess.unwrap_or("NAME"))),
+        };
+        let finding = Finding::new(&DELTA_CONFLICT, feature.at(delta.capability.unwrap_or(delta.title)), problem, help);
+        findings.push(if delta.capability.is_some() { finding.or_replace_with(guess) } else { finding });
+    }
 }
 
 fn check_deltas(shared: &Shared, feature: Parsed<Spec>, slug: &str, findings: &mut Vec<Finding>) {

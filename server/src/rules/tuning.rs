@@ -1,6 +1,6 @@
 //! The levels that `lsp.toml` gives to rules, and its own faults.
 
-use super::catalog::{INVALID_CONFIG, INVALID_PHASE, MISSING_STATE, RULES, UNREADABLE_FILE};
+use super::catalog::{INVALID_CONFIG, INVALID_PHASE, MERGE_CONFLICT, MISSING_STATE, RULES, UNREADABLE_FILE};
 use super::finding::did_you_mean;
 use super::{Finding, Rule, Severity};
 use crate::model::config::{Config, RuleSetting};
@@ -9,7 +9,7 @@ use crate::workspace::layout::CONFIG;
 use crate::workspace::{Parsed, Shared};
 
 /// Lowering one of these would let a workspace that was never checked, or a setting that never held, pass as clean.
-static FIXED: [&Rule; 4] = [&UNREADABLE_FILE, &MISSING_STATE, &INVALID_PHASE, &INVALID_CONFIG];
+static FIXED: [&Rule; 5] = [&UNREADABLE_FILE, &MERGE_CONFLICT, &MISSING_STATE, &INVALID_PHASE, &INVALID_CONFIG];
 
 const OFF: &str = "off";
 

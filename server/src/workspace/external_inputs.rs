@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::Document;
+use crate::model::IdSet;
 
 /// The most predecessors that are followed.
 pub const MAX_CHAIN_LENGTH: usize = 1000;
@@ -44,6 +45,17 @@ pub struct Lineage {
     pub end: ChainEnd,
 }
 
+impl Lineage {
+    /// The ids that any of the predecessors defines.
+    pub fn ids(&self) -> IdSet {
+        let mut ids = IdSet::default();
+        for ancestor in &self.ancestors {
+            ids.merge(&ancestor.ids);
+        }
+        ids
+    }
+}
+
 /// A workspace that some `sequence_parent` names.
 #[derive(Debug)]
 pub struct Ancestor {
@@ -52,6 +64,8 @@ pub struct Ancestor {
     /// None if it cannot be read.
     pub state: Option<Arc<Document>>,
     pub is_in_work_and_archive: bool,
+    /// The ids that its files define. A file that cannot be read may define any id of its families.
+    pub ids: IdSet,
 }
 
 /// Why a chain of parents goes no further.

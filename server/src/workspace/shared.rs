@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::layout::{self, ACTIVE, AFK, ROOT_FILES, SPECS};
 use super::{Document, Entry, File, Parsed};
 use crate::model::artifact::{SPEC, is_slug};
+use crate::model::relative_path;
 use crate::model::spec::Spec;
 
 /// The files directly in `.devrites/`, and the capability specs.
@@ -42,6 +43,14 @@ impl Shared {
 
     pub fn spec(&self, capability: &str) -> Option<Parsed<'_, Spec<'_>>> {
         Parsed::new(self.document(&format!("{SPECS}/{capability}/{SPEC}"))?)
+    }
+
+    /// Whether `capability` has a spec, if only one that cannot be read or that lies in a folder that cannot.
+    pub fn may_have_spec(&self, capability: &str) -> bool {
+        let path = relative_path::cleaned(&format!("{SPECS}/{capability}/{SPEC}"));
+        let hides_it =
+            |folder: &str| self.files.contains_key(folder) || self.entries.get(folder) == Some(&Entry::Unexplored);
+        self.files.contains_key(&path) || path.match_indices('/').any(|(at, _)| hides_it(&path[..at]))
     }
 
     /// What `ACTIVE` says, trimmed; none if it is absent or blank.

@@ -48,6 +48,8 @@ fn a_form_of_utf8_changes_no_finding_and_no_result() {
         for (number, form) in FORMS.into_iter().enumerate() {
             let project = project(pause);
             FILES.into_iter().for_each(|name| project.write(name, form(&project.read(name))));
+            // A BOM in ACTIVE is a finding of its own.
+            project.write("/ACTIVE", project.read("/ACTIVE").trim_start_matches('\u{feff}'));
             assert_eq!(outcome(&project), expected, "form {number} of {pause}");
         }
     }

@@ -128,3 +128,49 @@ fn what_lies_behind_a_symbolic_link_is_not_looked_at() {
     let project = Project::new("//- ~/docs/a.md\n//- docs link ../../../docs\n//- README.md\n[a](docs/gone.md)");
     assert_eq!(project.faults(&[]), NONE);
 }
+
+#[test]
+fn history_may_name_what_has_gone() {
+    check(
+        "
+        //- ignore stale-readiness
+        //- drift.md
+        AC-009 is retired.
+        //- decisions.md edit
+        + - DEC-003: SLICE-009 is cut.
+        //- spec.md edit
+        + ## Non-goals
+        + ### Cut in March
+        + Waiting lists, once REQ-009.
+        + ## Risks
+        + So is REQ-009.
+                ^^^^^^^ warning undefined-id
+        ",
+    );
+}
+
+#[test]
+fn an_id_of_any_ancestor_is_defined() {
+    check(
+        "
+        //- /archive/bench/state.md
+        - Phase: done
+        //- /archive/bench/decisions.md
+        - DEC-007: Oak.
+        //- /archive/shelf/state.md
+        - Phase: done
+        - sequence_parent: bench
+        - sequence_position: 2
+        //- /archive/shelf/spec.md
+        - AC-008: Packets are listed. See AC-009.
+        //- /archive/stranger/spec.md
+        - AC-009: No ancestor.
+        //- state.md edit
+        + | sequence_parent | shelf |
+        + | sequence_position | 3 |
+        //- brief.md
+        DEC-007 and AC-008 hold, unlike AC-009.
+                                        ^^^^^^ warning undefined-id
+        ",
+    );
+}

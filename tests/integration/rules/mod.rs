@@ -1,8 +1,10 @@
 //! Each rule, where it fires and where it must not. One file holds one family.
 
 mod afk;
+mod conflicts;
 mod cursor;
 mod drift;
+mod fences;
 mod files;
 mod gate;
 mod ids;
@@ -12,6 +14,7 @@ mod registers;
 mod requirements;
 mod sequence;
 mod shared;
+mod unread;
 
 use crate::support::Project;
 

@@ -112,3 +112,72 @@ fn specs_are_checked_with_no_workspace() {
         project.run(&["--check", "--deny-warnings"]).exits(1);
     }
 }
+
+#[test]
+fn a_near_miss_of_a_heading_is_one_finding() {
+    for (sound, slip, cause) in [
+        ("### Requirement:", "###Requirement:", "no plain space"),
+        ("### Requirement:", "## Requirement:", "level-3"),
+        ("### Requirement:", "#### Requirement:", "level-3"),
+        ("### Requirement: ", "### Requirement：", "full-width"),
+        ("### Requirement:", "### **Requirement:**", "stands before"),
+        ("#### Scenario:", "####Scenario:", "no plain space"),
+        ("#### Scenario: ", "#### Scenario：", "full-width"),
+        ("## ADDED", "##ADDED", "level-2"),
+    ] {
+        let project = Project::new("");
+        let text = format!("## ADDED Requirements\n{}", requirement("Holds lapse", 7));
+        project.write("/specs/shelf/spec.md", text.replace(sound, slip));
+        assert_eq!(project.faults(&[]), ["invalid-requirement"], "{slip}");
+        project.run(&["--check"]).says(cause);
+    }
+    check("//- /specs/shelf/spec.md\n# Requirement: the shelf\n## Requirements: in short\n#requirement\nHolds end.");
+}
+
+#[test]
+fn every_form_of_scenario_is_sound_and_keywords_need_no_blanks_in_chinese() {
+    check(
+        "
+        //- /specs/shelf/spec.md
+        ### Requirement: 预留到期
+        预留SHALL在七天后结束。
+        #### Scenario: 过期
+        - AC-001: 当WHEN预留过期THEN释放种子
+        #### Scenario: held
+        - AC-002: WHILE a hold lasts the shelf SHALL show it
+        #### Scenario: lost
+        - AC-003: IF the clock is wrong THEN the hold stays
+        #### Scenario: half
+                       ^^^^ warning invalid-requirement: has no THEN
+        - AC-003: IF the MARSHALL is away
+        ",
+    );
+}
+
+#[test]
+fn only_an_added_requirement_may_name_a_capability_without_a_spec() {
+    let blocks = requirement("Holds lapse", 7) + &requirement("Other", 7).replace("AC-003", "AC-004");
+    let delta = |heading: &str| format!("## {heading}\n{blocks}");
+    for heading in [
+        "MODIFIED Requirements — capability: shelve",
+        "REMOVED Requirements (capability: shelve)",
+        "MODIFIED Requirements",
+    ] {
+        assert_eq!(judged("spec", "shelf", &delta(heading)), ["delta-conflict"], "{heading}");
+        assert_eq!(judged("polish", "shelf", &delta(heading)), NONE, "{heading}");
+    }
+    assert_eq!(judged("spec", "shelf", &delta("ADDED Requirements — capability: bench")), NONE);
+
+    let project = Project::new("//- /specs/shelf/spec.md\nHolds.");
+    project.write("spec.md", delta("MODIFIED Requirements (capability: `shelve`)"));
+    project.run(&["--check"]).says("did you mean `shelf`?");
+    project.write("/specs/shelve/spec.md", b"\xff");
+    project.run(&["--check"]).says("unreadable-file").never_says("delta-conflict");
+}
+
+#[test]
+fn the_capability_may_stand_in_brackets() {
+    let delta = |name| format!("## MODIFIED Requirements (capability: shelf)\n{}", requirement(name, 10));
+    assert_eq!(judged("spec", "shelf", &delta("Holds lapse")), NONE);
+    assert_eq!(judged("spec", "shelf", &delta("Holds end")), ["delta-conflict"]);
+}

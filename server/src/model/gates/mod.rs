@@ -1,18 +1,21 @@
 //! `gates.md`, the ledger of what must be shown to hold, and the table in `test-plan.md` that approves its commands.
 
 mod gate;
+mod misspelt;
 mod preflight;
 mod re2;
 
-use std::collections::HashMap;
+use std::cell::LazyCell;
+use std::collections::{HashMap, HashSet};
 
 pub use gate::{Gate, Standing};
+use misspelt::{EMPHASIS, MisspeltGate};
 pub use preflight::{Approval, Preflight, directory};
 
 use super::ParseProblem;
-use super::attribute::{Attribute, id_and_title, id_flaw};
-use crate::markdown::{list_item, unfenced, unwrap_markup};
-use crate::text::{excerpt, strip_bom};
+use super::attribute::{Attribute, id_flaw};
+use crate::markdown::{Examples, unfenced};
+use crate::text::{Span, excerpt};
 
 const ABANDON: &str = "ABANDON";
 
@@ -23,6 +26,8 @@ pub struct Ledger<'a> {
     pub abandoned: Vec<&'a str>,
     /// Empty unless the ledger is malformed.
     pub flaws: Vec<ParseProblem<'a>>,
+    /// The lines that were meant as gates, and that the engine passes over. Those that matter to it are flaws too.
+    pub unread: Vec<ParseProblem<'a>>,
     /// The first sign that a later engine wrote the file.
     pub later_mark: Option<&'a str>,
 }
@@ -39,16 +44,9 @@ enum Above<'a> {
     Orphan,
 }
 
-/// A line that was meant as a gate. The engine takes it for prose, which matters only if something relies on it.
-struct Misspelt<'a> {
-    id: &'a str,
-    flaw: ParseProblem<'a>,
-    is_relied_on: bool,
-}
-
 impl<'a> Ledger<'a> {
     pub fn parse(text: &'a str) -> Self {
-        let (mut ledger, mut above, mut misspelt) = (Self::default(), Above::Prose(None), Vec::<Misspelt>::new());
+        let (mut ledger, mut above, mut misspelt) = (Self::default(), Above::Prose(None), Vec::<MisspeltGate>::new());
         for line in unfenced(text).filter(|line| !line.trim().is_empty()) {
             if let Some(gate) = Gate::parse(line) {
                 ledger.gates.push(gate);
@@ -73,7 +71,7 @@ impl<'a> Ledger<'a> {
                     }
                     Above::Orphan
                 }
-                _ => match (Misspelt::parse(line), above) {
+                _ => match (MisspeltGate::parse(line), above) {
                     (Some(gate), _) => {
                         misspelt.push(gate);
                         Above::Misspelt
@@ -114,7 +112,7 @@ impl<'a> Ledger<'a> {
         }
     }
 
-    fn cross_check(&mut self, text: &'a str, mut misspelt: Vec<Misspelt<'a>>) {
+    fn cross_check(&mut self, text: &'a str, mut misspelt: Vec<MisspeltGate<'a>>) {
         let mut places: HashMap<&str, usize> = HashMap::new();
         for (place, gate) in self.gates.iter().enumerate() {
             let first = *places.entry(gate.id).or_insert(place);
@@ -122,10 +120,20 @@ impl<'a> Ledger<'a> {
             self.flaws.extend(gate.flaws());
         }
         let meant: HashMap<&str, usize> = misspelt.iter().enumerate().map(|(place, gate)| (gate.id, place)).collect();
+        // The engine reads `- [ ] **G1**: held` as a gate, but one that is called `**G1**`.
+        let emphasised = self.gates.iter().filter(|gate| gate.id.starts_with(EMPHASIS));
+        let emphasised: HashMap<&str, &str> =
+            emphasised.map(|gate| (gate.id.trim_matches(EMPHASIS), gate.id)).collect();
+        let mut blamed = HashSet::new();
         for &id in &self.abandoned {
             match (places.get(id), meant.get(id)) {
                 (Some(&place), _) => self.gates[place].abandoned_at = Some(id),
                 (None, Some(&place)) => misspelt[place].is_relied_on = true,
+                (None, None) if emphasised.contains_key(id) => {
+                    if blamed.insert(id) {
+                        self.flaws.push(emphasis_flaw(emphasised[id], id));
+                    }
+                }
                 (None, None) => {
                     let flaw = |help| ParseProblem::new(id, format!("no gate is called `{}`", excerpt(id)), help);
                     self.flaws.push(match id.strip_suffix(':').filter(|bare| places.contains_key(bare)) {
@@ -135,8 +143,16 @@ impl<'a> Ledger<'a> {
                 }
             }
         }
-        let reported = misspelt.into_iter().filter(|gate| gate.is_relied_on || self.gates.is_empty());
-        self.flaws.extend(reported.map(|gate| gate.flaw));
+        let examples = LazyCell::new(|| Examples::new(text));
+        for gate in misspelt {
+            let is_known = places.contains_key(gate.id) || emphasised.contains_key(gate.id);
+            if gate.is_plain && !is_known && !examples.hold(Span::locate(gate.id, text).start) {
+                self.unread.push(gate.flaw.clone());
+            }
+            if gate.is_relied_on || self.gates.is_empty() {
+                self.flaws.push(gate.flaw);
+            }
+        }
         if self.gates.is_empty() && self.flaws.is_empty() {
             self.flaws.push(ParseProblem::in_file(
                 text,
@@ -147,21 +163,15 @@ impl<'a> Ledger<'a> {
     }
 }
 
+fn emphasis_flaw<'a>(written: &'a str, abandoned: &'a str) -> ParseProblem<'a> {
+    let bare = excerpt(abandoned);
+    let problem = format!("the engine takes the emphasis for part of the id, so it finds no gate {bare} to abandon");
+    ParseProblem::new(written, problem, format!("write the id bare, as `{bare}`"))
+        .related(abandoned, "abandoned here")
+        .respell(written, abandoned)
+}
+
 /// At column 0 and without its blank, the word is prose.
 fn is_abandon(line: Attribute) -> bool {
     line.name == ABANDON && (line.is_indented || line.line[ABANDON.len()..].starts_with(": "))
-}
-
-impl<'a> Misspelt<'a> {
-    fn parse(line: &'a str) -> Option<Self> {
-        let visible = strip_bom(line);
-        let item = list_item(visible)?;
-        let item = ["[]", "[ ]", "[x]", "[X]"].iter().find_map(|mark| item.strip_prefix(mark)).unwrap_or(item);
-        let lead = &visible[..visible.len() - item.len()];
-        let (id, title) = id_and_title(item.trim_start()).filter(|_| lead.contains('['))?;
-        let (id, tick) = (unwrap_markup(id), if lead.contains(['x', 'X']) { 'x' } else { ' ' });
-        let cause = "a gate is `- [ ] `, its id, a colon and a blank";
-        let flaw = ParseProblem::near_miss(line, "a gate", cause, format!("- [{tick}] {id}: {}", title.trim_start()));
-        Some(Self { id, flaw, is_relied_on: false })
-    }
 }

@@ -32,14 +32,15 @@ pub(super) fn flaws<'a>(text: &'a str, reading: &Reading<'a>) -> Vec<ParseProble
             }
         }
     }
-    let misspelt: HashMap<&str, _> = reading.misspelt_headers.iter().map(|header| (&*header.1, header)).collect();
+    let headers = reading.misspelt_headers.iter().rev().filter(|header| header.may_be_slice());
+    let misspelt: HashMap<&str, _> = headers.map(|header| (&*header.id, header)).collect();
     let mut explained = HashSet::new();
     let mut edges = vec![Vec::new(); slices.len()];
     for (slice, own_edges) in slices.iter().zip(&mut edges) {
         for &id in slice.fields.iter().flatten().take(1).flat_map(|field| &field.ids) {
             match (places.get(id), misspelt.get(id)) {
                 (Some(&target), _) => own_edges.push((id, target)),
-                (None, Some(header)) => flaws.extend(explained.insert(id).then(|| header_flaw(header))),
+                (None, Some(header)) => flaws.extend(explained.insert(id).then(|| header.problem())),
                 (None, None) => flaws.push(unknown_dependency(id, &places)),
             }
         }
@@ -49,18 +50,15 @@ pub(super) fn flaws<'a>(text: &'a str, reading: &Reading<'a>) -> Vec<ParseProble
 }
 
 fn without_slices<'a>(text: &'a str, reading: &Reading<'a>) -> Vec<ParseProblem<'a>> {
-    if reading.misspelt_headers.is_empty() {
+    let headers: Vec<_> = reading.misspelt_headers.iter().filter(|header| header.may_be_slice()).collect();
+    if headers.is_empty() {
         return vec![ParseProblem::in_file(
             text,
             "there are no slices",
             "start each with a line such as `## SLICE-001 Title`",
         )];
     }
-    reading.misspelt_headers.iter().map(header_flaw).collect()
-}
-
-fn header_flaw<'a>((line, id, title): &(&'a str, String, &str)) -> ParseProblem<'a> {
-    ParseProblem::near_miss(line, "a slice", "a header is `##` and a plain `SLICE-` id", format!("## {id}{title}"))
+    headers.iter().map(|header| header.problem()).collect()
 }
 
 fn field_flaws<'a>(slice: &Slice<'a>) -> Vec<ParseProblem<'a>> {

@@ -2,13 +2,15 @@
 
 mod dependencies;
 mod graph;
+mod headers;
 
 use dependencies::Dependencies;
+use headers::MisspeltHeader;
 
 use super::ParseProblem;
-use super::ids::is_word_byte;
-use crate::markdown::{Field, Heading, lines, section_title};
-use crate::text::{strip_bom, strip_prefix_any_case};
+use super::ids::{Id, is_word_byte};
+use crate::markdown::{Field, lines};
+use crate::text::{Span, strip_prefix_any_case};
 
 /// The two keys that name dependencies. Edges come from the first that is there.
 pub const DEPENDENCY_KEYS: [&str; 2] = ["Dependencies", "depends_on"];
@@ -37,8 +39,7 @@ struct Slice<'a> {
 #[derive(Debug, Default)]
 struct Reading<'a> {
     slices: Vec<Slice<'a>>,
-    /// Lines that were meant as slice headers, each with its id and what follows the id.
-    misspelt_headers: Vec<(&'a str, String, &'a str)>,
+    misspelt_headers: Vec<MisspeltHeader<'a>>,
     may_be_empty: bool,
 }
 
@@ -47,28 +48,75 @@ struct Reading<'a> {
 pub struct Tasks<'a> {
     /// Empty if any engine accepts the graph.
     pub flaws: Vec<ParseProblem<'a>>,
+    /// The slices that the engine passes over. Those that break the graph are among the flaws too.
+    pub unread: Vec<ParseProblem<'a>>,
+    pub unread_ids: Vec<Id>,
 }
 
 impl<'a> Tasks<'a> {
     pub fn parse(text: &'a str) -> Self {
-        let flaws_in = |dialect| graph::flaws(text, &Reading::new(text, dialect));
-        let flaws = flaws_in(Dialect::Later);
-        Self { flaws: if flaws.is_empty() || flaws_in(Dialect::First).is_empty() { Vec::new() } else { flaws } }
+        let reading = Reading::new(text, Dialect::Later);
+        let unread = headers::unread(text, &reading.misspelt_headers, reading.slices.iter().map(|slice| slice.id));
+        let mut flaws = graph::flaws(text, &reading);
+        if !flaws.is_empty() && graph::flaws(text, &Reading::new(text, Dialect::First)).is_empty() {
+            flaws.clear();
+        }
+        Self {
+            flaws: blame_headers(text, flaws, &reading.slices, &unread),
+            unread: unread.iter().map(|header| header.problem()).collect(),
+            unread_ids: unread.iter().filter_map(|header| Some(Id::at_start(&header.id)?.0)).collect(),
+        }
     }
+}
+
+/// Puts the near miss in the place of each flaw under an unread header.
+///
+/// The engine gives the lines there to the slice above, which may then seem to depend on itself.
+fn blame_headers<'a>(
+    text: &'a str,
+    flaws: Vec<ParseProblem<'a>>,
+    slices: &[Slice<'a>],
+    unread: &[&MisspeltHeader<'a>],
+) -> Vec<ParseProblem<'a>> {
+    let start = |part: &str| Span::locate(part, text).start;
+    let mut is_blamed = vec![false; unread.len()];
+    let mut result = Vec::new();
+    for flaw in flaws {
+        let at = start(flaw.at);
+        let slice_above = slices[..slices.partition_point(|slice| start(slice.id) <= at)].last();
+        let header_above = unread.partition_point(|header| start(header.line) <= at).checked_sub(1);
+        match header_above {
+            Some(index) if slice_above.is_some_and(|slice| start(slice.id) < start(unread[index].line)) => {
+                if !is_blamed[index] {
+                    is_blamed[index] = true;
+                    result.push(unread[index].problem());
+                }
+            }
+            _ => result.push(flaw),
+        }
+    }
+    result
 }
 
 impl<'a> Reading<'a> {
     fn new(text: &'a str, dialect: Dialect) -> Self {
         let mut reading = Self::default();
         let mut wants_value: Option<usize> = None;
+        let mut is_under_misspelt_header = false;
         for line in lines(text).filter(|line| !line.is_blank() && (dialect == Dialect::First || !line.fenced)) {
             let (line, wanted) = (line.text, wants_value.take());
             reading.may_be_empty |= dialect == Dialect::Later && line == WORKFLOW_ONLY;
+            is_under_misspelt_header = is_under_misspelt_header && !headers::ends_block(line);
             if let Some(id) = header_id(line) {
                 reading.slices.push(Slice { id, fields: [None, None], misspelt_field: None });
                 continue;
             }
-            reading.misspelt_headers.extend(misspelt_header(line));
+            if let Some(header) = MisspeltHeader::parse(line) {
+                reading.misspelt_headers.push(header);
+                is_under_misspelt_header = true;
+            } else if is_under_misspelt_header && let Some(header) = reading.misspelt_headers.last_mut() {
+                header.read_field(line);
+            }
             let Some(slice) = reading.slices.last_mut() else { continue };
             if let Some(key) = wanted {
                 slice.fields[key] = Some(Dependencies::parse(line, false));
@@ -100,18 +148,10 @@ fn id_at_start(text: &str) -> Option<&str> {
     Some(&text[..PREFIX.len() + number_at_start(text.strip_prefix(PREFIX)?)?.len()])
 }
 
+/// The id on a slice's header. To the engine, a no-break space is no blank.
 fn header_id(line: &str) -> Option<&str> {
-    id_at_start(section_title(line)?)
-}
-
-/// `### SLICE-001`, `## **SLICE-001**`, `## Slice 1` and the like.
-fn misspelt_header(line: &str) -> Option<(&str, String, &str)> {
-    const MARKUP: [char; 3] = ['*', '_', '`'];
-    let title = Heading::parse_lenient(strip_bom(line))?.title.trim_start_matches(MARKUP);
-    let numbered = strip_prefix_any_case(title, "slice")?.trim_start_matches(['-', ' ']);
-    let number = number_at_start(numbered)?;
-    let id = if title.starts_with(PREFIX) { format!("{PREFIX}{number}") } else { format!("{PREFIX}{number:0>3}") };
-    Some((line, id, numbered[number.len()..].trim_start_matches(MARKUP)))
+    let rest = line.strip_prefix("##").filter(|rest| rest.starts_with(|c: char| c.is_ascii_whitespace()))?;
+    id_at_start(rest.trim_ascii_start())
 }
 
 fn misspelt_field(line: &str) -> Option<(&str, Field<'_>)> {
