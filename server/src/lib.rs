@@ -12,6 +12,7 @@ pub mod invariants;
 mod lsp;
 mod markdown;
 mod model;
+mod project;
 mod resolve;
 mod rules;
 mod text;

@@ -18,13 +18,13 @@ With no arguments it is a language server on stdin and stdout, for an editor to 
 
 const RESOLVE_EXAMPLES: &str = "\
 Examples:
-  devrites-lsp resolve q-2026-03-05-001 \"A note on the shed board\"
+  devrites-lsp resolve --human q-2026-03-05-001 \"A note on the shed board\"
   devrites-lsp resolve --workspace seed-swap --drop q-2026-03-05-002 \"asked twice\"
   devrites-lsp resolve --batch answers.batch     Lines are `ID: answer` or `--drop ID: reason`
 
 Exit status:
   0 done           2 no such workspace or file   4 the question is not open   6 drift between the two files
-  1 I/O or lock    3 no such question            5 bad usage";
+  1 cannot write   3 no such question            5 bad usage";
 
 /// Language server and checker for the Markdown files under .devrites/
 #[derive(Debug, Parser)]
@@ -105,23 +105,22 @@ pub enum StatusFormat {
     Json,
 }
 
-// There is no `-h`, so that any answer may start with one dash.
 #[derive(Debug, Args)]
 #[command(
     after_help = RESOLVE_EXAMPLES,
-    disable_help_flag = true,
-    override_usage = "devrites-lsp resolve [--workspace SLUG] QID ANSWER\n       \
-                      devrites-lsp resolve [--workspace SLUG] --drop QID [REASON]\n       \
-                      devrites-lsp resolve [--workspace SLUG] --batch FILE"
+    override_usage = "devrites-lsp resolve [--workspace SLUG] [--human] QID ANSWER\n       \
+                      devrites-lsp resolve [--workspace SLUG] [--human] --drop QID [REASON]\n       \
+                      devrites-lsp resolve [--workspace SLUG] [--human] --batch FILE\n       \
+                      devrites-lsp resolve [--workspace SLUG] --clear-pause QID"
 )]
 pub struct ResolveOptions {
     /// The question's id
     #[arg(value_name = "QID", required_unless_present = "batch")]
     pub id: Option<String>,
-    /// The answer, or the reason for a drop, as one argument
-    #[arg(value_name = "ANSWER", allow_hyphen_values = true, required_unless_present_any = ["batch", "drop"])]
+    /// The answer, or the reason for a drop, as one argument; `-` reads it from standard input
+    #[arg(value_name = "ANSWER", allow_hyphen_values = true, required_unless_present_any = ["batch", "drop", "clear_pause"])]
     pub text: Option<String>,
-    /// The workspace [default: DEVRITES_WORKSPACE, else the one in .devrites/ACTIVE]
+    /// The workspace [default: DEVRITES_WORKSPACE, else the one in .devrites/ACTIVE or the one that you are in]
     #[arg(long, value_name = "SLUG")]
     pub workspace: Option<String>,
     /// Drop the question instead of answering it
@@ -130,7 +129,10 @@ pub struct ResolveOptions {
     /// Apply the answers and drops in this file, top to bottom
     #[arg(long, value_name = "FILE", conflicts_with_all = ["id", "drop"])]
     pub batch: Option<PathBuf>,
-    /// Print help
-    #[arg(long, action = clap::ArgAction::Help)]
-    help: Option<bool>,
+    /// Record that a person decided this: the block gets `answered_by: human`
+    #[arg(long)]
+    pub human: bool,
+    /// Only remove the pause that still names a closed question
+    #[arg(long, conflicts_with_all = ["text", "drop", "batch", "human"])]
+    pub clear_pause: bool,
 }

@@ -8,10 +8,11 @@ use rayon::prelude::*;
 use super::arguments::CheckOptions;
 use super::output::{CliError, Exit};
 use super::report::{self, Checked};
-use crate::disk::{self, Relatives, Target};
-use crate::rules::{self, Policy, Report, Severity};
+use crate::disk::{self, Target};
+use crate::project::{CheckedWorkspace, Project};
+use crate::rules::{self, Report, Severity};
+use crate::workspace::File;
 use crate::workspace::layout::{self, Area};
-use crate::workspace::{File, RequiredInputs, Shared, Workspace};
 
 pub fn run(options: &CheckOptions) -> Result<Exit, CliError> {
     let here = disk::working_directory()?;
@@ -30,32 +31,6 @@ pub fn run(options: &CheckOptions) -> Result<Exit, CliError> {
     let fails = checked.findings.iter().any(|finding| finding.severity >= failing);
     report::print(checked, options.format, &here)?;
     Ok(if fails { Exit::Failure } else { Exit::Success })
-}
-
-/// A root, ready to have its workspaces checked one by one.
-pub struct Root {
-    pub shared: Shared,
-    policy: Policy,
-    relatives: Relatives,
-}
-
-impl Root {
-    pub fn load(root: &Path, gate: bool) -> Self {
-        let shared = disk::load_shared(root);
-        Self { policy: Policy::new(&shared, gate), shared, relatives: Relatives::new(root) }
-    }
-
-    /// Loads and checks the workspace in `folder`, if there is one. Finished work is judged in full only if it `is_named`.
-    pub fn check(&self, folder: &Path, is_named: bool) -> Option<(Workspace, Report)> {
-        let workspace = Some(disk::load_workspace(folder)).filter(Workspace::exists)?;
-        let around = disk::read_external_inputs(
-            &workspace,
-            &RequiredInputs::new(&self.shared, &workspace, is_named),
-            &self.relatives,
-        );
-        let report = rules::check_workspace(&self.shared, &workspace, &around, &self.policy);
-        Some((workspace, report))
-    }
 }
 
 /// The paths in one root to which the findings are narrowed.
@@ -93,11 +68,11 @@ impl Scopes {
 
 /// Each workspace is dropped as soon as it is checked, so memory does not grow with their number.
 fn check_root(root: &Path, scopes: &Scopes, gate: bool) -> Checked {
-    let mut loaded = Root::load(root, gate);
+    let mut loaded = Project::open(root, gate);
     loaded.policy.shows_reported_elsewhere = !scopes.include(&root.join(layout::PRINCIPLES));
     let shared = scopes.narrow(rules::check_shared(&loaded.shared, &loaded.policy), loaded.shared.files.values(), 0);
     let workspaces = scopes.workspace_folders(root).into_par_iter().filter_map(|folder| {
-        let (workspace, report) = loaded.check(&folder, scopes.0.contains(&folder))?;
+        let CheckedWorkspace { workspace, report } = loaded.check(&folder, scopes.0.contains(&folder))?;
         Some(scopes.narrow(report, workspace.files.values(), 1))
     });
     let tuned = Checked { lowered: loaded.policy.lowered().collect(), ..shared };

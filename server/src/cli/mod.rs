@@ -7,6 +7,7 @@ mod output;
 mod report;
 mod resolve;
 mod status;
+mod workspace_choice;
 
 use std::process::ExitCode;
 

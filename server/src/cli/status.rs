@@ -4,10 +4,11 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::arguments::StatusFormat;
-use super::check::Root;
 use super::output::{self, CliError, Exit};
+use super::workspace_choice::default_slug;
 use crate::disk;
-use crate::ide::status::{STATUS_VERSION, WorkspaceStatus};
+use crate::project::Project;
+use crate::project::status::{STATUS_VERSION, WorkspaceStatus};
 use crate::text::{counted, escape_controls};
 use crate::workspace::layout::WORK;
 
@@ -20,12 +21,15 @@ struct Status<'a> {
 }
 
 pub fn run(format: StatusFormat) -> Result<Exit, CliError> {
-    let root = Root::load(&disk::default_root(&disk::working_directory()?)?, false);
+    let here = disk::working_directory()?;
+    let root = Project::open(&disk::default_root(&here)?, false);
+    let default_slug = default_slug(&root.shared, &here);
     let folders = disk::workspace_folders(&root.shared.root.join(WORK));
     let checked = folders.par_iter().filter_map(|folder| root.check(folder, false));
     let active = root.shared.active();
-    let workspaces =
-        checked.map(|(workspace, report)| WorkspaceStatus::new(&workspace, &report, active, &|_| None)).collect();
+    let workspaces = checked
+        .map(|checked| WorkspaceStatus::new(&root.shared, &checked.workspace, &checked.report, default_slug, &|_| None))
+        .collect();
     let status = Status { version: STATUS_VERSION, active, afk: root.shared.is_afk(), workspaces };
     output::print(&match format {
         StatusFormat::Json => output::json(&status),
@@ -68,5 +72,6 @@ fn facts(workspace: &WorkspaceStatus<()>) -> Vec<(&'static str, String)> {
     facts.extend(gate.blockers.iter().map(|cause| ("", format!("{}:{}: {}", cause.file, cause.line, cause.message))));
     facts.extend(workspace.next_action.clone().map(|action| ("Cursor", action)));
     facts.extend(workspace.next_command.clone().map(|command| ("Next", command)));
+    facts.extend(workspace.next_reason.clone().map(|reason| ("Why", reason)));
     facts
 }

@@ -1,29 +1,61 @@
-//! The workspace lock that the engine takes too: `flock` on `.lock`.
+//! The locks that the DevRites engines take too. Each is a `flock` on an empty file.
 
-use std::fs::{File, OpenOptions, TryLockError};
-use std::io;
-use std::path::Path;
-use std::time::{Duration, Instant};
+use std::fs::{self, File, OpenOptions, TryLockError};
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
 
+use super::deadline::Deadline;
 use super::read::no_surprises;
+use super::write_error::WriteError;
+use crate::workspace::{ReadError, layout};
 
-pub(super) const LOCK_FILE: &str = ".lock";
-pub(super) const LOCK_TIMEOUT: Duration = Duration::from_secs(5);
-const RETRY_AFTER: Duration = Duration::from_millis(3);
+const LOCK_FILE: &str = ".lock";
+/// Current engines keep their locks in this folder of the root. Older ones lock a file in the workspace.
+const LOCKS_FOLDER: &str = ".locks";
 
-/// Takes the lock, which is held until the file is dropped. None if another process still holds it after a wait.
-pub(super) fn lock(folder: &Path) -> io::Result<Option<File>> {
-    let open =
-        |write| no_surprises(OpenOptions::new().read(true).write(write).create(write)).open(folder.join(LOCK_FILE));
-    // Another user, such as an agent in a container, may own the file. Reading it is enough for a lock.
-    let file = open(true).or_else(|error| open(false).map_err(|_| error))?;
-    let deadline = Instant::now() + LOCK_TIMEOUT;
+/// Takes both locks of the workspace in `folder`. They are held until the files are dropped.
+pub(super) fn lock_workspace(folder: &Path, deadline: Deadline) -> Result<Vec<File>, WriteError> {
+    let mut held = vec![lock(folder.join(LOCK_FILE), deadline)?];
+    let (Some(root), Some(slug)) = (layout::root_of(folder), folder.file_name()) else { return Ok(held) };
+    let locks = root.join(LOCKS_FOLDER);
+    if locks.symlink_metadata().is_ok() {
+        let features = locks.join("features");
+        let own = features.join(slug);
+        for folder in [&locks, &features, &own] {
+            create_real_folder(folder)?;
+        }
+        held.push(lock(own.join(LOCK_FILE), deadline)?);
+    }
+    Ok(held)
+}
+
+fn create_real_folder(folder: &Path) -> Result<(), WriteError> {
+    if folder.is_symlink() {
+        return Err(WriteError::Unreadable(folder.into(), ReadError::Link));
+    }
+    match fs::create_dir(folder) {
+        Err(error) if error.kind() != ErrorKind::AlreadyExists => Err(WriteError::Io(folder.into(), error)),
+        _ => Ok(()),
+    }
+}
+
+fn lock(path: PathBuf, deadline: Deadline) -> Result<File, WriteError> {
+    let file = match open_lock_file(&path) {
+        Ok(file) => file,
+        Err(error) => return Err(WriteError::Io(path, error)),
+    };
     loop {
         match file.try_lock() {
-            Ok(()) => return Ok(Some(file)),
-            Err(TryLockError::Error(error)) => return Err(error),
-            Err(TryLockError::WouldBlock) if Instant::now() >= deadline => return Ok(None),
-            Err(TryLockError::WouldBlock) => std::thread::sleep(RETRY_AFTER),
+            Ok(()) => return Ok(file),
+            Err(TryLockError::Error(error)) => return Err(WriteError::Io(path, error)),
+            Err(TryLockError::WouldBlock) if deadline.has_passed() => return Err(WriteError::Locked(path)),
+            Err(TryLockError::WouldBlock) => Deadline::pause(),
         }
     }
+}
+
+fn open_lock_file(path: &Path) -> io::Result<File> {
+    let open = |write| no_surprises(OpenOptions::new().read(true).write(write).create(write)).open(path);
+    // Another user, such as an agent in a container, may own the file. Reading it is enough for a lock.
+    open(true).or_else(|error| open(false).map_err(|_| error))
 }

@@ -1,23 +1,30 @@
 //! Everything that touches the file system.
 
 pub mod clock;
+mod deadline;
 mod discover;
 mod external_inputs;
+mod lease;
 mod load;
 mod lock;
 mod project;
 mod read;
 mod relatives;
+mod settle;
 mod staged;
 mod transaction;
 mod watch;
+mod write_error;
 
+pub use deadline::Deadline;
 pub use discover::{
     DiscoveryError, Target, default_root, git_top_level, real_root, root_at_or_above, working_directory,
 };
 pub use external_inputs::read_external_inputs;
 pub use load::{load_shared, load_workspace, workspace_folders};
-pub use read::{read_named, read_text};
+pub use read::{read_limited, read_named, read_text};
 pub use relatives::Relatives;
-pub use transaction::{Committed, Transaction, WriteError};
+pub use settle::read_settled_texts;
+pub use transaction::{Committed, Transaction};
 pub use watch::{Change, Watcher};
+pub use write_error::WriteError;

@@ -60,7 +60,8 @@ pub(super) fn fault_unless_absent(error: &io::Error) -> Option<ReadError> {
     (!matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory)).then(|| ReadError::Io(error.to_string()))
 }
 
-fn read_limited(file: fs::File, expected_size: usize) -> Result<String, ReadError> {
+/// All of `file` as text, unless it is over the limit or is no text.
+pub fn read_limited(file: impl Read, expected_size: usize) -> Result<String, ReadError> {
     let mut bytes = Vec::with_capacity(expected_size + 1);
     file.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(|error| ReadError::Io(error.to_string()))?;
     let line_of = |bytes: &[u8], offset: usize| memchr::memchr_iter(b'\n', &bytes[..offset]).count() + 1;

@@ -24,11 +24,17 @@ pub struct Invocation {
     pub verb: Verb,
     pub id: String,
     pub text: Option<String>,
+    /// The question's wording when the command was offered.
+    pub question: Option<String>,
+    pub is_human: bool,
+    /// The typed answer that the user has edited in a prompt, if the client says.
+    pub typed: Option<String>,
 }
 
 impl Invocation {
     pub fn new(verb: Verb, question: &Question) -> Self {
-        Self { verb, id: question.id.into(), text: None }
+        let wording = question.text(Name::Question);
+        Self { verb, id: question.id.into(), text: None, question: wording, is_human: true, typed: None }
     }
 }
 
@@ -134,7 +140,8 @@ pub fn answer_slot(workspace: &Workspace, id: &str) -> Option<(Option<Edit>, usi
     }
     let addition = match &question.block {
         Some(block) => {
-            let line = format!("{}answer: ", line_ending(document.text()));
+            let line_breaks = if block.ends_in_unindented_list() { 2 } else { 1 };
+            let line = format!("{}answer: ", line_ending(document.text()).repeat(line_breaks));
             Edit::insert(document.span(block.last_field_line().text).end, line)
         }
         None => new_block(document.text(), id, "answer: \n"),

@@ -8,7 +8,7 @@ pub mod lenses;
 pub mod navigation;
 pub mod outline;
 pub mod ranges;
-pub mod status;
+pub mod saving;
 pub mod syntax;
 pub mod target;
 

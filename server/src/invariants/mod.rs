@@ -1,9 +1,11 @@
 //! What must hold for any input. The fuzzers and the tests call these checks, which panic on a breach.
 
+mod damage;
 mod models;
 mod resolving;
 mod scanner;
 
+pub use damage::damaging;
 pub use models::models;
 pub use resolving::resolving;
 pub use scanner::scanner;

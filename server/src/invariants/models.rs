@@ -4,9 +4,9 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::{TIME, files};
-use crate::ide::status::WorkspaceStatus;
 use crate::ide::target::Target;
 use crate::ide::{Scope, actions, completion, hover, lenses, navigation, outline};
+use crate::project::status::WorkspaceStatus;
 use crate::rules::{self, Policy, Report};
 use crate::text::{Edit, Span, steers_terminal};
 use crate::workspace::{Document, ExternalInputs, File, Shared, Workspace};
@@ -25,7 +25,7 @@ pub fn models(input: &str) {
         finding.fix.iter().for_each(|fix| can_apply(&finding.at.document, &fix.edits));
         assert!(!finding.message().contains(steers_terminal), "{:?} is not one plain line", finding.message());
     }
-    WorkspaceStatus::new(&workspace, &report, shared.active(), &|at| Some(at.span));
+    WorkspaceStatus::new(&shared, &workspace, &report, shared.active(), &|at| Some(at.span));
     for document in workspace.documents() {
         ask(Scope { shared: &shared, workspace: Some(&workspace), document, around: None, neighbours: &[] }, &report);
     }

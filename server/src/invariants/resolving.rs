@@ -5,9 +5,10 @@ use crate::markdown;
 use crate::model::artifact::{QUESTIONS, STATE};
 use crate::model::questions::{Name, Question, Questions, Status};
 use crate::model::{BatchLine, Key, State};
-use crate::resolve::{Request, Resolution, Texts, resolve};
+use crate::resolve::{Context, Request, Resolution, Texts, resolve};
 use crate::text::{BOM, Span};
 
+const CONTEXT: Context = Context { slug: "seed-swap", time: TIME };
 const MAX_QUESTIONS: usize = 4;
 
 /// Applies `answers.batch` to the two files of `input`; with no batch, closes open questions, each by itself.
@@ -27,7 +28,7 @@ pub fn resolving(input: &str) {
 }
 
 fn check(before: &Texts, requests: &[Request]) {
-    let Ok(done) = resolve(before, requests, TIME) else { return };
+    let done = resolve(before, requests, CONTEXT);
     let after = &done.texts;
     for (old, new) in [(&before.state, &after.state), (&before.questions, &after.questions)] {
         assert_eq!(old.starts_with(BOM), new.starts_with(BOM), "the BOM changed: {new:?}");
@@ -38,7 +39,7 @@ fn check(before: &Texts, requests: &[Request]) {
     other_fields_stay(before, &done);
 
     let admitted = &requests[..done.steps.len()];
-    let from = |texts: &Texts| resolve(texts, admitted, TIME).ok().map(|again| again.texts);
+    let from = |texts: &Texts| Some(resolve(texts, admitted, CONTEXT).texts);
     assert_eq!(from(after).as_ref(), Some(after), "a repeat changes something");
     let crashed = Texts { state: before.state.clone(), questions: after.questions.clone() };
     assert_eq!(from(&crashed).as_ref(), Some(after), "a repeat after a crash ends elsewhere");

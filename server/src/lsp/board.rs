@@ -19,7 +19,7 @@ use super::session::Session;
 use super::store::Unit;
 use super::uri::Address;
 use super::watching;
-use crate::ide::status::{STATUS_VERSION, WorkspaceStatus};
+use crate::project::status::{STATUS_VERSION, WorkspaceStatus};
 use crate::rules::Report;
 use crate::text::excerpt;
 use crate::workspace::{Workspace, layout};
@@ -92,9 +92,10 @@ impl Board {
         let checked = std::mem::take(&mut *self.checked.lock());
         for (folder, outcome) in checked {
             let locate = |at: &_| converter.location(at);
-            let active = session.active_beside(&folder);
-            let status = outcome.map(|(workspace, report)| {
-                Arc::new(WorkspaceStatus::new(&workspace, &report, active.as_deref(), &locate))
+            let root = layout::root_of(&folder).unwrap_or(&folder);
+            let shared = session.store.lock().get(&Unit::Shared(root.into())).map(|(shared, _)| shared);
+            let status = outcome.zip(shared).map(|((workspace, report), shared)| {
+                Arc::new(WorkspaceStatus::new(&shared, &workspace, &report, shared.active(), &locate))
             });
             let before = match status.clone() {
                 Some(status) => self.statuses.lock().insert(folder, status),

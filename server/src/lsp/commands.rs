@@ -32,11 +32,24 @@ struct Argument {
     id: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     text: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    question: Option<String>,
+    #[serde(default)]
+    human: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    typed: Option<String>,
 }
 
 /// The command that carries out `invocation` in the workspace of `uri`.
 pub fn command(title: String, invocation: Invocation, uri: &Url) -> Command {
-    let argument = Argument { uri: uri.clone(), id: invocation.id, text: invocation.text };
+    let argument = Argument {
+        uri: uri.clone(),
+        id: invocation.id,
+        text: invocation.text,
+        question: invocation.question,
+        human: invocation.is_human,
+        typed: None,
+    };
     Command { title, command: COMMANDS[invocation.verb as usize].1.into(), arguments: Some(vec![json!(argument)]) }
 }
 
@@ -49,8 +62,20 @@ pub async fn execute(session: &Arc<Session>, params: ExecuteCommandParams) -> js
         |error| format!("the one argument must be {{\"uri\", \"id\", \"text\"}}, with text optional: {error}");
     let argument = argument.map_err(|error| jsonrpc::Error::invalid_params(malformed(error)))?;
     let folder = session.path_of(&argument.uri).as_deref().and_then(layout::workspace_of);
-    let order =
-        folder.map(|folder| Order::new(session, folder, Invocation { verb, id: argument.id, text: argument.text }));
+    let order = folder.map(|folder| {
+        Order::new(
+            session,
+            folder,
+            Invocation {
+                verb,
+                id: argument.id,
+                text: argument.text,
+                question: argument.question,
+                is_human: argument.human,
+                typed: argument.typed,
+            },
+        )
+    });
     let order = order.ok_or_else(|| CommandError::NoWorkspace(excerpt(argument.uri.as_str()).into()));
     // In a task of its own, a write is seen through even if the request is cancelled.
     match tokio::spawn(carry_out(session.clone(), order)).await {
@@ -80,20 +105,21 @@ async fn write_and_show(session: &Arc<Session>, order: Order) -> Result<Value, C
     let written = writing.await.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic()));
     let unit = Unit::Workspace(folder.clone());
     session.reread(&unit);
-    let (Committed { before, resolution }, revisions) = written.inspect_err(|obstacle| {
+    let (committed, revisions, outcome) = written.inspect_err(|obstacle| {
         if let CommandError::NoAnswer(id) = obstacle {
             tokio::spawn(mirror::lead_to_answer(session.clone(), folder.join(QUESTIONS), id.clone()));
         }
     })?;
+    let Committed { before, resolution } = committed;
     let texts = files(&before).into_iter().zip(files(&resolution.texts)).zip(revisions);
     let changed = texts.filter(|((old, new), _)| old != new);
     let changed: Vec<Written> =
         changed.map(|((_, (name, text)), revision)| Written { path: folder.join(name), text, revision }).collect();
     let needs_reload = mirror::show(session, &unit, &changed).await;
     let uris: Vec<Url> = changed.iter().filter_map(|file| session.uri_of(&file.path)).collect();
-    let message = resolution.steps.iter().map(|step| step.describe()).collect::<Vec<_>>().join(" ");
-    let next =
-        resolution.next.aimed_unless_active(&layout::name_of(&folder), session.active_beside(&folder).as_deref());
+    let sentences: Vec<&str> =
+        outcome.steps.iter().flatten().chain(&outcome.budget_warning).map(String::as_str).collect();
+    let (message, next) = (sentences.join(" "), &outcome);
     if !session.profile().manages_buffers {
         // What to do comes first, since a status line cuts the message off.
         let saved = needs_reload.then(|| "Saved; run :reload.".to_owned());

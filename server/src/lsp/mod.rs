@@ -45,7 +45,9 @@ pub fn serve() -> ExitCode {
             return ExitCode::FAILURE;
         }
     };
-    let service = LspService::build(Server::new).custom_method(board::STATUS_REQUEST, Server::status);
+    let service = LspService::build(Server::new)
+        .custom_method(board::STATUS_REQUEST, Server::status)
+        .custom_method("devrites/prepareSave", Server::prepare_save);
     #[cfg(feature = "test-seams")]
     let service = service.custom_method("devrites/test/panic", Server::panic);
     let (service, socket) = service.finish();

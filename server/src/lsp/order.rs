@@ -5,12 +5,13 @@ use std::sync::Arc;
 
 use super::buffer::Relation;
 use super::session::Session;
-use crate::disk::{Committed, Transaction, WriteError};
+use crate::disk::{Committed, Deadline, Transaction, WriteError};
 use crate::ide::actions::{Invocation, Verb};
 use crate::model::State;
 use crate::model::artifact::{QUESTIONS, STATE};
 use crate::model::questions::{Question, Questions, Status};
-use crate::resolve::{Request, ResolveError, Texts, differs_only_in_typed_answer, resolve};
+use crate::project::ResolveOutcome;
+use crate::resolve::{Context, Request, ResolveError, Texts, differs_only_in_typed_answer, resolve};
 use crate::text::{excerpt, one_line};
 use crate::workspace::Document;
 
@@ -60,27 +61,40 @@ impl Order {
     }
 
     /// Also gives the revision at which each of the two buffers was found to hold nothing that would be lost.
-    pub fn write(self, session: &Session) -> Result<(Committed, [Option<u64>; 2]), CommandError> {
-        let transaction = Transaction::begin(&self.folder)?;
-        let on_disk = transaction.read()?;
-        let [questions, state] = files(&on_disk).map(|(name, text)| {
-            let Some(mut buffer) = session.buffers.get_mut(&self.folder.join(name)) else {
-                return (Relation::InSync, None);
-            };
-            buffer.confirm_save();
-            (buffer.relation(Some(text)), Some(buffer.revision))
-        });
-        let typed = self.typed_in(&questions.0, &on_disk)?;
-        require_saved(STATE, &state.0)?;
-        let request = self.request(typed, &on_disk)?;
-        let mut committed = transaction.commit(&[request])?;
+    pub fn write(self, session: &Session) -> Result<(Committed, [Option<u64>; 2], ResolveOutcome), CommandError> {
+        let mut revisions = [None; 2];
+        let plan = |on_disk: &Texts| {
+            let [questions, state] = files(on_disk).map(|(name, text)| {
+                let Some(mut buffer) = session.buffers.get_mut(&self.folder.join(name)) else {
+                    return (Relation::InSync, None);
+                };
+                buffer.confirm_save();
+                (buffer.relation(Some(text)), Some(buffer.revision))
+            });
+            revisions = [questions.1, state.1];
+            let typed = self.typed_in(&questions.0, on_disk)?;
+            require_saved(STATE, &state.0)?;
+            let mut request = self.request(typed.clone(), on_disk)?;
+            request.is_human = self.invocation.is_human;
+            request.shown_question.clone_from(&self.invocation.question);
+            match &self.invocation.typed {
+                Some(edited) => request.edited_answers = vec![edited.clone()],
+                None if session.profile().manages_buffers => request.edited_answers.clone_from(&typed),
+                None => {}
+            }
+            request.unsaved_answers = typed;
+            Ok::<_, CommandError>(vec![request])
+        };
+        let mut committed = Transaction::begin(&self.folder, Deadline::from_now())?.commit(plan)?;
         committed.resolution.refusal.take().map_or(Ok(()), Err)?;
-        Ok((committed, [questions.1, state.1]))
+        let is_active = session.active_beside(&self.folder).is_some_and(|slug| self.folder.ends_with(slug));
+        let outcome = ResolveOutcome::new(&self.folder, &committed, is_active);
+        Ok((committed, revisions, outcome))
     }
 
     /// The answers typed into the question, given how the buffer of `questions.md` stands to the disk.
     fn typed_in(&self, buffer: &Relation, on_disk: &Texts) -> Result<Vec<String>, CommandError> {
-        let Invocation { verb, id, text } = &self.invocation;
+        let Invocation { verb, id, text, .. } = &self.invocation;
         let typed = |questions: &str| {
             let (questions, state) = (Questions::parse(questions), State::parse(&on_disk.state));
             Vec::from_iter(questions.roster(Some(&state)).get(id).into_iter().flat_map(Question::typed_answers))
@@ -114,7 +128,7 @@ impl Order {
     }
 
     fn request(&self, mut typed: Vec<String>, on_disk: &Texts) -> Result<Request, CommandError> {
-        let Invocation { verb, id, text } = &self.invocation;
+        let Invocation { verb, id, text, .. } = &self.invocation;
         typed.dedup();
         if text.is_none() && typed.len() > 1 {
             return Err(CommandError::TwoAnswers(id.clone()));
@@ -125,7 +139,8 @@ impl Order {
             (Verb::Resolve, Some(text)) => Request::close(id, Status::Answered, &text)?,
             (Verb::Resolve, None) => {
                 // Nobody should type an answer only to hear that it could never have been recorded.
-                let trial = resolve(on_disk, &[Request::close(id, Status::Answered, "?")?], "")?;
+                let trial =
+                    resolve(on_disk, &[Request::close(id, Status::Answered, "?")?], Context { slug: "", time: "" });
                 return Err(trial.refusal.map_or(CommandError::NoAnswer(id.clone()), CommandError::from));
             }
         })

@@ -31,6 +31,32 @@ impl Server {
         Ok(board::status(&self.0, params).await)
     }
 
+    pub async fn prepare_save(&self, params: TextDocumentIdentifier) -> Result<Value> {
+        use crate::ide::saving::{SavePlan, plan_save};
+        let unknown = || tower_lsp::jsonrpc::Error::invalid_params("that file is not open");
+        let path = self.0.path_of(&params.uri).ok_or_else(unknown)?;
+        let disk = crate::disk::read_text(&path).and_then(std::result::Result::ok).unwrap_or_default();
+        let mut buffer = self.0.buffers.get_mut(&path).ok_or_else(unknown)?;
+        buffer.confirm_save();
+        let plan = match buffer.relation(Some(&disk)) {
+            super::buffer::Relation::Edited { unsaved, base, .. } => {
+                plan_save(unsaved.name(), unsaved.text(), base.as_ref().map(|base| base.text()), &disk)
+            }
+            super::buffer::Relation::TooLarge => SavePlan::Conflict,
+            _ => SavePlan::Reload,
+        };
+        let (action, text, warning) = match plan {
+            SavePlan::Reload => ("reload", None, None),
+            SavePlan::Save { warning } => ("save", None, warning),
+            SavePlan::Merge { text, warning } => ("merge", Some(text), warning),
+            SavePlan::Conflict => ("conflict", None, None),
+        };
+        let disk = crate::text::with_lf(crate::text::strip_bom(&disk));
+        Ok(
+            serde_json::json!({"action": action, "version": buffer.version, "text": text, "diskText": disk, "warning": warning}),
+        )
+    }
+
     #[cfg(feature = "test-seams")]
     pub async fn panic(&self) -> Result<()> {
         panic!("a test asked for this")

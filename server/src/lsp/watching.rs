@@ -162,7 +162,12 @@ fn follow_in_root(session: &Arc<Session>, path: &Path) {
             if path == folder || session.active_beside(&folder).is_some_and(|slug| folder.ends_with(slug)) {
                 push(Job::Load(Unit::Shared(root.into())));
             }
-            if path == folder || path.ends_with(STATE) || path.ends_with(MANIFEST) {
+            if path == folder
+                || path.ends_with(STATE)
+                || path.ends_with(MANIFEST)
+                || crate::model::ids::Family::all()
+                    .any(|family| family.owners().iter().any(|name| path.ends_with(name)))
+            {
                 push(Job::Relatives(root.into()));
             }
             let is_archived = layout::is_archived(&folder);

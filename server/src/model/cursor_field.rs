@@ -1,8 +1,13 @@
 //! One line of `state.md`, read as a field of the cursor.
 
+use super::cursor_key::STATUSES;
 use super::near_miss::field_line;
+use super::question_id::decorated_id;
 use super::{Key, NearMiss, Phase};
 use crate::markdown::{Field, Row, unwrap_markup};
+use crate::text::nearest;
+
+const WAYS_TO_SAY_NO_PAUSE: [&str; 5] = ["-", "–", "—", "n/a", "null"];
 
 /// A known key and its value, in either encoding.
 #[derive(Clone, Debug)]
@@ -22,21 +27,34 @@ pub struct CursorField<'a> {
     pub near_miss: Option<NearMiss<'a>>,
     /// Whether the line is part of an entry under `Awaiting human`.
     pub in_pause: bool,
+    /// Whether this is the phase's row and a BOM stands before it, so that the engine does not see a row.
+    pub follows_bom: bool,
 }
 
 impl<'a> CursorField<'a> {
-    pub(super) fn parse(line: &'a str, number: usize) -> Option<Self> {
+    pub fn parse(line: &'a str, number: usize) -> Option<Self> {
         let field = match Row::parse(line).filter(|row| row.raw_cells().nth(1).is_some()) {
             Some(row) => Self::from_row(row, line, number),
             None => Self::from_colon(line, number).or_else(|| Self::from_unclosed_row(line, number)),
         };
-        field.map(Self::without_markup)
+        Some(field?.without_markup().with_bare_question_id())
     }
 
     fn new(key_text: &'a str, value: &'a str, line: &'a str, number: usize) -> Option<Self> {
         let key = Key::parse(key_text)?;
-        let (is_row, is_caption, key_is_seen, near_miss, in_pause) = (false, false, true, None, false);
-        Some(Self { key, key_text, value, line, number, is_row, is_caption, key_is_seen, near_miss, in_pause })
+        Some(Self {
+            key,
+            key_text,
+            value,
+            line,
+            number,
+            is_row: false,
+            is_caption: false,
+            key_is_seen: true,
+            near_miss: None,
+            in_pause: false,
+            follows_bom: false,
+        })
     }
 
     fn from_row(row: Row<'a>, line: &'a str, number: usize) -> Option<Self> {
@@ -84,6 +102,24 @@ impl<'a> CursorField<'a> {
         Self { value, near_miss: Some(miss), ..self }
     }
 
+    /// Reads `q-1 (asked today)` as its id, and a dash or `n/a` as no pause. The engine takes each for an id as it is.
+    fn with_bare_question_id(self) -> Self {
+        if self.key != Key::QuestionId {
+            return self;
+        }
+        let (value, miss) = if WAYS_TO_SAY_NO_PAUSE.iter().any(|word| self.is(word)) {
+            let cause = "it takes any value for a question's id";
+            let miss = NearMiss::new(self.line, "\"no pause\"", cause, String::new()).advise("leave the value empty");
+            (&self.value[..0], miss)
+        } else if let Some(id) = decorated_id(self.value) {
+            (id, self.miss("the text around the id becomes part of it", id.into()))
+        } else {
+            return self;
+        };
+        let near_miss = self.near_miss.clone().unwrap_or(miss.replacing(self.value));
+        Self { value, near_miss: Some(near_miss), ..self }
+    }
+
     fn miss(&self, cause: &'static str, respelt: String) -> NearMiss<'a> {
         NearMiss::new(self.line, format!("the `{}` field", self.key.name()), cause, respelt)
     }
@@ -101,6 +137,15 @@ impl<'a> CursorField<'a> {
     /// Whether this is the role of a release. The engine compares it exactly.
     pub fn is_release(&self) -> bool {
         self.value == "release"
+    }
+
+    /// Whether the value of a `status` field is a sentence: several words that start with no status.
+    pub fn is_prose(&self) -> bool {
+        let Some((first_word, _)) = self.value.split_once(char::is_whitespace) else { return false };
+        let first_word = first_word.trim_matches(|c: char| !c.is_alphanumeric());
+        // `awaiting human` is a misspelt status.
+        nearest(self.value, STATUSES).is_none()
+            && !STATUSES.iter().any(|status| status.eq_ignore_ascii_case(first_word))
     }
 
     pub fn is(&self, value: &str) -> bool {

@@ -12,17 +12,23 @@ pub struct NearMiss<'a> {
     /// The text to replace.
     pub written: &'a str,
     pub respelt: String,
+    /// What to do, where quoting the first line of `respelt` would not say it.
+    pub advice: Option<&'static str>,
 }
 
 impl<'a> NearMiss<'a> {
     /// A near miss that is mended by respelling all of `line`.
     pub fn new(line: &'a str, meant: impl Into<String>, cause: &'static str, respelt: String) -> Self {
-        Self { line, meant: meant.into(), cause, written: line, respelt }
+        Self { line, meant: meant.into(), cause, written: line, respelt, advice: None }
     }
 
     /// The same near miss, mended by replacing only `written`.
     pub fn replacing(self, written: &'a str) -> Self {
         Self { written, ..self }
+    }
+
+    pub fn advise(self, advice: &'static str) -> Self {
+        Self { advice: Some(advice), ..self }
     }
 }
 

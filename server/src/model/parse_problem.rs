@@ -68,6 +68,10 @@ impl<'a> From<NearMiss<'a>> for ParseProblem<'a> {
     fn from(miss: NearMiss<'a>) -> Self {
         let problem = format!("the engine does not read this as {}: {}", miss.meant, miss.cause);
         let flaw = |help: String| Self::new(miss.line.trim(), problem, help);
+        if let Some(advice) = miss.advice {
+            let (initial, rest) = advice.split_at(1);
+            return flaw(advice.into()).mend(initial.to_uppercase() + rest, miss.written, miss.respelt);
+        }
         if miss.respelt.is_empty() {
             return flaw("remove the blank line".into()).mend("Remove the blank line", miss.written, "");
         }

@@ -79,6 +79,15 @@ impl Phase {
     pub fn resume_command(self) -> Option<String> {
         self.resume_verb().map(|verb| format!("/rite-{verb}"))
     }
+
+    /// The next action that resumes the workspace `slug`, in the grammar that current engines insist on.
+    pub fn resume_action(self, slug: &str) -> Option<String> {
+        let command = self.resume_command()?;
+        // The slug may be left out, and must be where it would not be one word of one cell.
+        let is_one_word = !slug.contains(|c: char| c.is_whitespace() || c.is_control() || matches!(c, '|' | '\\'));
+        let takes_slug = !matches!(self, Self::Build | Self::Review | Self::Polish);
+        Some(if takes_slug && is_one_word { format!("{command} {slug}") } else { command })
+    }
 }
 
 /// A part of a feature's record that must have content from some phase on.

@@ -7,7 +7,7 @@ use super::cursor_key::{AWAITING_HUMAN, NEWEST_SCHEMA};
 use super::pause::{self, Pause};
 use super::{CursorField, Key, NearMiss, Phase};
 use crate::markdown::{self, Heading, Line, Row, section_title};
-use crate::text::{strip_bom, strip_prefix_any_case};
+use crate::text::{BOM, strip_bom, strip_prefix_any_case};
 
 const AWAITING_TITLE: &str = "Awaiting human";
 const LOG_TITLE: &str = "Log";
@@ -39,7 +39,7 @@ pub enum Schema {
 impl<'a> State<'a> {
     pub fn parse(text: &'a str) -> Self {
         let mut state = Self { lines: markdown::lines(strip_bom(text)).collect(), ..Self::default() };
-        state.read_fields();
+        state.read_fields(text.starts_with(BOM));
         let logs = state.sections(is_log_heading);
         let miss = |section: &Range<usize>, title| misspelt_heading(state.lines[section.start].text, title);
         state.log = logs.iter().find(|log| miss(log, LOG_TITLE).is_none()).or(logs.first()).cloned();
@@ -62,12 +62,16 @@ impl<'a> State<'a> {
         state
     }
 
-    fn read_fields(&mut self) {
+    fn read_fields(&mut self, has_bom: bool) {
         let prose = self.lines.iter().enumerate().filter_map(|(number, line)| Some((number, line.prose()?)));
         self.fields = prose.filter_map(|(number, line)| CursorField::parse(line, number)).collect();
         for field in self.fields.iter_mut().filter(|field| field.is_row) {
             let next = self.lines.get(field.number + 1).and_then(|line| Row::parse(line.text));
             field.is_caption = next.is_some_and(|row| row.is_delimiter());
+            if has_bom && field.number == 0 && field.key == Key::Phase {
+                field.follows_bom = true;
+                field.key_is_seen = false;
+            }
         }
         for seen in [true, false] {
             for (index, field) in self.fields.iter().enumerate().filter(|(_, field)| field.key_is_seen == seen) {
@@ -81,7 +85,7 @@ impl<'a> State<'a> {
         let mut sections: Vec<Range<usize>> = Vec::new();
         let mut open_level = None;
         for (number, line) in self.lines.iter().enumerate() {
-            let heading = line.prose().and_then(Heading::parse_lenient);
+            let heading = line.prose().and_then(meant_heading);
             let ends =
                 |level| section_title(line.text).is_some() || (level > 2 && heading.is_some_and(|h| h.level <= level));
             if heading.is_some() && open_level.is_some_and(ends) {
@@ -119,7 +123,8 @@ impl<'a> State<'a> {
 
     /// The phase, if the engine can read it too.
     pub fn engine_phase(&self) -> Option<Phase> {
-        self.phase().filter(|_| self.get(Key::Phase).is_some_and(|field| field.near_miss.is_none()))
+        self.phase()
+            .filter(|_| self.get(Key::Phase).is_some_and(|field| field.near_miss.is_none() && !field.follows_bom))
     }
 
     pub fn status_is(&self, status: &str) -> bool {
@@ -177,9 +182,25 @@ pub fn is_digits(text: &str) -> bool {
 /// How to respell the heading on `line`, which is meant as `title`, if the engine would miss it.
 fn misspelt_heading<'a>(line: &'a str, title: &str) -> Option<NearMiss<'a>> {
     let exact = format!("## {title}");
-    let remark = Heading::parse_lenient(line).filter(|_| !line.starts_with(&exact))?.title.get(title.len()..)?;
-    let cause = "it wants the exact level, spacing and letter case";
+    if line.starts_with(&exact) {
+        return None;
+    }
+    let remark = undecorated(meant_heading(line)?.title).get(title.len()..)?.trim_start_matches(['*', '_', '`']);
+    let cause = "it wants the exact level, spacing and letter case, and nothing before the title";
     Some(NearMiss::new(line, format!("the `{exact}` heading"), cause, format!("{exact}{remark}")))
+}
+
+/// The heading that was meant on `line`. `**Awaiting human**` on a line of its own is one, of the lowest level.
+fn meant_heading(line: &str) -> Option<Heading<'_>> {
+    if line.starts_with("**") && line.trim_end().ends_with("**") {
+        return Some(Heading { level: 6, title: line.trim_end() }).filter(|&heading| is_awaiting_heading(heading));
+    }
+    Heading::parse_lenient(line)
+}
+
+/// `title` without the emoji or emphasis before its first word.
+fn undecorated(title: &str) -> &str {
+    title.trim_start_matches(|c: char| !c.is_alphanumeric())
 }
 
 fn is_log_heading(heading: Heading) -> bool {
@@ -189,7 +210,8 @@ fn is_log_heading(heading: Heading) -> bool {
 }
 
 fn is_awaiting_heading(heading: Heading) -> bool {
-    let rest = strip_prefix_any_case(heading.title, "awaiting").and_then(|rest| rest.strip_prefix([' ', '_', '-']));
+    let title = undecorated(heading.title);
+    let rest = strip_prefix_any_case(title, "awaiting").and_then(|rest| rest.strip_prefix([' ', '_', '-']));
     rest.and_then(|rest| strip_prefix_any_case(rest, "human")).is_some_and(|rest| may_follow_title(rest, heading))
 }
 

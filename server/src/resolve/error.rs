@@ -2,54 +2,95 @@
 
 use crate::text::excerpt;
 
-/// A reason that lies in the request or in the two texts.
+/// A reason that lies in the request or in the two texts. Lines count from 1.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum ResolveError {
     #[error("the answer is blank; give its text, or drop the question")]
     BlankAnswer,
+    #[error("`{0}` only marks the place for your own words; put them there")]
+    Placeholder(String),
     #[error("the text has a NUL character, which would make questions.md unreadable")]
     NulInText,
     #[error("the line has no colon; write `ID: answer` or `--drop ID: reason`")]
     NoColon,
-    #[error("the schema `{}` in state.md is not one that this tool can write to; correct it, or upgrade", excerpt(.0))]
-    InvalidSchema(String),
-    #[error("there is no question `{}` in questions.md{}", excerpt(id), suggestion(nearest.as_deref()))]
-    UnknownQuestion { id: String, nearest: Option<String> },
-    #[error("two questions in questions.md have the id {}; give the newer one the next free id", excerpt(.0))]
-    DuplicatedId(String),
+    #[error("{file} has Git's conflict markers at line {line}; finish the merge, and try again")]
+    MergeConflict { file: &'static str, line: usize },
     #[error(
-        "{} is already {status}, and history is never overwritten; to decide anew, supersede it: \
-         add a new question with `supersedes: {0}` and resolve that",
+        "{} has run into another question at line {line} of questions.md, and one answer would go to both; \
+         start each with a line of `## ` and its id, and try again",
         excerpt(id)
     )]
-    Closed { id: String, status: &'static str },
-    #[error("{} is not open: its status in questions.md is absent, unknown or contradicted; mend that first", excerpt(.0))]
-    InvalidStatus(String),
+    MergedQuestions { id: String, line: usize },
+    #[error(
+        "the schema `{}` on line {line} of state.md is not one that this tool can write to; correct it, or upgrade",
+        excerpt(value)
+    )]
+    InvalidSchema { value: String, line: usize },
+    #[error("there is no question `{}` in questions.md{}", excerpt(id), suggestion(nearest.as_deref()))]
+    UnknownQuestion { id: String, nearest: Option<String> },
+    #[error("two questions in questions.md have the id {}; give the one on line {line} the next free id", excerpt(id))]
+    DuplicatedId { id: String, line: usize },
+    #[error(
+        "{} is already {status} (questions.md, line {line}), and history is never overwritten; to decide anew, \
+         supersede it: add a new question with `supersedes: {0}` and resolve that",
+        excerpt(id)
+    )]
+    Closed { id: String, status: &'static str, line: usize },
+    #[error(
+        "{} is not open: its status is absent, unknown or contradicted (questions.md, line {line}); mend that first",
+        excerpt(id)
+    )]
+    InvalidStatus { id: String, line: usize },
+    #[error(
+        "{} has been reworded since it was shown, and line {line} of questions.md now asks: \"{}\"; \
+         read it, and answer again",
+        excerpt(id),
+        excerpt(question)
+    )]
+    Reworded { id: String, question: String, line: usize },
     #[error("{} is still open, so its pause stays; resolve or drop it instead", excerpt(.0))]
     StillOpen(String),
     #[error("no pause in state.md names {}, so there is nothing to clear", excerpt(.0))]
     NotPaused(String),
     #[error(
-        "state.md and questions.md have drifted apart: the status is awaiting_human, \
+        "state.md and questions.md have drifted apart: the status on line {line} of state.md is awaiting_human, \
          but no pause names an open question; run /rite-plan repair"
     )]
-    Drift,
+    Drift { line: usize },
+    #[error(
+        "the engine takes line {line} of state.md for the status, but it is {kind}, which `running` would overwrite; \
+         reword it, or move the cursor above it"
+    )]
+    NotAStatus { line: usize, kind: &'static str },
     #[error("{0} would grow past the limit of 1 MiB; shorten the text or the file")]
     TooLarge(&'static str),
     #[error(
-        "the answer would not read back from questions.md; \
+        "the answer would not read back from the question on line {line} of questions.md; \
          close a code fence that is left open in it, or give the table an `Answer` column"
     )]
-    Unreadable,
+    Unreadable { line: usize },
     #[error(
-        "the answer would change other questions in questions.md; \
-         close a code fence that is left open in it, start each question with `## `, or indent its table's rows alike"
+        "the answer would change other questions below line {line} of questions.md; close a code fence that is left \
+         open in it, start each question with `## `, or indent its table's rows alike"
     )]
-    ChangesOthers,
-    #[error("the row of {} has more cells than its header, so its answer is unclear; write `|` in a cell as `\\|`", excerpt(.0))]
-    SurplusCells(String),
+    ChangesOthers { line: usize },
+    #[error(
+        "the row of {} on line {line} of questions.md has more cells than its header, so its answer is unclear; \
+         write `|` in a cell as `\\|`",
+        excerpt(id)
+    )]
+    SurplusCells { id: String, line: usize },
+    #[error(
+        "this would lose line {line} of {file}, `{}`; put what does not belong there on a line of its own, \
+         after a blank one, and try again",
+        excerpt(text)
+    )]
+    WouldLoseText { file: &'static str, line: usize, text: String },
 }
 
 fn suggestion(nearest: Option<&str>) -> String {
-    nearest.map(|id| format!("; did you mean {}?", excerpt(id))).unwrap_or_default()
+    match nearest {
+        Some(id) => format!("; did you mean {}?", excerpt(id)),
+        None => String::new(),
+    }
 }

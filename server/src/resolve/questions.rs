@@ -1,68 +1,182 @@
 //! The edits to `questions.md`.
 
-use super::{edit_lines, set_value};
+use super::Request;
+use super::edits::{edit_lines, set_value};
+use crate::markdown::Line;
 use crate::model::State;
-use crate::model::questions::{Block, Name, Outcome, Question, Questions, RegisterRow};
+use crate::model::questions::{Block, BlockField, Name, Outcome, Question, Questions, RegisterRow, Spelling};
 use crate::text::{Edit, Span, line_ending};
 
-type Values<'a> = [(Name, &'a str); 3];
+/// The key under which a typed answer is kept when another is recorded.
+pub(super) const DRAFT: &str = "draft";
+const ANSWERED_BY_HUMAN: &str = "answered_by: human";
 
-/// `text` with each of the questions closed at `time`.
-pub(super) fn close(text: &str, state: &State, outcomes: &[(&str, &Outcome)], time: &str) -> String {
+/// `text` with the question of each request closed at `time`.
+pub(super) fn close(text: &str, state: &State, requests: &[&Request], time: &str) -> String {
     edit_lines(text, |text| {
         let questions = Questions::parse(text);
+        let newline = line_ending(text);
         let mut edits = Vec::new();
         let mut new_blocks = String::new();
-        for (id, outcome) in outcomes {
-            let Some(question) = questions.roster(Some(state)).get(id) else { continue };
-            let values =
-                [(Name::Status, outcome.status.as_str()), (Name::AnsweredAt, time), (Name::Answer, &outcome.text)];
-            edits.extend(question.block.iter().flat_map(|block| set_fields(text, block, &values)));
-            edits.extend(question.row.iter().flat_map(|row| set_cells(text, row, &values)));
-            new_blocks.extend(block_for_answer(question, &values, line_ending(text)));
+        for request in requests {
+            let question = questions.roster(Some(state)).get(&request.id);
+            let (Some(question), Some(outcome)) = (question, &request.outcome) else { continue };
+            let closing = Closing { text, request, outcome, time, drafts: drafts_to_add(question, request) };
+            if let Some(block) = &question.block {
+                closing.edit_block(block, &mut edits);
+            }
+            if let Some(row) = &question.row {
+                closing.edit_row(row, &mut edits);
+                let needs_block = row.column(Name::Answer).is_none() || !closing.drafts.is_empty();
+                if question.block.is_none() && needs_block {
+                    new_blocks += &closing.new_block(newline);
+                }
+            }
         }
         let ends_blank = text.lines().next_back().is_some_and(|line| line.trim().is_empty());
-        let own_blank = new_blocks.strip_prefix(line_ending(text)).filter(|_| ends_blank);
-        edits.push(Edit::insert(text.len(), own_blank.unwrap_or(&new_blocks)));
+        let unwanted_blank = if ends_blank { newline } else { "" };
+        edits.push(Edit::insert(text.len(), new_blocks.strip_prefix(unwanted_blank).unwrap_or_default()));
         edits
     })
 }
 
-fn set_fields(text: &str, block: &Block, values: &Values) -> Vec<Edit> {
-    let last = block.last_field_line();
-    let mut edits = Vec::new();
-    for &(name, value) in values {
-        let before = edits.len();
-        for field in block.all(name) {
-            edits.push(set_value(text, if name == Name::Answer { field.full_value } else { field.value }, value));
-        }
-        if edits.len() == before {
-            let line = format!("{}: {value}{}", name.as_str(), last.ending());
-            edits.push(Edit::insert(Span::locate(last.whole, text).end, line));
+/// The typed answers that have no field to be kept in: that of the row's cell, and those of an unsaved buffer.
+fn drafts_to_add(question: &Question, request: &Request) -> Vec<String> {
+    let in_block = question.block.as_ref().and_then(|block| block.get(Name::Answer)).map(BlockField::text);
+    let in_row = question.row.as_ref().and_then(|row| row.text(Name::Answer));
+    let mut drafts = Vec::new();
+    for typed in in_row.iter().chain(&request.unsaved_answers) {
+        if !request.may_replace(typed) && in_block.as_ref() != Some(typed) && !drafts.contains(typed) {
+            drafts.push(typed.clone());
         }
     }
-    edits
+    drafts
 }
 
-fn set_cells(text: &str, row: &RegisterRow, values: &Values) -> Vec<Edit> {
-    let mut edits = Vec::new();
-    let mut beyond: Vec<String> = Vec::new();
-    for (column, value) in values.iter().filter_map(|&(name, value)| Some((row.column(name)?, value))) {
-        let value = value.replace('|', "\\|");
-        match row.cells.get(column) {
-            Some(cell) => edits.push(set_cell(text, cell, &value)),
-            None => {
-                let index = column - row.cells.len();
-                beyond.resize(beyond.len().max(index + 1), String::new());
-                beyond[index] = value;
+/// What is written into one question.
+struct Closing<'a> {
+    text: &'a str,
+    request: &'a Request,
+    outcome: &'a Outcome,
+    time: &'a str,
+    drafts: Vec<String>,
+}
+
+impl Closing<'_> {
+    fn edit_block(&self, block: &Block, edits: &mut Vec<Edit>) {
+        let mut missing = Vec::new();
+        for (name, value) in [(Name::Status, self.outcome.status.as_str()), (Name::AnsweredAt, self.time)] {
+            let fields = settable_fields(block, name);
+            if fields.is_empty() {
+                missing.push(format!("{}: {value}", name.as_str()));
+            }
+            for field in fields {
+                edits.push(set_value(self.text, field.value, value));
             }
         }
+
+        let mut last_answer = None;
+        for field in settable_fields(block, Name::Answer) {
+            if self.request.may_replace(&field.text()) {
+                edits.push(set_value(self.text, field.full_value, &self.outcome.text));
+                last_answer = Some(field);
+            } else {
+                edits.push(Edit::replace(Span::locate(field.key, self.text), DRAFT));
+            }
+        }
+        match last_answer {
+            Some(answer) => {
+                let start = Span::locate(answer.first.whole, self.text).start;
+                edits.push(Edit::insert(start, ended(&indented(block, &self.draft_lines()), answer.first.ending())));
+                if self.request.is_human {
+                    edits.push(self.insert_after(answer.last, &indented(block, &[ANSWERED_BY_HUMAN.into()])));
+                }
+            }
+            None => missing.extend(self.answer_lines()),
+        }
+
+        for field in &block.fields {
+            if field.name == Some(Name::AnsweredBy) && field.spelling != Spelling::Joined {
+                edits.push(Edit::delete(Span::locate(field.first.whole, self.text)));
+            }
+        }
+        missing = indented(block, &missing);
+        if !missing.is_empty() && block.ends_in_unindented_list() {
+            missing.insert(0, String::new());
+        }
+        edits.push(self.insert_after(block.last_field_line(), &missing));
     }
-    if !beyond.is_empty() {
-        let opener = if row.row.is_closed() { "" } else { " |" };
-        edits.push(Edit::insert(Span::locate(row.row.text, text).end, format!("{opener} {} |", beyond.join(" | "))));
+
+    fn edit_row(&self, row: &RegisterRow, edits: &mut Vec<Edit>) {
+        let values = [
+            (Name::Status, self.outcome.status.as_str()),
+            (Name::AnsweredAt, self.time),
+            (Name::Answer, &self.outcome.text),
+        ];
+        // A short row is filled up to the last column that gets a value.
+        let mut added_cells: Vec<String> = Vec::new();
+        for (name, value) in values {
+            let Some(column) = row.column(name) else { continue };
+            let value = value.replace('|', "\\|");
+            if let Some(cell) = row.cells.get(column) {
+                edits.push(set_cell(self.text, cell, &value));
+                continue;
+            }
+            let index = column - row.cells.len();
+            added_cells.resize(added_cells.len().max(index + 1), String::new());
+            added_cells[index] = value;
+        }
+        if !added_cells.is_empty() {
+            let opener = if row.row.is_closed() { "" } else { " |" };
+            let end = Span::locate(row.row.text, self.text).end;
+            edits.push(Edit::insert(end, format!("{opener} {} |", added_cells.join(" | "))));
+        }
     }
-    edits
+
+    /// A block, after a blank line, for a question whose row has no cell for all that must be kept.
+    fn new_block(&self, newline: &str) -> String {
+        let mut lines = vec![
+            String::new(),
+            format!("## {}", self.request.id),
+            format!("status: {}", self.outcome.status.as_str()),
+            format!("answered_at: {}", self.time),
+        ];
+        lines.extend(self.answer_lines());
+        ended(&lines, newline)
+    }
+
+    fn draft_lines(&self) -> Vec<String> {
+        self.drafts.iter().map(|draft| format!("{DRAFT}: {draft}")).collect()
+    }
+
+    fn answer_lines(&self) -> Vec<String> {
+        let mut lines = self.draft_lines();
+        lines.push(format!("answer: {}", self.outcome.text));
+        if self.request.is_human {
+            lines.push(ANSWERED_BY_HUMAN.into());
+        }
+        lines
+    }
+
+    fn insert_after(&self, line: Line, lines: &[String]) -> Edit {
+        Edit::insert(Span::locate(line.whole, self.text).end, ended(lines, line.ending()))
+    }
+}
+
+/// The fields called `name` that take the new value.
+///
+/// Of those that a formatter has joined into one line, only the status does. The others are added as if missing, on
+/// lines where the engine finds them.
+fn settable_fields<'b, 'a>(block: &'b Block<'a>, name: Name) -> Vec<&'b BlockField<'a>> {
+    block.all(name).filter(|field| name == Name::Status || field.spelling != Spelling::Joined).collect()
+}
+
+fn indented(block: &Block, lines: &[String]) -> Vec<String> {
+    lines.iter().map(|line| format!("{}{line}", block.indent_of_new_field())).collect()
+}
+
+fn ended(lines: &[String], newline: &str) -> String {
+    lines.iter().map(|line| format!("{line}{newline}")).collect()
 }
 
 fn set_cell(text: &str, cell: &str, value: &str) -> Edit {
@@ -71,11 +185,4 @@ fn set_cell(text: &str, cell: &str, value: &str) -> Edit {
         return Edit::replace(Span::locate(cell, text), format!(" {value} "));
     }
     Edit::replace(Span::locate(cell.trim(), text), value)
-}
-
-/// A block, after a blank line, for a question whose row has no cell to hold the answer.
-fn block_for_answer(question: &Question, values: &Values, newline: &str) -> Option<String> {
-    question.row.as_ref().filter(|row| question.block.is_none() && row.column(Name::Answer).is_none())?;
-    let fields: String = values.iter().map(|(name, value)| format!("{}: {value}{newline}", name.as_str())).collect();
-    Some(format!("{newline}## {}{newline}{fields}", question.id))
 }

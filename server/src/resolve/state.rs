@@ -2,32 +2,51 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use super::{edit_lines, set_value};
-use crate::model::cursor_key::RUNNING;
+use super::edits::{edit_lines, set_value};
+use super::{Context, ResolveError};
+use crate::model::cursor_key::{AWAITING_HUMAN, RUNNING};
 use crate::model::{CursorField, Key, Pause, Phase, State};
 use crate::text::{Edit, Span, line_ending};
 
-/// `text` without the pauses on `ids`, each logged as resolved at `time`. Ids that no pause names are passed over.
-pub fn clear_pauses(text: &str, ids: &[&str], time: &str) -> String {
-    edit_lines(text, |text| {
+/// `text` without the pauses on `ids`, each logged as resolved. Ids that no pause names are passed over.
+pub(super) fn clear_pauses(text: &str, ids: &[&str], context: Context) -> Result<String, ResolveError> {
+    let cleared: HashSet<&str> = ids.iter().copied().collect();
+    let state = State::parse(text);
+    if !ids.iter().any(|id| state.is_paused_on(id)) {
+        return Ok(text.into());
+    }
+    if state.pauses.iter().all(|pause| cleared.contains(pause.id)) {
+        check_status_is_settable(&state)?;
+    }
+    Ok(edit_lines(text, |text| {
         let state = State::parse(text);
-        let ids: Vec<&str> = ids.iter().copied().filter(|id| state.is_paused_on(id)).collect();
-        if ids.is_empty() {
-            return Vec::new();
-        }
-        let cleared: HashSet<&str> = ids.iter().copied().collect();
         let phase = state.phase().filter(|&phase| phase != Phase::Done).unwrap_or(Phase::Build);
         let gone = lines_to_remove(&state, &cleared);
-        let removed = state.lines.iter().zip(&gone).filter(|(_, gone)| **gone);
-        let mut edits: Vec<Edit> = removed.map(|(line, _)| Edit::delete(Span::locate(line.whole, text))).collect();
+        let mut edits = Vec::new();
+        for (line, &is_gone) in state.lines.iter().zip(&gone) {
+            if is_gone {
+                edits.push(Edit::delete(Span::locate(line.whole, text)));
+            }
+        }
         edits.extend(match state.pauses.iter().find(|pause| !cleared.contains(pause.id)) {
             Some(left) => point_at(text, &state, &cleared, left),
-            None => resume(text, &state, phase),
+            None => resume(text, &state, phase, context.slug),
         });
-        let entries = ids.iter().map(|id| format!("- {time} {}: resolved {id}", phase.name()));
+        let resolved = ids.iter().filter(|id| state.is_paused_on(id));
+        let entries = resolved.map(|id| format!("- {} {}: resolved {id}", context.time, phase.name()));
         edits.push(log(text, &state, &gone, entries));
         edits
-    })
+    }))
+}
+
+/// The engine takes the first line with the key for the status, even if that is a sentence or heads another table.
+fn check_status_is_settable(state: &State) -> Result<(), ResolveError> {
+    let (status, kind) = match state.get(Key::Status) {
+        Some(status) if status.is_caption => (status, "the header of a table"),
+        Some(status) if status.is_prose() => (status, "a sentence"),
+        _ => return Ok(()),
+    };
+    Err(ResolveError::NotAStatus { line: status.number + 1, kind })
 }
 
 /// For each line, whether it goes.
@@ -37,6 +56,9 @@ fn lines_to_remove(state: &State, cleared: &HashSet<&str>) -> Vec<bool> {
     for pause in &state.pauses {
         if cleared.contains(pause.id) {
             gone[pause.lines.clone()].fill(true);
+            for &number in &pause.loose_lines {
+                gone[number] = true;
+            }
         }
         if let Some(heading) = pause.heading {
             sections.entry(heading).or_default().push(pause);
@@ -59,14 +81,33 @@ fn lines_to_remove(state: &State, cleared: &HashSet<&str>) -> Vec<bool> {
     gone
 }
 
-fn resume(text: &str, state: &State, phase: Phase) -> Vec<Edit> {
-    let verb = phase.resume_verb().unwrap_or_default();
-    let action = format!("(resume: `/rite-{verb} (Claude) / $rite-{verb} (Codex)` to continue the workflow)");
-    let status = match (state.get(Key::Status), state.get(Key::Phase)) {
-        (Some(status), _) => Some(set(text, status, RUNNING)),
-        (None, phase) => phase.map(|phase| add_status(text, state, phase)),
-    };
-    status.into_iter().chain(state.get(Key::NextAction).map(|field| set(text, field, &action))).collect()
+fn resume(text: &str, state: &State, phase: Phase, slug: &str) -> Vec<Edit> {
+    let mut edits = Vec::new();
+    match (state.get(Key::Status), state.get(Key::Phase)) {
+        (Some(first), _) => {
+            for field in state.fields.iter().filter(|field| field.key == Key::Status && !field.is_caption) {
+                // An agent that reads a second status, as in the frontmatter, must not go on waiting.
+                if field.number == first.number || field.is(AWAITING_HUMAN) {
+                    edits.push(set(text, field, RUNNING));
+                }
+            }
+        }
+        (None, Some(phase)) => edits.push(add_status(text, state, phase)),
+        (None, None) => {}
+    }
+    if let Some((field, action)) = next_action(state).zip(phase.resume_action(slug)) {
+        edits.push(set(text, field, &action));
+    }
+    edits
+}
+
+/// The cursor's next action. The header of a table such as `| Next step | Owner |` is none.
+fn next_action<'s, 'a>(state: &'s State<'a>) -> Option<&'s CursorField<'a>> {
+    let first = state.get(Key::NextAction)?;
+    if !first.is_caption {
+        return Some(first);
+    }
+    state.fields.iter().find(|field| field.key == Key::NextAction && field.key_is_seen && !field.is_caption)
 }
 
 fn set(text: &str, field: &CursorField, value: &str) -> Edit {
@@ -87,7 +128,7 @@ fn add_status(text: &str, state: &State, phase: &CursorField) -> Edit {
 
 /// Makes the next action name the pause that is `left` instead of a cleared one.
 fn point_at(text: &str, state: &State, cleared: &HashSet<&str>, left: &Pause) -> Vec<Edit> {
-    let action = state.value(Key::NextAction).unwrap_or_default();
+    let action = next_action(state).map_or("", |field| field.value);
     let words = action.split(|c: char| c.is_whitespace() || "`\"'(),;:<>[]*".contains(c));
     let ids = words.filter_map(|word| [word, word.trim_end_matches('.')].into_iter().find(|id| cleared.contains(id)));
     ids.map(|id| Edit::replace(Span::locate(id, text), left.id)).collect()

@@ -1,6 +1,6 @@
 //! Telling a typed answer from other unsaved edits.
 
-use super::edit_lines;
+use super::edits::edit_lines;
 use crate::model::State;
 use crate::model::questions::{Name, Questions};
 use crate::text::{Edit, Span, same_content};

@@ -90,6 +90,7 @@ rules! {
     UNPAUSED_QUESTION = "unpaused-question", Gate;
     OPEN_QUESTION = "open-question", Gate;
     DUPLICATE_QUESTION = "duplicate-question", Error;
+    MERGED_QUESTIONS = "merged-questions", Error;
     INVALID_QUESTION_STATUS = "invalid-question-status", Error;
     INCOMPLETE_QUESTION = "incomplete-question", Warning;
     EDITED_HISTORY = "edited-history", Warning;

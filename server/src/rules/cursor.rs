@@ -10,13 +10,18 @@ use crate::workspace::Parsed;
 
 pub(super) fn check(subject: &Subject, findings: &mut Vec<Finding>) {
     let state = subject.state;
-    findings.extend([phase(state), status(state), schema(subject)].into_iter().flatten());
+    findings.extend([phase(state), status(state), absent_status(subject), schema(subject)].into_iter().flatten());
     findings.extend(state.fields.iter().filter_map(|field| unread(state, field).or_else(|| repeated(state, field))));
     findings.extend(state.misspelt_headings.iter().map(|miss| Finding::near_miss(&UNREAD_FIELD, state.document, miss)));
 }
 
 fn phase(state: Parsed<State>) -> Option<Finding> {
     let Some(field) = state.get(Key::Phase) else { return Some(absent_phase(state)) };
+    if field.follows_bom {
+        let problem = "the engine does not read this as the phase: a byte order mark stands before its row";
+        let help = "save the file as UTF-8 without a BOM, or start it with a title line";
+        return Some(Finding::new(&INVALID_PHASE, state.at(field.line.trim()), problem, help));
+    }
     match (&field.near_miss, state.phase()) {
         (None, Some(_)) => None,
         (Some(miss), Some(_)) => Some(Finding::near_miss(&INVALID_PHASE, state.document, miss)),
@@ -29,12 +34,11 @@ fn phase(state: Parsed<State>) -> Option<Finding> {
 }
 
 fn absent_phase(state: Parsed<State>) -> Finding {
-    let has_lone_cr = state.lines.iter().any(|line| line.text.contains('\r'));
     let is_fenced = state.lines.iter().any(|line| line.fenced && line.text.to_ascii_lowercase().contains("phase"));
-    let help = match (has_lone_cr, is_fenced) {
-        (true, _) => "its lines end in a lone CR, which the engine does not split on: save it with LF or CRLF",
-        (_, true) => "a phase in fenced code does not count: add one outside, or close the fence",
-        _ => "add a row such as `| phase | spec |`, or a bullet such as `- Phase: spec`",
+    let help = if is_fenced {
+        "a phase in fenced code does not count: add one outside, or close the fence"
+    } else {
+        "add a row such as `| phase | spec |`, or a bullet such as `- Phase: spec`"
     };
     Finding::new(&INVALID_PHASE, state.document.first_line(), "state.md has no phase", help)
 }
@@ -46,10 +50,6 @@ pub(super) fn unknown_phase(rule: &'static super::Rule, state: Parsed<State>, fi
     let all = format!("use one of: {}", listed(names()));
     if word.is_empty() {
         return Finding::new(rule, state.at(field.line.trim()), format!("`{}` is empty", field.key.name()), all);
-    }
-    if field.line.contains('\r') {
-        let problem = "the lines of state.md end in a lone CR, so the engine reads them as one";
-        return Finding::new(rule, state.at(word), problem, "save it with LF or CRLF line endings");
     }
     let guess = nearest(word.trim_matches(|c: char| !c.is_alphanumeric()), names());
     let problem = format!("`{}` is not a phase", excerpt(word));
@@ -65,6 +65,18 @@ fn status(state: Parsed<State>) -> Option<Finding> {
     };
     let help = did_you_mean(guess, format!("use one of: {}", listed(STATUSES)));
     Some(Finding::new(&UNKNOWN_STATUS, state.at(field.value_or_line()), problem, help).or_replace_with(guess))
+}
+
+fn absent_status(subject: &Subject) -> Option<Finding> {
+    let state = subject.state;
+    // With no phase either, the whole cursor is missing. With an open pause, `awaiting-wrong-status` says it.
+    let is_paused = subject.workspace.roster().sound_pauses(state.model).next().is_some();
+    if state.get(Key::Status).is_some() || state.engine_phase().is_none() || is_paused {
+        return None;
+    }
+    let problem = "state.md has no status, so it may have been cut off";
+    let help = "add one, such as `| status | running |` or `- Status: running`";
+    Some(Finding::new(&UNKNOWN_STATUS, subject.at_phase(), problem, help))
 }
 
 fn schema(subject: &Subject) -> Option<Finding> {

@@ -1,13 +1,15 @@
 //! The questions of `questions.md`: which are open, and whether each is well-formed.
 
 use super::catalog::{
-    DUPLICATE_QUESTION, INCOMPLETE_QUESTION, INVALID_QUESTION_STATUS, OPEN_QUESTION, UNPAUSED_QUESTION, UNREAD_FIELD,
+    DUPLICATE_QUESTION, INCOMPLETE_QUESTION, INVALID_QUESTION_STATUS, MERGED_QUESTIONS, OPEN_QUESTION,
+    UNPAUSED_QUESTION, UNREAD_FIELD,
 };
 use super::finding::did_you_mean;
 use super::{Finding, Severity};
-use crate::markdown::unwrap_markup;
+use crate::markdown::{self, Field, unwrap_markup};
 use crate::model::cursor_key::RUNNING;
-use crate::model::questions::{Gate, Name, Question, Questions, Roster, Status, has_question_prefix};
+use crate::model::question_id::has_question_prefix;
+use crate::model::questions::{Block, Gate, Name, Question, Questions, Roster, Status};
 use crate::model::{Key, Phase, State};
 use crate::text::{excerpt, listed, nearest};
 use crate::workspace::{Parsed, Workspace};
@@ -18,20 +20,72 @@ pub(super) fn check(workspace: &Workspace, findings: &mut Vec<Finding>) {
     let Some(file) = workspace.questions() else { return };
     let (state, roster) = (workspace.state(), workspace.roster());
     findings.extend(lone_cr(file));
-    findings.extend(file.unread_rows.iter().map(|miss| Finding::near_miss(&UNREAD_FIELD, file.document, miss)));
+    for miss in &file.unread_rows {
+        findings.push(Finding::near_miss(&UNREAD_FIELD, file.document, miss));
+    }
+    for status in &file.without_heading {
+        let problem = "the engine does not read this as a question: there is no heading with an id above it";
+        findings.push(Finding::new(&UNREAD_FIELD, file.at(status), problem, "write `## ` and its id above it"));
+    }
     for question in roster.iter() {
-        if let Some(block) = &question.block {
-            let misses =
-                block.near_miss.clone().into_iter().chain(block.fields.iter().filter_map(|field| field.near_miss()));
-            findings.extend(misses.map(|miss| Finding::near_miss(&UNREAD_FIELD, file.document, &miss)));
+        if let Some(finding) = two_questions_in_one(file, question) {
+            // Which of the two a field belongs to is anybody's guess, so nothing else is said about them.
+            findings.push(finding);
+            continue;
         }
-        findings.extend(question.repeats.iter().map(|repeat| repeated(file, question, repeat)));
+        if let Some(block) = &question.block {
+            findings.extend(damaged_heading(file, block));
+            for miss in block.unread_fields(file.document.text()) {
+                findings.push(Finding::near_miss(&UNREAD_FIELD, file.document, &miss));
+            }
+        }
+        for repeat in &question.repeats {
+            findings.push(repeated(file, question, repeat));
+        }
         findings.extend(invalid_status(file, question));
         findings.extend(unknown_gate(file, question));
         findings.extend(unrecorded_outcome(file, question));
         findings.extend(supersedes_nothing(file, question, roster));
-        findings.extend(question.is_open().then(|| open(file, question, state)));
+        if question.is_open() {
+            findings.push(open(file, question, state));
+        }
     }
+}
+
+/// A block whose second question has lost its heading, or a row with another glued to its end.
+fn two_questions_in_one(file: File, question: &Question) -> Option<Finding> {
+    let headless = question.block.as_ref().and_then(|block| block.headless_question);
+    let (at, problem, help) = match headless {
+        Some(line) => (
+            line.trim(),
+            format!("a second question starts here, inside the block of {}", name(question)),
+            "give it its `## ID` heading back, or remove the repeated fields",
+        ),
+        None => (
+            question.row.as_ref()?.glued_row()?,
+            format!("a second question starts here, on the row of {}", name(question)),
+            "put each row on a line of its own",
+        ),
+    };
+    let finding = Finding::new(&MERGED_QUESTIONS, file.at(at), problem, help);
+    Some(finding.related(file.at(question.anchor()), "the first question"))
+}
+
+/// A heading that the engine misses. That is an error if its fields then count for the question above.
+fn damaged_heading(file: File, block: &Block) -> Option<Finding> {
+    let miss = block.near_miss.as_ref()?;
+    let Some(outer) = block.merged_into else {
+        return Some(Finding::near_miss(&UNREAD_FIELD, file.document, miss));
+    };
+    let (id, outer_id) = (excerpt(block.id), excerpt(outer));
+    let finding = Finding {
+        problem: format!(
+            "the engine does not read this as a heading, so it takes {id} and {outer_id} for one question"
+        ),
+        help: format!("write `## {id}` on a line of its own"),
+        ..Finding::near_miss(&MERGED_QUESTIONS, file.document, miss)
+    };
+    Some(finding.related(file.at(outer), "the first question"))
 }
 
 /// What to call `question` in a message.
@@ -39,12 +93,18 @@ fn name(question: &Question) -> String {
     if question.id.is_empty() { "this row".into() } else { excerpt(question.id).into() }
 }
 
+/// A file with CRs alone is `unreadable-file`. This is one to which an agent has since appended lines with LF.
 fn lone_cr(file: File) -> Option<Finding> {
     let text = file.document.text();
-    let hides_line = text.contains('\r') && ["\r## ", "\rstatus:", "\r|"].iter().any(|start| text.contains(start));
+    let mut after_each_cr = memchr::memchr_iter(b'\r', text.as_bytes()).map(|cr| &text[cr + 1..]);
+    let hides_line = after_each_cr.any(starts_question);
     let problem = "lines of questions.md end in a lone CR, so the engine misses the questions on them";
     let help = "save it with LF or CRLF line endings";
     hides_line.then(|| Finding::new(&INVALID_QUESTION_STATUS, file.document.first_line(), problem, help))
+}
+
+fn starts_question(line: &str) -> bool {
+    line.starts_with("## ") || line.starts_with("status:") || line.starts_with('|')
 }
 
 fn open(file: File, question: &Question, state: Option<Parsed<State>>) -> Finding {
@@ -95,6 +155,10 @@ fn invalid_status(file: File, question: &Question) -> Option<Finding> {
             let problem = format!("{id} is `{in_block}` here, but `{in_row}` in its row");
             finding(in_block, problem, "make the two agree".into()).related(file.at(in_row), "its row")
         }
+        (None, _) if let Some(fence) = question.block.as_ref().and_then(fence_around_status) => {
+            let problem = format!("the fields of {id} stand in a code fence, so they are taken for an example");
+            finding(fence, problem, "remove the two fence lines".into())
+        }
         (None | Some(""), _) => {
             let help = if values[1].is_some() || question.block.is_none() {
                 "fill in its status"
@@ -108,6 +172,21 @@ fn invalid_status(file: File, question: &Question) -> Option<Finding> {
             finding(value, format!("`{}` is not a question's status", excerpt(value)), help)
         }
     })
+}
+
+/// The line that opens the fence in which the block's `status:` stands, as when its fields are wrapped as YAML.
+fn fence_around_status<'a>(block: &Block<'a>) -> Option<&'a str> {
+    let mut opener = None;
+    for line in markdown::lines(block.extent) {
+        if !line.fenced {
+            opener = None;
+        } else if Field::parse(line.text).is_some_and(|field| Name::parse(field.key) == Some(Name::Status)) {
+            return opener;
+        } else if opener.is_none() {
+            opener = Some(line.text.trim());
+        }
+    }
+    None
 }
 
 fn unknown_gate(file: File, question: &Question) -> Option<Finding> {

@@ -46,6 +46,12 @@ pub fn one_line(text: &str) -> String {
     parts.join(" ")
 }
 
+/// The line, counted from 1, on which the slice `part` of `whole` starts.
+pub fn line_number(whole: &str, part: &str) -> usize {
+    let before = &whole.as_bytes()[..Span::locate(part, whole).start];
+    memchr::memchr_iter(b'\n', before).count() + 1
+}
+
 /// The rest of `text` after `prefix`, in any ASCII letter case.
 pub fn strip_prefix_any_case<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
     let (head, rest) = text.split_at_checked(prefix.len())?;

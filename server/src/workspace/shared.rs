@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::layout::{self, ACTIVE, AFK, ROOT_FILES, SPECS};
-use super::{Document, Entry, File, Parsed};
+use super::{Document, Entry, File, Model, Parsed};
 use crate::model::artifact::{SPEC, is_slug};
 use crate::model::relative_path;
 use crate::model::spec::Spec;
@@ -65,6 +65,15 @@ impl Shared {
 
     pub fn is_afk(&self) -> bool {
         self.files.contains_key(AFK)
+    }
+
+    /// Whether the AFK counter stops the agent at 0. It does not while the autocomplete skill runs.
+    pub fn counts_afk_slices(&self) -> bool {
+        let Some(Model::Afk(settings)) = self.document(AFK).map(|afk| afk.model()) else { return self.is_afk() };
+        !settings.iter().any(|setting| {
+            setting.key.eq_ignore_ascii_case("mode")
+                && setting.value.is_some_and(|value| value.eq_ignore_ascii_case("autocomplete"))
+        })
     }
 
     pub fn workspace_folder(&self, slug: &str) -> PathBuf {

@@ -9,6 +9,7 @@ const BROKEN: &str = "
     //- /work/compost/state.md
     | schema | 5 |
     | phase | frame |
+    | status | running |
     //- /work/compost/a.batch
     no colon
     //- /archive/old/state.md

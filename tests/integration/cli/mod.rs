@@ -1,5 +1,6 @@
 //! The rest of the command line: help, completions, `status` and `explain`.
 
+mod next;
 mod status;
 
 use crate::support::{Outcome, Project};

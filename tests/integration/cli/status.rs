@@ -76,7 +76,7 @@ fn text_puts_the_active_workspace_first_and_aims_commands_at_the_others() {
   Open       q-2026-03-04-001 (advisory) Should the shelf list show who holds a packet?
   Gate       would pass
   Cursor     /rite-build SLICE-002
-  Next       /rite-build
+  Next       /rite-build SLICE-002
 
 compost
   Phase      frame, awaiting_human

@@ -35,7 +35,7 @@ fn an_answer_that_would_also_close_a_question_under_a_misspelt_heading_is_refuse
         resolving(&input);
         let project = Project::new(&input);
         let before = project.snapshot();
-        project.run(&["resolve", "q-1", "Yes"]).exits(1).says("start each question with `## `");
+        project.run(&["resolve", "q-1", "Yes"]).exits(1).says("has run into another question at line 6");
         assert_eq!(project.snapshot(), before);
     }
 }

@@ -2,6 +2,7 @@
 
 mod forms;
 mod fuzzed;
+mod half_written;
 mod messages;
 mod odd_files;
 mod permissions;

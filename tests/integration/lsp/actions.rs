@@ -31,8 +31,11 @@ fn those_actions_only_run_commands_and_none_is_preferred() {
     assert!(items(&actions).iter().all(|action| action.get("edit").or(action.get("isPreferred")).is_none()));
     assert_eq!(each(&actions, "/command/command"), [RESOLVE, RESOLVE, RESOLVE, super::DROP]);
     let uri = client.uri(QUESTIONS);
-    assert_eq!(actions[0]["command"]["arguments"], json!([{ "uri": uri, "id": HOLDER }]));
-    assert_eq!(actions[2]["command"]["arguments"], json!([{ "uri": uri, "id": HOLDER, "text": "An email" }]));
+    let question = "Is a member told when a hold lapses? 🌱";
+    let mut argument = json!({ "uri": uri, "id": HOLDER, "question": question, "human": true });
+    assert_eq!(actions[0]["command"]["arguments"], json!([argument]));
+    argument["text"] = "An email".into();
+    assert_eq!(actions[2]["command"]["arguments"], json!([argument]));
 }
 
 #[test]

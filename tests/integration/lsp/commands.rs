@@ -9,8 +9,9 @@ use crate::support::client::{HELIX, NEOVIM, VSCODE};
 /// Asserts that `project` is what `resolve` with these `arguments` makes of `fixture`.
 #[track_caller]
 fn equals_command_line(project: &Project, fixture: &str, arguments: &[&str]) {
+    let human: &[&str] = if project.read(QUESTIONS).contains("answered_by") { &["--human"] } else { &[] };
     let twin = Project::new(fixture);
-    twin.run(&[&["resolve"], arguments].concat()).exits(0);
+    twin.run(&[&["resolve"], human, arguments].concat()).exits(0);
     assert_eq!(project.snapshot(), twin.snapshot());
 }
 

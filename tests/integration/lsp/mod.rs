@@ -1,6 +1,7 @@
 //! The language server, driven over stdio as an editor would.
 
 mod actions;
+mod answering;
 mod commands;
 mod completion;
 mod diagnostics;
@@ -11,6 +12,7 @@ mod mirroring;
 mod navigation;
 mod properties;
 mod roots;
+mod saving;
 mod seal;
 mod status;
 mod structure;

@@ -1,10 +1,13 @@
 //! `resolve`: what it writes, what it says and when it refuses.
 
 mod batch;
+mod damaged;
 mod property;
 mod questions;
 mod refusals;
+mod shell;
 mod state;
+mod typed;
 
 use crate::support::{NOW, Outcome, Project};
 
@@ -15,7 +18,7 @@ const OTHER: &str = "q-2026-03-05-002";
 /// Their answered question.
 const ANSWERED: &str = "q-2026-03-02-001";
 
-const RESUME: &str = "(resume: `/rite-build (Claude) / $rite-build (Codex)` to continue the workflow)";
+const RESUME: &str = "/rite-build";
 
 fn resolve(project: &Project, arguments: &[&str]) -> Outcome {
     project.run(&[&["resolve"], arguments].concat())

@@ -50,7 +50,7 @@ fn the_text_is_verbatim_but_for_line_breaks() {
 
 #[test]
 fn a_text_may_start_with_a_dash() {
-    assert_eq!(recorded(&[], &["-h"]), "answer: -h");
+    assert_eq!(recorded(&[], &["-x"]), "answer: -x");
     assert_eq!(recorded(&["--drop"], &["-1 from me"]), "answer: -1 from me");
     assert_eq!(recorded(&[], &["--", "--drop"]), "answer: --drop");
     assert_eq!(recorded(&["--"], &["--help"]), "answer: --help");
@@ -65,7 +65,7 @@ fn a_drop_without_a_reason_records_dropped() {
 #[test]
 fn a_repeated_field_is_set_each_time_in_its_own_spelling() {
     answering(
-        &["## q-7", "Status:   Open", "ANSWER:", "status: open", "answered_at:", "answer: maybe"],
+        &["## q-7", "Status:   Open", "ANSWER:", "status: open", "answered_at:", "answer: TBD"],
         &["## q-7", "Status:   answered", "ANSWER: Yes", "status: answered", "answered_at: {NOW}", "answer: Yes"],
     );
 }
@@ -103,9 +103,9 @@ fn a_missing_field_goes_after_the_last_one_and_its_continuation() {
 }
 
 #[test]
-fn an_old_answer_goes_with_its_continuation_lines() {
+fn the_same_text_typed_on_several_lines_gives_way_to_one() {
     answering(
-        &["## q-7", "answer: |", "  perhaps", "  in May", "status: open"],
+        &["## q-7", "answer: |", "", "  Yes", "status: open"],
         &["## q-7", "answer: Yes", "status: answered", "answered_at: {NOW}"],
     );
 }
@@ -244,10 +244,11 @@ fn prose_and_code_under_a_question_are_not_its_answer() {
     for (field, rest) in
         [("", "\n### Notes\n**Answer:** Bob thinks so\n"), ("answer:\n  ```\n  a\n  ```\n", "\n```\nb\n```\n")]
     {
+        let draft = field.replace("answer:", "draft:");
         let project = Project::new("//- use base");
         project.write("questions.md", format!("## q-1\nstatus: open\nanswered_at:\n{field}{rest}"));
         resolve(&project, &["q-1", "Yes"]).exits(0);
-        let closed = format!("## q-1\nstatus: answered\nanswered_at: {NOW}\nanswer: Yes\n{rest}");
+        let closed = format!("## q-1\nstatus: answered\nanswered_at: {NOW}\n{draft}answer: Yes\n{rest}");
         assert_eq!(project.read("questions.md"), closed);
     }
 }

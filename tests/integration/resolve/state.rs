@@ -106,7 +106,7 @@ fn the_last_of_a_list_takes_the_heading_and_plan_resumes_at_vet() {
     resolve(&project, &[PAUSED, "Yes"]).exits(0).says("Next: /rite-vet");
     let expected = format!(
         "# State\n\n- Phase: plan\n- Status: running\n\
-         - Next step: (resume: `/rite-vet (Claude) / $rite-vet (Codex)` to continue the workflow)\n\n\
+         - Next step: /rite-vet seed-swap\n\n\
          ## Log\n- 2026-03-04 plan: approved\n- {NOW} plan: resolved {OTHER}\n- {NOW} plan: resolved {PAUSED}\n"
     );
     assert_eq!(project.read("state.md"), expected);

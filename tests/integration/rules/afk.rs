@@ -26,6 +26,7 @@ fn none_is_malformed_only_in_the_active_workspace_while_afk_is_on() {
         //- /work/compost/state.md
         | schema | 4 |
         | phase | frame |
+        | status | running |
         | afk_slices_remaining | none |
         ",
     );

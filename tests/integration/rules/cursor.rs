@@ -43,7 +43,7 @@ fn the_phase_is_read_wherever_the_engine_reads_it() {
         "  |PHASE|build|a third cell|",
     ];
     for line in lines {
-        let project = Project::new(&format!("//- tasks.md remove\n//- state.md\n{line}\nschema: 4"));
+        let project = Project::new(&format!("//- tasks.md remove\n//- state.md\n{line}\nschema: 4\nstatus: running"));
         assert_eq!(project.faults(&[]), ["missing-section"], "{line}");
     }
 }
@@ -198,7 +198,7 @@ fn an_old_or_absent_schema_is_a_hint_on_the_phase() {
 
 #[test]
 fn the_two_encodings_mix_without_a_header() {
-    check("//- state.md\n| Phase | build |\n* Status: running\nSlice mode: AFK\n| schema | 4 |");
+    check("//- state.md\n* Status: running\n| Phase | build |\nSlice mode: AFK\n| schema | 4 |");
     check(&in_phase("  Build   "));
 }
 

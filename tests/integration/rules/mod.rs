@@ -3,6 +3,7 @@
 mod afk;
 mod conflicts;
 mod cursor;
+mod damaged_questions;
 mod drift;
 mod fences;
 mod files;

@@ -99,7 +99,7 @@ fn the_last_of_a_repeated_field_counts_and_an_indented_one_continues() {
         //- questions.md edit
         + ## q-7
              ^^^ information open-question
-        + status: answered
+        + status: opne
         + gate: blocking
         + status: open
         + gate: advisory
@@ -161,6 +161,7 @@ fn a_heading_of_another_level_is_a_near_miss() {
     check(
         "
         //- questions.md edit
+        + ## Older questions
         + ### q-7
           ^^^^^^^ warning unread-field: write `## q-7`
         + status: dropped
@@ -249,17 +250,17 @@ fn supersedes_names_a_question() {
 }
 
 #[test]
-fn fields_under_a_subheading_count_for_the_block_as_they_do_for_the_engine() {
+fn a_second_status_under_a_subheading_is_a_second_question() {
     check(
         "
         //- questions.md
         ## q-1
-           ^^^ warning open-question
-        status: answered
+        status: open
         gate: validating
 
-        ### q-1b
+        ### Follow-up
         status: open
+        ^^^^^^^^^^^^ error merged-questions
         ",
     );
 }

@@ -41,6 +41,7 @@ fn columns_come_in_any_order_and_ids_in_any_shape() {
         + | # | Question | GATE | status |
         + |:--|---|---|--:|
         + |  launch-ok  | This \\| that? 🌱 | Validating | OPEN |
+          ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ warning unread-field: &#124;
              ^^^^^^^^^ warning open-question: This | that?
         + | | | | |
         + | Q-002 | 🌱 | advisory | closed |

@@ -112,6 +112,7 @@ fn a_cycle_further_up_is_left_to_its_members() {
         //- /work/shelf/state.md
         | schema | 4 |
         | phase | frame |
+        | status | running |
         | sequence_parent | shelf |
                             ^^^^^ error invalid-sequence: circle
         | sequence_position | 1 |

@@ -90,7 +90,7 @@ pub fn at(scope: Scope, offset: usize, now: &str) -> Vec<Item> {
 fn in_questions(scope: Scope, typed: Typed, now: &str) -> Option<Vec<Item>> {
     let template = templates::question(scope, typed, now);
     if matches!(typed.lead, "" | "## ") || template.is_some() {
-        let names = Name::all().filter(|_| typed.lead.is_empty());
+        let names = Name::ALL.into_iter().filter(|_| typed.lead.is_empty());
         let fields = names.map(|name| typed.key(name.as_str(), ": ", name.meaning()));
         return Some(fields.chain(template).chain(ids::next_question(scope, typed, now)).collect());
     }

@@ -1,12 +1,14 @@
 //! A question written as a `## ID` heading with fields under it.
 
+use super::field::{BlockField, Spelling};
 use super::{Name, Status};
-use crate::markdown::{Field, Heading, Line, indent, section_title, unwrap_markup};
+use crate::markdown::{Line, indent};
 use crate::model::NearMiss;
 use crate::model::near_miss::field_line;
-use crate::text::{between, strip_prefix_any_case};
+use crate::model::question_id::has_question_prefix;
+use crate::text::{Span, between, line_ending};
 
-/// A `##` section of `questions.md`.
+/// A section of `questions.md`.
 #[derive(Debug)]
 pub struct Block<'a> {
     pub heading: Line<'a>,
@@ -14,73 +16,35 @@ pub struct Block<'a> {
     /// From the heading to the end of the last line that is not blank.
     pub extent: &'a str,
     /// Why the engine would not see the heading.
-    pub near_miss: Option<NearMiss<'a>>,
+    pub near_miss: Option<Box<NearMiss<'a>>>,
     pub fields: Vec<BlockField<'a>>,
-}
-
-/// A field of a block, with the lines that continue it.
-#[derive(Debug)]
-pub struct BlockField<'a> {
-    /// None for a key that DevRites does not define.
-    pub name: Option<Name>,
-    pub key: &'a str,
-    /// The part of the value that is on the key's line.
-    pub value: &'a str,
-    /// The value with its continuation lines.
-    pub full_value: &'a str,
-    pub first: Line<'a>,
-    pub last: Line<'a>,
-    /// Whether it stands at column 0 with a plain key, as the engine wants.
-    pub is_exact: bool,
+    /// The damaged heading at which the engine runs this question and its neighbour into one. It may be its own.
+    pub merged_at: Option<&'a str>,
+    /// The id of the question that the engine gives this block's fields to.
+    pub merged_into: Option<&'a str>,
+    /// The first line of a second question that has no heading left. Its fields are not among `fields`.
+    pub headless_question: Option<&'a str>,
 }
 
 impl<'a> Block<'a> {
-    /// Every block in `lines`, which are those of `text`.
-    pub(super) fn find_all(text: &'a str, lines: &[Line<'a>]) -> Vec<Self> {
-        let (mut starts, mut section) = (Vec::new(), None);
-        for (number, line) in lines.iter().enumerate().filter(|(_, line)| !line.fenced) {
-            if let Some(title) = section_title(line.text).or((line.text == "##").then_some("")) {
-                section = Some(first_word(title));
-                starts.push(number);
-            } else if is_misspelt_start(&lines[number..], section.filter(|id| has_question_prefix(id))) {
-                starts.push(number);
-            }
-        }
-        let ends = starts.iter().skip(1).copied().chain([lines.len()]);
-        starts.iter().zip(ends).filter_map(|(&start, end)| Self::parse(text, &lines[start..end])).collect()
-    }
-
-    fn parse(text: &'a str, lines: &[Line<'a>]) -> Option<Self> {
-        let (&heading, body) = lines.split_first()?;
-        let title = Heading::parse_lenient(heading.text)?.title;
-        let written = Some(first_word(title)).filter(|id| !id.is_empty())?;
-        let id = id_in(title);
-        let is_seen = !has_question_prefix(id) || strip_prefix_any_case(heading.text, "## q-").is_some();
-        let near_miss = (!is_seen).then(|| {
-            let opener = unwrap_markup(written).strip_suffix(id).unwrap_or_default();
-            let respelt = format!("## {id}{}", title[written.len()..].replacen(opener, "", 1));
-            NearMiss::new(heading.text, "a question", "it wants `##`, one space and the bare id", respelt)
-        });
-        let last = lines.iter().rfind(|line| !line.is_blank())?;
-        Some(Self {
-            heading,
-            id,
-            extent: between(text, heading.text, last.text),
-            near_miss,
-            fields: fields(text, body),
-        })
-    }
-
     /// Each field called `name`: the exact ones, or if there are none, the near misses.
     pub fn all(&self, name: Name) -> impl Iterator<Item = &BlockField<'a>> {
-        let named = move || self.fields.iter().filter(move |field| field.name == Some(name));
-        let has_exact = named().any(|field| field.is_exact);
-        named().filter(move |field| field.is_exact == has_exact)
+        let wants_exact = self.get(name).is_some_and(BlockField::is_exact);
+        self.fields.iter().filter(move |field| field.name == Some(name) && field.is_exact() == wants_exact)
     }
 
-    /// The field that counts for `name`: the last.
+    /// The field that counts for `name`: the last exact one, else the last near miss.
     pub fn get(&self, name: Name) -> Option<&BlockField<'a>> {
-        self.all(name).last()
+        let mut near_miss = None;
+        for field in self.fields.iter().rev() {
+            if field.name == Some(name) {
+                if field.is_exact() {
+                    return Some(field);
+                }
+                near_miss = near_miss.or(Some(field));
+            }
+        }
+        near_miss
     }
 
     /// The line after which a new field goes.
@@ -88,97 +52,114 @@ impl<'a> Block<'a> {
         self.fields.last().map_or(self.heading, |field| field.last)
     }
 
+    /// What a new field starts with. At column 0 under a block that is indented as a whole, the engine would give
+    /// it to the question above.
+    pub fn indent_of_new_field(&self) -> &'a str {
+        let has_exact_field = self.fields.iter().any(BlockField::is_exact);
+        &self.heading.text[..if has_exact_field { 0 } else { indent(self.heading.text) }]
+    }
+
+    /// Whether a new field needs a blank line before it, or else a formatter would draw it into the last option.
+    pub fn ends_in_unindented_list(&self) -> bool {
+        self.fields.last().is_some_and(|field| field.has_unindented_list)
+    }
+
     pub(super) fn looks_like_question(&self) -> bool {
         has_question_prefix(self.id) || (self.get(Name::Status).is_some() && self.get(Name::Gate).is_some())
     }
-}
 
-impl<'a> BlockField<'a> {
-    fn parse(line: Line<'a>) -> Option<Self> {
-        let Field { lead, key, value, .. } = Field::parse(line.prose()?)?;
-        let name = Name::parse(key);
-        let after_key = line.text.strip_prefix(key).and_then(|rest| rest.strip_prefix(':'));
-        let is_exact = match name {
-            Some(name) => after_key.is_some() && key.eq_ignore_ascii_case(name.as_str()),
-            None => {
-                let is_word = !key.is_empty() && key.chars().all(|c| c.is_alphanumeric() || matches!(c, '_' | '-'));
-                let is_field = lead.is_empty() && is_word && after_key.is_some_and(|v| v.is_empty() || indent(v) > 0);
-                is_field.then_some(true)?
+    /// Cuts off the fields of a second question, if the heading between the two is gone.
+    pub(super) fn split_off_headless_question(&mut self) {
+        if !self.holds_two_questions() {
+            return;
+        }
+        let mut seen = Vec::new();
+        for (index, field) in self.fields.iter().enumerate() {
+            let Some(name @ (Name::Status | Name::Slice | Name::Gate | Name::Question)) = field.name else { continue };
+            if seen.contains(&name) {
+                self.headless_question = Some(field.first.text);
+                self.fields.truncate(index);
+                return;
             }
-        };
-        Some(Self { name, key, value, full_value: value, first: line, last: line, is_exact })
-    }
-
-    /// How to respell the field, if the engine needs it and would not read it.
-    pub fn near_miss(&self) -> Option<NearMiss<'a>> {
-        let name = self.name.filter(|name| !self.is_exact && name.is_read_by_engine())?.as_str();
-        let cause = "it wants the plain key at the start of the line";
-        Some(NearMiss::new(self.first.text, format!("the `{name}` field"), cause, field_line(name, self.value)))
-    }
-
-    fn is_continued_by(&self, line: &Line) -> bool {
-        // A one-word value has no use for a second line, so a known key there is a field that slipped.
-        let slipped = matches!(self.name, Some(Name::Status | Name::Gate))
-            && BlockField::parse(*line).is_some_and(|field| field.name.is_some());
-        // An answer is replaced whole, so a fence that it leaves open must not draw in the rest of the file.
-        let is_in_its_fence = line.fenced && self.last.fenced && self.name != Some(Name::Answer);
-        !slipped && (indent(line.text) > indent(self.first.text) || is_in_its_fence)
-    }
-}
-
-fn fields<'a>(text: &'a str, body: &[Line<'a>]) -> Vec<BlockField<'a>> {
-    let mut fields: Vec<BlockField> = Vec::with_capacity(body.len().min(12));
-    let (mut is_open, mut is_under_subheading) = (false, false);
-    for line in body.iter().filter(|line| !line.is_blank()) {
-        match fields.last_mut().filter(|field| is_open && field.is_continued_by(line)) {
-            Some(field) => {
-                field.last = *line;
-                field.full_value = between(text, field.value, line.text.trim_end());
-            }
-            None => {
-                // Under a subheading, `**Answer:**` is prose and no near miss.
-                is_under_subheading |= !fields.is_empty() && line.prose().and_then(Heading::parse).is_some();
-                let field = BlockField::parse(*line).filter(|field| field.is_exact || !is_under_subheading);
-                is_open = field.is_some();
-                fields.extend(field);
-            }
+            seen.push(name);
         }
     }
-    fields
+
+    fn holds_two_questions(&self) -> bool {
+        if self.all(Name::Question).nth(1).is_some() {
+            return true;
+        }
+        let mut statuses = self.all(Name::Status).filter_map(|field| Some((Status::parse(field.value)?, field)));
+        let Some((first, first_field)) = statuses.next() else { return false };
+        statuses.any(|(status, field)| {
+            let is_open_beside_closed = (status == Status::Open) != (first == Status::Open);
+            is_open_beside_closed || field.is_under_subheading != first_field.is_under_subheading
+        })
+    }
+
+    /// How to respell each field that the engine needs and would not read. `text` is the whole file.
+    pub fn unread_fields(&self, text: &'a str) -> Vec<NearMiss<'a>> {
+        let mut near_misses = Vec::new();
+        let mut index = 0;
+        while let Some(field) = self.fields.get(index) {
+            if field.is_exact() {
+                index += 1;
+                continue;
+            }
+            let (before, rest) = self.fields.split_at(index);
+            let options = before.last().filter(|above| above.name == Some(Name::Options));
+            // One slip of a formatter moves several fields, and makes one finding.
+            let count = match (field.spelling, options) {
+                (Spelling::Joined, _) => count_while(rest, |other| std::ptr::eq(other.first.text, field.first.text)),
+                (_, Some(options)) if options.has_unindented_list => {
+                    count_while(rest, |other| other.spelling == Spelling::NearMiss && indent(other.first.text) > 0)
+                }
+                _ => 1,
+            };
+            let count = count.max(1);
+            near_misses.extend(respell(text, &rest[..count], options));
+            index += count;
+        }
+        near_misses
+    }
 }
 
-fn first_word(title: &str) -> &str {
-    title.split(|c: char| c == ':' || c.is_whitespace()).next().unwrap_or(title)
+fn count_while(fields: &[BlockField], holds: impl Fn(&BlockField) -> bool) -> usize {
+    fields.iter().take_while(|field| holds(field)).count()
 }
 
-/// The id that starts `title`, without markup that encloses it or that opens before it and closes later.
-fn id_in(title: &str) -> &str {
-    let word = unwrap_markup(first_word(title));
-    Some(word.trim_start_matches(['*', '`'])).filter(|bare| has_question_prefix(bare)).unwrap_or(word)
-}
+/// One near miss for the neighbouring `fields`, if the engine needs any. `options` is given if it is right above them.
+fn respell<'a>(text: &'a str, fields: &[BlockField<'a>], options: Option<&BlockField<'a>>) -> Option<NearMiss<'a>> {
+    let needed = fields.iter().find(|field| field.name.is_some_and(Name::is_read_by_engine))?;
+    let (first, last) = (fields.first()?, fields.last()?);
+    let newline = line_ending(text);
 
-/// Whether the first of `lines` is a question's heading of another shape than `## `, with fields of its own.
-///
-/// Inside the block of the question `outer`, the engine gives those fields to that one. There it must have another id,
-/// and must not hide that the engine finds `outer` open.
-fn is_misspelt_start(lines: &[Line], outer: Option<&str>) -> bool {
-    let line = lines[0].text;
-    let id = Heading::parse_lenient(line).map(|heading| id_in(heading.title));
-    let Some(id) = id.filter(|id| has_question_prefix(id) && indent(line) <= 1) else { return false };
-    let value = |name| {
-        let under = lines[1..].iter().take_while(|line| line.fenced || Heading::parse_lenient(line.text).is_none());
-        let level_with_it = under.filter(|field| indent(field.text) == indent(line));
-        level_with_it
-            .filter_map(|line| BlockField::parse(*line))
-            .find(|field| field.name == Some(name))
-            .map(|field| field.value)
+    let mut respelt = String::new();
+    // Without a blank line, a formatter takes the fields for a part of the last option, and indents them again.
+    if options.is_some_and(|options| is_directly_under(text, first.first, options)) {
+        respelt += newline;
+    }
+    for (index, field) in fields.iter().enumerate() {
+        respelt += &field_line(field.name?.as_str(), field.value);
+        if let Some(next) = fields.get(index + 1) {
+            // Whatever lies between two fields stays: continuation lines, blank lines and prose.
+            let gap = Span::new(Span::locate(field.first.text, text).end, Span::locate(next.first.text, text).start);
+            respelt += if field.spelling == Spelling::Joined { newline } else { gap.slice(text) };
+        }
+    }
+
+    let meant = format!("the `{}` field", needed.name?.as_str());
+    let miss = |cause| NearMiss::new(needed.first.text, meant, cause, respelt);
+    let miss = match (first.spelling, fields.len()) {
+        (Spelling::Joined, _) => miss("other fields are joined onto its line").advise("put each field on its own line"),
+        (_, 1) => miss("it wants the plain key at the start of the line"),
+        _ => miss("it is indented into the list of options").advise("unindent the fields, after a blank line"),
     };
-    let Some(status) = value(Name::Status) else { return false };
-    let borrows_gate = || Status::parse(status) == Some(Status::Open) && value(Name::Gate).is_none();
-    outer.is_none_or(|outer| outer != id && !borrows_gate())
+    Some(miss.replacing(between(text, first.first.text, last.first.text)))
 }
 
-/// Whether `id` starts as DevRites' own question ids do.
-pub fn has_question_prefix(id: &str) -> bool {
-    id.starts_with("q-") || id.starts_with("Q-")
+/// Whether `line` follows the last listed option with no blank line between.
+fn is_directly_under(text: &str, line: Line, options: &BlockField) -> bool {
+    let has_list = options.full_value.len() > options.value.len();
+    has_list && Span::locate(options.last.whole, text).end == Span::locate(line.whole, text).start
 }

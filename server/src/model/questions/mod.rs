@@ -1,16 +1,27 @@
 //! `questions.md`: blocks and register rows, joined by id.
 
+mod answer;
 mod block;
+mod changes;
+mod choice;
+mod field;
+mod heading;
 mod outcome;
 mod question;
 mod register;
+mod scan;
+mod tables;
 mod vocabulary;
 
 use std::collections::HashMap;
 
-pub use block::{Block, has_question_prefix};
+pub use answer::is_placeholder;
+pub use block::Block;
+pub use changes::{ChangeKind, changed_questions};
+pub use choice::Choice;
+pub use field::{BlockField, Spelling};
 pub use outcome::Outcome;
-pub use question::{Choice, Question};
+pub use question::Question;
 pub use register::RegisterRow;
 pub use vocabulary::{Gate, Name, Status};
 
@@ -25,35 +36,45 @@ pub struct Questions<'a> {
     candidates: Vec<(Question<'a>, bool)>,
     by_id: HashMap<&'a str, usize>,
     pub unread_rows: Vec<NearMiss<'a>>,
+    /// The `status:` line of each question that stands under no heading, or under one with no title.
+    pub without_heading: Vec<&'a str>,
 }
 
 impl<'a> Questions<'a> {
     pub fn parse(text: &'a str) -> Self {
         let lines: Vec<_> = markdown::lines(strip_bom(text)).collect();
-        let (rows, unread_rows) = register::find_all(text, &lines);
-        let mut questions = Self { unread_rows, ..Self::default() };
-        for row in rows {
-            let question = questions.entry(row.id, true);
-            match question.row {
-                Some(_) => question.repeats.push(row.id),
-                None => question.row = Some(row),
-            }
+        let registers = tables::find_registers(text, &lines);
+        let blocks = scan::find_blocks(text, &lines);
+
+        let count = registers.rows.len() + blocks.len();
+        let mut questions = Self {
+            candidates: Vec::with_capacity(count),
+            by_id: HashMap::with_capacity(count),
+            unread_rows: registers.near_misses,
+            without_heading: Vec::new(),
+        };
+        for row in registers.rows {
+            questions.entry(row.id, true).add_row(row);
         }
-        for block in Block::find_all(text, &lines) {
-            let question = questions.entry(block.id, block.looks_like_question());
-            match question.block {
-                Some(_) => question.repeats.push(block.id),
-                None => question.block = Some(block),
+        for block in blocks {
+            if !block.id.is_empty() {
+                questions.entry(block.id, block.looks_like_question()).add_block(block);
+            } else if let Some(status) = block.get(Name::Status)
+                && Status::parse(status.value).is_some()
+                && block.get(Name::Gate).is_some_and(|gate| Gate::parse(gate.value).is_some())
+            {
+                questions.without_heading.push(status.first.text.trim());
             }
         }
         questions
     }
 
+    /// The question called `id`, which is added if it is new. Rows without an id are each a question of their own.
     fn entry(&mut self, id: &'a str, is_certain: bool) -> &mut Question<'a> {
         let next = self.candidates.len();
         let index = if id.is_empty() { next } else { *self.by_id.entry(id).or_insert(next) };
         if index == next {
-            self.candidates.push((Question { id, block: None, row: None, repeats: Vec::new() }, false));
+            self.candidates.push((Question::new(id), false));
         }
         let (question, certain) = &mut self.candidates[index];
         *certain |= is_certain;
@@ -74,6 +95,11 @@ pub struct Roster<'a> {
 }
 
 impl<'a> Roster<'a> {
+    /// How many rows the engine would miss or misread.
+    pub fn unread_row_count(self) -> usize {
+        self.questions.map_or(0, |questions| questions.unread_rows.len())
+    }
+
     /// Every question, those with a row first.
     pub fn iter(self) -> impl Iterator<Item = &'a Question<'a>> {
         self.questions.into_iter().flat_map(|all| &all.candidates).filter_map(move |candidate| self.admit(candidate))

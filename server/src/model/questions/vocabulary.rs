@@ -20,42 +20,73 @@ pub enum Name {
     AnsweredBy,
 }
 
-const NAMES: [(Name, &str, &str); 13] = [
-    (Name::Status, "status", "`open`, or for good `answered` or `dropped`."),
-    (Name::Slice, "slice", "The slice that the question concerns, or `spec` or `plan`."),
-    (Name::Gate, "gate", "How much the question holds up: all but `advisory` keep the workspace in its phase."),
-    (Name::Question, "question", "What is asked, in one sentence."),
-    (Name::Options, "options", "The possible answers, as indented and numbered lines."),
-    (Name::Proposed, "proposed", "The answer that the agent suggests."),
-    (Name::RaisedAt, "raised_at", "When the question was asked."),
-    (Name::AnsweredAt, "answered_at", "When the question was answered or dropped."),
-    (Name::Answer, "answer", "The answer, or why the question was dropped."),
-    (Name::Impact, "impact", "The ids that the answer affects."),
-    (Name::Supersedes, "supersedes", "The closed question that this one asks again."),
-    (Name::Route, "route", "The specialist to whom an `escalating` question goes."),
-    (Name::AnsweredBy, "answered_by", "Who gave the answer."),
-];
-
 impl Name {
-    pub fn all() -> impl Iterator<Item = Self> {
-        NAMES.iter().map(|&(name, ..)| name)
-    }
+    pub const ALL: [Self; 13] = [
+        Self::Status,
+        Self::Slice,
+        Self::Gate,
+        Self::Question,
+        Self::Options,
+        Self::Proposed,
+        Self::RaisedAt,
+        Self::AnsweredAt,
+        Self::Answer,
+        Self::Impact,
+        Self::Supersedes,
+        Self::Route,
+        Self::AnsweredBy,
+    ];
 
     /// The field that `written` spells, in any letter case and with blanks for underscores.
     pub fn parse(written: &str) -> Option<Self> {
+        if let Some(name) = Self::from_exact(written) {
+            return Some(name);
+        }
         if !written.starts_with(|c: char| c.is_ascii_alphabetic()) {
             return None;
         }
-        let exact = Self::all().find(|name| name.as_str() == written);
-        exact.or_else(|| Self::all().find(|name| letters(name.as_str()).eq(letters(written))))
+        Self::ALL.into_iter().find(|name| letters(name.as_str()).eq(letters(written)))
+    }
+
+    /// The field whose key is exactly `key`.
+    pub(super) fn from_exact(key: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|name| name.as_str() == key)
     }
 
     pub const fn as_str(self) -> &'static str {
-        NAMES[self as usize].1
+        match self {
+            Self::Status => "status",
+            Self::Slice => "slice",
+            Self::Gate => "gate",
+            Self::Question => "question",
+            Self::Options => "options",
+            Self::Proposed => "proposed",
+            Self::RaisedAt => "raised_at",
+            Self::AnsweredAt => "answered_at",
+            Self::Answer => "answer",
+            Self::Impact => "impact",
+            Self::Supersedes => "supersedes",
+            Self::Route => "route",
+            Self::AnsweredBy => "answered_by",
+        }
     }
 
     pub const fn meaning(self) -> &'static str {
-        NAMES[self as usize].2
+        match self {
+            Self::Status => "`open`, or for good `answered` or `dropped`.",
+            Self::Slice => "The slice that the question concerns, or `spec` or `plan`.",
+            Self::Gate => "How much the question holds up: all but `advisory` keep the workspace in its phase.",
+            Self::Question => "What is asked, in one sentence.",
+            Self::Options => "The possible answers, as indented and numbered lines.",
+            Self::Proposed => "The answer that the agent suggests.",
+            Self::RaisedAt => "When the question was asked.",
+            Self::AnsweredAt => "When the question was answered or dropped.",
+            Self::Answer => "The answer, or why the question was dropped.",
+            Self::Impact => "The ids that the answer affects.",
+            Self::Supersedes => "The closed question that this one asks again.",
+            Self::Route => "The specialist to whom an `escalating` question goes.",
+            Self::AnsweredBy => "Who gave the answer. Only `human` counts as a person's decision.",
+        }
     }
 
     /// Whether the engine reads or writes this field. The others are for the agent alone.

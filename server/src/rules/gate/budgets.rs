@@ -2,17 +2,16 @@
 
 use std::sync::Arc;
 
-use crate::markdown::{self, Field};
+use crate::markdown::Field;
 use crate::model::ParseProblem;
 use crate::model::artifact::{ARTIFACTS, Artifact, EVIDENCE, MANIFEST};
+use crate::model::budget::{OVERRIDE, Overrun, override_lines};
 use crate::rules::catalog::OVER_BUDGET;
 use crate::rules::{Finding, Subject};
-use crate::text::{strip_bom, strip_prefix_any_case};
+use crate::text::strip_bom;
 use crate::workspace::layout::PRINCIPLES;
 use crate::workspace::{Document, readiness};
 
-const BYTES_A_LINE: usize = 400;
-const OVERRIDE: &str = "Budget override";
 /// The required files whose budget is only advice.
 const EXEMPT: [&str; 2] = [EVIDENCE, MANIFEST];
 /// The most bytes that the engine reads of one workspace.
@@ -35,23 +34,14 @@ pub(super) fn check(subject: &Subject, findings: &mut Vec<Finding>) {
 }
 
 fn over_budget(artifact: &Artifact, document: &Arc<Document>) -> Option<Finding> {
-    let (text, Artifact { name, budget, .. }) = (document.text(), artifact);
-    let limit = budget * 3 / 2;
-    let lines =
-        memchr::memchr_iter(b'\n', text.as_bytes()).count() + usize::from(!text.is_empty() && !text.ends_with('\n'));
-    let problem = if lines >= limit {
-        format!("{name} has {lines} lines; its budget is {budget}, and the gate blocks from {limit}")
-    } else if text.len() >= limit * BYTES_A_LINE {
-        format!("{name} has {} bytes, and the gate blocks from {}", text.len(), limit * BYTES_A_LINE)
-    } else {
-        return None;
+    let Artifact { name, budget, .. } = artifact;
+    let problem = match Overrun::find(artifact, document.text())? {
+        Overrun::Lines { count, limit } => {
+            format!("{name} has {count} lines; its budget is {budget}, and the gate blocks from {limit}")
+        }
+        Overrun::Bytes { count, limit } => format!("{name} has {count} bytes, and the gate blocks from {limit}"),
     };
-    let is_meant =
-        |line: &&str| strip_prefix_any_case(line.trim_start_matches(|c: char| !c.is_alphabetic()), OVERRIDE).is_some();
-    let meant: Vec<&str> = outside_fences(text).filter(is_meant).collect();
-    if meant.iter().any(|line| line.trim_start().strip_prefix(OVERRIDE).is_some_and(|rest| rest.starts_with(':'))) {
-        return None;
-    }
+    let meant = override_lines(document.text());
     Some(match meant.into_iter().find_map(misspelt_override) {
         Some(flaw) => {
             let finding = Finding::from_problem(&OVER_BUDGET, document, &flaw);
@@ -61,15 +51,6 @@ fn over_budget(artifact: &Artifact, document: &Arc<Document>) -> Option<Finding>
             let help = format!("shorten it, or add a line such as `{OVERRIDE}: <={} lines; <why>`", budget * 2);
             Finding::new(&OVER_BUDGET, document.first_line(), problem, help)
         }
-    })
-}
-
-/// The override has a fence rule of its own: any three backticks toggle, and tildes do not count.
-fn outside_fences(text: &str) -> impl Iterator<Item = &str> {
-    let mut is_fenced = false;
-    markdown::lines(text).map(|line| line.text).filter(move |line| {
-        is_fenced ^= line.trim_start().starts_with("```");
-        !is_fenced
     })
 }
 

@@ -128,7 +128,7 @@ fn each_malformed_note_is_reported() {
 fn release(role: &str, path: &str) -> Project {
     let project = sealed(&format!(
         "//- state.md edit\n+ sequence_role: {role}\n+ sequence_parent: bench\n+ sequence_position: 3\n\
-         //- /work/bench/state.md\nphase: frame\nsequence_parent: shelf\nsequence_position: 2\n\
+         //- /work/bench/state.md\nphase: frame\nstatus: running\nsequence_parent: shelf\nsequence_position: 2\n\
          //- /archive/shelf/state.md\nphase: done"
     ));
     project.write("/work/bench/touched-files.md", project.read("touched-files.md"));
@@ -154,7 +154,7 @@ fn a_release_needs_a_whole_chain() {
     blocks(&sealed("//- state.md edit\n+ sequence_role: release"), "release-coverage", "no `sequence_parent`");
     for (parent, cause) in [("shed", "neither work/ nor archive/"), ("bench", "circle")] {
         let project = release("release", "old.rs");
-        project.write("/archive/shelf/state.md", format!("phase: done\nsequence_parent: {parent}\n"));
+        project.write("/archive/shelf/state.md", format!("phase: done\nstatus: running\nsequence_parent: {parent}\n"));
         blocks(&project, "release-coverage", cause);
     }
 }
@@ -166,7 +166,7 @@ fn finished_work_is_passed_over_unless_a_path_names_it() {
     assert_eq!(sealed(moved_on).faults(&["--gate"]), stale);
     for finish in [
         "//- state.md edit\n- | phase | seal |\n+ | phase | done |",
-        "//- /work/bench/state.md\nphase: frame\nsequence_parent: seed-swap\nsequence_position: 2",
+        "//- /work/bench/state.md\nphase: frame\nstatus: running\nsequence_parent: seed-swap\nsequence_position: 2",
     ] {
         let project = sealed(&format!("{moved_on}\n{finish}"));
         assert_eq!(project.faults(&["--gate"]), NONE);

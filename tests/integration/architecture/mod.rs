@@ -5,10 +5,11 @@ use std::path::Path;
 use crate::support::files_under;
 
 /// Each module, and the modules directly below it. It may use whatever those may.
-const LAYERS: [(&str, &[&str]); 11] = [
-    ("invariants", &["ide"]),
-    ("cli", &["ide", "disk"]),
-    ("lsp", &["ide", "disk"]),
+const LAYERS: [(&str, &[&str]); 12] = [
+    ("invariants", &["ide", "project"]),
+    ("cli", &["project"]),
+    ("lsp", &["ide", "project"]),
+    ("project", &["disk", "rules"]),
     ("ide", &["rules", "resolve"]),
     ("disk", &["resolve"]),
     ("rules", &["workspace"]),

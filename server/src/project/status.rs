@@ -2,11 +2,11 @@
 
 use serde::Serialize;
 
+use super::next::Advisor;
 use crate::model::questions::{Choice, Gate, Name, Question};
 use crate::model::{Key, Phase, SECTIONS};
-use crate::resolve::Next;
 use crate::rules::Report;
-use crate::workspace::{Location, Workspace};
+use crate::workspace::{Location, Shared, Workspace};
 
 /// The version of the shape. Keys may be added without raising it.
 pub const STATUS_VERSION: u32 = 1;
@@ -24,6 +24,8 @@ pub struct WorkspaceStatus<P> {
     /// The open questions on which the agent waits.
     pub paused_on: Vec<String>,
     pub next_command: Option<String>,
+    /// Why that is the command, where it is not simply the way on.
+    pub next_reason: Option<String>,
     pub gate: GateStatus<P>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub location: Option<P>,
@@ -82,11 +84,13 @@ pub struct Blocker<P> {
 }
 
 impl<P> WorkspaceStatus<P> {
+    /// `default_slug` is the workspace that a bare `resolve` would pick.
     /// Where `locate` gives no place, the details that only an editor needs are left out.
     pub fn new(
+        shared: &Shared,
         workspace: &Workspace,
         report: &Report,
-        active: Option<&str>,
+        default_slug: Option<&str>,
         locate: &dyn Fn(&Location) -> Option<P>,
     ) -> Self {
         let (state, phase, roster) = (workspace.state(), workspace.phase(), workspace.roster());
@@ -100,7 +104,8 @@ impl<P> WorkspaceStatus<P> {
         let paused = state.iter().flat_map(|state| roster.sound_pauses(state.model));
         let at_phase =
             state.map(|state| value(Key::Phase).map_or(state.document.first_line(), |phase| state.at(phase)));
-        let next = state.map(|state| Next::in_workspace(&state, roster));
+        let advisor = Advisor::new(workspace, default_slug == Some(&workspace.slug));
+        let next = advisor.map(|advisor| advisor.for_status(shared, report));
         Self {
             slug: workspace.slug.clone(),
             phase: phase.map(Phase::name),
@@ -110,7 +115,8 @@ impl<P> WorkspaceStatus<P> {
             open_questions: roster.open().map(|question| QuestionStatus::new(workspace, question, locate)).collect(),
             afk_slices_remaining: state.and_then(|state| state.afk_slices_remaining()),
             paused_on: paused.map(|(pause, _)| pause.id.into()).collect(),
-            next_command: next.map(|next| next.aimed_unless_active(&workspace.slug, active).command),
+            next_command: next.as_ref().map(|next| next.command.clone()),
+            next_reason: next.and_then(|next| next.reason),
             gate: GateStatus::new(report, locate),
             location: at_phase.and_then(|at| locate(&at)),
         }

@@ -1,0 +1,144 @@
+//! Which workspace a `resolve` means.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use super::output::{CliError, Exit};
+use crate::disk::{self, Deadline, Target, WriteError};
+use crate::model::State;
+use crate::model::artifact::is_slug;
+use crate::model::questions::{Question, Questions};
+use crate::resolve::Request;
+use crate::text::{excerpt, nearest, shell_word};
+use crate::workspace::Shared;
+use crate::workspace::layout::{self, ACTIVE, WORK};
+
+pub struct WorkspaceChoice {
+    pub folder: PathBuf,
+    /// Whether another `resolve` with no `--workspace` is sure to pick it too.
+    pub is_default: bool,
+}
+
+/// The workspace called `slug`, else that of `DEVRITES_WORKSPACE`, else the active one or the one that we are in.
+pub fn choose_workspace(
+    slug: Option<&str>,
+    requests: &[Request],
+    deadline: Deadline,
+) -> Result<WorkspaceChoice, CliError> {
+    let here = disk::working_directory()?;
+    let shared = disk::load_shared(&disk::default_root(&here)?);
+    if let Some(slug) = slug {
+        return Ok(WorkspaceChoice { folder: folder_of(&shared, slug)?, is_default: false });
+    }
+    if let Some(path) = workspace_variable() {
+        return Ok(WorkspaceChoice { folder: folder_in_variable(&shared, path)?, is_default: true });
+    }
+    if let Some(around) = other_workspace_around(&shared, &here) {
+        return Ok(WorkspaceChoice {
+            folder: around_or_active(&shared, around, requests, deadline)?,
+            is_default: false,
+        });
+    }
+    let Some(active) = shared.active() else {
+        let fault = shared.files.get(ACTIVE).and_then(|file| file.fault.as_ref());
+        let cause = fault.map_or("names no workspace".into(), ToString::to_string);
+        return Err(cannot_start(format!(".devrites/ACTIVE {cause}; choose one with --workspace SLUG")));
+    };
+    Ok(WorkspaceChoice { folder: folder_of(&shared, active)?, is_default: true })
+}
+
+/// The slug that a `resolve` in the folder `here` picks whatever its question, if there is one.
+pub fn default_slug<'a>(shared: &'a Shared, here: &Path) -> Option<&'a str> {
+    if workspace_variable().is_some() || other_workspace_around(shared, here).is_some() {
+        return None;
+    }
+    shared.active()
+}
+
+fn workspace_variable() -> Option<OsString> {
+    std::env::var_os("DEVRITES_WORKSPACE").filter(|path| !path.to_string_lossy().trim().is_empty())
+}
+
+fn folder_in_variable(shared: &Shared, path: OsString) -> Result<PathBuf, CliError> {
+    match Target::new(&layout::project_of(&shared.root).join(&path)) {
+        Ok(target) if target.scope.parent() == Some(&shared.root.join(WORK)) => Ok(target.scope),
+        _ => Err(cannot_start(format!(
+            "DEVRITES_WORKSPACE is {}, which is not the path of a folder in .devrites/work/",
+            path.display()
+        ))),
+    }
+}
+
+fn folder_of(shared: &Shared, slug: &str) -> Result<PathBuf, CliError> {
+    // If `work/` itself cannot be listed, the transaction says why.
+    let may_exist = shared.slugs.contains(slug) || shared.files.contains_key(WORK);
+    if is_slug(slug) && may_exist {
+        return Ok(shared.workspace_folder(slug));
+    }
+    let help = match nearest(slug, shared.slugs.iter().map(String::as_str)) {
+        Some(guess) => format!("did you mean `{guess}`?"),
+        None => "`devrites-lsp status` lists them".into(),
+    };
+    Err(cannot_start(format!("there is no workspace `{}` in .devrites/work/; {help}", excerpt(slug))))
+}
+
+/// The workspace that holds the folder `here`, unless it is the active one.
+fn other_workspace_around(shared: &Shared, here: &Path) -> Option<PathBuf> {
+    let folder = layout::workspace_of(here)?;
+    let is_active = shared.active().is_some_and(|active| folder.ends_with(active));
+    (folder.parent() == Some(&shared.root.join(WORK)) && !is_active).then_some(folder)
+}
+
+/// Ids repeat from one workspace to the next, so it is the open question that tells which of the two is meant.
+fn around_or_active(
+    shared: &Shared,
+    around: PathBuf,
+    requests: &[Request],
+    deadline: Deadline,
+) -> Result<PathBuf, CliError> {
+    let Some(active) = shared.active().map(|slug| shared.workspace_folder(slug)) else { return Ok(around) };
+    let (in_around, in_active) = (standing(&around, requests, deadline)?, standing(&active, requests, deadline)?);
+    if in_around == Standing::Open && in_active == Standing::Open {
+        let [around, active] = [around, active].map(|folder| shell_word(&layout::name_of(&folder)));
+        let what = if let [request] = requests { excerpt(&request.id) } else { "a question of the batch".into() };
+        return Err(cannot_start(format!(
+            "{what} is open both in {around}, which you are in, and in {active}, the active workspace; \
+             choose with --workspace {around} or --workspace {active}"
+        )));
+    }
+    Ok(if in_active > in_around { active } else { around })
+}
+
+/// How much a workspace has for some requests to do, from least to most.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Standing {
+    Unknown,
+    Closed,
+    /// Closed, but a pause still names it, which a repeated request clears.
+    Paused,
+    Open,
+}
+
+fn standing(folder: &Path, requests: &[Request], deadline: Deadline) -> Result<Standing, CliError> {
+    let texts = match disk::read_settled_texts(folder, deadline) {
+        Ok(texts) => texts,
+        Err(WriteError::Absent(_)) => return Ok(Standing::Unknown),
+        Err(error) => return Err(error.into()),
+    };
+    let (state, questions) = (State::parse(&texts.state), Questions::parse(&texts.questions));
+    let mut most = Standing::Unknown;
+    for request in requests {
+        // A question whose status is unclear may be the open one that was meant.
+        most = most.max(match questions.roster(Some(&state)).get(&request.id).map(Question::outcome) {
+            None => Standing::Unknown,
+            Some(None) => Standing::Open,
+            Some(Some(_)) if state.is_paused_on(&request.id) => Standing::Paused,
+            Some(Some(_)) => Standing::Closed,
+        });
+    }
+    Ok(most)
+}
+
+fn cannot_start(message: String) -> CliError {
+    CliError::new(Exit::CannotStart, message)
+}

@@ -1,0 +1,111 @@
+//! Whether a buffer is safe to save, and how to save it if the disk has changed too.
+
+use std::collections::HashMap;
+
+use crate::model::State;
+use crate::model::artifact::{QUESTIONS, STATE};
+use crate::model::questions::{Questions, changed_questions};
+use crate::text::{excerpt, same_content, strip_bom, with_lf};
+
+/// A merge can take time in the square of the lines, so larger files are left to the user.
+const MAX_MERGED_LINES: usize = 10_000;
+
+/// What a client must do with a modified buffer before it runs a command.
+#[derive(Debug, PartialEq, Eq)]
+pub enum SavePlan {
+    /// The buffer holds nothing of the user's.
+    Reload,
+    /// The disk has not changed.
+    Save { warning: Option<String> },
+    /// Both have changed, and `text` has both sets of edits.
+    Merge { text: String, warning: Option<String> },
+    /// Both have changed the same lines.
+    Conflict,
+}
+
+/// Plans the saving of the file called `name`. `base` is the text at which buffer and disk last agreed, if they ever did.
+pub fn plan_save(name: &str, buffer: &str, base: Option<&str>, disk: &str) -> SavePlan {
+    if same_content(buffer, disk) || base.is_some_and(|base| same_content(buffer, base)) {
+        return SavePlan::Reload;
+    }
+    let Some(base) = base.filter(|base| !same_content(base, disk)) else {
+        return SavePlan::Save { warning: loss(name, disk, buffer, base.is_some()) };
+    };
+    match merge(&normalized(base), &normalized(buffer), &normalized(disk)) {
+        Some(text) => SavePlan::Merge { warning: loss(name, disk, &text, true), text },
+        None => SavePlan::Conflict,
+    }
+}
+
+/// `text` with LF line endings, a last newline and no BOM, so that none of these counts as an edit.
+fn normalized(text: &str) -> String {
+    let mut text = with_lf(strip_bom(text));
+    if !text.is_empty() && !text.ends_with('\n') {
+        text.push('\n');
+    }
+    text
+}
+
+fn merge(base: &str, buffer: &str, disk: &str) -> Option<String> {
+    let is_small = [base, buffer, disk].iter().all(|text| text.lines().count() <= MAX_MERGED_LINES);
+    if is_small && let Ok(merged) = diffy::merge(base, buffer, disk) {
+        return Some(merged);
+    }
+    if has_changes_of_disk(base, buffer, disk) {
+        return Some(buffer.into());
+    }
+    // To a three-way merge, an answer typed on the last line touches the question that the agent appends after it.
+    // That is the commonest case of all, and there is no doubt about the order.
+    let appended = disk.strip_prefix(base)?;
+    let first_new_line = appended.lines().find(|line| !line.trim().is_empty());
+    let is_partly_copied = first_new_line.is_some_and(|line| count(buffer, line) > count(base, line));
+    (!is_partly_copied).then(|| format!("{buffer}{appended}"))
+}
+
+fn count(text: &str, wanted: &str) -> usize {
+    text.lines().filter(|line| *line == wanted).count()
+}
+
+/// Whether the user has merged by hand: `buffer` has every line that the disk gained, and none that it lost.
+fn has_changes_of_disk(base: &str, buffer: &str, disk: &str) -> bool {
+    let mut counts: HashMap<&str, [usize; 3]> = HashMap::new();
+    for (index, text) in [base, buffer, disk].into_iter().enumerate() {
+        for line in text.lines().filter(|line| !line.trim().is_empty()) {
+            counts.entry(line).or_default()[index] += 1;
+        }
+    }
+    let mut has_gained = false;
+    for [in_base, in_buffer, on_disk] in counts.into_values() {
+        if (on_disk > in_base && in_buffer < on_disk) || (on_disk < in_base && in_buffer > on_disk) {
+            return false;
+        }
+        has_gained |= on_disk > in_base;
+    }
+    has_gained
+}
+
+/// What the user would not want to lose by saving `text` over `disk`.
+///
+/// A buffer that never agreed with the disk, as after a window reload, may simply never have had an open question or
+/// a pause. Only if it `has_seen_disk` is their absence the user's own edit.
+fn loss(name: &str, disk: &str, text: &str, has_seen_disk: bool) -> Option<String> {
+    if name == STATE && !has_seen_disk {
+        let (before, after) = (State::parse(disk), State::parse(text));
+        let lost = before.pauses.iter().find(|pause| !after.is_paused_on(pause.id))?;
+        return Some(format!("state.md on disk has a pause on {}, and saving removes it", excerpt(lost.id)));
+    }
+    if name != QUESTIONS {
+        return None;
+    }
+    let (before, after) = (Questions::parse(disk), Questions::parse(text));
+    for change in changed_questions(before.roster(None), after.roster(None)) {
+        let (id, effect) = (excerpt(change.old.id), change.kind.describe());
+        if let Some(outcome) = change.old.outcome() {
+            return Some(format!("{id} is already {}, and saving questions.md {effect}", outcome.as_str()));
+        }
+        if !has_seen_disk {
+            return Some(format!("questions.md on disk has the question {id}, and saving {effect}"));
+        }
+    }
+    None
+}

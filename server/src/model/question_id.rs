@@ -1,0 +1,63 @@
+//! Finding a question's id in a heading, a cell or a pause, whatever was written around it.
+
+use crate::markdown::unwrap_markup;
+
+/// The words that people put before an id, as in `## Question q-1`.
+const LABELS: [&str; 11] =
+    ["question", "qid", "id", "no", "open", "answered", "dropped", "advisory", "validating", "blocking", "escalating"];
+
+/// Whether `id` starts as DevRites' own question ids do.
+pub fn has_question_prefix(id: &str) -> bool {
+    id.starts_with("q-") || id.starts_with("Q-")
+}
+
+/// The id that `title` starts with. It is the first word, unless that only decorates an id after it.
+pub fn id_in_title(title: &str) -> &str {
+    let first_word = title.split(|c: char| c == ':' || c.is_whitespace()).next().unwrap_or(title);
+    let word = unwrap_markup(first_word);
+    if has_question_prefix(word) {
+        return word.trim_end_matches([',', ';', '.']);
+    }
+    leading_id(title).unwrap_or(word)
+}
+
+/// The `q-` id in `text`, if only symbols and labels stand before it: `❓ q-1`, `[q-1]`, `Question 2: q-1`.
+///
+/// `Notes on q-1` has none, since that text is about the question and does not name itself after it.
+pub fn leading_id(text: &str) -> Option<&str> {
+    let mut rest = text;
+    loop {
+        rest = rest.trim_start_matches(|c: char| !c.is_alphanumeric());
+        if has_question_prefix(rest) {
+            break;
+        }
+        let word_length = rest.find(|c: char| !c.is_alphanumeric()).unwrap_or(rest.len());
+        if !is_label(&rest[..word_length]) {
+            return None;
+        }
+        rest = &rest[word_length..];
+    }
+    let is_in_id = |c: char| c.is_alphanumeric() || matches!(c, '-' | '_' | '.');
+    let length = rest.find(|c| !is_in_id(c)).unwrap_or(rest.len());
+    let id = rest[..length].trim_end_matches(['-', '_', '.']);
+    has_question_prefix(id).then_some(id)
+}
+
+fn is_label(word: &str) -> bool {
+    let is_number = !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_digit());
+    is_number || LABELS.iter().any(|label| label.eq_ignore_ascii_case(word))
+}
+
+/// The id inside a `value` that should be only that id, such as `q-1 (asked today)`. None if it is bare already.
+///
+/// `q-1, q-2` has none: to take the first would lose the second.
+pub fn decorated_id(value: &str) -> Option<&str> {
+    let is_one_bare_word = has_question_prefix(value) && !value.contains(char::is_whitespace);
+    if is_one_bare_word {
+        return None;
+    }
+    let id = leading_id(value)?;
+    let mut words = value.split(|c: char| !c.is_alphanumeric() && c != '-');
+    let has_second_id = words.by_ref().any(has_question_prefix) && words.any(has_question_prefix);
+    (!has_second_id).then_some(id)
+}

@@ -1,0 +1,130 @@
+//! The answers that a question offers: its listed options and its proposal.
+
+use std::collections::HashSet;
+
+use crate::markdown::{indent, list_item, unwrap_markup};
+use crate::text::strip_prefix_any_case;
+
+const RECOMMENDED: &str = "(recommended)";
+const RATIONALE_DASH: &str = " — ";
+
+/// An answer that a question offers.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Choice {
+    pub text: String,
+    pub recommended: bool,
+    /// The reasoning that follows the text, if any.
+    pub rationale: Option<String>,
+}
+
+/// The choices in the value of `options`, and the `proposed` one, with the recommended one first.
+pub(super) fn choices(options: &str, proposed: Option<&str>) -> Vec<Choice> {
+    let listed: Vec<Option<Choice>> = option_items(options).iter().map(|item| Choice::parse(item)).collect();
+    let proposed = proposed.and_then(|text| match option_number(text) {
+        Some(number) if (1..=listed.len()).contains(&number) => listed[number - 1].clone(),
+        _ => Choice::parse(list_item(text).unwrap_or(text)),
+    });
+    let mut choices: Vec<Choice> = listed.into_iter().flatten().collect();
+    if let Some(proposed) = proposed {
+        let is_only_advice = !choices.iter().any(|choice| choice.recommended);
+        let identity = proposed.identity();
+        let repeated = choices.iter().position(|choice| choice.is_repeated_by(&identity));
+        let index = repeated.unwrap_or(choices.len());
+        if repeated.is_none() {
+            choices.push(proposed);
+        }
+        choices[index].recommended |= is_only_advice;
+    }
+    let mut seen = HashSet::new();
+    choices.retain(|choice| seen.insert(choice.identity()));
+    choices.sort_by_key(|choice| !choice.recommended);
+    choices
+}
+
+/// The number in a proposal that only points at an option, as `option 2` does.
+fn option_number(proposed: &str) -> Option<usize> {
+    strip_prefix_any_case(proposed, "option")?.trim().trim_end_matches('.').parse().ok()
+}
+
+/// The outermost list items under `options:`, each joined with the lines that wrap it.
+fn option_items(options: &str) -> Vec<String> {
+    let mut items: Vec<String> = Vec::new();
+    let mut outermost = usize::MAX;
+    for line in options.lines() {
+        match (list_item(line), items.last_mut()) {
+            (Some(item), _) if indent(line) <= outermost => {
+                outermost = indent(line);
+                items.push(item.trim_end().into());
+            }
+            (None, Some(item)) if !line.trim().is_empty() => {
+                item.push(' ');
+                item.push_str(line.trim());
+            }
+            _ => {}
+        }
+    }
+    items
+}
+
+impl Choice {
+    /// None for an item that is no answer, such as "Something else".
+    fn parse(item: &str) -> Option<Self> {
+        let (mut text, mut rationale) = split_rationale(item);
+        let mark = text.to_ascii_lowercase().find(RECOMMENDED);
+        if let Some(start) = mark {
+            let before = without_dangling_marks(&text[..start]);
+            let after =
+                item[start + RECOMMENDED.len()..].trim_start_matches([' ', '*', '_', '—', '–', '-', ':', ',', '.']);
+            if before.is_empty() {
+                (text, rationale) = split_rationale(after);
+            } else {
+                (text, rationale) = (before, Some(after).filter(|after| !after.is_empty()));
+            }
+        }
+        let text = text.trim();
+        let is_no_answer = text.is_empty()
+            || text.eq_ignore_ascii_case("none")
+            || strip_prefix_any_case(text, "something else").is_some();
+        if is_no_answer {
+            return None;
+        }
+        Some(Self { text: text.into(), recommended: mark.is_some(), rationale: rationale.map(String::from) })
+    }
+
+    /// What two spellings of one answer have in common.
+    fn identity(&self) -> String {
+        unwrap_markup(self.text.trim_end_matches('.')).to_lowercase()
+    }
+
+    /// Whether a proposal with this identity is this option, perhaps with a reason after it.
+    fn is_repeated_by(&self, proposed: &str) -> bool {
+        let Some(rest) = proposed.strip_prefix(&self.identity()) else { return false };
+        rest.is_empty() || [RATIONALE_DASH, " – ", " ("].iter().any(|start| rest.starts_with(start))
+    }
+}
+
+/// Cuts `item` before a rationale such as ` — cost: low`. A dash that no key follows is a part of the answer.
+fn split_rationale(item: &str) -> (&str, Option<&str>) {
+    for (start, dash) in item.match_indices(RATIONALE_DASH) {
+        let rest = &item[start + dash.len()..];
+        let first_word = rest.split([' ', '\t']).next().unwrap_or_default();
+        let key = first_word.strip_suffix(':');
+        if key.is_some_and(|key| key.chars().all(|c| c.is_alphanumeric() || "_-/".contains(c))) {
+            return (&item[..start], Some(rest));
+        }
+    }
+    (item, None)
+}
+
+/// The text before `(Recommended)`, without the dash or the emphasis that opened for that mark.
+fn without_dangling_marks(text: &str) -> &str {
+    let text = match text.rsplit_once(' ') {
+        Some((words, marks)) if marks.chars().all(|c| matches!(c, '*' | '_')) => words,
+        _ => text,
+    };
+    let text = text.trim_end_matches([' ', '—', '–']);
+    match text.strip_prefix("**") {
+        Some(inside) if !inside.contains("**") => inside,
+        _ => text,
+    }
+}

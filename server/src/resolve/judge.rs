@@ -1,0 +1,128 @@
+//! Deciding, request by request, what may be done.
+
+use std::collections::{HashMap, HashSet};
+
+use super::{Request, ResolveError, Step, Texts};
+use crate::model::questions::{Name, Outcome, Question, RegisterRow, Roster, Status};
+use crate::model::{Key, State};
+use crate::text::{line_number, one_line};
+
+/// The two files as the requests so far have left them.
+pub(super) struct Judge<'a> {
+    texts: &'a Texts,
+    roster: Roster<'a>,
+    /// The status field's value, while it is `awaiting_human`.
+    awaiting: Option<&'a str>,
+    paused: HashSet<&'a str>,
+    /// How many of `paused` are open questions.
+    sound_pauses: usize,
+    closed: HashMap<&'a str, &'a Outcome>,
+}
+
+impl<'a> Judge<'a> {
+    pub fn new(texts: &'a Texts, state: &State<'a>, roster: Roster<'a>) -> Self {
+        Self {
+            texts,
+            roster,
+            awaiting: if state.is_awaiting() { state.value(Key::Status) } else { None },
+            paused: state.pauses.iter().map(|pause| pause.id).collect(),
+            sound_pauses: roster.sound_pauses(state).count(),
+            closed: HashMap::new(),
+        }
+    }
+
+    /// Refuses `request`, or notes what it does so that it counts for the next.
+    pub fn admit(&mut self, request: &'a Request) -> Result<Step, ResolveError> {
+        let (question, status) = self.find(&request.id)?;
+        let is_paused = self.paused.contains(question.id);
+        let mut step = Step {
+            id: request.id.clone(),
+            status,
+            closed: false,
+            cleared_pause: is_paused,
+            question: None,
+            recorded: None,
+            joined_lines: false,
+            kept_draft: false,
+        };
+        match &request.outcome {
+            None if status == Status::Open => return Err(ResolveError::StillOpen(step.id)),
+            None if !is_paused => return Err(ResolveError::NotPaused(step.id)),
+            None => {}
+            Some(outcome) if status == Status::Open => {
+                self.check_can_close(question, request)?;
+                self.closed.insert(question.id, outcome);
+                self.sound_pauses -= usize::from(is_paused);
+                let typed = question.typed_answers();
+                step.status = outcome.status;
+                step.closed = true;
+                step.question = question.text(Name::Question);
+                step.recorded = Some(outcome.text.clone());
+                step.joined_lines = request.had_line_breaks;
+                step.kept_draft = typed.iter().chain(&request.unsaved_answers).any(|text| !request.may_replace(text));
+            }
+            // A repeat finishes a write that was interrupted, or passes over a line of a batch.
+            Some(outcome) if (is_paused || request.may_repeat) && self.is_recorded(outcome, question) => {
+                self.closed.insert(question.id, outcome);
+            }
+            Some(_) => {
+                let line = self.line_of(question.anchor());
+                return Err(ResolveError::Closed { id: step.id, status: status.as_str(), line });
+            }
+        }
+        if self.paused.remove(question.id) && self.paused.is_empty() {
+            self.awaiting = None;
+        }
+        Ok(step)
+    }
+
+    /// The one question called `id`, and its status by now.
+    fn find(&self, id: &str) -> Result<(&'a Question<'a>, Status), ResolveError> {
+        let Some(question) = self.roster.get(id) else {
+            let nearest = self.roster.nearest(id).map(String::from);
+            return Err(ResolveError::UnknownQuestion { id: id.into(), nearest });
+        };
+        if let Some(place) = question.merged_at() {
+            return Err(ResolveError::MergedQuestions { id: id.into(), line: self.line_of(place) });
+        }
+        if let Some(repeat) = question.repeats.first() {
+            return Err(ResolveError::DuplicatedId { id: id.into(), line: self.line_of(repeat) });
+        }
+        let closed_before = self.closed.get(id).map(|outcome| outcome.status);
+        match closed_before.or(question.status()) {
+            Some(status) => Ok((question, status)),
+            None => Err(ResolveError::InvalidStatus { id: id.into(), line: self.line_of(question.anchor()) }),
+        }
+    }
+
+    fn check_can_close(&self, question: &Question, request: &Request) -> Result<(), ResolveError> {
+        if let Some(shown) = &request.shown_question {
+            let wording = question.text(Name::Question).unwrap_or_default();
+            if wording != one_line(shown) {
+                let place = question.values(Name::Question).into_iter().flatten().next();
+                let line = self.line_of(place.unwrap_or(question.anchor()));
+                return Err(ResolveError::Reworded { id: request.id.clone(), question: wording, line });
+            }
+        }
+        if let Some(status) = self.awaiting
+            && self.sound_pauses == 0
+        {
+            return Err(ResolveError::Drift { line: line_number(&self.texts.state, status) });
+        }
+        if let Some(row) = question.row.as_ref().filter(|row| RegisterRow::has_unclear_answer(row)) {
+            return Err(ResolveError::SurplusCells { id: request.id.clone(), line: self.line_of(row.row.text) });
+        }
+        Ok(())
+    }
+
+    fn is_recorded(&self, outcome: &Outcome, question: &Question) -> bool {
+        match self.closed.get(question.id) {
+            Some(&earlier) => earlier == outcome,
+            None => outcome.is_recorded_in(question),
+        }
+    }
+
+    fn line_of(&self, part: &str) -> usize {
+        line_number(&self.texts.questions, part)
+    }
+}

@@ -1,0 +1,92 @@
+//! `devrites/prepareSave`: whether a buffer is safe to save.
+
+use serde_json::{Value, json};
+
+use super::{BLANK_ANSWER, HOLDER, PAUSED, QUESTIONS, RESOLVE, STATE, manages_buffers};
+use crate::support::Project;
+use crate::support::client::{Client, VSCODE};
+
+const APPENDED: &str = "\n## q-9\nstatus: open\ngate: advisory\n";
+
+/// A client that has had `questions.md` open for a while.
+fn editing(project: &Project) -> Client<'_> {
+    let mut client = project.client_with(VSCODE, manages_buffers());
+    client.open(QUESTIONS);
+    client.diagnostics(QUESTIONS);
+    client
+}
+
+impl Client<'_> {
+    fn prepare_save(&mut self, name: &str) -> Value {
+        self.request("devrites/prepareSave", json!({ "uri": self.uri(name) }))
+    }
+}
+
+fn append_question(project: &Project) {
+    project.write(QUESTIONS, project.read(QUESTIONS) + APPENDED);
+}
+
+#[test]
+fn an_untouched_buffer_is_reloaded_and_an_edited_one_saved() {
+    let project = Project::new(PAUSED);
+    let mut client = editing(&project);
+    append_question(&project);
+    assert_eq!(client.prepare_save(QUESTIONS)["action"], "reload");
+    client.reload(QUESTIONS);
+    client.status();
+    client.type_answer(" No");
+    let plan = client.prepare_save(QUESTIONS);
+    assert_eq!((&plan["action"], &plan["version"], &plan["warning"]), (&json!("save"), &json!(3), &Value::Null));
+}
+
+#[test]
+fn edits_apart_from_the_agents_are_merged_and_so_is_one_on_the_last_line() {
+    for (old, new) in [("# Questions\n", "# Questions\nMine.\n"), ("spring meeting\n", "spring meeting, soon\n")] {
+        let project = Project::new(PAUSED);
+        let mut client = editing(&project);
+        client.replace(QUESTIONS, old, new);
+        append_question(&project);
+        let plan = client.prepare_save(QUESTIONS);
+        assert_eq!(plan["action"], "merge");
+        assert_eq!(plan["text"], client.text(QUESTIONS) + APPENDED);
+        assert_eq!(plan["diskText"], project.read(QUESTIONS));
+    }
+}
+
+#[test]
+fn edits_to_one_line_conflict_until_they_are_merged_by_hand() {
+    let project = Project::new(PAUSED);
+    let mut client = editing(&project);
+    client.replace(QUESTIONS, "sowing month?", "colour?");
+    project.replace(QUESTIONS, "sowing month?", "name?");
+    assert_eq!(client.prepare_save(QUESTIONS)["action"], "conflict");
+    client.replace(QUESTIONS, "colour?", "name?\nnote: or by colour");
+    let plan = client.prepare_save(QUESTIONS);
+    assert_eq!((&plan["action"], &plan["text"]), (&json!("merge"), &json!(client.text(QUESTIONS))));
+}
+
+#[test]
+fn saving_an_undone_answer_gets_a_warning() {
+    let project = Project::new(PAUSED);
+    let mut client = editing(&project);
+    let before = client.text(QUESTIONS);
+    client.run(RESOLVE, HOLDER, Some("No")).unwrap();
+    client.reload(QUESTIONS);
+    client.status();
+    client.send_changes(QUESTIONS, json!([{ "text": before }]), before.clone());
+    assert!(client.text(QUESTIONS).contains(BLANK_ANSWER));
+    let plan = client.prepare_save(QUESTIONS);
+    assert_eq!(plan["warning"], format!("{HOLDER} is already answered, and saving questions.md changes its status"));
+}
+
+#[test]
+fn a_restored_buffer_is_saved_unless_it_lacks_a_question_or_a_pause() {
+    let project = Project::new(PAUSED);
+    let mut client = project.client_with(VSCODE, manages_buffers());
+    client.open_with(QUESTIONS, &(project.read(QUESTIONS) + "Mine.\n"));
+    let plan = client.prepare_save(QUESTIONS);
+    assert_eq!((&plan["action"], &plan["warning"]), (&json!("save"), &Value::Null));
+
+    client.open_with(STATE, "- Phase: build\n- Status: running\n");
+    assert!(client.prepare_save(STATE)["warning"].as_str().unwrap().contains(HOLDER));
+}
