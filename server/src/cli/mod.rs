@@ -43,7 +43,12 @@ fn explain_usage(error: &clap::Error) -> Exit {
 
 fn completions(shell: clap_complete::Shell) -> Result<Exit, CliError> {
     let mut script = Vec::new();
-    clap_complete::generate(shell, &mut Arguments::command(), env!("CARGO_PKG_NAME"), &mut script);
+    clap_complete::generate(
+        shell,
+        &mut Arguments::command(),
+        env!("CARGO_PKG_NAME"),
+        &mut script,
+    );
     output::print(&String::from_utf8_lossy(&script))?;
     Ok(Exit::Success)
 }

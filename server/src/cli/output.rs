@@ -36,7 +36,10 @@ pub struct CliError {
 
 impl CliError {
     pub fn new(exit: Exit, message: impl Display) -> Self {
-        Self { exit, message: message.to_string() }
+        Self {
+            exit,
+            message: message.to_string(),
+        }
     }
 
     pub fn report(self) -> Exit {
@@ -54,10 +57,14 @@ impl From<DiscoveryError> for CliError {
 /// Writes to stdout. A reader that has left, as `head` does, is no failure.
 pub fn print(text: &str) -> Result<(), CliError> {
     let mut stdout = std::io::stdout().lock();
-    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
-        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
-            Err(CliError::new(Exit::CannotStart, format!("cannot write the output: {error}")))
-        }
+    match stdout
+        .write_all(text.as_bytes())
+        .and_then(|()| stdout.flush())
+    {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(CliError::new(
+            Exit::CannotStart,
+            format!("cannot write the output: {error}"),
+        )),
         _ => Ok(()),
     }
 }

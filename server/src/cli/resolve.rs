@@ -21,7 +21,11 @@ pub fn run(options: &ResolveOptions) -> Result<Exit, CliError> {
     let request = if options.clear_pause {
         Request::clear_pause(id)
     } else {
-        let status = if options.drop { Status::Dropped } else { Status::Answered };
+        let status = if options.drop {
+            Status::Dropped
+        } else {
+            Status::Answered
+        };
         Request::close(id, status, &answer_text(options)?)?
     };
     let (outcome, refusal) = commit(options, vec![request])?;
@@ -32,12 +36,18 @@ pub fn run(options: &ResolveOptions) -> Result<Exit, CliError> {
 fn answer_text(options: &ResolveOptions) -> Result<String, CliError> {
     let text = options.text.as_deref().unwrap_or_default();
     // The text is the last argument that is no option, so it follows the `--` if anything does.
-    let is_literal = std::env::args_os().skip_while(|argument| argument != "--").count() > 1;
+    let is_literal = std::env::args_os()
+        .skip_while(|argument| argument != "--")
+        .count()
+        > 1;
     if is_literal {
         return Ok(text.into());
     }
     if text.starts_with("--") {
-        let message = format!("`{}` is not an option; to record it as text, put `--` before it", excerpt(text));
+        let message = format!(
+            "`{}` is not an option; to record it as text, put `--` before it",
+            excerpt(text)
+        );
         return Err(CliError::new(Exit::BadRequest, message));
     }
     if text != "-" {
@@ -45,22 +55,44 @@ fn answer_text(options: &ResolveOptions) -> Result<String, CliError> {
     }
     match disk::read_limited(std::io::stdin().lock(), 0) {
         Ok(text) => Ok(strip_bom(&text).into()),
-        Err(error) => Err(CliError::new(Exit::BadRequest, format!("standard input {error}"))),
+        Err(error) => Err(CliError::new(
+            Exit::BadRequest,
+            format!("standard input {error}"),
+        )),
     }
 }
 
 fn run_batch(file: &Path, options: &ResolveOptions) -> Result<Exit, CliError> {
     let text = match disk::read_named(file) {
-        None => return Err(CliError::new(Exit::BadRequest, format!("there is no batch file {}", file.display()))),
+        None => {
+            return Err(CliError::new(
+                Exit::BadRequest,
+                format!("there is no batch file {}", file.display()),
+            ));
+        }
         Some(Err(error)) => return Err(WriteError::Unreadable(file.into(), error).into()),
         Some(Ok(text)) => text,
     };
     let lines: Vec<BatchLine> = BatchLine::parse_all(&text).collect();
     let error_at = |index: usize, refusal: ResolveError| {
         let error = CliError::from(refusal);
-        let Some(line) = lines.get(index) else { return error };
-        let earlier = if index == 0 { "" } else { " (the lines before it stay applied)" };
-        CliError::new(error.exit, format!("{}, line {}{earlier}: {}", file.display(), line.number, error.message))
+        let Some(line) = lines.get(index) else {
+            return error;
+        };
+        let earlier = if index == 0 {
+            ""
+        } else {
+            " (the lines before it stay applied)"
+        };
+        CliError::new(
+            error.exit,
+            format!(
+                "{}, line {}{earlier}: {}",
+                file.display(),
+                line.number,
+                error.message
+            ),
+        )
     };
 
     let mut requests = Vec::new();
@@ -79,7 +111,12 @@ fn run_batch(file: &Path, options: &ResolveOptions) -> Result<Exit, CliError> {
     if lines.is_empty() {
         output::print("The batch has no lines to apply.\n").ok();
     }
-    finish(&outcome, refusal.or(malformed).map(|refusal| error_at(outcome.steps.len(), refusal)))
+    finish(
+        &outcome,
+        refusal
+            .or(malformed)
+            .map(|refusal| error_at(outcome.steps.len(), refusal)),
+    )
 }
 
 /// Carries out `requests`. Gives what was done, and why the request after those was refused.
@@ -94,12 +131,19 @@ fn commit(
     let choice = choose_workspace(options.workspace.as_deref(), &requests, deadline)?;
     let plan = |_: &Texts| Ok::<_, WriteError>(requests.clone());
     let committed = Transaction::begin(&choice.folder, deadline)?.commit(plan)?;
-    Ok((ResolveOutcome::new(&choice.folder, &committed, choice.is_default), committed.resolution.refusal))
+    Ok((
+        ResolveOutcome::new(&choice.folder, &committed, choice.is_default),
+        committed.resolution.refusal,
+    ))
 }
 
 /// Tells what was done. The files are written by now, so a failure to print does not change the exit status.
 fn finish(outcome: &ResolveOutcome, error: Option<CliError>) -> Result<Exit, CliError> {
-    let mut lines: Vec<String> = outcome.steps.iter().map(|sentences| sentences.join("\n  ")).collect();
+    let mut lines: Vec<String> = outcome
+        .steps
+        .iter()
+        .map(|sentences| sentences.join("\n  "))
+        .collect();
     lines.extend(outcome.budget_warning.clone());
     if error.is_none() {
         lines.extend(outcome.closing_lines());
@@ -124,10 +168,12 @@ impl From<ResolveError> for CliError {
             | ResolveError::ChangesOthers { .. }
             | ResolveError::SurplusCells { .. }
             | ResolveError::WouldLoseText { .. } => Exit::Failure,
-            ResolveError::UnknownQuestion { .. } | ResolveError::InvalidSchema { .. } => Exit::NoSuchQuestion,
-            ResolveError::Closed { .. } | ResolveError::DuplicatedId { .. } | ResolveError::InvalidStatus { .. } => {
-                Exit::NotOpen
+            ResolveError::UnknownQuestion { .. } | ResolveError::InvalidSchema { .. } => {
+                Exit::NoSuchQuestion
             }
+            ResolveError::Closed { .. }
+            | ResolveError::DuplicatedId { .. }
+            | ResolveError::InvalidStatus { .. } => Exit::NotOpen,
             ResolveError::BlankAnswer
             | ResolveError::Placeholder(_)
             | ResolveError::NulInText
@@ -144,8 +190,12 @@ impl From<WriteError> for CliError {
     fn from(error: WriteError) -> Self {
         match error {
             WriteError::Refused(refusal) => refusal.into(),
-            WriteError::NoWorkspace(_) | WriteError::Absent(_) => Self::new(Exit::CannotStart, error),
-            WriteError::Empty(ref path) if path.ends_with(QUESTIONS) => Self::new(Exit::NoSuchQuestion, error),
+            WriteError::NoWorkspace(_) | WriteError::Absent(_) => {
+                Self::new(Exit::CannotStart, error)
+            }
+            WriteError::Empty(ref path) if path.ends_with(QUESTIONS) => {
+                Self::new(Exit::NoSuchQuestion, error)
+            }
             _ => Self::new(Exit::Failure, error),
         }
     }

@@ -28,10 +28,16 @@ pub fn choose_workspace(
     let here = disk::working_directory()?;
     let shared = disk::load_shared(&disk::default_root(&here)?);
     if let Some(slug) = slug {
-        return Ok(WorkspaceChoice { folder: folder_of(&shared, slug)?, is_default: false });
+        return Ok(WorkspaceChoice {
+            folder: folder_of(&shared, slug)?,
+            is_default: false,
+        });
     }
     if let Some(path) = workspace_variable() {
-        return Ok(WorkspaceChoice { folder: folder_in_variable(&shared, path)?, is_default: true });
+        return Ok(WorkspaceChoice {
+            folder: folder_in_variable(&shared, path)?,
+            is_default: true,
+        });
     }
     if let Some(around) = other_workspace_around(&shared, &here) {
         return Ok(WorkspaceChoice {
@@ -40,11 +46,19 @@ pub fn choose_workspace(
         });
     }
     let Some(active) = shared.active() else {
-        let fault = shared.files.get(ACTIVE).and_then(|file| file.fault.as_ref());
+        let fault = shared
+            .files
+            .get(ACTIVE)
+            .and_then(|file| file.read_error.as_ref());
         let cause = fault.map_or("names no workspace".into(), ToString::to_string);
-        return Err(cannot_start(format!(".devrites/ACTIVE {cause}; choose one with --workspace SLUG")));
+        return Err(cannot_start(format!(
+            ".devrites/ACTIVE {cause}; choose one with --workspace SLUG"
+        )));
     };
-    Ok(WorkspaceChoice { folder: folder_of(&shared, active)?, is_default: true })
+    Ok(WorkspaceChoice {
+        folder: folder_of(&shared, active)?,
+        is_default: true,
+    })
 }
 
 /// The slug that a `resolve` in the folder `here` picks whatever its question, if there is one.
@@ -79,13 +93,18 @@ fn folder_of(shared: &Shared, slug: &str) -> Result<PathBuf, CliError> {
         Some(guess) => format!("did you mean `{guess}`?"),
         None => "`devrites-lsp status` lists them".into(),
     };
-    Err(cannot_start(format!("there is no workspace `{}` in .devrites/work/; {help}", excerpt(slug))))
+    Err(cannot_start(format!(
+        "there is no workspace `{}` in .devrites/work/; {help}",
+        excerpt(slug)
+    )))
 }
 
 /// The workspace that holds the folder `here`, unless it is the active one.
 fn other_workspace_around(shared: &Shared, here: &Path) -> Option<PathBuf> {
     let folder = layout::workspace_of(here)?;
-    let is_active = shared.active().is_some_and(|active| folder.ends_with(active));
+    let is_active = shared
+        .active()
+        .is_some_and(|active| folder.ends_with(active));
     (folder.parent() == Some(&shared.root.join(WORK)) && !is_active).then_some(folder)
 }
 
@@ -96,17 +115,30 @@ fn around_or_active(
     requests: &[Request],
     deadline: Deadline,
 ) -> Result<PathBuf, CliError> {
-    let Some(active) = shared.active().map(|slug| shared.workspace_folder(slug)) else { return Ok(around) };
-    let (in_around, in_active) = (standing(&around, requests, deadline)?, standing(&active, requests, deadline)?);
+    let Some(active) = shared.active().map(|slug| shared.workspace_folder(slug)) else {
+        return Ok(around);
+    };
+    let (in_around, in_active) = (
+        standing(&around, requests, deadline)?,
+        standing(&active, requests, deadline)?,
+    );
     if in_around == Standing::Open && in_active == Standing::Open {
         let [around, active] = [around, active].map(|folder| shell_word(&layout::name_of(&folder)));
-        let what = if let [request] = requests { excerpt(&request.id) } else { "a question of the batch".into() };
+        let what = if let [request] = requests {
+            excerpt(&request.id)
+        } else {
+            "a question of the batch".into()
+        };
         return Err(cannot_start(format!(
             "{what} is open both in {around}, which you are in, and in {active}, the active workspace; \
              choose with --workspace {around} or --workspace {active}"
         )));
     }
-    Ok(if in_active > in_around { active } else { around })
+    Ok(if in_active > in_around {
+        active
+    } else {
+        around
+    })
 }
 
 /// How much a workspace has for some requests to do, from least to most.
@@ -125,16 +157,25 @@ fn standing(folder: &Path, requests: &[Request], deadline: Deadline) -> Result<S
         Err(WriteError::Absent(_)) => return Ok(Standing::Unknown),
         Err(error) => return Err(error.into()),
     };
-    let (state, questions) = (State::parse(&texts.state), Questions::parse(&texts.questions));
+    let (state, questions) = (
+        State::parse(&texts.state),
+        Questions::parse(&texts.questions),
+    );
     let mut most = Standing::Unknown;
     for request in requests {
         // A question whose status is unclear may be the open one that was meant.
-        most = most.max(match questions.roster(Some(&state)).get(&request.id).map(Question::outcome) {
-            None => Standing::Unknown,
-            Some(None) => Standing::Open,
-            Some(Some(_)) if state.is_paused_on(&request.id) => Standing::Paused,
-            Some(Some(_)) => Standing::Closed,
-        });
+        most = most.max(
+            match questions
+                .question_list(Some(&state))
+                .get(&request.id)
+                .map(Question::outcome)
+            {
+                None => Standing::Unknown,
+                Some(None) => Standing::Open,
+                Some(Some(_)) if state.is_paused_on(&request.id) => Standing::Paused,
+                Some(Some(_)) => Standing::Closed,
+            },
+        );
     }
     Ok(most)
 }

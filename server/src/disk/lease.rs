@@ -12,7 +12,10 @@ pub(super) fn has_writer(_file: &File) -> bool {
 ///
 /// False where the system cannot tell: on a network mount, or for another user's file.
 #[cfg(target_os = "linux")]
-#[allow(unsafe_code, reason = "neither the standard library nor rustix offers leases")]
+#[allow(
+    unsafe_code,
+    reason = "neither the standard library nor rustix offers leases"
+)]
 pub(super) fn has_writer(file: &File) -> bool {
     use std::os::fd::AsRawFd;
 
@@ -22,7 +25,9 @@ pub(super) fn has_writer(file: &File) -> bool {
     const NETWORK_FILE_SYSTEMS: [u32; 3] = [0x6969, 0xff53_4d42, 0xfe53_4d42];
 
     // SAFETY: these commands take one integer and touch no memory, and `file` keeps the descriptor open.
-    let control = |command, argument: libc::c_int| unsafe { libc::fcntl(file.as_raw_fd(), command, argument) };
+    let control = |command, argument: libc::c_int| unsafe {
+        libc::fcntl(file.as_raw_fd(), command, argument)
+    };
 
     // A writer that comes while the lease is held makes Linux signal us. SIGURG is ignored, while SIGIO would kill.
     if control(SET_SIGNAL, libc::SIGURG) != 0 {
@@ -33,5 +38,7 @@ pub(super) fn has_writer(file: &File) -> bool {
         return false;
     }
     let is_refused = std::io::Error::last_os_error().kind() == std::io::ErrorKind::WouldBlock;
-    is_refused && rustix::fs::fstatfs(file).is_ok_and(|mount| !NETWORK_FILE_SYSTEMS.contains(&(mount.f_type as u32)))
+    is_refused
+        && rustix::fs::fstatfs(file)
+            .is_ok_and(|mount| !NETWORK_FILE_SYSTEMS.contains(&(mount.f_type as u32)))
 }

@@ -20,17 +20,27 @@ pub fn load_shared(root: &Path) -> Shared {
         add(&mut shared, root.into(), Err(ReadError::Link));
     }
     for path in ROOT_FILES.map(|name| root.join(name)) {
-        read_text(&path).into_iter().for_each(|text| add(&mut shared, path.clone(), text));
+        read_text(&path)
+            .into_iter()
+            .for_each(|text| add(&mut shared, path.clone(), text));
     }
     load_specs(&mut shared, &root.join(SPECS), 0);
     for (entry, kind) in list(&root.join(SPECS)).unwrap_or_default() {
-        explore(&entry, kind, layout::relative(&entry.path(), root), Arc::make_mut(&mut shared.entries));
+        explore(
+            &entry,
+            kind,
+            layout::relative(&entry.path(), root),
+            Arc::make_mut(&mut shared.entries),
+        );
     }
     match subfolders(&root.join(WORK)) {
         Ok(folders) => shared.slugs = Arc::new(folders.map(|folder| name_of(&folder)).collect()),
         Err(fault) => add(&mut shared, root.join(WORK), Err(fault)),
     }
-    if let Some(slug) = shared.active().map(String::from).filter(|slug| has_no_markdown(&shared.workspace_folder(slug)))
+    if let Some(slug) = shared
+        .active()
+        .map(String::from)
+        .filter(|slug| has_no_markdown(&shared.workspace_folder(slug)))
     {
         Arc::make_mut(&mut shared.slugs).remove(&slug);
     }
@@ -38,21 +48,35 @@ pub fn load_shared(root: &Path) -> Shared {
 }
 
 fn has_no_markdown(folder: &Path) -> bool {
-    list(folder).is_ok_and(|entries| !entries.iter().any(|(entry, _)| layout::is_markdown(&name_of(entry))))
+    list(folder).is_ok_and(|entries| {
+        !entries
+            .iter()
+            .any(|(entry, _)| layout::is_markdown(&name_of(entry)))
+    })
 }
 
 fn add(shared: &mut Shared, path: PathBuf, text: Result<String, ReadError>) {
-    shared.files.insert(layout::relative(&path, &shared.root), File::read(path, text));
+    shared.files.insert(
+        layout::relative(&path, &shared.root),
+        File::read(path, text),
+    );
 }
 
 fn load_specs(shared: &mut Shared, folder: &Path, depth: usize) {
     match list(folder) {
         Err(fault) => add(shared, folder.into(), Err(fault)),
         Ok(entries) => {
-            for (path, kind) in entries.into_iter().map(|(entry, kind)| (entry.path(), kind)) {
+            for (path, kind) in entries
+                .into_iter()
+                .map(|(entry, kind)| (entry.path(), kind))
+            {
                 if depth > 0 && path.ends_with(SPEC) {
-                    read_text(&path).into_iter().for_each(|text| add(shared, path.clone(), text));
-                } else if depth < MAX_DEPTH && (kind.is_dir() || (kind.is_symlink() && path.join(SPEC).exists())) {
+                    read_text(&path)
+                        .into_iter()
+                        .for_each(|text| add(shared, path.clone(), text));
+                } else if depth < MAX_DEPTH
+                    && (kind.is_dir() || (kind.is_symlink() && path.join(SPEC).exists()))
+                {
                     load_specs(shared, &path, depth + 1);
                 }
             }
@@ -62,13 +86,20 @@ fn load_specs(shared: &mut Shared, folder: &Path, depth: usize) {
 
 /// The folders in `work/` or `archive/`, sorted. A link counts, so that it can be reported.
 pub fn workspace_folders(shelf: &Path) -> Vec<PathBuf> {
-    let mut folders: Vec<PathBuf> = subfolders(shelf).into_iter().flatten().map(|entry| entry.path()).collect();
+    let mut folders: Vec<PathBuf> = subfolders(shelf)
+        .into_iter()
+        .flatten()
+        .map(|entry| entry.path())
+        .collect();
     folders.sort_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
     folders
 }
 
 fn subfolders(shelf: &Path) -> Result<impl Iterator<Item = DirEntry> + use<>, ReadError> {
-    Ok(list(shelf)?.into_iter().filter(|(_, kind)| kind.is_dir() || kind.is_symlink()).map(|(entry, _)| entry))
+    Ok(list(shelf)?
+        .into_iter()
+        .filter(|(_, kind)| kind.is_dir() || kind.is_symlink())
+        .map(|(entry, _)| entry))
 }
 
 fn name_of(entry: &DirEntry) -> String {
@@ -87,7 +118,9 @@ pub fn load_workspace(folder: &Path) -> Workspace {
         Ok(listed) => {
             for (entry, kind) in listed {
                 let name = name_of(&entry);
-                let text = Workspace::reads(&name).then(|| read_text(&entry.path())).flatten();
+                let text = Workspace::reads(&name)
+                    .then(|| read_text(&entry.path()))
+                    .flatten();
                 let size = || text.as_ref()?.as_ref().ok().map(|text| text.len() as u64);
                 if kind.is_file() {
                     let size = size().or_else(|| Some(entry.metadata().ok()?.len()));
@@ -95,21 +128,35 @@ pub fn load_workspace(folder: &Path) -> Workspace {
                 } else {
                     explore(&entry, kind, name.clone(), &mut entries);
                 }
-                workspace.files.extend(text.map(|text| (name, File::read(entry.path(), text))));
+                workspace
+                    .files
+                    .extend(text.map(|text| (name, File::read(entry.path(), text))));
             }
         }
     }
-    Workspace { entries: entries.into(), ..workspace }
+    Workspace {
+        entries: entries.into(),
+        ..workspace
+    }
 }
 
 /// Notes `entry`, and what is in it, so that links to it can be checked.
 fn explore(entry: &DirEntry, kind: FileType, name: String, entries: &mut BTreeMap<String, Entry>) {
-    let inside = (kind.is_dir() && name.matches('/').count() < MAX_DEPTH).then(|| list(&entry.path()).ok()).flatten();
+    let inside = (kind.is_dir() && name.matches('/').count() < MAX_DEPTH)
+        .then(|| list(&entry.path()).ok())
+        .flatten();
     let is_unexplored = inside.is_none() && (kind.is_dir() || kind.is_symlink());
     for (child, kind) in inside.into_iter().flatten() {
         explore(&child, kind, format!("{name}/{}", name_of(&child)), entries);
     }
-    entries.insert(name, if is_unexplored { Entry::Unexplored } else { Entry::Other });
+    entries.insert(
+        name,
+        if is_unexplored {
+            Entry::Unexplored
+        } else {
+            Entry::Other
+        },
+    );
 }
 
 /// What is in `folder`: nothing if it is absent, or vanishes while it is read.
@@ -118,6 +165,10 @@ fn list(folder: &Path) -> Result<Vec<(DirEntry, FileType)>, ReadError> {
         return Err(ReadError::Link);
     }
     let entries = fs::read_dir(folder).and_then(Iterator::collect::<Result<Vec<_>, _>>);
-    let entries = entries.or_else(|error| fault_unless_absent(&error).map_or(Ok(Vec::new()), Err))?;
-    Ok(entries.into_iter().filter_map(|entry| entry.file_type().ok().map(|kind| (entry, kind))).collect())
+    let entries =
+        entries.or_else(|error| fault_unless_absent(&error).map_or(Ok(Vec::new()), Err))?;
+    Ok(entries
+        .into_iter()
+        .filter_map(|entry| entry.file_type().ok().map(|kind| (entry, kind)))
+        .collect())
 }

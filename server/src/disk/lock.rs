@@ -16,7 +16,9 @@ const LOCKS_FOLDER: &str = ".locks";
 /// Takes both locks of the workspace in `folder`. They are held until the files are dropped.
 pub(super) fn lock_workspace(folder: &Path, deadline: Deadline) -> Result<Vec<File>, WriteError> {
     let mut held = vec![lock(folder.join(LOCK_FILE), deadline)?];
-    let (Some(root), Some(slug)) = (layout::root_of(folder), folder.file_name()) else { return Ok(held) };
+    let (Some(root), Some(slug)) = (layout::root_of(folder), folder.file_name()) else {
+        return Ok(held);
+    };
     let locks = root.join(LOCKS_FOLDER);
     if locks.symlink_metadata().is_ok() {
         let features = locks.join("features");
@@ -34,7 +36,9 @@ fn create_real_folder(folder: &Path) -> Result<(), WriteError> {
         return Err(WriteError::Unreadable(folder.into(), ReadError::Link));
     }
     match fs::create_dir(folder) {
-        Err(error) if error.kind() != ErrorKind::AlreadyExists => Err(WriteError::Io(folder.into(), error)),
+        Err(error) if error.kind() != ErrorKind::AlreadyExists => {
+            Err(WriteError::Io(folder.into(), error))
+        }
         _ => Ok(()),
     }
 }
@@ -48,14 +52,17 @@ fn lock(path: PathBuf, deadline: Deadline) -> Result<File, WriteError> {
         match file.try_lock() {
             Ok(()) => return Ok(file),
             Err(TryLockError::Error(error)) => return Err(WriteError::Io(path, error)),
-            Err(TryLockError::WouldBlock) if deadline.has_passed() => return Err(WriteError::Locked(path)),
+            Err(TryLockError::WouldBlock) if deadline.has_passed() => {
+                return Err(WriteError::Locked(path));
+            }
             Err(TryLockError::WouldBlock) => Deadline::pause(),
         }
     }
 }
 
 fn open_lock_file(path: &Path) -> io::Result<File> {
-    let open = |write| no_surprises(OpenOptions::new().read(true).write(write).create(write)).open(path);
+    let open =
+        |write| no_surprises(OpenOptions::new().read(true).write(write).create(write)).open(path);
     // Another user, such as an agent in a container, may own the file. Reading it is enough for a lock.
     open(true).or_else(|error| open(false).map_err(|_| error))
 }

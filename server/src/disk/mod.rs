@@ -18,7 +18,8 @@ mod write_error;
 
 pub use deadline::Deadline;
 pub use discover::{
-    DiscoveryError, Target, default_root, git_top_level, real_root, root_at_or_above, working_directory,
+    DiscoveryError, Target, default_root, git_top_level, real_root, root_at_or_above,
+    working_directory,
 };
 pub use external_inputs::read_external_inputs;
 pub use load::{load_shared, load_workspace, workspace_folders};

@@ -32,46 +32,81 @@ pub(super) struct Project<'a> {
 
 impl<'a> Project<'a> {
     pub fn at(top: &'a Path) -> Self {
-        Self { top, visited: BTreeSet::new() }
+        Self {
+            top,
+            visited: BTreeSet::new(),
+        }
     }
 
     /// Compares the disk with the manifest, and hashes it only if all agrees.
     pub fn candidate(&mut self, rows: &[Listed]) -> Candidate {
-        let (mut faults, mut total, mut identities) = (HashMap::new(), 0, HashMap::new());
+        let (mut problems, mut total, mut identities) = (HashMap::new(), 0, HashMap::new());
         for row in rows {
             let trouble = match (self.look_up(row.path), row.is_present) {
                 (Err(trouble), _) => Some(trouble),
-                (Ok(None), is_present) => is_present.then(|| format!("is listed as present, but {ABSENT}")),
+                (Ok(None), is_present) => {
+                    is_present.then(|| format!("is listed as present, but {ABSENT}"))
+                }
                 (Ok(Some(_)), false) => Some("is listed as deleted, but exists".into()),
-                (Ok(Some(file)), true) if !file.is_file() => Some(ReadError::NotRegular.to_string()),
-                (Ok(Some(file)), true) if file.len() > MAX_SOURCE_BYTES => Some("is over the limit of 64 MiB".into()),
+                (Ok(Some(file)), true) if !file.is_file() => {
+                    Some(ReadError::NotRegular.to_string())
+                }
+                (Ok(Some(file)), true) if file.len() > MAX_SOURCE_BYTES => {
+                    Some("is over the limit of 64 MiB".into())
+                }
                 (Ok(Some(file)), true) => {
                     total += file.len();
-                    let twin = identity(&file).and_then(|identity| identities.insert(identity, row.path));
-                    let is_last_straw = total > MAX_CANDIDATE_BYTES && total - file.len() <= MAX_CANDIDATE_BYTES;
+                    let twin =
+                        identity(&file).and_then(|identity| identities.insert(identity, row.path));
+                    let is_last_straw =
+                        total > MAX_CANDIDATE_BYTES && total - file.len() <= MAX_CANDIDATE_BYTES;
                     twin.map(|twin| format!("is a hard link to `{}`", excerpt(twin)))
-                        .or_else(|| is_last_straw.then(|| "takes the listed files over 256 MiB in all".into()))
+                        .or_else(|| {
+                            is_last_straw
+                                .then(|| "takes the listed files over 256 MiB in all".into())
+                        })
                 }
             };
-            faults.extend(trouble.map(|trouble| (row.path.to_owned(), trouble)));
+            problems.extend(trouble.map(|trouble| (row.path.to_owned(), trouble)));
         }
         let mut digest = Digest::default();
-        digest.field("devrites-candidate-sha256").field("v1").field(rows.len().to_string());
-        if faults.is_empty() {
-            faults.extend(rows.iter().find_map(|row| Some((row.path.into(), self.hash(row, &mut digest).err()?))));
+        digest
+            .field("devrites-candidate-sha256")
+            .field("v1")
+            .field(rows.len().to_string());
+        if problems.is_empty() {
+            problems.extend(
+                rows.iter()
+                    .find_map(|row| Some((row.path.into(), self.hash(row, &mut digest).err()?))),
+            );
         }
-        Candidate { digest: faults.is_empty().then(|| digest.hex()), faults }
+        Candidate {
+            digest: problems.is_empty().then(|| digest.hex()),
+            problems,
+        }
     }
 
     fn hash(&self, row: &Listed, digest: &mut Digest) -> Result<(), Trouble> {
         if !row.is_present {
-            digest.field("deleted").field(row.path).field("absent").field("0").length(0);
+            digest
+                .field("deleted")
+                .field(row.path)
+                .field("absent")
+                .field("0")
+                .length(0);
             return Ok(());
         }
         let (file, metadata) = self.open(row.path)?;
         let mode = if is_executable(&metadata) { "1" } else { "0" };
-        digest.field("present").field(row.path).field("regular").field(mode).length(metadata.len());
-        io::copy(&mut file.take(metadata.len().min(MAX_SOURCE_BYTES)), digest).map(drop).map_err(unreadable)
+        digest
+            .field("present")
+            .field(row.path)
+            .field("regular")
+            .field(mode)
+            .length(metadata.len());
+        io::copy(&mut file.take(metadata.len().min(MAX_SOURCE_BYTES)), digest)
+            .map(drop)
+            .map_err(unreadable)
     }
 
     /// The subjects and quotes that do not go together, each with why. A file is read once for all its notes.
@@ -103,30 +138,45 @@ impl<'a> Project<'a> {
             return Err("is over the limit of 512 KiB".into());
         }
         let mut bytes = Vec::new();
-        file.take(MAX_SUBJECT_BYTES).read_to_end(&mut bytes).map_err(unreadable)?;
+        file.take(MAX_SUBJECT_BYTES)
+            .read_to_end(&mut bytes)
+            .map_err(unreadable)?;
         let is_text = !bytes.iter().take(TEXT_PROBE).any(|&byte| byte == 0);
-        is_text.then(|| collapsed(&String::from_utf8_lossy(&bytes))).ok_or_else(|| "is not text".into())
+        is_text
+            .then(|| collapsed(&String::from_utf8_lossy(&bytes)))
+            .ok_or_else(|| "is not text".into())
     }
 
     /// What is at `path`, if anything, having looked at each folder on the way.
     fn look_up(&mut self, path: &str) -> Result<Option<Metadata>, Trouble> {
         self.visited.insert(self.top.join(path));
         let mut found: Option<Metadata> = None;
-        for end in path.match_indices('/').map(|(at, _)| at).chain([path.len()]) {
+        for end in path
+            .match_indices('/')
+            .map(|(at, _)| at)
+            .chain([path.len()])
+        {
             if found.is_some_and(|parent| !parent.is_dir()) {
                 return Err("lies below something that is no folder".into());
             }
             found = match fs::symlink_metadata(self.top.join(&path[..end])) {
-                Ok(link) if link.is_symlink() => return Err("is, or lies behind, a symbolic link".into()),
+                Ok(link) if link.is_symlink() => {
+                    return Err("is, or lies behind, a symbolic link".into());
+                }
                 Ok(metadata) => Some(metadata),
-                Err(error) => return fault_unless_absent(&error).map_or(Ok(None), |fault| Err(fault.to_string())),
+                Err(error) => {
+                    return fault_unless_absent(&error)
+                        .map_or(Ok(None), |fault| Err(fault.to_string()));
+                }
             };
         }
         Ok(found)
     }
 
     fn open(&self, path: &str) -> Result<(fs::File, Metadata), Trouble> {
-        open_regular(&self.top.join(path)).ok_or(ABSENT)?.map_err(|fault| fault.to_string())
+        open_regular(&self.top.join(path))
+            .ok_or(ABSENT)?
+            .map_err(|fault| fault.to_string())
     }
 }
 

@@ -57,20 +57,27 @@ pub(super) fn no_surprises(options: &mut OpenOptions) -> &mut OpenOptions {
 }
 
 pub(super) fn fault_unless_absent(error: &io::Error) -> Option<ReadError> {
-    (!matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory)).then(|| ReadError::Io(error.to_string()))
+    (!matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory))
+        .then(|| ReadError::Io(error.to_string()))
 }
 
 /// All of `file` as text, unless it is over the limit or is no text.
 pub fn read_limited(file: impl Read, expected_size: usize) -> Result<String, ReadError> {
     let mut bytes = Vec::with_capacity(expected_size + 1);
-    file.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(|error| ReadError::Io(error.to_string()))?;
-    let line_of = |bytes: &[u8], offset: usize| memchr::memchr_iter(b'\n', &bytes[..offset]).count() + 1;
+    file.take(MAX_FILE_BYTES as u64 + 1)
+        .read_to_end(&mut bytes)
+        .map_err(|error| ReadError::Io(error.to_string()))?;
+    let line_of =
+        |bytes: &[u8], offset: usize| memchr::memchr_iter(b'\n', &bytes[..offset]).count() + 1;
     if bytes.len() > MAX_FILE_BYTES {
         return Err(ReadError::TooLarge);
     }
     if let Some(offset) = memchr::memchr(0, &bytes) {
-        return Err(ReadError::Nul { line: line_of(&bytes, offset) });
+        return Err(ReadError::Nul {
+            line: line_of(&bytes, offset),
+        });
     }
-    String::from_utf8(bytes)
-        .map_err(|error| ReadError::NotUtf8 { line: line_of(error.as_bytes(), error.utf8_error().valid_up_to()) })
+    String::from_utf8(bytes).map_err(|error| ReadError::NotUtf8 {
+        line: line_of(error.as_bytes(), error.utf8_error().valid_up_to()),
+    })
 }

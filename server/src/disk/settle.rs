@@ -21,7 +21,10 @@ const QUIET_PERIOD: Duration = Duration::from_millis(50);
 pub fn read_settled_texts(folder: &Path, deadline: Deadline) -> Result<Texts, WriteError> {
     let (questions, state) = (folder.join(QUESTIONS), folder.join(STATE));
     loop {
-        let texts = Texts { questions: read_settled(&questions, deadline)?, state: read_settled(&state, deadline)? };
+        let texts = Texts {
+            questions: read_settled(&questions, deadline)?,
+            state: read_settled(&state, deadline)?,
+        };
         // The wait for the second file may have been long.
         if is_unchanged(&questions, &texts.questions)? {
             return Ok(texts);
@@ -42,7 +45,11 @@ pub(super) fn read_settled(path: &Path, deadline: Deadline) -> Result<String, Wr
         };
         last_seen = Some((before.modified, seen_since));
         // A file server's clock may be ahead of ours, so a time in the future counts from when we first saw it.
-        let age = before.modified.elapsed().unwrap_or_default().max(seen_since.elapsed());
+        let age = before
+            .modified
+            .elapsed()
+            .unwrap_or_default()
+            .max(seen_since.elapsed());
 
         let cause = if before.has_writer {
             WriteError::OpenForWriting
@@ -95,6 +102,10 @@ impl Activity {
     fn probe(path: &Path) -> Result<Self, WriteError> {
         let (file, metadata) = existing(path, open_regular(path))?;
         let modified = metadata.modified().unwrap_or(SystemTime::UNIX_EPOCH);
-        Ok(Self { modified, size: metadata.len(), has_writer: has_writer(&file) })
+        Ok(Self {
+            modified,
+            size: metadata.len(),
+            has_writer: has_writer(&file),
+        })
     }
 }

@@ -17,7 +17,10 @@ impl Staged {
     pub fn write(folder: &Path, name: &str, text: &str) -> io::Result<Self> {
         let target = folder.join(name);
         Self::remove_leftover(folder, name);
-        let mut file = tempfile::Builder::new().prefix(&staged_name(name)).rand_bytes(0).tempfile_in(folder)?;
+        let mut file = tempfile::Builder::new()
+            .prefix(&staged_name(name))
+            .rand_bytes(0)
+            .tempfile_in(folder)?;
         file.as_file_mut().write_all(text.as_bytes())?;
         let original = fs::metadata(&target)?;
         #[cfg(unix)]
@@ -37,7 +40,9 @@ impl Staged {
         fail_once_if_asked(&self.target)?;
         self.file.persist(&self.target)?;
         // Makes the rename outlast a power cut, where the system can sync a folder at all.
-        self.target.parent().map(|folder| File::open(folder)?.sync_all());
+        self.target
+            .parent()
+            .map(|folder| File::open(folder)?.sync_all());
         Ok(())
     }
 }
@@ -50,13 +55,20 @@ fn staged_name(name: &str) -> String {
 #[cfg(feature = "test-seams")]
 fn fail_once_if_asked(target: &Path) -> io::Result<()> {
     static FAILED: std::sync::OnceLock<()> = std::sync::OnceLock::new();
-    let is_asked = std::env::var_os("DEVRITES_TEST_FAILED_RENAME").is_some_and(|name| target.ends_with(name));
-    if is_asked && FAILED.set(()).is_ok() { Err(io::ErrorKind::ResourceBusy.into()) } else { Ok(()) }
+    let is_asked =
+        std::env::var_os("DEVRITES_TEST_FAILED_RENAME").is_some_and(|name| target.ends_with(name));
+    if is_asked && FAILED.set(()).is_ok() {
+        Err(io::ErrorKind::ResourceBusy.into())
+    } else {
+        Ok(())
+    }
 }
 
 /// Only a privileged writer can give a file away, and only such a writer would otherwise lock its owner out.
 #[cfg(unix)]
 fn keep_owner(file: &File, original: &fs::Metadata) {
     use std::os::unix::fs::{MetadataExt, fchown};
-    fchown(file, Some(original.uid()), Some(original.gid())).or_else(|_| fchown(file, None, Some(original.gid()))).ok();
+    fchown(file, Some(original.uid()), Some(original.gid()))
+        .or_else(|_| fchown(file, None, Some(original.gid())))
+        .ok();
 }

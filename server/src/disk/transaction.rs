@@ -33,12 +33,16 @@ pub struct Transaction {
 impl Transaction {
     /// Takes the locks of the workspace in `folder`, which must be a real folder of some `work/`.
     pub fn begin(folder: &Path, deadline: Deadline) -> Result<Self, WriteError> {
-        let is_workspace = layout::area_of(folder) == Area::Workspace(folder.into()) && folder.file_name().is_some();
+        let is_workspace = layout::area_of(folder) == Area::Workspace(folder.into())
+            && folder.file_name().is_some();
         if !is_workspace || layout::is_archived(folder) || !folder.is_dir() {
             return Err(WriteError::NoWorkspace(folder.into()));
         }
         for path in [folder.join(QUESTIONS), folder.join(STATE)] {
-            if path.symlink_metadata().is_err_and(|error| error.kind() == ErrorKind::NotFound) {
+            if path
+                .symlink_metadata()
+                .is_err_and(|error| error.kind() == ErrorKind::NotFound)
+            {
                 return Err(WriteError::Absent(path));
             }
         }
@@ -47,7 +51,11 @@ impl Transaction {
         if let Some(link) = linked_folder.or(linked_root) {
             return Err(WriteError::Unreadable(link.into(), ReadError::Link));
         }
-        Ok(Self { folder: folder.into(), deadline, _locks: lock_workspace(folder, deadline)? })
+        Ok(Self {
+            folder: folder.into(),
+            deadline,
+            _locks: lock_workspace(folder, deadline)?,
+        })
     }
 
     /// Carries out the requests that `plan` makes for the files as they are on disk.
@@ -67,7 +75,10 @@ impl Transaction {
         before_rename: &mut dyn FnMut(&str),
     ) -> Result<Committed, E> {
         let (slug, time) = (layout::name_of(&self.folder), clock::now());
-        let context = Context { slug: &slug, time: &time };
+        let context = Context {
+            slug: &slug,
+            time: &time,
+        };
         Staged::remove_leftover(&self.folder, QUESTIONS);
         Staged::remove_leftover(&self.folder, STATE);
         loop {
@@ -98,7 +109,9 @@ impl Transaction {
             (None, None) => return Ok(true),
         };
         before_rename(name);
-        if !self.is_unchanged(STATE, &before.state)? || !self.is_unchanged(QUESTIONS, &before.questions)? {
+        if !self.is_unchanged(STATE, &before.state)?
+            || !self.is_unchanged(QUESTIONS, &before.questions)?
+        {
             return Ok(false);
         }
         self.rename(name, first)?;
@@ -153,7 +166,9 @@ impl Transaction {
     }
 
     fn rename(&self, name: &str, staged: Staged) -> Result<(), WriteError> {
-        staged.rename_into_place().map_err(|error| WriteError::Io(self.folder.join(name), error))
+        staged
+            .rename_into_place()
+            .map_err(|error| WriteError::Io(self.folder.join(name), error))
     }
 }
 

@@ -5,7 +5,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use notify::{Config, ErrorKind, Event, EventKindMask, PollWatcher, RecommendedWatcher, RecursiveMode, Watcher as _};
+use notify::{
+    Config, ErrorKind, Event, EventKindMask, PollWatcher, RecommendedWatcher, RecursiveMode,
+    Watcher as _,
+};
 
 const POLL_INTERVAL: Duration = Duration::from_millis(500);
 
@@ -32,12 +35,21 @@ pub struct Watcher {
 
 impl Watcher {
     pub fn new(listener: impl Fn(Change) + Send + Sync + 'static) -> Self {
-        Self { backend: None, listener: Arc::new(listener), is_polling: false, folders: BTreeMap::new() }
+        Self {
+            backend: None,
+            listener: Arc::new(listener),
+            is_polling: false,
+            folders: BTreeMap::new(),
+        }
     }
 
     /// Watches `folder`, and if it is `deep`, all below it. Asking again renews a folder that was replaced.
     pub fn watch(&mut self, folder: &Path, deep: bool) {
-        let mode = if deep { RecursiveMode::Recursive } else { RecursiveMode::NonRecursive };
+        let mode = if deep {
+            RecursiveMode::Recursive
+        } else {
+            RecursiveMode::NonRecursive
+        };
         self.folders.insert(folder.into(), mode);
         if let Err(error) = self.add(folder, mode) {
             report(&self.listener, &error, self.is_polling);
@@ -52,7 +64,10 @@ impl Watcher {
     /// Waits until each folder that was reported as new is watched. A write into it before that sends no event.
     pub fn catch_up(&mut self) {
         // Any request is answered only after the events before it are dealt with.
-        self.backend.as_mut().filter(|_| !self.is_polling).map(|backend| backend.configure(Config::default()));
+        self.backend
+            .as_mut()
+            .filter(|_| !self.is_polling)
+            .map(|backend| backend.configure(Config::default()));
     }
 
     /// Polls from now on. False if it does so already.
@@ -81,15 +96,23 @@ impl Watcher {
 
     fn start(&self) -> notify::Result<Box<dyn notify::Watcher + Send>> {
         // Without the mask, our own reads would come back as events.
-        let config = Config::default().with_event_kinds(EventKindMask::CORE).with_follow_symlinks(false);
+        let config = Config::default()
+            .with_event_kinds(EventKindMask::CORE)
+            .with_follow_symlinks(false);
         let (listener, is_polling) = (self.listener.clone(), self.is_polling);
         let handler = move |event: notify::Result<Event>| match event {
             Ok(event) if event.need_rescan() => listener(Change::Unknown),
-            Ok(event) => event.paths.into_iter().for_each(|path| listener(Change::At(path))),
+            Ok(event) => event
+                .paths
+                .into_iter()
+                .for_each(|path| listener(Change::At(path))),
             Err(error) => report(&listener, &error, is_polling),
         };
         Ok(match is_polling {
-            true => Box::new(PollWatcher::new(handler, config.with_poll_interval(POLL_INTERVAL))?),
+            true => Box::new(PollWatcher::new(
+                handler,
+                config.with_poll_interval(POLL_INTERVAL),
+            )?),
             false => Box::new(RecommendedWatcher::new(handler, config)?),
         })
     }

@@ -27,6 +27,8 @@ pub enum WriteError {
     KeepsChanging(PathBuf),
     #[error("cannot write {}: {}", .0.display(), .1)]
     Io(PathBuf, io::Error),
-    #[error("questions.md is written, but state.md is not: {0}. Repeat the same request to finish it")]
+    #[error(
+        "questions.md is written, but state.md is not: {0}. Repeat the same request to finish it"
+    )]
     HalfDone(Box<Self>),
 }

@@ -23,7 +23,7 @@ pub struct Scope<'a> {
     /// None for a file that lies in no workspace.
     pub workspace: Option<&'a Workspace>,
     pub document: &'a Arc<Document>,
-    pub around: Option<&'a ExternalInputs>,
+    pub external: Option<&'a ExternalInputs>,
     /// The workspaces of `work/`. They are fetched only for a target that spans workspaces.
     pub neighbours: &'a [Workspace],
 }
@@ -40,13 +40,25 @@ impl<'a> Scope<'a> {
 
     /// The capability of the document's Requirement blocks, unless a delta heading names another.
     fn capability(self) -> Option<&'a str> {
-        let of_shared_spec = || self.shared.specs().find(|(_, spec)| spec.document.path() == self.document.path());
-        self.workspace.map(|workspace| &*workspace.slug).or_else(|| Some(of_shared_spec()?.0))
+        let of_shared_spec = || {
+            self.shared
+                .specs()
+                .find(|(_, spec)| spec.document.path() == self.document.path())
+        };
+        self.workspace
+            .map(|workspace| &*workspace.slug)
+            .or_else(|| Some(of_shared_spec()?.0))
     }
 
     /// The workspace, unless it is history or the document cannot be read as a part of it.
     fn live_workspace(self) -> Option<&'a Workspace> {
-        let holds_document = |workspace: &Workspace| workspace.documents().any(|own| Arc::ptr_eq(own, self.document));
-        self.workspace.filter(|workspace| !layout::is_archived(&workspace.folder) && holds_document(workspace))
+        let holds_document = |workspace: &Workspace| {
+            workspace
+                .documents()
+                .any(|own| Arc::ptr_eq(own, self.document))
+        };
+        self.workspace.filter(|workspace| {
+            !layout::is_archived(&workspace.folder) && holds_document(workspace)
+        })
     }
 }

@@ -26,8 +26,19 @@ pub struct Symbol {
 
 impl Symbol {
     fn section(title: &str, level: usize, line: Span) -> Self {
-        let name = if title.is_empty() { "#".repeat(level) } else { excerpt(title).into() };
-        Self { name, detail: None, kind: SymbolKind::Section, span: line, extent: line, level }
+        let name = if title.is_empty() {
+            "#".repeat(level)
+        } else {
+            excerpt(title).into()
+        };
+        Self {
+            name,
+            detail: None,
+            kind: SymbolKind::Section,
+            span: line,
+            extent: line,
+            level,
+        }
     }
 }
 
@@ -48,12 +59,21 @@ pub fn sections(syntax: &Syntax) -> Vec<Symbol> {
             _ => None,
         };
         let line = document.line_around(span.start);
-        by_line.extend(heading.map(|heading| (line.start, Symbol::section(heading.title, heading.level, line))));
+        by_line.extend(heading.map(|heading| {
+            (
+                line.start,
+                Symbol::section(heading.title, heading.level, line),
+            )
+        }));
     }
-    for line in markdown::unfenced(document.body()).filter(|line| document.span(line).start >= frontmatter_end) {
+    for line in markdown::unfenced(document.body())
+        .filter(|line| document.span(line).start >= frontmatter_end)
+    {
         if let Some(Heading { title, level }) = Heading::parse(line) {
             let span = document.span(line);
-            by_line.entry(span.start).or_insert_with(|| Symbol::section(title, level, span));
+            by_line
+                .entry(span.start)
+                .or_insert_with(|| Symbol::section(title, level, span));
         }
     }
     let mut sections: Vec<Symbol> = by_line.into_values().collect();
@@ -64,25 +84,40 @@ pub fn sections(syntax: &Syntax) -> Vec<Symbol> {
 /// A setext heading, unless it is really a field or a table row above a rule.
 fn underlined(written: &str) -> Option<Heading<'_>> {
     let title = written.lines().next()?.trim();
-    let is_data = written.lines().any(|line| Field::parse(line).is_some() || line.starts_with('|'));
-    (!is_data).then_some(Heading { title, level: if written.ends_with('=') { 1 } else { 2 } })
+    let is_data = written
+        .lines()
+        .any(|line| Field::parse(line).is_some() || line.starts_with('|'));
+    (!is_data).then_some(Heading {
+        title,
+        level: if written.ends_with('=') { 1 } else { 2 },
+    })
 }
 
 fn extend_to_next(sections: &mut [Symbol], text: &str) {
     let mut ends = [text.trim_end().len(); LEAF];
     for section in sections.iter_mut().rev() {
         section.extent.end = ends[section.level].max(section.span.end);
-        ends[section.level..].fill(Span::new(0, section.span.start).slice(text).trim_end().len());
+        ends[section.level..].fill(
+            Span::new(0, section.span.start)
+                .slice(text)
+                .trim_end()
+                .len(),
+        );
     }
 }
 
 /// Every entry of the document's outline, given its `sections`.
 pub fn symbols(scope: Scope, sections: Vec<Symbol>) -> Vec<Symbol> {
     let document = scope.document;
-    let mut by_line: BTreeMap<usize, Symbol> = sections.into_iter().map(|one| (one.span.start, one)).collect();
+    let mut by_line: BTreeMap<usize, Symbol> = sections
+        .into_iter()
+        .map(|one| (one.span.start, one))
+        .collect();
     for entry in entries::in_document(scope) {
         let line = document.line_around(entry.span.start);
-        let symbol = by_line.entry(line.start).or_insert_with(|| Symbol::section(&entry.name(), LEAF, line));
+        let symbol = by_line
+            .entry(line.start)
+            .or_insert_with(|| Symbol::section(&entry.name(), LEAF, line));
         (symbol.kind, symbol.detail) = (entry.kind, entry.status);
     }
     by_line.into_values().collect()

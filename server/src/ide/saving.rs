@@ -18,7 +18,10 @@ pub enum SavePlan {
     /// The disk has not changed.
     Save { warning: Option<String> },
     /// Both have changed, and `text` has both sets of edits.
-    Merge { text: String, warning: Option<String> },
+    Merge {
+        text: String,
+        warning: Option<String>,
+    },
     /// Both have changed the same lines.
     Conflict,
 }
@@ -29,10 +32,15 @@ pub fn plan_save(name: &str, buffer: &str, base: Option<&str>, disk: &str) -> Sa
         return SavePlan::Reload;
     }
     let Some(base) = base.filter(|base| !same_content(base, disk)) else {
-        return SavePlan::Save { warning: loss(name, disk, buffer, base.is_some()) };
+        return SavePlan::Save {
+            warning: loss(name, disk, buffer, base.is_some()),
+        };
     };
     match merge(&normalized(base), &normalized(buffer), &normalized(disk)) {
-        Some(text) => SavePlan::Merge { warning: loss(name, disk, &text, true), text },
+        Some(text) => SavePlan::Merge {
+            warning: loss(name, disk, &text, true),
+            text,
+        },
         None => SavePlan::Conflict,
     }
 }
@@ -47,7 +55,9 @@ fn normalized(text: &str) -> String {
 }
 
 fn merge(base: &str, buffer: &str, disk: &str) -> Option<String> {
-    let is_small = [base, buffer, disk].iter().all(|text| text.lines().count() <= MAX_MERGED_LINES);
+    let is_small = [base, buffer, disk]
+        .iter()
+        .all(|text| text.lines().count() <= MAX_MERGED_LINES);
     if is_small && let Ok(merged) = diffy::merge(base, buffer, disk) {
         return Some(merged);
     }
@@ -58,7 +68,8 @@ fn merge(base: &str, buffer: &str, disk: &str) -> Option<String> {
     // That is the commonest case of all, and there is no doubt about the order.
     let appended = disk.strip_prefix(base)?;
     let first_new_line = appended.lines().find(|line| !line.trim().is_empty());
-    let is_partly_copied = first_new_line.is_some_and(|line| count(buffer, line) > count(base, line));
+    let is_partly_copied =
+        first_new_line.is_some_and(|line| count(buffer, line) > count(base, line));
     (!is_partly_copied).then(|| format!("{buffer}{appended}"))
 }
 
@@ -76,7 +87,8 @@ fn has_changes_of_disk(base: &str, buffer: &str, disk: &str) -> bool {
     }
     let mut has_gained = false;
     for [in_base, in_buffer, on_disk] in counts.into_values() {
-        if (on_disk > in_base && in_buffer < on_disk) || (on_disk < in_base && in_buffer > on_disk) {
+        if (on_disk > in_base && in_buffer < on_disk) || (on_disk < in_base && in_buffer > on_disk)
+        {
             return false;
         }
         has_gained |= on_disk > in_base;
@@ -91,20 +103,31 @@ fn has_changes_of_disk(base: &str, buffer: &str, disk: &str) -> bool {
 fn loss(name: &str, disk: &str, text: &str, has_seen_disk: bool) -> Option<String> {
     if name == STATE && !has_seen_disk {
         let (before, after) = (State::parse(disk), State::parse(text));
-        let lost = before.pauses.iter().find(|pause| !after.is_paused_on(pause.id))?;
-        return Some(format!("state.md on disk has a pause on {}, and saving removes it", excerpt(lost.id)));
+        let lost = before
+            .pauses
+            .iter()
+            .find(|pause| !after.is_paused_on(pause.id))?;
+        return Some(format!(
+            "state.md on disk has a pause on {}, and saving removes it",
+            excerpt(lost.id)
+        ));
     }
     if name != QUESTIONS {
         return None;
     }
     let (before, after) = (Questions::parse(disk), Questions::parse(text));
-    for change in changed_questions(before.roster(None), after.roster(None)) {
+    for change in changed_questions(before.question_list(None), after.question_list(None)) {
         let (id, effect) = (excerpt(change.old.id), change.kind.describe());
         if let Some(outcome) = change.old.outcome() {
-            return Some(format!("{id} is already {}, and saving questions.md {effect}", outcome.as_str()));
+            return Some(format!(
+                "{id} is already {}, and saving questions.md {effect}",
+                outcome.as_str()
+            ));
         }
         if !has_seen_disk {
-            return Some(format!("questions.md on disk has the question {id}, and saving {effect}"));
+            return Some(format!(
+                "questions.md on disk has the question {id}, and saving {effect}"
+            ));
         }
     }
     None

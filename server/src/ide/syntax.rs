@@ -14,7 +14,14 @@ use crate::workspace::Document;
 const MAX_PARSED_BYTES: usize = 256 << 10;
 const DEADLINE: Duration = Duration::from_millis(500);
 /// The nodes that hold blocks. Most of a tree lies in the others, as words and marks.
-const CONTAINERS: [&str; 6] = ["document", "section", "list", "list_item", "block_quote", "ERROR"];
+const CONTAINERS: [&str; 6] = [
+    "document",
+    "section",
+    "list",
+    "list_item",
+    "block_quote",
+    "ERROR",
+];
 
 /// One version of a file, with its tree. The parse happens when the tree is first needed.
 pub struct Syntax {
@@ -26,7 +33,11 @@ pub struct Syntax {
 
 impl Syntax {
     pub fn new(document: Arc<Document>) -> Self {
-        Self { document, earlier: None, tree: OnceLock::new() }
+        Self {
+            document,
+            earlier: None,
+            tree: OnceLock::new(),
+        }
     }
 
     /// None if the text is too large, or took too long.
@@ -34,8 +45,13 @@ impl Syntax {
         let text = self.document.text();
         let reparse = || {
             // How the parser recovers from an error depends on what it could reuse.
-            let reused = self.earlier.as_ref().and_then(|earlier| parse(text, Some(earlier)));
-            reused.filter(|tree| !tree.root_node().has_error()).or_else(|| parse(text, None))
+            let reused = self
+                .earlier
+                .as_ref()
+                .and_then(|earlier| parse(text, Some(earlier)));
+            reused
+                .filter(|tree| !tree.root_node().has_error())
+                .or_else(|| parse(text, None))
         };
         self.tree.get_or_init(reparse).as_ref()
     }
@@ -56,13 +72,17 @@ impl Syntax {
             let walker = cursor.as_mut()?;
             let node = walker.node();
             let is_last = !(enters(node) && walker.goto_first_child())
-                && std::iter::from_fn(|| (!walker.goto_next_sibling()).then(|| walker.goto_parent())).any(|rose| !rose);
+                && std::iter::from_fn(|| {
+                    (!walker.goto_next_sibling()).then(|| walker.goto_parent())
+                })
+                .any(|rose| !rose);
             if is_last {
                 cursor = None;
             }
             Some(node)
         });
-        all.filter(Node::is_named).map(|node| (node.kind(), self.visible(node)))
+        all.filter(Node::is_named)
+            .map(|node| (node.kind(), self.visible(node)))
     }
 
     fn visible(&self, node: Node) -> Span {
@@ -78,10 +98,19 @@ fn parse(text: &str, earlier: Option<&Tree>) -> Option<Tree> {
     let mut parser = Parser::new();
     parser.set_language(&tree_sitter_md::LANGUAGE.into()).ok()?;
     let start = Instant::now();
-    let mut keep_going =
-        |_: &ParseState| if start.elapsed() < DEADLINE { ControlFlow::Continue(()) } else { ControlFlow::Break(()) };
+    let mut keep_going = |_: &ParseState| {
+        if start.elapsed() < DEADLINE {
+            ControlFlow::Continue(())
+        } else {
+            ControlFlow::Break(())
+        }
+    };
     let mut read = |offset: usize, _| text.as_bytes().get(offset..).unwrap_or_default();
-    parser.parse_with_options(&mut read, earlier, Some(ParseOptions::new().progress_callback(&mut keep_going)))
+    parser.parse_with_options(
+        &mut read,
+        earlier,
+        Some(ParseOptions::new().progress_callback(&mut keep_going)),
+    )
 }
 
 /// Carries a file's tree from one version to the next. Recording an edit parses nothing.
@@ -93,12 +122,24 @@ pub struct TreeKeeper {
 
 impl TreeKeeper {
     /// Records that the `characters` of `before` gave way to `inserted` bytes, which made `after`.
-    pub fn record(&mut self, before: &Rope, characters: Range<usize>, after: &Rope, inserted: usize) {
-        if let Some(parsed) = self.current.take().as_ref().and_then(|syntax| syntax.tree.get()) {
+    pub fn record(
+        &mut self,
+        before: &Rope,
+        characters: Range<usize>,
+        after: &Rope,
+        inserted: usize,
+    ) {
+        if let Some(parsed) = self
+            .current
+            .take()
+            .as_ref()
+            .and_then(|syntax| syntax.tree.get())
+        {
             self.edited.clone_from(parsed);
         }
         let Some(tree) = &mut self.edited else { return };
-        let [start_byte, old_end_byte] = [characters.start, characters.end].map(|index| before.char_to_byte(index));
+        let [start_byte, old_end_byte] =
+            [characters.start, characters.end].map(|index| before.char_to_byte(index));
         let new_end_byte = start_byte + inserted;
         tree.edit(&InputEdit {
             start_byte,
@@ -113,14 +154,23 @@ impl TreeKeeper {
     /// The syntax of `document`, which is the text after the last recorded edit.
     pub fn syntax(&mut self, document: Arc<Document>) -> Arc<Syntax> {
         self.current
-            .get_or_insert_with(|| Syntax { earlier: self.edited.clone(), ..Syntax::new(document) }.into())
+            .get_or_insert_with(|| {
+                Syntax {
+                    earlier: self.edited.clone(),
+                    ..Syntax::new(document)
+                }
+                .into()
+            })
             .clone()
     }
 }
 
 fn point(rope: &Rope, offset: usize) -> Point {
     let row = rope.byte_to_line(offset);
-    Point { row, column: offset - rope.line_to_byte(row) }
+    Point {
+        row,
+        column: offset - rope.line_to_byte(row),
+    }
 }
 
 #[cfg(test)]

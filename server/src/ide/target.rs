@@ -35,8 +35,12 @@ pub enum Target<'a> {
 impl<'a> Target<'a> {
     /// The target at `offset`, and the span that names it.
     pub fn at(scope: Scope<'a>, offset: usize) -> Option<(Self, Span)> {
-        let by_place = placed(scope).into_iter().find(|(_, span)| span.touches(offset));
-        by_place.or_else(|| numbered(scope, offset)).or_else(|| named(scope, offset))
+        let by_place = placed(scope)
+            .into_iter()
+            .find(|(_, span)| span.touches(offset));
+        by_place
+            .or_else(|| numbered(scope, offset))
+            .or_else(|| named(scope, offset))
     }
 
     /// Whether it may be named in other workspaces too.
@@ -50,28 +54,62 @@ pub fn placed(scope: Scope<'_>) -> Vec<(Target<'_>, Span)> {
     let mut found: Vec<(Target, &str)> = Vec::new();
     let slug = match scope.model::<State>() {
         Some(state) => state.model.sequence_parent(),
-        None => scope.is_root_file(ACTIVE).then(|| scope.document.body().trim()),
+        None => scope
+            .is_root_file(ACTIVE)
+            .then(|| scope.document.body().trim()),
     };
     found.extend(slug.map(|slug| (Target::Workspace(slug), slug)));
     if let Some((spec, own)) = scope.model::<Spec>().zip(scope.capability()) {
         found.extend(spec.model.requirements.iter().map(|requirement| {
-            let (capability, name) = (requirement.delta.capability.unwrap_or(own), requirement.block.name);
+            let (capability, name) = (
+                requirement.delta.capability.unwrap_or(own),
+                requirement.block.name,
+            );
             (Target::Requirement { capability, name }, name)
         }));
     }
     if let Some(ledger) = scope.model::<Ledger>() {
-        found.extend(ledger.model.gates.iter().map(|gate| (Target::Command(gate.check), gate.check)));
-        found.extend(ledger.model.abandoned.iter().map(|&id| (Target::Gate(id), id)));
+        found.extend(
+            ledger
+                .model
+                .gates
+                .iter()
+                .map(|gate| (Target::Command(gate.check), gate.check)),
+        );
+        found.extend(
+            ledger
+                .model
+                .abandoned
+                .iter()
+                .map(|&id| (Target::Gate(id), id)),
+        );
     }
-    let approvals = scope.model::<Preflight>().into_iter().flat_map(|table| &table.model.approvals);
+    let approvals = scope
+        .model::<Preflight>()
+        .into_iter()
+        .flat_map(|table| &table.model.approvals);
     found.extend(approvals.map(|row| (Target::Command(&row.command), row.written)));
 
-    let rows = scope.model::<Manifest>().into_iter().flat_map(|manifest| &manifest.model.rows);
-    let notes = scope.model::<Notes>().into_iter().flat_map(|notes| &notes.model.notes);
+    let rows = scope
+        .model::<Manifest>()
+        .into_iter()
+        .flat_map(|manifest| &manifest.model.rows);
+    let notes = scope
+        .model::<Notes>()
+        .into_iter()
+        .flat_map(|notes| &notes.model.notes);
     let subjects = notes.filter_map(Note::anchor).map(|(subject, _)| subject);
     let project = layout::project_of(&scope.shared.root);
-    let paths = rows.filter(|row| row.is_present).map(|row| row.path).chain(subjects);
-    found.extend(paths.map(|path| (Target::ProjectFile(project.join(relative_path::cleaned(path))), path)));
+    let paths = rows
+        .filter(|row| row.is_present)
+        .map(|row| row.path)
+        .chain(subjects);
+    found.extend(paths.map(|path| {
+        (
+            Target::ProjectFile(project.join(relative_path::cleaned(path))),
+            path,
+        )
+    }));
 
     found
         .into_iter()
@@ -82,9 +120,16 @@ pub fn placed(scope: Scope<'_>) -> Vec<(Target<'_>, Span)> {
 
 fn numbered<'a>(scope: Scope<'a>, offset: usize) -> Option<(Target<'a>, Span)> {
     let (workspace, document) = (scope.workspace?, scope.document);
-    let tests = ids::scan_tests(document.text()).filter(|test| test.span.touches(offset) && workspace.defines(test.id));
+    let tests = ids::scan_tests(document.text())
+        .filter(|test| test.span.touches(offset) && workspace.defines(test.id));
     let tests = tests.filter(|test| !Examples::new(document.text()).hold(test.span.start));
-    let mention = document.ids().mentions.iter().copied().chain(tests).find(|mention| mention.span.touches(offset))?;
+    let mention = document
+        .ids()
+        .mentions
+        .iter()
+        .copied()
+        .chain(tests)
+        .find(|mention| mention.span.touches(offset))?;
     Some((Target::Id(mention.id), mention.span))
 }
 
@@ -92,17 +137,24 @@ fn numbered<'a>(scope: Scope<'a>, offset: usize) -> Option<(Target<'a>, Span)> {
 fn named<'a>(scope: Scope<'a>, offset: usize) -> Option<(Target<'a>, Span)> {
     let workspace = scope.workspace?;
     let text = scope.document.text();
-    let word = word_around(text, offset).slice(text).trim_matches(['-', '.']);
+    let word = word_around(text, offset)
+        .slice(text)
+        .trim_matches(['-', '.']);
     let is_gate = |ledger: &Ledger| ledger.gates.iter().any(|gate| gate.id == word);
     let is_note = |notes: &Notes| notes.notes.iter().any(|note| note.id == word);
-    let target = if workspace.roster().get(word).is_some() {
+    let target = if workspace.question_list().get(word).is_some() {
         Target::Question(word)
     } else if may_name_gate(word, scope.document.name())
-        && workspace.parsed(GATES).is_some_and(|ledger| is_gate(ledger.model))
+        && workspace
+            .parsed(GATES)
+            .is_some_and(|ledger| is_gate(ledger.model))
     {
         Target::Gate(word)
     } else {
-        workspace.parsed(NOTES).filter(|notes| is_note(notes.model)).map(|_| Target::Note(word))?
+        workspace
+            .parsed(NOTES)
+            .filter(|notes| is_note(notes.model))
+            .map(|_| Target::Note(word))?
     };
     let span = scope.document.span(word);
     (!Examples::new(text).hold(span.start)).then_some((target, span))

@@ -73,14 +73,31 @@ const MAX_DAMAGES: usize = 8;
 
 /// Damages the two files as `choices` say, three bytes for each damage, and then tries to close each question.
 pub fn damaging(choices: &[u8]) {
-    let mut texts = Texts { questions: QUESTIONS.into(), state: STATE.into() };
+    let mut texts = Texts {
+        questions: QUESTIONS.into(),
+        state: STATE.into(),
+    };
     for &[kind, place, detail] in choices.as_chunks().0.iter().take(MAX_DAMAGES) {
-        let text = if kind % 4 == 0 { &mut texts.state } else { &mut texts.questions };
+        let text = if kind % 4 == 0 {
+            &mut texts.state
+        } else {
+            &mut texts.questions
+        };
         *text = damage(text, kind / 4, place.into(), detail.into());
     }
     for id in IDS {
-        let Ok(request) = Request::close(id, Status::Answered, "Yes") else { continue };
-        let after = resolve(&texts, &[request], Context { slug: "beds", time: TIME }).texts;
+        let Ok(request) = Request::close(id, Status::Answered, "Yes") else {
+            continue;
+        };
+        let after = resolve(
+            &texts,
+            &[request],
+            Context {
+                slug: "beds",
+                time: TIME,
+            },
+        )
+        .texts;
         assert_nothing_is_lost(&texts.questions, &after.questions, id);
         assert_nothing_is_lost(&texts.state, &after.state, id);
         assert_one_question_is_closed(&texts.questions, &after.questions, id);
@@ -98,17 +115,27 @@ fn damage(text: &str, kind: u8, place: usize, detail: usize) -> String {
         // An append to a file with no last newline.
         0 => lines[at] = lines[at].trim_end().into(),
         1 => {
-            let blanks: Vec<usize> = lines[at].match_indices(' ').map(|(offset, _)| offset).collect();
+            let blanks: Vec<usize> = lines[at]
+                .match_indices(' ')
+                .map(|(offset, _)| offset)
+                .collect();
             if let Some(&blank) = blanks.get(detail % blanks.len().max(1)) {
                 lines[at].replace_range(blank..=blank, "\n");
             }
         }
         2 => lines[at].insert_str(0, &" ".repeat(1 + detail % 4)),
-        3 => lines[at..end].iter_mut().for_each(|line| line.insert_str(0, "  ")),
+        3 => lines[at..end]
+            .iter_mut()
+            .for_each(|line| line.insert_str(0, "  ")),
         4 => lines[at] = lines[at..end].concat() + &lines[at],
         5 => lines[at].clear(),
         6 => lines[at..end].fill(String::new()),
-        7 => lines[at] = format!("**{}**\n", lines[at].trim_start_matches(['#', ' ']).trim_end()),
+        7 => {
+            lines[at] = format!(
+                "**{}**\n",
+                lines[at].trim_start_matches(['#', ' ']).trim_end()
+            )
+        }
         _ => {
             let merged = merge_two_versions(&lines[at..end].concat(), detail % 2 == 0);
             lines.splice(at..end, [merged]);
@@ -119,7 +146,9 @@ fn damage(text: &str, kind: u8, place: usize, detail: usize) -> String {
 
 /// `ours` beside a version in which another branch has answered, with Git's markers or as a union merge leaves it.
 fn merge_two_versions(ours: &str, has_markers: bool) -> String {
-    let theirs = ours.replace("status: open", "status: answered").replace("answer:\n", "answer: KEEP30\n");
+    let theirs = ours
+        .replace("status: open", "status: answered")
+        .replace("answer:\n", "answer: KEEP30\n");
     if has_markers {
         format!("<<<<<<< ours\n{ours}=======\n{theirs}>>>>>>> theirs\n")
     } else {
@@ -134,13 +163,18 @@ fn assert_nothing_is_lost(before: &str, after: &str, id: &str) {
         if is_replaceable_value(line) || is_part_of_pause(before, start) {
             continue;
         }
-        assert!(after.contains(word), "closing {id} loses {word}:\n{before}\n\nbecame\n\n{after}");
+        assert!(
+            after.contains(word),
+            "closing {id} loses {word}:\n{before}\n\nbecame\n\n{after}"
+        );
     }
 }
 
 /// Whether damage has made the text after `line_start` the value of a field that a resolve is there to replace.
 fn is_replaceable_value(line_start: &str) -> bool {
-    let Some((key, value)) = line_start.split_once(':') else { return false };
+    let Some((key, value)) = line_start.split_once(':') else {
+        return false;
+    };
     let key = key.trim_matches(|c: char| !c.is_alphabetic());
     ["answered_at", "answered_by", "Status", "Next step"].contains(&key) && !value.contains(':')
 }
@@ -148,7 +182,9 @@ fn is_replaceable_value(line_start: &str) -> bool {
 /// Whether damage has left the text at `offset` inside a pause, and neither a field of the cursor nor a log entry.
 fn is_part_of_pause(text: &str, offset: usize) -> bool {
     let line_start = text[..offset].rsplit('\n').next().unwrap_or_default();
-    let is_whole_line = ["- AFK slices remaining:", "- 2026-"].iter().any(|start| line_start.starts_with(start));
+    let is_whole_line = ["- AFK slices remaining:", "- 2026-"]
+        .iter()
+        .any(|start| line_start.starts_with(start));
     let section = text[..offset].rsplit("\n## ").next().unwrap_or_default();
     section.contains("Awaiting human") && !is_whole_line
 }
@@ -166,9 +202,11 @@ fn assert_one_question_is_closed(before: &str, after: &str, id: &str) {
             "closing {id} answers another question:\n{before}\n\nbecame\n\n{after}"
         );
     }
-    let recorded =
-        "status: answered\ngate: blocking\nquestion: KEEP07?\nanswered_at: 2026-03-02T11:45:00Z\nanswer: KEEP08\n";
+    let recorded = "status: answered\ngate: blocking\nquestion: KEEP07?\nanswered_at: 2026-03-02T11:45:00Z\nanswer: KEEP08\n";
     if before.contains(&format!("\n{recorded}")) {
-        assert!(after.contains(recorded), "closing {id} changes a decision:\n{before}\n\nbecame\n\n{after}");
+        assert!(
+            after.contains(recorded),
+            "closing {id} changes a decision:\n{before}\n\nbecame\n\n{after}"
+        );
     }
 }

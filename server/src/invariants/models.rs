@@ -19,18 +19,53 @@ pub fn models(input: &str) {
     let (shared, workspace) = load(input);
     let policy = Policy::new(&shared, true);
     let report = rules::check_workspace(&shared, &workspace, &ExternalInputs::default(), &policy);
-    for finding in report.findings.iter().chain(&rules::check_shared(&shared, &policy).findings) {
-        let places = finding.related.iter().map(|(at, _)| at).chain([&finding.at]);
+    for finding in report
+        .findings
+        .iter()
+        .chain(&rules::check_shared(&shared, &policy).findings)
+    {
+        let places = finding
+            .related
+            .iter()
+            .map(|(at, _)| at)
+            .chain([&finding.at]);
         places.for_each(|at| lies_in(&at.document, at.span));
-        finding.fix.iter().for_each(|fix| can_apply(&finding.at.document, &fix.edits));
-        assert!(!finding.message().contains(steers_terminal), "{:?} is not one plain line", finding.message());
+        finding
+            .fix
+            .iter()
+            .for_each(|fix| can_apply(&finding.at.document, &fix.edits));
+        assert!(
+            !finding.message().contains(steers_terminal),
+            "{:?} is not one plain line",
+            finding.message()
+        );
     }
-    WorkspaceStatus::new(&shared, &workspace, &report, shared.active(), &|at| Some(at.span));
+    WorkspaceStatus::new(&shared, &workspace, &report, shared.active(), &|at| {
+        Some(at.span)
+    });
     for document in workspace.documents() {
-        ask(Scope { shared: &shared, workspace: Some(&workspace), document, around: None, neighbours: &[] }, &report);
+        ask(
+            Scope {
+                shared: &shared,
+                workspace: Some(&workspace),
+                document,
+                external: None,
+                neighbours: &[],
+            },
+            &report,
+        );
     }
     for document in shared.files.values().filter_map(File::document) {
-        ask(Scope { shared: &shared, workspace: None, document, around: None, neighbours: &[] }, &report);
+        ask(
+            Scope {
+                shared: &shared,
+                workspace: None,
+                document,
+                external: None,
+                neighbours: &[],
+            },
+            &report,
+        );
     }
 }
 
@@ -41,7 +76,9 @@ fn load(input: &str) -> (Shared, Workspace) {
     for (name, text) in files(input).filter(|(name, _)| !name.contains("..")) {
         let (folder, name, files) = match name.strip_prefix('/') {
             Some(name) if Shared::reads(name) => (&shared.root, name, &mut shared.files),
-            None if Workspace::reads(name) && !name.contains('/') => (&workspace.folder, name, &mut workspace.files),
+            None if Workspace::reads(name) && !name.contains('/') => {
+                (&workspace.folder, name, &mut workspace.files)
+            }
             _ => continue,
         };
         files.insert(name.into(), File::read(folder.join(name), Ok(text.into())));
@@ -51,14 +88,25 @@ fn load(input: &str) -> (Shared, Workspace) {
 
 fn ask(scope: Scope, report: &Report) {
     let (document, text) = (scope.document, scope.document.text());
-    lenses::in_document(scope, || report.clone().into()).iter().for_each(|lens| lies_in(document, lens.span));
-    outline::symbols(scope, Vec::new()).iter().for_each(|symbol| lies_in(document, symbol.span));
-    for offset in (1..=PLACES_ASKED).map(|step| text.floor_char_boundary(text.len() * step / PLACES_ASKED)) {
-        hover::at(scope, offset).iter().for_each(|&(_, span)| lies_in(document, span));
-        completion::at(scope, offset, TIME).iter().for_each(|item| lies_in(document, item.span));
+    lenses::in_document(scope, || report.clone().into())
+        .iter()
+        .for_each(|lens| lies_in(document, lens.span));
+    outline::symbols(scope, Vec::new())
+        .iter()
+        .for_each(|symbol| lies_in(document, symbol.span));
+    for offset in
+        (1..=PLACES_ASKED).map(|step| text.floor_char_boundary(text.len() * step / PLACES_ASKED))
+    {
+        hover::at(scope, offset)
+            .iter()
+            .for_each(|&(_, span)| lies_in(document, span));
+        completion::at(scope, offset, TIME)
+            .iter()
+            .for_each(|item| lies_in(document, item.span));
         if let Some((target, _)) = Target::at(scope, offset) {
-            let places =
-                navigation::definitions(scope, &target).into_iter().chain(navigation::references(scope, &target));
+            let places = navigation::definitions(scope, &target)
+                .into_iter()
+                .chain(navigation::references(scope, &target));
             places.for_each(|at| lies_in(&at.document, at.span));
         }
         for action in actions::at(scope, Span::at(offset), &report.findings, TIME) {
@@ -70,7 +118,10 @@ fn ask(scope: Scope, report: &Report) {
 }
 
 fn lies_in(document: &Document, span: Span) {
-    assert!(document.text().get(span.range()).is_some(), "{span:?} is not in {document:?}");
+    assert!(
+        document.text().get(span.range()).is_some(),
+        "{span:?} is not in {document:?}"
+    );
 }
 
 /// An editor refuses edits that overlap.
@@ -78,5 +129,8 @@ fn can_apply(document: &Document, edits: &[Edit]) {
     let mut spans: Vec<Span> = edits.iter().map(|edit| edit.span).collect();
     spans.sort();
     spans.iter().for_each(|&span| lies_in(document, span));
-    assert!(spans.is_sorted_by(|first, second| first.end <= second.start), "{edits:?} overlap");
+    assert!(
+        spans.is_sorted_by(|first, second| first.end <= second.start),
+        "{edits:?} overlap"
+    );
 }

@@ -84,7 +84,9 @@ impl Board {
     }
 
     pub fn note_pauses(&self, folder: &Path, ids: Vec<String>) {
-        self.new_pauses.lock().extend(ids.into_iter().map(|id| (folder.to_owned(), id)));
+        self.new_pauses
+            .lock()
+            .extend(ids.into_iter().map(|id| (folder.to_owned(), id)));
     }
 
     fn update(&self, session: &Session) {
@@ -93,24 +95,42 @@ impl Board {
         for (folder, outcome) in checked {
             let locate = |at: &_| converter.location(at);
             let root = layout::root_of(&folder).unwrap_or(&folder);
-            let shared = session.store.lock().get(&Unit::Shared(root.into())).map(|(shared, _)| shared);
+            let shared = session
+                .store
+                .lock()
+                .get(&Unit::Shared(root.into()))
+                .map(|(shared, _)| shared);
             let status = outcome.zip(shared).map(|((workspace, report), shared)| {
-                Arc::new(WorkspaceStatus::new(&shared, &workspace, &report, shared.active(), &locate))
+                Arc::new(WorkspaceStatus::new(
+                    &shared,
+                    &workspace,
+                    &report,
+                    shared.active(),
+                    &locate,
+                ))
             });
             let before = match status.clone() {
                 Some(status) => self.statuses.lock().insert(folder, status),
                 None => self.statuses.lock().remove(&folder),
             };
-            self.has_changed.fetch_or(before != status, Ordering::Relaxed);
+            self.has_changed
+                .fetch_or(before != status, Ordering::Relaxed);
         }
     }
 
     fn as_json(&self, session: &Session, roots: &[RootStatus]) -> Value {
         let statuses = self.statuses.lock().clone();
         let entries = statuses.iter().filter_map(|(folder, status)| {
-            let root = roots.iter().find(|root| layout::root_of(folder) == Some(&root.path))?;
+            let root = roots
+                .iter()
+                .find(|root| layout::root_of(folder) == Some(&root.path))?;
             let active = root.active.as_ref() == Some(&status.slug);
-            Some(Entry { status, root: &root.uri, uri: session.uri_of(folder), active })
+            Some(Entry {
+                status,
+                root: &root.uri,
+                uri: session.uri_of(folder),
+                active,
+            })
         });
         let mut workspaces: Vec<Entry> = entries.collect();
         workspaces.sort_by_key(|entry| !entry.active);
@@ -124,10 +144,21 @@ impl Board {
 }
 
 fn root_statuses(session: &Session) -> Vec<RootStatus> {
-    let shared: Vec<_> = session.store.lock().roots.values().filter_map(|root| root.shared.clone()).collect();
+    let shared: Vec<_> = session
+        .store
+        .lock()
+        .roots
+        .values()
+        .filter_map(|root| root.shared.clone())
+        .collect();
     let statuses = shared.iter().filter_map(|shared| {
         let (path, active) = (shared.root.clone(), shared.active().map(String::from));
-        Some(RootStatus { uri: session.uri_of(&path)?, path, active, afk: shared.is_afk() })
+        Some(RootStatus {
+            uri: session.uri_of(&path)?,
+            path,
+            active,
+            afk: shared.is_afk(),
+        })
     });
     statuses.collect()
 }
@@ -142,7 +173,10 @@ pub async fn status(session: &Arc<Session>, params: StatusParams) -> Value {
         }
         None => {
             watching::add_known_folders(session);
-            session.roots().into_iter().for_each(|root| watching::watch_root(session, root));
+            session
+                .roots()
+                .into_iter()
+                .for_each(|root| watching::watch_root(session, root));
         }
     }
     session.settled().await;
@@ -156,22 +190,35 @@ pub async fn run(session: Arc<Session>) {
     loop {
         board.wake.notified().await;
         tokio::time::sleep(DEBOUNCE).await;
-        session.typing.rest_or(|| !board.new_pauses.lock().is_empty()).await;
+        session
+            .typing
+            .rest_or(|| !board.new_pauses.lock().is_empty())
+            .await;
         session.settled().await;
         board.update(&session);
         let (profile, roots) = (session.profile(), root_statuses(&session));
         let new_pauses = std::mem::take(&mut *board.new_pauses.lock());
-        if !board.has_changed.swap(false, Ordering::Relaxed) && roots == known_roots && new_pauses.is_empty() {
+        if !board.has_changed.swap(false, Ordering::Relaxed)
+            && roots == known_roots
+            && new_pauses.is_empty()
+        {
             continue;
         }
         if profile.manages_buffers || board.was_asked.load(Ordering::Relaxed) {
             let mut status = board.as_json(&session, &roots);
-            let pauses = new_pauses.iter().map(|(folder, id)| json!({ "uri": session.uri_of(folder), "id": id }));
+            let pauses = new_pauses
+                .iter()
+                .map(|(folder, id)| json!({ "uri": session.uri_of(folder), "id": id }));
             status["new_pauses"] = pauses.collect();
-            session.client.send_notification::<StatusChanged>(status).await;
+            session
+                .client
+                .send_notification::<StatusChanged>(status)
+                .await;
         }
         for (folder, id) in new_pauses.iter().filter(|_| !profile.manages_buffers) {
-            session.tell(MessageType::WARNING, &pause_notice(board, folder, id)).await;
+            session
+                .tell(MessageType::WARNING, &pause_notice(board, folder, id))
+                .await;
         }
         if profile.lens_refresh && !session.buffers.is_empty() {
             let client = session.client.clone();
@@ -183,7 +230,20 @@ pub async fn run(session: Arc<Session>) {
 
 fn pause_notice(board: &Board, folder: &Path, id: &str) -> String {
     let status = board.statuses.lock().get(folder).cloned();
-    let question = status.and_then(|status| status.open_questions.iter().find(|open| open.id == id)?.question.clone());
-    let asks = question.map(|text| format!(": {}", excerpt(&text))).unwrap_or_default();
-    format!("{} waits on {}{asks}", excerpt(&layout::name_of(folder)), excerpt(id))
+    let question = status.and_then(|status| {
+        status
+            .open_questions
+            .iter()
+            .find(|open| open.id == id)?
+            .question
+            .clone()
+    });
+    let asks = question
+        .map(|text| format!(": {}", excerpt(&text)))
+        .unwrap_or_default();
+    format!(
+        "{} waits on {}{asks}",
+        excerpt(&layout::name_of(folder)),
+        excerpt(id)
+    )
 }

@@ -72,28 +72,45 @@ impl Buffer {
         }
     }
 
-    pub fn change(&mut self, version: i32, changes: &[TextDocumentContentChangeEvent], encoding: Encoding) {
+    pub fn change(
+        &mut self,
+        version: i32,
+        changes: &[TextDocumentContentChangeEvent],
+        encoding: Encoding,
+    ) {
         for change in changes {
             let [start, end] = match change.range {
-                Some(range) => [range.start, range.end].map(|position| self.character_at(position, encoding)),
+                Some(range) => {
+                    [range.start, range.end].map(|position| self.character_at(position, encoding))
+                }
                 None => [0, self.rope.len_chars()],
             };
             let (start, end) = (start.min(end), start.max(end));
             let before = self.rope.clone();
             self.rope.remove(start..end);
             self.rope.insert(start, &change.text);
-            self.tree.record(&before, start..end, &self.rope, change.text.len());
+            self.tree
+                .record(&before, start..end, &self.rope, change.text.len());
         }
         (self.version, self.revision, self.document) = (version, next_revision(), None);
-        if self.mirrored.take().is_some_and(|text| self.document().is_some_and(|now| same_content(now.text(), &text))) {
+        if self.mirrored.take().is_some_and(|text| {
+            self.document()
+                .is_some_and(|now| same_content(now.text(), &text))
+        }) {
             self.agree();
         }
     }
 
     /// The index in the rope of `position`, clamped to its line and rounded down to a character.
     fn character_at(&self, position: Position, encoding: Encoding) -> usize {
-        let Some(line) = self.rope.get_line(position.line as usize) else { return self.rope.len_chars() };
-        let ending = line.chars_at(line.len_chars()).reversed().take_while(|c| matches!(c, '\n' | '\r')).count();
+        let Some(line) = self.rope.get_line(position.line as usize) else {
+            return self.rope.len_chars();
+        };
+        let ending = line
+            .chars_at(line.len_chars())
+            .reversed()
+            .take_while(|c| matches!(c, '\n' | '\r'))
+            .count();
         let column = position.character as usize;
         let index = match encoding {
             Encoding::Utf8 => line.byte_to_char(column.min(line.len_bytes())),
@@ -106,7 +123,8 @@ impl Buffer {
     /// The present text, unless it is far over the limit.
     pub fn document(&mut self) -> Option<Arc<Document>> {
         let read = || Document::new(self.path.clone(), String::from(&self.rope));
-        (self.rope.len_bytes() <= MAX_BUFFER_BYTES).then(|| self.document.get_or_insert_with(read).clone())
+        (self.rope.len_bytes() <= MAX_BUFFER_BYTES)
+            .then(|| self.document.get_or_insert_with(read).clone())
     }
 
     pub fn syntax(&mut self) -> Option<Arc<Syntax>> {
@@ -139,17 +157,28 @@ impl Buffer {
 
     /// Compares the buffer with the disk's text.
     pub fn relation(&mut self, on_disk: Option<&str>) -> Relation {
-        let Some(unsaved) = self.document() else { return Relation::TooLarge };
+        let Some(unsaved) = self.document() else {
+            return Relation::TooLarge;
+        };
         if on_disk.is_some_and(|text| same_content(text, unsaved.text())) {
             Relation::InSync
-        } else if self.agreed.as_ref().is_some_and(|agreed| same_content(agreed.text(), unsaved.text())) {
+        } else if self
+            .agreed
+            .as_ref()
+            .is_some_and(|agreed| same_content(agreed.text(), unsaved.text()))
+        {
             Relation::Behind
         } else {
             // Around a save, our copy of the file may be older than the disk, or caught while it was empty.
             let settled = on_disk.filter(|text| self.saved.is_none() && !text.is_empty());
-            let has_diverged =
-                settled.zip(self.agreed.as_ref()).is_some_and(|(text, base)| !same_content(base.text(), text));
-            Relation::Edited { unsaved, base: self.agreed.clone(), has_diverged }
+            let has_diverged = settled
+                .zip(self.agreed.as_ref())
+                .is_some_and(|(text, base)| !same_content(base.text(), text));
+            Relation::Edited {
+                unsaved,
+                base: self.agreed.clone(),
+                has_diverged,
+            }
         }
     }
 }

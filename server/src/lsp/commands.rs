@@ -50,18 +50,39 @@ pub fn command(title: String, invocation: Invocation, uri: &Url) -> Command {
         human: invocation.is_human,
         typed: None,
     };
-    Command { title, command: COMMANDS[invocation.verb as usize].1.into(), arguments: Some(vec![json!(argument)]) }
+    Command {
+        title,
+        command: COMMANDS[invocation.verb as usize].1.into(),
+        arguments: Some(vec![json!(argument)]),
+    }
 }
 
-pub async fn execute(session: &Arc<Session>, params: ExecuteCommandParams) -> jsonrpc::Result<Option<Value>> {
-    let known = COMMANDS.into_iter().find(|&(_, name)| name == params.command);
-    let unknown = || jsonrpc::Error::invalid_params(format!("there is no command `{}`", excerpt(&params.command)));
+pub async fn execute(
+    session: &Arc<Session>,
+    params: ExecuteCommandParams,
+) -> jsonrpc::Result<Option<Value>> {
+    let known = COMMANDS
+        .into_iter()
+        .find(|&(_, name)| name == params.command);
+    let unknown = || {
+        jsonrpc::Error::invalid_params(format!(
+            "there is no command `{}`",
+            excerpt(&params.command)
+        ))
+    };
     let (verb, _) = known.ok_or_else(unknown)?;
-    let argument = serde_json::from_value::<Argument>(params.arguments.into_iter().next().unwrap_or_default());
-    let malformed =
-        |error| format!("the one argument must be {{\"uri\", \"id\", \"text\"}}, with text optional: {error}");
+    let argument =
+        serde_json::from_value::<Argument>(params.arguments.into_iter().next().unwrap_or_default());
+    let malformed = |error| {
+        format!(
+            "the one argument must be {{\"uri\", \"id\", \"text\"}}, with text optional: {error}"
+        )
+    };
     let argument = argument.map_err(|error| jsonrpc::Error::invalid_params(malformed(error)))?;
-    let folder = session.path_of(&argument.uri).as_deref().and_then(layout::workspace_of);
+    let folder = session
+        .path_of(&argument.uri)
+        .as_deref()
+        .and_then(layout::workspace_of);
     let order = folder.map(|folder| {
         Order::new(
             session,
@@ -76,7 +97,8 @@ pub async fn execute(session: &Arc<Session>, params: ExecuteCommandParams) -> js
             },
         )
     });
-    let order = order.ok_or_else(|| CommandError::NoWorkspace(excerpt(argument.uri.as_str()).into()));
+    let order =
+        order.ok_or_else(|| CommandError::NoWorkspace(excerpt(argument.uri.as_str()).into()));
     // In a task of its own, a write is seen through even if the request is cancelled.
     match tokio::spawn(carry_out(session.clone(), order)).await {
         Ok(Ok(result)) => Ok(Some(result)),
@@ -90,11 +112,20 @@ pub async fn execute(session: &Arc<Session>, params: ExecuteCommandParams) -> js
     }
 }
 
-async fn carry_out(session: Arc<Session>, order: Result<Order, CommandError>) -> Result<Value, CommandError> {
+async fn carry_out(
+    session: Arc<Session>,
+    order: Result<Order, CommandError>,
+) -> Result<Value, CommandError> {
     let outcome = async { write_and_show(&session, order?).await }.await;
     // Not every client shows an error reply.
-    if let Some(obstacle) = outcome.as_ref().err().filter(|_| !session.profile().manages_buffers) {
-        session.tell(MessageType::ERROR, &obstacle.to_string()).await;
+    if let Some(obstacle) = outcome
+        .as_ref()
+        .err()
+        .filter(|_| !session.profile().manages_buffers)
+    {
+        session
+            .tell(MessageType::ERROR, &obstacle.to_string())
+            .await;
     }
     outcome
 }
@@ -102,30 +133,57 @@ async fn carry_out(session: Arc<Session>, order: Result<Order, CommandError>) ->
 async fn write_and_show(session: &Arc<Session>, order: Order) -> Result<Value, CommandError> {
     let (folder, owned) = (order.folder.clone(), session.clone());
     let writing = tokio::task::spawn_blocking(move || order.write(&owned));
-    let written = writing.await.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic()));
+    let written = writing
+        .await
+        .unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic()));
     let unit = Unit::Workspace(folder.clone());
     session.reread(&unit);
     let (committed, revisions, outcome) = written.inspect_err(|obstacle| {
         if let CommandError::NoAnswer(id) = obstacle {
-            tokio::spawn(mirror::lead_to_answer(session.clone(), folder.join(QUESTIONS), id.clone()));
+            tokio::spawn(mirror::lead_to_answer(
+                session.clone(),
+                folder.join(QUESTIONS),
+                id.clone(),
+            ));
         }
     })?;
     let Committed { before, resolution } = committed;
-    let texts = files(&before).into_iter().zip(files(&resolution.texts)).zip(revisions);
+    let texts = files(&before)
+        .into_iter()
+        .zip(files(&resolution.texts))
+        .zip(revisions);
     let changed = texts.filter(|((old, new), _)| old != new);
-    let changed: Vec<Written> =
-        changed.map(|((_, (name, text)), revision)| Written { path: folder.join(name), text, revision }).collect();
+    let changed: Vec<Written> = changed
+        .map(|((_, (name, text)), revision)| Written {
+            path: folder.join(name),
+            text,
+            revision,
+        })
+        .collect();
     let needs_reload = mirror::show(session, &unit, &changed).await;
-    let uris: Vec<Url> = changed.iter().filter_map(|file| session.uri_of(&file.path)).collect();
-    let sentences: Vec<&str> =
-        outcome.steps.iter().flatten().chain(&outcome.budget_warning).map(String::as_str).collect();
+    let uris: Vec<Url> = changed
+        .iter()
+        .filter_map(|file| session.uri_of(&file.path))
+        .collect();
+    let sentences: Vec<&str> = outcome
+        .steps
+        .iter()
+        .flatten()
+        .chain(&outcome.budget_warning)
+        .map(String::as_str)
+        .collect();
     let (message, next) = (sentences.join(" "), &outcome);
     if !session.profile().manages_buffers {
         // What to do comes first, since a status line cuts the message off.
         let saved = needs_reload.then(|| "Saved; run :reload.".to_owned());
-        let lines: Vec<String> = saved.into_iter().chain([message.clone()]).chain(next.closing_lines()).collect();
+        let lines: Vec<String> = saved
+            .into_iter()
+            .chain([message.clone()])
+            .chain(next.closing_lines())
+            .collect();
         session.tell(MessageType::INFO, &lines.join(" ")).await;
     }
-    let next = json!({ "command": next.command, "advice": next.advice, "paused_on": next.paused_on });
+    let next =
+        json!({ "command": next.command, "advice": next.advice, "paused_on": next.paused_on });
     Ok(json!({ "message": message, "next": next, "files": uris }))
 }

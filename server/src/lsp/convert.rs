@@ -20,19 +20,35 @@ pub fn narrow(number: usize) -> u32 {
 
 impl<'a> Converter<'a> {
     pub fn new(session: &'a Session) -> Self {
-        Self { session, profile: session.profile() }
+        Self {
+            session,
+            profile: session.profile(),
+        }
     }
 
     /// The columns that a BOM takes on `line`. Few clients keep one in the buffer, but those that do count it.
     fn bom_width(&self, document: &Document, line: usize) -> usize {
-        let has_bom = line == 0 && self.session.buffers.get(document.path()).is_some_and(|buffer| buffer.has_bom());
-        if has_bom { self.profile.encoding.width(BOM) } else { 0 }
+        let has_bom = line == 0
+            && self
+                .session
+                .buffers
+                .get(document.path())
+                .is_some_and(|buffer| buffer.has_bom());
+        if has_bom {
+            self.profile.encoding.width(BOM)
+        } else {
+            0
+        }
     }
 
     pub fn offset(&self, document: &Document, position: lsp::Position) -> usize {
         let line = position.line as usize;
         let column = (position.character as usize).saturating_sub(self.bom_width(document, line));
-        document.lines().offset(document.text(), Position { line, column }, self.profile.encoding)
+        document.lines().offset(
+            document.text(),
+            Position { line, column },
+            self.profile.encoding,
+        )
     }
 
     pub fn span(&self, document: &Document, range: lsp::Range) -> Span {
@@ -43,18 +59,27 @@ impl<'a> Converter<'a> {
     pub fn range(&self, document: &Document, span: Span) -> lsp::Range {
         let [start, end] = [span.start, span.end].map(|offset| {
             let Position { line, column } = document.position(offset, self.profile.encoding);
-            lsp::Position::new(narrow(line), narrow(column + self.bom_width(document, line)))
+            lsp::Position::new(
+                narrow(line),
+                narrow(column + self.bom_width(document, line)),
+            )
         });
         lsp::Range { start, end }
     }
 
     pub fn location(&self, at: &Location) -> Option<lsp::Location> {
-        Some(lsp::Location { uri: self.session.uri_of(at.path())?, range: self.range(&at.document, at.span) })
+        Some(lsp::Location {
+            uri: self.session.uri_of(at.path())?,
+            range: self.range(&at.document, at.span),
+        })
     }
 
     pub fn diagnostic(&self, finding: &Finding) -> lsp::Diagnostic {
         let related = finding.related.iter().filter_map(|(at, label)| {
-            Some(lsp::DiagnosticRelatedInformation { location: self.location(at)?, message: label.clone() })
+            Some(lsp::DiagnosticRelatedInformation {
+                location: self.location(at)?,
+                message: label.clone(),
+            })
         });
         lsp::Diagnostic {
             range: self.range(&finding.at.document, finding.at.span),
@@ -73,7 +98,10 @@ impl<'a> Converter<'a> {
     }
 
     pub fn text_edit(&self, document: &Document, edit: &Edit) -> lsp::TextEdit {
-        lsp::TextEdit { range: self.range(document, edit.span), new_text: edit.text.clone() }
+        lsp::TextEdit {
+            range: self.range(document, edit.span),
+            new_text: edit.text.clone(),
+        }
     }
 
     /// `edits` of `document`, which is the text that the buffer at `uri` had at `version`.
@@ -89,7 +117,13 @@ impl<'a> Converter<'a> {
             return lsp::WorkspaceEdit::new([(uri, edits.collect())].into());
         }
         let text_document = lsp::OptionalVersionedTextDocumentIdentifier { uri, version };
-        let edit = lsp::TextDocumentEdit { text_document, edits: edits.map(lsp::OneOf::Left).collect() };
-        lsp::WorkspaceEdit { document_changes: Some(lsp::DocumentChanges::Edits(vec![edit])), ..Default::default() }
+        let edit = lsp::TextDocumentEdit {
+            text_document,
+            edits: edits.map(lsp::OneOf::Left).collect(),
+        };
+        lsp::WorkspaceEdit {
+            document_changes: Some(lsp::DocumentChanges::Edits(vec![edit])),
+            ..Default::default()
+        }
     }
 }

@@ -45,14 +45,18 @@ fn read_frame(input: &mut impl BufRead) -> Option<Frame> {
         }
         has_header |= !line.trim().is_empty();
     }
-    let Some(length) = length else { return Some(Err("the message has no valid Content-Length")) };
+    let Some(length) = length else {
+        return Some(Err("the message has no valid Content-Length"));
+    };
     let mut body = input.take(length);
     if length > MAX_MESSAGE_BYTES {
         io::copy(&mut body, &mut io::sink()).ok()?;
         return Some(Err("the message is over the limit of 64 MiB"));
     }
     let mut bytes = Vec::new();
-    body.read_to_end(&mut bytes).ok().filter(|&read| read as u64 == length)?;
+    body.read_to_end(&mut bytes)
+        .ok()
+        .filter(|&read| read as u64 == length)?;
     Some(Ok(bytes))
 }
 
@@ -61,7 +65,11 @@ fn end_of_line(input: &mut impl BufRead) -> Option<Vec<u8>> {
     let mut line = Vec::new();
     while !line.ends_with(b"\n") {
         line.drain(..line.len().saturating_sub(MAX_HEADER_BYTES));
-        input.take(MAX_HEADER_BYTES as u64).read_until(b'\n', &mut line).ok().filter(|&read| read > 0)?;
+        input
+            .take(MAX_HEADER_BYTES as u64)
+            .read_until(b'\n', &mut line)
+            .ok()
+            .filter(|&read| read > 0)?;
     }
     Some(line)
 }

@@ -88,19 +88,32 @@ fn decode(frame: Frame) -> Message {
     let mut message = match frame.map_err(String::from).and_then(parse) {
         Ok(message) => message,
         Err(cause) => {
-            let error = Error { message: cause.into(), ..Error::parse_error() };
+            let error = Error {
+                message: cause.into(),
+                ..Error::parse_error()
+            };
             return Message::Malformed(Some(Response::from_error(Id::Null, error)));
         }
     };
-    if message.get("method").is_none() && (message.get("result").is_some() || message.get("error").is_some()) {
+    if message.get("method").is_none()
+        && (message.get("result").is_some() || message.get("error").is_some())
+    {
         return serde_json::from_value(message).map_or(Message::Malformed(None), Message::Answer);
     }
-    let id = message.get("id").and_then(|id| serde_json::from_value::<Id>(id.clone()).ok());
+    let id = message
+        .get("id")
+        .and_then(|id| serde_json::from_value::<Id>(id.clone()).ok());
     let Some(method) = message["method"].as_str().map(String::from) else {
-        return Message::Malformed(Some(Response::from_error(id.unwrap_or(Id::Null), Error::invalid_request())));
+        return Message::Malformed(Some(Response::from_error(
+            id.unwrap_or(Id::Null),
+            Error::invalid_request(),
+        )));
     };
     if id.is_none() && message.get("id").is_some() {
-        return Message::Malformed(Some(Response::from_error(Id::Null, Error::invalid_request())));
+        return Message::Malformed(Some(Response::from_error(
+            Id::Null,
+            Error::invalid_request(),
+        )));
     }
     let params = match (method.as_str(), message["params"].take()) {
         ("shutdown", _) => None,
@@ -108,15 +121,33 @@ fn decode(frame: Frame) -> Message {
         ("textDocument/didChange", params) => Some(with_clamped_positions(params)),
         (_, params) => Some(params).filter(|params| !params.is_null()),
     };
-    let request = params.into_iter().fold(Request::build(method), |request, params| request.params(params));
-    Message::Call(id.into_iter().fold(request, |request, id| request.id(id)).finish())
+    let request = params
+        .into_iter()
+        .fold(Request::build(method), |request, params| {
+            request.params(params)
+        });
+    Message::Call(
+        id.into_iter()
+            .fold(request, |request, id| request.id(id))
+            .finish(),
+    )
 }
 
 /// Brings each line and column of a change into the protocol's range, since dropping the change would put our copy
 /// out of step for good.
 fn with_clamped_positions(mut params: Value) -> Value {
-    for change in params.get_mut("contentChanges").and_then(Value::as_array_mut).into_iter().flatten() {
-        for pointer in ["/range/start/line", "/range/start/character", "/range/end/line", "/range/end/character"] {
+    for change in params
+        .get_mut("contentChanges")
+        .and_then(Value::as_array_mut)
+        .into_iter()
+        .flatten()
+    {
+        for pointer in [
+            "/range/start/line",
+            "/range/start/character",
+            "/range/end/line",
+            "/range/end/character",
+        ] {
             if let Some(number) = change.pointer_mut(pointer) {
                 *number = number.as_f64().map(|number| number as u32).into();
             }
@@ -129,9 +160,15 @@ fn with_clamped_positions(mut params: Value) -> Value {
 ///
 /// An editor's buffer can hold one, and dropping that change would put our copy out of step for good.
 fn without_lone_surrogates(mut json: String) -> String {
-    let unit_at = |json: &str, at: usize| u16::from_str_radix(json.get(at..at + 6)?.strip_prefix("\\u")?, 16).ok();
+    let unit_at = |json: &str, at: usize| {
+        u16::from_str_radix(json.get(at..at + 6)?.strip_prefix("\\u")?, 16).ok()
+    };
     let mut at = 0;
-    while let Some(found) = json.as_bytes().get(at..).and_then(|rest| memchr::memchr(b'\\', rest)) {
+    while let Some(found) = json
+        .as_bytes()
+        .get(at..)
+        .and_then(|rest| memchr::memchr(b'\\', rest))
+    {
         at += found;
         match (unit_at(&json, at), unit_at(&json, at + 6)) {
             (Some(0xD800..=0xDBFF), Some(0xDC00..=0xDFFF)) => at += 6,

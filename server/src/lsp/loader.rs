@@ -52,9 +52,19 @@ fn perform(session: &Arc<Session>, job: Job) {
         Job::Scan(root) => {
             load_shared(session, &root);
             reload(session, &root, |_, _| true);
-            let shared = session.store.lock().get(&Unit::Shared(root.clone())).map(|(shared, _)| shared);
-            let folders = shared.iter().flat_map(|_| disk::workspace_folders(&root.join(layout::WORK)));
-            folders.for_each(|folder| session.loads.push(Job::Load(Unit::Workspace(folder)), Priority::Background));
+            let shared = session
+                .store
+                .lock()
+                .get(&Unit::Shared(root.clone()))
+                .map(|(shared, _)| shared);
+            let folders = shared
+                .iter()
+                .flat_map(|_| disk::workspace_folders(&root.join(layout::WORK)));
+            folders.for_each(|folder| {
+                session
+                    .loads
+                    .push(Job::Load(Unit::Workspace(folder)), Priority::Background)
+            });
             if session.loads.waiting() >= LONG_LOAD && session.profile().progress {
                 tokio::spawn(report_progress(session.clone()));
             }
@@ -69,13 +79,28 @@ fn reload(session: &Session, root: &Path, is_affected: fn(&Loaded, &Relatives) -
         served.relatives = relatives.clone();
         served.workspaces.values().cloned().collect::<Vec<_>>()
     });
-    for loaded in all.iter().flatten().filter(|loaded| is_affected(loaded, &relatives)) {
-        session.loads.push(Job::Load(Unit::Workspace(loaded.workspace.folder.clone())), Priority::Background);
+    for loaded in all
+        .iter()
+        .flatten()
+        .filter(|loaded| is_affected(loaded, &relatives))
+    {
+        session.loads.push(
+            Job::Load(Unit::Workspace(loaded.workspace.folder.clone())),
+            Priority::Background,
+        );
     }
 }
 
-fn is_affected_by_relatives(Loaded { needs, around, .. }: &Loaded, relatives: &Relatives) -> bool {
-    needs.parent.is_some() || around.is_continued.is_some_and(|was| was != relatives.is_continued(&needs.slug))
+fn is_affected_by_relatives(
+    Loaded {
+        needs, external, ..
+    }: &Loaded,
+    relatives: &Relatives,
+) -> bool {
+    needs.parent.is_some()
+        || external
+            .is_continued
+            .is_some_and(|was| was != relatives.is_continued(&needs.slug))
 }
 
 fn load_shared(session: &Session, root: &Path) {
@@ -92,22 +117,37 @@ fn load_shared(session: &Session, root: &Path) {
 
 fn load_workspace(session: &Arc<Session>, folder: &Path) {
     let unit = Unit::Workspace(folder.into());
-    let known = with_root(session, unit.root(), |served| Some((served.shared.clone()?, served.relatives.clone())));
-    let Some((shared, relatives)) = known.flatten() else { return };
+    let known = with_root(session, unit.root(), |served| {
+        Some((served.shared.clone()?, served.relatives.clone()))
+    });
+    let Some((shared, relatives)) = known.flatten() else {
+        return;
+    };
     let workspace = disk::load_workspace(folder);
     let needs = RequiredInputs::new(&shared, &view::with_buffers(session, &workspace), false);
-    let loaded =
-        Arc::new(Loaded { around: disk::read_external_inputs(&workspace, &needs, &relatives), needs, workspace });
+    let loaded = Arc::new(Loaded {
+        external: disk::read_external_inputs(&workspace, &needs, &relatives),
+        needs,
+        workspace,
+    });
     let news = with_root(session, unit.root(), |served| {
         served.workspaces.insert(folder.into(), loaded.clone());
-        if layout::is_archived(folder) { News::default() } else { served.pauses.news(&loaded.workspace) }
+        if layout::is_archived(folder) {
+            News::default()
+        } else {
+            served.pauses.news(&loaded.workspace)
+        }
     });
     let News { open, broken } = news.unwrap_or_default();
     session.board.note_pauses(folder, open);
     if !broken.is_empty() {
-        tokio::spawn(pauses::warn_if_still_broken(session.clone(), unit.clone(), broken));
+        tokio::spawn(pauses::warn_if_still_broken(
+            session.clone(),
+            unit.clone(),
+            broken,
+        ));
     }
-    watching::watch_sources(session, &unit, &loaded.around.sources);
+    watching::watch_sources(session, &unit, &loaded.external.sources);
     session.recheck(unit);
 }
 
@@ -117,21 +157,47 @@ fn with_root<T>(session: &Session, root: &Path, action: impl FnOnce(&mut Root) -
 }
 
 async fn report_progress(session: Arc<Session>) {
-    let token = ProgressToken::String(format!("devrites/load/{}", session.client.next_request_id()));
+    let token = ProgressToken::String(format!(
+        "devrites/load/{}",
+        session.client.next_request_id()
+    ));
     let total = session.loads.waiting().max(1);
-    let create = WorkDoneProgressCreateParams { token: token.clone() };
-    if session.client.send_request::<WorkDoneProgressCreate>(create).await.is_err() {
+    let create = WorkDoneProgressCreateParams {
+        token: token.clone(),
+    };
+    if session
+        .client
+        .send_request::<WorkDoneProgressCreate>(create)
+        .await
+        .is_err()
+    {
         return;
     }
     let send = |progress| {
-        let params = ProgressParams { token: token.clone(), value: ProgressParamsValue::WorkDone(progress) };
+        let params = ProgressParams {
+            token: token.clone(),
+            value: ProgressParamsValue::WorkDone(progress),
+        };
         session.client.send_notification::<Progress>(params)
     };
     let title = format!("DevRites: reading {}", counted(total, "workspace"));
-    send(WorkDoneProgress::Begin(WorkDoneProgressBegin { title, percentage: Some(0), ..Default::default() })).await;
-    while tokio::time::timeout(PROGRESS_INTERVAL, session.settled()).await.is_err() {
-        let percentage = u32::try_from(total.saturating_sub(session.loads.waiting()) * 100 / total).ok();
-        send(WorkDoneProgress::Report(WorkDoneProgressReport { percentage, ..Default::default() })).await;
+    send(WorkDoneProgress::Begin(WorkDoneProgressBegin {
+        title,
+        percentage: Some(0),
+        ..Default::default()
+    }))
+    .await;
+    while tokio::time::timeout(PROGRESS_INTERVAL, session.settled())
+        .await
+        .is_err()
+    {
+        let percentage =
+            u32::try_from(total.saturating_sub(session.loads.waiting()) * 100 / total).ok();
+        send(WorkDoneProgress::Report(WorkDoneProgressReport {
+            percentage,
+            ..Default::default()
+        }))
+        .await;
     }
     send(WorkDoneProgress::End(Default::default())).await;
 }

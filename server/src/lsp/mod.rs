@@ -38,7 +38,10 @@ pub fn serve() -> ExitCode {
         .with_max_level(tracing::Level::WARN)
         .log_internal_errors(false)
         .init();
-    let runtime = match tokio::runtime::Builder::new_current_thread().enable_time().build() {
+    let runtime = match tokio::runtime::Builder::new_current_thread()
+        .enable_time()
+        .build()
+    {
         Ok(runtime) => runtime,
         Err(error) => {
             tracing::error!("cannot start: {error}");

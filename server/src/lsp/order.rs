@@ -11,7 +11,9 @@ use crate::model::State;
 use crate::model::artifact::{QUESTIONS, STATE};
 use crate::model::questions::{Question, Questions, Status};
 use crate::project::ResolveOutcome;
-use crate::resolve::{Context, Request, ResolveError, Texts, differs_only_in_typed_answer, resolve};
+use crate::resolve::{
+    Context, Request, ResolveError, Texts, differs_only_in_typed_answer, resolve,
+};
 use crate::text::{excerpt, one_line};
 use crate::workspace::Document;
 
@@ -30,7 +32,9 @@ pub enum CommandError {
     TwoAnswers(String),
     #[error("questions.md on disk has a typed answer to {} that this buffer lacks; reload it, and try again", excerpt(.0))]
     UnseenAnswer(String),
-    #[error("the typed answer changed while the command waited for the lock; try again when it is complete")]
+    #[error(
+        "the typed answer changed while the command waited for the lock; try again when it is complete"
+    )]
     StillTyping,
     #[error("{0} is not a file of a workspace in .devrites/work/")]
     NoWorkspace(String),
@@ -56,12 +60,22 @@ pub fn files(texts: &Texts) -> [(&'static str, &str); 2] {
 
 impl Order {
     pub fn new(session: &Session, folder: PathBuf, invocation: Invocation) -> Self {
-        let questions_shown = session.buffers.get_mut(&folder.join(QUESTIONS)).and_then(|mut buffer| buffer.document());
-        Self { folder, invocation, questions_shown }
+        let questions_shown = session
+            .buffers
+            .get_mut(&folder.join(QUESTIONS))
+            .and_then(|mut buffer| buffer.document());
+        Self {
+            folder,
+            invocation,
+            questions_shown,
+        }
     }
 
     /// Also gives the revision at which each of the two buffers was found to hold nothing that would be lost.
-    pub fn write(self, session: &Session) -> Result<(Committed, [Option<u64>; 2], ResolveOutcome), CommandError> {
+    pub fn write(
+        self,
+        session: &Session,
+    ) -> Result<(Committed, [Option<u64>; 2], ResolveOutcome), CommandError> {
         let mut revisions = [None; 2];
         let plan = |on_disk: &Texts| {
             let [questions, state] = files(on_disk).map(|(name, text)| {
@@ -79,7 +93,9 @@ impl Order {
             request.shown_question.clone_from(&self.invocation.question);
             match &self.invocation.typed {
                 Some(edited) => request.edited_answers = vec![edited.clone()],
-                None if session.profile().manages_buffers => request.edited_answers.clone_from(&typed),
+                None if session.profile().manages_buffers => {
+                    request.edited_answers.clone_from(&typed)
+                }
                 None => {}
             }
             request.unsaved_answers = typed;
@@ -87,7 +103,9 @@ impl Order {
         };
         let mut committed = Transaction::begin(&self.folder, Deadline::from_now())?.commit(plan)?;
         committed.resolution.refusal.take().map_or(Ok(()), Err)?;
-        let is_active = session.active_beside(&self.folder).is_some_and(|slug| self.folder.ends_with(slug));
+        let is_active = session
+            .active_beside(&self.folder)
+            .is_some_and(|slug| self.folder.ends_with(slug));
         let outcome = ResolveOutcome::new(&self.folder, &committed, is_active);
         Ok((committed, revisions, outcome))
     }
@@ -97,27 +115,52 @@ impl Order {
         let Invocation { verb, id, text, .. } = &self.invocation;
         let typed = |questions: &str| {
             let (questions, state) = (Questions::parse(questions), State::parse(&on_disk.state));
-            Vec::from_iter(questions.roster(Some(&state)).get(id).into_iter().flat_map(Question::typed_answers))
+            Vec::from_iter(
+                questions
+                    .question_list(Some(&state))
+                    .get(id)
+                    .into_iter()
+                    .flat_map(Question::typed_answers),
+            )
         };
         let saved = typed(&on_disk.questions);
-        let shown = self.questions_shown.as_ref().map(|shown| typed(shown.text()));
+        let shown = self
+            .questions_shown
+            .as_ref()
+            .map(|shown| typed(shown.text()));
         // Whether recording `text` would erase a saved answer that is not among those that the user has `seen`.
-        let erases =
-            |text: &str, seen: &[String]| saved.iter().any(|old| *old != one_line(text) && !seen.contains(old));
+        let erases = |text: &str, seen: &[String]| {
+            saved
+                .iter()
+                .any(|old| *old != one_line(text) && !seen.contains(old))
+        };
         match buffer {
             _ if *verb == Verb::ClearPause => require_saved(QUESTIONS, buffer).map(|()| Vec::new()),
-            Relation::Behind if text.as_ref().zip(shown.as_ref()).is_some_and(|(text, seen)| erases(text, seen)) => {
+            Relation::Behind
+                if text
+                    .as_ref()
+                    .zip(shown.as_ref())
+                    .is_some_and(|(text, seen)| erases(text, seen)) =>
+            {
                 Err(CommandError::UnseenAnswer(id.clone()))
             }
             Relation::Edited { unsaved, base, .. } => {
-                let mut bases = base.iter().map(|base| base.text()).chain([&*on_disk.questions]);
-                let Some(base) = bases.find(|base| differs_only_in_typed_answer(unsaved.text(), base, id)) else {
+                let mut bases = base
+                    .iter()
+                    .map(|base| base.text())
+                    .chain([&*on_disk.questions]);
+                let Some(base) =
+                    bases.find(|base| differs_only_in_typed_answer(unsaved.text(), base, id))
+                else {
                     return require_saved(QUESTIONS, buffer).map(|()| Vec::new());
                 };
                 let now = typed(unsaved.text());
                 if shown.is_some_and(|shown| shown != now) {
                     Err(CommandError::StillTyping)
-                } else if erases(text.as_ref().or(now.first()).map_or("", String::as_str), &typed(base)) {
+                } else if erases(
+                    text.as_ref().or(now.first()).map_or("", String::as_str),
+                    &typed(base),
+                ) {
                     Err(CommandError::UnseenAnswer(id.clone()))
                 } else {
                     Ok(now)
@@ -139,9 +182,14 @@ impl Order {
             (Verb::Resolve, Some(text)) => Request::close(id, Status::Answered, &text)?,
             (Verb::Resolve, None) => {
                 // Nobody should type an answer only to hear that it could never have been recorded.
-                let trial =
-                    resolve(on_disk, &[Request::close(id, Status::Answered, "?")?], Context { slug: "", time: "" });
-                return Err(trial.refusal.map_or(CommandError::NoAnswer(id.clone()), CommandError::from));
+                let trial = resolve(
+                    on_disk,
+                    &[Request::close(id, Status::Answered, "?")?],
+                    Context { slug: "", time: "" },
+                );
+                return Err(trial
+                    .refusal
+                    .map_or(CommandError::NoAnswer(id.clone()), CommandError::from));
             }
         })
     }
@@ -150,7 +198,9 @@ impl Order {
 fn require_saved(name: &'static str, buffer: &Relation) -> Result<(), CommandError> {
     match buffer {
         Relation::InSync | Relation::Behind => Ok(()),
-        Relation::Edited { has_diverged: true, .. } => Err(CommandError::Diverged(name)),
+        Relation::Edited {
+            has_diverged: true, ..
+        } => Err(CommandError::Diverged(name)),
         Relation::Edited { .. } | Relation::TooLarge => Err(CommandError::Unsaved(name)),
     }
 }

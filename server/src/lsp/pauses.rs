@@ -35,7 +35,10 @@ pub struct News {
 impl Pauses {
     /// For a root that was made while the server ran, where every pause is news.
     pub fn in_new_root() -> Self {
-        Self { original: Some(Arc::default()), ..Self::default() }
+        Self {
+            original: Some(Arc::default()),
+            ..Self::default()
+        }
     }
 
     pub fn note_workspaces(&mut self, shared: &Shared) {
@@ -44,37 +47,73 @@ impl Pauses {
 
     /// What is new in `workspace`, as just read from the disk.
     pub fn news(&mut self, workspace: &Workspace) -> News {
-        let was_there = self.original.as_ref().is_none_or(|slugs| slugs.contains(&workspace.slug));
+        let was_there = self
+            .original
+            .as_ref()
+            .is_none_or(|slugs| slugs.contains(&workspace.slug));
         let is_first_look = was_there && !self.known.contains_key(&workspace.slug);
         let known = self.known.entry(workspace.slug.clone()).or_default();
-        let (Some(state), roster) = (workspace.state(), workspace.roster()) else { return News::default() };
+        let (Some(state), question_list) = (workspace.state(), workspace.question_list()) else {
+            return News::default();
+        };
         // A file that is caught half-written must not make an old pause new again.
         let is_over = |id: &str| {
             (!state.fields.is_empty() && !state.is_paused_on(id))
-                || roster.get(id).and_then(Question::outcome).is_some()
+                || question_list.get(id).and_then(Question::outcome).is_some()
         };
         known.retain(|id| !is_over(id));
-        let sound = roster.sound_pauses(state.model).map(|(pause, _)| pause.id);
-        let open = sound.filter(|&id| known.insert(id.into()) && !is_first_look).map(String::from).collect();
+        let sound = question_list
+            .sound_pauses(state.model)
+            .map(|(pause, _)| pause.id);
+        let open = sound
+            .filter(|&id| known.insert(id.into()) && !is_first_look)
+            .map(String::from)
+            .collect();
         let broken: BTreeSet<String> = broken_pauses(workspace).map(String::from).collect();
-        let before = self.known_broken.insert(workspace.slug.clone(), broken.clone()).unwrap_or_default();
-        News { open, broken: broken.difference(&before).filter(|_| !is_first_look).cloned().collect() }
+        let before = self
+            .known_broken
+            .insert(workspace.slug.clone(), broken.clone())
+            .unwrap_or_default();
+        News {
+            open,
+            broken: broken
+                .difference(&before)
+                .filter(|_| !is_first_look)
+                .cloned()
+                .collect(),
+        }
     }
 }
 
 fn broken_pauses(workspace: &Workspace) -> impl Iterator<Item = &str> {
-    let ids = workspace.state().into_iter().flat_map(|state| state.model.distinct_pauses()).map(|pause| pause.id);
-    ids.filter(|id| workspace.roster().get(id).and_then(Question::status).is_none())
+    let ids = workspace
+        .state()
+        .into_iter()
+        .flat_map(|state| state.model.distinct_pauses())
+        .map(|pause| pause.id);
+    ids.filter(|id| {
+        workspace
+            .question_list()
+            .get(id)
+            .and_then(Question::status)
+            .is_none()
+    })
 }
 
 /// Tells every kind of client that the agent is stuck on one of `ids`, unless the files mend themselves soon.
-pub async fn warn_if_still_broken(session: Arc<Session>, unit: Unit, ids: Vec<String>) -> Option<()> {
+pub async fn warn_if_still_broken(
+    session: Arc<Session>,
+    unit: Unit,
+    ids: Vec<String>,
+) -> Option<()> {
     tokio::time::sleep(TIME_TO_WRITE).await;
     let loaded = session.loaded(&unit)?;
     let ids: BTreeSet<&str> = ids.iter().map(String::as_str).collect();
     let id = broken_pauses(&loaded.workspace).find(|id| ids.contains(id))?;
     let (slug, id) = (excerpt(&loaded.workspace.slug), excerpt(id));
-    let message = format!("{slug} has paused, but questions.md has no open question {id}; see its diagnostics");
+    let message = format!(
+        "{slug} has paused, but questions.md has no open question {id}; see its diagnostics"
+    );
     session.tell(MessageType::WARNING, &message).await;
     Some(())
 }

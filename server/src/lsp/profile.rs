@@ -1,9 +1,10 @@
 //! What a client can do, and what we tell it that we can. Nothing depends on a client's name.
 
 use lsp_types::{
-    CodeActionKind, CodeActionOptions, CodeLensOptions, CompletionOptions, DocumentLinkOptions, ExecuteCommandOptions,
-    InitializeParams, OneOf, PositionEncodingKind, ServerCapabilities, TextDocumentSyncKind, TextDocumentSyncOptions,
-    WorkspaceFoldersServerCapabilities, WorkspaceServerCapabilities,
+    CodeActionKind, CodeActionOptions, CodeLensOptions, CompletionOptions, DocumentLinkOptions,
+    ExecuteCommandOptions, InitializeParams, OneOf, PositionEncodingKind, ServerCapabilities,
+    TextDocumentSyncKind, TextDocumentSyncOptions, WorkspaceFoldersServerCapabilities,
+    WorkspaceServerCapabilities,
 };
 use serde_json::Value;
 
@@ -29,10 +30,17 @@ impl Profile {
         let capabilities = serde_json::to_value(&params.capabilities).unwrap_or_default();
         let has = |pointer| capabilities.pointer(pointer) == Some(&Value::Bool(true));
         let lists = |pointer, word: &str| {
-            capabilities.pointer(pointer).and_then(Value::as_array).is_some_and(|words| words.contains(&word.into()))
+            capabilities
+                .pointer(pointer)
+                .and_then(Value::as_array)
+                .is_some_and(|words| words.contains(&word.into()))
         };
         Self {
-            encoding: if lists("/general/positionEncodings", "utf-8") { Encoding::Utf8 } else { Encoding::Utf16 },
+            encoding: if lists("/general/positionEncodings", "utf-8") {
+                Encoding::Utf8
+            } else {
+                Encoding::Utf16
+            },
             manages_buffers: params
                 .initialization_options
                 .as_ref()
@@ -55,13 +63,27 @@ impl Profile {
             ..Default::default()
         };
         let kinds = Some(vec![CodeActionKind::QUICKFIX]);
-        let folders =
-            WorkspaceFoldersServerCapabilities { supported: Some(true), change_notifications: Some(OneOf::Left(true)) };
+        let folders = WorkspaceFoldersServerCapabilities {
+            supported: Some(true),
+            change_notifications: Some(OneOf::Left(true)),
+        };
         ServerCapabilities {
-            position_encoding: Some(if is_utf8 { PositionEncodingKind::UTF8 } else { PositionEncodingKind::UTF16 }),
+            position_encoding: Some(if is_utf8 {
+                PositionEncodingKind::UTF8
+            } else {
+                PositionEncodingKind::UTF16
+            }),
             text_document_sync: Some(sync.into()),
-            code_action_provider: Some(CodeActionOptions { code_action_kinds: kinds, ..Default::default() }.into()),
-            code_lens_provider: Some(CodeLensOptions { resolve_provider: None }),
+            code_action_provider: Some(
+                CodeActionOptions {
+                    code_action_kinds: kinds,
+                    ..Default::default()
+                }
+                .into(),
+            ),
+            code_lens_provider: Some(CodeLensOptions {
+                resolve_provider: None,
+            }),
             execute_command_provider: Some(ExecuteCommandOptions {
                 commands: COMMANDS.map(|(_, name)| name.into()).into(),
                 ..Default::default()
@@ -82,7 +104,10 @@ impl Profile {
                 ..Default::default()
             }),
             workspace_symbol_provider: Some(OneOf::Left(true)),
-            workspace: Some(WorkspaceServerCapabilities { workspace_folders: Some(folders), file_operations: None }),
+            workspace: Some(WorkspaceServerCapabilities {
+                workspace_folders: Some(folders),
+                file_operations: None,
+            }),
             ..Default::default()
         }
     }

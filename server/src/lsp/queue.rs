@@ -32,7 +32,14 @@ pub struct Hold<T>(Arc<Sender<Jobs<T>>>);
 
 impl<T> Default for Queue<T> {
     fn default() -> Self {
-        Self(Sender::new(Jobs { urgent: BTreeSet::new(), background: BTreeSet::new(), holds: 0 }).into())
+        Self(
+            Sender::new(Jobs {
+                urgent: BTreeSet::new(),
+                background: BTreeSet::new(),
+                holds: 0,
+            })
+            .into(),
+        )
     }
 }
 
@@ -55,7 +62,9 @@ impl<T: Ord> Queue<T> {
         let mut taken = (Vec::new(), Priority::Background);
         self.0.send_modify(|jobs| match jobs.urgent.pop_first() {
             Some(job) => taken = (vec![job], Priority::Urgent),
-            None => taken.0.extend(std::iter::from_fn(|| jobs.background.pop_first()).take(most)),
+            None => taken
+                .0
+                .extend(std::iter::from_fn(|| jobs.background.pop_first()).take(most)),
         });
         (taken.0, taken.1, hold)
     }

@@ -3,7 +3,10 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-#[allow(clippy::wildcard_imports, reason = "this file names most of the protocol")]
+#[allow(
+    clippy::wildcard_imports,
+    reason = "this file names most of the protocol"
+)]
 use lsp_types::*;
 use serde_json::Value;
 use tower_lsp::jsonrpc::Result;
@@ -35,13 +38,18 @@ impl Server {
         use crate::ide::saving::{SavePlan, plan_save};
         let unknown = || tower_lsp::jsonrpc::Error::invalid_params("that file is not open");
         let path = self.0.path_of(&params.uri).ok_or_else(unknown)?;
-        let disk = crate::disk::read_text(&path).and_then(std::result::Result::ok).unwrap_or_default();
+        let disk = crate::disk::read_text(&path)
+            .and_then(std::result::Result::ok)
+            .unwrap_or_default();
         let mut buffer = self.0.buffers.get_mut(&path).ok_or_else(unknown)?;
         buffer.confirm_save();
         let plan = match buffer.relation(Some(&disk)) {
-            super::buffer::Relation::Edited { unsaved, base, .. } => {
-                plan_save(unsaved.name(), unsaved.text(), base.as_ref().map(|base| base.text()), &disk)
-            }
+            super::buffer::Relation::Edited { unsaved, base, .. } => plan_save(
+                unsaved.name(),
+                unsaved.text(),
+                base.as_ref().map(|base| base.text()),
+                &disk,
+            ),
             super::buffer::Relation::TooLarge => SavePlan::Conflict,
             _ => SavePlan::Reload,
         };
@@ -72,7 +80,14 @@ impl Server {
 
     /// Checks again what depends on the buffer at `path`, its own unit first.
     fn recheck_after_edit(&self, (unit, path): (Unit, PathBuf)) {
-        let workspaces = self.0.store.lock().roots.values().map(|root| root.workspaces.len()).sum();
+        let workspaces = self
+            .0
+            .store
+            .lock()
+            .roots
+            .values()
+            .map(|root| root.workspaces.len())
+            .sum();
         self.0.typing.note_keystroke(workspaces);
         if matches!(&unit, Unit::Shared(root) if Shared::reads(&layout::relative(&path, root))) {
             self.0.recheck_root_after_typing(unit.root());
@@ -87,16 +102,29 @@ impl LanguageServer for Server {
         let session = &self.0;
         let profile = *session.profile.get_or_init(|| Profile::of(&params));
         session.configure(&params.initialization_options.unwrap_or_default());
-        let folders = params.workspace_folders.filter(|folders| !folders.is_empty());
-        let uris = folders
-            .map_or(Vec::from_iter(params.root_uri), |folders| folders.into_iter().map(|folder| folder.uri).collect());
-        session.store.lock().folders.extend(uris.iter().filter_map(spelt_path));
+        let folders = params
+            .workspace_folders
+            .filter(|folders| !folders.is_empty());
+        let uris = folders.map_or(Vec::from_iter(params.root_uri), |folders| {
+            folders.into_iter().map(|folder| folder.uri).collect()
+        });
+        session
+            .store
+            .lock()
+            .folders
+            .extend(uris.iter().filter_map(spelt_path));
         tokio::spawn(loader::run(session.clone()));
         tokio::spawn(publisher::run(session.clone()));
         tokio::spawn(watching::run(session.clone()));
         tokio::spawn(board::run(session.clone()));
-        let about = ServerInfo { name: env!("CARGO_PKG_NAME").into(), version: Some(env!("CARGO_PKG_VERSION").into()) };
-        Ok(InitializeResult { capabilities: profile.server_capabilities(), server_info: Some(about) })
+        let about = ServerInfo {
+            name: env!("CARGO_PKG_NAME").into(),
+            version: Some(env!("CARGO_PKG_VERSION").into()),
+        };
+        Ok(InitializeResult {
+            capabilities: profile.server_capabilities(),
+            server_info: Some(about),
+        })
     }
 
     async fn initialized(&self, _: InitializedParams) {
@@ -112,7 +140,11 @@ impl LanguageServer for Server {
     }
 
     async fn did_change_workspace_folders(&self, params: DidChangeWorkspaceFoldersParams) {
-        let paths = |folders: Vec<WorkspaceFolder>| folders.into_iter().filter_map(|folder| spelt_path(&folder.uri));
+        let paths = |folders: Vec<WorkspaceFolder>| {
+            folders
+                .into_iter()
+                .filter_map(|folder| spelt_path(&folder.uri))
+        };
         paths(params.event.removed).for_each(|folder| watching::remove_folder(&self.0, &folder));
         paths(params.event.added).for_each(|folder| watching::add_folder(&self.0, folder));
     }
@@ -122,9 +154,14 @@ impl LanguageServer for Server {
 
     async fn did_open(&self, params: DidOpenTextDocumentParams) {
         let (session, item) = (&self.0, params.text_document);
-        let Some(address) = Address::of(&item.uri) else { return };
+        let Some(address) = Address::of(&item.uri) else {
+            return;
+        };
         let unit = Unit::of(&address.path, &address.root);
-        session.open(address.path.clone(), Buffer::open(address.path.clone(), unit.clone(), item));
+        session.open(
+            address.path.clone(),
+            Buffer::open(address.path.clone(), unit.clone(), item),
+        );
         session.adopt(&address, Pauses::default());
         session.reread(&unit);
     }
@@ -132,18 +169,25 @@ impl LanguageServer for Server {
     async fn did_change(&self, params: DidChangeTextDocumentParams) {
         let VersionedTextDocumentIdentifier { uri, version } = params.text_document;
         let encoding = self.0.profile().encoding;
-        if let Some(changed) =
-            self.with_buffer(&uri, |buffer| buffer.change(version, &params.content_changes, encoding))
-        {
+        if let Some(changed) = self.with_buffer(&uri, |buffer| {
+            buffer.change(version, &params.content_changes, encoding)
+        }) {
             self.recheck_after_edit(changed);
         }
     }
 
     async fn did_save(&self, params: DidSaveTextDocumentParams) {
-        let Some((unit, path)) = self.with_buffer(&params.text_document.uri, Buffer::note_save) else { return };
+        let Some((unit, path)) = self.with_buffer(&params.text_document.uri, Buffer::note_save)
+        else {
+            return;
+        };
         self.0.reread(&unit);
         self.0.loads.idle().await;
-        self.0.buffers.get_mut(&path).into_iter().for_each(|mut buffer| buffer.confirm_save());
+        self.0
+            .buffers
+            .get_mut(&path)
+            .into_iter()
+            .for_each(|mut buffer| buffer.confirm_save());
         self.0.recheck(unit);
     }
 
@@ -158,14 +202,25 @@ impl LanguageServer for Server {
     }
 
     async fn code_action(&self, params: CodeActionParams) -> Result<Option<CodeActionResponse>> {
-        Ok(Some(actions::code_actions(&self.0, params).await.unwrap_or_default()))
+        Ok(Some(
+            actions::code_actions(&self.0, params)
+                .await
+                .unwrap_or_default(),
+        ))
     }
 
     async fn code_lens(&self, params: CodeLensParams) -> Result<Option<Vec<CodeLens>>> {
-        Ok(Some(actions::code_lenses(&self.0, &params.text_document.uri).await.unwrap_or_default()))
+        Ok(Some(
+            actions::code_lenses(&self.0, &params.text_document.uri)
+                .await
+                .unwrap_or_default(),
+        ))
     }
 
-    async fn document_symbol(&self, params: DocumentSymbolParams) -> Result<Option<DocumentSymbolResponse>> {
+    async fn document_symbol(
+        &self,
+        params: DocumentSymbolParams,
+    ) -> Result<Option<DocumentSymbolResponse>> {
         Ok(structure::outline(&self.0, params.text_document.uri).await)
     }
 
@@ -173,23 +228,40 @@ impl LanguageServer for Server {
         Ok(structure::folds(&self.0, &params.text_document.uri).await)
     }
 
-    async fn selection_range(&self, params: SelectionRangeParams) -> Result<Option<Vec<SelectionRange>>> {
+    async fn selection_range(
+        &self,
+        params: SelectionRangeParams,
+    ) -> Result<Option<Vec<SelectionRange>>> {
         Ok(structure::selections(&self.0, params).await)
     }
 
-    async fn symbol(&self, params: WorkspaceSymbolParams) -> Result<Option<Vec<SymbolInformation>>> {
+    async fn symbol(
+        &self,
+        params: WorkspaceSymbolParams,
+    ) -> Result<Option<Vec<SymbolInformation>>> {
         Ok(search::workspace_symbols(&self.0, params.query).await)
     }
 
-    async fn goto_definition(&self, params: GotoDefinitionParams) -> Result<Option<GotoDefinitionResponse>> {
+    async fn goto_definition(
+        &self,
+        params: GotoDefinitionParams,
+    ) -> Result<Option<GotoDefinitionResponse>> {
         Ok(lookup::definition(&self.0, params.text_document_position_params).await)
     }
 
     async fn references(&self, params: ReferenceParams) -> Result<Option<Vec<Location>>> {
-        Ok(lookup::references(&self.0, params.text_document_position, params.context.include_declaration).await)
+        Ok(lookup::references(
+            &self.0,
+            params.text_document_position,
+            params.context.include_declaration,
+        )
+        .await)
     }
 
-    async fn document_highlight(&self, params: DocumentHighlightParams) -> Result<Option<Vec<DocumentHighlight>>> {
+    async fn document_highlight(
+        &self,
+        params: DocumentHighlightParams,
+    ) -> Result<Option<Vec<DocumentHighlight>>> {
         Ok(lookup::highlights(&self.0, params.text_document_position_params).await)
     }
 

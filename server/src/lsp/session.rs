@@ -71,7 +71,10 @@ impl Session {
 
     /// Takes the `gate` setting from `settings`, if it is there.
     pub fn configure(&self, settings: &serde_json::Value) {
-        if settings["gate"].as_bool().is_some_and(|gate| self.gate.swap(gate, Ordering::Relaxed) != gate) {
+        if settings["gate"]
+            .as_bool()
+            .is_some_and(|gate| self.gate.swap(gate, Ordering::Relaxed) != gate)
+        {
             self.roots().iter().for_each(|root| self.recheck_root(root));
         }
     }
@@ -87,26 +90,42 @@ impl Session {
 
     /// The slug in the `ACTIVE` of the root that holds the workspace in `folder`.
     pub fn active_beside(&self, folder: &Path) -> Option<String> {
-        let shared = self.store.lock().roots.get(layout::root_of(folder)?)?.shared.clone()?;
+        let shared = self
+            .store
+            .lock()
+            .roots
+            .get(layout::root_of(folder)?)?
+            .shared
+            .clone()?;
         shared.active().map(String::from)
     }
 
     /// Starts to serve the root of `address`, unless it is served already.
     pub fn adopt(self: &Arc<Self>, address: &Address, pauses: Pauses) {
         let mut is_new = false;
-        self.store.lock().roots.entry(address.root.clone()).or_insert_with(|| {
-            is_new = true;
-            Root::new(&address.root, address.spelt_root.clone(), pauses)
-        });
+        self.store
+            .lock()
+            .roots
+            .entry(address.root.clone())
+            .or_insert_with(|| {
+                is_new = true;
+                Root::new(&address.root, address.spelt_root.clone(), pauses)
+            });
         if is_new {
-            self.loads.push(Job::Load(Unit::Shared(address.root.clone())), Priority::Urgent);
+            self.loads.push(
+                Job::Load(Unit::Shared(address.root.clone())),
+                Priority::Urgent,
+            );
             watching::watch_root(self, address.root.clone());
         }
     }
 
     /// Reads `unit` again at once, since some mounts send no events.
     pub fn reread(&self, unit: &Unit) {
-        self.loads.push(Job::Load(Unit::Shared(unit.root().into())), Priority::Urgent);
+        self.loads.push(
+            Job::Load(Unit::Shared(unit.root().into())),
+            Priority::Urgent,
+        );
         self.loads.push(Job::Load(unit.clone()), Priority::Urgent);
     }
 
@@ -117,13 +136,26 @@ impl Session {
     }
 
     pub fn priority_of(&self, unit: &Unit) -> Priority {
-        if self.buffers.iter().any(|buffer| buffer.unit == *unit) { Priority::Urgent } else { Priority::Background }
+        if self.buffers.iter().any(|buffer| buffer.unit == *unit) {
+            Priority::Urgent
+        } else {
+            Priority::Background
+        }
     }
 
     pub fn recheck_root(&self, root: &Path) {
-        let workspaces: Vec<Unit> =
-            self.store.lock().roots.get(root).into_iter().flat_map(Root::workspace_units).collect();
-        workspaces.into_iter().chain([Unit::Shared(root.into())]).for_each(|unit| self.recheck(unit));
+        let workspaces: Vec<Unit> = self
+            .store
+            .lock()
+            .roots
+            .get(root)
+            .into_iter()
+            .flat_map(Root::workspace_units)
+            .collect();
+        workspaces
+            .into_iter()
+            .chain([Unit::Shared(root.into())])
+            .for_each(|unit| self.recheck(unit));
     }
 
     pub fn recheck_root_after_typing(self: &Arc<Self>, root: &Path) {
@@ -151,7 +183,11 @@ impl Session {
         let uri = buffer.uri.clone();
         self.twins.remove(&uri);
         self.open_paths.insert(uri.clone(), path.clone());
-        if let Some(twin) = self.buffers.insert(path, buffer).filter(|twin| twin.uri != uri) {
+        if let Some(twin) = self
+            .buffers
+            .insert(path, buffer)
+            .filter(|twin| twin.uri != uri)
+        {
             self.twins.insert(twin.uri.clone(), twin);
         }
     }
@@ -160,7 +196,11 @@ impl Session {
     pub fn close(&self, uri: &Url) -> Option<(Unit, PathBuf)> {
         let (path, buffer) = self.buffers.remove(&self.path_of(uri)?)?;
         self.open_paths.remove(&buffer.uri);
-        let twin = self.open_paths.iter().find(|open| *open.value() == path).map(|open| open.key().clone());
+        let twin = self
+            .open_paths
+            .iter()
+            .find(|open| *open.value() == path)
+            .map(|open| open.key().clone());
         twin.iter().for_each(|uri| self.bring_forward(uri, &path));
         Some((buffer.unit, path))
     }
@@ -168,7 +208,8 @@ impl Session {
     /// The path of `uri`, if it lies under a `.devrites` folder. The buffer at that path is then that of `uri`.
     pub fn path_of(&self, uri: &Url) -> Option<PathBuf> {
         let open = self.open_paths.get(uri).map(|path| path.clone());
-        open.inspect(|path| self.bring_forward(uri, path)).or_else(|| Some(Address::of(uri)?.path))
+        open.inspect(|path| self.bring_forward(uri, path))
+            .or_else(|| Some(Address::of(uri)?.path))
     }
 
     fn bring_forward(&self, uri: &Url, path: &Path) {
@@ -184,15 +225,22 @@ impl Session {
         let open = self.buffers.get(path).map(|buffer| buffer.uri.clone());
         open.or_else(|| {
             let store = self.store.lock();
-            let holders = store.roots.iter().filter(|(root, _)| path.starts_with(layout::project_of(root)));
-            let spelt = holders.max_by_key(|(root, _)| root.as_os_str().len()).map(|(root, Root { spelling, .. })| {
-                layout::moved(path, layout::project_of(root), layout::project_of(spelling))
-            });
+            let holders = store
+                .roots
+                .iter()
+                .filter(|(root, _)| path.starts_with(layout::project_of(root)));
+            let spelt = holders.max_by_key(|(root, _)| root.as_os_str().len()).map(
+                |(root, Root { spelling, .. })| {
+                    layout::moved(path, layout::project_of(root), layout::project_of(spelling))
+                },
+            );
             Url::from_file_path(spelt.as_deref().unwrap_or(path)).ok()
         })
     }
 
     pub async fn tell(&self, kind: MessageType, message: &str) {
-        self.client.show_message(kind, format!("DevRites: {}", without_links(message))).await;
+        self.client
+            .show_message(kind, format!("DevRites: {}", without_links(message)))
+            .await;
     }
 }

@@ -35,7 +35,7 @@ impl Unit {
 pub struct Loaded {
     pub workspace: Workspace,
     pub needs: RequiredInputs,
-    pub around: ExternalInputs,
+    pub external: ExternalInputs,
 }
 
 pub struct Root {
@@ -50,7 +50,13 @@ pub struct Root {
 
 impl Root {
     pub fn new(root: &Path, spelling: PathBuf, pauses: Pauses) -> Self {
-        Self { spelling, shared: None, workspaces: BTreeMap::new(), relatives: Relatives::new(root).into(), pauses }
+        Self {
+            spelling,
+            shared: None,
+            workspaces: BTreeMap::new(),
+            relatives: Relatives::new(root).into(),
+            pauses,
+        }
     }
 
     pub fn workspace_units(&self) -> impl Iterator<Item = Unit> {

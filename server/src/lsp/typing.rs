@@ -21,7 +21,11 @@ impl Typing {
 
     /// Waits until the typing is over, or until `is_urgent`.
     pub async fn rest_or(&self, is_urgent: impl Fn() -> bool) {
-        let time_left = || self.0.lock().and_then(|end| end.checked_duration_since(Instant::now()));
+        let time_left = || {
+            self.0
+                .lock()
+                .and_then(|end| end.checked_duration_since(Instant::now()))
+        };
         while let Some(left) = time_left().filter(|_| !is_urgent()) {
             tokio::time::sleep(left.min(LOOK_AGAIN)).await;
         }

@@ -12,12 +12,21 @@ pub fn spelt_path(uri: &Url) -> Option<PathBuf> {
     let path = uri.to_file_path().ok().filter(|_| uri.scheme() == "file")?;
     // An escaped slash can smuggle `..` past the URI parser.
     let has_detour = path.components().any(|part| part == Component::ParentDir);
-    (!has_detour).then(|| path.components().enumerate().map(with_upper_case_drive).collect())
+    (!has_detour).then(|| {
+        path.components()
+            .enumerate()
+            .map(with_upper_case_drive)
+            .collect()
+    })
 }
 
 fn with_upper_case_drive((index, part): (usize, Component)) -> std::ffi::OsString {
     let part = part.as_os_str();
-    if index <= 1 && matches!(part.as_encoded_bytes(), [_, b':']) { part.to_ascii_uppercase() } else { part.into() }
+    if index <= 1 && matches!(part.as_encoded_bytes(), [_, b':']) {
+        part.to_ascii_uppercase()
+    } else {
+        part.into()
+    }
 }
 
 /// A path under some `.devrites` folder.
@@ -38,6 +47,10 @@ impl Address {
     pub fn of_path(spelt: &Path) -> Option<Self> {
         let spelt_root = layout::root_of(spelt)?;
         let root = disk::real_root(spelt_root);
-        Some(Self { path: layout::moved(spelt, spelt_root, &root), root, spelt_root: spelt_root.into() })
+        Some(Self {
+            path: layout::moved(spelt, spelt_root, &root),
+            root,
+            spelt_root: spelt_root.into(),
+        })
     }
 }

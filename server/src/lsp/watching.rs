@@ -33,7 +33,11 @@ impl Watching {
     pub fn new() -> Self {
         let (sender, changes) = unbounded_channel();
         let watcher = Watcher::new(move |change| drop(sender.send(change)));
-        Self { watcher: watcher.into(), changes: Some(changes).into(), source_folders: Mutex::default() }
+        Self {
+            watcher: watcher.into(),
+            changes: Some(changes).into(),
+            source_folders: Mutex::default(),
+        }
     }
 }
 
@@ -62,18 +66,27 @@ pub fn add_folder(session: &Arc<Session>, folder: PathBuf) {
     session.store.lock().folders.insert(folder.clone());
     in_background(session, move |session| {
         let top = disk::git_top_level(&folder).unwrap_or(&folder);
-        let within_repository = folder.ancestors().take_while(|above| above.starts_with(top));
+        let within_repository = folder
+            .ancestors()
+            .take_while(|above| above.starts_with(top));
         for project in within_repository.filter(|above| layout::root_of(above).is_none()) {
-            session.watching.watcher.lock().watch(layout::project_of(&disk::real_root(&project.join(ROOT))), false);
+            session.watching.watcher.lock().watch(
+                layout::project_of(&disk::real_root(&project.join(ROOT))),
+                false,
+            );
         }
-        root_for(&folder).iter().for_each(|address| session.adopt(address, Pauses::default()));
+        root_for(&folder)
+            .iter()
+            .for_each(|address| session.adopt(address, Pauses::default()));
     });
 }
 
 /// Looks for the root of each workspace folder.
 pub fn add_known_folders(session: &Arc<Session>) {
     let folders = session.store.lock().folders.clone();
-    folders.into_iter().for_each(|folder| add_folder(session, folder));
+    folders
+        .into_iter()
+        .for_each(|folder| add_folder(session, folder));
 }
 
 /// Stops serving the roots that neither a remaining folder nor an open file lies in.
@@ -81,13 +94,27 @@ pub fn remove_folder(session: &Arc<Session>, folder: &Path) {
     session.store.lock().folders.remove(folder);
     in_background(session, |session| {
         let folders = session.store.lock().folders.clone();
-        let mut wanted: HashSet<PathBuf> = folders.iter().filter_map(|folder| Some(root_for(folder)?.root)).collect();
-        wanted.extend(session.buffers.iter().map(|buffer| buffer.unit.root().to_owned()));
-        for root in session.roots().into_iter().filter(|root| !wanted.contains(root)) {
+        let mut wanted: HashSet<PathBuf> = folders
+            .iter()
+            .filter_map(|folder| Some(root_for(folder)?.root))
+            .collect();
+        wanted.extend(
+            session
+                .buffers
+                .iter()
+                .map(|buffer| buffer.unit.root().to_owned()),
+        );
+        for root in session
+            .roots()
+            .into_iter()
+            .filter(|root| !wanted.contains(root))
+        {
             let removed = session.store.lock().roots.remove(&root);
             session.watching.watcher.lock().unwatch(&root);
             let workspaces = removed.iter().flat_map(|removed| removed.workspace_units());
-            workspaces.chain([Unit::Shared(root)]).for_each(|unit| session.recheck(unit));
+            workspaces
+                .chain([Unit::Shared(root)])
+                .for_each(|unit| session.recheck(unit));
         }
     });
 }
@@ -99,29 +126,49 @@ fn root_for(folder: &Path) -> Option<Address> {
 /// Watches the folders on the way to `sources`, and reads `unit` again if any was not watched while it was read.
 pub fn watch_sources(session: &Arc<Session>, unit: &Unit, sources: &BTreeSet<PathBuf>) {
     let (root, project) = (unit.root(), layout::project_of(unit.root()));
-    let on_the_way = sources.iter().flat_map(|source| source.ancestors().skip(1).take_while(|above| *above != project));
+    let on_the_way = sources.iter().flat_map(|source| {
+        source
+            .ancestors()
+            .skip(1)
+            .take_while(|above| *above != project)
+    });
     let outside_root = on_the_way.filter(|folder| !folder.starts_with(root));
-    let is_new = |folder: &&Path| session.watching.source_folders.lock().insert(folder.to_path_buf());
+    let is_new = |folder: &&Path| {
+        session
+            .watching
+            .source_folders
+            .lock()
+            .insert(folder.to_path_buf())
+    };
     let folders: Vec<PathBuf> = outside_root.filter(is_new).map(PathBuf::from).collect();
     if !folders.is_empty() {
         let unit = unit.clone();
         in_background(session, move |session| {
-            folders.iter().for_each(|folder| session.watching.watcher.lock().watch(folder, false));
+            folders
+                .iter()
+                .for_each(|folder| session.watching.watcher.lock().watch(folder, false));
             session.loads.push(Job::Load(unit), Priority::Background);
         });
     }
 }
 
 pub async fn run(session: Arc<Session>) {
-    let Some(mut changes) = session.watching.changes.lock().take() else { return };
+    let Some(mut changes) = session.watching.changes.lock().take() else {
+        return;
+    };
     while let Some(first) = changes.recv().await {
         tokio::time::sleep(DEBOUNCE).await;
         let mut paths = BTreeSet::new();
-        for change in [first].into_iter().chain(std::iter::from_fn(|| changes.try_recv().ok())) {
+        for change in [first]
+            .into_iter()
+            .chain(std::iter::from_fn(|| changes.try_recv().ok()))
+        {
             match change {
                 Change::At(path) => drop(paths.insert(path)),
                 Change::Unknown => paths.extend(session.roots()),
-                Change::Failed(cause) => in_background(&session, move |session| start_polling(session, &cause)),
+                Change::Failed(cause) => {
+                    in_background(&session, move |session| start_polling(session, &cause))
+                }
             }
         }
         in_background(&session, move |session| {
@@ -134,32 +181,48 @@ pub async fn run(session: Arc<Session>) {
 
 fn start_polling(session: &Arc<Session>, cause: &str) {
     if session.watching.watcher.lock().fall_back_to_polling() {
-        session.roots().into_iter().for_each(|root| session.loads.push(Job::Scan(root), Priority::Background));
-        let message =
-            format!("cannot watch the disk ({cause}), so it is polled instead, and changes show a little later");
+        session
+            .roots()
+            .into_iter()
+            .for_each(|root| session.loads.push(Job::Scan(root), Priority::Background));
+        let message = format!(
+            "cannot watch the disk ({cause}), so it is polled instead, and changes show a little later"
+        );
         let session = session.clone();
         tokio::spawn(async move { session.tell(MessageType::WARNING, &message).await });
     }
 }
 
 fn follow_in_root(session: &Arc<Session>, path: &Path) {
-    let Some(root) = layout::root_of(path) else { return };
+    let Some(root) = layout::root_of(path) else {
+        return;
+    };
     let is_served = session.store.lock().roots.contains_key(root);
     let push = |job| session.loads.push(job, Priority::Background);
     match layout::area_of(path) {
         Area::Top if is_served => watch_root(session, root.into()),
         Area::Top => {
             let folders = session.store.lock().folders.clone();
-            let made = folders.iter().filter_map(|folder| root_for(folder)).find(|address| address.root == root);
-            made.iter().for_each(|address| session.adopt(address, Pauses::in_new_root()));
+            let made = folders
+                .iter()
+                .filter_map(|folder| root_for(folder))
+                .find(|address| address.root == root);
+            made.iter()
+                .for_each(|address| session.adopt(address, Pauses::in_new_root()));
         }
-        Area::Shared => session.loads.push(Job::Load(Unit::Shared(root.into())), Priority::Urgent),
+        Area::Shared => session
+            .loads
+            .push(Job::Load(Unit::Shared(root.into())), Priority::Urgent),
         // A folder that could not be read could not be watched either.
         Area::Workspace(folder) if path == folder && was_unreadable(session, &folder) => {
             watch_root(session, root.into())
         }
         Area::Workspace(folder) => {
-            if path == folder || session.active_beside(&folder).is_some_and(|slug| folder.ends_with(slug)) {
+            if path == folder
+                || session
+                    .active_beside(&folder)
+                    .is_some_and(|slug| folder.ends_with(slug))
+            {
                 push(Job::Load(Unit::Shared(root.into())));
             }
             if path == folder
@@ -182,18 +245,33 @@ fn follow_in_root(session: &Arc<Session>, path: &Path) {
 }
 
 fn was_unreadable(session: &Session, folder: &Path) -> bool {
-    session.loaded(&Unit::Workspace(folder.into())).is_some_and(|loaded| loaded.workspace.unreadable.is_some())
+    session
+        .loaded(&Unit::Workspace(folder.into()))
+        .is_some_and(|loaded| loaded.workspace.unreadable.is_some())
 }
 
 /// Reads again each workspace whose seal names one of `paths`, or a file under one.
 fn follow_sources(session: &Session, paths: &BTreeSet<PathBuf>) {
     let is_changed = |path: &Path| path.ancestors().any(|above| paths.contains(above));
     // A folder that was replaced needs a new watch.
-    session.watching.source_folders.lock().retain(|folder| !is_changed(folder));
+    session
+        .watching
+        .source_folders
+        .lock()
+        .retain(|folder| !is_changed(folder));
     let store = session.store.lock();
     let all = store.roots.values().flat_map(|root| &root.workspaces);
-    let affected = all.filter(|(_, loaded)| loaded.around.sources.iter().any(|source| is_changed(source)));
-    let jobs: Vec<Job> = affected.map(|(folder, _)| Job::Load(Unit::Workspace(folder.clone()))).collect();
+    let affected = all.filter(|(_, loaded)| {
+        loaded
+            .external
+            .sources
+            .iter()
+            .any(|source| is_changed(source))
+    });
+    let jobs: Vec<Job> = affected
+        .map(|(folder, _)| Job::Load(Unit::Workspace(folder.clone())))
+        .collect();
     drop(store);
-    jobs.into_iter().for_each(|job| session.loads.push(job, Priority::Background));
+    jobs.into_iter()
+        .for_each(|job| session.loads.push(job, Priority::Background));
 }

@@ -34,7 +34,14 @@ pub fn conflict_markers(text: &str) -> Vec<&str> {
     for line in unfenced(strip_bom(text)) {
         let follows_quote = previous.starts_with('>');
         previous = line;
-        let Some(Marker { sign, length, label }) = Marker::parse(line) else { continue };
+        let Some(Marker {
+            sign,
+            length,
+            label,
+        }) = Marker::parse(line)
+        else {
+            continue;
+        };
         let line = line.trim_end();
         if length > MARKER_LENGTH {
             if sign == '<' && !is_open && !label.is_empty() {
@@ -71,25 +78,44 @@ pub fn conflict_markers(text: &str) -> Vec<&str> {
 }
 
 fn may_have_markers(text: &str) -> bool {
-    ["<<<<<<<", ">>>>>>>", "||||||| "].iter().any(|run| memmem::find(text.as_bytes(), run.as_bytes()).is_some())
+    ["<<<<<<<", ">>>>>>>", "||||||| "]
+        .iter()
+        .any(|run| memmem::find(text.as_bytes(), run.as_bytes()).is_some())
 }
 
 /// Whether Git wrote `label`, and no person who quotes: `HEAD`, `origin/main`, `1a2b3c4 (Subject)` and the like.
 fn is_git_label(label: &str) -> bool {
-    let commit = label.strip_prefix("parent of ").unwrap_or(label).split(' ').next().unwrap_or_default();
+    let commit = label
+        .strip_prefix("parent of ")
+        .unwrap_or(label)
+        .split(' ')
+        .next()
+        .unwrap_or_default();
     let is_commit = commit.len() >= 7 && commit.bytes().all(|byte| byte.is_ascii_hexdigit());
     let is_reference = label.contains('/') && !label.contains([' ', ':']);
-    is_commit || is_reference || matches!(label, "HEAD" | "main" | "master" | "theirs" | "Stashed changes")
+    is_commit
+        || is_reference
+        || matches!(
+            label,
+            "HEAD" | "main" | "master" | "theirs" | "Stashed changes"
+        )
 }
 
 impl<'a> Marker<'a> {
     fn parse(line: &'a str) -> Option<Self> {
-        let sign = line.chars().next().filter(|sign| matches!(sign, '<' | '|' | '=' | '>'))?;
+        let sign = line
+            .chars()
+            .next()
+            .filter(|sign| matches!(sign, '<' | '|' | '=' | '>'))?;
         let rest = line.trim_start_matches(sign);
         let length = line.len() - rest.len();
         if length < MARKER_LENGTH || !(rest.is_empty() || rest.starts_with([' ', '\t'])) {
             return None;
         }
-        Some(Self { sign, length, label: rest.trim() })
+        Some(Self {
+            sign,
+            length,
+            label: rest.trim(),
+        })
     }
 }

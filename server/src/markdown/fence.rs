@@ -35,7 +35,9 @@ struct OpenFence<'a> {
 pub fn stray_fences(text: &str) -> Vec<StrayFence<'_>> {
     let text = strip_bom(text);
     let mut found = Vec::new();
-    if memmem::find(text.as_bytes(), b"```").is_none() && memmem::find(text.as_bytes(), b"~~~").is_none() {
+    if memmem::find(text.as_bytes(), b"```").is_none()
+        && memmem::find(text.as_bytes(), b"~~~").is_none()
+    {
         return found;
     }
     let content = Span::locate(text.trim(), text);
@@ -47,7 +49,11 @@ pub fn stray_fences(text: &str) -> Vec<StrayFence<'_>> {
     let mut open: Option<OpenFence> = None;
     for line in lines(text).filter(|line| line.fenced) {
         let Some(fence) = &mut open else {
-            open = fence_after(None, line.text).map(|run| OpenFence { line, run, next_opener: None });
+            open = fence_after(None, line.text).map(|run| OpenFence {
+                line,
+                run,
+                next_opener: None,
+            });
             if is_first(line) {
                 first_opener = Some(line);
             }
@@ -64,7 +70,11 @@ pub fn stray_fences(text: &str) -> Vec<StrayFence<'_>> {
             // The closing line was written for the inner fence.
             if let Some(next) = fence.next_opener {
                 last_closed = None;
-                found.push(never_closed(text, fence.line, Span::locate(next.whole, text).start));
+                found.push(never_closed(
+                    text,
+                    fence.line,
+                    Span::locate(next.whole, text).start,
+                ));
             }
             open = None;
         }
@@ -95,7 +105,11 @@ pub fn stray_fences(text: &str) -> Vec<StrayFence<'_>> {
         && has_text_below(text, closer)
         && has_text_above(text, fence.line)
     {
-        found.push(never_closed(text, opener, Span::locate(closer.whole, text).start));
+        found.push(never_closed(
+            text,
+            opener,
+            Span::locate(closer.whole, text).start,
+        ));
     }
     found.push(never_closed(text, fence.line, text.len()));
     found
@@ -106,19 +120,39 @@ fn text_after<'a>(text: &'a str, line: Line) -> &'a str {
 }
 
 fn has_text_below(text: &str, line: Line) -> bool {
-    text_after(text, line).lines().next().is_some_and(|below| !below.trim().is_empty())
+    text_after(text, line)
+        .lines()
+        .next()
+        .is_some_and(|below| !below.trim().is_empty())
 }
 
 fn has_text_above(text: &str, line: Line) -> bool {
-    text[..Span::locate(line.whole, text).start].lines().next_back().is_some_and(|above| !above.trim().is_empty())
+    text[..Span::locate(line.whole, text).start]
+        .lines()
+        .next_back()
+        .is_some_and(|above| !above.trim().is_empty())
 }
 
 fn never_closed<'a>(text: &'a str, opener: Line<'a>, end: usize) -> StrayFence<'a> {
     let hidden = Span::new(Span::locate(opener.whole, text).end, end).slice(text);
-    StrayFence { problem: FenceProblem::NeverClosed, opener, closer: None, hidden }
+    StrayFence {
+        problem: FenceProblem::NeverClosed,
+        opener,
+        closer: None,
+        hidden,
+    }
 }
 
 fn wrapping<'a>(text: &'a str, opener: Line<'a>, closer: Line<'a>) -> StrayFence<'a> {
-    let hidden = Span::new(Span::locate(opener.whole, text).end, Span::locate(closer.whole, text).start).slice(text);
-    StrayFence { problem: FenceProblem::WrapsFile, opener, closer: Some(closer), hidden }
+    let hidden = Span::new(
+        Span::locate(opener.whole, text).end,
+        Span::locate(closer.whole, text).start,
+    )
+    .slice(text);
+    StrayFence {
+        problem: FenceProblem::WrapsFile,
+        opener,
+        closer: Some(closer),
+        hidden,
+    }
 }

@@ -22,11 +22,16 @@ impl<'a> Heading<'a> {
         let marked = line.trim_start();
         let title = marked.trim_start_matches('#');
         let level = marked.len() - title.len();
-        (1..=6).contains(&level).then(|| Self { level, title: title.trim() })
+        (1..=6).contains(&level).then(|| Self {
+            level,
+            title: title.trim(),
+        })
     }
 }
 
 /// The title, if `line` starts a section for the engine: `##` and whitespace at column 0.
 pub fn section_title(line: &str) -> Option<&str> {
-    line.strip_prefix("##").filter(|rest| rest.starts_with(|c: char| c.is_ascii_whitespace())).map(str::trim)
+    line.strip_prefix("##")
+        .filter(|rest| rest.starts_with(|c: char| c.is_ascii_whitespace()))
+        .map(str::trim)
 }

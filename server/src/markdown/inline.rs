@@ -14,7 +14,10 @@ pub struct Examples(Vec<Span>);
 impl Examples {
     pub fn new(text: &str) -> Self {
         let mut spans = Vec::new();
-        if ["```", "~~~", "<!--"].iter().all(|mark| memmem::find(text.as_bytes(), mark.as_bytes()).is_none()) {
+        if ["```", "~~~", "<!--"]
+            .iter()
+            .all(|mark| memmem::find(text.as_bytes(), mark.as_bytes()).is_none())
+        {
             return Self(spans);
         }
         let mut in_comment = false;
@@ -25,21 +28,28 @@ impl Examples {
                     (true, _) => rest,
                     (false, true) => rest.split_inclusive("-->").next().unwrap_or(rest),
                     (false, false) => {
-                        let opener = outside_code(rest).find_map(|part| part.find("<!--").map(|at| &part[at..]));
-                        (rest, in_comment) =
-                            opener.map_or(("", false), |found| (&rest[Span::locate(found, rest).start..], true));
+                        let opener = outside_code(rest)
+                            .find_map(|part| part.find("<!--").map(|at| &part[at..]));
+                        (rest, in_comment) = opener.map_or(("", false), |found| {
+                            (&rest[Span::locate(found, rest).start..], true)
+                        });
                         continue;
                     }
                 };
                 spans.push(Span::locate(hidden, text));
-                (rest, in_comment) = (&rest[hidden.len()..], in_comment && !hidden.ends_with("-->"));
+                (rest, in_comment) = (
+                    &rest[hidden.len()..],
+                    in_comment && !hidden.ends_with("-->"),
+                );
             }
         }
         Self(spans)
     }
 
     pub fn hold(&self, offset: usize) -> bool {
-        self.0.get(self.0.partition_point(|span| span.end <= offset)).is_some_and(|span| span.start <= offset)
+        self.0
+            .get(self.0.partition_point(|span| span.end <= offset))
+            .is_some_and(|span| span.start <= offset)
     }
 }
 
@@ -77,13 +87,12 @@ pub fn link_targets(text: &str) -> Vec<&str> {
             let mut before = pieces.next().unwrap_or_default();
             for piece in pieces {
                 // `list[0](x)` is code that nobody marked as such.
-                let is_index = before
-                    .rsplit_once('[')
-                    .is_some_and(|(lead, _)| lead.ends_with(|c: char| c.is_alphanumeric() || c == '\\'));
-                targets.extend(
-                    target_at_start(piece)
-                        .filter(|target| !is_index && !examples.hold(Span::locate(target, text).start)),
-                );
+                let is_index = before.rsplit_once('[').is_some_and(|(lead, _)| {
+                    lead.ends_with(|c: char| c.is_alphanumeric() || c == '\\')
+                });
+                targets.extend(target_at_start(piece).filter(|target| {
+                    !is_index && !examples.hold(Span::locate(target, text).start)
+                }));
                 before = piece;
             }
         }

@@ -36,12 +36,17 @@ pub fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
             return None;
         }
         let whole;
-        (whole, rest) = rest.split_at(memchr::memchr(b'\n', rest.as_bytes()).map_or(rest.len(), |at| at + 1));
+        (whole, rest) =
+            rest.split_at(memchr::memchr(b'\n', rest.as_bytes()).map_or(rest.len(), |at| at + 1));
         let text = whole.strip_suffix('\n').unwrap_or(whole);
         let text = text.strip_suffix('\r').unwrap_or(text);
         let was_open = open.is_some();
         open = fence_after(open, text);
-        Some(Line { text, whole, fenced: was_open || open.is_some() })
+        Some(Line {
+            text,
+            whole,
+            fenced: was_open || open.is_some(),
+        })
     })
 }
 
@@ -64,12 +69,16 @@ pub fn lines_with<'a>(text: &'a str, mark: &str) -> impl Iterator<Item = &'a str
 
 /// How many bytes of spaces and tabs start `line`.
 pub fn indent(line: &str) -> usize {
-    line.bytes().take_while(|byte| matches!(byte, b' ' | b'\t')).count()
+    line.bytes()
+        .take_while(|byte| matches!(byte, b' ' | b'\t'))
+        .count()
 }
 
 /// The run of backticks or tildes that is still open after `line`.
 pub(super) fn fence_after<'a>(open: Option<&'a str>, line: &'a str) -> Option<&'a str> {
-    let Some((run, after)) = fence_run(line) else { return open };
+    let Some((run, after)) = fence_run(line) else {
+        return open;
+    };
     match open {
         Some(opener) if run.starts_with(opener) && indent(after) == after.len() => None,
         Some(_) => open,
@@ -80,9 +89,16 @@ pub(super) fn fence_after<'a>(open: Option<&'a str>, line: &'a str) -> Option<&'
 
 /// The run of backticks or tildes that starts `line`, and what follows it.
 pub(super) fn fence_run(line: &str) -> Option<(&str, &str)> {
-    let spaces = line.bytes().take(3).take_while(|&byte| byte == b' ').count();
+    let spaces = line
+        .bytes()
+        .take(3)
+        .take_while(|&byte| byte == b' ')
+        .count();
     let rest = &line[spaces..];
-    let mark = rest.bytes().next().filter(|mark| matches!(mark, b'`' | b'~'))?;
+    let mark = rest
+        .bytes()
+        .next()
+        .filter(|mark| matches!(mark, b'`' | b'~'))?;
     let length = rest.bytes().take_while(|&byte| byte == mark).count();
     (length >= 3).then(|| rest.split_at(length))
 }

@@ -16,18 +16,25 @@ impl<'a> Row<'a> {
     /// The row on `line`, with or without its closing pipe.
     pub fn parse_lenient(line: &'a str) -> Option<Self> {
         let text = line.trim_start();
-        text.starts_with('|').then(|| Self { text: text.trim_end() })
+        text.starts_with('|').then(|| Self {
+            text: text.trim_end(),
+        })
     }
 
     /// The row on `line`, if it has a pipe but does not start with one. Only its table can tell it from prose.
     pub fn without_border(line: &'a str) -> Option<Self> {
-        (line.contains('|') && Self::parse_lenient(line).is_none()).then(|| Self { text: line.trim() })
+        (line.contains('|') && Self::parse_lenient(line).is_none())
+            .then(|| Self { text: line.trim() })
     }
 
     /// The row with a pipe at each end.
     pub fn with_border(&self) -> String {
         let opener = if self.text.starts_with('|') { "" } else { "| " };
-        format!("{opener}{}{}", self.text, if self.is_closed() { "" } else { " |" })
+        format!(
+            "{opener}{}{}",
+            self.text,
+            if self.is_closed() { "" } else { " |" }
+        )
     }
 
     pub fn is_closed(&self) -> bool {
@@ -41,7 +48,8 @@ impl<'a> Row<'a> {
             if rest.is_empty() {
                 return None;
             }
-            let pipe = memchr::memchr_iter(b'|', rest.as_bytes()).find(|&at| !rest[..at].ends_with('\\'));
+            let pipe =
+                memchr::memchr_iter(b'|', rest.as_bytes()).find(|&at| !rest[..at].ends_with('\\'));
             let cell = &rest[..pipe.unwrap_or(rest.len())];
             rest = &rest[pipe.map_or(rest.len(), |at| at + 1)..];
             Some(cell)

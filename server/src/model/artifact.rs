@@ -30,11 +30,19 @@ pub struct Artifact {
 }
 
 const fn required(name: &'static str, budget: usize, from: Phase) -> Artifact {
-    Artifact { name, budget, required_from: Some(from) }
+    Artifact {
+        name,
+        budget,
+        required_from: Some(from),
+    }
 }
 
 const fn optional(name: &'static str, budget: usize) -> Artifact {
-    Artifact { name, budget, required_from: None }
+    Artifact {
+        name,
+        budget,
+        required_from: None,
+    }
 }
 
 pub const ARTIFACTS: [Artifact; 30] = [
@@ -76,7 +84,9 @@ impl Artifact {
     }
 
     pub fn required_in(phase: Phase) -> impl Iterator<Item = &'static Self> {
-        ARTIFACTS.iter().filter(move |artifact| artifact.required_from.is_some_and(|from| from <= phase))
+        ARTIFACTS
+            .iter()
+            .filter(move |artifact| artifact.required_from.is_some_and(|from| from <= phase))
     }
 }
 

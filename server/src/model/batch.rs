@@ -18,12 +18,28 @@ pub struct BatchLine<'a> {
 
 impl<'a> BatchLine<'a> {
     pub fn parse_all(text: &'a str) -> impl Iterator<Item = Self> {
-        let lines = strip_bom(text).lines().flat_map(|line| line.split('\r')).map(str::trim);
-        lines.zip(1..).filter(|(line, _)| !line.is_empty() && !line.starts_with('#')).map(|(line, number)| {
-            let dropped = strip_prefix_any_case(line, "--drop").filter(|rest| rest.starts_with([' ', '\t']));
-            let (outcome, rest) = dropped.map_or((Status::Answered, line), |rest| (Status::Dropped, rest));
-            let (id, text) = rest.split_once(':').map_or((rest, None), |(id, text)| (id, Some(text.trim())));
-            Self { number, line, outcome, id: id.trim(), text }
-        })
+        let lines = strip_bom(text)
+            .lines()
+            .flat_map(|line| line.split('\r'))
+            .map(str::trim);
+        lines
+            .zip(1..)
+            .filter(|(line, _)| !line.is_empty() && !line.starts_with('#'))
+            .map(|(line, number)| {
+                let dropped = strip_prefix_any_case(line, "--drop")
+                    .filter(|rest| rest.starts_with([' ', '\t']));
+                let (outcome, rest) =
+                    dropped.map_or((Status::Answered, line), |rest| (Status::Dropped, rest));
+                let (id, text) = rest
+                    .split_once(':')
+                    .map_or((rest, None), |(id, text)| (id, Some(text.trim())));
+                Self {
+                    number,
+                    line,
+                    outcome,
+                    id: id.trim(),
+                    text,
+                }
+            })
     }
 }

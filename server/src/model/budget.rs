@@ -18,17 +18,31 @@ impl Overrun {
     pub fn find(artifact: &Artifact, text: &str) -> Option<Self> {
         let limit = artifact.budget * 3 / 2;
         let has_unended_line = !text.is_empty() && !text.ends_with('\n');
-        let lines = memchr::memchr_iter(b'\n', text.as_bytes()).count() + usize::from(has_unended_line);
+        let lines =
+            memchr::memchr_iter(b'\n', text.as_bytes()).count() + usize::from(has_unended_line);
         let overrun = if lines >= limit {
-            Self::Lines { count: lines, limit }
+            Self::Lines {
+                count: lines,
+                limit,
+            }
         } else if text.len() >= limit * BYTES_PER_LINE {
-            Self::Bytes { count: text.len(), limit: limit * BYTES_PER_LINE }
+            Self::Bytes {
+                count: text.len(),
+                limit: limit * BYTES_PER_LINE,
+            }
         } else {
             return None;
         };
-        let is_override =
-            |line: &&str| line.trim_start().strip_prefix(OVERRIDE).is_some_and(|rest| rest.starts_with(':'));
-        if override_lines(text).iter().any(is_override) { None } else { Some(overrun) }
+        let is_override = |line: &&str| {
+            line.trim_start()
+                .strip_prefix(OVERRIDE)
+                .is_some_and(|rest| rest.starts_with(':'))
+        };
+        if override_lines(text).iter().any(is_override) {
+            None
+        } else {
+            Some(overrun)
+        }
     }
 }
 
@@ -37,7 +51,10 @@ pub fn override_lines(text: &str) -> Vec<&str> {
     let mut found = Vec::new();
     // A large file is searched at every keystroke, and hardly ever has one.
     let spellings = ["verride", "VERRIDE"];
-    if spellings.iter().all(|word| memchr::memmem::find(text.as_bytes(), word.as_bytes()).is_none()) {
+    if spellings
+        .iter()
+        .all(|word| memchr::memmem::find(text.as_bytes(), word.as_bytes()).is_none())
+    {
         return found;
     }
     let mut is_fenced = false;

@@ -9,7 +9,7 @@ use crate::text::{Span, strip_bom};
 pub struct Config<'a> {
     pub settings: Vec<RuleSetting<'a>>,
     /// What is not of the right shape, and why.
-    pub faults: Vec<(&'a str, String)>,
+    pub problems: Vec<(&'a str, String)>,
 }
 
 /// One `code = "level"` under `[rules]`.
@@ -31,20 +31,31 @@ impl<'a> Config<'a> {
             Ok(table) => table.into_inner(),
             Err(error) => {
                 let problem = format!("this is not TOML: {}", error.message());
-                return Self { faults: vec![(slice(error.span().unwrap_or_default()), problem)], ..config };
+                return Self {
+                    problems: vec![(slice(error.span().unwrap_or_default()), problem)],
+                    ..config
+                };
             }
         };
         for (key, value) in &table {
             match value.get_ref() {
                 DeValue::Table(rules) if key.get_ref().eq_ignore_ascii_case("rules") => {
-                    config.settings.extend(rules.iter().map(|(code, level)| RuleSetting {
-                        code: code.get_ref().to_lowercase(),
-                        level: level.get_ref().as_str().map(|level| level.trim().to_lowercase()),
-                        code_text: slice(code.span()),
-                        level_text: slice(level.span()),
+                    config.settings.extend(rules.iter().map(|(code, level)| {
+                        RuleSetting {
+                            code: code.get_ref().to_lowercase(),
+                            level: level
+                                .get_ref()
+                                .as_str()
+                                .map(|level| level.trim().to_lowercase()),
+                            code_text: slice(code.span()),
+                            level_text: slice(level.span()),
+                        }
                     }));
                 }
-                _ => config.faults.push((slice(key.span()), "this is not the table `[rules]`, nor in it".into())),
+                _ => config.problems.push((
+                    slice(key.span()),
+                    "this is not the table `[rules]`, nor in it".into(),
+                )),
             }
         }
         config

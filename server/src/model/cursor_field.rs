@@ -35,7 +35,9 @@ impl<'a> CursorField<'a> {
     pub fn parse(line: &'a str, number: usize) -> Option<Self> {
         let field = match Row::parse(line).filter(|row| row.raw_cells().nth(1).is_some()) {
             Some(row) => Self::from_row(row, line, number),
-            None => Self::from_colon(line, number).or_else(|| Self::from_unclosed_row(line, number)),
+            None => {
+                Self::from_colon(line, number).or_else(|| Self::from_unclosed_row(line, number))
+            }
         };
         Some(field?.without_markup().with_bare_question_id())
     }
@@ -58,17 +60,36 @@ impl<'a> CursorField<'a> {
     }
 
     fn from_row(row: Row<'a>, line: &'a str, number: usize) -> Option<Self> {
-        let field = Self::new(row.raw_cells().next()?.trim(), row.raw_cells().nth(1)?.trim(), line, number)?;
+        let field = Self::new(
+            row.raw_cells().next()?.trim(),
+            row.raw_cells().nth(1)?.trim(),
+            line,
+            number,
+        )?;
         // The engine cuts a value at `\|` too, but free text is only ever shown or replaced whole.
-        let whole_cell = row.cells().nth(1).filter(|_| row.is_closed() && field.key == Key::NextAction);
-        Some(Self { is_row: true, value: whole_cell.map_or(field.value, str::trim), ..field })
+        let whole_cell = row
+            .cells()
+            .nth(1)
+            .filter(|_| row.is_closed() && field.key == Key::NextAction);
+        Some(Self {
+            is_row: true,
+            value: whole_cell.map_or(field.value, str::trim),
+            ..field
+        })
     }
 
     fn from_unclosed_row(line: &'a str, number: usize) -> Option<Self> {
         let row = Row::parse_lenient(line)?;
         let field = Self::from_row(row, line, number)?;
-        let miss = field.miss("the row has no closing `|`", format!("{} |", line.trim_end()));
-        Some(Self { key_is_seen: false, near_miss: Some(miss), ..field })
+        let miss = field.miss(
+            "the row has no closing `|`",
+            format!("{} |", line.trim_end()),
+        );
+        Some(Self {
+            key_is_seen: false,
+            near_miss: Some(miss),
+            ..field
+        })
     }
 
     fn from_colon(line: &'a str, number: usize) -> Option<Self> {
@@ -76,21 +97,42 @@ impl<'a> CursorField<'a> {
         let field = Self::new(written.key, written.value, line, number)?;
         let key_is_seen = !written.lead.contains(char::is_alphanumeric);
         // The engine cuts the phase at its first blank, and so may never come to the closing mark.
-        let is_cut_off =
-            || field.key == Key::Phase && line.split(':').nth(1).map(str::trim).and_then(Phase::parse).is_some();
+        let is_cut_off = || {
+            field.key == Key::Phase
+                && line
+                    .split(':')
+                    .nth(1)
+                    .map(str::trim)
+                    .and_then(Phase::parse)
+                    .is_some()
+        };
         let (cause, lead) = match (key_is_seen, written.emphasis_in_value && !is_cut_off()) {
             (false, _) => ("the number or tick before it becomes part of the key", "- "),
-            (true, true) => ("the emphasis on its key becomes part of the value", written.lead),
+            (true, true) => (
+                "the emphasis on its key becomes part of the value",
+                written.lead,
+            ),
             (true, false) => return Some(field),
         };
-        let miss = field.miss(cause, format!("{lead}{}", field_line(written.key, field.bare_value())));
-        Some(Self { key_is_seen, near_miss: Some(miss), ..field })
+        let miss = field.miss(
+            cause,
+            format!("{lead}{}", field_line(written.key, field.bare_value())),
+        );
+        Some(Self {
+            key_is_seen,
+            near_miss: Some(miss),
+            ..field
+        })
     }
 
     /// The value without backticks or emphasis, for the keys whose value is one word of a fixed kind.
     fn bare_value(&self) -> &'a str {
         let is_word = matches!(self.key, Key::Phase | Key::Status | Key::QuestionId);
-        if is_word { unwrap_markup(self.value) } else { self.value }
+        if is_word {
+            unwrap_markup(self.value)
+        } else {
+            self.value
+        }
     }
 
     fn without_markup(self) -> Self {
@@ -98,8 +140,14 @@ impl<'a> CursorField<'a> {
         if value.len() == self.value.len() || self.near_miss.is_some() {
             return Self { value, ..self };
         }
-        let miss = self.miss("the marks around its value become part of it", value.into()).replacing(self.value);
-        Self { value, near_miss: Some(miss), ..self }
+        let miss = self
+            .miss("the marks around its value become part of it", value.into())
+            .replacing(self.value);
+        Self {
+            value,
+            near_miss: Some(miss),
+            ..self
+        }
     }
 
     /// Reads `q-1 (asked today)` as its id, and a dash or `n/a` as no pause. The engine takes each for an id as it is.
@@ -109,24 +157,41 @@ impl<'a> CursorField<'a> {
         }
         let (value, miss) = if WAYS_TO_SAY_NO_PAUSE.iter().any(|word| self.is(word)) {
             let cause = "it takes any value for a question's id";
-            let miss = NearMiss::new(self.line, "\"no pause\"", cause, String::new()).advise("leave the value empty");
+            let miss = NearMiss::new(self.line, "\"no pause\"", cause, String::new())
+                .advise("leave the value empty");
             (&self.value[..0], miss)
         } else if let Some(id) = decorated_id(self.value) {
-            (id, self.miss("the text around the id becomes part of it", id.into()))
+            (
+                id,
+                self.miss("the text around the id becomes part of it", id.into()),
+            )
         } else {
             return self;
         };
         let near_miss = self.near_miss.clone().unwrap_or(miss.replacing(self.value));
-        Self { value, near_miss: Some(near_miss), ..self }
+        Self {
+            value,
+            near_miss: Some(near_miss),
+            ..self
+        }
     }
 
     fn miss(&self, cause: &'static str, respelt: String) -> NearMiss<'a> {
-        NearMiss::new(self.line, format!("the `{}` field", self.key.name()), cause, respelt)
+        NearMiss::new(
+            self.line,
+            format!("the `{}` field", self.key.name()),
+            cause,
+            respelt,
+        )
     }
 
     /// The value, or the whole line where the value is empty: something to point at.
     pub fn value_or_line(&self) -> &'a str {
-        if self.value.is_empty() { self.line.trim() } else { self.value }
+        if self.value.is_empty() {
+            self.line.trim()
+        } else {
+            self.value
+        }
     }
 
     /// Whether the value is neither empty nor `none`.
@@ -141,11 +206,15 @@ impl<'a> CursorField<'a> {
 
     /// Whether the value of a `status` field is a sentence: several words that start with no status.
     pub fn is_prose(&self) -> bool {
-        let Some((first_word, _)) = self.value.split_once(char::is_whitespace) else { return false };
+        let Some((first_word, _)) = self.value.split_once(char::is_whitespace) else {
+            return false;
+        };
         let first_word = first_word.trim_matches(|c: char| !c.is_alphanumeric());
         // `awaiting human` is a misspelt status.
         nearest(self.value, STATUSES).is_none()
-            && !STATUSES.iter().any(|status| status.eq_ignore_ascii_case(first_word))
+            && !STATUSES
+                .iter()
+                .any(|status| status.eq_ignore_ascii_case(first_word))
     }
 
     pub fn is(&self, value: &str) -> bool {

@@ -25,28 +25,81 @@ pub enum Key {
 
 pub const RUNNING: &str = "running";
 pub const AWAITING_HUMAN: &str = "awaiting_human";
-pub const STATUSES: [&str; 7] = [RUNNING, AWAITING_HUMAN, "blocked", "done", "ready", "shipped", "archived"];
+pub const STATUSES: [&str; 7] = [
+    RUNNING,
+    AWAITING_HUMAN,
+    "blocked",
+    "done",
+    "ready",
+    "shipped",
+    "archived",
+];
 
 /// The newest value of `schema` that is known.
 pub const NEWEST_SCHEMA: u64 = 4;
 
 /// Each key with its spelling in a table, its spelling in a bullet, and its meaning.
 const KEYS: [(Key, &str, &str, &str); Key::COUNT] = [
-    (Key::Phase, "phase", "Phase", "Where the feature stands. It decides which files are required."),
-    (Key::Status, "status", "Status", "Whether the agent is at work, waits for a human, or has stopped."),
-    (Key::NextAction, "next_action", "Next step", "The command to run next, and why."),
-    (Key::QuestionId, "question_id", "qid", "The question in questions.md that the agent waits on."),
-    (Key::ActiveSlice, "active_slice", "Active slice", "The slice of tasks.md that is being built, or `none`."),
-    (Key::Schema, "schema", "schema", "The version of the workspace's layout. The engine writes only to version 4."),
+    (
+        Key::Phase,
+        "phase",
+        "Phase",
+        "Where the feature stands. It decides which files are required.",
+    ),
+    (
+        Key::Status,
+        "status",
+        "Status",
+        "Whether the agent is at work, waits for a human, or has stopped.",
+    ),
+    (
+        Key::NextAction,
+        "next_action",
+        "Next step",
+        "The command to run next, and why.",
+    ),
+    (
+        Key::QuestionId,
+        "question_id",
+        "qid",
+        "The question in questions.md that the agent waits on.",
+    ),
+    (
+        Key::ActiveSlice,
+        "active_slice",
+        "Active slice",
+        "The slice of tasks.md that is being built, or `none`.",
+    ),
+    (
+        Key::Schema,
+        "schema",
+        "schema",
+        "The version of the workspace's layout. The engine writes only to version 4.",
+    ),
     (
         Key::AfkSlicesRemaining,
         "afk_slices_remaining",
         "AFK slices remaining",
         "How many more slices the agent may build unattended. At 0 it stops; only a human raises it.",
     ),
-    (Key::ReturnPhase, "return_phase", "return_phase", "The phase to go back to after a detour such as `clarify`."),
-    (Key::ReturnNextAction, "return_next_action", "return_next_action", "The next action to restore after a detour."),
-    (Key::SequenceParent, "sequence_parent", "sequence_parent", "The slug of the workspace that this one continues."),
+    (
+        Key::ReturnPhase,
+        "return_phase",
+        "return_phase",
+        "The phase to go back to after a detour such as `clarify`.",
+    ),
+    (
+        Key::ReturnNextAction,
+        "return_next_action",
+        "return_next_action",
+        "The next action to restore after a detour.",
+    ),
+    (
+        Key::SequenceParent,
+        "sequence_parent",
+        "sequence_parent",
+        "The slug of the workspace that this one continues.",
+    ),
     (
         Key::SequencePosition,
         "sequence_position",
@@ -71,9 +124,24 @@ const KEYS: [(Key, &str, &str, &str); Key::COUNT] = [
         "Slice mode",
         "Whether the active slice runs unattended (AFK) or with a human (HITL).",
     ),
-    (Key::Risk, "risk", "Risk", "The main risk at present, in free text."),
-    (Key::PlanApproved, "plan_approved", "Plan approved", "When the plan was approved, or `none`."),
-    (Key::SpecGate, "spec_gate", "Spec gate", "`passed` and the time at which the spec was accepted, or `none`."),
+    (
+        Key::Risk,
+        "risk",
+        "Risk",
+        "The main risk at present, in free text.",
+    ),
+    (
+        Key::PlanApproved,
+        "plan_approved",
+        "Plan approved",
+        "When the plan was approved, or `none`.",
+    ),
+    (
+        Key::SpecGate,
+        "spec_gate",
+        "Spec gate",
+        "`passed` and the time at which the spec was accepted, or `none`.",
+    ),
     (
         Key::RunMode,
         "run_mode",
@@ -92,7 +160,9 @@ impl Key {
     /// The key that `written` spells. As in the engine, only its letters and digits count, in any case.
     pub fn parse(written: &str) -> Option<Self> {
         let spelt = |name: &str| letters(name).eq(letters(written));
-        KEYS.iter().find(|(_, row, bullet, _)| spelt(row) || spelt(bullet)).map(|&(key, ..)| key)
+        KEYS.iter()
+            .find(|(_, row, bullet, _)| spelt(row) || spelt(bullet))
+            .map(|&(key, ..)| key)
     }
 
     pub const fn name(self) -> &'static str {
@@ -109,11 +179,16 @@ impl Key {
 
     /// Whether the engine reads this key. The others are for the agent alone, which copes with any spelling.
     pub const fn is_read_by_engine(self) -> bool {
-        !matches!(self, Self::SliceMode | Self::Risk | Self::PlanApproved | Self::SpecGate | Self::RunMode)
+        !matches!(
+            self,
+            Self::SliceMode | Self::Risk | Self::PlanApproved | Self::SpecGate | Self::RunMode
+        )
     }
 }
 
 /// The letters and digits of `key`, in lower case.
 pub(super) fn letters(key: &str) -> impl Iterator<Item = char> {
-    key.chars().filter(|c| c.is_alphanumeric()).map(|c| c.to_ascii_lowercase())
+    key.chars()
+        .filter(|c| c.is_alphanumeric())
+        .map(|c| c.to_ascii_lowercase())
 }

@@ -41,19 +41,35 @@ impl Index {
     /// The index of the file called `name`, which defines only the families that it owns.
     pub fn new(name: &str, text: &str) -> Self {
         let mut mentions: Vec<Mention> = ids::scan(text).collect();
-        let tests: Vec<Mention> = if name == TEST_PLAN { ids::scan_tests(text).collect() } else { Vec::new() };
-        let examples = if mentions.is_empty() && tests.is_empty() { Examples::default() } else { Examples::new(text) };
+        let tests: Vec<Mention> = if name == TEST_PLAN {
+            ids::scan_tests(text).collect()
+        } else {
+            Vec::new()
+        };
+        let examples = if mentions.is_empty() && tests.is_empty() {
+            Examples::default()
+        } else {
+            Examples::new(text)
+        };
         mentions.retain(|mention| !examples.hold(mention.span.start));
-        let owned =
-            mentions.iter().filter(|mention| mention.id.family.owners().contains(&name) && !mention.is_shorthand);
+        let owned = mentions
+            .iter()
+            .filter(|mention| mention.id.family.owners().contains(&name) && !mention.is_shorthand);
         let mut definitions: Vec<Definition> = owned
             .chain(tests.iter().filter(|test| !examples.hold(test.span.start)))
             .filter_map(|&Mention { id, span, .. }| {
-                Some(Definition { id, form: form_of(id.family, text, span)?, span })
+                Some(Definition {
+                    id,
+                    form: form_of(id.family, text, span)?,
+                    span,
+                })
             })
             .collect();
         definitions.sort_by_key(|definition| definition.id);
-        Self { mentions, definitions }
+        Self {
+            mentions,
+            definitions,
+        }
     }
 
     pub fn defining(&self, id: Id) -> &[Definition] {
@@ -65,7 +81,9 @@ impl Index {
     }
 
     fn with_key<K: Ord>(&self, wanted: K, key: fn(&Definition) -> K) -> &[Definition] {
-        let from = &self.definitions[self.definitions.partition_point(|definition| key(definition) < wanted)..];
+        let from = &self.definitions[self
+            .definitions
+            .partition_point(|definition| key(definition) < wanted)..];
         &from[..from.partition_point(|definition| key(definition) == wanted)]
     }
 }
@@ -73,14 +91,20 @@ impl Index {
 fn form_of(family: Family, text: &str, span: Span) -> Option<Form> {
     let window = span.start.saturating_sub(MAX_LEAD_BYTES);
     let newline = memchr::memrchr(b'\n', &text.as_bytes()[window..span.start]);
-    let line_start = newline.map(|at| window + at + 1).or((window == 0).then_some(0))?;
+    let line_start = newline
+        .map(|at| window + at + 1)
+        .or((window == 0).then_some(0))?;
     let lead = strip_bom(&text[line_start..span.start]).trim_end_matches(MARKUP);
-    let after = text[span.end..].trim_start_matches(MARKUP).trim_start_matches([']', ' ', '\t']);
+    let after = text[span.end..]
+        .trim_start_matches(MARKUP)
+        .trim_start_matches([']', ' ', '\t']);
     let written = match Heading::parse(lead) {
         Some(heading) if heading.title.is_empty() => Form::Heading,
         Some(heading) if heading.title.ends_with(':') => Form::Loose,
         // `## ✅ SLICE-002` is lost on the engine, but it is where a reader finds the slice.
-        Some(heading) if family == Family::Slice && !heading.title.contains(char::is_alphabetic) => {
+        Some(heading)
+            if family == Family::Slice && !heading.title.contains(char::is_alphabetic) =>
+        {
             return Some(Form::Loose);
         }
         _ if lead.trim() == "|" && after.starts_with('|') => Form::Row,
@@ -94,7 +118,9 @@ fn form_of(family: Family, text: &str, span: Span) -> Option<Form> {
         (Family::Slice, _) => None,
         (Family::Test, _) => after.starts_with(':').then_some(Form::Loose),
         // The tables of a spec often start their rows with the requirement or criterion that they are about.
-        (Family::Requirement | Family::Criterion | Family::Invariant, Form::Row) => Some(Form::Loose),
+        (Family::Requirement | Family::Criterion | Family::Invariant, Form::Row) => {
+            Some(Form::Loose)
+        }
         _ => Some(written),
     }
 }

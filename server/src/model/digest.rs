@@ -27,8 +27,14 @@ impl Digest {
     }
 
     pub fn hex(&mut self) -> String {
-        let nibbles = self.0.finalize_reset().into_iter().flat_map(|byte| [byte >> 4, byte & 0xf]);
-        nibbles.filter_map(|nibble| char::from_digit(nibble.into(), 16)).collect()
+        let nibbles = self
+            .0
+            .finalize_reset()
+            .into_iter()
+            .flat_map(|byte| [byte >> 4, byte & 0xf]);
+        nibbles
+            .filter_map(|nibble| char::from_digit(nibble.into(), 16))
+            .collect()
     }
 }
 
@@ -44,7 +50,10 @@ impl std::io::Write for Digest {
 }
 
 pub fn is_digest(text: &str) -> bool {
-    text.len() == HEX_LENGTH && text.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'))
+    text.len() == HEX_LENGTH
+        && text
+            .bytes()
+            .all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'))
 }
 
 /// One kind of line that records a digest.
@@ -76,35 +85,60 @@ impl DigestLine {
     /// The digest that `text` records on its one such line.
     pub fn find<'a>(&self, text: &'a str) -> Result<&'a str, Box<ParseProblem<'a>>> {
         let label = self.label;
-        let lines = || crate::markdown::lines(text).filter(|line| self.counts_in_fences || !line.fenced);
+        let lines =
+            || crate::markdown::lines(text).filter(|line| self.counts_in_fences || !line.fenced);
         let mut marked = lines().filter(|line| line.text.contains(self.marker));
         let flaw = match (marked.next(), marked.next()) {
             (Some(first), Some(second)) => {
-                let help =
-                    if self.counts_in_fences { "keep one; a line in fenced code counts too" } else { "keep one" };
+                let help = if self.counts_in_fences {
+                    "keep one; a line in fenced code counts too"
+                } else {
+                    "keep one"
+                };
                 ParseProblem::new(second.text, format!("`{label}` is recorded twice"), help)
                     .related(first.text, "first here")
             }
-            (Some(line), None) => match line.text.strip_prefix(label).and_then(|rest| rest.strip_prefix(": ")) {
+            (Some(line), None) => match line
+                .text
+                .strip_prefix(label)
+                .and_then(|rest| rest.strip_prefix(": "))
+            {
                 Some(digest) if is_digest(digest) => return Ok(digest),
                 _ => self.near_miss(line).unwrap_or_else(|| {
-                    ParseProblem::new(line.text.trim(), format!("the `{label}` line holds no digest"), self.remedy)
+                    ParseProblem::new(
+                        line.text.trim(),
+                        format!("the `{label}` line holds no digest"),
+                        self.remedy,
+                    )
                 }),
             },
             (None, _) => lines()
                 .find_map(|line| self.near_miss(line))
-                .unwrap_or_else(|| ParseProblem::in_file(text, format!("there is no `{label}:` line"), self.remedy)),
+                .unwrap_or_else(|| {
+                    ParseProblem::in_file(text, format!("there is no `{label}:` line"), self.remedy)
+                }),
         };
         Err(flaw.into())
     }
 
     /// Respelling keeps the digest that was recorded, so it fakes no review.
     fn near_miss<'a>(&self, line: Line<'a>) -> Option<ParseProblem<'a>> {
-        let digest = line.text.split(|c: char| !c.is_ascii_alphanumeric()).find(|word| is_digest(word))?;
+        let digest = line
+            .text
+            .split(|c: char| !c.is_ascii_alphanumeric())
+            .find(|word| is_digest(word))?;
         let cause = "the line must hold the label and the digest, and nothing else";
-        let is_meant = line.text.to_ascii_lowercase().contains(&self.label.to_ascii_lowercase());
+        let is_meant = line
+            .text
+            .to_ascii_lowercase()
+            .contains(&self.label.to_ascii_lowercase());
         is_meant.then(|| {
-            ParseProblem::near_miss(line.text, "the recorded digest", cause, format!("{}: {digest}", self.label))
+            ParseProblem::near_miss(
+                line.text,
+                "the recorded digest",
+                cause,
+                format!("{}: {digest}", self.label),
+            )
         })
     }
 }

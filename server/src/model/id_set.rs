@@ -21,12 +21,18 @@ impl IdSet {
     }
 
     pub fn merge(&mut self, other: &Self) {
-        for (ours, theirs) in self.0.as_flattened_mut().iter_mut().zip(other.0.as_flattened()) {
+        for (ours, theirs) in self
+            .0
+            .as_flattened_mut()
+            .iter_mut()
+            .zip(other.0.as_flattened())
+        {
             *ours |= theirs;
         }
     }
 
     pub fn contains(&self, id: Id) -> bool {
-        id.is_standard() && self.0[id.family as usize][id.number as usize / 64] & (1 << (id.number % 64)) != 0
+        id.is_standard()
+            && self.0[id.family as usize][id.number as usize / 64] & (1 << (id.number % 64)) != 0
     }
 }

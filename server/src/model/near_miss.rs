@@ -18,8 +18,20 @@ pub struct NearMiss<'a> {
 
 impl<'a> NearMiss<'a> {
     /// A near miss that is mended by respelling all of `line`.
-    pub fn new(line: &'a str, meant: impl Into<String>, cause: &'static str, respelt: String) -> Self {
-        Self { line, meant: meant.into(), cause, written: line, respelt, advice: None }
+    pub fn new(
+        line: &'a str,
+        meant: impl Into<String>,
+        cause: &'static str,
+        respelt: String,
+    ) -> Self {
+        Self {
+            line,
+            meant: meant.into(),
+            cause,
+            written: line,
+            respelt,
+            advice: None,
+        }
     }
 
     /// The same near miss, mended by replacing only `written`.
@@ -28,11 +40,18 @@ impl<'a> NearMiss<'a> {
     }
 
     pub fn advise(self, advice: &'static str) -> Self {
-        Self { advice: Some(advice), ..self }
+        Self {
+            advice: Some(advice),
+            ..self
+        }
     }
 }
 
 /// `key: value`, with no blank after the colon of an empty field.
 pub fn field_line(key: &str, value: &str) -> String {
-    if value.is_empty() { format!("{key}:") } else { format!("{key}: {value}") }
+    if value.is_empty() {
+        format!("{key}:")
+    } else {
+        format!("{key}: {value}")
+    }
 }

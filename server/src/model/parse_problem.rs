@@ -13,7 +13,7 @@ pub struct ParseProblem<'a> {
     pub help: String,
     /// Other places in the same file, each with a label.
     pub related: Vec<(&'a str, &'static str)>,
-    pub mend: Option<Replacement<'a>>,
+    pub replacement: Option<Replacement<'a>>,
 }
 
 /// A replacement that removes a flaw.
@@ -26,7 +26,13 @@ pub struct Replacement<'a> {
 
 impl<'a> ParseProblem<'a> {
     pub fn new(at: &'a str, problem: impl Into<String>, help: impl Into<String>) -> Self {
-        Self { at, problem: problem.into(), help: help.into(), related: Vec::new(), mend: None }
+        Self {
+            at,
+            problem: problem.into(),
+            help: help.into(),
+            related: Vec::new(),
+            replacement: None,
+        }
     }
 
     /// A flaw of `text` as a whole, which goes on its first line.
@@ -41,7 +47,9 @@ impl<'a> ParseProblem<'a> {
             // Editors hide the mark, so no edit of ours could remove it.
             Some(line) => Self::new(
                 line,
-                format!("the engine does not read this as {meant}: a byte order mark stands before it"),
+                format!(
+                    "the engine does not read this as {meant}: a byte order mark stands before it"
+                ),
                 "save the file as UTF-8 without a BOM, or start it with a title line",
             ),
             None => NearMiss::new(line, meant, cause, respelt).into(),
@@ -53,27 +61,54 @@ impl<'a> ParseProblem<'a> {
         self
     }
 
-    pub fn mend(self, title: impl Into<String>, written: &'a str, respelt: impl Into<String>) -> Self {
-        Self { mend: Some(Replacement { title: title.into(), written, respelt: respelt.into() }), ..self }
+    pub fn with_replacement(
+        self,
+        title: impl Into<String>,
+        written: &'a str,
+        respelt: impl Into<String>,
+    ) -> Self {
+        Self {
+            replacement: Some(Replacement {
+                title: title.into(),
+                written,
+                respelt: respelt.into(),
+            }),
+            ..self
+        }
     }
 
     /// Offers to put `respelt` in the place of `written`.
     pub fn respell(self, written: &'a str, respelt: impl Into<String>) -> Self {
         let respelt = respelt.into();
-        self.mend(format!("Respell as `{}`", first_line(&respelt)), written, respelt)
+        self.with_replacement(
+            format!("Respell as `{}`", first_line(&respelt)),
+            written,
+            respelt,
+        )
     }
 }
 
 impl<'a> From<NearMiss<'a>> for ParseProblem<'a> {
     fn from(miss: NearMiss<'a>) -> Self {
-        let problem = format!("the engine does not read this as {}: {}", miss.meant, miss.cause);
+        let problem = format!(
+            "the engine does not read this as {}: {}",
+            miss.meant, miss.cause
+        );
         let flaw = |help: String| Self::new(miss.line.trim(), problem, help);
         if let Some(advice) = miss.advice {
             let (initial, rest) = advice.split_at(1);
-            return flaw(advice.into()).mend(initial.to_uppercase() + rest, miss.written, miss.respelt);
+            return flaw(advice.into()).with_replacement(
+                initial.to_uppercase() + rest,
+                miss.written,
+                miss.respelt,
+            );
         }
         if miss.respelt.is_empty() {
-            return flaw("remove the blank line".into()).mend("Remove the blank line", miss.written, "");
+            return flaw("remove the blank line".into()).with_replacement(
+                "Remove the blank line",
+                miss.written,
+                "",
+            );
         }
         flaw(format!("write `{}`", first_line(&miss.respelt))).respell(miss.written, miss.respelt)
     }

@@ -28,17 +28,53 @@ pub enum Phase {
 const PHASES: [(Phase, &str, &str); 15] = [
     (Phase::Frame, "frame", "A loose request is given a shape."),
     (Phase::Spec, "spec", "The feature's spec is written."),
-    (Phase::Clarify, "clarify", "The decisions that the spec leaves open are settled."),
-    (Phase::Temper, "temper", "The strategy behind the spec may be put to the test."),
-    (Phase::Define, "define", "A first plan is drawn up and approved."),
-    (Phase::Plan, "plan", "The plan stands, and waits for its engineering review."),
-    (Phase::Vet, "vet", "An engineering review decides whether building may start."),
+    (
+        Phase::Clarify,
+        "clarify",
+        "The decisions that the spec leaves open are settled.",
+    ),
+    (
+        Phase::Temper,
+        "temper",
+        "The strategy behind the spec may be put to the test.",
+    ),
+    (
+        Phase::Define,
+        "define",
+        "A first plan is drawn up and approved.",
+    ),
+    (
+        Phase::Plan,
+        "plan",
+        "The plan stands, and waits for its engineering review.",
+    ),
+    (
+        Phase::Vet,
+        "vet",
+        "An engineering review decides whether building may start.",
+    ),
     (Phase::Build, "build", "Slices are built, one at a time."),
-    (Phase::Converge, "converge", "What was meant but not yet built becomes new slices."),
-    (Phase::Prove, "prove", "Evidence is gathered for each criterion."),
-    (Phase::Polish, "polish", "The work gets one round of tidying, and deltas are folded into the capability specs."),
+    (
+        Phase::Converge,
+        "converge",
+        "What was meant but not yet built becomes new slices.",
+    ),
+    (
+        Phase::Prove,
+        "prove",
+        "Evidence is gathered for each criterion.",
+    ),
+    (
+        Phase::Polish,
+        "polish",
+        "The work gets one round of tidying, and deltas are folded into the capability specs.",
+    ),
     (Phase::Review, "review", "The finished work is reviewed."),
-    (Phase::Seal, "seal", "The work gets its verdict: GO or NO-GO."),
+    (
+        Phase::Seal,
+        "seal",
+        "The work gets its verdict: GO or NO-GO.",
+    ),
     (Phase::Ship, "ship", "The work is released and closed."),
     (Phase::Done, "done", "Nothing is left to do."),
 ];
@@ -84,9 +120,14 @@ impl Phase {
     pub fn resume_action(self, slug: &str) -> Option<String> {
         let command = self.resume_command()?;
         // The slug may be left out, and must be where it would not be one word of one cell.
-        let is_one_word = !slug.contains(|c: char| c.is_whitespace() || c.is_control() || matches!(c, '|' | '\\'));
+        let is_one_word = !slug
+            .contains(|c: char| c.is_whitespace() || c.is_control() || matches!(c, '|' | '\\'));
         let takes_slug = !matches!(self, Self::Build | Self::Review | Self::Polish);
-        Some(if takes_slug && is_one_word { format!("{command} {slug}") } else { command })
+        Some(if takes_slug && is_one_word {
+            format!("{command} {slug}")
+        } else {
+            command
+        })
     }
 }
 
@@ -99,10 +140,34 @@ pub struct Section {
 }
 
 pub const SECTIONS: [Section; 6] = [
-    Section { name: "spec", file: "spec.md", required_from: Phase::Spec },
-    Section { name: "plan", file: "plan.md", required_from: Phase::Define },
-    Section { name: "decisions", file: "decisions.md", required_from: Phase::Vet },
-    Section { name: "tasks", file: "tasks.md", required_from: Phase::Vet },
-    Section { name: "proof", file: "evidence.md", required_from: Phase::Prove },
-    Section { name: "status", file: "state.md", required_from: Phase::Seal },
+    Section {
+        name: "spec",
+        file: "spec.md",
+        required_from: Phase::Spec,
+    },
+    Section {
+        name: "plan",
+        file: "plan.md",
+        required_from: Phase::Define,
+    },
+    Section {
+        name: "decisions",
+        file: "decisions.md",
+        required_from: Phase::Vet,
+    },
+    Section {
+        name: "tasks",
+        file: "tasks.md",
+        required_from: Phase::Vet,
+    },
+    Section {
+        name: "proof",
+        file: "evidence.md",
+        required_from: Phase::Prove,
+    },
+    Section {
+        name: "status",
+        file: "state.md",
+        required_from: Phase::Seal,
+    },
 ];

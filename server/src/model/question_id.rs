@@ -3,8 +3,19 @@
 use crate::markdown::unwrap_markup;
 
 /// The words that people put before an id, as in `## Question q-1`.
-const LABELS: [&str; 11] =
-    ["question", "qid", "id", "no", "open", "answered", "dropped", "advisory", "validating", "blocking", "escalating"];
+const LABELS: [&str; 11] = [
+    "question",
+    "qid",
+    "id",
+    "no",
+    "open",
+    "answered",
+    "dropped",
+    "advisory",
+    "validating",
+    "blocking",
+    "escalating",
+];
 
 /// Whether `id` starts as DevRites' own question ids do.
 pub fn has_question_prefix(id: &str) -> bool {
@@ -13,7 +24,10 @@ pub fn has_question_prefix(id: &str) -> bool {
 
 /// The id that `title` starts with. It is the first word, unless that only decorates an id after it.
 pub fn id_in_title(title: &str) -> &str {
-    let first_word = title.split(|c: char| c == ':' || c.is_whitespace()).next().unwrap_or(title);
+    let first_word = title
+        .split(|c: char| c == ':' || c.is_whitespace())
+        .next()
+        .unwrap_or(title);
     let word = unwrap_markup(first_word);
     if has_question_prefix(word) {
         return word.trim_end_matches([',', ';', '.']);
@@ -31,7 +45,9 @@ pub fn leading_id(text: &str) -> Option<&str> {
         if has_question_prefix(rest) {
             break;
         }
-        let word_length = rest.find(|c: char| !c.is_alphanumeric()).unwrap_or(rest.len());
+        let word_length = rest
+            .find(|c: char| !c.is_alphanumeric())
+            .unwrap_or(rest.len());
         if !is_label(&rest[..word_length]) {
             return None;
         }

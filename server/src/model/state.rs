@@ -38,35 +38,63 @@ pub enum Schema {
 
 impl<'a> State<'a> {
     pub fn parse(text: &'a str) -> Self {
-        let mut state = Self { lines: markdown::lines(strip_bom(text)).collect(), ..Self::default() };
+        let mut state = Self {
+            lines: markdown::lines(strip_bom(text)).collect(),
+            ..Self::default()
+        };
         state.read_fields(text.starts_with(BOM));
         let logs = state.sections(is_log_heading);
-        let miss = |section: &Range<usize>, title| misspelt_heading(state.lines[section.start].text, title);
-        state.log = logs.iter().find(|log| miss(log, LOG_TITLE).is_none()).or(logs.first()).cloned();
+        let miss = |section: &Range<usize>, title| {
+            misspelt_heading(state.lines[section.start].text, title)
+        };
+        state.log = logs
+            .iter()
+            .find(|log| miss(log, LOG_TITLE).is_none())
+            .or(logs.first())
+            .cloned();
         let mut awaiting = state.sections(is_awaiting_heading);
         // A heading that is only guessed at does not make an entry of the cursor itself.
         let phase_line = state.get(Key::Phase).map(|field| field.number);
         awaiting.retain(|section| {
-            miss(section, AWAITING_TITLE).is_none() || phase_line.is_none_or(|line| !section.contains(&line))
+            miss(section, AWAITING_TITLE).is_none()
+                || phase_line.is_none_or(|line| !section.contains(&line))
         });
-        let titled =
-            state.log.iter().map(|log| (log, LOG_TITLE)).chain(awaiting.iter().map(|one| (one, AWAITING_TITLE)));
-        state.misspelt_headings = titled.filter_map(|(section, title)| miss(section, title)).collect();
+        let titled = state
+            .log
+            .iter()
+            .map(|log| (log, LOG_TITLE))
+            .chain(awaiting.iter().map(|one| (one, AWAITING_TITLE)));
+        state.misspelt_headings = titled
+            .filter_map(|(section, title)| miss(section, title))
+            .collect();
         state.pauses = pause::find(&state.lines, &state.fields, &awaiting);
         state.paused_ids = state.pauses.iter().map(|pause| pause.id).collect();
         for entry in state.pauses.iter().map(|pause| &pause.lines) {
-            let first = state.fields.partition_point(|field| field.number < entry.start);
-            let inside = state.fields[first..].iter_mut().take_while(|field| field.number < entry.end);
+            let first = state
+                .fields
+                .partition_point(|field| field.number < entry.start);
+            let inside = state.fields[first..]
+                .iter_mut()
+                .take_while(|field| field.number < entry.end);
             inside.for_each(|field| field.in_pause = true);
         }
         state
     }
 
     fn read_fields(&mut self, has_bom: bool) {
-        let prose = self.lines.iter().enumerate().filter_map(|(number, line)| Some((number, line.prose()?)));
-        self.fields = prose.filter_map(|(number, line)| CursorField::parse(line, number)).collect();
+        let prose = self
+            .lines
+            .iter()
+            .enumerate()
+            .filter_map(|(number, line)| Some((number, line.prose()?)));
+        self.fields = prose
+            .filter_map(|(number, line)| CursorField::parse(line, number))
+            .collect();
         for field in self.fields.iter_mut().filter(|field| field.is_row) {
-            let next = self.lines.get(field.number + 1).and_then(|line| Row::parse(line.text));
+            let next = self
+                .lines
+                .get(field.number + 1)
+                .and_then(|line| Row::parse(line.text));
             field.is_caption = next.is_some_and(|row| row.is_delimiter());
             if has_bom && field.number == 0 && field.key == Key::Phase {
                 field.follows_bom = true;
@@ -74,7 +102,12 @@ impl<'a> State<'a> {
             }
         }
         for seen in [true, false] {
-            for (index, field) in self.fields.iter().enumerate().filter(|(_, field)| field.key_is_seen == seen) {
+            for (index, field) in self
+                .fields
+                .iter()
+                .enumerate()
+                .filter(|(_, field)| field.key_is_seen == seen)
+            {
                 self.winners[field.key as usize].get_or_insert(index);
             }
         }
@@ -86,8 +119,10 @@ impl<'a> State<'a> {
         let mut open_level = None;
         for (number, line) in self.lines.iter().enumerate() {
             let heading = line.prose().and_then(meant_heading);
-            let ends =
-                |level| section_title(line.text).is_some() || (level > 2 && heading.is_some_and(|h| h.level <= level));
+            let ends = |level| {
+                section_title(line.text).is_some()
+                    || (level > 2 && heading.is_some_and(|h| h.level <= level))
+            };
             if heading.is_some() && open_level.is_some_and(ends) {
                 open_level = None;
             }
@@ -123,8 +158,10 @@ impl<'a> State<'a> {
 
     /// The phase, if the engine can read it too.
     pub fn engine_phase(&self) -> Option<Phase> {
-        self.phase()
-            .filter(|_| self.get(Key::Phase).is_some_and(|field| field.near_miss.is_none() && !field.follows_bom))
+        self.phase().filter(|_| {
+            self.get(Key::Phase)
+                .is_some_and(|field| field.near_miss.is_none() && !field.follows_bom)
+        })
     }
 
     pub fn status_is(&self, status: &str) -> bool {
@@ -142,7 +179,9 @@ impl<'a> State<'a> {
     /// The first pause for each id.
     pub fn distinct_pauses(&self) -> impl Iterator<Item = &Pause<'a>> {
         let mut seen = HashSet::new();
-        self.pauses.iter().filter(move |pause| seen.insert(pause.id))
+        self.pauses
+            .iter()
+            .filter(move |pause| seen.insert(pause.id))
     }
 
     pub fn schema(&self) -> Schema {
@@ -161,12 +200,18 @@ impl<'a> State<'a> {
 
     /// The AFK counter, if it is well-formed.
     pub fn afk_slices_remaining(&self) -> Option<i64> {
-        self.value(Key::AfkSlicesRemaining).filter(|value| is_digits(value))?.parse().ok()
+        self.value(Key::AfkSlicesRemaining)
+            .filter(|value| is_digits(value))?
+            .parse()
+            .ok()
     }
 
     /// A sequence number, if it is well-formed: digits with no sign and no leading zero.
     pub fn sequence_number(&self, key: Key) -> Option<i64> {
-        self.value(key).filter(|value| is_digits(value) && (*value == "0" || !value.starts_with('0')))?.parse().ok()
+        self.value(key)
+            .filter(|value| is_digits(value) && (*value == "0" || !value.starts_with('0')))?
+            .parse()
+            .ok()
     }
 
     pub fn sequence_parent(&self) -> Option<&'a str> {
@@ -185,15 +230,26 @@ fn misspelt_heading<'a>(line: &'a str, title: &str) -> Option<NearMiss<'a>> {
     if line.starts_with(&exact) {
         return None;
     }
-    let remark = undecorated(meant_heading(line)?.title).get(title.len()..)?.trim_start_matches(['*', '_', '`']);
+    let remark = undecorated(meant_heading(line)?.title)
+        .get(title.len()..)?
+        .trim_start_matches(['*', '_', '`']);
     let cause = "it wants the exact level, spacing and letter case, and nothing before the title";
-    Some(NearMiss::new(line, format!("the `{exact}` heading"), cause, format!("{exact}{remark}")))
+    Some(NearMiss::new(
+        line,
+        format!("the `{exact}` heading"),
+        cause,
+        format!("{exact}{remark}"),
+    ))
 }
 
 /// The heading that was meant on `line`. `**Awaiting human**` on a line of its own is one, of the lowest level.
 fn meant_heading(line: &str) -> Option<Heading<'_>> {
     if line.starts_with("**") && line.trim_end().ends_with("**") {
-        return Some(Heading { level: 6, title: line.trim_end() }).filter(|&heading| is_awaiting_heading(heading));
+        return Some(Heading {
+            level: 6,
+            title: line.trim_end(),
+        })
+        .filter(|&heading| is_awaiting_heading(heading));
     }
     Heading::parse_lenient(line)
 }
@@ -205,14 +261,17 @@ fn undecorated(title: &str) -> &str {
 
 fn is_log_heading(heading: Heading) -> bool {
     let rest = strip_prefix_any_case(heading.title, LOG_TITLE);
-    let ends_word = |rest: &str| !rest.starts_with(|c: char| c.is_alphanumeric() || matches!(c, '-' | '_'));
+    let ends_word =
+        |rest: &str| !rest.starts_with(|c: char| c.is_alphanumeric() || matches!(c, '-' | '_'));
     rest.is_some_and(|rest| rest == "s" || (ends_word(rest) && may_follow_title(rest, heading)))
 }
 
 fn is_awaiting_heading(heading: Heading) -> bool {
     let title = undecorated(heading.title);
-    let rest = strip_prefix_any_case(title, "awaiting").and_then(|rest| rest.strip_prefix([' ', '_', '-']));
-    rest.and_then(|rest| strip_prefix_any_case(rest, "human")).is_some_and(|rest| may_follow_title(rest, heading))
+    let rest = strip_prefix_any_case(title, "awaiting")
+        .and_then(|rest| rest.strip_prefix([' ', '_', '-']));
+    rest.and_then(|rest| strip_prefix_any_case(rest, "human"))
+        .is_some_and(|rest| may_follow_title(rest, heading))
 }
 
 /// At another level than the engine's, more words make another title, as in `### Log rotation`.

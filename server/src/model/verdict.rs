@@ -12,7 +12,10 @@ pub fn is_no_go(text: &str) -> bool {
         if examples.hold(Span::locate(line.text, text).start) {
             continue;
         }
-        let plain = line.text.trim_start_matches([' ', '\t', '>', '#', '-', '+', '*']).replace(['*', '`'], "");
+        let plain = line
+            .text
+            .trim_start_matches([' ', '\t', '>', '#', '-', '+', '*'])
+            .replace(['*', '`'], "");
         let field = match Row::parse(&plain) {
             Some(row) => row.cells().next().zip(row.cells().nth(1)),
             None => plain.split_once(':'),
@@ -20,7 +23,9 @@ pub fn is_no_go(text: &str) -> bool {
         if let Some((key, value)) = field
             && key.trim().eq_ignore_ascii_case("verdict")
         {
-            return ["NO-GO", "NO GO"].iter().any(|words| strip_prefix_any_case(value.trim(), words).is_some());
+            return ["NO-GO", "NO GO"]
+                .iter()
+                .any(|words| strip_prefix_any_case(value.trim(), words).is_some());
         }
     }
     false

@@ -23,7 +23,11 @@ impl Project {
     /// Reads the shared files of `root`. With `gate`, whatever keeps a workspace in its phase is an error.
     pub fn open(root: &Path, gate: bool) -> Self {
         let shared = disk::load_shared(root);
-        Self { policy: Policy::new(&shared, gate), shared, relatives: Relatives::new(root) }
+        Self {
+            policy: Policy::new(&shared, gate),
+            shared,
+            relatives: Relatives::new(root),
+        }
     }
 
     /// Loads and checks the workspace in `folder`, if there is one. Finished work is judged in full only if the user

@@ -2,7 +2,7 @@
 
 use crate::markdown::unticked;
 use crate::model::artifact::{QUESTIONS, SEAL};
-use crate::model::questions::{Question, Roster, Status};
+use crate::model::questions::{Question, QuestionList, Status};
 use crate::model::verdict::is_no_go;
 use crate::model::{Key, Phase, State};
 use crate::resolve::{Context, Request, ResolveError, Texts, resolve};
@@ -27,7 +27,7 @@ pub(super) struct Next {
 pub(super) struct Advisor<'a> {
     workspace: &'a Workspace,
     state: Parsed<'a, State<'a>>,
-    roster: Roster<'a>,
+    question_list: QuestionList<'a>,
     /// Whether a bare `resolve` would pick this workspace. Ids repeat from one workspace to the next, so otherwise
     /// the command has to name it.
     is_default: bool,
@@ -35,18 +35,29 @@ pub(super) struct Advisor<'a> {
 
 impl Next {
     fn new(command: impl Into<String>) -> Self {
-        Self { command: command.into(), reason: None }
+        Self {
+            command: command.into(),
+            reason: None,
+        }
     }
 
     fn because(command: &str, reason: impl Into<String>) -> Self {
-        Self { command: command.into(), reason: Some(reason.into()) }
+        Self {
+            command: command.into(),
+            reason: Some(reason.into()),
+        }
     }
 }
 
 impl<'a> Advisor<'a> {
     /// None if the workspace has no cursor to go by.
     pub fn new(workspace: &'a Workspace, is_default: bool) -> Option<Self> {
-        Some(Self { workspace, state: workspace.state()?, roster: workspace.roster(), is_default })
+        Some(Self {
+            workspace,
+            state: workspace.state()?,
+            question_list: workspace.question_list(),
+            is_default,
+        })
     }
 
     /// What `status` recommends: the first of these that applies.
@@ -65,7 +76,10 @@ impl<'a> Advisor<'a> {
 
     /// The open question on which the agent waits.
     pub fn paused_on(self) -> Option<&'a Question<'a>> {
-        self.roster.sound_pauses(self.state.model).next().map(|(_, question)| question)
+        self.question_list
+            .sound_pauses(self.state.model)
+            .next()
+            .map(|(_, question)| question)
     }
 
     /// `/rite-plan repair` has nothing to work on before there is a plan.
@@ -75,21 +89,37 @@ impl<'a> Advisor<'a> {
 
     fn mend_or_answer(self) -> Option<Next> {
         for pause in self.state.distinct_pauses() {
-            match self.roster.get(pause.id).map(Question::status) {
+            match self.question_list.get(pause.id).map(Question::status) {
                 Some(Some(Status::Open)) => {}
                 Some(Some(_)) => return Some(self.clear_pause(pause.id)),
-                _ => return Some(self.repair(format!("the pause names {}, which is not open", excerpt(pause.id)))),
+                _ => {
+                    return Some(self.repair(format!(
+                        "the pause names {}, which is not open",
+                        excerpt(pause.id)
+                    )));
+                }
             }
         }
         if self.state.is_awaiting() && self.state.pauses.is_empty() {
-            return Some(self.repair("the status is awaiting_human, but no pause names a question".into()));
+            return Some(
+                self.repair("the status is awaiting_human, but no pause names a question".into()),
+            );
         }
-        let blocking = || self.roster.iter().find(|question| question.blocks() && !question.id.is_empty());
+        let blocking = || {
+            self.question_list
+                .iter()
+                .find(|question| question.blocks() && !question.id.is_empty())
+        };
         Some(self.answer(self.paused_on().or_else(blocking)?.id))
     }
 
     fn repair(self, reason: String) -> Next {
-        let can_repair = self.has_plan() && self.workspace.files.get(QUESTIONS).is_none_or(|file| file.fault.is_none());
+        let can_repair = self.has_plan()
+            && self
+                .workspace
+                .files
+                .get(QUESTIONS)
+                .is_none_or(|file| file.read_error.is_none());
         Next::because(if can_repair { REPAIR } else { CHECK }, reason)
     }
 
@@ -113,8 +143,14 @@ impl<'a> Advisor<'a> {
     /// Why `request` would be refused. A command that is bound to fail is no advice.
     fn refusal(self, request: Result<Request, ResolveError>) -> Option<ResolveError> {
         let questions = self.workspace.document(QUESTIONS)?.text().into();
-        let texts = Texts { questions, state: self.state.document.text().into() };
-        let context = Context { slug: &self.workspace.slug, time: "2000-01-01T00:00:00Z" };
+        let texts = Texts {
+            questions,
+            state: self.state.document.text().into(),
+        };
+        let context = Context {
+            slug: &self.workspace.slug,
+            time: "2000-01-01T00:00:00Z",
+        };
         resolve(&texts, &[request.ok()?], context).refusal
     }
 
@@ -122,7 +158,10 @@ impl<'a> Advisor<'a> {
         if self.is_default {
             format!("devrites-lsp resolve {arguments}")
         } else {
-            format!("devrites-lsp resolve --workspace {} {arguments}", shell_word(&self.workspace.slug))
+            format!(
+                "devrites-lsp resolve --workspace {} {arguments}",
+                shell_word(&self.workspace.slug)
+            )
         }
     }
 
@@ -132,10 +171,18 @@ impl<'a> Advisor<'a> {
         if self.state.status_is("blocked") {
             return Some("the status is blocked");
         }
-        if phase == Some(Phase::Build) && self.state.afk_slices_remaining() == Some(0) && shared.counts_afk_slices() {
+        if phase == Some(Phase::Build)
+            && self.state.afk_slices_remaining() == Some(0)
+            && shared.counts_afk_slices()
+        {
             return Some("the AFK budget is spent");
         }
-        if phase == Some(Phase::Ship) && self.workspace.document(SEAL).is_some_and(|seal| is_no_go(seal.text())) {
+        if phase == Some(Phase::Ship)
+            && self
+                .workspace
+                .document(SEAL)
+                .is_some_and(|seal| is_no_go(seal.text()))
+        {
             return Some("the verdict in seal.md is NO-GO");
         }
         None
@@ -157,6 +204,9 @@ impl<'a> Advisor<'a> {
 }
 
 fn review_again(report: &Report) -> Option<Next> {
-    let is_stale = report.findings.iter().any(|finding| finding.blocks && *finding.rule == STALE_READINESS);
+    let is_stale = report
+        .findings
+        .iter()
+        .any(|finding| finding.blocks && *finding.rule == STALE_READINESS);
     is_stale.then(|| Next::because("/rite-vet", "the engineering review is stale"))
 }

@@ -33,12 +33,24 @@ impl ResolveOutcome {
         let resolution = &committed.resolution;
         // The agent may be writing again by now, so the two files count as the resolve left them.
         let mut workspace = disk::load_workspace(folder);
-        for (name, text) in [(QUESTIONS, &resolution.texts.questions), (STATE, &resolution.texts.state)] {
-            workspace.files.insert(name.into(), File::read(folder.join(name), Ok(text.clone())));
+        for (name, text) in [
+            (QUESTIONS, &resolution.texts.questions),
+            (STATE, &resolution.texts.state),
+        ] {
+            workspace
+                .files
+                .insert(name.into(), File::read(folder.join(name), Ok(text.clone())));
         }
         let mut outcome = Self {
-            steps: resolution.steps.iter().map(|step| describe(step, &workspace.slug)).collect(),
-            budget_warning: budget_warning(&committed.before.questions, &resolution.texts.questions),
+            steps: resolution
+                .steps
+                .iter()
+                .map(|step| describe(step, &workspace.slug))
+                .collect(),
+            budget_warning: budget_warning(
+                &committed.before.questions,
+                &resolution.texts.questions,
+            ),
             ..Self::default()
         };
         if let Some(advisor) = Advisor::new(&workspace, is_default) {
@@ -51,18 +63,27 @@ impl ResolveOutcome {
     fn recommend(&mut self, advisor: Advisor, workspace: &Workspace, steps: &[Step]) {
         let next = advisor.after_resolve();
         let then = &next.command;
-        let mut answered: Vec<&str> =
-            steps.iter().filter(|step| step.status == Status::Answered).map(|step| step.id.as_str()).collect();
+        let mut answered: Vec<&str> = steps
+            .iter()
+            .filter(|step| step.status == Status::Answered)
+            .map(|step| step.id.as_str())
+            .collect();
         answered.sort_unstable();
         answered.dedup();
-        let criterion = answered.iter().find_map(|id| named_criterion(workspace.roster().get(id)?));
+        let criterion = answered
+            .iter()
+            .find_map(|id| named_criterion(workspace.question_list().get(id)?));
         (self.command, self.advice) = match (&next.reason, criterion) {
             (Some(reason), _) => (then.clone(), format!("{then} ({reason})")),
             _ if answered.is_empty() || !advisor.has_plan() => (then.clone(), then.clone()),
-            (None, Some(id)) => {
-                (REPAIR.into(), format!("{REPAIR} first if {PLAN_CHANGES} (it concerns {id}), then {then}"))
-            }
-            (None, None) => (then.clone(), format!("{then} (but {REPAIR} comes first if {PLAN_CHANGES})")),
+            (None, Some(id)) => (
+                REPAIR.into(),
+                format!("{REPAIR} first if {PLAN_CHANGES} (it concerns {id}), then {then}"),
+            ),
+            (None, None) => (
+                then.clone(),
+                format!("{then} (but {REPAIR} comes first if {PLAN_CHANGES})"),
+            ),
         };
     }
 
@@ -82,8 +103,12 @@ fn describe(step: &Step, slug: &str) -> Vec<String> {
     let mut sentences = vec![match (step.closed, step.cleared_pause) {
         (true, true) => format!("{slug}: {id} is {status}, and its pause is cleared."),
         (true, false) => format!("{slug}: {id} is {status}."),
-        (false, true) => format!("{slug}: {id} was already {status}; its pause in state.md is now cleared."),
-        (false, false) => format!("{slug}: {id} is already applied: it is {status} with this text."),
+        (false, true) => {
+            format!("{slug}: {id} was already {status}; its pause in state.md is now cleared.")
+        }
+        (false, false) => {
+            format!("{slug}: {id} is already applied: it is {status} with this text.")
+        }
     }];
     if let Some(text) = &step.recorded {
         sentences.push(format!("Recorded: \"{}\"", escape_controls(text)));
@@ -106,7 +131,9 @@ fn budget_warning(before: &str, after: &str) -> Option<String> {
         return None;
     }
     Overrun::find(artifact, after)?;
-    Some(format!("{QUESTIONS} is now over its budget, which blocks the gate; see `devrites-lsp explain over-budget`."))
+    Some(format!(
+        "{QUESTIONS} is now over its budget, which blocks the gate; see `devrites-lsp explain over-budget`."
+    ))
 }
 
 /// The first `AC-` or `REQ-` id in the question, its impact or its answer.
@@ -115,8 +142,8 @@ fn named_criterion(question: &Question) -> Option<String> {
         let in_row = question.row.as_ref().and_then(|row| row.text(name));
         for text in question.text(name).into_iter().chain(in_row) {
             let mut mentions = ids::scan(&text);
-            if let Some(found) =
-                mentions.find(|found| matches!(found.id.family, Family::Criterion | Family::Requirement))
+            if let Some(found) = mentions
+                .find(|found| matches!(found.id.family, Family::Criterion | Family::Requirement))
             {
                 return Some(found.id.to_string());
             }

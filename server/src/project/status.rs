@@ -93,17 +93,27 @@ impl<P> WorkspaceStatus<P> {
         default_slug: Option<&str>,
         locate: &dyn Fn(&Location) -> Option<P>,
     ) -> Self {
-        let (state, phase, roster) = (workspace.state(), workspace.phase(), workspace.roster());
+        let (state, phase, question_list) = (
+            workspace.state(),
+            workspace.phase(),
+            workspace.question_list(),
+        );
         let value = |key| state?.value(key).filter(|value| !value.is_empty());
         let sections = SECTIONS.iter().map(|section| SectionStatus {
             name: section.name,
             required: phase >= Some(section.required_from),
             present: workspace.filled(section.file).is_some(),
-            location: workspace.files.get(section.file).and_then(|file| locate(&file.first_line())),
+            location: workspace
+                .files
+                .get(section.file)
+                .and_then(|file| locate(&file.first_line())),
         });
-        let paused = state.iter().flat_map(|state| roster.sound_pauses(state.model));
-        let at_phase =
-            state.map(|state| value(Key::Phase).map_or(state.document.first_line(), |phase| state.at(phase)));
+        let paused = state
+            .iter()
+            .flat_map(|state| question_list.sound_pauses(state.model));
+        let at_phase = state.map(|state| {
+            value(Key::Phase).map_or(state.document.first_line(), |phase| state.at(phase))
+        });
         let advisor = Advisor::new(workspace, default_slug == Some(&workspace.slug));
         let next = advisor.map(|advisor| advisor.for_status(shared, report));
         Self {
@@ -112,7 +122,10 @@ impl<P> WorkspaceStatus<P> {
             status: value(Key::Status).map(str::to_lowercase),
             next_action: value(Key::NextAction).map(String::from),
             sections: sections.collect(),
-            open_questions: roster.open().map(|question| QuestionStatus::new(workspace, question, locate)).collect(),
+            open_questions: question_list
+                .open()
+                .map(|question| QuestionStatus::new(workspace, question, locate))
+                .collect(),
             afk_slices_remaining: state.and_then(|state| state.afk_slices_remaining()),
             paused_on: paused.map(|(pause, _)| pause.id.into()).collect(),
             next_command: next.as_ref().map(|next| next.command.clone()),
@@ -124,16 +137,32 @@ impl<P> WorkspaceStatus<P> {
 }
 
 impl<P> QuestionStatus<P> {
-    fn new(workspace: &Workspace, question: &Question, locate: &dyn Fn(&Location) -> Option<P>) -> Self {
-        let option = |Choice { text, recommended, rationale }| OptionStatus { text, recommended, rationale };
-        let location = workspace.questions().and_then(|file| locate(&file.at(question.anchor())));
+    fn new(
+        workspace: &Workspace,
+        question: &Question,
+        locate: &dyn Fn(&Location) -> Option<P>,
+    ) -> Self {
+        let option = |Choice {
+                          text,
+                          recommended,
+                          rationale,
+                      }| OptionStatus {
+            text,
+            recommended,
+            rationale,
+        };
+        let location = workspace
+            .questions()
+            .and_then(|file| locate(&file.at(question.anchor())));
         Self {
             id: question.id.into(),
             gate: question.gate().map(Gate::as_str),
             question: question.text(Name::Question),
             for_editors: location.map(|location| QuestionDetails {
                 location,
-                paused: workspace.state().is_some_and(|state| state.is_paused_on(question.id)),
+                paused: workspace
+                    .state()
+                    .is_some_and(|state| state.is_paused_on(question.id)),
                 options: question.choices().into_iter().map(option).collect(),
                 typed_answer: question.typed_answer(),
             }),
@@ -150,7 +179,15 @@ impl<P> GateStatus<P> {
             line: finding.at.line_number(),
             location: locate(&finding.at),
         });
-        let verdict = if report.blocker_count == 0 { "pass" } else { "blocked" };
-        Self { verdict, blocker_count: report.blocker_count, blockers: blockers.collect() }
+        let verdict = if report.blocker_count == 0 {
+            "pass"
+        } else {
+            "blocked"
+        };
+        Self {
+            verdict,
+            blocker_count: report.blocker_count,
+            blockers: blockers.collect(),
+        }
     }
 }

@@ -28,14 +28,21 @@ pub enum ResolveError {
     InvalidSchema { value: String, line: usize },
     #[error("there is no question `{}` in questions.md{}", excerpt(id), suggestion(nearest.as_deref()))]
     UnknownQuestion { id: String, nearest: Option<String> },
-    #[error("two questions in questions.md have the id {}; give the one on line {line} the next free id", excerpt(id))]
+    #[error(
+        "two questions in questions.md have the id {}; give the one on line {line} the next free id",
+        excerpt(id)
+    )]
     DuplicatedId { id: String, line: usize },
     #[error(
         "{} is already {status} (questions.md, line {line}), and history is never overwritten; to decide anew, \
          supersede it: add a new question with `supersedes: {0}` and resolve that",
         excerpt(id)
     )]
-    Closed { id: String, status: &'static str, line: usize },
+    Closed {
+        id: String,
+        status: &'static str,
+        line: usize,
+    },
     #[error(
         "{} is not open: its status is absent, unknown or contradicted (questions.md, line {line}); mend that first",
         excerpt(id)
@@ -47,7 +54,11 @@ pub enum ResolveError {
         excerpt(id),
         excerpt(question)
     )]
-    Reworded { id: String, question: String, line: usize },
+    Reworded {
+        id: String,
+        question: String,
+        line: usize,
+    },
     #[error("{} is still open, so its pause stays; resolve or drop it instead", excerpt(.0))]
     StillOpen(String),
     #[error("no pause in state.md names {}, so there is nothing to clear", excerpt(.0))]
@@ -85,7 +96,11 @@ pub enum ResolveError {
          after a blank one, and try again",
         excerpt(text)
     )]
-    WouldLoseText { file: &'static str, line: usize, text: String },
+    WouldLoseText {
+        file: &'static str,
+        line: usize,
+        text: String,
+    },
 }
 
 fn suggestion(nearest: Option<&str>) -> String {

@@ -2,13 +2,13 @@
 
 mod edits;
 mod error;
-mod judge;
 mod preserve;
 mod questions;
 mod request;
 mod resolver;
 mod state;
 mod typed;
+mod validator;
 
 pub use error::ResolveError;
 pub use request::{Context, Request, Step, Texts};

@@ -4,7 +4,9 @@ use super::Request;
 use super::edits::{edit_lines, set_value};
 use crate::markdown::Line;
 use crate::model::State;
-use crate::model::questions::{Block, BlockField, Name, Outcome, Question, Questions, RegisterRow, Spelling};
+use crate::model::questions::{
+    Block, BlockField, Name, Outcome, Question, Questions, RegisterRow, Spelling,
+};
 use crate::text::{Edit, Span, line_ending};
 
 /// The key under which a typed answer is kept when another is recorded.
@@ -19,9 +21,17 @@ pub(super) fn close(text: &str, state: &State, requests: &[&Request], time: &str
         let mut edits = Vec::new();
         let mut new_blocks = String::new();
         for request in requests {
-            let question = questions.roster(Some(state)).get(&request.id);
-            let (Some(question), Some(outcome)) = (question, &request.outcome) else { continue };
-            let closing = Closing { text, request, outcome, time, drafts: drafts_to_add(question, request) };
+            let question = questions.question_list(Some(state)).get(&request.id);
+            let (Some(question), Some(outcome)) = (question, &request.outcome) else {
+                continue;
+            };
+            let closing = Closing {
+                text,
+                request,
+                outcome,
+                time,
+                drafts: drafts_to_add(question, request),
+            };
             if let Some(block) = &question.block {
                 closing.edit_block(block, &mut edits);
             }
@@ -33,20 +43,33 @@ pub(super) fn close(text: &str, state: &State, requests: &[&Request], time: &str
                 }
             }
         }
-        let ends_blank = text.lines().next_back().is_some_and(|line| line.trim().is_empty());
+        let ends_blank = text
+            .lines()
+            .next_back()
+            .is_some_and(|line| line.trim().is_empty());
         let unwanted_blank = if ends_blank { newline } else { "" };
-        edits.push(Edit::insert(text.len(), new_blocks.strip_prefix(unwanted_blank).unwrap_or_default()));
+        edits.push(Edit::insert(
+            text.len(),
+            new_blocks.strip_prefix(unwanted_blank).unwrap_or_default(),
+        ));
         edits
     })
 }
 
 /// The typed answers that have no field to be kept in: that of the row's cell, and those of an unsaved buffer.
 fn drafts_to_add(question: &Question, request: &Request) -> Vec<String> {
-    let in_block = question.block.as_ref().and_then(|block| block.get(Name::Answer)).map(BlockField::text);
+    let in_block = question
+        .block
+        .as_ref()
+        .and_then(|block| block.get(Name::Answer))
+        .map(BlockField::text);
     let in_row = question.row.as_ref().and_then(|row| row.text(Name::Answer));
     let mut drafts = Vec::new();
     for typed in in_row.iter().chain(&request.unsaved_answers) {
-        if !request.may_replace(typed) && in_block.as_ref() != Some(typed) && !drafts.contains(typed) {
+        if !request.may_replace(typed)
+            && in_block.as_ref() != Some(typed)
+            && !drafts.contains(typed)
+        {
             drafts.push(typed.clone());
         }
     }
@@ -65,7 +88,10 @@ struct Closing<'a> {
 impl Closing<'_> {
     fn edit_block(&self, block: &Block, edits: &mut Vec<Edit>) {
         let mut missing = Vec::new();
-        for (name, value) in [(Name::Status, self.outcome.status.as_str()), (Name::AnsweredAt, self.time)] {
+        for (name, value) in [
+            (Name::Status, self.outcome.status.as_str()),
+            (Name::AnsweredAt, self.time),
+        ] {
             let fields = settable_fields(block, name);
             if fields.is_empty() {
                 missing.push(format!("{}: {value}", name.as_str()));
@@ -87,9 +113,17 @@ impl Closing<'_> {
         match last_answer {
             Some(answer) => {
                 let start = Span::locate(answer.first.whole, self.text).start;
-                edits.push(Edit::insert(start, ended(&indented(block, &self.draft_lines()), answer.first.ending())));
+                edits.push(Edit::insert(
+                    start,
+                    ended(&indented(block, &self.draft_lines()), answer.first.ending()),
+                ));
                 if self.request.is_human {
-                    edits.push(self.insert_after(answer.last, &indented(block, &[ANSWERED_BY_HUMAN.into()])));
+                    edits.push(
+                        self.insert_after(
+                            answer.last,
+                            &indented(block, &[ANSWERED_BY_HUMAN.into()]),
+                        ),
+                    );
                 }
             }
             None => missing.extend(self.answer_lines()),
@@ -116,7 +150,9 @@ impl Closing<'_> {
         // A short row is filled up to the last column that gets a value.
         let mut added_cells: Vec<String> = Vec::new();
         for (name, value) in values {
-            let Some(column) = row.column(name) else { continue };
+            let Some(column) = row.column(name) else {
+                continue;
+            };
             let value = value.replace('|', "\\|");
             if let Some(cell) = row.cells.get(column) {
                 edits.push(set_cell(self.text, cell, &value));
@@ -129,7 +165,10 @@ impl Closing<'_> {
         if !added_cells.is_empty() {
             let opener = if row.row.is_closed() { "" } else { " |" };
             let end = Span::locate(row.row.text, self.text).end;
-            edits.push(Edit::insert(end, format!("{opener} {} |", added_cells.join(" | "))));
+            edits.push(Edit::insert(
+                end,
+                format!("{opener} {} |", added_cells.join(" | ")),
+            ));
         }
     }
 
@@ -146,7 +185,10 @@ impl Closing<'_> {
     }
 
     fn draft_lines(&self) -> Vec<String> {
-        self.drafts.iter().map(|draft| format!("{DRAFT}: {draft}")).collect()
+        self.drafts
+            .iter()
+            .map(|draft| format!("{DRAFT}: {draft}"))
+            .collect()
     }
 
     fn answer_lines(&self) -> Vec<String> {
@@ -159,7 +201,10 @@ impl Closing<'_> {
     }
 
     fn insert_after(&self, line: Line, lines: &[String]) -> Edit {
-        Edit::insert(Span::locate(line.whole, self.text).end, ended(lines, line.ending()))
+        Edit::insert(
+            Span::locate(line.whole, self.text).end,
+            ended(lines, line.ending()),
+        )
     }
 }
 
@@ -168,15 +213,24 @@ impl Closing<'_> {
 /// Of those that a formatter has joined into one line, only the status does. The others are added as if missing, on
 /// lines where the engine finds them.
 fn settable_fields<'b, 'a>(block: &'b Block<'a>, name: Name) -> Vec<&'b BlockField<'a>> {
-    block.all(name).filter(|field| name == Name::Status || field.spelling != Spelling::Joined).collect()
+    block
+        .all(name)
+        .filter(|field| name == Name::Status || field.spelling != Spelling::Joined)
+        .collect()
 }
 
 fn indented(block: &Block, lines: &[String]) -> Vec<String> {
-    lines.iter().map(|line| format!("{}{line}", block.indent_of_new_field())).collect()
+    lines
+        .iter()
+        .map(|line| format!("{}{line}", block.indent_of_new_field()))
+        .collect()
 }
 
 fn ended(lines: &[String], newline: &str) -> String {
-    lines.iter().map(|line| format!("{line}{newline}")).collect()
+    lines
+        .iter()
+        .map(|line| format!("{line}{newline}"))
+        .collect()
 }
 
 fn set_cell(text: &str, cell: &str, value: &str) -> Edit {

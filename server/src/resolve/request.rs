@@ -47,27 +47,51 @@ impl Request {
             return Err(ResolveError::NulInText);
         }
         let outcome = Outcome::new(status, text).ok_or(ResolveError::BlankAnswer)?;
-        if ADVICE_PLACEHOLDERS.iter().any(|placeholder| placeholder.eq_ignore_ascii_case(&outcome.text)) {
+        if ADVICE_PLACEHOLDERS
+            .iter()
+            .any(|placeholder| placeholder.eq_ignore_ascii_case(&outcome.text))
+        {
             return Err(ResolveError::Placeholder(outcome.text));
         }
         let had_line_breaks = text.trim().contains(['\r', '\n']);
-        Ok(Self { id: id.trim().into(), outcome: Some(outcome), had_line_breaks, ..Self::default() })
+        Ok(Self {
+            id: id.trim().into(),
+            outcome: Some(outcome),
+            had_line_breaks,
+            ..Self::default()
+        })
     }
 
     pub fn clear_pause(id: &str) -> Self {
-        Self { id: id.trim().into(), ..Self::default() }
+        Self {
+            id: id.trim().into(),
+            ..Self::default()
+        }
     }
 
     pub fn from_batch(line: &BatchLine) -> Result<Self, ResolveError> {
-        let request = Self::close(line.id, line.outcome, line.text.ok_or(ResolveError::NoColon)?)?;
-        Ok(Self { may_repeat: true, ..request })
+        let request = Self::close(
+            line.id,
+            line.outcome,
+            line.text.ok_or(ResolveError::NoColon)?,
+        )?;
+        Ok(Self {
+            may_repeat: true,
+            ..request
+        })
     }
 
     /// Whether the text `typed` into the question may give way to the outcome without a trace.
     pub(super) fn may_replace(&self, typed: &str) -> bool {
         is_placeholder(typed)
-            || self.outcome.as_ref().is_some_and(|outcome| outcome.text == typed)
-            || self.edited_answers.iter().any(|edited| one_line(edited) == typed)
+            || self
+                .outcome
+                .as_ref()
+                .is_some_and(|outcome| outcome.text == typed)
+            || self
+                .edited_answers
+                .iter()
+                .any(|edited| one_line(edited) == typed)
     }
 }
 

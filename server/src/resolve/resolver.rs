@@ -1,10 +1,10 @@
 //! Carrying out a list of requests on the two texts, and checking the result before anybody writes it.
 
-use super::judge::Judge;
+use super::validator::RequestValidator;
 use super::{Context, Request, ResolveError, Step, Texts, preserve, questions, state};
 use crate::markdown::conflict_markers;
 use crate::model::artifact::{MAX_FILE_BYTES, QUESTIONS, STATE};
-use crate::model::questions::{Questions, Roster};
+use crate::model::questions::{QuestionList, Questions};
 use crate::model::{Key, Schema, State};
 use crate::text::line_number;
 
@@ -25,21 +25,25 @@ impl Resolution {
 }
 
 fn cleared_ids(steps: &[Step]) -> Vec<&str> {
-    steps.iter().filter(|step| step.cleared_pause).map(|step| step.id.as_str()).collect()
+    steps
+        .iter()
+        .filter(|step| step.cleared_pause)
+        .map(|step| step.id.as_str())
+        .collect()
 }
 
 /// Carries out `requests` in order, up to the first that must be refused. Each text is edited once, however many.
 pub fn resolve(before: &Texts, requests: &[Request], context: Context) -> Resolution {
     let state = State::parse(&before.state);
     let questions = Questions::parse(&before.questions);
-    let roster = questions.roster(Some(&state));
+    let question_list = questions.question_list(Some(&state));
 
     let mut steps = Vec::new();
     let mut refusal = check_files(before, &state).err();
     if refusal.is_none() {
-        let mut judge = Judge::new(before, &state, roster);
+        let mut validator = RequestValidator::new(before, &state, question_list);
         for request in requests {
-            match judge.admit(request) {
+            match validator.admit(request) {
                 Ok(step) => steps.push(step),
                 Err(error) => {
                     refusal = Some(error);
@@ -55,14 +59,25 @@ pub fn resolve(before: &Texts, requests: &[Request], context: Context) -> Resolu
     let mut unsound = steps.len() + 1;
     let mut count = steps.len();
     while count > sound {
-        match apply(before, &state, roster, &requests[..count], &steps[..count], context) {
+        match apply(
+            before,
+            &state,
+            question_list,
+            &requests[..count],
+            &steps[..count],
+            context,
+        ) {
             Ok(result) => (texts, sound) = (result, count),
             Err(error) => (refusal, unsound) = (Some(error), count),
         }
         count = sound.midpoint(unsound);
     }
     steps.truncate(sound);
-    Resolution { texts, steps, refusal }
+    Resolution {
+        texts,
+        steps,
+        refusal,
+    }
 }
 
 /// The `state.md` half alone, for a file that has changed since `questions.md` was written.
@@ -80,53 +95,94 @@ fn check_files(texts: &Texts, state: &State) -> Result<(), ResolveError> {
     if let Some(value) = state.value(Key::Schema)
         && matches!(state.schema(), Schema::Newer | Schema::Malformed)
     {
-        return Err(ResolveError::InvalidSchema { value: value.into(), line: line_number(&texts.state, value) });
+        return Err(ResolveError::InvalidSchema {
+            value: value.into(),
+            line: line_number(&texts.state, value),
+        });
     }
     Ok(())
 }
 
 fn check_no_conflict(file: &'static str, text: &str) -> Result<(), ResolveError> {
     match conflict_markers(text).first() {
-        Some(marker) => Err(ResolveError::MergeConflict { file, line: line_number(text, marker) }),
+        Some(marker) => Err(ResolveError::MergeConflict {
+            file,
+            line: line_number(text, marker),
+        }),
         None => Ok(()),
     }
 }
 
 fn check_size(file: &'static str, text: &str) -> Result<(), ResolveError> {
-    if text.len() > MAX_FILE_BYTES { Err(ResolveError::TooLarge(file)) } else { Ok(()) }
+    if text.len() > MAX_FILE_BYTES {
+        Err(ResolveError::TooLarge(file))
+    } else {
+        Ok(())
+    }
 }
 
-/// The two texts after `requests`, each of which the judge has admitted with the step of the same index.
+/// The two texts after `requests`, each of which the validator has admitted with the step of the same index.
 fn apply(
     before: &Texts,
     state: &State,
-    roster: Roster,
+    question_list: QuestionList,
     requests: &[Request],
     steps: &[Step],
     context: Context,
 ) -> Result<Texts, ResolveError> {
-    let closing: Vec<&Request> =
-        requests.iter().zip(steps).filter(|(_, step)| step.closed).map(|(request, _)| request).collect();
+    let closing: Vec<&Request> = requests
+        .iter()
+        .zip(steps)
+        .filter(|(_, step)| step.closed)
+        .map(|(request, _)| request)
+        .collect();
     let questions = questions::close(&before.questions, state, &closing, context.time);
     check_size(QUESTIONS, &questions)?;
-    check_reads_back(&before.questions, roster, Questions::parse(&questions).roster(Some(state)), &closing)?;
+    check_reads_back(
+        &before.questions,
+        question_list,
+        Questions::parse(&questions).question_list(Some(state)),
+        &closing,
+    )?;
     preserve::check_questions(&before.questions, &questions, &closing)?;
-    Ok(Texts { questions, state: clear_pauses(&before.state, &cleared_ids(steps), context)? })
+    Ok(Texts {
+        questions,
+        state: clear_pauses(&before.state, &cleared_ids(steps), context)?,
+    })
 }
 
 /// Checks that the file has the same questions `after` as `before`, and that each outcome is recorded.
-fn check_reads_back(text: &str, before: Roster, after: Roster, closing: &[&Request]) -> Result<(), ResolveError> {
-    let line_of = |request: &Request| before.get(&request.id).map_or(1, |old| line_number(text, old.anchor()));
-    let Some(last) = closing.last() else { return Ok(()) };
-    let old_ids = before.iter().map(|question| (question.id, question.repeats.len()));
-    let new_ids = after.iter().map(|question| (question.id, question.repeats.len()));
+fn check_reads_back(
+    text: &str,
+    before: QuestionList,
+    after: QuestionList,
+    closing: &[&Request],
+) -> Result<(), ResolveError> {
+    let line_of = |request: &Request| {
+        before
+            .get(&request.id)
+            .map_or(1, |old| line_number(text, old.anchor()))
+    };
+    let Some(last) = closing.last() else {
+        return Ok(());
+    };
+    let old_ids = before
+        .iter()
+        .map(|question| (question.id, question.repeats.len()));
+    let new_ids = after
+        .iter()
+        .map(|question| (question.id, question.repeats.len()));
     if !old_ids.eq(new_ids) || after.unread_row_count() > before.unread_row_count() {
-        return Err(ResolveError::ChangesOthers { line: line_of(last) });
+        return Err(ResolveError::ChangesOthers {
+            line: line_of(last),
+        });
     }
     for request in closing {
         let written = after.get(&request.id).zip(request.outcome.as_ref());
         if !written.is_some_and(|(question, outcome)| outcome.is_recorded_in(question)) {
-            return Err(ResolveError::Unreadable { line: line_of(request) });
+            return Err(ResolveError::Unreadable {
+                line: line_of(request),
+            });
         }
     }
     Ok(())

@@ -9,7 +9,11 @@ use crate::model::{CursorField, Key, Pause, Phase, State};
 use crate::text::{Edit, Span, line_ending};
 
 /// `text` without the pauses on `ids`, each logged as resolved. Ids that no pause names are passed over.
-pub(super) fn clear_pauses(text: &str, ids: &[&str], context: Context) -> Result<String, ResolveError> {
+pub(super) fn clear_pauses(
+    text: &str,
+    ids: &[&str],
+    context: Context,
+) -> Result<String, ResolveError> {
     let cleared: HashSet<&str> = ids.iter().copied().collect();
     let state = State::parse(text);
     if !ids.iter().any(|id| state.is_paused_on(id)) {
@@ -20,7 +24,10 @@ pub(super) fn clear_pauses(text: &str, ids: &[&str], context: Context) -> Result
     }
     Ok(edit_lines(text, |text| {
         let state = State::parse(text);
-        let phase = state.phase().filter(|&phase| phase != Phase::Done).unwrap_or(Phase::Build);
+        let phase = state
+            .phase()
+            .filter(|&phase| phase != Phase::Done)
+            .unwrap_or(Phase::Build);
         let gone = lines_to_remove(&state, &cleared);
         let mut edits = Vec::new();
         for (line, &is_gone) in state.lines.iter().zip(&gone) {
@@ -28,12 +35,19 @@ pub(super) fn clear_pauses(text: &str, ids: &[&str], context: Context) -> Result
                 edits.push(Edit::delete(Span::locate(line.whole, text)));
             }
         }
-        edits.extend(match state.pauses.iter().find(|pause| !cleared.contains(pause.id)) {
-            Some(left) => point_at(text, &state, &cleared, left),
-            None => resume(text, &state, phase, context.slug),
-        });
+        edits.extend(
+            match state
+                .pauses
+                .iter()
+                .find(|pause| !cleared.contains(pause.id))
+            {
+                Some(left) => point_at(text, &state, &cleared, left),
+                None => resume(text, &state, phase, context.slug),
+            },
+        );
         let resolved = ids.iter().filter(|id| state.is_paused_on(id));
-        let entries = resolved.map(|id| format!("- {} {}: resolved {id}", context.time, phase.name()));
+        let entries =
+            resolved.map(|id| format!("- {} {}: resolved {id}", context.time, phase.name()));
         edits.push(log(text, &state, &gone, entries));
         edits
     }))
@@ -46,7 +60,10 @@ fn check_status_is_settable(state: &State) -> Result<(), ResolveError> {
         Some(status) if status.is_prose() => (status, "a sentence"),
         _ => return Ok(()),
     };
-    Err(ResolveError::NotAStatus { line: status.number + 1, kind })
+    Err(ResolveError::NotAStatus {
+        line: status.number + 1,
+        kind,
+    })
 }
 
 /// For each line, whether it goes.
@@ -64,19 +81,31 @@ fn lines_to_remove(state: &State, cleared: &HashSet<&str>) -> Vec<bool> {
             sections.entry(heading).or_default().push(pause);
         }
     }
-    for (heading, entries) in
-        sections.iter().filter(|(_, entries)| entries.iter().all(|entry| cleared.contains(entry.id)))
+    for (heading, entries) in sections
+        .iter()
+        .filter(|(_, entries)| entries.iter().all(|entry| cleared.contains(entry.id)))
     {
         gone[*heading..entries[0].lines.start].fill(true);
     }
-    for field in state.fields.iter().filter(|field| field.key != Key::QuestionId) {
-        gone[field.number] &= field.is_caption && state.get(field.key).is_none_or(|first| first.number != field.number);
+    for field in state
+        .fields
+        .iter()
+        .filter(|field| field.key != Key::QuestionId)
+    {
+        gone[field.number] &= field.is_caption
+            && state
+                .get(field.key)
+                .is_none_or(|first| first.number != field.number);
     }
     // Where a removed stretch had a blank line on each side, one is enough.
     let mut after_blank = true;
     for (number, line) in state.lines.iter().enumerate() {
         gone[number] |= after_blank && line.is_blank() && number > 0 && gone[number - 1];
-        after_blank = if gone[number] { after_blank } else { line.is_blank() };
+        after_blank = if gone[number] {
+            after_blank
+        } else {
+            line.is_blank()
+        };
     }
     gone
 }
@@ -85,7 +114,11 @@ fn resume(text: &str, state: &State, phase: Phase, slug: &str) -> Vec<Edit> {
     let mut edits = Vec::new();
     match (state.get(Key::Status), state.get(Key::Phase)) {
         (Some(first), _) => {
-            for field in state.fields.iter().filter(|field| field.key == Key::Status && !field.is_caption) {
+            for field in state
+                .fields
+                .iter()
+                .filter(|field| field.key == Key::Status && !field.is_caption)
+            {
                 // An agent that reads a second status, as in the frontmatter, must not go on waiting.
                 if field.number == first.number || field.is(AWAITING_HUMAN) {
                     edits.push(set(text, field, RUNNING));
@@ -107,7 +140,10 @@ fn next_action<'s, 'a>(state: &'s State<'a>) -> Option<&'s CursorField<'a>> {
     if !first.is_caption {
         return Some(first);
     }
-    state.fields.iter().find(|field| field.key == Key::NextAction && field.key_is_seen && !field.is_caption)
+    state
+        .fields
+        .iter()
+        .find(|field| field.key == Key::NextAction && field.key_is_seen && !field.is_caption)
 }
 
 fn set(text: &str, field: &CursorField, value: &str) -> Edit {
@@ -122,7 +158,11 @@ fn set(text: &str, field: &CursorField, value: &str) -> Edit {
 /// A status under the phase, in the phase's encoding.
 fn add_status(text: &str, state: &State, phase: &CursorField) -> Edit {
     let line = state.lines[phase.number + usize::from(phase.is_caption)];
-    let status = if phase.is_row { format!("| status | {RUNNING} |") } else { format!("- Status: {RUNNING}") };
+    let status = if phase.is_row {
+        format!("| status | {RUNNING} |")
+    } else {
+        format!("- Status: {RUNNING}")
+    };
     Edit::insert(Span::locate(line.whole, text).end, status + line.ending())
 }
 
@@ -130,18 +170,35 @@ fn add_status(text: &str, state: &State, phase: &CursorField) -> Edit {
 fn point_at(text: &str, state: &State, cleared: &HashSet<&str>, left: &Pause) -> Vec<Edit> {
     let action = next_action(state).map_or("", |field| field.value);
     let words = action.split(|c: char| c.is_whitespace() || "`\"'(),;:<>[]*".contains(c));
-    let ids = words.filter_map(|word| [word, word.trim_end_matches('.')].into_iter().find(|id| cleared.contains(id)));
-    ids.map(|id| Edit::replace(Span::locate(id, text), left.id)).collect()
+    let ids = words.filter_map(|word| {
+        [word, word.trim_end_matches('.')]
+            .into_iter()
+            .find(|id| cleared.contains(id))
+    });
+    ids.map(|id| Edit::replace(Span::locate(id, text), left.id))
+        .collect()
 }
 
 fn log(text: &str, state: &State, gone: &[bool], entries: impl Iterator<Item = String>) -> Edit {
     let ended = |newline: &str| entries.map(|entry| entry + newline).collect::<String>();
     let kept = |number: &usize| !gone[*number];
-    let last = state.log.clone().and_then(|log| log.filter(kept).rfind(|&number| !state.lines[number].is_blank()));
+    let last = state.log.clone().and_then(|log| {
+        log.filter(kept)
+            .rfind(|&number| !state.lines[number].is_blank())
+    });
     if let Some(line) = last.map(|number| state.lines[number]) {
         return Edit::insert(Span::locate(line.whole, text).end, ended(line.ending()));
     }
     let newline = line_ending(text);
-    let ends_blank = (0..gone.len()).rfind(kept).is_none_or(|number| state.lines[number].is_blank());
-    Edit::insert(text.len(), format!("{}## Log{newline}{}", if ends_blank { "" } else { newline }, ended(newline)))
+    let ends_blank = (0..gone.len())
+        .rfind(kept)
+        .is_none_or(|number| state.lines[number].is_blank());
+    Edit::insert(
+        text.len(),
+        format!(
+            "{}## Log{newline}{}",
+            if ends_blank { "" } else { newline },
+            ended(newline)
+        ),
+    )
 }

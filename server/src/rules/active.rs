@@ -9,16 +9,32 @@ use crate::workspace::layout::ACTIVE;
 
 pub(super) fn check(shared: &Shared, findings: &mut Vec<Finding>) {
     findings.extend(byte_order_mark(shared));
-    let Some((document, text)) = shared.document(ACTIVE).zip(shared.active_text()) else { return };
+    let Some((document, text)) = shared.document(ACTIVE).zip(shared.active_text()) else {
+        return;
+    };
     let at = document.at(text);
     if shared.active().is_none() {
-        let fault = if text.contains(['\n', '\r']) { "has more than one line" } else { "is a path, not a slug" };
+        let fault = if text.contains(['\n', '\r']) {
+            "has more than one line"
+        } else {
+            "is a path, not a slug"
+        };
         let help = "write only the name of one folder in work/";
-        findings.push(Finding::new(&INVALID_ACTIVE, at, format!("ACTIVE {fault}"), help));
+        findings.push(Finding::new(
+            &INVALID_ACTIVE,
+            at,
+            format!("ACTIVE {fault}"),
+            help,
+        ));
     } else if !shared.slugs.contains(text) {
         let guess = nearest(text, shared.slugs.iter().map(String::as_str));
         let help = did_you_mean(guess, "name a folder in work/, or empty the file");
-        let finding = Finding::new(&INVALID_ACTIVE, at, format!("there is no workspace `{}`", excerpt(text)), help);
+        let finding = Finding::new(
+            &INVALID_ACTIVE,
+            at,
+            format!("there is no workspace `{}`", excerpt(text)),
+            help,
+        );
         findings.push(finding.lowered_to(Severity::Warning));
     }
 }
@@ -29,7 +45,13 @@ fn byte_order_mark(shared: &Shared) -> Option<Finding> {
     if !file.saved()?.text().starts_with(BOM) {
         return None;
     }
-    let problem = "ACTIVE starts with a byte order mark, which the engine takes for part of the slug";
+    let problem =
+        "ACTIVE starts with a byte order mark, which the engine takes for part of the slug";
     let help = "save the file as UTF-8 without a BOM (in Vim, `:set nobomb`), or delete it and write it anew";
-    Some(Finding::new(&UNREAD_FIELD, file.first_line(), problem, help))
+    Some(Finding::new(
+        &UNREAD_FIELD,
+        file.first_line(),
+        problem,
+        help,
+    ))
 }

@@ -31,7 +31,11 @@ impl Class {
     }
 
     pub const fn label(self) -> &'static str {
-        if matches!(self, Self::Gate | Self::Prediction) { "gate" } else { self.severity().as_str() }
+        if matches!(self, Self::Gate | Self::Prediction) {
+            "gate"
+        } else {
+            self.severity().as_str()
+        }
     }
 }
 

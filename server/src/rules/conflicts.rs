@@ -5,9 +5,9 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::catalog::{
-    AWAITING_CLOSED_QUESTION, AWAITING_UNKNOWN_QUESTION, AWAITING_WRONG_STATUS, BROKEN_LINK, DUPLICATE_ID,
-    INVALID_BATCH_LINE, INVALID_GATE, MERGE_CONFLICT, MISSING_STATE, STALE_READINESS, STRAY_FILE, UNDEFINED_ID,
-    UNPAUSED_QUESTION,
+    AWAITING_CLOSED_QUESTION, AWAITING_UNKNOWN_QUESTION, AWAITING_WRONG_STATUS, BROKEN_LINK,
+    DUPLICATE_ID, INVALID_BATCH_LINE, INVALID_GATE, MERGE_CONFLICT, MISSING_STATE, STALE_READINESS,
+    STRAY_FILE, UNDEFINED_ID, UNPAUSED_QUESTION,
 };
 use super::{Finding, Rule};
 use crate::markdown::conflict_markers;
@@ -40,15 +40,24 @@ pub(super) fn check_shared(shared: &Shared, findings: &mut Vec<Finding>) {
 pub(super) fn check_workspace(shared: &Shared, workspace: &Workspace, findings: &mut Vec<Finding>) {
     let conflicted = check(workspace.documents(), findings);
     // The markers alone change the digest. Whether the review still holds shows once they are gone.
-    if conflicted.iter().any(|document| is_readiness_input(document.name())) {
+    if conflicted
+        .iter()
+        .any(|document| is_readiness_input(document.name()))
+    {
         findings.retain(|finding| finding.rule != &STALE_READINESS);
     }
-    for finding in findings.iter_mut().filter(|finding| finding.rule == &STALE_READINESS) {
+    for finding in findings
+        .iter_mut()
+        .filter(|finding| finding.rule == &STALE_READINESS)
+    {
         if let Some(principles) = shared.document(PRINCIPLES)
             && let Some(marker) = conflict_markers(principles.text()).first()
         {
             finding.reported_elsewhere = true;
-            finding.related.push((principles.at(marker), "this conflict changes the digest".into()));
+            finding.related.push((
+                principles.at(marker),
+                "this conflict changes the digest".into(),
+            ));
         }
     }
 }
@@ -66,9 +75,17 @@ fn check<'a>(
             conflicted.push(document);
         }
         for marker in markers {
-            let problem = format!("{} has a merge conflict that is not resolved", excerpt(document.name()));
+            let problem = format!(
+                "{} has a merge conflict that is not resolved",
+                excerpt(document.name())
+            );
             let help = "keep what should stay of each side, and delete all of Git's marker lines";
-            conflicts.push(Finding::new(&MERGE_CONFLICT, document.at(marker), problem, help));
+            conflicts.push(Finding::new(
+                &MERGE_CONFLICT,
+                document.at(marker),
+                problem,
+                help,
+            ));
         }
     }
     if !conflicted.is_empty() {
@@ -83,7 +100,11 @@ fn may_follow_from_conflict(finding: &Finding, conflicted: &HashSet<&Path>) -> b
     if conflicted.contains(finding.at.path()) {
         return !UNAFFECTED.contains(&finding.rule);
     }
-    COMPARING.contains(&finding.rule) && finding.related.iter().any(|(at, _)| conflicted.contains(at.path()))
+    COMPARING.contains(&finding.rule)
+        && finding
+            .related
+            .iter()
+            .any(|(at, _)| conflicted.contains(at.path()))
 }
 
 fn is_readiness_input(name: &str) -> bool {

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::catalog::{
-    AWAITING_UNKNOWN_QUESTION, AWAITING_WITHOUT_QUESTION, INCOMPLETE_QUESTION, INVALID_GATE, INVALID_PHASE,
-    INVALID_QUESTION_STATUS, INVALID_REQUIREMENT, OUTDATED_SCHEMA, STRAY_FENCE, TASK_GRAPH, UNDEFINED_ID,
-    UNKNOWN_STATUS,
+    AWAITING_UNKNOWN_QUESTION, AWAITING_WITHOUT_QUESTION, INCOMPLETE_QUESTION, INVALID_GATE,
+    INVALID_PHASE, INVALID_QUESTION_STATUS, INVALID_REQUIREMENT, OUTDATED_SCHEMA, STRAY_FENCE,
+    TASK_GRAPH, UNDEFINED_ID, UNKNOWN_STATUS,
 };
 use super::{Finding, Policy};
 use crate::markdown::{FenceProblem, Field, Heading, Row, StrayFence, stray_fences, unfenced};
@@ -46,7 +46,10 @@ pub(super) fn check_shared(shared: &Shared, policy: &Policy, findings: &mut Vec<
     // Each spec is given only its own findings, so that many damaged specs do not each go through all of them.
     let mut by_path: HashMap<PathBuf, Vec<Finding>> = HashMap::new();
     for finding in findings.drain(..) {
-        by_path.entry(finding.at.path().into()).or_default().push(finding);
+        by_path
+            .entry(finding.at.path().into())
+            .or_default()
+            .push(finding);
     }
     for (_, spec) in shared.specs() {
         let mut own = by_path.remove(spec.document.path()).unwrap_or_default();
@@ -73,7 +76,9 @@ fn check(document: &Arc<Document>, policy: &Policy, findings: &mut Vec<Finding>)
         let before = Span::new(previous_end, document.span(fence.opener.whole).start);
         previous_end = document.span(fence.hidden).end;
         let hidden = hidden_by(&fence, document);
-        let Some(first) = hidden.first() else { continue };
+        let Some(first) = hidden.first() else {
+            continue;
+        };
         let finding = report(document, &fence, first, hidden.len() - 1);
         let damage = damage.get_or_insert_with(|| Damage::new(document, finding.at.clone()));
         damage.add(&hidden, before);
@@ -85,25 +90,54 @@ fn check(document: &Arc<Document>, policy: &Policy, findings: &mut Vec<Finding>)
         findings.retain(|finding| finding.blocks || !damage.explains(finding));
     }
     // What blocks must stay, or the workspace would pass. It points to the real cause instead.
-    for finding in findings.iter_mut().filter(|finding| finding.blocks && damage.explains(finding)) {
-        finding.help = format!("a stray fence in {} hides it: close or remove that fence", document.name());
-        finding.related.push((damage.fence.clone(), "the fence".into()));
+    for finding in findings
+        .iter_mut()
+        .filter(|finding| finding.blocks && damage.explains(finding))
+    {
+        finding.help = format!(
+            "a stray fence in {} hides it: close or remove that fence",
+            document.name()
+        );
+        finding
+            .related
+            .push((damage.fence.clone(), "the fence".into()));
     }
     findings.append(&mut reported);
 }
 
 fn report(document: &Arc<Document>, fence: &StrayFence, first: &Hidden, others: usize) -> Finding {
     let (cause, help) = match fence.problem {
-        FenceProblem::NeverClosed => ("is never closed", "close it where the code ends, or remove it"),
+        FenceProblem::NeverClosed => (
+            "is never closed",
+            "close it where the code ends, or remove it",
+        ),
         FenceProblem::WrapsFile => ("wraps the whole file", "remove this line and the last one"),
     };
-    let more = if others == 0 { String::new() } else { format!(" and {others} more") };
-    let problem = format!("this fence {cause}, so it hides {} `{}`{more}", first.noun, excerpt(first.name));
-    let finding = Finding::new(&STRAY_FENCE, document.at(fence.opener.text.trim()), problem, help)
-        .related(document.at(first.name), "read as code");
+    let more = if others == 0 {
+        String::new()
+    } else {
+        format!(" and {others} more")
+    };
+    let problem = format!(
+        "this fence {cause}, so it hides {} `{}`{more}",
+        first.noun,
+        excerpt(first.name)
+    );
+    let finding = Finding::new(
+        &STRAY_FENCE,
+        document.at(fence.opener.text.trim()),
+        problem,
+        help,
+    )
+    .related(document.at(first.name), "read as code");
     // Only the writer knows where an open fence was meant to end.
-    let Some(closer) = fence.closer else { return finding };
-    let edits = vec![Edit::delete(document.span(fence.opener.whole)), Edit::delete(document.span(closer.whole))];
+    let Some(closer) = fence.closer else {
+        return finding;
+    };
+    let edits = vec![
+        Edit::delete(document.span(fence.opener.whole)),
+        Edit::delete(document.span(closer.whole)),
+    ];
     finding.fix("Remove the fence around the file", edits)
 }
 
@@ -113,11 +147,21 @@ fn hidden_by<'a>(fence: &StrayFence<'a>, document: &Arc<Document>) -> Vec<Hidden
         STATE => cursor_fields(text, document),
         QUESTIONS => questions(text),
         TASKS => definitions(TASKS, text),
-        GATES => Ledger::parse(text).gates.iter().map(|gate| Hidden { noun: "the gate", name: gate.id }).collect(),
+        GATES => Ledger::parse(text)
+            .gates
+            .iter()
+            .map(|gate| Hidden {
+                noun: "the gate",
+                name: gate.id,
+            })
+            .collect(),
         _ => {
             let mut hidden = Vec::new();
             for requirement in Spec::parse(text).requirements {
-                hidden.push(Hidden { noun: "the requirement", name: requirement.block.place() });
+                hidden.push(Hidden {
+                    noun: "the requirement",
+                    name: requirement.block.place(),
+                });
             }
             hidden.extend(definitions(SPEC, text));
             hidden
@@ -128,11 +172,17 @@ fn hidden_by<'a>(fence: &StrayFence<'a>, document: &Arc<Document>) -> Vec<Hidden
 /// The first field for a key wins, so `Status: 200 OK` in pasted output hides nothing while the cursor has a status.
 fn cursor_fields<'a>(text: &'a str, document: &Arc<Document>) -> Vec<Hidden<'a>> {
     let mut hidden = Vec::new();
-    let Some(visible) = Parsed::<State>::new(document) else { return hidden };
+    let Some(visible) = Parsed::<State>::new(document) else {
+        return hidden;
+    };
     for field in State::parse(text).fields {
-        let is_pause = field.key == Key::QuestionId && field.is_set() && !visible.is_paused_on(field.value);
+        let is_pause =
+            field.key == Key::QuestionId && field.is_set() && !visible.is_paused_on(field.value);
         if is_pause || visible.get(field.key).is_none() {
-            hidden.push(Hidden { noun: "the field", name: field.key_text });
+            hidden.push(Hidden {
+                noun: "the field",
+                name: field.key_text,
+            });
         }
     }
     hidden
@@ -145,20 +195,35 @@ fn questions(text: &str) -> Vec<Hidden<'_>> {
         if let Some(row) = Row::parse_lenient(line) {
             let id = row.cells().next().unwrap_or_default().trim();
             if has_question_prefix(id) {
-                hidden.push(Hidden { noun: "the question", name: id });
+                hidden.push(Hidden {
+                    noun: "the question",
+                    name: id,
+                });
             }
         } else if let Some(field) = Field::parse(line).filter(|field| field.lead.is_empty()) {
-            let is_status = field.key.eq_ignore_ascii_case("status") && Status::parse(field.value).is_some();
-            let is_gate = field.key.eq_ignore_ascii_case("gate") && Gate::parse(field.value).is_some();
+            let is_status =
+                field.key.eq_ignore_ascii_case("status") && Status::parse(field.value).is_some();
+            let is_gate =
+                field.key.eq_ignore_ascii_case("gate") && Gate::parse(field.value).is_some();
             if is_status || is_gate {
-                hidden.push(Hidden { noun: "a question's field", name: field.key });
+                hidden.push(Hidden {
+                    noun: "a question's field",
+                    name: field.key,
+                });
             }
         }
     }
     let seen: HashSet<&str> = hidden.iter().map(|found| found.name).collect();
     let parsed = Questions::parse(text);
-    for question in parsed.roster(None).iter().filter(|question| !seen.contains(question.id)) {
-        hidden.push(Hidden { noun: "the question", name: Span::locate(question.anchor(), text).slice(text) });
+    for question in parsed
+        .question_list(None)
+        .iter()
+        .filter(|question| !seen.contains(question.id))
+    {
+        hidden.push(Hidden {
+            noun: "the question",
+            name: Span::locate(question.anchor(), text).slice(text),
+        });
     }
     hidden
 }
@@ -175,14 +240,23 @@ fn definitions<'a>(name: &str, text: &'a str) -> Vec<Hidden<'a>> {
             Family::Requirement => "the requirement",
             _ => continue,
         };
-        hidden.push(Hidden { noun, name: definition.span.slice(text) });
+        hidden.push(Hidden {
+            noun,
+            name: definition.span.slice(text),
+        });
     }
     hidden
 }
 
 impl<'a> Damage<'a> {
     fn new(document: &'a Arc<Document>, fence: Location) -> Self {
-        Self { document, fence, names: HashSet::new(), keys: Vec::new(), cut_blocks: Vec::new() }
+        Self {
+            document,
+            fence,
+            names: HashSet::new(),
+            keys: Vec::new(),
+            cut_blocks: Vec::new(),
+        }
     }
 
     /// Notes what one fence hides. `before` is the text between it and the stray fence above.
@@ -196,9 +270,14 @@ impl<'a> Damage<'a> {
                 self.keys.push(key);
             }
         }
-        let starts_block = |line: &&str| Heading::parse(line).is_some_and(|heading| heading.level <= 3);
-        if let Some(heading) = unfenced(before.slice(self.document.text())).filter(starts_block).last() {
-            self.cut_blocks.push(Span::new(self.document.span(heading).start, before.end));
+        let starts_block =
+            |line: &&str| Heading::parse(line).is_some_and(|heading| heading.level <= 3);
+        if let Some(heading) = unfenced(before.slice(self.document.text()))
+            .filter(starts_block)
+            .last()
+        {
+            self.cut_blocks
+                .push(Span::new(self.document.span(heading).start, before.end));
         }
     }
 
@@ -227,7 +306,13 @@ impl<'a> Damage<'a> {
         let hides_fields = self.names.contains("status") || self.names.contains("gate");
         let is_about_block = rule == &INVALID_REQUIREMENT
             || (hides_fields && (rule == &INCOMPLETE_QUESTION || rule == &INVALID_QUESTION_STATUS));
-        let next = self.cut_blocks.partition_point(|block| block.end <= finding.at.span.start);
-        is_about_block && self.cut_blocks.get(next).is_some_and(|block| block.covers(finding.at.span))
+        let next = self
+            .cut_blocks
+            .partition_point(|block| block.end <= finding.at.span.start);
+        is_about_block
+            && self
+                .cut_blocks
+                .get(next)
+                .is_some_and(|block| block.covers(finding.at.span))
     }
 }

@@ -57,7 +57,12 @@ pub struct Finding {
 }
 
 impl Finding {
-    pub fn new(rule: &'static Rule, at: Location, problem: impl Into<String>, help: impl Into<String>) -> Self {
+    pub fn new(
+        rule: &'static Rule,
+        at: Location,
+        problem: impl Into<String>,
+        help: impl Into<String>,
+    ) -> Self {
         let (severity, blocks) = (rule.class.severity(), rule.class.blocks());
         Self {
             rule,
@@ -73,14 +78,26 @@ impl Finding {
     }
 
     /// A finding of `rule` on a flaw that a reader found in `document`.
-    pub fn from_problem(rule: &'static Rule, document: &Arc<Document>, flaw: &ParseProblem) -> Self {
-        let fix = |Replacement { title, written, respelt }: &Replacement| Fix {
+    pub fn from_problem(
+        rule: &'static Rule,
+        document: &Arc<Document>,
+        flaw: &ParseProblem,
+    ) -> Self {
+        let fix = |Replacement {
+                       title,
+                       written,
+                       respelt,
+                   }: &Replacement| Fix {
             title: title.clone(),
             edits: vec![Edit::replace(document.span(written), respelt)],
         };
         Self {
-            related: flaw.related.iter().map(|&(part, label)| (document.at(part), label.into())).collect(),
-            fix: flaw.mend.as_ref().map(fix),
+            related: flaw
+                .related
+                .iter()
+                .map(|&(part, label)| (document.at(part), label.into()))
+                .collect(),
+            fix: flaw.replacement.as_ref().map(fix),
             ..Self::new(rule, document.at(flaw.at), &flaw.problem, &flaw.help)
         }
     }
@@ -92,7 +109,11 @@ impl Finding {
 
     /// The same finding at a lower severity than its rule's, blocking nothing.
     pub fn lowered_to(self, severity: Severity) -> Self {
-        Self { severity, blocks: false, ..self }
+        Self {
+            severity,
+            blocks: false,
+            ..self
+        }
     }
 
     pub fn related(mut self, at: impl Into<Option<Location>>, label: impl Into<String>) -> Self {
@@ -101,7 +122,13 @@ impl Finding {
     }
 
     pub fn fix(self, title: impl Into<String>, edits: Vec<Edit>) -> Self {
-        Self { fix: Some(Fix { title: title.into(), edits }), ..self }
+        Self {
+            fix: Some(Fix {
+                title: title.into(),
+                edits,
+            }),
+            ..self
+        }
     }
 
     /// Offers to put `word`, if there is one, in the place of the text that the finding points at.
@@ -113,17 +140,29 @@ impl Finding {
 
     /// What is wrong and what to do, on one line.
     pub fn message(&self) -> String {
-        let joint = if self.problem.ends_with('?') { " " } else { "; " };
+        let joint = if self.problem.ends_with('?') {
+            " "
+        } else {
+            "; "
+        };
         format!("{}{joint}{}", self.problem, self.help)
     }
 
     /// Reports are sorted by path, line and code.
     pub fn order(&self) -> (&Path, usize, &str, usize) {
-        (self.at.path(), self.at.line_number(), self.rule.code, self.at.span.start)
+        (
+            self.at.path(),
+            self.at.line_number(),
+            self.rule.code,
+            self.at.span.start,
+        )
     }
 }
 
 /// "did you mean `x`?" if there is a `guess`, else `otherwise`.
 pub(super) fn did_you_mean(guess: Option<&str>, otherwise: impl Into<String>) -> String {
-    guess.map_or_else(|| otherwise.into(), |guess| format!("did you mean `{}`?", crate::text::excerpt(guess)))
+    guess.map_or_else(
+        || otherwise.into(),
+        |guess| format!("did you mean `{}`?", crate::text::excerpt(guess)),
+    )
 }

@@ -38,7 +38,7 @@ const MAX_SUGGESTIONS: usize = 10;
 struct Subject<'a> {
     shared: &'a Shared,
     workspace: &'a Workspace,
-    around: &'a ExternalInputs,
+    external: &'a ExternalInputs,
     state: Parsed<'a, State<'a>>,
 }
 
@@ -51,7 +51,10 @@ impl Subject<'_> {
     /// Where findings about the workspace as a whole go.
     fn at_phase(&self) -> Location {
         let phase = self.state.get(Key::Phase);
-        phase.map_or_else(|| self.state.document.first_line(), |field| self.state.at(field.value_or_line()))
+        phase.map_or_else(
+            || self.state.document.first_line(),
+            |field| self.state.at(field.value_or_line()),
+        )
     }
 }
 
@@ -66,23 +69,40 @@ const CURSOR_RULES: [fn(&Subject, &mut Vec<Finding>); 7] = [
 ];
 
 /// Runs every rule about one workspace.
-pub fn check_workspace(shared: &Shared, workspace: &Workspace, around: &ExternalInputs, policy: &Policy) -> Report {
+pub fn check_workspace(
+    shared: &Shared,
+    workspace: &Workspace,
+    external: &ExternalInputs,
+    policy: &Policy,
+) -> Report {
     let mut findings = Vec::new();
     files::check_workspace(workspace, &mut findings);
     questions::check(workspace, &mut findings);
     history::check(workspace, &mut findings);
     batch::check(workspace, &mut findings);
-    ids::check(workspace, &around.lineage, &mut findings);
+    ids::check(workspace, &external.lineage, &mut findings);
     links::check_workspace(workspace, &mut findings);
     requirements::check_workspace(shared, workspace, &mut findings);
     if let Some(state) = workspace.state() {
-        let subject = Subject { shared, workspace, around, state };
-        CURSOR_RULES.iter().for_each(|check| check(&subject, &mut findings));
+        let subject = Subject {
+            shared,
+            workspace,
+            external,
+            state,
+        };
+        CURSOR_RULES
+            .iter()
+            .for_each(|check| check(&subject, &mut findings));
     }
     unread::check(workspace, &mut findings);
     fences::check_workspace(workspace, policy, &mut findings);
     conflicts::check_workspace(shared, workspace, &mut findings);
-    policy.grade(findings, workspace.state().is_some_and(|state| state.is_released_bullet_form()))
+    policy.grade(
+        findings,
+        workspace
+            .state()
+            .is_some_and(|state| state.is_released_bullet_form()),
+    )
 }
 
 /// Runs every rule about the files that the workspaces of a root share.

@@ -35,37 +35,71 @@ pub struct Report {
 
 impl Policy {
     pub fn new(shared: &Shared, gate: bool) -> Self {
-        Self { gate, levels: tuning::levels(shared), shows_reported_elsewhere: false }
+        Self {
+            gate,
+            levels: tuning::levels(shared),
+            shows_reported_elsewhere: false,
+        }
     }
 
     /// The codes of the rules that are milder than they would be without `lsp.toml`.
     pub fn lowered(&self) -> impl Iterator<Item = &'static str> {
-        let usual = |class: Class| if self.gate && class.blocks() { Severity::Error } else { class.severity() };
-        self.levels.iter().filter(move |(rule, level)| *level < Some(usual(rule.class))).map(|(rule, _)| rule.code)
+        let usual = |class: Class| {
+            if self.gate && class.blocks() {
+                Severity::Error
+            } else {
+                class.severity()
+            }
+        };
+        self.levels
+            .iter()
+            .filter(move |(rule, level)| *level < Some(usual(rule.class)))
+            .map(|(rule, _)| rule.code)
     }
 
     /// `finding` at the severity that the settings give it; none if its rule is off.
     pub(super) fn tune(&self, finding: Finding) -> Option<Finding> {
         let severity = match self.levels.iter().find(|(rule, _)| *rule == finding.rule) {
             // What a rule itself rates below its class, such as an advisory question, is never raised.
-            Some(&(rule, level)) if finding.severity < rule.class.severity() => level?.min(finding.severity),
+            Some(&(rule, level)) if finding.severity < rule.class.severity() => {
+                level?.min(finding.severity)
+            }
             Some(&(_, level)) => level?,
             None if self.gate && finding.blocks => Severity::Error,
             None => finding.severity,
         };
-        Some(Finding { severity, ..finding })
+        Some(Finding {
+            severity,
+            ..finding
+        })
     }
 
-    pub(super) fn grade(&self, mut findings: Vec<Finding>, is_released_bullet_form: bool) -> Report {
+    pub(super) fn grade(
+        &self,
+        mut findings: Vec<Finding>,
+        is_released_bullet_form: bool,
+    ) -> Report {
         findings.sort_by(|a, b| a.order().cmp(&b.order()));
         let blocking = || findings.iter().filter(|finding| finding.blocks);
-        let (blockers, blocker_count) = (blocking().take(MAX_BLOCKERS).cloned().collect(), blocking().count());
+        let (blockers, blocker_count) = (
+            blocking().take(MAX_BLOCKERS).cloned().collect(),
+            blocking().count(),
+        );
         let is_silent = |finding: &Finding| {
             (finding.reported_elsewhere && !self.shows_reported_elsewhere)
-                || (!self.gate && is_released_bullet_form && finding.rule.class == Class::Prediction)
+                || (!self.gate
+                    && is_released_bullet_form
+                    && finding.rule.class == Class::Prediction)
         };
-        let shown = findings.into_iter().filter(|finding| !is_silent(finding)).filter_map(|finding| self.tune(finding));
-        Report { findings: self.capped(shown.collect()), blockers, blocker_count }
+        let shown = findings
+            .into_iter()
+            .filter(|finding| !is_silent(finding))
+            .filter_map(|finding| self.tune(finding));
+        Report {
+            findings: self.capped(shown.collect()),
+            blockers,
+            blocker_count,
+        }
     }
 
     /// Keeps the most severe findings of each file, so that the cap never changes an exit status.
@@ -79,9 +113,17 @@ impl Policy {
             let (shown, left_out) = of_file.split_at(of_file.len().min(MAX_FINDINGS));
             kept.extend_from_slice(shown);
             if let Some(next) = left_out.first() {
-                let problem = format!("{} in this file left out", counted(left_out.len(), "more finding"));
+                let problem = format!(
+                    "{} in this file left out",
+                    counted(left_out.len(), "more finding")
+                );
                 let help = format!("mend the {MAX_FINDINGS} that are shown to see the rest");
-                kept.extend(self.tune(Finding::new(&TOO_MANY_FINDINGS, next.at.document.first_line(), problem, help)));
+                kept.extend(self.tune(Finding::new(
+                    &TOO_MANY_FINDINGS,
+                    next.at.document.first_line(),
+                    problem,
+                    help,
+                )));
             }
         }
         kept.sort_by(|a, b| a.order().cmp(&b.order()));

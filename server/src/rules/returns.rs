@@ -8,10 +8,20 @@ use crate::model::{CursorField, Key, Phase};
 pub(super) fn check(subject: &Subject, findings: &mut Vec<Finding>) {
     let state = subject.state;
     let invalid = |field: &CursorField, problem: String, help: &str| {
-        Finding::new(&INVALID_RETURN, state.at(field.value_or_line()), problem, help)
+        Finding::new(
+            &INVALID_RETURN,
+            state.at(field.value_or_line()),
+            problem,
+            help,
+        )
     };
-    for (key, partner) in [(Key::ReturnPhase, Key::ReturnNextAction), (Key::ReturnNextAction, Key::ReturnPhase)] {
-        let Some(field) = state.get(key) else { continue };
+    for (key, partner) in [
+        (Key::ReturnPhase, Key::ReturnNextAction),
+        (Key::ReturnNextAction, Key::ReturnPhase),
+    ] {
+        let Some(field) = state.get(key) else {
+            continue;
+        };
         if field.value.is_empty() {
             findings.push(invalid(
                 field,
@@ -23,12 +33,24 @@ pub(super) fn check(subject: &Subject, findings: &mut Vec<Finding>) {
             findings.push(invalid(field, problem, "add the other, or remove this one"));
         }
     }
-    let Some(field) = state.get(Key::ReturnPhase).filter(|field| !field.value.is_empty()) else { return };
+    let Some(field) = state
+        .get(Key::ReturnPhase)
+        .filter(|field| !field.value.is_empty())
+    else {
+        return;
+    };
     match Phase::parse(field.value) {
         None => findings.push(unknown_phase(&INVALID_RETURN, state, field)),
         Some(phase) if phase <= Phase::Clarify && state.engine_phase() == Some(Phase::Clarify) => {
-            let problem = format!("`clarify` cannot return to `{}`, which is not a later phase", phase.name());
-            findings.push(invalid(field, problem, "name the phase that was left for `clarify`"));
+            let problem = format!(
+                "`clarify` cannot return to `{}`, which is not a later phase",
+                phase.name()
+            );
+            findings.push(invalid(
+                field,
+                problem,
+                "name the phase that was left for `clarify`",
+            ));
         }
         Some(_) => {}
     }

@@ -16,7 +16,10 @@ use crate::workspace::{Document, Workspace};
 /// Runs after the gate rules. Where a near miss blocks the workspace, they have named it already.
 pub(super) fn check(workspace: &Workspace, findings: &mut Vec<Finding>) {
     // The releases that wrote such a workspace read none of these files.
-    if workspace.state().is_some_and(|state| state.is_released_bullet_form()) {
+    if workspace
+        .state()
+        .is_some_and(|state| state.is_released_bullet_form())
+    {
         return;
     }
     if let Some(spec) = workspace.parsed::<Spec>(SPEC) {
@@ -34,7 +37,9 @@ fn report(document: &Arc<Document>, unread: &[ParseProblem], findings: &mut Vec<
     if unread.is_empty() {
         return;
     }
-    let blocking = findings.iter().filter(|finding| finding.blocks && finding.at.path() == document.path());
+    let blocking = findings
+        .iter()
+        .filter(|finding| finding.blocks && finding.at.path() == document.path());
     let named: HashSet<Span> = blocking.map(|finding| finding.at.span).collect();
     for problem in unread {
         if !named.contains(&document.span(problem.at)) {

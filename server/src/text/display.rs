@@ -16,7 +16,15 @@ pub fn escape_controls(text: &str) -> Cow<'_, str> {
     if !text.contains(steers_terminal) {
         return text.into();
     }
-    text.chars().map(|c| if steers_terminal(c) { c.escape_default().to_string() } else { c.to_string() }).collect()
+    text.chars()
+        .map(|c| {
+            if steers_terminal(c) {
+                c.escape_default().to_string()
+            } else {
+                c.to_string()
+            }
+        })
+        .collect()
 }
 
 /// The start of `text`, short and safe enough to stand in a message.
@@ -35,8 +43,11 @@ pub fn counted(count: usize, noun: &str) -> String {
 /// The items with commas between them; a long list ends with how many more there are.
 pub fn listed<T: Display>(items: impl IntoIterator<Item = T>) -> String {
     let mut items = items.into_iter();
-    let shown: Vec<String> =
-        items.by_ref().take(MAX_LIST_ITEMS).map(|item| excerpt(&item.to_string()).into()).collect();
+    let shown: Vec<String> = items
+        .by_ref()
+        .take(MAX_LIST_ITEMS)
+        .map(|item| excerpt(&item.to_string()).into())
+        .collect();
     match items.count() {
         0 => shown.join(", "),
         more => format!("{} and {more} more", shown.join(", ")),
@@ -53,7 +64,12 @@ pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
     candidates
         .into_iter()
         .filter(|candidate| candidate.len().abs_diff(word.len()) <= tolerance)
-        .map(|candidate| (strsim::osa_distance(&word, &candidate.to_lowercase()), candidate))
+        .map(|candidate| {
+            (
+                strsim::osa_distance(&word, &candidate.to_lowercase()),
+                candidate,
+            )
+        })
         .filter(|&(distance, _)| distance <= tolerance)
         .min_by_key(|&(distance, _)| distance)
         .map(|(_, candidate)| candidate)
@@ -61,7 +77,9 @@ pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
 
 /// `word` as one argument of a command that the user may paste into a shell.
 pub fn shell_word(word: &str) -> String {
-    shlex::try_quote(&escape_controls(word)).map(Cow::into_owned).unwrap_or_default()
+    shlex::try_quote(&escape_controls(word))
+        .map(Cow::into_owned)
+        .unwrap_or_default()
 }
 
 /// `text` with no Markdown link left in it. Some editors make one in a notice clickable, even one to a command.

@@ -11,7 +11,10 @@ pub struct Edit {
 
 impl Edit {
     pub fn replace(span: Span, text: impl Into<String>) -> Self {
-        Self { span, text: text.into() }
+        Self {
+            span,
+            text: text.into(),
+        }
     }
 
     pub fn insert(offset: usize, text: impl Into<String>) -> Self {
@@ -25,10 +28,20 @@ impl Edit {
     /// The one edit of whole lines that turns `old` into `new`.
     pub fn difference(old: &str, new: &str) -> Self {
         let lines = |text| str::split_inclusive(text, '\n');
-        let head: usize = lines(old).zip(lines(new)).take_while(|(a, b)| a == b).map(|(line, _)| line.len()).sum();
+        let head: usize = lines(old)
+            .zip(lines(new))
+            .take_while(|(a, b)| a == b)
+            .map(|(line, _)| line.len())
+            .sum();
         let from_the_end = lines(&old[head..]).rev().zip(lines(&new[head..]).rev());
-        let tail: usize = from_the_end.take_while(|(a, b)| a == b).map(|(line, _)| line.len()).sum();
-        Self::replace(Span::new(head, old.len() - tail), &new[head..new.len() - tail])
+        let tail: usize = from_the_end
+            .take_while(|(a, b)| a == b)
+            .map(|(line, _)| line.len())
+            .sum();
+        Self::replace(
+            Span::new(head, old.len() - tail),
+            &new[head..new.len() - tail],
+        )
     }
 
     /// `text` after `edits`. Insertions at one place keep their order; bytes that two edits cover go once.

@@ -32,7 +32,11 @@ impl Encoding {
     }
 
     fn measure(self, text: &str) -> usize {
-        if self == Self::Utf8 || text.is_ascii() { text.len() } else { text.chars().map(|c| self.width(c)).sum() }
+        if self == Self::Utf8 || text.is_ascii() {
+            text.len()
+        } else {
+            text.chars().map(|c| self.width(c)).sum()
+        }
     }
 }
 
@@ -57,28 +61,45 @@ pub struct LineIndex {
 impl LineIndex {
     pub fn new(text: &str) -> Self {
         let bytes = text.as_bytes();
-        let breaks = memchr::memchr2_iter(b'\n', b'\r', bytes).filter(|&at| !bytes[at..].starts_with(b"\r\n"));
-        let starts = [text.len() - strip_bom(text).len()].into_iter().chain(breaks.map(|at| at + 1)).collect();
+        let breaks = memchr::memchr2_iter(b'\n', b'\r', bytes)
+            .filter(|&at| !bytes[at..].starts_with(b"\r\n"));
+        let starts = [text.len() - strip_bom(text).len()]
+            .into_iter()
+            .chain(breaks.map(|at| at + 1))
+            .collect();
         let mut checkpoints = vec![[0, 0]];
         for step in 0..text.len() / STRIDE {
-            let stretch = &text[text.floor_char_boundary(step * STRIDE)..text.floor_char_boundary((step + 1) * STRIDE)];
+            let stretch = &text[text.floor_char_boundary(step * STRIDE)
+                ..text.floor_char_boundary((step + 1) * STRIDE)];
             let [units, characters] = checkpoints[step];
-            checkpoints
-                .push([units + Encoding::Utf16.measure(stretch), characters + Encoding::Characters.measure(stretch)]);
+            checkpoints.push([
+                units + Encoding::Utf16.measure(stretch),
+                characters + Encoding::Characters.measure(stretch),
+            ]);
         }
-        Self { starts, checkpoints }
+        Self {
+            starts,
+            checkpoints,
+        }
     }
 
     /// The number of the line that holds `offset`.
     pub fn line_at(&self, offset: usize) -> usize {
-        self.starts.partition_point(|&start| start <= offset).saturating_sub(1)
+        self.starts
+            .partition_point(|&start| start <= offset)
+            .saturating_sub(1)
     }
 
     /// Line `number` without its ending, or the end of the text if there is no such line.
     pub fn line(&self, text: &str, number: usize) -> Span {
-        let Some(&start) = self.starts.get(number) else { return Span::at(text.len()) };
+        let Some(&start) = self.starts.get(number) else {
+            return Span::at(text.len());
+        };
         let end = self.starts.get(number + 1).copied().unwrap_or(text.len());
-        Span::new(start, start + text[start..end].trim_end_matches(['\n', '\r']).len())
+        Span::new(
+            start,
+            start + text[start..end].trim_end_matches(['\n', '\r']).len(),
+        )
     }
 
     pub fn position(&self, text: &str, offset: usize, encoding: Encoding) -> Position {

@@ -5,7 +5,9 @@ mod edit;
 mod line_index;
 mod span;
 
-pub use display::{counted, escape_controls, excerpt, listed, nearest, shell_word, steers_terminal, without_links};
+pub use display::{
+    counted, escape_controls, excerpt, listed, nearest, shell_word, steers_terminal, without_links,
+};
 pub use edit::Edit;
 pub use line_index::{Encoding, LineIndex, Position};
 pub use span::Span;
@@ -42,7 +44,11 @@ pub fn same_content(left: &str, right: &str) -> bool {
 
 /// `text` trimmed, with each line break and the blanks around it made one space.
 pub fn one_line(text: &str) -> String {
-    let parts: Vec<&str> = text.split(['\r', '\n']).map(str::trim).filter(|part| !part.is_empty()).collect();
+    let parts: Vec<&str> = text
+        .split(['\r', '\n'])
+        .map(str::trim)
+        .filter(|part| !part.is_empty())
+        .collect();
     parts.join(" ")
 }
 
@@ -60,5 +66,7 @@ pub fn strip_prefix_any_case<'a>(text: &'a str, prefix: &str) -> Option<&'a str>
 
 /// The slice of `whole` from the start of `first` to the end of `last`, both being slices of it.
 pub fn between<'a>(whole: &'a str, first: &str, last: &str) -> &'a str {
-    Span::locate(first, whole).to(Span::locate(last, whole)).slice(whole)
+    Span::locate(first, whole)
+        .to(Span::locate(last, whole))
+        .slice(whole)
 }

@@ -26,7 +26,11 @@ impl Span {
         let start = part.as_ptr().addr().wrapping_sub(whole.as_ptr().addr());
         let inside = start <= whole.len() && part.len() <= whole.len() - start;
         debug_assert!(inside, "{part:?} is not a slice of its text");
-        if inside { Self::new(start, start + part.len()) } else { Self::at(0) }
+        if inside {
+            Self::new(start, start + part.len())
+        } else {
+            Self::at(0)
+        }
     }
 
     /// From the start of this span to the end of `last`.

@@ -22,7 +22,9 @@ impl Defined<'_> {
 impl Workspace {
     /// Every place that may define `id`, the most formal ones first.
     pub fn candidates_for(&self, id: Id) -> Vec<Defined<'_>> {
-        let mut found: Vec<Defined> = self.defined_by(id.family, |document| document.ids().defining(id)).collect();
+        let mut found: Vec<Defined> = self
+            .defined_by(id.family, |document| document.ids().defining(id))
+            .collect();
         found.sort_by_key(|defined| defined.definition.form);
         found
     }
@@ -36,7 +38,9 @@ impl Workspace {
     }
 
     pub fn defines(&self, id: Id) -> bool {
-        self.defined_by(id.family, |document| document.ids().defining(id)).next().is_some()
+        self.defined_by(id.family, |document| document.ids().defining(id))
+            .next()
+            .is_some()
     }
 
     /// Every definition in `family`, file by file and id by id.
@@ -49,7 +53,15 @@ impl Workspace {
         family: Family,
         select: impl Fn(&'a Document) -> &'a [Definition],
     ) -> impl Iterator<Item = Defined<'a>> {
-        let owners = family.owners().iter().filter_map(|name| self.document(name));
-        owners.flat_map(move |document| select(document).iter().map(move |definition| Defined { document, definition }))
+        let owners = family
+            .owners()
+            .iter()
+            .filter_map(|name| self.document(name));
+        owners.flat_map(move |document| {
+            select(document).iter().map(move |definition| Defined {
+                document,
+                definition,
+            })
+        })
     }
 }

@@ -27,7 +27,12 @@ pub struct Document {
 impl Document {
     pub fn new(path: PathBuf, text: String) -> Arc<Self> {
         let contents = Contents::new(text, |text| Model::read(&path, text));
-        Arc::new(Self { path, contents, lines: OnceLock::new(), ids: OnceLock::new() })
+        Arc::new(Self {
+            path,
+            contents,
+            lines: OnceLock::new(),
+            ids: OnceLock::new(),
+        })
     }
 
     pub fn path(&self) -> &Path {
@@ -36,7 +41,10 @@ impl Document {
 
     /// The file's name, if it is UTF-8.
     pub fn name(&self) -> &str {
-        self.path.file_name().and_then(|name| name.to_str()).unwrap_or_default()
+        self.path
+            .file_name()
+            .and_then(|name| name.to_str())
+            .unwrap_or_default()
     }
 
     pub fn text(&self) -> &str {
@@ -57,7 +65,8 @@ impl Document {
     }
 
     pub fn ids(&self) -> &Index {
-        self.ids.get_or_init(|| Index::new(self.name(), self.text()))
+        self.ids
+            .get_or_init(|| Index::new(self.name(), self.text()))
     }
 
     pub fn position(&self, offset: usize, encoding: Encoding) -> Position {
@@ -80,7 +89,10 @@ impl Document {
     }
 
     pub fn locate(self: &Arc<Self>, span: Span) -> Location {
-        Location { document: self.clone(), span }
+        Location {
+            document: self.clone(),
+            span,
+        }
     }
 
     /// Where a finding about the whole file goes.

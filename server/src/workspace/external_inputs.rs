@@ -35,7 +35,7 @@ pub struct Candidate {
     /// None unless the manifest is valid and true.
     pub digest: Option<String>,
     /// How the disk differs from the manifest, by path.
-    pub faults: HashMap<String, String>,
+    pub problems: HashMap<String, String>,
 }
 
 /// The predecessors of a workspace, its parent first.

@@ -45,7 +45,7 @@ pub struct File {
     saved: Option<Arc<Document>>,
     /// The text from which the unsaved edits started.
     base: Option<Arc<Document>>,
-    pub fault: Option<ReadError>,
+    pub read_error: Option<ReadError>,
 }
 
 impl File {
@@ -53,19 +53,36 @@ impl File {
         match text {
             Ok(text) => {
                 let shown = Document::new(path, text);
-                Self { saved: Some(shown.clone()), shown, base: None, fault: None }
+                Self {
+                    saved: Some(shown.clone()),
+                    shown,
+                    base: None,
+                    read_error: None,
+                }
             }
-            Err(fault) => {
-                Self { shown: Document::new(path, String::new()), saved: None, base: None, fault: Some(fault) }
-            }
+            Err(read_error) => Self {
+                shown: Document::new(path, String::new()),
+                saved: None,
+                base: None,
+                read_error: Some(read_error),
+            },
         }
     }
 
-    /// `on_disk` with an editor's unsaved text laid over it. A fault of the disk's bytes stays.
-    pub fn edited(on_disk: Option<&Self>, unsaved: Arc<Document>, base: Option<Arc<Document>>) -> Self {
+    /// `on_disk` with an editor's unsaved text laid over it. A read error of the disk's bytes stays.
+    pub fn edited(
+        on_disk: Option<&Self>,
+        unsaved: Arc<Document>,
+        base: Option<Arc<Document>>,
+    ) -> Self {
         let saved = on_disk.and_then(|file| file.saved.clone());
-        let fault = on_disk.and_then(|file| file.fault.clone());
-        Self { shown: unsaved, base: base.or_else(|| saved.clone()), saved, fault }
+        let read_error = on_disk.and_then(|file| file.read_error.clone());
+        Self {
+            shown: unsaved,
+            base: base.or_else(|| saved.clone()),
+            saved,
+            read_error,
+        }
     }
 
     pub fn path(&self) -> &Path {
@@ -74,7 +91,7 @@ impl File {
 
     /// The text to check, unless the file cannot be read.
     pub fn document(&self) -> Option<&Arc<Document>> {
-        self.fault.is_none().then_some(&self.shown)
+        self.read_error.is_none().then_some(&self.shown)
     }
 
     /// The disk's text, from which digests are made.

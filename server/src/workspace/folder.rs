@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::{Document, File, Kind, Parsed, layout};
 use crate::markdown::is_stub;
 use crate::model::artifact::{QUESTIONS, STATE};
-use crate::model::questions::{Questions, Roster};
+use crate::model::questions::{QuestionList, Questions};
 use crate::model::{Phase, State};
 
 /// Something in a workspace's folder, at any depth.
@@ -35,7 +35,11 @@ pub struct Workspace {
 
 impl Workspace {
     pub fn empty(folder: &Path) -> Self {
-        Self { folder: folder.into(), slug: layout::name_of(folder), ..Self::default() }
+        Self {
+            folder: folder.into(),
+            slug: layout::name_of(folder),
+            ..Self::default()
+        }
     }
 
     /// Whether a file of this name, directly in a workspace, is read.
@@ -58,7 +62,8 @@ impl Workspace {
 
     /// The document called `name`, if it can be read and is more than a stub.
     pub fn filled(&self, name: &str) -> Option<&Arc<Document>> {
-        self.document(name).filter(|document| !is_stub(document.body()))
+        self.document(name)
+            .filter(|document| !is_stub(document.body()))
     }
 
     pub fn parsed<'a, T: Kind<'a>>(&'a self, name: &str) -> Option<Parsed<'a, T>> {
@@ -83,8 +88,10 @@ impl Workspace {
         self.parsed(QUESTIONS)
     }
 
-    pub fn roster(&self) -> Roster<'_> {
+    pub fn question_list(&self) -> QuestionList<'_> {
         let state = self.state().map(|state| state.model);
-        self.questions().map(|questions| questions.model.roster(state)).unwrap_or_default()
+        self.questions()
+            .map(|questions| questions.model.question_list(state))
+            .unwrap_or_default()
     }
 }

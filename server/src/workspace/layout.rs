@@ -29,7 +29,8 @@ pub enum Area {
 
 /// The nearest `.devrites` folder that is or holds `path`.
 pub fn root_of(path: &Path) -> Option<&Path> {
-    path.ancestors().find(|folder| folder.file_name() == Some(OsStr::new(ROOT)))
+    path.ancestors()
+        .find(|folder| folder.file_name() == Some(OsStr::new(ROOT)))
 }
 
 /// The folder that holds `root`.
@@ -38,11 +39,18 @@ pub fn project_of(root: &Path) -> &Path {
 }
 
 pub fn area_of(path: &Path) -> Area {
-    let Some(root) = root_of(path) else { return Area::Other };
+    let Some(root) = root_of(path) else {
+        return Area::Other;
+    };
     let mut parts = path.strip_prefix(root).unwrap_or(path).iter();
-    match (parts.next().map(|part| part.to_str().unwrap_or_default()), parts.next()) {
+    match (
+        parts.next().map(|part| part.to_str().unwrap_or_default()),
+        parts.next(),
+    ) {
         (None | Some(WORK | ARCHIVE), None) => Area::Top,
-        (Some(shelf @ (WORK | ARCHIVE)), Some(slug)) => Area::Workspace(root.join(shelf).join(slug)),
+        (Some(shelf @ (WORK | ARCHIVE)), Some(slug)) => {
+            Area::Workspace(root.join(shelf).join(slug))
+        }
         (Some(SPECS), _) => Area::Shared,
         (Some(name), None) if ROOT_FILES.contains(&name) => Area::Shared,
         _ => Area::Other,
@@ -64,18 +72,31 @@ pub fn is_archived(folder: &Path) -> bool {
 
 /// The last part of `path`, as text.
 pub fn name_of(path: &Path) -> String {
-    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+    path.file_name()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .into_owned()
 }
 
 /// `path` from `base` on, with `/` between its parts; `..` leads out of `base` where it must.
 pub fn relative(path: &Path, base: &Path) -> String {
-    let common = path.iter().zip(base).take_while(|(ours, theirs)| ours == theirs).count();
+    let common = path
+        .iter()
+        .zip(base)
+        .take_while(|(ours, theirs)| ours == theirs)
+        .count();
     if common == 0 {
         return path.to_string_lossy().replace('\\', "/");
     }
     let up = base.iter().skip(common).map(|_| "..".into());
-    let parts: Vec<_> = up.chain(path.iter().skip(common).map(OsStr::to_string_lossy)).collect();
-    if parts.is_empty() { ".".into() } else { parts.join("/") }
+    let parts: Vec<_> = up
+        .chain(path.iter().skip(common).map(OsStr::to_string_lossy))
+        .collect();
+    if parts.is_empty() {
+        ".".into()
+    } else {
+        parts.join("/")
+    }
 }
 
 pub fn is_markdown(name: &str) -> bool {
@@ -88,5 +109,7 @@ pub fn is_batch(name: &str) -> bool {
 
 /// `path`, which lies in the folder `from`, as it is called when that folder is called `to`.
 pub fn moved(path: &Path, from: &Path, to: &Path) -> PathBuf {
-    to.iter().chain(path.iter().skip(from.iter().count())).collect()
+    to.iter()
+        .chain(path.iter().skip(from.iter().count()))
+        .collect()
 }

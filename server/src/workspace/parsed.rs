@@ -36,8 +36,14 @@ pub enum Model<'a> {
 
 impl<'a> Model<'a> {
     pub(super) fn read(path: &Path, text: &'a str) -> Self {
-        let Some(root) = layout::root_of(path) else { return Self::Prose };
-        let parts: Vec<_> = path.iter().skip(root.iter().count()).map(|part| part.to_string_lossy()).collect();
+        let Some(root) = layout::root_of(path) else {
+            return Self::Prose;
+        };
+        let parts: Vec<_> = path
+            .iter()
+            .skip(root.iter().count())
+            .map(|part| part.to_string_lossy())
+            .collect();
         match Vec::from_iter(parts.iter().map(|part| &**part))[..] {
             [AFK] => Self::Afk(AfkSetting::parse_all(text)),
             [layout::CONFIG] => Self::Config(Config::parse(text)),
@@ -100,7 +106,10 @@ pub trait Kind<'a>: Sized {
 impl<'a, T: Kind<'a>> Parsed<'a, T> {
     /// The model of `document`, if it is of this kind.
     pub fn new(document: &'a Arc<Document>) -> Option<Self> {
-        Some(Self { document, model: T::from_model(document.model())? })
+        Some(Self {
+            document,
+            model: T::from_model(document.model())?,
+        })
     }
 }
 
@@ -115,4 +124,6 @@ macro_rules! kinds {
     )*};
 }
 
-kinds!(State, Questions, Config, Spec, Tasks, Ledger, Preflight, Manifest, Notes);
+kinds!(
+    State, Questions, Config, Spec, Tasks, Ledger, Preflight, Manifest, Notes
+);

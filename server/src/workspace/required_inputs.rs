@@ -40,10 +40,13 @@ impl RequiredInputs {
             parent: state.and_then(|state| state.sequence_parent().map(String::from)),
             is_named,
             is_sealed_release: is_sealed
-                && state.and_then(|state| state.model.get(Key::SequenceRole)).is_some_and(CursorField::is_release),
+                && state
+                    .and_then(|state| state.model.get(Key::SequenceRole))
+                    .is_some_and(CursorField::is_release),
             checks_sources: is_sealed && checks_digests,
             checks_digests,
-            recorded_readiness: review.and_then(|review| READINESS.find(review.text()).ok().map(String::from)),
+            recorded_readiness: review
+                .and_then(|review| READINESS.find(review.text()).ok().map(String::from)),
             principles: review.and_then(|_| shared.files.get(PRINCIPLES)?.saved().cloned()),
         }
     }

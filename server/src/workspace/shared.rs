@@ -24,7 +24,10 @@ pub struct Shared {
 
 impl Shared {
     pub fn empty(root: &Path) -> Self {
-        Self { root: root.into(), ..Self::default() }
+        Self {
+            root: root.into(),
+            ..Self::default()
+        }
     }
 
     /// Whether the file at this path from the root is read.
@@ -38,7 +41,9 @@ impl Shared {
 
     /// Each capability with its spec.
     pub fn specs(&self) -> impl Iterator<Item = (&str, Parsed<'_, Spec<'_>>)> {
-        self.files.iter().filter_map(|(name, file)| Some((capability_of(name)?, Parsed::new(file.document()?)?)))
+        self.files
+            .iter()
+            .filter_map(|(name, file)| Some((capability_of(name)?, Parsed::new(file.document()?)?)))
     }
 
     pub fn spec(&self, capability: &str) -> Option<Parsed<'_, Spec<'_>>> {
@@ -48,9 +53,11 @@ impl Shared {
     /// Whether `capability` has a spec, if only one that cannot be read or that lies in a folder that cannot.
     pub fn may_have_spec(&self, capability: &str) -> bool {
         let path = relative_path::cleaned(&format!("{SPECS}/{capability}/{SPEC}"));
-        let hides_it =
-            |folder: &str| self.files.contains_key(folder) || self.entries.get(folder) == Some(&Entry::Unexplored);
-        self.files.contains_key(&path) || path.match_indices('/').any(|(at, _)| hides_it(&path[..at]))
+        let hides_it = |folder: &str| {
+            self.files.contains_key(folder) || self.entries.get(folder) == Some(&Entry::Unexplored)
+        };
+        self.files.contains_key(&path)
+            || path.match_indices('/').any(|(at, _)| hides_it(&path[..at]))
     }
 
     /// What `ACTIVE` says, trimmed; none if it is absent or blank.
@@ -69,10 +76,14 @@ impl Shared {
 
     /// Whether the AFK counter stops the agent at 0. It does not while the autocomplete skill runs.
     pub fn counts_afk_slices(&self) -> bool {
-        let Some(Model::Afk(settings)) = self.document(AFK).map(|afk| afk.model()) else { return self.is_afk() };
+        let Some(Model::Afk(settings)) = self.document(AFK).map(|afk| afk.model()) else {
+            return self.is_afk();
+        };
         !settings.iter().any(|setting| {
             setting.key.eq_ignore_ascii_case("mode")
-                && setting.value.is_some_and(|value| value.eq_ignore_ascii_case("autocomplete"))
+                && setting
+                    .value
+                    .is_some_and(|value| value.eq_ignore_ascii_case("autocomplete"))
         })
     }
 
@@ -83,5 +94,8 @@ impl Shared {
 
 /// The capability whose spec lies at this path from the root.
 fn capability_of(name: &str) -> Option<&str> {
-    name.strip_prefix(SPECS)?.strip_prefix('/')?.strip_suffix(SPEC)?.strip_suffix('/')
+    name.strip_prefix(SPECS)?
+        .strip_prefix('/')?
+        .strip_suffix(SPEC)?
+        .strip_suffix('/')
 }

@@ -26,8 +26,10 @@ const DRIFT: &str = "
 fn hostile() -> Project {
     let project = Project::empty();
     let status = "\u{1b}[2J 100%\r::error::x \u{9b}\u{202e} [a](b)";
-    project
-        .write("/work/a,b:c%\n::stop-commands::\u{7}/state.md", format!("schema: 4\nphase: frame\nstatus: {status}\n"));
+    project.write(
+        "/work/a,b:c%\n::stop-commands::\u{7}/state.md",
+        format!("schema: 4\nphase: frame\nstatus: {status}\n"),
+    );
     project
 }
 
@@ -52,23 +54,37 @@ fn full_draws_both_places() {
 
 Checked 1 workspace (16 files): 1 error, 0 warnings.
 "#;
-    assert_eq!(Project::new(DRIFT).run(&["--check"]).exits(1).stdout, expected);
+    assert_eq!(
+        Project::new(DRIFT).run(&["--check"]).exits(1).stdout,
+        expected
+    );
 }
 
 #[test]
 fn concise_has_a_line_for_each_finding() {
     let stdout = report(&Project::new(DRIFT), "concise").exits(1).stdout;
-    let [finding, summary] = stdout.lines().collect::<Vec<_>>()[..] else { panic!("{stdout}") };
-    assert!(
-        finding.starts_with(".devrites/work/seed-swap/state.md:9:11: error[awaiting-closed-question]: the workspace")
+    let [finding, summary] = stdout.lines().collect::<Vec<_>>()[..] else {
+        panic!("{stdout}")
+    };
+    assert!(finding.starts_with(
+        ".devrites/work/seed-swap/state.md:9:11: error[awaiting-closed-question]: the workspace"
+    ));
+    assert_eq!(
+        summary,
+        "Checked 1 workspace (16 files): 1 error, 0 warnings."
     );
-    assert_eq!(summary, "Checked 1 workspace (16 files): 1 error, 0 warnings.");
 }
 
 #[test]
 fn json_counts_columns_in_characters() {
     let mut report = report(&Project::new(DRIFT), "json").exits(1).json();
-    assert!(report["findings"][0]["message"].take().as_str().unwrap().ends_with("run /rite-plan repair"));
+    assert!(
+        report["findings"][0]["message"]
+            .take()
+            .as_str()
+            .unwrap()
+            .ends_with("run /rite-plan repair")
+    );
     let related = json!({
         "message": "answered here", "path": ".devrites/work/seed-swap/questions.md",
         "start": {"line": 4, "column": 9}, "end": {"line": 4, "column": 17},
@@ -79,15 +95,25 @@ fn json_counts_columns_in_characters() {
         "start": {"line": 9, "column": 11}, "end": {"line": 9, "column": 27}, "related": [related],
     });
     let checked = json!({"workspaces": 1, "files": 16});
-    assert_eq!(report, json!({"version": 1, "checked": checked, "findings": [finding], "lowered": []}));
+    assert_eq!(
+        report,
+        json!({"version": 1, "checked": checked, "findings": [finding], "lowered": []})
+    );
 }
 
 #[test]
 fn text_reports_escape_control_characters() {
     let project = hostile();
-    let formats = ["full", "concise", "github"].map(|format| report(&project, format).exits(0).says("unknown-status"));
-    for Outcome { stdout, .. } in formats.into_iter().chain([project.run(&["status"]).exits(0)]) {
-        assert!(!stdout.contains(|c: char| (c.is_control() && c != '\n') || c == '\u{202e}'), "{stdout:?}");
+    let formats = ["full", "concise", "github"]
+        .map(|format| report(&project, format).exits(0).says("unknown-status"));
+    for Outcome { stdout, .. } in formats
+        .into_iter()
+        .chain([project.run(&["status"]).exits(0)])
+    {
+        assert!(
+            !stdout.contains(|c: char| (c.is_control() && c != '\n') || c == '\u{202e}'),
+            "{stdout:?}"
+        );
         assert!(!stdout.contains("\n::stop"), "{stdout:?}");
     }
 }
@@ -105,8 +131,14 @@ fn github_has_a_command_for_each_severity() {
     let project = Project::new("//- use bullet-pause\n//- /AFK\nmode: x");
     let stdout = report(&project, "github").exits(1).stdout;
     let commands = Vec::from_iter(stdout.lines().filter_map(|line| line.split(' ').next()));
-    assert!(stdout.starts_with("::error file=.devrites/AFK,line=1,endLine=1,col=7,endColumn=8,title="), "{stdout}");
-    assert_eq!(commands, ["::error", "::warning", "::notice", "::notice", "Checked"]);
+    assert!(
+        stdout.starts_with("::error file=.devrites/AFK,line=1,endLine=1,col=7,endColumn=8,title="),
+        "{stdout}"
+    );
+    assert_eq!(
+        commands,
+        ["::error", "::warning", "::notice", "::notice", "Checked"]
+    );
 }
 
 #[test]
@@ -114,8 +146,13 @@ fn forges_get_paths_from_the_top_of_the_repository() {
     let project = Project::empty();
     project.write("~/.git/HEAD", "");
     project.write("~/my app/.devrites/AFK", "mode: x\n");
-    let inside =
-        |format| Outcome::of(project.command(&["--check", "--format", format]).current_dir(project.path("~/my app")));
+    let inside = |format| {
+        Outcome::of(
+            project
+                .command(&["--check", "--format", format])
+                .current_dir(project.path("~/my app")),
+        )
+    };
     inside("github").says("file=my app/.devrites/AFK,");
     inside("sarif").says(r#""uri": "my%20app/.devrites/AFK""#);
     inside("json").says(r#""path": ".devrites/AFK""#);
@@ -123,11 +160,28 @@ fn forges_get_paths_from_the_top_of_the_repository() {
 
 /// The SARIF 2.1.0 schema, from the source of the `serde-sarif` crate.
 fn sarif_schema() -> Value {
-    let arguments = ["metadata", "--offline", "--format-version", "1", "--filter-platform", "host-tuple"];
-    let metadata = Outcome::of(Command::new(env!("CARGO")).args(arguments).current_dir(env!("CARGO_MANIFEST_DIR")));
+    let arguments = [
+        "metadata",
+        "--offline",
+        "--format-version",
+        "1",
+        "--filter-platform",
+        "host-tuple",
+    ];
+    let metadata = Outcome::of(
+        Command::new(env!("CARGO"))
+            .args(arguments)
+            .current_dir(env!("CARGO_MANIFEST_DIR")),
+    );
     let packages = metadata.exits(0).json()["packages"].take();
-    let package = packages.as_array().unwrap().iter().find(|package| package["name"] == "serde-sarif").unwrap();
-    let path = Path::new(package["manifest_path"].as_str().unwrap()).with_file_name("src/schema.json");
+    let package = packages
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|package| package["name"] == "serde-sarif")
+        .unwrap();
+    let path =
+        Path::new(package["manifest_path"].as_str().unwrap()).with_file_name("src/schema.json");
     serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap()
 }
 
@@ -137,21 +191,46 @@ fn sarif_is_valid_by_its_schema() {
     compiler.enable_format_assertions();
     compiler.add_resource("urn:sarif", sarif_schema()).unwrap();
     let schema = compiler.compile("urn:sarif", &mut schemas).unwrap();
-    for project in [Project::new(DRIFT), Project::new("//- use bullet-pause"), hostile()] {
+    for project in [
+        Project::new(DRIFT),
+        Project::new("//- use bullet-pause"),
+        hostile(),
+    ] {
         let mut log = report(&project, "sarif").json();
-        schemas.validate(&log, schema).unwrap_or_else(|error| panic!("{error:#}"));
+        schemas
+            .validate(&log, schema)
+            .unwrap_or_else(|error| panic!("{error:#}"));
         log["runs"][0]["results"][0]["level"] = "hint".into();
-        assert!(schemas.validate(&log, schema).is_err(), "the schema accepts anything");
+        assert!(
+            schemas.validate(&log, schema).is_err(),
+            "the schema accepts anything"
+        );
     }
 }
 
 #[test]
 fn a_sarif_result_points_at_its_rule_and_its_places() {
-    let log: serde_sarif::sarif::Sarif = serde_json::from_str(&report(&Project::new(DRIFT), "sarif").stdout).unwrap();
-    let (rules, result) = (log.runs[0].tool.driver.rules.as_ref().unwrap(), &log.runs[0].results.as_ref().unwrap()[0]);
-    assert_eq!(rules[usize::try_from(result.rule_index.unwrap()).unwrap()].id, "awaiting-closed-question");
-    let region = result.locations.as_ref().unwrap()[0].physical_location.as_ref().unwrap().region.as_ref().unwrap();
-    assert_eq!([region.start_line, region.start_column, region.end_column], [9, 11, 27].map(Some));
+    let log: serde_sarif::sarif::Sarif =
+        serde_json::from_str(&report(&Project::new(DRIFT), "sarif").stdout).unwrap();
+    let (rules, result) = (
+        log.runs[0].tool.driver.rules.as_ref().unwrap(),
+        &log.runs[0].results.as_ref().unwrap()[0],
+    );
+    assert_eq!(
+        rules[usize::try_from(result.rule_index.unwrap()).unwrap()].id,
+        "awaiting-closed-question"
+    );
+    let region = result.locations.as_ref().unwrap()[0]
+        .physical_location
+        .as_ref()
+        .unwrap()
+        .region
+        .as_ref()
+        .unwrap();
+    assert_eq!(
+        [region.start_line, region.start_column, region.end_column],
+        [9, 11, 27].map(Some)
+    );
     assert_eq!(result.related_locations.as_ref().unwrap().len(), 1);
     report(&hostile(), "sarif").says(r"\\[a\\](b)");
 }
@@ -159,7 +238,13 @@ fn a_sarif_result_points_at_its_rule_and_its_places() {
 #[test]
 fn colour_is_for_terminals_and_yields_to_no_color() {
     let project = Project::new(DRIFT);
-    let with = |variables: &[(&str, &str)]| Outcome::of(project.command(&["--check"]).envs(variables.iter().copied()));
+    let with = |variables: &[(&str, &str)]| {
+        Outcome::of(
+            project
+                .command(&["--check"])
+                .envs(variables.iter().copied()),
+        )
+    };
     with(&[("TERM", "xterm")]).never_says("\u{1b}");
     with(&[("CLICOLOR_FORCE", "1")]).says("\u{1b}[");
     with(&[("CLICOLOR_FORCE", "1"), ("NO_COLOR", "1")]).never_says("\u{1b}");

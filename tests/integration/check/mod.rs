@@ -10,12 +10,21 @@ use crate::support::{Project, check};
 #[test]
 fn the_base_project_is_sound() {
     check("");
-    Project::new("").run(&["--check", "--gate", "--deny-warnings"]).exits(0).says("1 workspace (16 files)");
+    Project::new("")
+        .run(&["--check", "--gate", "--deny-warnings"])
+        .exits(0)
+        .says("1 workspace (16 files)");
 }
 
 #[test]
 fn the_shared_fixtures_are_sound() {
-    for name in ["table-pause", "bullet-pause", "list-pause", "bullets", "register"] {
+    for name in [
+        "table-pause",
+        "bullet-pause",
+        "list-pause",
+        "bullets",
+        "register",
+    ] {
         check(&format!("//- use {name}"));
     }
 }
@@ -23,22 +32,38 @@ fn the_shared_fixtures_are_sound() {
 #[test]
 fn a_warning_fails_only_when_denied_or_gated() {
     let project = Project::new("//- use table-pause");
-    project.run(&["--check"]).exits(0).says("0 errors, 1 warning");
-    project.run(&["--check", "--deny-warnings"]).exits(1).says("0 errors, 1 warning");
-    project.run(&["--check", "--gate"]).exits(1).says("1 error, 0 warnings");
+    project
+        .run(&["--check"])
+        .exits(0)
+        .says("0 errors, 1 warning");
+    project
+        .run(&["--check", "--deny-warnings"])
+        .exits(1)
+        .says("0 errors, 1 warning");
+    project
+        .run(&["--check", "--gate"])
+        .exits(1)
+        .says("1 error, 0 warnings");
 }
 
 #[test]
 fn the_gate_leaves_other_warnings_alone() {
     let project = Project::new("//- /ACTIVE\ncompost");
-    project.run(&["--check", "--gate"]).exits(0).says("warning[invalid-active]");
+    project
+        .run(&["--check", "--gate"])
+        .exits(0)
+        .says("warning[invalid-active]");
 }
 
 #[test]
 fn bad_usage_exits_2() {
     let project = Project::new("");
-    for arguments in [&["--check", "--format", "xml"][..], &["--check", "--fix"], &["--gate"], &["--check", "--stdio"]]
-    {
+    for arguments in [
+        &["--check", "--format", "xml"][..],
+        &["--check", "--fix"],
+        &["--gate"],
+        &["--check", "--stdio"],
+    ] {
         assert_eq!(project.run(arguments).exits(2).stdout, "", "{arguments:?}");
     }
 }
@@ -48,7 +73,11 @@ fn an_empty_root_is_not_called_clean() {
     let project = Project::empty();
     std::fs::create_dir(project.path("/")).unwrap();
     for format in ["full", "concise", "github", "sarif"] {
-        project.run(&["--check", "--format", format]).exits(0).says("0 workspaces").never_says("clean");
+        project
+            .run(&["--check", "--format", format])
+            .exits(0)
+            .says("0 workspaces")
+            .never_says("clean");
     }
 }
 
@@ -66,9 +95,15 @@ fn nothing_is_written() {
 fn findings_are_sorted_by_path_line_and_code() {
     let state = "- Status: runing\n- Phase: spec\n";
     let project = Project::new("//- /AFK\nmax: 1\n//- /ACTIVE\nnone");
-    ["a", "a-b", "B"].iter().for_each(|slug| project.write(&format!("/work/{slug}/state.md"), state));
-    let order =
-        Vec::from_iter(project.findings(&[]).into_iter().map(|found| (found.path, found.start.line, found.code)));
+    ["a", "a-b", "B"]
+        .iter()
+        .for_each(|slug| project.write(&format!("/work/{slug}/state.md"), state));
+    let order = Vec::from_iter(
+        project
+            .findings(&[])
+            .into_iter()
+            .map(|found| (found.path, found.start.line, found.code)),
+    );
     assert!(order.len() > 10 && order.is_sorted(), "{order:#?}");
 }
 

@@ -31,16 +31,27 @@ fn a_rule_takes_any_severity_or_none() {
 
 #[test]
 fn the_summary_and_the_json_name_what_was_lowered() {
-    let project = Project::new("//- /lsp.toml\n[rules]\nstub-section = 'off'\nunknown-status = 'error'");
-    project.run(&["--check"]).says("Lowered by lsp.toml: stub-section.").never_says("unknown-status");
-    assert_eq!(project.run(&["--check", "--format", "json"]).json()["lowered"], serde_json::json!(["stub-section"]));
+    let project =
+        Project::new("//- /lsp.toml\n[rules]\nstub-section = 'off'\nunknown-status = 'error'");
+    project
+        .run(&["--check"])
+        .says("Lowered by lsp.toml: stub-section.")
+        .never_says("unknown-status");
+    assert_eq!(
+        project.run(&["--check", "--format", "json"]).json()["lowered"],
+        serde_json::json!(["stub-section"])
+    );
 }
 
 #[test]
 fn a_gate_rule_held_at_warning_counts_as_lowered_under_the_gate() {
-    let project = Project::new("//- use table-pause\n//- /lsp.toml\n[rules]\nopen-question = 'warning'");
+    let project =
+        Project::new("//- use table-pause\n//- /lsp.toml\n[rules]\nopen-question = 'warning'");
     project.run(&["--check"]).exits(0).never_says("Lowered");
-    project.run(&["--check", "--gate"]).exits(0).says("Lowered by lsp.toml: open-question.");
+    project
+        .run(&["--check", "--gate"])
+        .exits(0)
+        .says("Lowered by lsp.toml: open-question.");
 }
 
 #[test]
@@ -63,9 +74,13 @@ fn an_unknown_code_or_level_is_an_error_at_its_line() {
 
 #[test]
 fn broken_toml_is_an_error_and_tunes_nothing() {
-    let project =
-        Project::new("//- /AFK\nmode: x\n//- /lsp.toml\n[rules]\ninvalid-afk-config = 'off'\nover-budget = off");
-    assert_eq!(project.faults(&[]), ["invalid-afk-config", "invalid-config"]);
+    let project = Project::new(
+        "//- /AFK\nmode: x\n//- /lsp.toml\n[rules]\ninvalid-afk-config = 'off'\nover-budget = off",
+    );
+    assert_eq!(
+        project.faults(&[]),
+        ["invalid-afk-config", "invalid-config"]
+    );
 }
 
 #[test]
@@ -92,7 +107,10 @@ fn what_means_unchecked_cannot_be_lowered() {
 #[test]
 fn the_file_may_be_saved_by_a_windows_editor() {
     let project = Project::new("//- /AFK\nmode: x");
-    project.write("/lsp.toml", "\u{feff}[rules]\r\ninvalid-afk-config = \"off\"\r\n");
+    project.write(
+        "/lsp.toml",
+        "\u{feff}[rules]\r\ninvalid-afk-config = \"off\"\r\n",
+    );
     project.run(&["--check"]).exits(0);
 }
 

@@ -14,7 +14,11 @@ const FAULTS: &str = "
 ";
 
 fn upper_case_keys(line: &str) -> String {
-    let end = if line.starts_with('|') { line.match_indices('|').nth(1).map(|(at, _)| at) } else { line.find(':') };
+    let end = if line.starts_with('|') {
+        line.match_indices('|').nth(1).map(|(at, _)| at)
+    } else {
+        line.find(':')
+    };
     let (key, rest) = line.split_at(end.filter(|_| !line.contains("Q-0")).unwrap_or(0));
     key.to_uppercase() + rest
 }
@@ -32,12 +36,19 @@ fn upper_case_values(line: &str) -> String {
         "validating",
         "blocking",
     ];
-    let words = line.split(' ').map(|word| if values.contains(&word) { word.to_uppercase() } else { word.into() });
+    let words = line.split(' ').map(|word| {
+        if values.contains(&word) {
+            word.to_uppercase()
+        } else {
+            word.into()
+        }
+    });
     Vec::from_iter(words).join(" ")
 }
 
 fn with_bullet(line: &str, bullet: char) -> String {
-    line.strip_prefix("- ").map_or(line.into(), |item| format!("{bullet} {item}"))
+    line.strip_prefix("- ")
+        .map_or(line.into(), |item| format!("{bullet} {item}"))
 }
 
 #[test]
@@ -45,14 +56,29 @@ fn letter_case_padding_and_bullets_change_no_finding() {
     let habits: [fn(&str) -> String; 6] = [
         upper_case_keys,
         upper_case_values,
-        |line| if line.starts_with('|') { line.replace(" |", "  \t |") } else { line.replacen(": ", ":   ", 1) },
-        |line| if line.starts_with('|') { line.replace("| ", "|").replace(" |", "|") } else { line.into() },
+        |line| {
+            if line.starts_with('|') {
+                line.replace(" |", "  \t |")
+            } else {
+                line.replacen(": ", ":   ", 1)
+            }
+        },
+        |line| {
+            if line.starts_with('|') {
+                line.replace("| ", "|").replace(" |", "|")
+            } else {
+                line.into()
+            }
+        },
         |line| with_bullet(line, '*'),
         |line| with_bullet(line, '+'),
     ];
     let places = |project: &Project| {
         Vec::from_iter(
-            project.findings(&[]).into_iter().map(|found| (found.path, found.start.line, found.code, found.severity)),
+            project
+                .findings(&[])
+                .into_iter()
+                .map(|found| (found.path, found.start.line, found.code, found.severity)),
         )
     };
     for name in ["table-pause", "bullet-pause", "list-pause", "register"] {
@@ -61,7 +87,14 @@ fn letter_case_padding_and_bullets_change_no_finding() {
             let expected = places(&project);
             assert!(expected.len() >= 6, "{expected:#?}");
             for file in ["state.md", "questions.md", "/AFK"] {
-                project.write(file, project.read(file).lines().map(|line| habit(line) + "\n").collect::<String>());
+                project.write(
+                    file,
+                    project
+                        .read(file)
+                        .lines()
+                        .map(|line| habit(line) + "\n")
+                        .collect::<String>(),
+                );
             }
             assert_eq!(places(&project), expected, "{name}, habit {index}");
         }

@@ -8,21 +8,36 @@ use crate::support::{Outcome, Project};
 #[test]
 fn help_has_examples() {
     let project = Project::empty();
-    project.run(&["--help"]).exits(0).says("Examples:").says("devrites-lsp --check");
-    project.run(&["resolve", "--help"]).exits(0).says("Examples:").says("Exit status:");
+    project
+        .run(&["--help"])
+        .exits(0)
+        .says("Examples:")
+        .says("devrites-lsp --check");
+    project
+        .run(&["resolve", "--help"])
+        .exits(0)
+        .says("Examples:")
+        .says("Exit status:");
 }
 
 #[test]
 fn the_version_is_the_packages() {
     let expected = concat!("devrites-lsp ", env!("CARGO_PKG_VERSION"), "\n");
-    assert_eq!(Project::empty().run(&["--version"]).exits(0).stdout, expected);
+    assert_eq!(
+        Project::empty().run(&["--version"]).exits(0).stdout,
+        expected
+    );
 }
 
 #[test]
 fn each_shell_has_completions() {
     let project = Project::empty();
     for shell in ["bash", "zsh", "fish", "powershell", "elvish"] {
-        project.run(&["completions", shell]).exits(0).says("deny-warnings").says("resolve");
+        project
+            .run(&["completions", shell])
+            .exits(0)
+            .says("deny-warnings")
+            .says("resolve");
     }
     project.run(&["completions", "cmd"]).exits(2);
 }
@@ -30,8 +45,14 @@ fn each_shell_has_completions() {
 #[test]
 fn explain_suggests_the_nearest_code() {
     let project = Project::empty();
-    project.run(&["explain", "Stub-Section"]).exits(0).says("# stub-section");
-    project.run(&["explain", "stub-sectoin"]).exits(2).says("did you mean `stub-section`?");
+    project
+        .run(&["explain", "Stub-Section"])
+        .exits(0)
+        .says("# stub-section");
+    project
+        .run(&["explain", "stub-sectoin"])
+        .exits(2)
+        .says("did you mean `stub-section`?");
 }
 
 #[test]
@@ -47,13 +68,24 @@ fn a_closed_pipe_changes_no_exit_status() {
         (&resolve, 0),
     ] {
         let (_, writer) = std::io::pipe().unwrap();
-        assert_eq!(Outcome::of(project.command(arguments).stdout(writer)).exits(status).stderr, "", "{arguments:?}");
+        assert_eq!(
+            Outcome::of(project.command(arguments).stdout(writer))
+                .exits(status)
+                .stderr,
+            "",
+            "{arguments:?}"
+        );
     }
 }
 
 #[test]
 #[cfg(target_os = "linux")]
 fn a_report_that_cannot_be_written_is_no_pass() {
-    let full = std::fs::File::options().write(true).open("/dev/full").unwrap();
-    Outcome::of(Project::new("").command(&["--check"]).stdout(full)).exits(2).says("cannot write");
+    let full = std::fs::File::options()
+        .write(true)
+        .open("/dev/full")
+        .unwrap();
+    Outcome::of(Project::new("").command(&["--check"]).stdout(full))
+        .exits(2)
+        .says("cannot write");
 }

@@ -11,46 +11,87 @@ fn recommends(project: &Project, command: &str, reason: Option<&str>) {
     let workspace = &status["workspaces"][0];
     assert_eq!(workspace["next_command"], command);
     match reason {
-        Some(reason) => assert!(workspace["next_reason"].as_str().unwrap().contains(reason), "{workspace:#}"),
+        Some(reason) => assert!(
+            workspace["next_reason"].as_str().unwrap().contains(reason),
+            "{workspace:#}"
+        ),
         None => assert!(workspace["next_reason"].is_null(), "{workspace:#}"),
     }
 }
 
 fn with_cursor(phase: &str, status: &str, more: &str) -> Project {
-    Project::new(&format!("//- state.md\n| schema | 4 |\n| phase | {phase} |\n| status | {status} |\n{more}"))
+    Project::new(&format!(
+        "//- state.md\n| schema | 4 |\n| phase | {phase} |\n| status | {status} |\n{more}"
+    ))
 }
 
 #[test]
 fn drift_gets_what_mends_it() {
     let project = Project::new(PAUSE);
-    project.replace("questions.md", "status: open\ngate: blocking", "status: dropped\ngate: blocking");
-    recommends(&project, &format!("devrites-lsp resolve --clear-pause {PAUSED}"), Some("already closed"));
+    project.replace(
+        "questions.md",
+        "status: open\ngate: blocking",
+        "status: dropped\ngate: blocking",
+    );
+    recommends(
+        &project,
+        &format!("devrites-lsp resolve --clear-pause {PAUSED}"),
+        Some("already closed"),
+    );
 
     let project = Project::new(PAUSE);
     project.replace("state.md", &format!("| question_id | {PAUSED} |\n"), "");
-    recommends(&project, "/rite-plan repair", Some("no pause names a question"));
+    recommends(
+        &project,
+        "/rite-plan repair",
+        Some("no pause names a question"),
+    );
     project.write("plan.md", "# Plan\n");
-    recommends(&project, "devrites-lsp --check", Some("no pause names a question"));
+    recommends(
+        &project,
+        "devrites-lsp --check",
+        Some("no pause names a question"),
+    );
 }
 
 #[test]
 fn a_resolve_that_would_be_refused_is_not_advised() {
     let project = Project::new(PAUSE);
-    recommends(&project, &format!("devrites-lsp resolve {PAUSED} \"<answer>\""), None);
-    project.replace("questions.md", "## q-2026-03-05-002", &format!("## {PAUSED}"));
+    recommends(
+        &project,
+        &format!("devrites-lsp resolve {PAUSED} \"<answer>\""),
+        None,
+    );
+    project.replace(
+        "questions.md",
+        "## q-2026-03-05-002",
+        &format!("## {PAUSED}"),
+    );
     recommends(&project, "devrites-lsp --check", Some("two questions"));
 }
 
 #[test]
 fn inside_another_workspace_the_advice_names_its_own() {
-    let project = Project::new(&format!("{PAUSE}\n//- /work/tax/state.md\n- Phase: frame\n- Status: running"));
-    let outcome = Outcome::of(project.command(&["status"]).current_dir(project.path("/work/tax")));
-    outcome.exits(0).says("devrites-lsp resolve --workspace seed-swap");
+    let project = Project::new(&format!(
+        "{PAUSE}\n//- /work/tax/state.md\n- Phase: frame\n- Status: running"
+    ));
+    let outcome = Outcome::of(
+        project
+            .command(&["status"])
+            .current_dir(project.path("/work/tax")),
+    );
+    outcome
+        .exits(0)
+        .says("devrites-lsp resolve --workspace seed-swap");
 }
 
 #[test]
 fn a_stopped_agent_is_not_told_to_go_on() {
-    recommends(&with_cursor("build", "blocked", ""), "/rite-status", Some("blocked"));
+    recommends(
+        &with_cursor("build", "blocked", ""),
+        "/rite-status",
+        Some("blocked"),
+    );
 
     let project = with_cursor("build", "running", "| afk_slices_remaining | 0 |");
     recommends(&project, "/rite-build", None);
@@ -60,7 +101,10 @@ fn a_stopped_agent_is_not_told_to_go_on() {
     recommends(&project, "/rite-build", None);
 
     let project = with_cursor("ship", "running", "");
-    project.write("seal.md", "<!-- Verdict: NO-GO -->\nVerdict: GO\n\nThe first pass was a NO-GO.\n");
+    project.write(
+        "seal.md",
+        "<!-- Verdict: NO-GO -->\nVerdict: GO\n\nThe first pass was a NO-GO.\n",
+    );
     recommends(&project, "/rite-ship", None);
     project.write("seal.md", "# Seal\n\n- **Verdict:** `NO-GO`\n");
     recommends(&project, "/rite-status", Some("NO-GO"));
@@ -68,7 +112,11 @@ fn a_stopped_agent_is_not_told_to_go_on() {
 
 #[test]
 fn a_stale_review_comes_before_the_cursors_command() {
-    let project = with_cursor("build", "running", "| next_action | /rite-prove seed-swap — all is built |");
+    let project = with_cursor(
+        "build",
+        "running",
+        "| next_action | /rite-prove seed-swap — all is built |",
+    );
     recommends(&project, "/rite-prove seed-swap", None);
     project.write("plan.md", "Another plan.\n");
     recommends(&project, "/rite-vet", Some("stale"));
@@ -76,7 +124,11 @@ fn a_stale_review_comes_before_the_cursors_command() {
 
 #[test]
 fn the_cursors_command_counts_only_while_the_gate_passes() {
-    recommends(&with_cursor("build", "running", "| next_action | /rite-resolve q-1 |"), "/rite-build", None);
+    recommends(
+        &with_cursor("build", "running", "| next_action | /rite-resolve q-1 |"),
+        "/rite-build",
+        None,
+    );
     let project = with_cursor("build", "running", "| next_action | /rite-prove |");
     project.write("brief.md", "");
     recommends(&project, "/rite-build", None);

@@ -10,10 +10,16 @@ fn status(project: &Project) -> Value {
 
 #[test]
 fn json_has_the_documented_shape() {
-    let mut status = status(&Project::new("//- use bullet-pause\n//- /AFK\n//- decisions.md\n# Decisions"));
+    let mut status = status(&Project::new(
+        "//- use bullet-pause\n//- /AFK\n//- decisions.md\n# Decisions",
+    ));
     let workspace = status["workspaces"][0].take();
-    assert_eq!(status, json!({"version": 1, "active": "seed-swap", "afk": true, "workspaces": [null]}));
-    let section = |name, required, present| json!({"name": name, "required": required, "present": present});
+    assert_eq!(
+        status,
+        json!({"version": 1, "active": "seed-swap", "afk": true, "workspaces": [null]})
+    );
+    let section =
+        |name, required, present| json!({"name": name, "required": required, "present": present});
     let expected = json!({
         "slug": "seed-swap",
         "phase": "build",
@@ -37,10 +43,19 @@ fn json_has_the_documented_shape() {
 
 #[test]
 fn what_cannot_be_read_is_null() {
-    let status = status(&Project::new("//- /ACTIVE remove\n//- state.md\nphase: nope\nafk_slices_remaining: -1"));
-    assert_eq!([&status["active"], &status["afk"]], [&Value::Null, &json!(false)]);
+    let status = status(&Project::new(
+        "//- /ACTIVE remove\n//- state.md\nphase: nope\nafk_slices_remaining: -1",
+    ));
+    assert_eq!(
+        [&status["active"], &status["afk"]],
+        [&Value::Null, &json!(false)]
+    );
     for key in ["phase", "status", "next_action", "afk_slices_remaining"] {
-        assert_eq!(status["workspaces"][0].get(key), Some(&Value::Null), "{key}");
+        assert_eq!(
+            status["workspaces"][0].get(key),
+            Some(&Value::Null),
+            "{key}"
+        );
     }
 }
 
@@ -49,7 +64,10 @@ fn the_verdict_is_that_of_the_gate() {
     let gate = |fixture| status(&Project::new(fixture))["workspaces"][0]["gate"].take();
     assert_eq!(gate("")["verdict"], "pass");
     let blocked = gate("//- use table-pause\n//- /lsp.toml\n[rules]\nopen-question = 'off'");
-    assert_eq!([&blocked["verdict"], &blocked["blockers"][0]["code"]], ["blocked", "open-question"]);
+    assert_eq!(
+        [&blocked["verdict"], &blocked["blockers"][0]["code"]],
+        ["blocked", "open-question"]
+    );
 }
 
 #[test]

@@ -30,14 +30,32 @@ fn project(pause: &str) -> Project {
 }
 
 fn apply_batch(project: &Project) -> Outcome {
-    project.run(&["resolve", "--workspace", "seed-swap", "--batch", project.path("answers.batch").to_str().unwrap()])
+    project.run(&[
+        "resolve",
+        "--workspace",
+        "seed-swap",
+        "--batch",
+        project.path("answers.batch").to_str().unwrap(),
+    ])
 }
 
 /// The codes before the batch, and the words of the two files after it.
 fn outcome(project: &Project) -> (Vec<String>, [Vec<String>; 2]) {
-    let codes = project.client(VSCODE).agrees_with_check().into_iter().map(|finding| finding.code).collect();
+    let codes = project
+        .client(VSCODE)
+        .agrees_with_check()
+        .into_iter()
+        .map(|finding| finding.code)
+        .collect();
     apply_batch(project).exits(0);
-    let words = |name| project.read(name).trim_start_matches('\u{feff}').split_whitespace().map(String::from).collect();
+    let words = |name| {
+        project
+            .read(name)
+            .trim_start_matches('\u{feff}')
+            .split_whitespace()
+            .map(String::from)
+            .collect()
+    };
     (codes, [STATE, QUESTIONS].map(words))
 }
 
@@ -47,9 +65,14 @@ fn a_form_of_utf8_changes_no_finding_and_no_result() {
         let expected = outcome(&project(pause));
         for (number, form) in FORMS.into_iter().enumerate() {
             let project = project(pause);
-            FILES.into_iter().for_each(|name| project.write(name, form(&project.read(name))));
+            FILES
+                .into_iter()
+                .for_each(|name| project.write(name, form(&project.read(name))));
             // A BOM in ACTIVE is a finding of its own.
-            project.write("/ACTIVE", project.read("/ACTIVE").trim_start_matches('\u{feff}'));
+            project.write(
+                "/ACTIVE",
+                project.read("/ACTIVE").trim_start_matches('\u{feff}'),
+            );
             assert_eq!(outcome(&project), expected, "form {number} of {pause}");
         }
     }
@@ -58,19 +81,38 @@ fn a_form_of_utf8_changes_no_finding_and_no_result() {
 #[test]
 fn another_encoding_is_named_as_unreadable_and_never_written_to() {
     let encodings: [fn(&str) -> Vec<u8>; 4] = [
-        |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
-        |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        |text| {
+            format!("\u{feff}{text}")
+                .encode_utf16()
+                .flat_map(u16::to_le_bytes)
+                .collect()
+        },
+        |text| {
+            format!("\u{feff}{text}")
+                .encode_utf16()
+                .flat_map(u16::to_be_bytes)
+                .collect()
+        },
         |text| text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         |text| [text.as_bytes(), b"# Caf\xe9\r\n"].concat(),
     ];
     let project = project("table-pause");
-    for (name, encode) in FILES.into_iter().flat_map(|name| encodings.map(|encode| (name, encode))) {
+    for (name, encode) in FILES
+        .into_iter()
+        .flat_map(|name| encodings.map(|encode| (name, encode)))
+    {
         let text = project.read(name);
         project.write(name, encode(&text));
-        assert_eq!(errors(&project.findings(&[])), [format!("unreadable-file {}", name.trim_start_matches('/'))]);
+        assert_eq!(
+            errors(&project.findings(&[])),
+            [format!("unreadable-file {}", name.trim_start_matches('/'))]
+        );
         if !name.starts_with('/') {
             let before = project.snapshot();
-            apply_batch(&project).exits(1).says(name).says("save it as UTF-8");
+            apply_batch(&project)
+                .exits(1)
+                .says(name)
+                .says("save it as UTF-8");
             assert_eq!(project.snapshot(), before);
         }
         project.write(name, text);
@@ -83,7 +125,10 @@ fn lines_that_end_in_a_lone_cr_are_never_clean_and_never_half_resolved() {
         let project = project("table-pause");
         project.write(name, project.read(name).replace('\n', "\r"));
         let (before, findings) = (project.snapshot(), project.findings(&[]));
-        assert!(errors(&findings).iter().any(|error| error.ends_with(name)), "{findings:#?}");
+        assert!(
+            errors(&findings).iter().any(|error| error.ends_with(name)),
+            "{findings:#?}"
+        );
         apply_batch(&project).exits(1).says(name).says("lone CR");
         assert_eq!(project.snapshot(), before);
     }

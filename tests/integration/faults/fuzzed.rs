@@ -11,7 +11,9 @@ fn the_seeds_keep_every_invariant() {
     let seeds = files_under(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures"));
     assert!(!seeds.is_empty());
     for seed in seeds.values() {
-        [scanner, models, resolving].into_iter().for_each(|check| check(seed));
+        [scanner, models, resolving]
+            .into_iter()
+            .for_each(|check| check(seed));
     }
 }
 
@@ -21,7 +23,10 @@ fn an_answer_that_would_cut_a_table_from_its_header_is_refused() {
     resolving(input);
     let project = Project::new(input);
     let before = project.snapshot();
-    project.run(&["resolve", "q-1", "Yes"]).exits(1).says("would change other questions");
+    project
+        .run(&["resolve", "q-1", "Yes"])
+        .exits(1)
+        .says("would change other questions");
     assert_eq!(project.snapshot(), before);
 }
 
@@ -35,7 +40,10 @@ fn an_answer_that_would_also_close_a_question_under_a_misspelt_heading_is_refuse
         resolving(&input);
         let project = Project::new(&input);
         let before = project.snapshot();
-        project.run(&["resolve", "q-1", "Yes"]).exits(1).says("has run into another question at line 6");
+        project
+            .run(&["resolve", "q-1", "Yes"])
+            .exits(1)
+            .says("has run into another question at line 6");
         assert_eq!(project.snapshot(), before);
     }
 }

@@ -15,9 +15,16 @@ const HEAD_START: Duration = Duration::from_millis(400);
 
 /// Starts a resolve, and asserts that it is still waiting a while later.
 fn start_waiting_resolve(project: &Project) -> Child {
-    let mut resolve = project.command(&["resolve", PAUSED, "Yes"]).stdout(Stdio::null()).spawn().unwrap();
+    let mut resolve = project
+        .command(&["resolve", PAUSED, "Yes"])
+        .stdout(Stdio::null())
+        .spawn()
+        .unwrap();
     sleep(HEAD_START);
-    assert!(resolve.try_wait().unwrap().is_none(), "the resolve did not wait");
+    assert!(
+        resolve.try_wait().unwrap().is_none(),
+        "the resolve did not wait"
+    );
     resolve
 }
 
@@ -33,19 +40,32 @@ fn a_rewrite_in_place_is_waited_for() {
     agent.write_all(second_half.as_bytes()).unwrap();
     drop(agent);
     assert!(resolve.wait().unwrap().success());
-    assert!(project.read("questions.md").ends_with(&format!("answer: Yes\n\n{second_half}")));
+    assert!(
+        project
+            .read("questions.md")
+            .ends_with(&format!("answer: Yes\n\n{second_half}"))
+    );
 }
 
 #[cfg(target_os = "linux")]
 #[test]
 fn output_to_a_file_that_was_opened_before_is_kept() {
     let project = Project::new(PAUSE);
-    let mut agent = OpenOptions::new().append(true).open(project.path("state.md")).unwrap();
+    let mut agent = OpenOptions::new()
+        .append(true)
+        .open(project.path("state.md"))
+        .unwrap();
     let mut resolve = start_waiting_resolve(&project);
-    agent.write_all(b"- 2026-03-05 build: tests pass\n").unwrap();
+    agent
+        .write_all(b"- 2026-03-05 build: tests pass\n")
+        .unwrap();
     drop(agent);
     assert!(resolve.wait().unwrap().success());
-    assert!(project.read("state.md").contains("tests pass\n- 2026-03-05T10:00:00Z build: resolved"));
+    assert!(
+        project
+            .read("state.md")
+            .contains("tests pass\n- 2026-03-05T10:00:00Z build: resolved")
+    );
 }
 
 #[cfg(target_os = "linux")]
@@ -53,8 +73,14 @@ fn output_to_a_file_that_was_opened_before_is_kept() {
 fn a_writer_that_never_closes_the_file_is_named() {
     let project = Project::new(PAUSE);
     let before = project.snapshot();
-    let _agent = OpenOptions::new().append(true).open(project.path("state.md")).unwrap();
-    project.run(&["resolve", PAUSED, "Yes"]).exits(1).says("state.md open for writing");
+    let _agent = OpenOptions::new()
+        .append(true)
+        .open(project.path("state.md"))
+        .unwrap();
+    project
+        .run(&["resolve", PAUSED, "Yes"])
+        .exits(1)
+        .says("state.md open for writing");
     assert_eq!(project.snapshot(), before);
 }
 
@@ -77,7 +103,10 @@ fn a_file_that_stays_empty_is_refused() {
                 let project = Project::new(PAUSE);
                 project.write(name, "");
                 let before = project.snapshot();
-                project.run(&["resolve", PAUSED, "Yes"]).exits(status).says(&format!("{name} is empty"));
+                project
+                    .run(&["resolve", PAUSED, "Yes"])
+                    .exits(status)
+                    .says(&format!("{name} is empty"));
                 assert_eq!(project.snapshot(), before);
             });
         }
@@ -88,7 +117,10 @@ fn a_file_that_stays_empty_is_refused() {
 fn a_time_in_the_future_holds_nothing_up() {
     let project = Project::new(PAUSE);
     let tomorrow = std::time::SystemTime::now() + Duration::from_secs(86_400);
-    File::open(project.path("state.md")).unwrap().set_modified(tomorrow).unwrap();
+    File::open(project.path("state.md"))
+        .unwrap()
+        .set_modified(tomorrow)
+        .unwrap();
     project.run(&["resolve", PAUSED, "Yes"]).exits(0);
 }
 
@@ -106,7 +138,9 @@ fn the_lock_of_current_engines_is_taken_too() {
 #[test]
 fn that_lock_is_made_only_where_an_engine_has_made_its_folder() {
     let project = Project::new(PAUSE);
-    project.run(&["resolve", "q-2026-03-05-002", "Yes"]).exits(0);
+    project
+        .run(&["resolve", "q-2026-03-05-002", "Yes"])
+        .exits(0);
     assert!(!project.path("/.locks").exists());
     fs::create_dir(project.path("/.locks")).unwrap();
     project.run(&["resolve", PAUSED, "Yes"]).exits(0);

@@ -34,14 +34,31 @@ fn a_body_that_is_no_message_gets_an_error() {
         (b"\xff\xfe\0", json!(null), PARSE_ERROR),
         (deep.as_bytes(), json!(null), PARSE_ERROR),
         (b"null", json!(null), INVALID_REQUEST),
-        (b"[{\"id\": 1, \"method\": \"shutdown\"}]", json!(null), INVALID_REQUEST),
+        (
+            b"[{\"id\": 1, \"method\": \"shutdown\"}]",
+            json!(null),
+            INVALID_REQUEST,
+        ),
         (b"\"method\"", json!(null), INVALID_REQUEST),
         (b"{\"id\": \"a\"}", json!("a"), INVALID_REQUEST),
-        (b"{\"id\": \"b\", \"method\": 7}", json!("b"), INVALID_REQUEST),
-        (b"{\"id\": {}, \"method\": \"shutdown\"}", json!(null), INVALID_REQUEST),
+        (
+            b"{\"id\": \"b\", \"method\": 7}",
+            json!("b"),
+            INVALID_REQUEST,
+        ),
+        (
+            b"{\"id\": {}, \"method\": \"shutdown\"}",
+            json!(null),
+            INVALID_REQUEST,
+        ),
     ] {
         client.wire.send_body(body);
-        assert_eq!(error_of(&mut client, id), code, "{:.40}", String::from_utf8_lossy(body));
+        assert_eq!(
+            error_of(&mut client, id),
+            code,
+            "{:.40}",
+            String::from_utf8_lossy(body)
+        );
     }
     lives(&mut client);
 }
@@ -50,12 +67,21 @@ fn a_body_that_is_no_message_gets_an_error() {
 fn a_broken_header_costs_only_its_own_message() {
     let project = Project::new(PAUSED);
     let mut client = project.client(HELIX);
-    for bytes in ["Content-Length: -1\r\n\r\n{}", "Content-Type: x\r\n\r\n", "Content-Length: 3\r\n\r\n{\"id\": 1}"] {
+    for bytes in [
+        "Content-Length: -1\r\n\r\n{}",
+        "Content-Type: x\r\n\r\n",
+        "Content-Length: 3\r\n\r\n{\"id\": 1}",
+    ] {
         client.wire.send_bytes(bytes);
         assert_eq!(error_of(&mut client, Value::Null), PARSE_ERROR);
         lives(&mut client);
     }
-    for noise in ["\r\n\r\n".to_owned(), "Welcome to the shell\n".into(), "x".repeat(4090), "x".repeat(100_000)] {
+    for noise in [
+        "\r\n\r\n".to_owned(),
+        "Welcome to the shell\n".into(),
+        "x".repeat(4090),
+        "x".repeat(100_000),
+    ] {
         client.wire.send_bytes(noise);
         lives(&mut client);
     }
@@ -66,8 +92,13 @@ fn a_message_may_come_in_pieces_with_other_headers() {
     let project = Project::new(PAUSED);
     let mut client = project.client(HELIX);
     let body = r#"{"id": "🌱", "method": "devrites/status"}"#;
-    let message = format!("content-length:{}\nContent-Type: application/vscode-jsonrpc\n\n{body}", body.len());
-    message.bytes().for_each(|byte| client.wire.send_bytes([byte]));
+    let message = format!(
+        "content-length:{}\nContent-Type: application/vscode-jsonrpc\n\n{body}",
+        body.len()
+    );
+    message
+        .bytes()
+        .for_each(|byte| client.wire.send_bytes([byte]));
     assert_eq!(client.reply(&json!("🌱")).unwrap()["active"], "seed-swap");
 }
 
@@ -76,7 +107,13 @@ fn a_message_over_the_limit_is_passed_over() {
     let project = Project::new(PAUSED);
     let mut client = project.client(HELIX);
     client.wire.send_bytes(frame(&vec![b' '; (64 << 20) + 1]));
-    assert!(client.reply(&Value::Null).unwrap_err().to_string().contains("64 MiB"));
+    assert!(
+        client
+            .reply(&Value::Null)
+            .unwrap_err()
+            .to_string()
+            .contains("64 MiB")
+    );
     lives(&mut client);
 }
 
@@ -107,16 +144,40 @@ fn unknown_methods_and_bad_parameters_get_their_errors() {
         ("nothing/known", json!({}), UNKNOWN_METHOD),
         ("$/nothing", json!({}), UNKNOWN_METHOD),
         ("textDocument/hover", Value::Null, INVALID_PARAMS),
-        ("textDocument/hover", json!({ "textDocument": { "uri": "no uri" } }), INVALID_PARAMS),
+        (
+            "textDocument/hover",
+            json!({ "textDocument": { "uri": "no uri" } }),
+            INVALID_PARAMS,
+        ),
         ("devrites/status", json!({ "uri": 7 }), INVALID_PARAMS),
-        ("workspace/executeCommand", command("other", json!([])), INVALID_PARAMS),
-        ("workspace/executeCommand", command("devrites.dropQuestion", json!([])), INVALID_PARAMS),
-        ("workspace/executeCommand", command("devrites.dropQuestion", json!([{ "id": 1 }])), INVALID_PARAMS),
+        (
+            "workspace/executeCommand",
+            command("other", json!([])),
+            INVALID_PARAMS,
+        ),
+        (
+            "workspace/executeCommand",
+            command("devrites.dropQuestion", json!([])),
+            INVALID_PARAMS,
+        ),
+        (
+            "workspace/executeCommand",
+            command("devrites.dropQuestion", json!([{ "id": 1 }])),
+            INVALID_PARAMS,
+        ),
     ] {
-        assert_eq!(client.try_request(method, params.clone()).unwrap_err()["code"], code, "{method} {params}");
+        assert_eq!(
+            client.try_request(method, params.clone()).unwrap_err()["code"],
+            code,
+            "{method} {params}"
+        );
         client.notify(method, params);
     }
-    for params in [json!(7), json!([]), json!({ "contentChanges": [7, { "range": [] }] })] {
+    for params in [
+        json!(7),
+        json!([]),
+        json!({ "contentChanges": [7, { "range": [] }] }),
+    ] {
         client.notify("textDocument/didChange", params);
     }
     lives(&mut client);
@@ -127,14 +188,32 @@ fn messages_out_of_order_are_refused_or_ignored() {
     let project = Project::new(PAUSED);
     let mut client = Client::spawn(&project, &mut project.command(&[]));
     client.notify("initialized", json!({}));
-    assert_eq!(client.try_request("devrites/status", json!({})).unwrap_err()["code"], -32002);
-    assert_eq!(client.try_request("initialize", json!({ "capabilities": 7 })).unwrap_err()["code"], INVALID_PARAMS);
+    assert_eq!(
+        client
+            .try_request("devrites/status", json!({}))
+            .unwrap_err()["code"],
+        -32002
+    );
+    assert_eq!(
+        client
+            .try_request("initialize", json!({ "capabilities": 7 }))
+            .unwrap_err()["code"],
+        INVALID_PARAMS
+    );
     client.initialize(VSCODE, json!({}));
-    assert_eq!(client.try_request("initialize", json!({ "capabilities": {} })).unwrap_err()["code"], INVALID_REQUEST);
+    assert_eq!(
+        client
+            .try_request("initialize", json!({ "capabilities": {} }))
+            .unwrap_err()["code"],
+        INVALID_REQUEST
+    );
 
-    let unopened =
-        json!({ "textDocument": { "uri": client.uri(STATE), "version": 9 }, "contentChanges": [{ "text": "" }] });
-    for method in ["textDocument/didChange", "textDocument/didSave", "textDocument/didClose"] {
+    let unopened = json!({ "textDocument": { "uri": client.uri(STATE), "version": 9 }, "contentChanges": [{ "text": "" }] });
+    for method in [
+        "textDocument/didChange",
+        "textDocument/didSave",
+        "textDocument/didClose",
+    ] {
         client.notify(method, unopened.clone());
     }
     for id in [json!(0), json!("never asked"), Value::Null] {
@@ -167,7 +246,10 @@ fn an_edit_out_of_range_is_clamped_and_keeps_the_copies_in_step() {
             result.into(),
         );
         let finding = client.shows("/ACTIVE", "invalid-active").to_string();
-        assert!(finding.contains(&format!("`{result}`")), "{result} in {finding}");
+        assert!(
+            finding.contains(&format!("`{result}`")),
+            "{result} in {finding}"
+        );
         client.close("/ACTIVE");
         client.status();
     }
@@ -179,9 +261,14 @@ fn half_a_surrogate_pair_takes_one_column() {
     let mut client = project.client(VSCODE);
     let document = json!({ "uri": client.uri("/ACTIVE"), "languageId": "", "version": 1, "text": "HALF\\ud83d🌱" });
     let open = json!({ "method": "textDocument/didOpen", "params": { "textDocument": document } });
-    client.wire.send_body(open.to_string().replace("HALF", "\\ud83d"));
+    client
+        .wire
+        .send_body(open.to_string().replace("HALF", "\\ud83d"));
     let finding = client.shows("/ACTIVE", "invalid-active");
-    assert_eq!(finding["range"]["end"]["character"], 1 + "\\ud83d".len() + 2);
+    assert_eq!(
+        finding["range"]["end"]["character"],
+        1 + "\\ud83d".len() + 2
+    );
 }
 
 #[test]
@@ -190,8 +277,11 @@ fn every_request_of_a_flood_gets_one_reply_though_half_are_cancelled() {
     let mut client = project.client(VSCODE);
     client.open(QUESTIONS);
     let mut asked = Vec::new();
-    for (number, (method, mut params)) in
-        requests_at(&client.at(QUESTIONS, "q-")).into_iter().cycle().take(400).enumerate()
+    for (number, (method, mut params)) in requests_at(&client.at(QUESTIONS, "q-"))
+        .into_iter()
+        .cycle()
+        .take(400)
+        .enumerate()
     {
         params["textDocument"] = json!({ "uri": client.uri(QUESTIONS) });
         asked.push(client.ask(&format!("textDocument/{method}"), params));
@@ -201,7 +291,12 @@ fn every_request_of_a_flood_gets_one_reply_though_half_are_cancelled() {
         }
     }
     for (number, id) in asked.iter().enumerate() {
-        assert!(client.reply(id).err().is_none_or(|error| number % 2 == 1 && error["code"] == -32800));
+        assert!(
+            client
+                .reply(id)
+                .err()
+                .is_none_or(|error| number % 2 == 1 && error["code"] == -32800)
+        );
     }
     lives(&mut client);
 }
@@ -210,7 +305,12 @@ fn every_request_of_a_flood_gets_one_reply_though_half_are_cancelled() {
 fn a_handler_that_panics_gives_an_error_and_a_log_entry() {
     let project = Project::new(PAUSED);
     let mut client = project.client(HELIX);
-    assert_eq!(client.try_request("devrites/test/panic", Value::Null).unwrap_err()["code"], -32603);
+    assert_eq!(
+        client
+            .try_request("devrites/test/panic", Value::Null)
+            .unwrap_err()["code"],
+        -32603
+    );
     assert!(client.wire.take_log().contains("a test asked for this"));
     lives(&mut client);
 }

@@ -16,15 +16,36 @@ use std::process::Command;
 use crate::support::Finding;
 
 /// `command` with another `program` in front, such as a shell that sets a limit.
-fn launched_by(program: impl AsRef<OsStr>, first_arguments: &[&OsStr], command: &Command) -> Command {
+fn launched_by(
+    program: impl AsRef<OsStr>,
+    first_arguments: &[&OsStr],
+    command: &Command,
+) -> Command {
     let mut launcher = Command::new(program);
-    launcher.args(first_arguments).args(command.get_args()).current_dir(command.get_current_dir().unwrap());
-    launcher.env_clear().envs(command.get_envs().filter_map(|(name, value)| Some((name, value?))));
+    launcher
+        .args(first_arguments)
+        .args(command.get_args())
+        .current_dir(command.get_current_dir().unwrap());
+    launcher.env_clear().envs(
+        command
+            .get_envs()
+            .filter_map(|(name, value)| Some((name, value?))),
+    );
     launcher
 }
 
 /// The code and the last part of the path of each error.
 fn errors(findings: &[Finding]) -> Vec<String> {
-    let errors = findings.iter().filter(|finding| finding.severity == "error");
-    errors.map(|finding| format!("{} {}", finding.code, finding.path.rsplit('/').next().unwrap())).collect()
+    let errors = findings
+        .iter()
+        .filter(|finding| finding.severity == "error");
+    errors
+        .map(|finding| {
+            format!(
+                "{} {}",
+                finding.code,
+                finding.path.rsplit('/').next().unwrap()
+            )
+        })
+        .collect()
 }

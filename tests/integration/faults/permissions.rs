@@ -26,8 +26,23 @@ fn unprivileged(project: &Project, arguments: &[&str]) -> Command {
     }
     let copy = project.top().with_file_name("devrites-lsp");
     // A file that this process wrote could still be open in a sibling's child, and then would not run.
-    assert!(copy.exists() || Command::new("cp").arg(BINARY).arg(&copy).status().unwrap().success());
-    assert!(Command::new("chmod").arg("a+rx").args([copy.parent().unwrap(), &copy]).status().unwrap().success());
+    assert!(
+        copy.exists()
+            || Command::new("cp")
+                .arg(BINARY)
+                .arg(&copy)
+                .status()
+                .unwrap()
+                .success()
+    );
+    assert!(
+        Command::new("chmod")
+            .arg("a+rx")
+            .args([copy.parent().unwrap(), &copy])
+            .status()
+            .unwrap()
+            .success()
+    );
     let mut command = launched_by(copy, &[], &project.command(arguments));
     command.uid(NOBODY).gid(NOBODY);
     command
@@ -43,7 +58,10 @@ fn on_full_disk(project: &Project, arguments: &[&str]) -> Command {
 #[track_caller]
 fn cannot_write(project: &Project, launch: fn(&Project, &[&str]) -> Command, cause: &str) {
     let before = project.snapshot();
-    Outcome::of(&mut launch(project, &["resolve", HOLDER, "By post"])).exits(1).says("cannot write").says(cause);
+    Outcome::of(&mut launch(project, &["resolve", HOLDER, "By post"]))
+        .exits(1)
+        .says("cannot write")
+        .says(cause);
     assert_eq!(project.snapshot(), before);
     let mut client = Client::spawn(project, &mut launch(project, &[]));
     client.initialize(HELIX, json!({}));
@@ -88,9 +106,19 @@ fn what_may_not_be_read_is_never_clean_and_is_followed_once_it_may() {
     let project = Project::new("//- use base");
     for name in ["plan.md", WORKSPACE, "/work", "~/.devrites"] {
         set_mode(&project, name, 0o000);
-        let report = Outcome::of(&mut unprivileged(&project, &["--check", "--format", "json"])).exits(1).json();
+        let report = Outcome::of(&mut unprivileged(
+            &project,
+            &["--check", "--format", "json"],
+        ))
+        .exits(1)
+        .json();
         let findings: Vec<_> = serde_json::from_value(report["findings"].clone()).unwrap();
-        assert!(errors(&findings).iter().all(|error| error.starts_with("unreadable-file")), "{findings:#?}");
+        assert!(
+            errors(&findings)
+                .iter()
+                .all(|error| error.starts_with("unreadable-file")),
+            "{findings:#?}"
+        );
         let mut client = Client::spawn(&project, &mut unprivileged(&project, &[]));
         client.initialize(HELIX, json!({}));
         client.shows_findings(&findings);

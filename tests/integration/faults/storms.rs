@@ -12,10 +12,16 @@ use crate::support::Project;
 use crate::support::client::{Client, HELIX};
 
 fn without_watches(project: &Project) -> Client<'_> {
-    let mut client = Client::spawn(project, project.command(&[]).env("DEVRITES_TEST_NO_WATCHES", "1"));
+    let mut client = Client::spawn(
+        project,
+        project.command(&[]).env("DEVRITES_TEST_NO_WATCHES", "1"),
+    );
     client.initialize(HELIX, json!({}));
     let notice = client.next_notice();
-    assert!(notice.contains("watch limit") && notice.contains("polled"), "{notice}");
+    assert!(
+        notice.contains("watch limit") && notice.contains("polled"),
+        "{notice}"
+    );
     client.status();
     client
 }
@@ -70,20 +76,34 @@ fn folders_that_vanish_while_they_are_read_break_nothing() {
     let outcomes = thread::scope(|scope| {
         scope.spawn(|| {
             while !is_over.load(Ordering::Relaxed) {
-                for name in ["/work/brief/state.md", "/work/brief/a/b/c.md", "/specs/brief/spec.md"] {
+                for name in [
+                    "/work/brief/state.md",
+                    "/work/brief/a/b/c.md",
+                    "/specs/brief/spec.md",
+                ] {
                     project.write(name, "- Phase: frame\n");
                 }
-                ["/work/brief", "/specs"].into_iter().for_each(|name| fs::remove_dir_all(project.path(name)).unwrap());
+                ["/work/brief", "/specs"]
+                    .into_iter()
+                    .for_each(|name| fs::remove_dir_all(project.path(name)).unwrap());
             }
         });
-        let look = |_| (client.ask("devrites/status", json!({})), project.run(&["--check"]));
+        let look = |_| {
+            (
+                client.ask("devrites/status", json!({})),
+                project.run(&["--check"]),
+            )
+        };
         let outcomes: Vec<_> = (0..25).map(look).collect();
         is_over.store(true, Ordering::Relaxed);
         outcomes
     });
     for (request, outcome) in outcomes {
         client.reply(&request).unwrap();
-        assert!(matches!(outcome.never_says("unreadable-file").status, Some(0 | 1)));
+        assert!(matches!(
+            outcome.never_says("unreadable-file").status,
+            Some(0 | 1)
+        ));
     }
     is_in_step(&mut client);
 }
@@ -95,9 +115,15 @@ fn ten_thousand_events_at_once_end_in_the_right_findings() {
     for number in 0..10_000 {
         project.write(&format!("/work/bed-{}/pictures/{number}", number % 50), "");
     }
-    (0..50).for_each(|number| project.write(&format!("/work/bed-{number}/state.md"), "No phase.\n"));
-    assert_eq!(errors(&client.agrees_with_check()), ["invalid-phase state.md"; 50]);
-    (0..50).for_each(|number| fs::remove_dir_all(project.path(&format!("/work/bed-{number}"))).unwrap());
+    (0..50)
+        .for_each(|number| project.write(&format!("/work/bed-{number}/state.md"), "No phase.\n"));
+    assert_eq!(
+        errors(&client.agrees_with_check()),
+        ["invalid-phase state.md"; 50]
+    );
+    (0..50).for_each(|number| {
+        fs::remove_dir_all(project.path(&format!("/work/bed-{number}"))).unwrap()
+    });
     is_in_step(&mut client);
 }
 

@@ -14,7 +14,12 @@ use crate::support::{Outcome, Project};
 const ANSWER: [&str; 3] = ["resolve", HOLDER, "By post"];
 
 fn start(project: &Project, arguments: &[&str]) -> Child {
-    project.command(arguments).stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap()
+    project
+        .command(arguments)
+        .stdout(Stdio::null())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap()
 }
 
 fn hold_lock(project: &Project) -> File {
@@ -28,29 +33,62 @@ fn forty_writers_lose_no_answer_and_each_question_has_one_winner() {
     let project = Project::new("//- use base");
     let ids: Vec<String> = (10..20).map(|number| format!("q-{number}")).collect();
     let each = |line: fn(&String) -> String| ids.iter().map(line).collect::<String>();
-    project.write(QUESTIONS, each(|id| format!("## {id}\nstatus: open\ngate: blocking\n")));
+    project.write(
+        QUESTIONS,
+        each(|id| format!("## {id}\nstatus: open\ngate: blocking\n")),
+    );
     project.replace(STATE, "running", "awaiting_human");
-    project.write(STATE, project.read(STATE) + "\n## Awaiting human\n" + &each(|id| format!("- qid: {id}\n")));
+    project.write(
+        STATE,
+        project.read(STATE) + "\n## Awaiting human\n" + &each(|id| format!("- qid: {id}\n")),
+    );
 
-    let requests: Vec<_> = ids.iter().cycle().zip(0..40).map(|(id, writer)| (id, format!("<{writer}>"))).collect();
-    let writers: Vec<_> = requests.iter().map(|(id, answer)| start(&project, &["resolve", id, answer])).collect();
-    let outputs: Vec<_> = writers.into_iter().map(|writer| writer.wait_with_output().unwrap()).collect();
+    let requests: Vec<_> = ids
+        .iter()
+        .cycle()
+        .zip(0..40)
+        .map(|(id, writer)| (id, format!("<{writer}>")))
+        .collect();
+    let writers: Vec<_> = requests
+        .iter()
+        .map(|(id, answer)| start(&project, &["resolve", id, answer]))
+        .collect();
+    let outputs: Vec<_> = writers
+        .into_iter()
+        .map(|writer| writer.wait_with_output().unwrap())
+        .collect();
     let mut winners = Vec::new();
     for ((id, answer), output) in requests.iter().zip(outputs) {
         // On a slow disk the last in the queue give up on the lock, having written nothing.
         let gave_up = String::from_utf8_lossy(&output.stderr).contains("has held the lock");
-        let status = if gave_up { project.run(&["resolve", id, answer]).status } else { output.status.code() };
+        let status = if gave_up {
+            project.run(&["resolve", id, answer]).status
+        } else {
+            output.status.code()
+        };
         assert!(matches!(status, Some(0 | 4)), "{status:?}");
         winners.extend((status == Some(0)).then_some((id, answer)));
     }
     winners.sort();
     let block = |(id, answer): &(&&String, &String)| {
-        format!("## {id}\nstatus: answered\ngate: blocking\nanswered_at: 2026-03-05T10:00:00Z\nanswer: {answer}\n")
+        format!(
+            "## {id}\nstatus: answered\ngate: blocking\nanswered_at: 2026-03-05T10:00:00Z\nanswer: {answer}\n"
+        )
     };
-    assert_eq!(project.read(QUESTIONS), winners.iter().map(block).collect::<String>());
+    assert_eq!(
+        project.read(QUESTIONS),
+        winners.iter().map(block).collect::<String>()
+    );
     let state = project.read(STATE);
-    assert!(ids.iter().all(|id| state.matches(&format!("resolved {id}\n")).count() == 1), "{state}");
-    assert!(state.contains("| status | running |") && !state.contains("qid"), "{state}");
+    assert!(
+        ids.iter()
+            .all(|id| state.matches(&format!("resolved {id}\n")).count() == 1),
+        "{state}"
+    );
+    assert!(
+        state.contains("| status | running |") && !state.contains("qid"),
+        "{state}"
+    );
 }
 
 /// Kills a writer once `is_time`, checks what it left, and repeats the request.
@@ -63,9 +101,15 @@ fn kill_and_repeat(finished: &Project, mut is_time: impl FnMut(&Project) -> bool
     writer.kill().and_then(|()| writer.wait()).unwrap();
 
     let left = read(&project);
-    let stages = [[old_questions, old_state.clone()], [new_questions.clone(), old_state], [new_questions, new_state]];
+    let stages = [
+        [old_questions, old_state.clone()],
+        [new_questions.clone(), old_state],
+        [new_questions, new_state],
+    ];
     assert!(stages.contains(&left), "{left:#?}");
-    project.run(&ANSWER).exits(if left == stages[2] { 4 } else { 0 });
+    project
+        .run(&ANSWER)
+        .exits(if left == stages[2] { 4 } else { 0 });
     assert_eq!(project.snapshot(), finished.snapshot());
 }
 
@@ -76,14 +120,21 @@ fn a_kill_at_any_moment_leaves_whole_files_and_a_repeat_finishes() {
     let whole_run = began.elapsed();
     for step in 0..12 {
         let mut began = None;
-        kill_and_repeat(&finished, |_| began.get_or_insert_with(Instant::now).elapsed() >= whole_run * step / 12);
+        kill_and_repeat(&finished, |_| {
+            began.get_or_insert_with(Instant::now).elapsed() >= whole_run * step / 12
+        });
     }
     for _ in 0..4 {
         for name in [".lock", ".questions.md.staged", ".state.md.staged"] {
             kill_and_repeat(&finished, |project| project.path(name).exists());
         }
-        let (inode, mut first) = (|project: &Project| fs::metadata(project.path(QUESTIONS)).unwrap().ino(), None);
-        kill_and_repeat(&finished, |project| *first.get_or_insert_with(|| inode(project)) != inode(project));
+        let (inode, mut first) = (
+            |project: &Project| fs::metadata(project.path(QUESTIONS)).unwrap().ino(),
+            None,
+        );
+        kill_and_repeat(&finished, |project| {
+            *first.get_or_insert_with(|| inode(project)) != inode(project)
+        });
     }
 }
 
@@ -96,10 +147,15 @@ fn failing_to_rename(name: &str, mut command: Command) -> Command {
 fn a_failed_rename_says_how_far_the_request_got_and_a_repeat_finishes() {
     let finished = Project::new(PAUSED);
     finished.run(&ANSWER).exits(0);
-    for (name, said) in [(QUESTIONS, "cannot write"), (STATE, "questions.md is written, but state.md is not")] {
+    for (name, said) in [
+        (QUESTIONS, "cannot write"),
+        (STATE, "questions.md is written, but state.md is not"),
+    ] {
         let project = Project::new(PAUSED);
         let before = project.read(name);
-        Outcome::of(&mut failing_to_rename(name, project.command(&ANSWER))).exits(1).says(said);
+        Outcome::of(&mut failing_to_rename(name, project.command(&ANSWER)))
+            .exits(1)
+            .says(said);
         assert_eq!(project.read(name), before);
         project.run(&ANSWER).exits(0);
         assert_eq!(project.snapshot(), finished.snapshot());
@@ -110,10 +166,14 @@ fn a_failed_rename_says_how_far_the_request_got_and_a_repeat_finishes() {
 fn an_editor_learns_whether_a_failed_command_is_half_done_and_can_repeat_it() {
     let finished = Project::new(PAUSED);
     finished.run(&ANSWER).exits(0);
-    for (name, data) in [(QUESTIONS, json!(null)), (STATE, json!({ "half_done": true }))] {
+    for (name, data) in [
+        (QUESTIONS, json!(null)),
+        (STATE, json!({ "half_done": true })),
+    ] {
         for text in [Some("By post"), None] {
             let project = Project::new(PAUSED);
-            let mut client = Client::spawn(&project, &mut failing_to_rename(name, project.command(&[])));
+            let mut client =
+                Client::spawn(&project, &mut failing_to_rename(name, project.command(&[])));
             client.initialize(HELIX, json!({}));
             client.open(QUESTIONS);
             if text.is_none() {
@@ -130,7 +190,9 @@ fn an_editor_learns_whether_a_failed_command_is_half_done_and_can_repeat_it() {
 fn what_a_killed_writer_staged_is_no_finding_and_goes_with_the_next_request() {
     let project = Project::new(PAUSED);
     let (findings, files) = (project.findings(&["--gate"]), project.snapshot());
-    [".questions.md.staged", ".state.md.staged"].into_iter().for_each(|name| project.write(name, "## q-"));
+    [".questions.md.staged", ".state.md.staged"]
+        .into_iter()
+        .for_each(|name| project.write(name, "## q-"));
     assert_eq!(project.findings(&["--gate"]), findings);
     project.run(&["resolve", "q-none", "Yes"]).exits(3);
     assert_eq!(project.snapshot(), files);
@@ -144,7 +206,11 @@ fn a_lock_that_stays_held_is_a_refusal_in_both_places() {
     client.refuses(RESOLVE, HOLDER, Some("By post"), "has held the lock");
     let output = writer.wait_with_output().unwrap();
     assert_eq!(output.status.code(), Some(1));
-    assert!(String::from_utf8(output.stderr).unwrap().contains("has held the lock"));
+    assert!(
+        String::from_utf8(output.stderr)
+            .unwrap()
+            .contains("has held the lock")
+    );
 }
 
 #[test]
@@ -153,7 +219,10 @@ fn waiting_for_the_lock_holds_up_nothing_else() {
     let (lock, mut client) = (hold_lock(&project), project.client(HELIX));
     let waiting = client.start(RESOLVE, STATE, HOLDER, Some("By post"));
     client.open("brief.md");
-    assert_eq!(client.status()["workspaces"][0]["paused_on"], json!([HOLDER]));
+    assert_eq!(
+        client.status()["workspaces"][0]["paused_on"],
+        json!([HOLDER])
+    );
     drop(lock);
     client.reply(&waiting).unwrap();
 }
@@ -161,14 +230,23 @@ fn waiting_for_the_lock_holds_up_nothing_else() {
 #[test]
 fn an_answer_that_is_typed_on_while_the_lock_is_awaited_is_not_recorded() {
     let project = Project::new(PAUSED);
-    let (lock, mut client, before) = (hold_lock(&project), project.client(HELIX), project.read(QUESTIONS));
+    let (lock, mut client, before) = (
+        hold_lock(&project),
+        project.client(HELIX),
+        project.read(QUESTIONS),
+    );
     client.open(QUESTIONS);
     client.type_answer(" By lot");
     let waiting = client.start(RESOLVE, STATE, HOLDER, None);
     client.replace(QUESTIONS, "By lot", "By lot, unless th");
     client.diagnostics(QUESTIONS);
     drop(lock);
-    assert!(client.reply(&waiting).unwrap_err()["message"].as_str().unwrap().contains("typed answer changed"));
+    assert!(
+        client.reply(&waiting).unwrap_err()["message"]
+            .as_str()
+            .unwrap()
+            .contains("typed answer changed")
+    );
     assert_eq!(project.read(QUESTIONS), before);
 }
 
@@ -181,6 +259,10 @@ fn a_cancelled_command_is_answered_and_its_write_is_whole() {
     client.notify("$/cancelRequest", json!({ "id": waiting }));
     assert_eq!(client.reply(&waiting).unwrap_err()["code"], -32800);
     drop(lock);
-    assert!(client.next_notice().contains("is answered, and its pause is cleared"));
+    assert!(
+        client
+            .next_notice()
+            .contains("is answered, and its pause is cleared")
+    );
     client.agrees_with_check();
 }

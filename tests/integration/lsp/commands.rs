@@ -2,16 +2,23 @@
 
 use serde_json::json;
 
-use super::{ADVISORY, BLANK_ANSWER, DROP, HOLDER, PAUSED, QUESTIONS, RESOLVE, STATE, manages_buffers};
+use super::{
+    ADVISORY, BLANK_ANSWER, DROP, HOLDER, PAUSED, QUESTIONS, RESOLVE, STATE, manages_buffers,
+};
 use crate::support::Project;
 use crate::support::client::{HELIX, NEOVIM, VSCODE};
 
 /// Asserts that `project` is what `resolve` with these `arguments` makes of `fixture`.
 #[track_caller]
 fn equals_command_line(project: &Project, fixture: &str, arguments: &[&str]) {
-    let human: &[&str] = if project.read(QUESTIONS).contains("answered_by") { &["--human"] } else { &[] };
+    let human: &[&str] = if project.read(QUESTIONS).contains("answered_by") {
+        &["--human"]
+    } else {
+        &[]
+    };
     let twin = Project::new(fixture);
-    twin.run(&[&["resolve"], human, arguments].concat()).exits(0);
+    twin.run(&[&["resolve"], human, arguments].concat())
+        .exits(0);
     assert_eq!(project.snapshot(), twin.snapshot());
 }
 
@@ -20,9 +27,16 @@ fn the_editor_writes_what_the_command_line_writes() {
     let text = "Costs $1 & \\1 | more\r\n  than [this](command:x) 🌱";
     for fixture in [PAUSED, "//- use bullet-pause", "//- use list-pause"] {
         let project = Project::new(fixture);
-        project.client(HELIX).run(RESOLVE, HOLDER, Some(text)).unwrap();
+        project
+            .client(HELIX)
+            .run(RESOLVE, HOLDER, Some(text))
+            .unwrap();
         equals_command_line(&project, fixture, &[HOLDER, text]);
-        assert!(project.read(QUESTIONS).contains("answer: Costs $1 & \\1 | more than [this](command:x) 🌱\n"));
+        assert!(
+            project
+                .read(QUESTIONS)
+                .contains("answer: Costs $1 & \\1 | more than [this](command:x) 🌱\n")
+        );
     }
 }
 
@@ -32,13 +46,34 @@ fn the_reply_names_the_changed_files_and_what_comes_next() {
     let mut client = project.client_with(VSCODE, manages_buffers());
     let request = client.start(DROP, "/work/seed-swap/", ADVISORY, None);
     let reply = client.reply(&request).unwrap();
-    assert_eq!((&reply["files"], &reply["next"]["paused_on"]), (&json!([client.uri(QUESTIONS)]), &json!(HOLDER)));
+    assert_eq!(
+        (&reply["files"], &reply["next"]["paused_on"]),
+        (&json!([client.uri(QUESTIONS)]), &json!(HOLDER))
+    );
 
     let reply = client.run(RESOLVE, HOLDER, Some("By post")).unwrap();
-    assert_eq!(reply["files"], json!([client.uri(QUESTIONS), client.uri(STATE)]));
-    assert!(reply["message"].as_str().unwrap().contains("its pause is cleared"));
-    assert!(reply["next"]["command"].as_str().unwrap().starts_with("/rite-build"));
-    assert!(reply["next"]["advice"].as_str().unwrap().contains("/rite-plan repair"));
+    assert_eq!(
+        reply["files"],
+        json!([client.uri(QUESTIONS), client.uri(STATE)])
+    );
+    assert!(
+        reply["message"]
+            .as_str()
+            .unwrap()
+            .contains("its pause is cleared")
+    );
+    assert!(
+        reply["next"]["command"]
+            .as_str()
+            .unwrap()
+            .starts_with("/rite-build")
+    );
+    assert!(
+        reply["next"]["advice"]
+            .as_str()
+            .unwrap()
+            .contains("/rite-plan repair")
+    );
     assert!(reply["next"]["paused_on"].is_null());
 }
 
@@ -50,21 +85,34 @@ fn a_command_to_paste_names_its_workspace_unless_that_is_the_active_one() {
         let mut client = project.client_with(VSCODE, manages_buffers());
         let expected = format!("devrites-lsp resolve {option}{HOLDER} \"<answer>\"");
         assert_eq!(client.status()["workspaces"][0]["next_command"], expected);
-        assert_eq!(client.run(DROP, ADVISORY, None).unwrap()["next"]["command"], expected);
+        assert_eq!(
+            client.run(DROP, ADVISORY, None).unwrap()["next"]["command"],
+            expected
+        );
     }
 }
 
 #[test]
 fn an_option_is_recorded_without_its_number_mark_and_rationale() {
     let project = Project::new(PAUSED);
-    project.client(HELIX).pick(STATE, "question_id", "Resolve with \"A note on the shed board\"").unwrap();
+    project
+        .client(HELIX)
+        .pick(
+            STATE,
+            "question_id",
+            "Resolve with \"A note on the shed board\"",
+        )
+        .unwrap();
     equals_command_line(&project, PAUSED, &[HOLDER, "A note on the shed board"]);
 }
 
 #[test]
 fn a_drop_with_no_reason_records_dropped() {
     let project = Project::new(PAUSED);
-    project.client(HELIX).pick(QUESTIONS, HOLDER, "Drop question").unwrap();
+    project
+        .client(HELIX)
+        .pick(QUESTIONS, HOLDER, "Drop question")
+        .unwrap();
     equals_command_line(&project, PAUSED, &["--drop", HOLDER, "dropped"]);
 }
 
@@ -72,9 +120,23 @@ fn a_drop_with_no_reason_records_dropped() {
 fn each_refusal_names_its_cause() {
     let project = Project::new(PAUSED);
     let mut client = project.client(HELIX);
-    client.refuses(RESOLVE, "q-2026-03-02-001", Some("Nine days"), "history is never overwritten");
-    assert!(client.next_notice().contains("history is never overwritten"));
-    client.refuses(RESOLVE, "q-2026-03-02-001", None, "history is never overwritten");
+    client.refuses(
+        RESOLVE,
+        "q-2026-03-02-001",
+        Some("Nine days"),
+        "history is never overwritten",
+    );
+    assert!(
+        client
+            .next_notice()
+            .contains("history is never overwritten")
+    );
+    client.refuses(
+        RESOLVE,
+        "q-2026-03-02-001",
+        None,
+        "history is never overwritten",
+    );
     client.refuses(RESOLVE, "q-2026-03-05-003", Some("Yes"), "did you mean");
     client.refuses(RESOLVE, HOLDER, Some(" \n"), "blank");
     client.refuses(RESOLVE, HOLDER, Some("a\0b"), "NUL");
@@ -94,8 +156,16 @@ fn a_typed_answer_is_flagged_and_then_recorded_with_its_continuation_lines() {
         if is_saved {
             client.save(QUESTIONS);
         }
-        assert!(client.shows(QUESTIONS, "open-question")["message"].as_str().unwrap().contains("not recorded yet"));
-        assert_eq!(client.titles(QUESTIONS, HOLDER), ["Resolve question", "Drop question"]);
+        assert!(
+            client.shows(QUESTIONS, "open-question")["message"]
+                .as_str()
+                .unwrap()
+                .contains("not recorded yet")
+        );
+        assert_eq!(
+            client.titles(QUESTIONS, HOLDER),
+            ["Resolve question", "Drop question"]
+        );
         client.pick(QUESTIONS, HOLDER, "Resolve question").unwrap();
         equals_command_line(&project, PAUSED, &[HOLDER, "By post, second class"]);
         client.mirrors(QUESTIONS);
@@ -140,9 +210,22 @@ fn with_no_answer_the_cursor_is_led_to_a_place_where_typing_one_works() {
         client.open(QUESTIONS);
         client.refuses(RESOLVE, id, None, "type the answer");
         let cursor = client.next("window/showDocument")["selection"].take();
-        client.edit(QUESTIONS, client.bytes(&client.text(QUESTIONS), &cursor), "By post");
-        assert!(client.codes(QUESTIONS).iter().all(|code| code == "open-question"), "{}", client.text(QUESTIONS));
-        client.run(RESOLVE, id, None).unwrap_or_else(|error| panic!("{error} in:\n{}", client.text(QUESTIONS)));
+        client.edit(
+            QUESTIONS,
+            client.bytes(&client.text(QUESTIONS), &cursor),
+            "By post",
+        );
+        assert!(
+            client
+                .codes(QUESTIONS)
+                .iter()
+                .all(|code| code == "open-question"),
+            "{}",
+            client.text(QUESTIONS)
+        );
+        client
+            .run(RESOLVE, id, None)
+            .unwrap_or_else(|error| panic!("{error} in:\n{}", client.text(QUESTIONS)));
         equals_command_line(&project, fixture, &[id, "By post"]);
         client.mirrors(QUESTIONS);
     }
@@ -153,7 +236,10 @@ fn with_no_answer_a_closed_file_is_shown_but_not_edited() {
     let project = Project::new(PAUSED);
     let mut client = project.client(HELIX);
     client.refuses(RESOLVE, ADVISORY, None, "type the answer");
-    assert_eq!(client.next("window/showDocument")["uri"], client.uri(QUESTIONS));
+    assert_eq!(
+        client.next("window/showDocument")["uri"],
+        client.uri(QUESTIONS)
+    );
     assert!(client.drain("workspace/applyEdit").is_empty());
 }
 
@@ -161,7 +247,11 @@ fn with_no_answer_a_closed_file_is_shown_but_not_edited() {
 fn a_command_in_a_file_is_never_run() {
     let project = Project::new("//- use table-pause\n//- /AFK\nnotify: touch ran");
     project.replace("gates.md", "CHECK: cargo test reserve", "CHECK: touch ran");
-    project.replace(QUESTIONS, BLANK_ANSWER, &BLANK_ANSWER.replacen(':', ": $(touch ran) `touch ran`", 1));
+    project.replace(
+        QUESTIONS,
+        BLANK_ANSWER,
+        &BLANK_ANSWER.replacen(':', ": $(touch ran) `touch ran`", 1),
+    );
     let names = |project: &Project| project.snapshot().into_keys().collect::<Vec<_>>();
     let before = names(&project);
     project.client(HELIX).run(RESOLVE, HOLDER, None).unwrap();

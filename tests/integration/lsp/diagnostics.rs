@@ -10,13 +10,18 @@ const PUBLISH: &str = "textDocument/publishDiagnostics";
 
 #[test]
 fn closed_files_show_what_check_finds() {
-    let project = Project::new("//- use bullet-pause\n//- plan.md\n# Plan\n//- /AFK\nmax_slices: 🌱 many");
+    let project =
+        Project::new("//- use bullet-pause\n//- plan.md\n# Plan\n//- /AFK\nmax_slices: 🌱 many");
     for capabilities in [HELIX, VSCODE] {
         let mut client = project.client(capabilities);
         assert!(client.agrees_with_check().len() >= 5);
         for message in client.drain(PUBLISH) {
             assert_eq!(message.get("version"), None);
-            assert!(each(&message["diagnostics"], "/source").iter().all(|source| *source == "devrites"));
+            assert!(
+                each(&message["diagnostics"], "/source")
+                    .iter()
+                    .all(|source| *source == "devrites")
+            );
         }
     }
 }
@@ -39,7 +44,10 @@ fn a_change_is_answered_with_its_version_and_other_files_stay_quiet() {
     client.drain(PUBLISH);
     client.replace("brief.md", "# Brief", "# The brief");
     client.status();
-    assert_eq!(client.drain(PUBLISH), [json!({ "uri": client.uri("brief.md"), "version": 2, "diagnostics": [] })]);
+    assert_eq!(
+        client.drain(PUBLISH),
+        [json!({ "uri": client.uri("brief.md"), "version": 2, "diagnostics": [] })]
+    );
 }
 
 #[test]
@@ -69,14 +77,26 @@ fn a_buffer_that_was_never_saved_is_checked() {
 #[test]
 fn the_gate_setting_comes_at_the_start_or_later() {
     let project = Project::new(PAUSED);
-    let mut client = project.client_with(VSCODE, json!({ "initializationOptions": { "gate": true } }));
+    let mut client =
+        project.client_with(VSCODE, json!({ "initializationOptions": { "gate": true } }));
     assert_eq!(client.shows(QUESTIONS, "open-question")["severity"], 1);
-    for unrelated in [Value::Null, json!({ "gate": false }), json!({ "devrites": { "gate": "no" } }), json!([1])] {
-        client.notify("workspace/didChangeConfiguration", json!({ "settings": unrelated }));
+    for unrelated in [
+        Value::Null,
+        json!({ "gate": false }),
+        json!({ "devrites": { "gate": "no" } }),
+        json!([1]),
+    ] {
+        client.notify(
+            "workspace/didChangeConfiguration",
+            json!({ "settings": unrelated }),
+        );
     }
     client.status();
     client.shows_findings(&project.findings(&["--gate"]));
-    client.notify("workspace/didChangeConfiguration", json!({ "settings": { "devrites": { "gate": false } } }));
+    client.notify(
+        "workspace/didChangeConfiguration",
+        json!({ "settings": { "devrites": { "gate": false } } }),
+    );
     client.agrees_with_check();
 }
 
@@ -99,8 +119,9 @@ fn lsp_toml_changes_a_live_server() {
 
 #[test]
 fn archived_work_shows_nothing_and_offers_no_command() {
-    let project =
-        Project::new("//- /archive/old/state.md\nphase?\n//- /archive/old/questions.md\n## q-1\nstatus: open");
+    let project = Project::new(
+        "//- /archive/old/state.md\nphase?\n//- /archive/old/questions.md\n## q-1\nstatus: open",
+    );
     let (mut client, name) = (project.client(HELIX), "/archive/old/questions.md");
     client.open(name);
     client.agrees_with_check();
@@ -113,11 +134,18 @@ fn documents_outside_devrites_get_empty_answers() {
     let mut client = project.client(VSCODE);
     client.drain(PUBLISH);
     let start = json!({ "line": 0, "character": 4 });
-    for name in ["~/questions.md", "untitled:Untitled-1", "git:/project/.devrites/work/a/questions.md?HEAD"] {
+    for name in [
+        "~/questions.md",
+        "untitled:Untitled-1",
+        "git:/project/.devrites/work/a/questions.md?HEAD",
+    ] {
         client.open_with(name, &project.read("~/questions.md"));
         client.replace(name, "open", "opne");
         for (method, params) in super::requests_at(&start) {
-            assert!(items(&client.about(name, method, params)).is_empty(), "{method} in {name}");
+            assert!(
+                items(&client.about(name, method, params)).is_empty(),
+                "{method} in {name}"
+            );
         }
     }
     client.status();
@@ -140,7 +168,10 @@ fn editing_a_closed_question_is_flagged_until_it_is_undone_or_saved() {
     let project = Project::new("//- use base");
     let mut client = project.client(VSCODE);
     client.open(QUESTIONS);
-    for (old, new) in [("Seven days.", "Nine days."), ("status: answered", "status: dropped")] {
+    for (old, new) in [
+        ("Seven days.", "Nine days."),
+        ("status: answered", "status: dropped"),
+    ] {
         client.replace(QUESTIONS, old, new);
         let range = client.shows(QUESTIONS, "edited-history")["range"].take();
         assert!(new.ends_with(&client.covered(QUESTIONS, &range)));
@@ -150,7 +181,11 @@ fn editing_a_closed_question_is_flagged_until_it_is_undone_or_saved() {
     client.replace(QUESTIONS, "a hold last?", "a hold last, in days?");
     assert_eq!(client.codes(QUESTIONS), ["open-question"]);
     let text = client.text(QUESTIONS);
-    client.edit(QUESTIONS, text.find("## q-").unwrap()..text.rfind("## q-").unwrap(), "");
+    client.edit(
+        QUESTIONS,
+        text.find("## q-").unwrap()..text.rfind("## q-").unwrap(),
+        "",
+    );
     client.shows(QUESTIONS, "edited-history");
     client.save(QUESTIONS);
     client.agrees_with_check();

@@ -27,8 +27,14 @@ fn check_ranges(client: &Client, name: &str, answer: &Value) -> usize {
             client.covered(name, answer);
             1
         }
-        Value::Object(parts) => parts.values().map(|part| check_ranges(client, name, part)).sum(),
-        Value::Array(parts) => parts.iter().map(|part| check_ranges(client, name, part)).sum(),
+        Value::Object(parts) => parts
+            .values()
+            .map(|part| check_ranges(client, name, part))
+            .sum(),
+        Value::Array(parts) => parts
+            .iter()
+            .map(|part| check_ranges(client, name, part))
+            .sum(),
         _ => 0,
     }
 }
@@ -36,15 +42,21 @@ fn check_ranges(client: &Client, name: &str, answer: &Value) -> usize {
 fn ask_everywhere(capabilities: &str) {
     let project = Project::empty();
     let mut client = project.client(capabilities);
-    FILES.into_iter().for_each(|(name, text)| client.open_with(name, &text.replace('\n', "\r\n")));
+    FILES
+        .into_iter()
+        .for_each(|(name, text)| client.open_with(name, &text.replace('\n', "\r\n")));
     for (name, text) in FILES {
         // Columns go by bytes and lines one too far, so some positions split a character or lie past the end.
         let lines = text.split('\n').chain([""]).zip(0..);
-        let positions = lines.flat_map(|(line, number)| (0..line.len() + 2).map(move |column| (number, column)));
+        let positions = lines
+            .flat_map(|(line, number)| (0..line.len() + 2).map(move |column| (number, column)));
         let mut ranges = 0;
         for (line, character) in positions {
-            let requests = requests_at(&json!({ "line": line, "character": character })).into_iter();
-            for (method, params) in requests.filter(|(_, params)| *params != json!({}) || (line, character) == (0, 0)) {
+            let requests =
+                requests_at(&json!({ "line": line, "character": character })).into_iter();
+            for (method, params) in
+                requests.filter(|(_, params)| *params != json!({}) || (line, character) == (0, 0))
+            {
                 let answer = client.about(name, method, params);
                 ranges += check_ranges(&client, name, &answer);
             }

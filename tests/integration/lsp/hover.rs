@@ -7,13 +7,17 @@ use crate::support::client::{Client, PLAIN, VSCODE};
 impl Client<'_> {
     #[track_caller]
     pub(super) fn hover(&mut self, name: &str, needle: &str) -> String {
-        self.look_up("hover", name, needle)["contents"]["value"].as_str().expect(needle).into()
+        self.look_up("hover", name, needle)["contents"]["value"]
+            .as_str()
+            .expect(needle)
+            .into()
     }
 }
 
 #[test]
 fn a_criterion_lists_the_slices_tests_and_evidence_that_cover_it() {
-    let project = Project::new("//- evidence.md\n## EVID-001 Reserving works\nCovers AC-001–AC-002.");
+    let project =
+        Project::new("//- evidence.md\n## EVID-001 Reserving works\nCovers AC-001–AC-002.");
     let mut client = project.client(PLAIN);
     let expected = [
         "AC-002, acceptance criterion",
@@ -23,8 +27,15 @@ fn a_criterion_lists_the_slices_tests_and_evidence_that_cover_it() {
         "Evidence:\n\nEVID-001 Reserving works",
     ];
     assert_eq!(client.hover("gates.md", "AC-002"), expected.join("\n\n"));
-    assert!(client.hover("spec.md", "AC-003").ends_with("Evidence: none"));
-    assert_eq!(client.look_up("hover", "spec.md", "AC-003")["contents"]["kind"], "plaintext");
+    assert!(
+        client
+            .hover("spec.md", "AC-003")
+            .ends_with("Evidence: none")
+    );
+    assert_eq!(
+        client.look_up("hover", "spec.md", "AC-003")["contents"]["kind"],
+        "plaintext"
+    );
 }
 
 #[test]
@@ -32,15 +43,27 @@ fn a_question_shows_its_answer_or_its_options() {
     let project = Project::new(PAUSED);
     let mut client = project.client(VSCODE);
     let closed = client.hover("decisions.md", "q-2026-03-02-001");
-    assert!(closed.contains("question: How long does a hold last?") && closed.contains("answer: Seven days."));
-    assert!(client.hover(STATE, HOLDER).contains("option: A note on the shed board (recommended)\noption: An email"));
+    assert!(
+        closed.contains("question: How long does a hold last?")
+            && closed.contains("answer: Seven days.")
+    );
+    assert!(
+        client
+            .hover(STATE, HOLDER)
+            .contains("option: A note on the shed board (recommended)\noption: An email")
+    );
 }
 
 #[test]
 fn a_phase_ticks_off_its_sections_and_gives_its_resume_command() {
     let project = Project::new("//- plan.md\n# Plan");
     let text = project.client(VSCODE).hover(STATE, "| $0build |");
-    for part in ["**Phase build**", "- ✓ spec (spec.md)", "- ✗ plan (plan.md)", "`/rite-build"] {
+    for part in [
+        "**Phase build**",
+        "- ✓ spec (spec.md)",
+        "- ✗ plan (plan.md)",
+        "`/rite-build",
+    ] {
         assert!(text.contains(part), "{part} in {text}");
     }
     assert!(!text.contains("evidence.md"), "{text}");
@@ -48,8 +71,9 @@ fn a_phase_ticks_off_its_sections_and_gives_its_resume_command() {
 
 #[test]
 fn a_key_says_what_it_means() {
-    let project =
-        Project::new("//- use bullet-pause\n//- /AFK\nmax_slices: 3\n//- /lsp.toml\n[rules]\nover-budget = \"off\"");
+    let project = Project::new(
+        "//- use bullet-pause\n//- /AFK\nmax_slices: 3\n//- /lsp.toml\n[rules]\nover-budget = \"off\"",
+    );
     let mut client = project.client(VSCODE);
     for (name, needle, title) in [
         (STATE, "AFK slices", "afk_slices_remaining"),
@@ -59,7 +83,10 @@ fn a_key_says_what_it_means() {
         ("/lsp.toml", "budget", "over-budget"),
     ] {
         let text = client.hover(name, needle);
-        assert!(text.starts_with(&format!("**{title}")) && text.split("\n\n").count() > 1, "{text}");
+        assert!(
+            text.starts_with(&format!("**{title}")) && text.split("\n\n").count() > 1,
+            "{text}"
+        );
     }
     assert!(client.look_up("hover", "brief.md", "seed").is_null());
 }
@@ -67,14 +94,28 @@ fn a_key_says_what_it_means() {
 #[test]
 fn the_users_text_stays_text() {
     let markup = "[run](command:x) <img src=x> ````` \u{1b}[31m";
-    let project = Project::new(&format!("//- plan.md\nDEC-001 q-1\n//- questions.md\n## q-1\nquestion: {markup}"));
-    project.write("decisions.md", format!("## DEC-001 {markup}\n```\n[run](command:x)\n```\n"));
+    let project = Project::new(&format!(
+        "//- plan.md\nDEC-001 q-1\n//- questions.md\n## q-1\nquestion: {markup}"
+    ));
+    project.write(
+        "decisions.md",
+        format!("## DEC-001 {markup}\n```\n[run](command:x)\n```\n"),
+    );
     project.write(STATE, format!("- Phase: {markup}\n"));
     let mut client = project.client(VSCODE);
-    for (name, needle) in [("plan.md", "DEC-001"), ("plan.md", "q-1"), ("/ACTIVE", "seed")] {
+    for (name, needle) in [
+        ("plan.md", "DEC-001"),
+        ("plan.md", "q-1"),
+        ("/ACTIVE", "seed"),
+    ] {
         let text = client.hover(name, needle);
-        let [ours, theirs, rest] = text.split("\n``````").collect::<Vec<_>>()[..] else { panic!("{text}") };
-        assert!(!ours.contains("run") && theirs.contains("[run](command:x) <img") && rest.is_empty(), "{text}");
+        let [ours, theirs, rest] = text.split("\n``````").collect::<Vec<_>>()[..] else {
+            panic!("{text}")
+        };
+        assert!(
+            !ours.contains("run") && theirs.contains("[run](command:x) <img") && rest.is_empty(),
+            "{text}"
+        );
         assert!(!text.contains('\u{1b}'));
     }
 }

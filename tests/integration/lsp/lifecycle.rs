@@ -9,8 +9,16 @@ use crate::support::client::{Client, HELIX, NEOVIM, PLAIN, VSCODE};
 #[test]
 fn positions_are_utf8_where_the_client_takes_that() {
     let project = Project::new("//- use base");
-    for (capabilities, encoding) in [(HELIX, "utf-8"), (NEOVIM, "utf-8"), (VSCODE, "utf-16"), (PLAIN, "utf-16")] {
-        assert_eq!(project.client(capabilities).offers["positionEncoding"], encoding);
+    for (capabilities, encoding) in [
+        (HELIX, "utf-8"),
+        (NEOVIM, "utf-8"),
+        (VSCODE, "utf-16"),
+        (PLAIN, "utf-16"),
+    ] {
+        assert_eq!(
+            project.client(capabilities).offers["positionEncoding"],
+            encoding
+        );
     }
 }
 
@@ -21,14 +29,24 @@ fn sync_is_incremental_and_diagnostics_are_only_pushed() {
     assert_eq!(client.offers["textDocumentSync"]["change"], 2);
     assert_eq!(client.offers.get("diagnosticProvider"), None);
     assert_eq!(client.offers.get("renameProvider"), None);
-    let commands = json!(["devrites.resolveQuestion", "devrites.dropQuestion", "devrites.clearPause"]);
-    assert_eq!(client.offers["executeCommandProvider"]["commands"], commands);
+    let commands = json!([
+        "devrites.resolveQuestion",
+        "devrites.dropQuestion",
+        "devrites.clearPause"
+    ]);
+    assert_eq!(
+        client.offers["executeCommandProvider"]["commands"],
+        commands
+    );
 }
 
 #[test]
 fn the_flags_that_clients_add_are_accepted() {
     let project = Project::new("//- use base");
-    let mut client = Client::spawn(&project, &mut project.command(&["--stdio", "--clientProcessId=1"]));
+    let mut client = Client::spawn(
+        &project,
+        &mut project.command(&["--stdio", "--clientProcessId=1"]),
+    );
     client.initialize(VSCODE, json!({}));
     client.shows(QUESTIONS, "open-question");
 }
@@ -38,7 +56,12 @@ fn exit_after_shutdown_is_a_success_though_stdin_stays_open() {
     let project = Project::new("//- use base");
     let mut client = project.client(HELIX);
     assert_eq!(client.request("shutdown", Value::Null), Value::Null);
-    assert_eq!(client.try_request("devrites/status", json!({})).unwrap_err()["code"], -32600);
+    assert_eq!(
+        client
+            .try_request("devrites/status", json!({}))
+            .unwrap_err()["code"],
+        -32600
+    );
     client.notify("exit", Value::Null);
     assert_eq!(client.wire.exit_status(), Some(0));
     assert_eq!(client.wire.take_log(), "");

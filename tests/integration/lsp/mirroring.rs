@@ -8,15 +8,31 @@ const APPLY_EDIT: &str = "workspace/applyEdit";
 
 #[test]
 fn both_open_buffers_get_the_result_versioned_where_the_client_allows() {
-    for (capabilities, form) in [(HELIX, "documentChanges"), (VSCODE, "documentChanges"), (PLAIN, "changes")] {
+    for (capabilities, form) in [
+        (HELIX, "documentChanges"),
+        (VSCODE, "documentChanges"),
+        (PLAIN, "changes"),
+    ] {
         let project = Project::new(PAUSED);
         let mut client = project.client(capabilities);
-        [STATE, QUESTIONS].into_iter().for_each(|name| client.open(name));
+        [STATE, QUESTIONS]
+            .into_iter()
+            .for_each(|name| client.open(name));
         client.run(RESOLVE, HOLDER, Some("By post 📮")).unwrap();
-        [STATE, QUESTIONS].into_iter().for_each(|name| client.mirrors(name));
-        assert!(client.drain(APPLY_EDIT).iter().all(|params| params["edit"].get(form).is_some()));
+        [STATE, QUESTIONS]
+            .into_iter()
+            .for_each(|name| client.mirrors(name));
+        assert!(
+            client
+                .drain(APPLY_EDIT)
+                .iter()
+                .all(|params| params["edit"].get(form).is_some())
+        );
         let notice = client.next_notice();
-        assert!(notice.contains(":reload") && notice.contains("Next: /rite-build"), "{notice}");
+        assert!(
+            notice.contains(":reload") && notice.contains("Next: /rite-build"),
+            "{notice}"
+        );
         client.agrees_with_check();
         client.run(DROP, ADVISORY, None).unwrap();
         client.mirrors(QUESTIONS);
@@ -47,8 +63,14 @@ fn the_buffer_keeps_its_style_and_the_disk_its_bom_and_mixed_endings() {
         client.next(APPLY_EDIT);
         let dropped = clean
             .replace("open\ngate: blocking", "dropped\ngate: blocking")
-            .replace("answered_at:\nanswer:\n", "answered_at: 2026-03-05T10:00:00Z\nanswer: dropped\n");
-        assert_eq!((project.read(QUESTIONS), client.text(QUESTIONS)), (on_disk(&dropped), in_buffer(&dropped)));
+            .replace(
+                "answered_at:\nanswer:\n",
+                "answered_at: 2026-03-05T10:00:00Z\nanswer: dropped\n",
+            );
+        assert_eq!(
+            (project.read(QUESTIONS), client.text(QUESTIONS)),
+            (on_disk(&dropped), in_buffer(&dropped))
+        );
     }
 }
 

@@ -57,28 +57,42 @@ impl Client<'_> {
     #[track_caller]
     pub fn actions(&mut self, name: &str, needle: &str) -> Value {
         let at = self.at(name, needle);
-        self.about(name, "codeAction", json!({ "range": { "start": at, "end": at }, "context": { "diagnostics": [] } }))
+        self.about(
+            name,
+            "codeAction",
+            json!({ "range": { "start": at, "end": at }, "context": { "diagnostics": [] } }),
+        )
     }
 
     #[track_caller]
     fn titles(&mut self, name: &str, needle: &str) -> Vec<String> {
-        each(&self.actions(name, needle), "/title").into_iter().map(String::from).collect()
+        each(&self.actions(name, needle), "/title")
+            .into_iter()
+            .map(String::from)
+            .collect()
     }
 
     /// Picks the action with this `title`, and gives its command's reply.
     #[track_caller]
     fn pick(&mut self, name: &str, needle: &str, title: &str) -> Result<Value, Value> {
         let actions = self.actions(name, needle);
-        let action = items(&actions).iter().find(|action| action["title"] == title);
+        let action = items(&actions)
+            .iter()
+            .find(|action| action["title"] == title);
         let action = action.unwrap_or_else(|| panic!("no {title:?} in {actions:#}"));
         self.apply(&action["edit"]);
-        action.get("command").map_or(Ok(Value::Null), |run| self.try_request("workspace/executeCommand", run.clone()))
+        action.get("command").map_or(Ok(Value::Null), |run| {
+            self.try_request("workspace/executeCommand", run.clone())
+        })
     }
 
     /// Sends a command without waiting for it.
     pub fn start(&mut self, command: &str, name: &str, id: &str, text: Option<&str>) -> Value {
         let argument = json!({ "uri": self.uri(name), "id": id, "text": text });
-        self.ask("workspace/executeCommand", json!({ "command": command, "arguments": [argument] }))
+        self.ask(
+            "workspace/executeCommand",
+            json!({ "command": command, "arguments": [argument] }),
+        )
     }
 
     #[track_caller]
@@ -92,7 +106,10 @@ impl Client<'_> {
     pub fn refuses(&mut self, command: &str, id: &str, text: Option<&str>, cause: &str) {
         let before = self.project.snapshot();
         let error = self.run(command, id, text).unwrap_err();
-        assert!(error["code"] == -32803 && error["message"].as_str().unwrap().contains(cause), "{error}");
+        assert!(
+            error["code"] == -32803 && error["message"].as_str().unwrap().contains(cause),
+            "{error}"
+        );
         assert_eq!(self.project.snapshot(), before);
     }
 
@@ -106,18 +123,34 @@ impl Client<'_> {
     #[track_caller]
     fn mirrors(&mut self, name: &str) {
         let on_disk = self.project.read(name);
-        self.until(|client| (client.text(name) == on_disk).then_some(()).ok_or(client.text(name)));
+        self.until(|client| {
+            (client.text(name) == on_disk)
+                .then_some(())
+                .ok_or(client.text(name))
+        });
     }
 }
 
 /// Every request about one document, with the cursor `at` a position.
 pub fn requests_at(at: &Value) -> Vec<(&'static str, Value)> {
-    let of_file = ["documentSymbol", "foldingRange", "codeLens", "documentLink"].map(|method| (method, json!({})));
+    let of_file = ["documentSymbol", "foldingRange", "codeLens", "documentLink"]
+        .map(|method| (method, json!({})));
     let of_position = ["hover", "definition", "documentHighlight", "completion"];
     let others = [
-        ("references", json!({ "position": at, "context": { "includeDeclaration": true } })),
+        (
+            "references",
+            json!({ "position": at, "context": { "includeDeclaration": true } }),
+        ),
         ("selectionRange", json!({ "positions": [at] })),
-        ("codeAction", json!({ "range": { "start": at, "end": at }, "context": { "diagnostics": [] } })),
+        (
+            "codeAction",
+            json!({ "range": { "start": at, "end": at }, "context": { "diagnostics": [] } }),
+        ),
     ];
-    of_position.map(|method| (method, json!({ "position": at }))).into_iter().chain(others).chain(of_file).collect()
+    of_position
+        .map(|method| (method, json!({ "position": at })))
+        .into_iter()
+        .chain(others)
+        .chain(of_file)
+        .collect()
 }

@@ -16,13 +16,21 @@ const PIECES: [&str; 32] = [
     "gate: blocking\n", "answer: yes\n", "\n- qid: q-7\n", "\n- Phase: vet\n", "\n## Awaiting Human\n", "AC-002",
 ];
 const FILES: [&str; 6] = [STATE, STATE, QUESTIONS, QUESTIONS, "tasks.md", "/ACTIVE"];
-const FIXTURES: [&str; 3] = ["//- use table-pause", "//- use list-pause", "//- use register"];
+const FIXTURES: [&str; 3] = [
+    "//- use table-pause",
+    "//- use list-pause",
+    "//- use register",
+];
 
 /// Where it starts, how many bytes it removes, and what it puts there.
 type Keystroke = (Index, usize, &'static str);
 
 fn keystroke() -> impl Strategy<Value = Keystroke> {
-    (any::<Index>(), prop_oneof![Just(0), 0..40_usize], select(&PIECES[..]))
+    (
+        any::<Index>(),
+        prop_oneof![Just(0), 0..40_usize],
+        select(&PIECES[..]),
+    )
 }
 
 fn settings() -> ProptestConfig {
@@ -41,15 +49,18 @@ impl Client<'_> {
         let text = self.text(name);
         let start = start.index(text.len() + 1);
         let [start, end] = [start, start + length].map(|offset| text.floor_char_boundary(offset));
-        let outside_crlf = |at: usize| at - usize::from(text[..at].ends_with('\r') && text[at..].starts_with('\n'));
+        let outside_crlf = |at: usize| {
+            at - usize::from(text[..at].ends_with('\r') && text[at..].starts_with('\n'))
+        };
         self.edit(name, outside_crlf(start)..outside_crlf(end), piece);
     }
 
     /// All that the tree gives, with a selection from every line.
     fn structure(&mut self, name: &str) -> [Value; 3] {
         let text = self.text(name);
-        let positions: Vec<Value> =
-            (0..text.lines().count()).map(|line| json!({ "line": line, "character": 2 })).collect();
+        let positions: Vec<Value> = (0..text.lines().count())
+            .map(|line| json!({ "line": line, "character": 2 }))
+            .collect();
         ["documentSymbol", "foldingRange", "selectionRange"]
             .map(|method| self.about(name, method, json!({ "positions": positions })))
     }

@@ -13,8 +13,10 @@ const FOLDERS_CHANGED: &str = "workspace/didChangeWorkspaceFolders";
 #[test]
 fn several_roots_are_served_each_by_itself() {
     let (first, second) = (Project::new(PAUSED), Project::new(PAUSED));
-    let mut client =
-        first.client_with(VSCODE, json!({ "workspaceFolders": [folder(first.top()), folder(second.top())] }));
+    let mut client = first.client_with(
+        VSCODE,
+        json!({ "workspaceFolders": [folder(first.top()), folder(second.top())] }),
+    );
     let (there, untouched) = (uri_of(&second.path(QUESTIONS)), first.snapshot());
     let request = client.start(RESOLVE, &there, HOLDER, Some("By post"));
     client.reply(&request).unwrap();
@@ -32,9 +34,15 @@ fn a_folder_is_served_from_when_it_is_added_until_it_is_removed() {
     let (first, second) = (Project::new("//- use base"), Project::new(PAUSED));
     let (mut client, there) = (first.client(VSCODE), uri_of(&second.path(QUESTIONS)));
     for _ in 0..2 {
-        client.notify(FOLDERS_CHANGED, json!({ "event": { "added": [folder(second.top())], "removed": [] } }));
+        client.notify(
+            FOLDERS_CHANGED,
+            json!({ "event": { "added": [folder(second.top())], "removed": [] } }),
+        );
         client.shows(&there, "open-question");
-        client.notify(FOLDERS_CHANGED, json!({ "event": { "added": [], "removed": [folder(second.top())] } }));
+        client.notify(
+            FOLDERS_CHANGED,
+            json!({ "event": { "added": [], "removed": [folder(second.top())] } }),
+        );
         client.agrees_with_check();
         assert_eq!(each(&client.status()["workspaces"], "/slug"), ["seed-swap"]);
     }
@@ -48,13 +56,18 @@ fn the_root_is_found_from_a_root_uri_a_subfolder_or_a_folder_inside_it() {
         json!({ "workspaceFolders": [folder(&project.path("~/src"))] }),
         json!({ "workspaceFolders": [folder(&project.path("/work/seed-swap"))] }),
     ] {
-        assert_eq!(project.client_with(HELIX, params).codes(QUESTIONS), ["open-question"]);
+        assert_eq!(
+            project.client_with(HELIX, params).codes(QUESTIONS),
+            ["open-question"]
+        );
     }
 }
 
 #[test]
 fn the_tree_is_not_walked_but_an_opened_file_brings_its_root() {
-    let project = Project::new("//- ~/shed/.devrites/work/a/state.md\n- Phase: biuld\n//- ~/shed/.devrites/ACTIVE\na");
+    let project = Project::new(
+        "//- ~/shed/.devrites/work/a/state.md\n- Phase: biuld\n//- ~/shed/.devrites/ACTIVE\na",
+    );
     let (mut client, nested) = (project.client(HELIX), "~/shed/.devrites/work/a/state.md");
     client.agrees_with_check();
     client.open("~/shed/.devrites/ACTIVE");
@@ -84,7 +97,10 @@ fn a_root_made_later_above_the_folder_is_noticed() {
     let (project, model) = (Project::empty(), Project::new(PAUSED));
     project.write("~/.git/HEAD", "");
     project.write("~/apps/shed/main.rs", "");
-    let mut client = project.client_with(HELIX, json!({ "workspaceFolders": [folder(&project.path("~/apps/shed"))] }));
+    let mut client = project.client_with(
+        HELIX,
+        json!({ "workspaceFolders": [folder(&project.path("~/apps/shed"))] }),
+    );
     fs::rename(model.path("~/.devrites"), project.path("~/.devrites")).unwrap();
     client.shows(QUESTIONS, "open-question");
 }

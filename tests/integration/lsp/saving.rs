@@ -36,12 +36,18 @@ fn an_untouched_buffer_is_reloaded_and_an_edited_one_saved() {
     client.status();
     client.type_answer(" No");
     let plan = client.prepare_save(QUESTIONS);
-    assert_eq!((&plan["action"], &plan["version"], &plan["warning"]), (&json!("save"), &json!(3), &Value::Null));
+    assert_eq!(
+        (&plan["action"], &plan["version"], &plan["warning"]),
+        (&json!("save"), &json!(3), &Value::Null)
+    );
 }
 
 #[test]
 fn edits_apart_from_the_agents_are_merged_and_so_is_one_on_the_last_line() {
-    for (old, new) in [("# Questions\n", "# Questions\nMine.\n"), ("spring meeting\n", "spring meeting, soon\n")] {
+    for (old, new) in [
+        ("# Questions\n", "# Questions\nMine.\n"),
+        ("spring meeting\n", "spring meeting, soon\n"),
+    ] {
         let project = Project::new(PAUSED);
         let mut client = editing(&project);
         client.replace(QUESTIONS, old, new);
@@ -62,7 +68,10 @@ fn edits_to_one_line_conflict_until_they_are_merged_by_hand() {
     assert_eq!(client.prepare_save(QUESTIONS)["action"], "conflict");
     client.replace(QUESTIONS, "colour?", "name?\nnote: or by colour");
     let plan = client.prepare_save(QUESTIONS);
-    assert_eq!((&plan["action"], &plan["text"]), (&json!("merge"), &json!(client.text(QUESTIONS))));
+    assert_eq!(
+        (&plan["action"], &plan["text"]),
+        (&json!("merge"), &json!(client.text(QUESTIONS)))
+    );
 }
 
 #[test]
@@ -76,7 +85,10 @@ fn saving_an_undone_answer_gets_a_warning() {
     client.send_changes(QUESTIONS, json!([{ "text": before }]), before.clone());
     assert!(client.text(QUESTIONS).contains(BLANK_ANSWER));
     let plan = client.prepare_save(QUESTIONS);
-    assert_eq!(plan["warning"], format!("{HOLDER} is already answered, and saving questions.md changes its status"));
+    assert_eq!(
+        plan["warning"],
+        format!("{HOLDER} is already answered, and saving questions.md changes its status")
+    );
 }
 
 #[test]
@@ -85,8 +97,16 @@ fn a_restored_buffer_is_saved_unless_it_lacks_a_question_or_a_pause() {
     let mut client = project.client_with(VSCODE, manages_buffers());
     client.open_with(QUESTIONS, &(project.read(QUESTIONS) + "Mine.\n"));
     let plan = client.prepare_save(QUESTIONS);
-    assert_eq!((&plan["action"], &plan["warning"]), (&json!("save"), &Value::Null));
+    assert_eq!(
+        (&plan["action"], &plan["warning"]),
+        (&json!("save"), &Value::Null)
+    );
 
     client.open_with(STATE, "- Phase: build\n- Status: running\n");
-    assert!(client.prepare_save(STATE)["warning"].as_str().unwrap().contains(HOLDER));
+    assert!(
+        client.prepare_save(STATE)["warning"]
+            .as_str()
+            .unwrap()
+            .contains(HOLDER)
+    );
 }

@@ -15,7 +15,11 @@ const SOURCE: &str = "~/src/a.rs";
 /// Waits until the server agrees with `--check`, and asserts that the gate's findings have these `codes`.
 #[track_caller]
 fn ends_with(client: &mut Client, codes: &[&str]) {
-    let mut found: Vec<String> = client.agrees_with_check().into_iter().map(|finding| finding.code).collect();
+    let mut found: Vec<String> = client
+        .agrees_with_check()
+        .into_iter()
+        .map(|finding| finding.code)
+        .collect();
     found.retain(|code| code != "open-question");
     found.dedup();
     assert_eq!(found, codes);
@@ -55,8 +59,10 @@ fn a_source_folder_that_is_removed_and_made_again_is_still_followed() {
 fn a_note_is_checked_again_when_its_subject_changes() {
     let project = Project::new(SEALED);
     let mut client = project.client(VSCODE);
-    project
-        .write("notes.md", "- NOTE-001: Why\n  SUBJECT: docs/deep/why.txt\n  QUOTE: seven days\n  BODY: Saturdays.\n");
+    project.write(
+        "notes.md",
+        "- NOTE-001: Why\n  SUBJECT: docs/deep/why.txt\n  QUOTE: seven days\n  BODY: Saturdays.\n",
+    );
     ends_with(&mut client, &["stale-note"]);
     project.write("~/docs/deep/why.txt", "For seven days.\n");
     ends_with(&mut client, &[]);
@@ -94,10 +100,19 @@ fn a_manifest_links_its_present_files_and_none_outside_the_project() {
     let links = client.about(MANIFEST, "documentLink", json!({}));
     assert_eq!(each(&links, "/target"), [client.uri(SOURCE)]);
     assert_eq!(client.covered(MANIFEST, &links[0]["range"]), "src/a.rs");
-    assert_eq!(client.look_up("definition", MANIFEST, "a.rs")[0]["uri"], client.uri(SOURCE));
+    assert_eq!(
+        client.look_up("definition", MANIFEST, "a.rs")[0]["uri"],
+        client.uri(SOURCE)
+    );
     for outside in ["../a.rs", "/a.rs"] {
-        client.open_with(MANIFEST, &project.read(MANIFEST).replace("src/a.rs", outside));
-        client.open_with("notes.md", &format!("- NOTE-001: Why\n  SUBJECT: {outside}\n  QUOTE: x\n  BODY: y\n"));
+        client.open_with(
+            MANIFEST,
+            &project.read(MANIFEST).replace("src/a.rs", outside),
+        );
+        client.open_with(
+            "notes.md",
+            &format!("- NOTE-001: Why\n  SUBJECT: {outside}\n  QUOTE: x\n  BODY: y\n"),
+        );
         for name in [MANIFEST, "notes.md"] {
             assert_eq!(client.about(name, "documentLink", json!({})), json!([]));
             client.close(name);

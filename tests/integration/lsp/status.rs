@@ -12,8 +12,12 @@ impl Client<'_> {
     /// The ids in the next notification that has new pauses.
     #[track_caller]
     pub(super) fn next_pauses(&mut self) -> Vec<String> {
-        let pauses = std::iter::repeat_with(|| self.next(CHANGED)["new_pauses"].take()).find(|new| *new != json!([]));
-        each(&pauses.unwrap(), "/id").into_iter().map(String::from).collect()
+        let pauses = std::iter::repeat_with(|| self.next(CHANGED)["new_pauses"].take())
+            .find(|new| *new != json!([]));
+        each(&pauses.unwrap(), "/id")
+            .into_iter()
+            .map(String::from)
+            .collect()
     }
 
     /// Waits for a notification in which the first workspace has `value` at `pointer`.
@@ -26,15 +30,20 @@ impl Client<'_> {
 /// Writes the two files of a pause, in this order.
 fn agent_pauses(project: &Project, order: [&str; 2]) {
     let paused = Project::new(PAUSED);
-    order.into_iter().for_each(|name| project.write(name, paused.read(name)));
+    order
+        .into_iter()
+        .for_each(|name| project.write(name, paused.read(name)));
 }
 
 /// Whether all that `part` says is in `whole` too.
 fn holds(whole: &Value, part: &Value) -> bool {
     match (whole, part) {
-        (_, Value::Object(part)) => part.iter().all(|(key, value)| whole.get(key).is_some_and(|own| holds(own, value))),
+        (_, Value::Object(part)) => part
+            .iter()
+            .all(|(key, value)| whole.get(key).is_some_and(|own| holds(own, value))),
         (Value::Array(whole), Value::Array(part)) => {
-            whole.len() == part.len() && whole.iter().zip(part).all(|(own, value)| holds(own, value))
+            whole.len() == part.len()
+                && whole.iter().zip(part).all(|(own, value)| holds(own, value))
         }
         _ => whole == part,
     }
@@ -42,8 +51,11 @@ fn holds(whole: &Value, part: &Value) -> bool {
 
 #[test]
 fn the_status_has_the_shape_of_the_command_lines() {
-    let project = Project::new("//- use bullet-pause\n//- /AFK\n//- /work/weeds/state.md\n- Phase: frame");
-    let status = project.client(VSCODE).request("devrites/status", Value::Null);
+    let project =
+        Project::new("//- use bullet-pause\n//- /AFK\n//- /work/weeds/state.md\n- Phase: frame");
+    let status = project
+        .client(VSCODE)
+        .request("devrites/status", Value::Null);
     let printed = project.run(&["status", "--format", "json"]).json();
     assert!(holds(&status, &printed), "{status:#}\n{printed:#}");
 }
@@ -68,10 +80,24 @@ fn the_status_adds_locations_and_options() {
         ],
     });
     assert!(holds(&workspace, &expected), "{workspace:#}");
-    let covered =
-        |place: &Value| client.covered(place["location"]["uri"].as_str().unwrap(), &place["location"]["range"]);
-    assert_eq!([covered(&workspace), covered(&workspace["open_questions"][0])], ["build", HOLDER]);
-    assert!(items(&workspace["sections"]).iter().all(|one| one["present"] == one.get("location").is_some()));
+    let covered = |place: &Value| {
+        client.covered(
+            place["location"]["uri"].as_str().unwrap(),
+            &place["location"]["range"],
+        )
+    };
+    assert_eq!(
+        [
+            covered(&workspace),
+            covered(&workspace["open_questions"][0])
+        ],
+        ["build", HOLDER]
+    );
+    assert!(
+        items(&workspace["sections"])
+            .iter()
+            .all(|one| one["present"] == one.get("location").is_some())
+    );
 }
 
 #[test]
@@ -103,7 +129,11 @@ fn a_new_pause_is_in_one_notification_whichever_file_comes_first() {
         agent_pauses(&project, order);
         assert_eq!(client.next_pauses(), [HOLDER]);
         agent_pauses(&project, order);
-        project.replace(STATE, "| gate | blocking |", &format!("\n- qid: {ADVISORY}"));
+        project.replace(
+            STATE,
+            "| gate | blocking |",
+            &format!("\n- qid: {ADVISORY}"),
+        );
         assert_eq!(client.next_pauses(), [ADVISORY]);
         assert!(client.drain("window/showMessage").is_empty());
     }
@@ -116,13 +146,19 @@ fn another_client_gets_one_message_for_each_new_pause_and_no_notification() {
     client.initialize(HELIX, json!({}));
     client.shows(QUESTIONS, "open-question");
     for id in [ADVISORY, "q-3"] {
-        project.write(QUESTIONS, project.read(QUESTIONS) + "\n## q-3\nstatus: open\nquestion: [Go](command:x)?\n");
+        project.write(
+            QUESTIONS,
+            project.read(QUESTIONS) + "\n## q-3\nstatus: open\nquestion: [Go](command:x)?\n",
+        );
         let paused = project.read(STATE);
         project.write(STATE, "");
         client.shows(STATE, "invalid-phase");
         project.write(STATE, paused + &format!("- qid: {id}\n"));
         let notice = client.next_notice();
-        assert!(notice.contains(&format!("seed-swap waits on {id}")) && !notice.contains("]("), "{notice}");
+        assert!(
+            notice.contains(&format!("seed-swap waits on {id}")) && !notice.contains("]("),
+            "{notice}"
+        );
     }
     assert!(client.drain("window/showMessage").is_empty() && client.drain(CHANGED).is_empty());
 }
@@ -132,20 +168,31 @@ fn a_pause_that_is_only_typed_is_no_news() {
     let project = Project::new(PAUSED);
     let mut client = project.client_with(VSCODE, manages_buffers());
     client.open(STATE);
-    client.replace(STATE, "| gate | blocking |", &format!("\n- qid: {ADVISORY}"));
-    let mut statuses =
-        std::iter::repeat_with(|| client.next(CHANGED)).inspect(|one| assert_eq!(one["new_pauses"], json!([])));
-    assert!(statuses.any(|status| status["workspaces"][0]["paused_on"] == json!([HOLDER, ADVISORY])));
+    client.replace(
+        STATE,
+        "| gate | blocking |",
+        &format!("\n- qid: {ADVISORY}"),
+    );
+    let mut statuses = std::iter::repeat_with(|| client.next(CHANGED))
+        .inspect(|one| assert_eq!(one["new_pauses"], json!([])));
+    assert!(
+        statuses.any(|status| status["workspaces"][0]["paused_on"] == json!([HOLDER, ADVISORY]))
+    );
 }
 
 #[test]
 fn a_long_load_reports_its_progress() {
     let project = Project::empty();
-    (0..150).for_each(|number| project.write(&format!("/work/bed-{number}/state.md"), "- Phase: frame\n"));
+    (0..150).for_each(|number| {
+        project.write(&format!("/work/bed-{number}/state.md"), "- Phase: frame\n")
+    });
     let mut client = Client::spawn(&project, &mut project.command(&[]));
     client.initialize(VSCODE, json!({}));
     let token = client.next("window/workDoneProgress/create")["token"].take();
-    assert!(holds(&client.next("$/progress"), &json!({ "token": token, "value": { "kind": "begin" } })));
+    assert!(holds(
+        &client.next("$/progress"),
+        &json!({ "token": token, "value": { "kind": "begin" } })
+    ));
     while client.next("$/progress")["value"]["kind"] != "end" {}
     client.agrees_with_check();
 }
@@ -157,5 +204,10 @@ fn a_pause_whose_question_never_comes_is_announced_too() {
     client.status();
     project.write(STATE, Project::new(PAUSED).read(STATE));
     let notice = client.next_notice();
-    assert!(notice.contains(&format!("has paused, but questions.md has no open question {HOLDER}")), "{notice}");
+    assert!(
+        notice.contains(&format!(
+            "has paused, but questions.md has no open question {HOLDER}"
+        )),
+        "{notice}"
+    );
 }

@@ -14,7 +14,12 @@ const AFTER_EMOJI: &str = "
 
 #[test]
 fn edits_and_ranges_after_wide_characters_hold_in_both_encodings() {
-    for (capabilities, newline) in [(HELIX, "\n"), (HELIX, "\r\n"), (VSCODE, "\n"), (VSCODE, "\r\n")] {
+    for (capabilities, newline) in [
+        (HELIX, "\n"),
+        (HELIX, "\r\n"),
+        (VSCODE, "\n"),
+        (VSCODE, "\r\n"),
+    ] {
         let project = Project::new(AFTER_EMOJI);
         project.write(QUESTIONS, project.read(QUESTIONS).replace('\n', newline));
         let mut client = project.client(capabilities);
@@ -31,12 +36,15 @@ fn the_changes_of_one_message_apply_in_order() {
     let project = Project::new("//- use base");
     let mut client = project.client(VSCODE);
     client.open_with("/ACTIVE", "seed-swap\n");
-    let range =
-        |start, end| json!({ "start": { "line": 0, "character": start }, "end": { "line": 0, "character": end } });
-    let changes =
-        json!([{ "text": "🌱 b\n" }, { "range": range(0, 3), "text": "a" }, { "range": range(2, 2), "text": "c" }]);
+    let range = |start, end| json!({ "start": { "line": 0, "character": start }, "end": { "line": 0, "character": end } });
+    let changes = json!([{ "text": "🌱 b\n" }, { "range": range(0, 3), "text": "a" }, { "range": range(2, 2), "text": "c" }]);
     client.send_changes("/ACTIVE", changes, "abc\n".into());
-    assert!(client.shows("/ACTIVE", "invalid-active")["message"].as_str().unwrap().contains("`abc`"));
+    assert!(
+        client.shows("/ACTIVE", "invalid-active")["message"]
+            .as_str()
+            .unwrap()
+            .contains("`abc`")
+    );
 }
 
 #[test]
@@ -58,8 +66,15 @@ fn a_long_burst_stays_in_order_and_its_last_change_is_answered() {
 fn a_bom_and_line_endings_make_no_difference_between_buffer_and_disk() {
     let project = Project::new(PAUSED);
     let clean = project.read(QUESTIONS);
-    project.write(QUESTIONS, format!("\u{feff}{}", clean.replacen('\n', "\r\n", 12)));
-    for shown in [clean.clone(), clean.replace('\n', "\r\n"), format!("\u{feff}{clean}")] {
+    project.write(
+        QUESTIONS,
+        format!("\u{feff}{}", clean.replacen('\n', "\r\n", 12)),
+    );
+    for shown in [
+        clean.clone(),
+        clean.replace('\n', "\r\n"),
+        format!("\u{feff}{clean}"),
+    ] {
         let mut client = project.client(VSCODE);
         client.open_with(QUESTIONS, &shown);
         client.agrees_with_check();

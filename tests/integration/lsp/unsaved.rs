@@ -6,7 +6,8 @@ use super::{ADVISORY, BLANK_ANSWER, DROP, HOLDER, PAUSED, QUESTIONS, RESOLVE, ST
 use crate::support::Project;
 use crate::support::client::{HELIX, VSCODE, each};
 
-const NEW_QUESTION: &str = "\n## q-2026-03-05-003\nstatus: open\ngate: advisory\nquestion: Paint the shed?\n";
+const NEW_QUESTION: &str =
+    "\n## q-2026-03-05-003\nstatus: open\ngate: advisory\nquestion: Paint the shed?\n";
 
 fn agent_appends(project: &Project) {
     project.write(QUESTIONS, project.read(QUESTIONS) + NEW_QUESTION);
@@ -14,12 +15,20 @@ fn agent_appends(project: &Project) {
 
 #[test]
 fn unsaved_edits_in_either_file_are_refused_until_they_are_saved() {
-    for (name, old, new) in [(STATE, "# State", "# Our state"), (QUESTIONS, "sowing month", "colour")] {
+    for (name, old, new) in [
+        (STATE, "# State", "# Our state"),
+        (QUESTIONS, "sowing month", "colour"),
+    ] {
         let project = Project::new(PAUSED);
         let mut client = project.client(HELIX);
         client.open(name);
         client.replace(name, old, new);
-        client.refuses(RESOLVE, HOLDER, Some("By post"), &format!("{name} has unsaved edits"));
+        client.refuses(
+            RESOLVE,
+            HOLDER,
+            Some("By post"),
+            &format!("{name} has unsaved edits"),
+        );
         client.save(name);
         client.run(RESOLVE, HOLDER, Some("By post")).unwrap();
         assert!(project.read(name).contains(new));
@@ -51,7 +60,10 @@ fn the_typed_answer_of_another_question_is_an_unsaved_edit() {
 fn a_buffer_that_never_equalled_the_disk_is_unsaved() {
     let project = Project::new(PAUSED);
     let mut client = project.client(VSCODE);
-    client.open_with(QUESTIONS, &(project.read(QUESTIONS) + "Restored from a crash.\n"));
+    client.open_with(
+        QUESTIONS,
+        &(project.read(QUESTIONS) + "Restored from a crash.\n"),
+    );
     client.refuses(DROP, HOLDER, None, "unsaved");
 }
 
@@ -75,9 +87,14 @@ fn a_buffer_that_is_behind_is_no_obstacle_and_never_reaches_the_disk() {
         client.open(QUESTIONS);
         agent_appends(&project);
         typed.iter().for_each(|text| client.type_answer(text));
-        client.run(RESOLVE, HOLDER, typed.is_none().then_some("By post")).unwrap();
+        client
+            .run(RESOLVE, HOLDER, typed.is_none().then_some("By post"))
+            .unwrap();
         let written = project.read(QUESTIONS);
-        assert!(written.contains("answer: By post\n") && written.ends_with(NEW_QUESTION), "{written}");
+        assert!(
+            written.contains("answer: By post\n") && written.ends_with(NEW_QUESTION),
+            "{written}"
+        );
         client.mirrors(QUESTIONS);
     }
 }
@@ -89,7 +106,12 @@ fn a_buffer_that_is_edited_and_behind_is_refused() {
     client.open(QUESTIONS);
     agent_appends(&project);
     client.replace(QUESTIONS, "sowing month", "colour");
-    client.refuses(RESOLVE, HOLDER, Some("By post"), "has unsaved edits and has changed on disk");
+    client.refuses(
+        RESOLVE,
+        HOLDER,
+        Some("By post"),
+        "has unsaved edits and has changed on disk",
+    );
 }
 
 #[test]
@@ -102,7 +124,12 @@ fn a_buffer_that_is_edited_and_behind_keeps_a_notice_and_causes_no_drift() {
     assert!(!client.codes(QUESTIONS).contains(&"stale-buffer".into()));
     project.copy_from(&Project::new(PAUSED));
     client.status();
-    assert!(client.shows(QUESTIONS, "stale-buffer")["message"].as_str().unwrap().contains("saving would erase"));
+    assert!(
+        client.shows(QUESTIONS, "stale-buffer")["message"]
+            .as_str()
+            .unwrap()
+            .contains("saving would erase")
+    );
     client.shows_only(STATE, &[]);
 }
 
@@ -116,7 +143,10 @@ fn a_pause_that_only_an_old_buffer_shows_is_no_drift() {
     client.status();
     assert!(client.titles(STATE, "question_id").is_empty());
     let lenses = client.about(STATE, "codeLens", json!({}));
-    assert_eq!(each(&lenses, "/command/title"), ["Phase build: the gate would pass"]);
+    assert_eq!(
+        each(&lenses, "/command/title"),
+        ["Phase build: the gate would pass"]
+    );
 }
 
 #[test]
@@ -127,7 +157,11 @@ fn an_answer_typed_on_disk_is_not_overwritten_from_a_buffer_that_lacks_it() {
         client.open(QUESTIONS);
         client.status();
         typed.iter().for_each(|text| client.type_answer(text));
-        project.replace(QUESTIONS, BLANK_ANSWER, &BLANK_ANSWER.replace("answer:", "answer: Theirs"));
+        project.replace(
+            QUESTIONS,
+            BLANK_ANSWER,
+            &BLANK_ANSWER.replace("answer:", "answer: Theirs"),
+        );
         client.refuses(RESOLVE, HOLDER, given, "this buffer lacks");
         client.run(RESOLVE, HOLDER, Some("Theirs")).unwrap();
     }
@@ -136,7 +170,9 @@ fn an_answer_typed_on_disk_is_not_overwritten_from_a_buffer_that_lacks_it() {
 #[test]
 fn an_answer_may_be_typed_in_the_block_or_the_row_but_not_two() {
     let questions = |cell: &str, field: &str| {
-        let row = format!("| Id | Status | Gate | Answer |\n|-|-|-|-|\n| {HOLDER} | open | blocking | {cell} |\n");
+        let row = format!(
+            "| Id | Status | Gate | Answer |\n|-|-|-|-|\n| {HOLDER} | open | blocking | {cell} |\n"
+        );
         format!("{row}\n## {HOLDER}\nstatus: open\nproposed: An email\nanswer: {field}\n")
     };
     let project = Project::new(PAUSED);
@@ -146,7 +182,10 @@ fn an_answer_may_be_typed_in_the_block_or_the_row_but_not_two() {
     project.write(QUESTIONS, questions("By post", "—"));
     client.status();
     client.open(QUESTIONS);
-    assert_eq!(client.titles(QUESTIONS, HOLDER), ["Resolve question", "Drop question"]);
+    assert_eq!(
+        client.titles(QUESTIONS, HOLDER),
+        ["Resolve question", "Drop question"]
+    );
     client.run(RESOLVE, HOLDER, None).unwrap();
     assert_eq!(project.read(QUESTIONS).matches("By post").count(), 2);
 }
@@ -159,7 +198,10 @@ fn a_buffer_that_is_behind_is_offered_no_edit() {
     agent_appends(&project);
     client.shows(QUESTIONS, "stale-buffer");
     assert!(client.titles(QUESTIONS, "Seven days").is_empty());
-    assert_eq!(client.titles(QUESTIONS, ADVISORY), ["Resolve question", "Drop question"]);
+    assert_eq!(
+        client.titles(QUESTIONS, ADVISORY),
+        ["Resolve question", "Drop question"]
+    );
 }
 
 #[test]

@@ -47,7 +47,8 @@ fn a_workspace_is_followed_when_it_is_made_renamed_and_archived() {
 
 #[test]
 fn a_shared_file_changes_the_findings_of_a_workspace() {
-    let project = Project::new("//- state.md edit\n  | schema | 4 |\n+ | afk_slices_remaining | none |");
+    let project =
+        Project::new("//- state.md edit\n  | schema | 4 |\n+ | afk_slices_remaining | none |");
     let mut client = project.client(HELIX);
     project.write("/AFK", "");
     client.shows(STATE, "invalid-afk-counter");
@@ -57,11 +58,15 @@ fn a_shared_file_changes_the_findings_of_a_workspace() {
 
 #[test]
 fn a_parent_that_turns_up_in_the_archive_mends_its_child() {
-    let project =
-        Project::new("//- state.md edit\n  | schema | 4 |\n+ | sequence_parent | beds |\n+ | sequence_position | 2 |");
+    let project = Project::new(
+        "//- state.md edit\n  | schema | 4 |\n+ | sequence_parent | beds |\n+ | sequence_position | 2 |",
+    );
     let mut client = project.client(HELIX);
     client.shows(STATE, "invalid-sequence");
-    project.write("/archive/beds/state.md", "- Phase: done\n- sequence_position: 1\n");
+    project.write(
+        "/archive/beds/state.md",
+        "- Phase: done\n- sequence_position: 1\n",
+    );
     client.shows_only(STATE, &[]);
     project.replace("/archive/beds/state.md", ": 1", ": 5");
     client.shows(STATE, "invalid-sequence");
@@ -90,7 +95,10 @@ fn open_save_and_status_read_again_what_sent_no_event() {
     client.shows(STATE, "invalid-phase");
 
     fs::write(&link, &sound).unwrap();
-    client.notify("textDocument/didSave", serde_json::json!({ "textDocument": { "uri": client.uri("brief.md") } }));
+    client.notify(
+        "textDocument/didSave",
+        serde_json::json!({ "textDocument": { "uri": client.uri("brief.md") } }),
+    );
     client.shows_only(STATE, &[]);
 
     fs::write(&link, sound.replace("running", "runing")).unwrap();

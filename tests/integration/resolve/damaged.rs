@@ -26,7 +26,15 @@ proptest! {
 #[test]
 fn a_damaged_heading_keeps_both_questions_from_being_resolved() {
     let heading = format!("\n\n## {PAUSED}");
-    let damaged = ["\n\n  ## ID", "\n\n**ID**", "## ID", "\n\nID\n-----", "\n\n### ID", "\n\n\u{feff}## ID", "\n\nID"];
+    let damaged = [
+        "\n\n  ## ID",
+        "\n\n**ID**",
+        "## ID",
+        "\n\nID\n-----",
+        "\n\n### ID",
+        "\n\n\u{feff}## ID",
+        "\n\nID",
+    ];
     for form in damaged {
         let project = Project::new(PAUSE);
         project.replace("questions.md", &heading, &form.replace("ID", PAUSED));
@@ -46,25 +54,42 @@ fn a_lost_heading_does_not_let_an_answer_overwrite_the_one_above() {
 #[test]
 fn a_row_that_is_glued_to_another_is_not_resolved() {
     let rows = "| Id | Status | Gate |\n| - | - | - |\n| Q-001 | open | advisory || Q-002 | open | blocking |";
-    refused(&Project::new(&format!("//- questions.md\n{rows}")), &["Q-001", "Yes"], 1).says("line 3");
+    refused(
+        &Project::new(&format!("//- questions.md\n{rows}")),
+        &["Q-001", "Yes"],
+        1,
+    )
+    .says("line 3");
 }
 
 #[test]
 fn a_conflict_anywhere_in_either_file_is_refused() {
     for name in ["questions.md", "state.md"] {
         let project = Project::new(PAUSE);
-        project.write(name, format!("<<<<<<< ours\nA\n=======\nB\n>>>>>>> theirs\n{}", project.read(name)));
-        refused(&project, &[OTHER, "Yes"], 1).says(&format!("{name} has Git's conflict markers at line 1"));
+        project.write(
+            name,
+            format!(
+                "<<<<<<< ours\nA\n=======\nB\n>>>>>>> theirs\n{}",
+                project.read(name)
+            ),
+        );
+        refused(&project, &[OTHER, "Yes"], 1)
+            .says(&format!("{name} has Git's conflict markers at line 1"));
     }
 }
 
 #[test]
 fn a_first_status_that_is_prose_or_a_header_is_not_overwritten() {
-    let forms = [("Status: two slices are left\n", "a sentence"), ("| Status | Since |\n| - | - |\n", "the header")];
+    let forms = [
+        ("Status: two slices are left\n", "a sentence"),
+        ("| Status | Since |\n| - | - |\n", "the header"),
+    ];
     for (text, kind) in forms {
         let project = Project::new(PAUSE);
         project.replace("state.md", "# State\n", &format!("# State\n{text}"));
-        refused(&project, &[PAUSED, "Yes"], 1).says("line 2 of state.md").says(kind);
+        refused(&project, &[PAUSED, "Yes"], 1)
+            .says("line 2 of state.md")
+            .says(kind);
         resolve(&project, &[OTHER, "Yes"]).exits(0);
     }
 }
@@ -72,17 +97,30 @@ fn a_first_status_that_is_prose_or_a_header_is_not_overwritten() {
 #[test]
 fn a_line_that_is_glued_to_the_pause_is_not_removed_with_it() {
     let project = Project::new("//- use bullet-pause");
-    project.write("state.md", format!("- Phase: build\n- Status: awaiting_human\n- qid: {PAUSED}- Risk: frost"));
+    project.write(
+        "state.md",
+        format!("- Phase: build\n- Status: awaiting_human\n- qid: {PAUSED}- Risk: frost"),
+    );
     refused(&project, &[PAUSED, "Yes"], 1).says("would lose line 3 of state.md");
 }
 
 #[test]
 fn a_batch_keeps_the_lines_before_one_that_would_lose_text() {
     let project = Project::new(PAUSE);
-    project.replace("questions.md", "answered_at:\nanswer:\n", "answered_at: answer: Not yet\n");
+    project.replace(
+        "questions.md",
+        "answered_at:\nanswer:\n",
+        "answered_at: answer: Not yet\n",
+    );
     project.write("~/answers", format!("{OTHER}: Yes\n{PAUSED}: No\n"));
-    resolve(&project, &["--batch", "answers"]).exits(1).says("line 2 (the lines before it stay applied)");
-    assert!(project.read("questions.md").contains("answered_at: answer: Not yet\n"));
+    resolve(&project, &["--batch", "answers"])
+        .exits(1)
+        .says("line 2 (the lines before it stay applied)");
+    assert!(
+        project
+            .read("questions.md")
+            .contains("answered_at: answer: Not yet\n")
+    );
     assert!(project.read("questions.md").contains("answer: Yes\n"));
 }
 
@@ -143,19 +181,31 @@ fn a_loose_pause_goes_whole_and_every_status_that_awaits_is_set() {
 
 #[test]
 fn what_is_appended_right_under_the_pause_stays() {
-    for appended in ["- 2026-03-05 build: still waiting", "The shed key is with the treasurer."] {
+    for appended in [
+        "- 2026-03-05 build: still waiting",
+        "The shed key is with the treasurer.",
+    ] {
         let project = Project::new(PAUSE);
         let pause = format!("## Awaiting human\n- qid: {PAUSED}\n- gate: blocking\n");
-        project.write("state.md", format!("- Phase: build\n- Status: awaiting_human\n\n{pause}{appended}\n"));
+        project.write(
+            "state.md",
+            format!("- Phase: build\n- Status: awaiting_human\n\n{pause}{appended}\n"),
+        );
         resolve(&project, &[PAUSED, "Yes"]).exits(0);
-        assert!(project.read("state.md").contains(&format!("- Status: running\n\n{appended}\n")));
+        assert!(
+            project
+                .read("state.md")
+                .contains(&format!("- Status: running\n\n{appended}\n"))
+        );
     }
 }
 
 #[test]
 fn missing_fields_go_after_a_wrapped_question_and_after_unindented_options() {
-    let forms =
-        [("question: Is a member told\nwhen a hold lapses?", ""), ("options: |\n\n1. No\n2. Yes,\nby email", "\n")];
+    let forms = [
+        ("question: Is a member told\nwhen a hold lapses?", ""),
+        ("options: |\n\n1. No\n2. Yes,\nby email", "\n"),
+    ];
     for (field, gap) in forms {
         check(
             &format!("//- questions.md\n## q-1\nstatus: open\n{field}\n\nA note."),

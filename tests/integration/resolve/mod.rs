@@ -44,12 +44,18 @@ fn check(fixture: &str, arguments: &[&str], changes: &str) -> Outcome {
     for save in forms.into_iter().rev() {
         let (project, expected) = (Project::new(fixture), changed(fixture, changes));
         for name in ["state.md", "questions.md"] {
-            [&project, &expected].iter().for_each(|project| project.write(name, save(&project.read(name))));
+            [&project, &expected]
+                .iter()
+                .for_each(|project| project.write(name, save(&project.read(name))));
         }
         outcomes.push(resolve(&project, arguments));
         for name in ["state.md", "questions.md"] {
             let (found, wanted) = (project.read(name), expected.read(name));
-            assert!(found == wanted, "{:?}\n\nEXPECTED\n{wanted}\n\nFOUND\n{found}", outcomes.last());
+            assert!(
+                found == wanted,
+                "{:?}\n\nEXPECTED\n{wanted}\n\nFOUND\n{found}",
+                outcomes.last()
+            );
         }
         assert_eq!(project.snapshot(), expected.snapshot());
     }

@@ -33,17 +33,29 @@ fn kept(text: &str) -> Vec<Line> {
 }
 
 fn decoys() -> impl Strategy<Value = Vec<Line>> {
-    prop::collection::vec(select(&DECOYS[..]), 0..4).prop_map(|decoys| decoys.into_iter().flat_map(kept).collect())
+    prop::collection::vec(select(&DECOYS[..]), 0..4)
+        .prop_map(|decoys| decoys.into_iter().flat_map(kept).collect())
 }
 
 fn question(as_row: bool, pad: &str, answer: &str) -> Vec<Line> {
     if as_row {
-        let row = |status, answer| format!("| q-7 |{pad}{status}{pad}| blocking | {answer} | a \\| b |");
+        let row =
+            |status, answer| format!("| q-7 |{pad}{status}{pad}| blocking | {answer} | a \\| b |");
         let header = kept("## Register\n| Id | Status | Gate | Answer | Note |");
-        return [header, vec![changed(&row("open", ""), &row("answered", &answer.replace('|', "\\|")))]].concat();
+        return [
+            header,
+            vec![changed(
+                &row("open", ""),
+                &row("answered", &answer.replace('|', "\\|")),
+            )],
+        ]
+        .concat();
     }
     let fields = vec![
-        changed(&format!("Status:{pad}open{pad}"), &format!("Status:{pad}answered{pad}")),
+        changed(
+            &format!("Status:{pad}open{pad}"),
+            &format!("Status:{pad}answered{pad}"),
+        ),
         changed("answered_at:", &format!("answered_at: {NOW}")),
         changed("answer:", &format!("answer: {answer}")),
     ];
@@ -52,15 +64,30 @@ fn question(as_row: bool, pad: &str, answer: &str) -> Vec<Line> {
 
 /// The cursor, the pause and the log.
 fn state(as_rows: bool, pad: &str) -> [Vec<Line>; 3] {
-    let field =
-        |key, value| if as_rows { format!("| {key} |{pad}{value}{pad}|") } else { format!("* {key}:{pad}{value}") };
+    let field = |key, value| {
+        if as_rows {
+            format!("| {key} |{pad}{value}{pad}|")
+        } else {
+            format!("* {key}:{pad}{value}")
+        }
+    };
     let cursor = vec![
         changed(&field("phase", "build"), &field("phase", "build")),
-        changed(&field("STATUS", "awaiting_human"), &field("STATUS", "running")),
-        changed(&field("Next step", "answer q-7"), &field("Next step", RESUME)),
+        changed(
+            &field("STATUS", "awaiting_human"),
+            &field("STATUS", "running"),
+        ),
+        changed(
+            &field("Next step", "answer q-7"),
+            &field("Next step", RESUME),
+        ),
     ];
-    let pause =
-        ["## Awaiting human".into(), field("qid", "q-7"), field("gate", "blocking")].map(|line| (Some(line), None));
+    let pause = [
+        "## Awaiting human".into(),
+        field("qid", "q-7"),
+        field("gate", "blocking"),
+    ]
+    .map(|line| (Some(line), None));
     let entry = (None, Some(format!("- {NOW} build: resolved q-7")));
     [
         cursor,

@@ -10,7 +10,8 @@ use crate::support::{Outcome, Project};
 /// Answers `q-7` with "Yes", and asserts that `questions.md` goes from `before` to `after`.
 #[track_caller]
 fn answering(before: &[&str], after: &[&str]) {
-    let [before, after] = [before, after].map(|lines| format!("//- questions.md\n{}", lines.join("\n")));
+    let [before, after] =
+        [before, after].map(|lines| format!("//- questions.md\n{}", lines.join("\n")));
     check(&before, &["q-7", "Yes"], &after).exits(0);
 }
 
@@ -18,7 +19,11 @@ fn answering(before: &[&str], after: &[&str]) {
 #[track_caller]
 fn recorded(before_id: &[&str], after_id: &[&str]) -> String {
     let project = Project::new("");
-    resolve(&project, &[before_id, &["q-2026-03-04-001"], after_id].concat()).exits(0);
+    resolve(
+        &project,
+        &[before_id, &["q-2026-03-04-001"], after_id].concat(),
+    )
+    .exits(0);
     project.read("questions.md").lines().last().unwrap().into()
 }
 
@@ -44,8 +49,14 @@ fn another_question_during_a_pause_changes_only_questions_md() {
 #[test]
 fn the_text_is_verbatim_but_for_line_breaks() {
     let verbatim = r#"$1 ${x}  \n "a: b" | 100% 🌱 # `c`"#;
-    assert_eq!(recorded(&[], &[&format!("  {verbatim}\t")]), format!("answer: {verbatim}"));
-    assert_eq!(recorded(&[], &["no \nstatus: open\r\n\n  ## q-9\r```"]), "answer: no status: open ## q-9 ```");
+    assert_eq!(
+        recorded(&[], &[&format!("  {verbatim}\t")]),
+        format!("answer: {verbatim}")
+    );
+    assert_eq!(
+        recorded(&[], &["no \nstatus: open\r\n\n  ## q-9\r```"]),
+        "answer: no status: open ## q-9 ```"
+    );
 }
 
 #[test]
@@ -65,8 +76,22 @@ fn a_drop_without_a_reason_records_dropped() {
 #[test]
 fn a_repeated_field_is_set_each_time_in_its_own_spelling() {
     answering(
-        &["## q-7", "Status:   Open", "ANSWER:", "status: open", "answered_at:", "answer: TBD"],
-        &["## q-7", "Status:   answered", "ANSWER: Yes", "status: answered", "answered_at: {NOW}", "answer: Yes"],
+        &[
+            "## q-7",
+            "Status:   Open",
+            "ANSWER:",
+            "status: open",
+            "answered_at:",
+            "answer: TBD",
+        ],
+        &[
+            "## q-7",
+            "Status:   answered",
+            "ANSWER: Yes",
+            "status: answered",
+            "answered_at: {NOW}",
+            "answer: Yes",
+        ],
     );
 }
 
@@ -106,14 +131,29 @@ fn a_missing_field_goes_after_the_last_one_and_its_continuation() {
 fn the_same_text_typed_on_several_lines_gives_way_to_one() {
     answering(
         &["## q-7", "answer: |", "", "  Yes", "status: open"],
-        &["## q-7", "answer: Yes", "status: answered", "answered_at: {NOW}"],
+        &[
+            "## q-7",
+            "answer: Yes",
+            "status: answered",
+            "answered_at: {NOW}",
+        ],
     );
 }
 
 #[test]
 fn a_fenced_example_is_left_alone() {
     answering(
-        &["```", "## q-7", "status: open", "```", "## q-7", "status: open", "~~~", "answer:", "~~~"],
+        &[
+            "```",
+            "## q-7",
+            "status: open",
+            "```",
+            "## q-7",
+            "status: open",
+            "~~~",
+            "answer:",
+            "~~~",
+        ],
         &[
             "```",
             "## q-7",
@@ -169,7 +209,10 @@ fn a_row_gets_the_time_if_it_has_a_column_for_it() {
     let header = "| Id | Question | Status | Gate | Answer | Answered at |";
     answering(
         &[header, r"| q-7 | a \| b |  open  | advisory |"],
-        &[header, r"| q-7 | a \| b |  answered  | advisory | Yes | {NOW} |"],
+        &[
+            header,
+            r"| q-7 | a \| b |  answered  | advisory | Yes | {NOW} |",
+        ],
     );
 }
 
@@ -199,36 +242,78 @@ fn each_file_keeps_its_mode() {
     }
     resolve(&project, &[PAUSED, "Yes"]).exits(0);
     for (name, mode) in modes {
-        assert_eq!(fs::metadata(project.path(name)).unwrap().permissions().mode() & 0o777, mode);
+        assert_eq!(
+            fs::metadata(project.path(name))
+                .unwrap()
+                .permissions()
+                .mode()
+                & 0o777,
+            mode
+        );
     }
 }
 
 #[test]
 fn the_time_is_written_in_utc() {
-    for (pinned, written) in
-        [("2026-03-05T00:30:00.5+01:00", "2026-03-04T23:30:00Z"), ("2026-03-05", "2026-03-05T00:00:00Z")]
-    {
+    for (pinned, written) in [
+        ("2026-03-05T00:30:00.5+01:00", "2026-03-04T23:30:00Z"),
+        ("2026-03-05", "2026-03-05T00:00:00Z"),
+    ] {
         let project = Project::new("//- use table-pause");
-        Outcome::of(project.command(&["resolve", PAUSED, "Yes"]).env("DEVRITES_NOW", pinned)).exits(0);
-        assert!(project.read("questions.md").contains(&format!("answered_at: {written}\n")), "{pinned}");
+        Outcome::of(
+            project
+                .command(&["resolve", PAUSED, "Yes"])
+                .env("DEVRITES_NOW", pinned),
+        )
+        .exits(0);
+        assert!(
+            project
+                .read("questions.md")
+                .contains(&format!("answered_at: {written}\n")),
+            "{pinned}"
+        );
     }
 }
 
 #[test]
 fn the_advice_ends_the_output() {
     let next = |fixture, arguments: &[&str]| {
-        resolve(&Project::new(fixture), arguments).exits(0).stdout.lines().last().unwrap().to_owned()
+        resolve(&Project::new(fixture), arguments)
+            .exits(0)
+            .stdout
+            .lines()
+            .last()
+            .unwrap()
+            .to_owned()
     };
-    assert_eq!(next("//- use table-pause", &["--drop", PAUSED, "covered by AC-003"]), "Next: /rite-build");
+    assert_eq!(
+        next(
+            "//- use table-pause",
+            &["--drop", PAUSED, "covered by AC-003"]
+        ),
+        "Next: /rite-build"
+    );
     assert!(
         next("//- use table-pause", &[PAUSED, "Yes"])
             .starts_with("Next: /rite-build (but /rite-plan repair comes first")
     );
-    assert!(next("//- use table-pause", &[PAUSED, "It widens REQ-002"]).starts_with("Next: /rite-plan repair"));
-    assert!(next("//- use register", &["Q-002", "Yes"]).starts_with("Next: /rite-plan repair"), "its impact is AC-001");
-    assert_eq!(next("//- use register", &["--drop", "Q-003"]), r#"Next: devrites-lsp resolve Q-002 "<answer>""#);
+    assert!(
+        next("//- use table-pause", &[PAUSED, "It widens REQ-002"])
+            .starts_with("Next: /rite-plan repair")
+    );
+    assert!(
+        next("//- use register", &["Q-002", "Yes"]).starts_with("Next: /rite-plan repair"),
+        "its impact is AC-001"
+    );
     assert_eq!(
-        next("//- use register", &["--workspace", "seed-swap", "--drop", "Q-003"]),
+        next("//- use register", &["--drop", "Q-003"]),
+        r#"Next: devrites-lsp resolve Q-002 "<answer>""#
+    );
+    assert_eq!(
+        next(
+            "//- use register",
+            &["--workspace", "seed-swap", "--drop", "Q-003"]
+        ),
         r#"Next: devrites-lsp resolve --workspace seed-swap Q-002 "<answer>""#
     );
 }
@@ -236,19 +321,27 @@ fn the_advice_ends_the_output() {
 #[test]
 fn a_row_without_outer_pipes_keeps_its_shape() {
     let (header, dashes) = ("Id | Status | Answer | Gate", "-|-|-|-");
-    answering(&[header, dashes, "q-7 | open | | advisory"], &[header, dashes, "q-7 | answered | Yes | advisory"]);
+    answering(
+        &[header, dashes, "q-7 | open | | advisory"],
+        &[header, dashes, "q-7 | answered | Yes | advisory"],
+    );
 }
 
 #[test]
 fn prose_and_code_under_a_question_are_not_its_answer() {
-    for (field, rest) in
-        [("", "\n### Notes\n**Answer:** Bob thinks so\n"), ("answer:\n  ```\n  a\n  ```\n", "\n```\nb\n```\n")]
-    {
+    for (field, rest) in [
+        ("", "\n### Notes\n**Answer:** Bob thinks so\n"),
+        ("answer:\n  ```\n  a\n  ```\n", "\n```\nb\n```\n"),
+    ] {
         let draft = field.replace("answer:", "draft:");
         let project = Project::new("//- use base");
-        project.write("questions.md", format!("## q-1\nstatus: open\nanswered_at:\n{field}{rest}"));
+        project.write(
+            "questions.md",
+            format!("## q-1\nstatus: open\nanswered_at:\n{field}{rest}"),
+        );
         resolve(&project, &["q-1", "Yes"]).exits(0);
-        let closed = format!("## q-1\nstatus: answered\nanswered_at: {NOW}\n{draft}answer: Yes\n{rest}");
+        let closed =
+            format!("## q-1\nstatus: answered\nanswered_at: {NOW}\n{draft}answer: Yes\n{rest}");
         assert_eq!(project.read("questions.md"), closed);
     }
 }

@@ -30,13 +30,15 @@ fn no_workspace_or_file_exits_2() {
     refused(&paused("//- /ACTIVE remove"), &[PAUSED, "Yes"], 2).says("--workspace");
     refused(&paused("//- state.md remove"), &[PAUSED, "Yes"], 2).says("state.md is absent");
     refused(&paused("//- questions.md remove"), &[PAUSED, "Yes"], 2).says("questions.md is absent");
-    refused(&paused(""), &["--workspace", "seed-swop", PAUSED, "Yes"], 2).says("did you mean `seed-swap`?");
+    refused(&paused(""), &["--workspace", "seed-swop", PAUSED, "Yes"], 2)
+        .says("did you mean `seed-swap`?");
 }
 
 #[test]
 fn the_archive_is_out_of_reach() {
-    let project =
-        Project::new("//- /archive/old/state.md\nphase: done\n//- /archive/old/questions.md\n## q-7\nstatus: open");
+    let project = Project::new(
+        "//- /archive/old/state.md\nphase: done\n//- /archive/old/questions.md\n## q-7\nstatus: open",
+    );
     for slug in ["old", "../archive/old"] {
         refused(&project, &["--workspace", slug, "q-7", "Yes"], 2);
     }
@@ -44,18 +46,27 @@ fn the_archive_is_out_of_reach() {
 
 #[test]
 fn an_unreadable_file_exits_1() {
-    refused(&paused("//- real.md\n## q-7\nstatus: open\n//- questions.md link real.md"), &["q-7", "Yes"], 1)
-        .says("link");
+    refused(
+        &paused("//- real.md\n## q-7\nstatus: open\n//- questions.md link real.md"),
+        &["q-7", "Yes"],
+        1,
+    )
+    .says("link");
     let project = paused("");
     project.write("state.md", b"- Phase: build\n- Risk: caf\xe9\n");
-    refused(&project, &[OTHER, "Yes"], 1).says("state.md").says("UTF-8");
+    refused(&project, &[OTHER, "Yes"], 1)
+        .says("state.md")
+        .says("UTF-8");
 }
 
 #[test]
 fn an_answer_that_would_make_the_file_unreadable_exits_1() {
     let project = paused("");
     let text = project.read("questions.md");
-    project.write("questions.md", format!("{text}{}", "\n".repeat((1 << 20) - text.len())));
+    project.write(
+        "questions.md",
+        format!("{text}{}", "\n".repeat((1 << 20) - text.len())),
+    );
     refused(&project, &[PAUSED, "Yes"], 1).says("1 MiB");
 }
 
@@ -64,7 +75,9 @@ fn an_unknown_id_or_schema_exits_3() {
     refused(&paused(""), &["q-2026-03-05-01", "Yes"], 3).says("did you mean q-2026-03-05-001?");
     refused(&paused(""), &["Notes", "Yes"], 3);
     for schema in ["5", "v4"] {
-        let project = paused(&format!("//- state.md edit\n- | schema | 4 |\n+ | schema | {schema} |"));
+        let project = paused(&format!(
+            "//- state.md edit\n- | schema | 4 |\n+ | schema | {schema} |"
+        ));
         refused(&project, &[PAUSED, "Yes"], 3).says("schema");
     }
 }
@@ -72,21 +85,35 @@ fn an_unknown_id_or_schema_exits_3() {
 #[test]
 fn history_is_never_overwritten() {
     let project = paused("");
-    for arguments in [&[ANSWERED, "Ten days."][..], &[ANSWERED, "Seven days."], &["--drop", ANSWERED]] {
+    for arguments in [
+        &[ANSWERED, "Ten days."][..],
+        &[ANSWERED, "Seven days."],
+        &["--drop", ANSWERED],
+    ] {
         refused(&project, arguments, 4).says("supersedes: q-2026-03-02-001");
     }
 }
 
 #[test]
 fn a_repeated_id_or_an_unclear_status_exits_4() {
-    refused(&paused("//- questions.md edit\n+ ## q-2026-03-05-001\n+ status: open"), &[PAUSED, "Yes"], 4);
-    refused(&paused("//- questions.md edit\n+ ## q-7\n+ gate: blocking"), &["q-7", "Yes"], 4);
+    refused(
+        &paused("//- questions.md edit\n+ ## q-2026-03-05-001\n+ status: open"),
+        &[PAUSED, "Yes"],
+        4,
+    );
+    refused(
+        &paused("//- questions.md edit\n+ ## q-7\n+ gate: blocking"),
+        &["q-7", "Yes"],
+        4,
+    );
 }
 
 #[test]
 fn drift_exits_6() {
     for id in ["none", "q-404", ANSWERED] {
-        let project = paused(&format!("//- state.md edit\n- | question_id | {PAUSED} |\n+ | question_id | {id} |"));
+        let project = paused(&format!(
+            "//- state.md edit\n- | question_id | {PAUSED} |\n+ | question_id | {id} |"
+        ));
         refused(&project, &[PAUSED, "Yes"], 6).says("/rite-plan repair");
     }
 }
@@ -112,13 +139,27 @@ fn the_workspace_is_the_option_else_the_variable_else_the_active_one() {
     let project = Project::new("//- /ACTIVE\nc");
     for slug in ["a", "b", "c"] {
         project.write(&format!("/work/{slug}/state.md"), "phase: spec\n");
-        project.write(&format!("/work/{slug}/questions.md"), format!("## q-{slug}\nstatus: open\n"));
+        project.write(
+            &format!("/work/{slug}/questions.md"),
+            format!("## q-{slug}\nstatus: open\n"),
+        );
     }
     let with_variable = |path, arguments: &[&str]| {
-        Outcome::of(project.command(arguments).env("DEVRITES_WORKSPACE", path).current_dir(project.path("/work")))
+        Outcome::of(
+            project
+                .command(arguments)
+                .env("DEVRITES_WORKSPACE", path)
+                .current_dir(project.path("/work")),
+        )
     };
-    with_variable("b", &["resolve", "q-b", "Yes"]).exits(2).says("DEVRITES_WORKSPACE");
-    with_variable(".devrites/work/b", &["resolve", "--workspace", "a", "q-a", "Yes"]).exits(0);
+    with_variable("b", &["resolve", "q-b", "Yes"])
+        .exits(2)
+        .says("DEVRITES_WORKSPACE");
+    with_variable(
+        ".devrites/work/b",
+        &["resolve", "--workspace", "a", "q-a", "Yes"],
+    )
+    .exits(0);
     with_variable(".devrites/work/b", &["resolve", "q-b", "Yes"]).exits(0);
     resolve(&project, &["q-c", "Yes"]).exits(0);
 }
@@ -126,11 +167,20 @@ fn the_workspace_is_the_option_else_the_variable_else_the_active_one() {
 #[test]
 fn an_answer_that_would_take_other_text_with_it_is_refused() {
     let project = Project::new("//- use base");
-    project.write("questions.md", "## q-1\nstatus: open\nanswer:\n  ```\n  draft\n\n## q-2\nstatus: dropped\n");
+    project.write(
+        "questions.md",
+        "## q-1\nstatus: open\nanswer:\n  ```\n  draft\n\n## q-2\nstatus: dropped\n",
+    );
     refused(&project, &["q-1", "Yes"], 1).says("close a code fence");
     let header = "| Id | Status | Gate | Question | Answer |\n|-|-|-|-|-|\n";
-    project.write("questions.md", format!("{header}| q-1 | open | blocking | Use `a | b`? | |\n"));
+    project.write(
+        "questions.md",
+        format!("{header}| q-1 | open | blocking | Use `a | b`? | |\n"),
+    );
     refused(&project, &["q-1", "Yes"], 1).says("more cells than its header");
-    project.write("questions.md", format!("{header}| q-1 | open | blocking | Use a? | | surplus |\n"));
+    project.write(
+        "questions.md",
+        format!("{header}| q-1 | open | blocking | Use a? | | surplus |\n"),
+    );
     resolve(&project, &["q-1", "Yes"]).exits(0);
 }

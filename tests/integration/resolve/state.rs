@@ -17,19 +17,32 @@ const CLOSING: &str = "
 /// Answers the paused question, and asserts that just these `changes` are made to `state.md`.
 #[track_caller]
 fn answering(fixture: &str, changes: &str) {
-    check(fixture, &[PAUSED, "Yes"], &format!("{CLOSING}{changes}")).exits(0).says("pause is cleared");
+    check(fixture, &[PAUSED, "Yes"], &format!("{CLOSING}{changes}"))
+        .exits(0)
+        .says("pause is cleared");
 }
 
 /// The same for a whole `state.md`, written as the difference between its two versions.
 #[track_caller]
 fn clearing(difference: &str) {
     let lines = || {
-        difference.lines().skip(1).filter_map(|line| line.strip_prefix("        ").or(line.is_empty().then_some("")))
+        difference.lines().skip(1).filter_map(|line| {
+            line.strip_prefix("        ")
+                .or(line.is_empty().then_some(""))
+        })
     };
-    let without =
-        |sign| Vec::from_iter(lines().filter(|line| !line.starts_with(sign)).map(|line| line.get(2..).unwrap_or("")));
+    let without = |sign| {
+        Vec::from_iter(
+            lines()
+                .filter(|line| !line.starts_with(sign))
+                .map(|line| line.get(2..).unwrap_or("")),
+        )
+    };
     let [before, after] = ['+', '-'].map(|sign| without(sign).join("\n").trim_end().to_owned());
-    answering(&format!("//- use table-pause\n//- state.md\n{before}"), &format!("\n//- state.md\n{after}"));
+    answering(
+        &format!("//- use table-pause\n//- state.md\n{before}"),
+        &format!("\n//- state.md\n{after}"),
+    );
 }
 
 #[test]
@@ -103,7 +116,9 @@ fn one_of_a_list_leaves_the_status_and_points_at_the_next() {
 fn the_last_of_a_list_takes_the_heading_and_plan_resumes_at_vet() {
     let project = Project::new("//- use list-pause");
     resolve(&project, &["--drop", OTHER]).exits(0);
-    resolve(&project, &[PAUSED, "Yes"]).exits(0).says("Next: /rite-vet");
+    resolve(&project, &[PAUSED, "Yes"])
+        .exits(0)
+        .says("Next: /rite-vet");
     let expected = format!(
         "# State\n\n- Phase: plan\n- Status: running\n\
          - Next step: /rite-vet seed-swap\n\n\
@@ -209,7 +224,9 @@ fn repeating_a_request_finishes_it() {
     project.write("state.md", paused);
     super::refused(&project, &[PAUSED, "No"], 4);
     super::refused(&project, &["--drop", PAUSED, "Yes"], 4);
-    resolve(&project, &[PAUSED, " Yes\n"]).exits(0).says("was already answered");
+    resolve(&project, &[PAUSED, " Yes\n"])
+        .exits(0)
+        .says("was already answered");
     assert_eq!(project.snapshot(), finished);
     super::refused(&project, &[PAUSED, "Yes"], 4);
 }

@@ -5,11 +5,29 @@ use crate::support::{Project, check};
 
 #[test]
 fn the_counter_is_all_digits_and_fits_63_bits() {
-    for value in ["-1", "+3", "three", "2.5", "", "3 of 5", "`3`", "٣", "9223372036854775808"] {
-        assert_eq!(with_row("afk_slices_remaining", value).faults(&[]), ["invalid-afk-counter"], "{value}");
+    for value in [
+        "-1",
+        "+3",
+        "three",
+        "2.5",
+        "",
+        "3 of 5",
+        "`3`",
+        "٣",
+        "9223372036854775808",
+    ] {
+        assert_eq!(
+            with_row("afk_slices_remaining", value).faults(&[]),
+            ["invalid-afk-counter"],
+            "{value}"
+        );
     }
     for value in ["3", "007", "9223372036854775807", "none"] {
-        assert_eq!(with_row("afk_slices_remaining", value).faults(&[]), NONE, "{value}");
+        assert_eq!(
+            with_row("afk_slices_remaining", value).faults(&[]),
+            NONE,
+            "{value}"
+        );
     }
 }
 
@@ -109,7 +127,14 @@ fn a_repeated_key_is_an_error_and_an_unknown_one_a_warning() {
 
 #[test]
 fn a_limit_without_a_colon_sets_nothing() {
-    assert_eq!(Project::new("//- /AFK\nmax_slices = 4").run(&["--check"]).exits(1).says("no colon").stderr, "");
+    assert_eq!(
+        Project::new("//- /AFK\nmax_slices = 4")
+            .run(&["--check"])
+            .exits(1)
+            .says("no colon")
+            .stderr,
+        ""
+    );
 }
 
 #[test]

@@ -44,12 +44,20 @@ fn every_file_that_is_read_is_covered() {
         ("tasks.md", "## SLICE-003 One", "## SLICE-003 Other"),
         ("gates.md", "- [ ] G1: one", "- [ ] G1: other"),
         ("scratch.md", "one", "other"),
-        ("answers.batch", "q-2026-03-04-001: No", "q-2026-03-04-001: Yes"),
+        (
+            "answers.batch",
+            "q-2026-03-04-001: No",
+            "q-2026-03-04-001: Yes",
+        ),
         ("/ACTIVE", "seed-swap", "compost"),
         ("/AFK", "max_slices: 1", "max_slices: 2"),
         ("/principles.md", "one", "other"),
         ("/lsp.toml", "[rules]", "[rules]"),
-        ("/specs/shelf/spec.md", "### Requirement: Holds", "### Requirement: Holds"),
+        (
+            "/specs/shelf/spec.md",
+            "### Requirement: Holds",
+            "### Requirement: Holds",
+        ),
     ] {
         let project = Project::new("");
         let before = std::fs::read_to_string(project.path(name)).unwrap_or_default();
@@ -70,7 +78,10 @@ fn a_pause_is_not_judged_by_one_side() {
 fn a_workspace_is_not_clean_while_the_principles_are_in_conflict() {
     let project = Project::new("");
     project.write("/principles.md", conflict("one", "other"));
-    assert_eq!(project.faults(&["--gate", ".devrites/work/seed-swap"]), ["stale-readiness"]);
+    assert_eq!(
+        project.faults(&["--gate", ".devrites/work/seed-swap"]),
+        ["stale-readiness"]
+    );
 }
 
 #[test]
@@ -106,6 +117,8 @@ fn what_is_left_of_a_conflict_counts_and_look_alikes_do_not() {
 
 #[test]
 fn the_rule_cannot_be_lowered() {
-    let project = Project::new("//- /lsp.toml\n[rules]\nmerge-conflict = \"off\"\n//- brief.md\n<<<<<<< HEAD");
+    let project = Project::new(
+        "//- /lsp.toml\n[rules]\nmerge-conflict = \"off\"\n//- brief.md\n<<<<<<< HEAD",
+    );
     assert_eq!(project.faults(&[]), ["invalid-config", "merge-conflict"]);
 }

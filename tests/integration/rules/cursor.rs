@@ -43,15 +43,22 @@ fn the_phase_is_read_wherever_the_engine_reads_it() {
         "  |PHASE|build|a third cell|",
     ];
     for line in lines {
-        let project = Project::new(&format!("//- tasks.md remove\n//- state.md\n{line}\nschema: 4\nstatus: running"));
+        let project = Project::new(&format!(
+            "//- tasks.md remove\n//- state.md\n{line}\nschema: 4\nstatus: running"
+        ));
         assert_eq!(project.faults(&[]), ["missing-section"], "{line}");
     }
 }
 
 #[test]
 fn a_phase_in_a_fence_is_none() {
-    let project = Project::new("//- state.md\n# State\n```\n- Phase: build\n```\n- Status: running");
-    project.run(&["--check"]).exits(1).says("state.md:1:1").says("a phase in fenced code does not count");
+    let project =
+        Project::new("//- state.md\n# State\n```\n- Phase: build\n```\n- Status: running");
+    project
+        .run(&["--check"])
+        .exits(1)
+        .says("state.md:1:1")
+        .says("a phase in fenced code does not count");
 }
 
 #[test]
@@ -87,7 +94,9 @@ fn an_unknown_status_is_a_warning() {
 #[test]
 fn every_known_status_passes_in_any_case() {
     for status in ["Running", "blocked", "DONE", "ready", "shipped", "archived"] {
-        check(&format!("//- state.md edit\n- | status | running |\n+ | status | {status} |"));
+        check(&format!(
+            "//- state.md edit\n- | status | running |\n+ | status | {status} |"
+        ));
     }
 }
 
@@ -170,14 +179,24 @@ fn a_row_needs_its_closing_pipe() {
 
 #[test]
 fn the_schema_is_a_positive_integer_up_to_four() {
-    let with_schema = |value| Project::new(&format!("//- state.md edit\n- | schema | 4 |\n+ | schema | {value} |"));
+    let with_schema = |value| {
+        Project::new(&format!(
+            "//- state.md edit\n- | schema | 4 |\n+ | schema | {value} |"
+        ))
+    };
     for value in ["5", "0", "-4", "v4", "4.0", "", "99999999999999999999999"] {
-        assert_eq!(with_schema(value).faults(&[]), ["invalid-schema"], "{value}");
+        assert_eq!(
+            with_schema(value).faults(&[]),
+            ["invalid-schema"],
+            "{value}"
+        );
     }
     for value in ["04", "+4", "3"] {
         assert_eq!(with_schema(value).faults(&[]), NONE, "{value}");
     }
-    check("//- state.md edit\n- | schema | 4 |\n+ | schema | 5 |\n             ^ error invalid-schema: upgrade");
+    check(
+        "//- state.md edit\n- | schema | 4 |\n+ | schema | 5 |\n             ^ error invalid-schema: upgrade",
+    );
 }
 
 #[test]

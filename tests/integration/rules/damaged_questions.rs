@@ -4,13 +4,20 @@ use crate::support::check;
 
 #[test]
 fn a_damaged_heading_above_a_second_status_is_an_error() {
-    for (heading, carets) in [("**q-2**", "^^^^^^^"), ("### q-2", "^^^^^^^"), ("  ## q-2", "  ^^^^^^"), ("q-2", "^^^")]
-    {
+    for (heading, carets) in [
+        ("**q-2**", "^^^^^^^"),
+        ("### q-2", "^^^^^^^"),
+        ("  ## q-2", "  ^^^^^^"),
+        ("q-2", "^^^"),
+    ] {
         check(&format!(
             "//- questions.md\n## q-1\n   ^^^ information open-question\nstatus: open\ngate: advisory\n\n\
              {heading}\n{carets} error merged-questions: takes q-2 and q-1 for one question\n{} information open-question\n\
              status: open\ngate: advisory",
-            heading.replace(|c| !"q-2".contains(c), " ").replace("q-2", "^^^").trim_end()
+            heading
+                .replace(|c| !"q-2".contains(c), " ")
+                .replace("q-2", "^^^")
+                .trim_end()
         ));
     }
 }
@@ -75,7 +82,12 @@ fn a_question_that_is_hidden_with_none_above_it_is_a_near_miss() {
 
 #[test]
 fn decoration_around_an_id_is_read_as_meant() {
-    for heading in ["## ❓ q-1", "## Question q-1", "## [q-1] Which?", "## q-1, asked today"] {
+    for heading in [
+        "## ❓ q-1",
+        "## Question q-1",
+        "## [q-1] Which?",
+        "## q-1, asked today",
+    ] {
         let id_column = heading.split("q-1").next().unwrap().chars().count();
         check(&format!(
             "//- questions.md\n{heading}\n{} warning unread-field: write `## q-1\n{}^^^ warning open-question: waits on q-1\n\
@@ -93,13 +105,19 @@ fn a_dash_or_the_like_is_no_pause() {
     for word in ["-", "—", "N/A", "null"] {
         let row = format!("| question_id | {word} |");
         let carets = "^".repeat(row.chars().count());
-        check(&format!("//- state.md edit\n  | status | running |\n+ {row}\n+ {carets} warning unread-field: empty"));
+        check(&format!(
+            "//- state.md edit\n  | status | running |\n+ {row}\n+ {carets} warning unread-field: empty"
+        ));
     }
 }
 
 #[test]
 fn a_decorated_awaiting_heading_is_a_near_miss() {
-    for heading in ["## ⏸ Awaiting human", "## **Awaiting human**", "**Awaiting human**"] {
+    for heading in [
+        "## ⏸ Awaiting human",
+        "## **Awaiting human**",
+        "**Awaiting human**",
+    ] {
         let carets = "^".repeat(heading.chars().count());
         check(&format!(
             "//- use table-pause\n//- state.md edit\n- ## Awaiting human\n+ {heading}\n\
@@ -184,10 +202,24 @@ fn a_cursor_without_a_status_is_reported_at_its_phase() {
 fn a_bom_hides_only_a_phase_row_on_the_first_line() {
     let project = crate::support::Project::new("");
     let codes = |text: &str| {
-        project.write("state.md", format!("\u{feff}{text}| schema | 4 |\n| status | running |\n"));
-        Vec::from_iter(project.findings(&[]).into_iter().map(|finding| finding.code))
+        project.write(
+            "state.md",
+            format!("\u{feff}{text}| schema | 4 |\n| status | running |\n"),
+        );
+        Vec::from_iter(
+            project
+                .findings(&[])
+                .into_iter()
+                .map(|finding| finding.code),
+        )
     };
-    assert_eq!(codes("| phase | build |\n"), ["open-question", "invalid-phase"]);
+    assert_eq!(
+        codes("| phase | build |\n"),
+        ["open-question", "invalid-phase"]
+    );
     assert_eq!(codes("- Phase: build\n"), ["open-question"]);
-    assert_eq!(codes("| phase | build |\n| phase | build |\n"), ["open-question"]);
+    assert_eq!(
+        codes("| phase | build |\n| phase | build |\n"),
+        ["open-question"]
+    );
 }

@@ -4,7 +4,12 @@ use crate::support::{Project, check};
 
 #[test]
 fn awaiting_needs_a_pause() {
-    for pause in ["", "| question_id | none |", "- qid:", "```\n+ - qid: q-2026-03-04-001\n+ ```"] {
+    for pause in [
+        "",
+        "| question_id | none |",
+        "- qid:",
+        "```\n+ - qid: q-2026-03-04-001\n+ ```",
+    ] {
         check(&format!(
             "
             //- state.md edit
@@ -66,11 +71,20 @@ fn a_pause_on_a_closed_question_links_its_status() {
             "
         );
         check(&fixture);
-        let report =
-            Project::new(&fixture).run(&["--check", "--format", "json", ".devrites/work/seed-swap/state.md"]).json();
+        let report = Project::new(&fixture)
+            .run(&[
+                "--check",
+                "--format",
+                "json",
+                ".devrites/work/seed-swap/state.md",
+            ])
+            .json();
         let related = &report["findings"][0]["related"][0];
         assert_eq!(related["path"], ".devrites/work/seed-swap/questions.md");
-        assert_eq!(related["start"], serde_json::json!({"line": 4, "column": 9}));
+        assert_eq!(
+            related["start"],
+            serde_json::json!({"line": 4, "column": 9})
+        );
     }
 }
 

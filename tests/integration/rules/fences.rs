@@ -120,19 +120,32 @@ fn what_blocks_stays_and_points_to_the_fence() {
     for (fixture, name, code) in [
         ("", "state.md", "invalid-phase"),
         ("", "gates.md", "invalid-gate"),
-        ("//- use table-pause", "questions.md", "awaiting-unknown-question"),
+        (
+            "//- use table-pause",
+            "questions.md",
+            "awaiting-unknown-question",
+        ),
     ] {
         let project = Project::new(fixture);
         project.write(name, format!("```\n{}", project.read(name)));
-        let outcome = project.run(&["--check", "--gate"]).exits(1).says("stray-fence").says(&format!("error[{code}]"));
+        let outcome = project
+            .run(&["--check", "--gate"])
+            .exits(1)
+            .says("stray-fence")
+            .says(&format!("error[{code}]"));
         outcome.says("close or remove that fence");
     }
 }
 
 #[test]
 fn a_lowered_rule_hides_no_other() {
-    let project = Project::new("//- tasks.md edit\n+ ```\n+ ## SLICE-003 Later\n//- brief.md\nSee SLICE-003.");
-    project.write("/lsp.toml", "[rules]\nstray-fence = \"off\"\nstale-readiness = \"off\"\n");
+    let project = Project::new(
+        "//- tasks.md edit\n+ ```\n+ ## SLICE-003 Later\n//- brief.md\nSee SLICE-003.",
+    );
+    project.write(
+        "/lsp.toml",
+        "[rules]\nstray-fence = \"off\"\nstale-readiness = \"off\"\n",
+    );
     assert_eq!(project.faults(&[]), ["undefined-id"]);
     project.write("brief.md", "See the tasks.\n");
     assert_eq!(project.faults(&[]), NONE);

@@ -31,20 +31,35 @@ fn headings_blanks_and_frontmatter_are_a_stub() {
 
 #[test]
 fn a_stub_is_a_stub_however_it_is_saved() {
-    for text in
-        ["", "\n \t\n", "\u{feff}# Decisions", "---\r\nby: Ada\r\n---\r\n# Decisions\r\n", "--- \nby: Ada\n--- \n"]
-    {
+    for text in [
+        "",
+        "\n \t\n",
+        "\u{feff}# Decisions",
+        "---\r\nby: Ada\r\n---\r\n# Decisions\r\n",
+        "--- \nby: Ada\n--- \n",
+    ] {
         let project = Project::new("//- decision-coverage.md\nClear.");
         project.write("decisions.md", text);
-        assert!(project.faults(&[]).contains(&"stub-section".into()), "{text:?}");
+        assert!(
+            project.faults(&[]).contains(&"stub-section".into()),
+            "{text:?}"
+        );
     }
 }
 
 #[test]
 fn anything_else_is_content() {
-    for text in ["TODO", "<!-- later -->", "```\n# x\n```", "| Id | Decision |", "Decisions\n===", "---\nunclosed: yes"]
-    {
-        let project = Project::new(&format!("//- decisions.md\n# Decisions\n{text}\n## DEC-001\n## DEC-002"));
+    for text in [
+        "TODO",
+        "<!-- later -->",
+        "```\n# x\n```",
+        "| Id | Decision |",
+        "Decisions\n===",
+        "---\nunclosed: yes",
+    ] {
+        let project = Project::new(&format!(
+            "//- decisions.md\n# Decisions\n{text}\n## DEC-001\n## DEC-002"
+        ));
         assert_eq!(project.faults(&[]), NONE, "{text:?}");
     }
 }
@@ -58,14 +73,31 @@ fn each_phase_requires_its_sections_and_those_before() {
         (&["vet", "build", "converge"], 4),
         (&["prove", "polish", "review", "seal", "ship", "done"], 5),
     ];
-    let files = ["spec.md", "plan.md", "decisions.md", "tasks.md", "evidence.md"];
-    for (phase, count) in required.iter().flat_map(|(phases, count)| phases.iter().map(move |phase| (phase, *count))) {
+    let files = [
+        "spec.md",
+        "plan.md",
+        "decisions.md",
+        "tasks.md",
+        "evidence.md",
+    ];
+    for (phase, count) in required
+        .iter()
+        .flat_map(|(phases, count)| phases.iter().map(move |phase| (phase, *count)))
+    {
         let project = Project::new(&in_phase(phase));
-        files.iter().for_each(|file| project.write(file, "# Later\n"));
-        let stubs = project.findings(&[]).into_iter().filter(|finding| finding.code == "stub-section");
+        files
+            .iter()
+            .for_each(|file| project.write(file, "# Later\n"));
+        let stubs = project
+            .findings(&[])
+            .into_iter()
+            .filter(|finding| finding.code == "stub-section");
         let mut expected = files[..count].to_vec();
         expected.sort_unstable();
-        assert_eq!(Vec::from_iter(stubs.map(|stub| stub.path.replace(".devrites/work/seed-swap/", ""))), expected);
+        assert_eq!(
+            Vec::from_iter(stubs.map(|stub| stub.path.replace(".devrites/work/seed-swap/", ""))),
+            expected
+        );
     }
 }
 
@@ -125,24 +157,46 @@ fn a_folder_without_markdown_is_no_workspace() {
 #[test]
 fn an_unreadable_file_says_why_and_is_the_only_finding() {
     let too_large = vec![b'x'; LARGEST_FILE + 1];
-    let causes: [(&[u8], _); 3] = [(b"Caf\xe9\n", "UTF-8"), (b"a\0b\n", "NUL"), (&too_large, "1 MiB")];
-    let names = ["state.md", "questions.md", "plan.md", "gates.md", "README.md", "answers.batch"];
-    for name in names.into_iter().chain(["/ACTIVE", "/AFK", "/principles.md", "/specs/shelf/spec.md"]) {
+    let causes: [(&[u8], _); 3] = [
+        (b"Caf\xe9\n", "UTF-8"),
+        (b"a\0b\n", "NUL"),
+        (&too_large, "1 MiB"),
+    ];
+    let names = [
+        "state.md",
+        "questions.md",
+        "plan.md",
+        "gates.md",
+        "README.md",
+        "answers.batch",
+    ];
+    for name in
+        names
+            .into_iter()
+            .chain(["/ACTIVE", "/AFK", "/principles.md", "/specs/shelf/spec.md"])
+    {
         for (bytes, cause) in causes {
             let project = Project::new("");
             project.write(name, bytes);
             assert_eq!(project.faults(&[]), ["unreadable-file"], "{name}: {cause}");
-            project.run(&["--check", "--format", "concise"]).says(cause).says(name);
+            project
+                .run(&["--check", "--format", "concise"])
+                .says(cause)
+                .says(name);
         }
     }
 }
 
 #[test]
 fn a_link_or_a_folder_is_unreadable() {
-    let project = Project::new("//- plan.md link brief.md\n//- /AFK link nowhere\n//- tasks.md remove");
+    let project =
+        Project::new("//- plan.md link brief.md\n//- /AFK link nowhere\n//- tasks.md remove");
     fs::create_dir(project.path("tasks.md")).unwrap();
     assert_eq!(project.faults(&[]), ["unreadable-file"; 3]);
-    project.run(&["--check"]).says("is a symbolic link").says("not a regular file");
+    project
+        .run(&["--check"])
+        .says("is a symbolic link")
+        .says("not a regular file");
 }
 
 #[test]
@@ -161,7 +215,13 @@ fn a_file_that_devrites_does_not_know_may_be_anything() {
 
 #[test]
 fn lines_that_end_in_a_lone_cr_are_the_only_finding() {
-    for name in ["state.md", "questions.md", "spec.md", "tasks.md", "gates.md"] {
+    for name in [
+        "state.md",
+        "questions.md",
+        "spec.md",
+        "tasks.md",
+        "gates.md",
+    ] {
         for end in ["", "\n"] {
             let project = Project::new("//- use table-pause");
             project.write(name, project.read(name).replace('\n', "\r") + end);

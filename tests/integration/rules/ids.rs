@@ -53,8 +53,13 @@ fn references_summaries_and_examples_define_nothing_twice() {
 
 #[test]
 fn a_repeated_slice_is_left_to_the_task_graph_once_that_applies() {
-    let faults = |phase| Project::new(&(in_phase(phase) + "//- tasks.md edit\n+ ## SLICE-001 Again")).faults(&[]);
-    assert_eq!([faults("spec"), faults("define")], [["duplicate-id"], ["task-graph"]]);
+    let faults = |phase| {
+        Project::new(&(in_phase(phase) + "//- tasks.md edit\n+ ## SLICE-001 Again")).faults(&[])
+    };
+    assert_eq!(
+        [faults("spec"), faults("define")],
+        [["duplicate-id"], ["task-graph"]]
+    );
 }
 
 #[test]
@@ -125,7 +130,9 @@ fn links_that_hold_or_cannot_be_judged() {
 
 #[test]
 fn what_lies_behind_a_symbolic_link_is_not_looked_at() {
-    let project = Project::new("//- ~/docs/a.md\n//- docs link ../../../docs\n//- README.md\n[a](docs/gone.md)");
+    let project = Project::new(
+        "//- ~/docs/a.md\n//- docs link ../../../docs\n//- README.md\n[a](docs/gone.md)",
+    );
     assert_eq!(project.faults(&[]), NONE);
 }
 

@@ -26,7 +26,9 @@ fn in_phase(phase: &str) -> String {
 
 /// The base project with one more row in its cursor.
 fn with_row(key: &str, value: &str) -> Project {
-    Project::new(&format!("//- state.md edit\n  | schema | 4 |\n+ | {key} | {value} |"))
+    Project::new(&format!(
+        "//- state.md edit\n  | schema | 4 |\n+ | {key} | {value} |"
+    ))
 }
 
 /// What [`Project::faults`] gives for a sound project.

@@ -18,7 +18,13 @@ fn rules() -> Vec<[String; 3]> {
         let (class, summary) = rest.trim_start().split_once(' ').unwrap();
         [code, class, summary.trim_start()].map(String::from)
     };
-    Project::empty().run(&["explain"]).exits(0).stdout.lines().map(columns).collect()
+    Project::empty()
+        .run(&["explain"])
+        .exits(0)
+        .stdout
+        .lines()
+        .map(columns)
+        .collect()
 }
 
 /// One file of an example.
@@ -33,7 +39,10 @@ struct Step {
 fn examples(code: &str) -> [Vec<Step>; 2] {
     let page = Project::empty().run(&["explain", code]).exits(0).stdout;
     assert!(page.starts_with(&format!("# {code}\n\n")));
-    let (bad, good) = page.split_once("\n## Bad\n").and_then(|(_, rest)| rest.split_once("\n## Good\n")).expect(code);
+    let (bad, good) = page
+        .split_once("\n## Bad\n")
+        .and_then(|(_, rest)| rest.split_once("\n## Good\n"))
+        .expect(code);
     [bad, good].map(steps)
 }
 
@@ -41,12 +50,26 @@ fn steps(example: &str) -> Vec<Step> {
     let (mut steps, mut lines) = (Vec::<Step>::new(), example.lines());
     while let Some(line) = lines.find(|line| !line.is_empty()) {
         if line.starts_with("```") {
-            let text = lines.by_ref().take_while(|line| *line != "```").map(|line| format!("{line}\n"));
+            let text = lines
+                .by_ref()
+                .take_while(|line| *line != "```")
+                .map(|line| format!("{line}\n"));
             steps.last_mut().unwrap().text = text.collect();
         } else {
-            let (name, remark) = line.strip_prefix('`').and_then(|rest| rest.split_once('`')).expect(line);
-            let name = if name.contains('/') { format!("~/{name}") } else { name.into() };
-            steps.push(Step { name, remark: remark.trim_matches([',', ' ', ':', '.']).into(), text: String::new() });
+            let (name, remark) = line
+                .strip_prefix('`')
+                .and_then(|rest| rest.split_once('`'))
+                .expect(line);
+            let name = if name.contains('/') {
+                format!("~/{name}")
+            } else {
+                name.into()
+            };
+            steps.push(Step {
+                name,
+                remark: remark.trim_matches([',', ' ', ':', '.']).into(),
+                text: String::new(),
+            });
         }
     }
     steps
@@ -62,7 +85,10 @@ fn on_disk(project: &Project, Step { name, remark, text }: &Step) {
         }
         ["with", "its", "last", "line", count, "times"] => {
             let last = text.split_inclusive('\n').next_back().unwrap();
-            project.write(name, text.clone() + &last.repeat(count.parse::<usize>().unwrap() - 1));
+            project.write(
+                name,
+                text.clone() + &last.repeat(count.parse::<usize>().unwrap() - 1),
+            );
         }
         _ => panic!("unknown caption: {remark}"),
     }
@@ -86,16 +112,25 @@ fn in_editor(client: &mut Client, Step { name, remark, text }: &Step) {
 
 #[test]
 fn each_bad_example_breaks_its_rule_and_each_good_one_mends_it() {
-    for [code, ..] in rules().into_iter().filter(|[code, ..]| !EDITOR_ONLY.contains(&&**code)) {
+    for [code, ..] in rules()
+        .into_iter()
+        .filter(|[code, ..]| !EDITOR_ONLY.contains(&&**code))
+    {
         let project = Project::new("");
         let [bad, good] = examples(&code).map(|steps| {
             steps.iter().for_each(|step| on_disk(&project, step));
             project.findings(&[])
         });
-        assert!(bad.iter().any(|found| found.code == code), "{code} misses its bad example: {bad:#?}");
+        assert!(
+            bad.iter().any(|found| found.code == code),
+            "{code} misses its bad example: {bad:#?}"
+        );
         for found in good {
             let is_new = bad.iter().all(|earlier| earlier.code != found.code);
-            assert!(found.code != code && !(is_new && found.severity == "error"), "{code}'s good example: {found:#?}");
+            assert!(
+                found.code != code && !(is_new && found.severity == "error"),
+                "{code}'s good example: {found:#?}"
+            );
         }
     }
 }
@@ -117,6 +152,11 @@ fn the_manual_lists_every_rule() {
     let row = |[code, class, summary]: [String; 3]| {
         format!("| [`{code}`](../server/src/rules/pages/{code}.md) | {class} | {summary} |")
     };
-    let listed = include_str!("../../../docs/rules.md").lines().filter(|line| line.starts_with("| [`"));
-    assert_eq!(Vec::from_iter(listed), Vec::from_iter(rules().into_iter().map(row)));
+    let listed = include_str!("../../../docs/rules.md")
+        .lines()
+        .filter(|line| line.starts_with("| [`"));
+    assert_eq!(
+        Vec::from_iter(listed),
+        Vec::from_iter(rules().into_iter().map(row))
+    );
 }

@@ -5,7 +5,10 @@ use crate::support::{Project, check, check_with};
 
 /// The base project in `phase`, with one more open question.
 fn asking(gate: &str, phase: &str) -> Project {
-    Project::new(&format!("{}//- questions.md edit\n+ ## q-7\n+ status: open\n+ gate: {gate}", in_phase(phase)))
+    Project::new(&format!(
+        "{}//- questions.md edit\n+ ## q-7\n+ status: open\n+ gate: {gate}",
+        in_phase(phase)
+    ))
 }
 
 #[test]
@@ -16,7 +19,11 @@ fn an_open_question_blocks_by_its_gate_from_clarify_on() {
         ("blocking", &["unpaused-question"]),
         ("Escalating", &["unpaused-question"]),
     ] {
-        assert_eq!(asking(gate, "clarify").faults(&["--gate"]), faults, "{gate}");
+        assert_eq!(
+            asking(gate, "clarify").faults(&["--gate"]),
+            faults,
+            "{gate}"
+        );
         assert_eq!(asking(gate, "spec").faults(&["--gate"]), NONE, "{gate}");
     }
 }

@@ -57,7 +57,9 @@ fn a_table_without_both_columns_holds_no_questions() {
 
 #[test]
 fn a_placeholder_row_is_no_question() {
-    check("//- questions.md edit\n+\n+ | Id | Status | Gate |\n+ | --- | --- | --- |\n+ | _none_ | - | n/a |");
+    check(
+        "//- questions.md edit\n+\n+ | Id | Status | Gate |\n+ | --- | --- | --- |\n+ | _none_ | - | n/a |",
+    );
 }
 
 #[test]

@@ -13,7 +13,10 @@ fn requirement(name: &str, days: u8) -> String {
 /// The findings about a feature spec with `delta`, whose capability has "Holds lapse" after 7 days.
 fn judged(phase: &str, capability: &str, delta: &str) -> Vec<String> {
     let project = Project::new(&in_phase(phase));
-    project.write(&format!("/specs/{capability}/spec.md"), requirement("Holds lapse", 7).replace("[ ]", "[x]"));
+    project.write(
+        &format!("/specs/{capability}/spec.md"),
+        requirement("Holds lapse", 7).replace("[ ]", "[x]"),
+    );
     project.write("spec.md", delta);
     project.faults(&[".devrites/work/seed-swap/spec.md"])
 }
@@ -29,7 +32,10 @@ fn each_kind_of_delta_before_and_after_polish() {
         ("REMOVED", "Holds lapse", 7, false),
         ("REMOVED", "Holds are listed", 7, true),
     ] {
-        let delta = format!("## {kind} Requirements — capability: shelf\n{}", requirement(name, days));
+        let delta = format!(
+            "## {kind} Requirements — capability: shelf\n{}",
+            requirement(name, days)
+        );
         let expected = Vec::from_iter(conflicts.then_some("delta-conflict"));
         for phase in ["spec", "prove"] {
             assert_eq!(judged(phase, "shelf", &delta), expected, "{phase}: {delta}");
@@ -42,8 +48,14 @@ fn each_kind_of_delta_before_and_after_polish() {
 
 #[test]
 fn a_block_under_no_delta_heading_is_added_to_the_capability_of_the_slug() {
-    assert_eq!(judged("spec", "seed-swap", &requirement("Holds lapse", 10)), ["delta-conflict"]);
-    assert_eq!(judged("spec", "shelf", &requirement("Holds lapse", 10)), NONE);
+    assert_eq!(
+        judged("spec", "seed-swap", &requirement("Holds lapse", 10)),
+        ["delta-conflict"]
+    );
+    assert_eq!(
+        judged("spec", "shelf", &requirement("Holds lapse", 10)),
+        NONE
+    );
 }
 
 #[test]
@@ -102,13 +114,23 @@ fn each_breach_of_the_grammar_is_reported() {
 #[test]
 fn specs_are_checked_with_no_workspace() {
     let project = Project::empty();
-    for text in
-        [requirement("Holds lapse", 7), format!("\u{feff}{}", requirement("Holds lapse", 7).replace('\n', "\r\n"))]
-    {
+    for text in [
+        requirement("Holds lapse", 7),
+        format!(
+            "\u{feff}{}",
+            requirement("Holds lapse", 7).replace('\n', "\r\n")
+        ),
+    ] {
         project.write("/specs/shelf/spec.md", &text);
-        project.run(&["--check", "--deny-warnings"]).exits(0).says("0 workspaces (1 file)");
+        project
+            .run(&["--check", "--deny-warnings"])
+            .exits(0)
+            .says("0 workspaces (1 file)");
         project.write("/specs/shelf/spec.md", text.replace("SHALL", "may"));
-        project.run(&["--check", "--gate"]).exits(0).says("warning[invalid-requirement]");
+        project
+            .run(&["--check", "--gate"])
+            .exits(0)
+            .says("warning[invalid-requirement]");
         project.run(&["--check", "--deny-warnings"]).exits(1);
     }
 }
@@ -131,7 +153,9 @@ fn a_near_miss_of_a_heading_is_one_finding() {
         assert_eq!(project.faults(&[]), ["invalid-requirement"], "{slip}");
         project.run(&["--check"]).says(cause);
     }
-    check("//- /specs/shelf/spec.md\n# Requirement: the shelf\n## Requirements: in short\n#requirement\nHolds end.");
+    check(
+        "//- /specs/shelf/spec.md\n# Requirement: the shelf\n## Requirements: in short\n#requirement\nHolds end.",
+    );
 }
 
 #[test]
@@ -156,28 +180,58 @@ fn every_form_of_scenario_is_sound_and_keywords_need_no_blanks_in_chinese() {
 
 #[test]
 fn only_an_added_requirement_may_name_a_capability_without_a_spec() {
-    let blocks = requirement("Holds lapse", 7) + &requirement("Other", 7).replace("AC-003", "AC-004");
+    let blocks =
+        requirement("Holds lapse", 7) + &requirement("Other", 7).replace("AC-003", "AC-004");
     let delta = |heading: &str| format!("## {heading}\n{blocks}");
     for heading in [
         "MODIFIED Requirements — capability: shelve",
         "REMOVED Requirements (capability: shelve)",
         "MODIFIED Requirements",
     ] {
-        assert_eq!(judged("spec", "shelf", &delta(heading)), ["delta-conflict"], "{heading}");
-        assert_eq!(judged("polish", "shelf", &delta(heading)), NONE, "{heading}");
+        assert_eq!(
+            judged("spec", "shelf", &delta(heading)),
+            ["delta-conflict"],
+            "{heading}"
+        );
+        assert_eq!(
+            judged("polish", "shelf", &delta(heading)),
+            NONE,
+            "{heading}"
+        );
     }
-    assert_eq!(judged("spec", "shelf", &delta("ADDED Requirements — capability: bench")), NONE);
+    assert_eq!(
+        judged(
+            "spec",
+            "shelf",
+            &delta("ADDED Requirements — capability: bench")
+        ),
+        NONE
+    );
 
     let project = Project::new("//- /specs/shelf/spec.md\nHolds.");
-    project.write("spec.md", delta("MODIFIED Requirements (capability: `shelve`)"));
+    project.write(
+        "spec.md",
+        delta("MODIFIED Requirements (capability: `shelve`)"),
+    );
     project.run(&["--check"]).says("did you mean `shelf`?");
     project.write("/specs/shelve/spec.md", b"\xff");
-    project.run(&["--check"]).says("unreadable-file").never_says("delta-conflict");
+    project
+        .run(&["--check"])
+        .says("unreadable-file")
+        .never_says("delta-conflict");
 }
 
 #[test]
 fn the_capability_may_stand_in_brackets() {
-    let delta = |name| format!("## MODIFIED Requirements (capability: shelf)\n{}", requirement(name, 10));
+    let delta = |name| {
+        format!(
+            "## MODIFIED Requirements (capability: shelf)\n{}",
+            requirement(name, 10)
+        )
+    };
     assert_eq!(judged("spec", "shelf", &delta("Holds lapse")), NONE);
-    assert_eq!(judged("spec", "shelf", &delta("Holds end")), ["delta-conflict"]);
+    assert_eq!(
+        judged("spec", "shelf", &delta("Holds end")),
+        ["delta-conflict"]
+    );
 }

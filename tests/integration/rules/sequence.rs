@@ -7,8 +7,14 @@ use crate::support::{Project, check};
 #[track_caller]
 fn check_after_shelf(rows: &str) {
     let shelf = "- Phase: done\n- sequence_position: 1\n- sequence_workspaces_remaining: 2";
-    let rows = rows.lines().map(|row| row.strip_prefix("        ").unwrap_or(row.trim())).filter(|row| !row.is_empty());
-    check(&format!("//- /archive/shelf/state.md\n{shelf}\n//- state.md edit\n{}", Vec::from_iter(rows).join("\n")));
+    let rows = rows
+        .lines()
+        .map(|row| row.strip_prefix("        ").unwrap_or(row.trim()))
+        .filter(|row| !row.is_empty());
+    check(&format!(
+        "//- /archive/shelf/state.md\n{shelf}\n//- state.md edit\n{}",
+        Vec::from_iter(rows).join("\n")
+    ));
 }
 
 #[test]
@@ -40,8 +46,9 @@ fn the_position_rises_by_one_and_the_budget_falls() {
 #[test]
 fn a_first_workspace_without_a_position_counts_as_one() {
     let at = |position| {
-        let project =
-            Project::new(&format!("//- state.md edit\n+ sequence_parent: shelf\n+ sequence_position: {position}"));
+        let project = Project::new(&format!(
+            "//- state.md edit\n+ sequence_parent: shelf\n+ sequence_position: {position}"
+        ));
         project.write("/archive/shelf/state.md", "- Phase: done\n");
         project.faults(&[])
     };
@@ -69,12 +76,19 @@ fn a_parent_needs_a_position() {
 #[test]
 fn malformed_fields_of_a_workspace_without_a_parent() {
     for (key, values) in [
-        ("sequence_position", &["0", "2", "01", "+1", "first", ""][..]),
+        (
+            "sequence_position",
+            &["0", "2", "01", "+1", "first", ""][..],
+        ),
         ("sequence_workspaces_remaining", &["-1", "1.0"]),
         ("sequence_role", &["milestone"]),
     ] {
         for value in values {
-            assert_eq!(with_row(key, value).faults(&[]), ["invalid-sequence"], "{key}: {value}");
+            assert_eq!(
+                with_row(key, value).faults(&[]),
+                ["invalid-sequence"],
+                "{key}: {value}"
+            );
         }
     }
 }
@@ -82,8 +96,13 @@ fn malformed_fields_of_a_workspace_without_a_parent() {
 #[test]
 fn the_parent_is_in_work_or_archive() {
     for parent in ["shed", "../archive/shelf"] {
-        let project = Project::new(&format!("//- state.md edit\n+ sequence_parent: {parent}\n+ sequence_position: 2"));
-        project.write("/archive/shelf/state.md", "- Phase: done\n- sequence_position: 1\n");
+        let project = Project::new(&format!(
+            "//- state.md edit\n+ sequence_parent: {parent}\n+ sequence_position: 2"
+        ));
+        project.write(
+            "/archive/shelf/state.md",
+            "- Phase: done\n- sequence_position: 1\n",
+        );
         assert_eq!(project.faults(&[]), ["invalid-sequence"]);
         project.run(&["--check"]).says("neither work/ nor archive/");
     }
@@ -126,7 +145,8 @@ fn a_cycle_further_up_is_left_to_its_members() {
 #[test]
 fn clarify_returns_to_a_later_phase() {
     let returning = |phase, to| {
-        let fields = format!("//- state.md edit\n+ return_phase: {to}\n+ return_next_action: /rite-{to}");
+        let fields =
+            format!("//- state.md edit\n+ return_phase: {to}\n+ return_next_action: /rite-{to}");
         Project::new(&(in_phase(phase) + &fields)).faults(&[])
     };
     assert_eq!(returning("clarify", "Build"), NONE);

@@ -5,8 +5,17 @@ use crate::support::{Project, check};
 #[test]
 fn active_is_one_slug() {
     check("//- /ACTIVE\n../seed-swap\n^^^^^^^^^^^^ error invalid-active: a path");
-    for text in ["seed-swap\ncompost", "# now\nseed-swap", ".", "work\\seed-swap"] {
-        assert_eq!(Project::new(&format!("//- /ACTIVE\n{text}")).faults(&[]), ["invalid-active"], "{text}");
+    for text in [
+        "seed-swap\ncompost",
+        "# now\nseed-swap",
+        ".",
+        "work\\seed-swap",
+    ] {
+        assert_eq!(
+            Project::new(&format!("//- /ACTIVE\n{text}")).faults(&[]),
+            ["invalid-active"],
+            "{text}"
+        );
     }
 }
 
@@ -17,7 +26,11 @@ fn a_slug_with_no_workspace_is_a_warning() {
 
 #[test]
 fn active_may_be_absent_blank_or_padded() {
-    for changes in ["//- /ACTIVE remove", "//- /ACTIVE", "//- /ACTIVE\n\n  seed-swap\n\n"] {
+    for changes in [
+        "//- /ACTIVE remove",
+        "//- /ACTIVE",
+        "//- /ACTIVE\n\n  seed-swap\n\n",
+    ] {
         check(changes);
     }
 }

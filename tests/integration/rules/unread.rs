@@ -14,7 +14,9 @@ fn with_lines(name: &str, lines: &str) -> Project {
 #[track_caller]
 fn has_one(project: &Project, code: &str, message: &str) {
     assert_eq!(project.faults(&["--gate"]), [code], "{message}");
-    project.run(&["--check", "--format", "concise"]).says(message);
+    project
+        .run(&["--check", "--format", "concise"])
+        .says(message);
 }
 
 #[test]
@@ -48,24 +50,47 @@ fn headings_about_a_slice_are_no_near_misses() {
         "```\n### SLICE-003 An example\n```",
         "<!--\n### SLICE-003 A template\n-->",
     ] {
-        assert_eq!(with_lines("tasks.md", lines).faults(&["--gate"]), NONE, "{lines}");
+        assert_eq!(
+            with_lines("tasks.md", lines).faults(&["--gate"]),
+            NONE,
+            "{lines}"
+        );
     }
 }
 
 #[test]
 fn a_near_miss_that_blocks_is_named_once_by_its_gate_rule() {
     for (name, lines) in [
-        ("tasks.md", "## ✅ SLICE-003 List\nDependencies: none\n## SLICE-004 Sort\nDependencies: SLICE-003"),
+        (
+            "tasks.md",
+            "## ✅ SLICE-003 List\nDependencies: none\n## SLICE-004 Sort\nDependencies: SLICE-003",
+        ),
         // The engine gives the field to SLICE-003, which then depends on itself.
-        ("tasks.md", "## SLICE-003 List\n### SLICE-004 Sort\nDependencies: SLICE-003"),
+        (
+            "tasks.md",
+            "## SLICE-003 List\n### SLICE-004 Sort\nDependencies: SLICE-003",
+        ),
     ] {
-        has_one(&with_lines(name, lines), "task-graph", "does not read this as a slice");
+        has_one(
+            &with_lines(name, lines),
+            "task-graph",
+            "does not read this as a slice",
+        );
     }
     for (lines, message) in [
-        ("* [ ] G1: held\n  EVIDENCE: pending", "write `- [ ] G1: held`"),
+        (
+            "* [ ] G1: held\n  EVIDENCE: pending",
+            "write `- [ ] G1: held`",
+        ),
         ("- [~] G1: held\n  EVIDENCE: pending", "it knows no `[~]`"),
-        ("- [ ] **G1:** held\n  EVIDENCE: pending", "must follow; write `- [ ] G1: held`"),
-        ("- [ ] **G1**: held\nABANDON: G1 cut", "takes the emphasis for part of the id"),
+        (
+            "- [ ] **G1:** held\n  EVIDENCE: pending",
+            "must follow; write `- [ ] G1: held`",
+        ),
+        (
+            "- [ ] **G1**: held\nABANDON: G1 cut",
+            "takes the emphasis for part of the id",
+        ),
     ] {
         has_one(&with_lines("gates.md", lines), "invalid-gate", message);
     }
@@ -84,9 +109,17 @@ fn a_gate_that_the_engine_passes_over() {
         "- [ ]\u{a0}G1: held",
         "- [ ] G1:\u{a0}held",
     ] {
-        has_one(&with_lines("gates.md", line), "unread-field", "write `- [ ] G1: held`");
+        has_one(
+            &with_lines("gates.md", line),
+            "unread-field",
+            "write `- [ ] G1: held`",
+        );
     }
-    has_one(&with_lines("gates.md", "- [~] G1: held"), "unread-field", "it knows no `[~]`");
+    has_one(
+        &with_lines("gates.md", "- [~] G1: held"),
+        "unread-field",
+        "it knows no `[~]`",
+    );
     for prose in [
         "- [ ] **G1**: the engine reads this one",
         "- [ ] ask the committee: soon",
@@ -95,20 +128,39 @@ fn a_gate_that_the_engine_passes_over() {
         "- [1] Note: a footnote",
         "- [x](brief.md): a link",
     ] {
-        assert_eq!(with_lines("gates.md", prose).faults(&["--gate"]), NONE, "{prose}");
+        assert_eq!(
+            with_lines("gates.md", prose).faults(&["--gate"]),
+            NONE,
+            "{prose}"
+        );
     }
 }
 
 #[test]
 fn criteria_that_the_engine_passes_over() {
-    for heading in ["## Acceptance criteria", "## Acceptance criteria (round 2)", "### More acceptance criteria"] {
-        let project = with_lines("spec.md", &format!("{heading}\n- [ ] AC-004: Holds are listed."));
+    for heading in [
+        "## Acceptance criteria",
+        "## Acceptance criteria (round 2)",
+        "### More acceptance criteria",
+    ] {
+        let project = with_lines(
+            "spec.md",
+            &format!("{heading}\n- [ ] AC-004: Holds are listed."),
+        );
         has_one(&project, "unread-field", "so it passes over AC-004");
     }
-    for heading in ["### Acceptance criteria", "## ✅ Acceptance Criteria:", "## Acceptance\u{a0}criteria"] {
+    for heading in [
+        "### Acceptance criteria",
+        "## ✅ Acceptance Criteria:",
+        "## Acceptance\u{a0}criteria",
+    ] {
         let project = with_lines("spec.md", "");
         project.replace("spec.md", "## Acceptance criteria", heading);
-        has_one(&project, "unread-field", "passes over AC-001, AC-002, AC-003");
+        has_one(
+            &project,
+            "unread-field",
+            "passes over AC-001, AC-002, AC-003",
+        );
     }
     for id in ["_AC-003_", "AC‑003"] {
         let project = with_lines("spec.md", "");
@@ -121,7 +173,11 @@ fn criteria_that_the_engine_passes_over() {
         "## Acceptance criteria\nNone.\n## Later\n- AC-004: Holds are listed.",
         "```\n## Acceptance criteria\n- AC-004: An example.\n```",
     ] {
-        assert_eq!(with_lines("spec.md", lines).faults(&["--gate"]), NONE, "{lines}");
+        assert_eq!(
+            with_lines("spec.md", lines).faults(&["--gate"]),
+            NONE,
+            "{lines}"
+        );
     }
 }
 
@@ -142,9 +198,17 @@ fn each_fix_gives_a_line_that_the_engine_reads() {
     for (name, sound, slip) in [
         ("tasks.md", "## SLICE-002 Let", "### SLICE-002 Let"),
         ("gates.md", "- [ ] G1: held", "* [ ] **G1:** held"),
-        ("spec.md", "## Acceptance criteria", "### Acceptance Criteria:"),
+        (
+            "spec.md",
+            "## Acceptance criteria",
+            "### Acceptance Criteria:",
+        ),
         ("spec.md", "- AC-003:", "- __AC-003__:"),
-        ("/specs/shelf/spec.md", "### Requirement: Holds", "##Requirement：Holds"),
+        (
+            "/specs/shelf/spec.md",
+            "### Requirement: Holds",
+            "##Requirement：Holds",
+        ),
     ] {
         client.mends(name, sound, slip);
     }
@@ -155,5 +219,8 @@ fn a_byte_order_mark_in_active_is_reported_with_the_way_to_remove_it() {
     let project = Project::new("");
     project.write("/ACTIVE", "\u{feff}seed-swap\n");
     has_one(&project, "unread-field", "without a BOM");
-    assert_eq!(project.run(&["status", "--format", "json"]).json()["active"], "seed-swap");
+    assert_eq!(
+        project.run(&["status", "--format", "json"]).json()["active"],
+        "seed-swap"
+    );
 }

@@ -43,13 +43,25 @@ pub fn check(fixture: &str) {
 pub fn check_with(arguments: &[&str], fixture: &str) {
     let project = Project::new(fixture);
     project.assert_marked(arguments, "as written");
-    let is_read_as_meant =
-        |path: &str| ["/state.md", "/questions.md", "/AFK", "/ACTIVE", ".batch"].iter().any(|end| path.ends_with(end));
+    let is_read_as_meant = |path: &str| {
+        ["/state.md", "/questions.md", "/AFK", "/ACTIVE", ".batch"]
+            .iter()
+            .any(|end| path.ends_with(end))
+    };
     for (form, save) in FORMS {
-        for (path, text) in project.fixture.files.iter().filter(|(path, _)| is_read_as_meant(path)) {
+        for (path, text) in project
+            .fixture
+            .files
+            .iter()
+            .filter(|(path, _)| is_read_as_meant(path))
+        {
             // The engine takes a BOM in ACTIVE for part of the slug, so there it is a finding of its own.
             let saved = save(&text.contents());
-            let saved = if path.ends_with("/ACTIVE") { saved.trim_start_matches('\u{feff}') } else { &saved };
+            let saved = if path.ends_with("/ACTIVE") {
+                saved.trim_start_matches('\u{feff}')
+            } else {
+                &saved
+            };
             project.write(&format!("~/{path}"), saved);
         }
         project.assert_marked(arguments, form);
@@ -62,7 +74,12 @@ impl Project {
     pub fn findings(&self, arguments: &[&str]) -> Vec<Finding> {
         let outcome = self.run(&[&["--check", "--format", "json"], arguments].concat());
         let findings = Vec::<Finding>::deserialize(&outcome.json()["findings"]).unwrap();
-        outcome.exits(findings.iter().any(|finding| finding.severity == "error").into());
+        outcome.exits(
+            findings
+                .iter()
+                .any(|finding| finding.severity == "error")
+                .into(),
+        );
         findings
     }
 
@@ -70,27 +87,56 @@ impl Project {
     #[track_caller]
     pub fn faults(&self, arguments: &[&str]) -> Vec<String> {
         let is_fault = |finding: &Finding| matches!(&*finding.severity, "error" | "warning");
-        self.findings(arguments).into_iter().filter(is_fault).map(|finding| finding.code).collect()
+        self.findings(arguments)
+            .into_iter()
+            .filter(is_fault)
+            .map(|finding| finding.code)
+            .collect()
     }
 
     #[track_caller]
     fn assert_marked(&self, arguments: &[&str], form: &str) {
-        let [found, expected] = [self.findings(arguments), self.fixture.expected()].map(|mut findings| {
-            findings.retain(|finding| !self.fixture.ignored.contains(&finding.code));
-            findings.sort();
-            findings
-        });
-        let agree = found.len() == expected.len() && found.iter().zip(&expected).all(|(one, mark)| one.fits(mark));
-        assert!(agree, "\nEXPECTED\n{}\nFOUND ({form})\n{}", self.draw(&expected), self.draw(&found));
+        let [found, expected] =
+            [self.findings(arguments), self.fixture.expected()].map(|mut findings| {
+                findings.retain(|finding| !self.fixture.ignored.contains(&finding.code));
+                findings.sort();
+                findings
+            });
+        let agree = found.len() == expected.len()
+            && found
+                .iter()
+                .zip(&expected)
+                .all(|(one, mark)| one.fits(mark));
+        assert!(
+            agree,
+            "\nEXPECTED\n{}\nFOUND ({form})\n{}",
+            self.draw(&expected),
+            self.draw(&found)
+        );
     }
 
     fn draw(&self, findings: &[Finding]) -> String {
         let draw_one = |finding: &Finding| {
-            let Finding { path, start, code, severity, message, .. } = finding;
-            let text = self.fixture.files.get(path).map(|text| text.contents()).unwrap_or_default();
+            let Finding {
+                path,
+                start,
+                code,
+                severity,
+                message,
+                ..
+            } = finding;
+            let text = self
+                .fixture
+                .files
+                .get(path)
+                .map(|text| text.contents())
+                .unwrap_or_default();
             let line = text.lines().nth(start.line - 1).unwrap_or_default();
             let carets = " ".repeat(start.column - 1) + &"^".repeat(finding.width());
-            format!("{path}:{}\n{line}\n{carets} {severity} {code}: {message}\n", start.line)
+            format!(
+                "{path}:{}\n{line}\n{carets} {severity} {code}: {message}\n",
+                start.line
+            )
         };
         findings.iter().map(draw_one).collect()
     }
@@ -104,13 +150,30 @@ impl Finding {
             panic!("not `^^^ severity code`: {mark}")
         };
         let column = mark.find('^').unwrap() + 1;
-        let (start, end) = (Point { line, column }, Point { line, column: column + carets.len() });
-        Self { path: path.into(), start, end, code: code.into(), severity: severity.into(), message: message.into() }
+        let (start, end) = (
+            Point { line, column },
+            Point {
+                line,
+                column: column + carets.len(),
+            },
+        );
+        Self {
+            path: path.into(),
+            start,
+            end,
+            code: code.into(),
+            severity: severity.into(),
+            message: message.into(),
+        }
     }
 
     /// One caret also stands for a range that is empty or goes on to another line.
     fn width(&self) -> usize {
-        if self.end.line == self.start.line { (self.end.column - self.start.column).max(1) } else { 1 }
+        if self.end.line == self.start.line {
+            (self.end.column - self.start.column).max(1)
+        } else {
+            1
+        }
     }
 
     fn fits(&self, mark: &Self) -> bool {

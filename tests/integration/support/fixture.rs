@@ -63,7 +63,11 @@ impl Fixture {
     pub fn apply(&mut self, changes: &str) {
         let changes = format!("\n{}", unindent(changes));
         let mut parts = changes.split("\n//- ");
-        assert_eq!(parts.next().map(str::trim), Some(""), "a fixture starts with `//- `");
+        assert_eq!(
+            parts.next().map(str::trim),
+            Some(""),
+            "a fixture starts with `//- `"
+        );
         for part in parts {
             let mut lines = part.split('\n');
             let header: Vec<_> = lines.next().unwrap().split_whitespace().collect();
@@ -74,11 +78,17 @@ impl Fixture {
     fn apply_part(&mut self, header: &[&str], body: &[&str]) {
         match *header {
             ["use", name] => {
-                let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/fixtures/{name}.txt"));
+                let path = Path::new(env!("CARGO_MANIFEST_DIR"))
+                    .join(format!("tests/fixtures/{name}.txt"));
                 self.apply(&fs::read_to_string(path).expect(name));
             }
-            ["ignore", ref codes @ ..] => self.ignored.extend(codes.iter().map(ToString::to_string)),
-            [name] => drop(self.files.insert(locate(name), Text::parse(body.iter().copied()))),
+            ["ignore", ref codes @ ..] => {
+                self.ignored.extend(codes.iter().map(ToString::to_string))
+            }
+            [name] => drop(
+                self.files
+                    .insert(locate(name), Text::parse(body.iter().copied())),
+            ),
             [name, "remove"] => drop(self.files.remove(&locate(name)).expect(name)),
             [name, "link", target] => {
                 self.files.remove(&locate(name));
@@ -86,7 +96,8 @@ impl Fixture {
             }
             [name, "edit"] => {
                 let text = self.files.get_mut(&locate(name)).expect(name);
-                body.split(|line| *line == "...").for_each(|hunk| text.edit(hunk));
+                body.split(|line| *line == "...")
+                    .for_each(|hunk| text.edit(hunk));
             }
             _ => panic!("unknown fixture header {header:?}"),
         }
@@ -97,7 +108,11 @@ impl Fixture {
         let mut findings = Vec::new();
         for (path, text) in &self.files {
             for (line, number) in text.0.iter().zip(1..) {
-                findings.extend(line.marks.iter().map(|mark| Finding::marked(path, number, mark)));
+                findings.extend(
+                    line.marks
+                        .iter()
+                        .map(|mark| Finding::marked(path, number, mark)),
+                );
             }
         }
         findings
@@ -110,7 +125,10 @@ impl Text {
         for text in source {
             match lines.last_mut() {
                 Some(above) if is_mark(text) => above.marks.push(text.into()),
-                _ => lines.push(Line { text: text.into(), marks: Vec::new() }),
+                _ => lines.push(Line {
+                    text: text.into(),
+                    marks: Vec::new(),
+                }),
             }
         }
         Self(lines)
@@ -126,15 +144,30 @@ impl Text {
         if old.is_empty() {
             return self.0.extend(new);
         }
-        let is_old = |lines: &[Line]| lines.iter().zip(&old).all(|(one, other)| one.text == other.text);
-        let starts: Vec<_> = self.0.windows(old.len()).zip(0..).filter(|(lines, _)| is_old(lines)).collect();
-        let [(_, start)] = starts[..] else { panic!("{} places match:\n{}", starts.len(), hunk.join("\n")) };
+        let is_old = |lines: &[Line]| {
+            lines
+                .iter()
+                .zip(&old)
+                .all(|(one, other)| one.text == other.text)
+        };
+        let starts: Vec<_> = self
+            .0
+            .windows(old.len())
+            .zip(0..)
+            .filter(|(lines, _)| is_old(lines))
+            .collect();
+        let [(_, start)] = starts[..] else {
+            panic!("{} places match:\n{}", starts.len(), hunk.join("\n"))
+        };
         self.0.splice(start..start + old.len(), new);
     }
 
     /// What is written to disk.
     pub fn contents(&self) -> String {
-        self.0.iter().map(|line| format!("{}\n", line.text)).collect()
+        self.0
+            .iter()
+            .map(|line| format!("{}\n", line.text))
+            .collect()
     }
 }
 
@@ -147,5 +180,8 @@ fn unindent(text: &str) -> String {
     let text = text.trim_start_matches('\n').trim_end_matches(' ');
     let margin = &text[..text.len() - text.trim_start_matches(' ').len()];
     let lines = text.strip_suffix('\n').unwrap_or(text).split('\n');
-    lines.map(|line| line.strip_prefix(margin).unwrap_or(line)).collect::<Vec<_>>().join("\n")
+    lines
+        .map(|line| line.strip_prefix(margin).unwrap_or(line))
+        .collect::<Vec<_>>()
+        .join("\n")
 }

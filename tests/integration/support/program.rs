@@ -15,7 +15,11 @@ impl Project {
     /// The program at the project's top. It inherits no variable, since one could aim it at a real project.
     pub fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(BINARY);
-        command.args(arguments).current_dir(self.top()).env_clear().env("DEVRITES_NOW", NOW);
+        command
+            .args(arguments)
+            .current_dir(self.top())
+            .env_clear()
+            .env("DEVRITES_NOW", NOW);
         command
     }
 
@@ -36,26 +40,47 @@ pub struct Outcome {
 impl Outcome {
     pub fn of(command: &mut Command) -> Self {
         let output = command.output().unwrap();
-        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        Self { status: output.status.code(), stdout, stderr }
+        let [stdout, stderr] =
+            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Self {
+            status: output.status.code(),
+            stdout,
+            stderr,
+        }
     }
 
     #[track_caller]
     pub fn exits(self, status: i32) -> Self {
-        assert_eq!(self.status, Some(status), "it printed:\n{}{}", self.stdout, self.stderr);
+        assert_eq!(
+            self.status,
+            Some(status),
+            "it printed:\n{}{}",
+            self.stdout,
+            self.stderr
+        );
         self
     }
 
     /// Asserts that stdout or stderr has `text`.
     #[track_caller]
     pub fn says(self, text: &str) -> Self {
-        assert!(self.has(text), "no {text:?} in:\n{}{}", self.stdout, self.stderr);
+        assert!(
+            self.has(text),
+            "no {text:?} in:\n{}{}",
+            self.stdout,
+            self.stderr
+        );
         self
     }
 
     #[track_caller]
     pub fn never_says(self, text: &str) -> Self {
-        assert!(!self.has(text), "{text:?} in:\n{}{}", self.stdout, self.stderr);
+        assert!(
+            !self.has(text),
+            "{text:?} in:\n{}{}",
+            self.stdout,
+            self.stderr
+        );
         self
     }
 

@@ -38,7 +38,11 @@ impl Project {
         for (path, target) in &fixture.links {
             symlink(target, with_parents(top.join(path))).unwrap();
         }
-        Self { fixture, top, _folder: folder }
+        Self {
+            fixture,
+            top,
+            _folder: folder,
+        }
     }
 
     /// The folder that holds `.devrites`.
@@ -62,7 +66,11 @@ impl Project {
     #[track_caller]
     pub fn replace(&self, name: &str, old: &str, new: &str) {
         let text = self.read(name);
-        assert_eq!(text.matches(old).count(), 1, "{old:?} must occur once in {name}:\n{text}");
+        assert_eq!(
+            text.matches(old).count(),
+            1,
+            "{old:?} must occur once in {name}:\n{text}"
+        );
         self.write(name, text.replace(old, new));
     }
 
@@ -84,8 +92,15 @@ pub fn files_under(top: &Path) -> BTreeMap<String, String> {
             if kind.is_dir() {
                 folders.push(path);
             } else if kind.is_file() {
-                let name = path.strip_prefix(top).unwrap().to_string_lossy().into_owned();
-                files.insert(name, String::from_utf8_lossy(&fs::read(&path).unwrap()).into_owned());
+                let name = path
+                    .strip_prefix(top)
+                    .unwrap()
+                    .to_string_lossy()
+                    .into_owned();
+                files.insert(
+                    name,
+                    String::from_utf8_lossy(&fs::read(&path).unwrap()).into_owned(),
+                );
             }
         }
     }

@@ -9,8 +9,16 @@ pub fn render(checked: &Checked, base: &Path) -> String {
     let lines = checked.findings.iter().map(|finding| {
         let Place { path, start, .. } = Place::new(&finding.at, base);
         let (severity, code) = (finding.severity.as_str(), finding.rule.code);
-        let line = format!("{path}:{}:{}: {severity}[{code}]: {}", start.line, start.column, finding.message());
+        let line = format!(
+            "{path}:{}:{}: {severity}[{code}]: {}",
+            start.line,
+            start.column,
+            finding.message()
+        );
         escape_controls(&line).into_owned()
     });
-    lines.chain([checked.summary()]).map(|line| line + "\n").collect()
+    lines
+        .chain([checked.summary()])
+        .map(|line| line + "\n")
+        .collect()
 }

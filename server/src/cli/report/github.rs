@@ -21,13 +21,25 @@ pub fn render(checked: &Checked, base: &Path) -> String {
             String::new()
         };
         let (file, title, message) = (property(&path), finding.rule.code, data(&finding.message()));
-        format!("::{command} file={file},line={},endLine={}{columns},title={title}::{message}", start.line, end.line)
+        format!(
+            "::{command} file={file},line={},endLine={}{columns},title={title}::{message}",
+            start.line, end.line
+        )
     });
-    commands.chain([checked.summary()]).map(|line| line + "\n").collect()
+    commands
+        .chain([checked.summary()])
+        .map(|line| line + "\n")
+        .collect()
 }
 
 fn data(text: &str) -> String {
-    escape_controls(&text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A")).into_owned()
+    escape_controls(
+        &text
+            .replace('%', "%25")
+            .replace('\r', "%0D")
+            .replace('\n', "%0A"),
+    )
+    .into_owned()
 }
 
 fn property(text: &str) -> String {

@@ -44,9 +44,19 @@ pub fn render(checked: &Checked, base: &Path) -> String {
         severity: finding.severity.as_str(),
         message: finding.message(),
         place: Place::new(&finding.at, base),
-        related: finding.related.iter().map(|(at, message)| Related { message, place: Place::new(at, base) }).collect(),
+        related: finding
+            .related
+            .iter()
+            .map(|(at, message)| Related {
+                message,
+                place: Place::new(at, base),
+            })
+            .collect(),
     });
-    let amount = Amount { workspaces: checked.workspaces, files: checked.files };
+    let amount = Amount {
+        workspaces: checked.workspaces,
+        files: checked.files,
+    };
     crate::cli::output::json(&Report {
         version: 1,
         checked: amount,

@@ -7,7 +7,8 @@ use super::*;
 use crate::model::questions::Status;
 
 const OPEN: &str = "## q-1\nstatus: open\ngate: blocking\nanswer:\n\n## Notes\n";
-const PAUSED: &str = "- Phase: build\n- Status: awaiting_human\n\n## Awaiting human\n- qid: q-1\n\n## Log\n";
+const PAUSED: &str =
+    "- Phase: build\n- Status: awaiting_human\n\n## Awaiting human\n- qid: q-1\n\n## Log\n";
 const APPENDED: &str = "- the agent's line\n";
 
 /// An agent's edit: the file to change, and how.
@@ -18,7 +19,11 @@ const fn append_to(name: &'static str) -> AgentEdit {
 }
 
 /// Answers `q-1`. Before each of the first `times` attempts to rename `moment`, the agent makes its edit.
-fn race(moment: &str, (target, edit): AgentEdit, times: usize) -> (Result<Committed, WriteError>, Texts) {
+fn race(
+    moment: &str,
+    (target, edit): AgentEdit,
+    times: usize,
+) -> (Result<Committed, WriteError>, Texts) {
     let project = tempfile::tempdir().unwrap();
     let folder = project.path().join(".devrites/work/beds");
     fs::create_dir_all(&folder).unwrap();
@@ -33,9 +38,21 @@ fn race(moment: &str, (target, edit): AgentEdit, times: usize) -> (Result<Commit
     };
     let timeout = Duration::from_secs(if times == usize::MAX { 2 } else { 60 });
     let plan = |_: &Texts| Ok(vec![Request::close("q-1", Status::Answered, "Yes")?]);
-    let outcome = Transaction::begin(&folder, Deadline::after(timeout)).unwrap().commit_with(plan, &mut agent);
-    assert_eq!(fs::read_dir(&folder).unwrap().count(), 3, "only the two files and the lock may be left");
-    (outcome, Texts { questions: read(QUESTIONS), state: read(STATE) })
+    let outcome = Transaction::begin(&folder, Deadline::after(timeout))
+        .unwrap()
+        .commit_with(plan, &mut agent);
+    assert_eq!(
+        fs::read_dir(&folder).unwrap().count(),
+        3,
+        "only the two files and the lock may be left"
+    );
+    (
+        outcome,
+        Texts {
+            questions: read(QUESTIONS),
+            state: read(STATE),
+        },
+    )
 }
 
 #[test]
@@ -45,7 +62,10 @@ fn writes_in_between_are_kept_and_the_answer_too() {
             let (outcome, on_disk) = race(moment, append_to(target), times);
             assert_eq!(outcome.unwrap().resolution.texts, on_disk);
             let Texts { questions, state } = on_disk;
-            assert_eq!(questions.matches(APPENDED).count() + state.matches(APPENDED).count(), times);
+            assert_eq!(
+                questions.matches(APPENDED).count() + state.matches(APPENDED).count(),
+                times
+            );
             assert!(questions.contains("answer: Yes") && state.contains("Status: running"));
             assert_eq!(state.matches("resolved q-1").count(), 1);
         }
@@ -54,16 +74,29 @@ fn writes_in_between_are_kept_and_the_answer_too() {
 
 #[test]
 fn an_answer_that_is_saved_during_the_staging_is_kept_as_a_draft() {
-    let (outcome, on_disk) = race(QUESTIONS, (QUESTIONS, |text| text.replace("answer:", "answer: No")), 1);
+    let (outcome, on_disk) = race(
+        QUESTIONS,
+        (QUESTIONS, |text| text.replace("answer:", "answer: No")),
+        1,
+    );
     assert!(outcome.unwrap().resolution.steps[0].kept_draft);
-    assert!(on_disk.questions.contains("draft: No\n") && on_disk.questions.contains("answer: Yes\n"));
+    assert!(
+        on_disk.questions.contains("draft: No\n") && on_disk.questions.contains("answer: Yes\n")
+    );
 }
 
 #[test]
 fn the_second_half_is_checked_again_on_the_new_text() {
-    let conflict: AgentEdit = (STATE, |text| text + "<<<<<<< ours\n- a\n=======\n- b\n>>>>>>> theirs\n");
+    let conflict: AgentEdit = (STATE, |text| {
+        text + "<<<<<<< ours\n- a\n=======\n- b\n>>>>>>> theirs\n"
+    });
     let (outcome, on_disk) = race(STATE, conflict, 1);
-    assert!(outcome.unwrap_err().to_string().contains("conflict markers at line 8"));
+    assert!(
+        outcome
+            .unwrap_err()
+            .to_string()
+            .contains("conflict markers at line 8")
+    );
     assert!(on_disk.state.starts_with(PAUSED));
 }
 
@@ -78,7 +111,12 @@ fn endless_writes_before_the_first_rename_end_it_with_nothing_written() {
 #[test]
 fn endless_writes_before_the_second_rename_say_how_to_finish() {
     let (outcome, on_disk) = race(STATE, append_to(STATE), usize::MAX);
-    assert!(outcome.unwrap_err().to_string().contains("Repeat the same request"));
+    assert!(
+        outcome
+            .unwrap_err()
+            .to_string()
+            .contains("Repeat the same request")
+    );
     assert!(on_disk.questions.contains("answer: Yes"));
     assert_eq!(on_disk.state.replace(APPENDED, ""), PAUSED);
 }

@@ -48,16 +48,32 @@ struct Typed<'a> {
 impl<'a> Typed<'a> {
     fn item(self, kind: ItemKind, label: impl Into<String>, detail: Option<&str>) -> Item {
         let label = label.into();
-        let gap = if self.lead.ends_with([':', '=']) { " " } else { "" };
-        Item { text: format!("{gap}{label}"), label, kind, detail: detail.map(String::from), span: self.span }
+        let gap = if self.lead.ends_with([':', '=']) {
+            " "
+        } else {
+            ""
+        };
+        Item {
+            text: format!("{gap}{label}"),
+            label,
+            kind,
+            detail: detail.map(String::from),
+            span: self.span,
+        }
     }
 
     fn key(self, name: &str, separator: &str, meaning: &str) -> Item {
-        Item { text: format!("{name}{separator}"), ..self.item(ItemKind::Key, name, Some(meaning)) }
+        Item {
+            text: format!("{name}{separator}"),
+            ..self.item(ItemKind::Key, name, Some(meaning))
+        }
     }
 
     fn values<T: Into<String>>(self, words: impl IntoIterator<Item = T>) -> Vec<Item> {
-        words.into_iter().map(|word| self.item(ItemKind::Value, word, None)).collect()
+        words
+            .into_iter()
+            .map(|word| self.item(ItemKind::Value, word, None))
+            .collect()
     }
 
     /// The field whose value is being typed.
@@ -70,11 +86,21 @@ impl<'a> Typed<'a> {
 pub fn at(scope: Scope, offset: usize, now: &str) -> Vec<Item> {
     let text = scope.document.text();
     let line = Span::new(scope.document.line_around(offset).start.min(offset), offset).slice(text);
-    let word = Span::new(word_around(text, offset).start, offset).slice(text).trim_start_matches(['-', '.']);
-    let Some(lead) = line.strip_suffix(word).filter(|_| !Examples::new(text).hold(offset.saturating_sub(1))) else {
+    let word = Span::new(word_around(text, offset).start, offset)
+        .slice(text)
+        .trim_start_matches(['-', '.']);
+    let Some(lead) = line
+        .strip_suffix(word)
+        .filter(|_| !Examples::new(text).hold(offset.saturating_sub(1)))
+    else {
         return Vec::new();
     };
-    let typed = Typed { line, lead, word, span: Span::new(offset - word.len(), offset) };
+    let typed = Typed {
+        line,
+        lead,
+        word,
+        span: Span::new(offset - word.len(), offset),
+    };
     let particular = match scope.document.model() {
         Model::State(state) => cursor::items(scope, state, typed),
         Model::Questions(_) => in_questions(scope, typed, now),
@@ -82,7 +108,9 @@ pub fn at(scope: Scope, offset: usize, now: &str) -> Vec<Item> {
         Model::Batch(_) => Some(ids::in_batch(scope, typed)),
         Model::Afk(_) => Some(settings::in_afk(typed)),
         Model::Config(_) => Some(settings::in_config(typed)),
-        _ => scope.is_root_file(ACTIVE).then(|| typed.values(scope.shared.slugs.iter())),
+        _ => scope
+            .is_root_file(ACTIVE)
+            .then(|| typed.values(scope.shared.slugs.iter())),
     };
     particular.unwrap_or_else(|| ids::matching(scope, typed, now))
 }
@@ -92,25 +120,49 @@ fn in_questions(scope: Scope, typed: Typed, now: &str) -> Option<Vec<Item>> {
     if matches!(typed.lead, "" | "## ") || template.is_some() {
         let names = Name::ALL.into_iter().filter(|_| typed.lead.is_empty());
         let fields = names.map(|name| typed.key(name.as_str(), ": ", name.meaning()));
-        return Some(fields.chain(template).chain(ids::next_question(scope, typed, now)).collect());
+        return Some(
+            fields
+                .chain(template)
+                .chain(ids::next_question(scope, typed, now))
+                .collect(),
+        );
     }
     let workspace = scope.workspace?;
-    Some(match Name::parse(typed.field().filter(|field| field.value.is_empty())?.key)? {
-        Name::Status => typed.values(Status::ALL.map(Status::as_str)),
-        Name::Gate => typed.values(Gate::ALL.map(Gate::as_str)),
-        Name::Slice => ids::slices(workspace, typed).chain(typed.values(["spec", "plan"])).collect(),
-        Name::Supersedes => ids::questions(workspace.roster().iter().filter(|question| !question.is_open()), typed),
-        _ => return None,
-    })
+    Some(
+        match Name::parse(typed.field().filter(|field| field.value.is_empty())?.key)? {
+            Name::Status => typed.values(Status::ALL.map(Status::as_str)),
+            Name::Gate => typed.values(Gate::ALL.map(Gate::as_str)),
+            Name::Slice => ids::slices(workspace, typed)
+                .chain(typed.values(["spec", "plan"]))
+                .collect(),
+            Name::Supersedes => ids::questions(
+                workspace
+                    .question_list()
+                    .iter()
+                    .filter(|question| !question.is_open()),
+                typed,
+            ),
+            _ => return None,
+        },
+    )
 }
 
 fn in_tasks(scope: Scope, typed: Typed) -> Option<Vec<Item>> {
     let (workspace, template) = (scope.workspace?, templates::slice(scope, typed));
     if typed.lead == "## " {
-        return Some(template.into_iter().chain([ids::next_item(workspace, Family::Slice, typed)]).collect());
+        return Some(
+            template
+                .into_iter()
+                .chain([ids::next_item(workspace, Family::Slice, typed)])
+                .collect(),
+        );
     }
     if DEPENDENCY_KEYS.contains(&typed.field().map_or("", |field| field.key)) {
-        return Some(ids::slices(workspace, typed).chain(typed.values(["none"])).collect());
+        return Some(
+            ids::slices(workspace, typed)
+                .chain(typed.values(["none"]))
+                .collect(),
+        );
     }
     template.map(|template| vec![template])
 }

@@ -6,15 +6,19 @@ use crate::model::ids::Family;
 use crate::text::{Span, line_ending, strip_prefix_any_case};
 
 pub(super) fn question(scope: Scope, typed: Typed, now: &str) -> Option<Item> {
-    let id = scope.workspace?.roster().next_id(now);
+    let id = scope.workspace?.question_list().next_id(now);
     let body = "status: open\nslice: $1\ngate: blocking\nquestion: $2\nproposed: $0";
-    template(scope, typed, "question", &format!("## {id}\n{body}\nraised_at: {now}\nanswered_at:\nanswer:"))
+    template(
+        scope,
+        typed,
+        "question",
+        &format!("## {id}\n{body}\nraised_at: {now}\nanswered_at:\nanswer:"),
+    )
 }
 
 pub(super) fn slice(scope: Scope, typed: Typed) -> Option<Item> {
     let id = ids::next_free(scope.workspace?, Family::Slice, typed);
-    let body =
-        "Goal: $2\nSatisfies: $3\nDependencies: none\nFiles likely touched: $4\nTests/proof: $5\nDone condition: $0";
+    let body = "Goal: $2\nSatisfies: $3\nDependencies: none\nFiles likely touched: $4\nTests/proof: $5\nDone condition: $0";
     template(scope, typed, "slice", &format!("## {id} $1\n{body}"))
 }
 
@@ -26,6 +30,12 @@ fn template(scope: Scope, typed: Typed, noun: &str, text: &str) -> Option<Item> 
     (is_last && (starts("## ") || starts(&label) || starts(noun))).then(|| Item {
         text: text.replace('\n', line_ending(document.text())),
         span: Span::new(typed.span.end - typed.line.len(), typed.span.end),
-        ..typed.item(ItemKind::Template, label, text.lines().next().map(|heading| heading.trim_end_matches(" $1")))
+        ..typed.item(
+            ItemKind::Template,
+            label,
+            text.lines()
+                .next()
+                .map(|heading| heading.trim_end_matches(" $1")),
+        )
     })
 }

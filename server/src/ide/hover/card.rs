@@ -30,16 +30,31 @@ impl Card {
     /// Adds the first few of some lines from a file.
     pub(super) fn quote<T: AsRef<str>>(mut self, lines: impl IntoIterator<Item = T>) -> Self {
         let shortened = |line: T| {
-            let mut characters = line.as_ref().trim_end().chars().map(|c| if c == '\t' { ' ' } else { c });
+            let mut characters = line
+                .as_ref()
+                .trim_end()
+                .chars()
+                .map(|c| if c == '\t' { ' ' } else { c });
             let start: String = characters.by_ref().take(MAX_LINE_LENGTH).collect();
-            format!("{}{}", escape_controls(&start), if characters.next().is_some() { "…" } else { "" })
+            format!(
+                "{}{}",
+                escape_controls(&start),
+                if characters.next().is_some() {
+                    "…"
+                } else {
+                    ""
+                }
+            )
         };
         let mut lines = lines.into_iter();
         let mut shown: Vec<String> = lines.by_ref().take(MAX_LINES).map(shortened).collect();
         shown.extend(
-            Some(lines.count()).filter(|&rest| rest > 0).map(|rest| format!("… {}", counted(rest, "more line"))),
+            Some(lines.count())
+                .filter(|&rest| rest > 0)
+                .map(|rest| format!("… {}", counted(rest, "more line"))),
         );
-        self.0.extend((!shown.is_empty()).then(|| Part::Theirs(shown.join("\n"))));
+        self.0
+            .extend((!shown.is_empty()).then(|| Part::Theirs(shown.join("\n"))));
         self
     }
 

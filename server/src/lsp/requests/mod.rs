@@ -31,8 +31,10 @@ impl Focus {
     /// Takes the buffer's text before the first wait, since that is the text in which the request counts.
     pub async fn on(session: &Arc<Session>, uri: &Url) -> Option<Self> {
         let path = session.path_of(uri)?;
-        let open =
-            session.buffers.get_mut(&path).map(|mut buffer| (buffer.unit.clone(), buffer.document(), buffer.version));
+        let open = session
+            .buffers
+            .get_mut(&path)
+            .map(|mut buffer| (buffer.unit.clone(), buffer.document(), buffer.version));
         let (unit, document, version) = match open {
             Some((unit, document, version)) => (unit, Some(document?), Some(version)),
             None => {
@@ -47,14 +49,34 @@ impl Focus {
         };
         // The diagnostics of the keystroke before this request go first.
         tokio::task::yield_now().await;
-        session.loads.idle_or(|| session.store.lock().get(&unit).is_some()).await;
+        session
+            .loads
+            .idle_or(|| session.store.lock().get(&unit).is_some())
+            .await;
         let view = View::of(session, &unit, document.as_ref())?;
         let document = document.or_else(|| view.file(&path)?.document().cloned())?;
-        Some(Self { view, document, version, unit, neighbours: Vec::new() })
+        Some(Self {
+            view,
+            document,
+            version,
+            unit,
+            neighbours: Vec::new(),
+        })
     }
 
     pub fn scope(&self) -> Scope<'_> {
-        let Self { view, document, neighbours, .. } = self;
-        Scope { shared: &view.shared, workspace: view.workspace.as_ref(), document, around: view.around(), neighbours }
+        let Self {
+            view,
+            document,
+            neighbours,
+            ..
+        } = self;
+        Scope {
+            shared: &view.shared,
+            workspace: view.workspace.as_ref(),
+            document,
+            external: view.external(),
+            neighbours,
+        }
     }
 }

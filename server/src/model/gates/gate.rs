@@ -48,13 +48,20 @@ pub(super) fn is_known(name: &str) -> bool {
 }
 
 pub(super) fn is_from_later_engine(attribute: Attribute) -> bool {
-    let version = attribute.value.strip_prefix(AUTOMATIC).and_then(|rest| rest.split(';').next());
-    !is_known(attribute.name) || (attribute.name == EVIDENCE && version.is_some_and(|version| version != "v1"))
+    let version = attribute
+        .value
+        .strip_prefix(AUTOMATIC)
+        .and_then(|rest| rest.split(';').next());
+    !is_known(attribute.name)
+        || (attribute.name == EVIDENCE && version.is_some_and(|version| version != "v1"))
 }
 
 impl<'a> Gate<'a> {
     pub(super) fn parse(line: &'a str) -> Option<Self> {
-        let (mark, item) = line.trim_ascii_start().strip_prefix("- [")?.split_at_checked(3)?;
+        let (mark, item) = line
+            .trim_ascii_start()
+            .strip_prefix("- [")?
+            .split_at_checked(3)?;
         let (id, title) = id_and_title(item).filter(|_| matches!(mark, " ] " | "x] " | "X] "))?;
         let absent = &id[id.len()..];
         Some(Self {
@@ -88,19 +95,34 @@ impl<'a> Gate<'a> {
 
     /// Whether the gate says what its writer meant, so that it is worth judging.
     pub fn is_whole(&self) -> bool {
-        !self.may_lack_attributes && self.flaws().next().is_none()
+        !self.may_lack_attributes && self.problems().next().is_none()
     }
 
-    pub(super) fn flaws(&self) -> impl Iterator<Item = ParseProblem<'a>> + use<'a> {
-        let half = (self.check.is_empty() != self.expect.is_empty() && !self.may_lack_attributes).then(|| {
-            let (has, lacks) = if self.check.is_empty() { (EXPECT, CHECK) } else { (CHECK, EXPECT) };
-            let help = format!("add `{lacks}:`, or remove `{has}:` to make it a manual gate");
-            ParseProblem::new(self.id, format!("the gate has `{has}:` but no `{lacks}:`"), help)
-        });
-        let pattern = re2::pattern_of(self.expect).and_then(|pattern| re2::validate(pattern).err()).map(|cause| {
-            let help = "mend it, or remove the outer slashes to expect plain text";
-            ParseProblem::new(self.expect, format!("the pattern is not valid RE2: {cause}"), help)
-        });
+    pub(super) fn problems(&self) -> impl Iterator<Item = ParseProblem<'a>> + use<'a> {
+        let half = (self.check.is_empty() != self.expect.is_empty() && !self.may_lack_attributes)
+            .then(|| {
+                let (has, lacks) = if self.check.is_empty() {
+                    (EXPECT, CHECK)
+                } else {
+                    (CHECK, EXPECT)
+                };
+                let help = format!("add `{lacks}:`, or remove `{has}:` to make it a manual gate");
+                ParseProblem::new(
+                    self.id,
+                    format!("the gate has `{has}:` but no `{lacks}:`"),
+                    help,
+                )
+            });
+        let pattern = re2::pattern_of(self.expect)
+            .and_then(|pattern| re2::validate(pattern).err())
+            .map(|cause| {
+                let help = "mend it, or remove the outer slashes to expect plain text";
+                ParseProblem::new(
+                    self.expect,
+                    format!("the pattern is not valid RE2: {cause}"),
+                    help,
+                )
+            });
         let escape = relative_path::may_escape(self.cwd).then(|| {
             ParseProblem::new(
                 self.cwd,
@@ -122,14 +144,20 @@ impl<'a> Gate<'a> {
     }
 
     fn has_current_evidence(&self) -> bool {
-        let definition = Digest::default().raw(["v1", self.check, self.expect, self.cwd].join("\0")).hex();
-        let start = format!("{AUTOMATIC}v1; def={definition}; exit=0; expect=matched; output-sha256=");
+        let definition = Digest::default()
+            .raw(["v1", self.check, self.expect, self.cwd].join("\0"))
+            .hex();
+        let start =
+            format!("{AUTOMATIC}v1; def={definition}; exit=0; expect=matched; output-sha256=");
         let parts = self.evidence.strip_prefix(&start).and_then(|rest| {
             let (output, rest) = rest.split_once("; output-bytes=")?;
             Some((output, rest.split_once("; at=")?))
         });
         parts.is_some_and(|(output, (bytes, time))| {
-            is_digest(output) && is_digits(bytes) && !time.is_empty() && !time.contains(char::is_whitespace)
+            is_digest(output)
+                && is_digits(bytes)
+                && !time.is_empty()
+                && !time.contains(char::is_whitespace)
         })
     }
 }

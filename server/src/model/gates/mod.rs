@@ -25,7 +25,7 @@ pub struct Ledger<'a> {
     /// The id on each `ABANDON:` line.
     pub abandoned: Vec<&'a str>,
     /// Empty unless the ledger is malformed.
-    pub flaws: Vec<ParseProblem<'a>>,
+    pub problems: Vec<ParseProblem<'a>>,
     /// The lines that were meant as gates, and that the engine passes over. Those that matter to it are flaws too.
     pub unread: Vec<ParseProblem<'a>>,
     /// The first sign that a later engine wrote the file.
@@ -46,7 +46,11 @@ enum Above<'a> {
 
 impl<'a> Ledger<'a> {
     pub fn parse(text: &'a str) -> Self {
-        let (mut ledger, mut above, mut misspelt) = (Self::default(), Above::Prose(None), Vec::<MisspeltGate>::new());
+        let (mut ledger, mut above, mut misspelt) = (
+            Self::default(),
+            Above::Prose(None),
+            Vec::<MisspeltGate>::new(),
+        );
         for line in unfenced(text).filter(|line| !line.trim().is_empty()) {
             if let Some(gate) = Gate::parse(line) {
                 ledger.gates.push(gate);
@@ -59,7 +63,9 @@ impl<'a> Ledger<'a> {
                     ledger.abandon(abandon);
                     above
                 }
-                (Some(attribute), Above::Gate) if attribute.is_indented || gate::is_known(attribute.name) => {
+                (Some(attribute), Above::Gate)
+                    if attribute.is_indented || gate::is_known(attribute.name) =>
+                {
                     ledger.attach(attribute);
                     above
                 }
@@ -86,23 +92,40 @@ impl<'a> Ledger<'a> {
     }
 
     fn attach(&mut self, attribute: Attribute<'a>) {
-        self.flaws.extend((!attribute.is_indented).then(|| attribute.unindented_flaw()));
-        self.later_mark = self.later_mark.or(gate::is_from_later_engine(attribute).then_some(attribute.name));
-        self.gates.last_mut().into_iter().for_each(|gate| gate.set(attribute));
+        self.problems
+            .extend((!attribute.is_indented).then(|| attribute.unindented_flaw()));
+        self.later_mark = self
+            .later_mark
+            .or(gate::is_from_later_engine(attribute).then_some(attribute.name));
+        self.gates
+            .last_mut()
+            .into_iter()
+            .for_each(|gate| gate.set(attribute));
     }
 
     fn orphan(&mut self, attribute: Attribute<'a>, closer: Option<&'a str>) {
-        self.flaws.push(attribute.orphan_flaw("gate", closer));
-        self.gates.last_mut().into_iter().for_each(|gate| gate.may_lack_attributes = true);
+        self.problems.push(attribute.orphan_flaw("gate", closer));
+        self.gates
+            .last_mut()
+            .into_iter()
+            .for_each(|gate| gate.may_lack_attributes = true);
     }
 
     fn abandon(&mut self, line: Attribute<'a>) {
-        let (id, reason) = line.value.split_once([' ', '\t']).unwrap_or((line.value, ""));
+        let (id, reason) = line
+            .value
+            .split_once([' ', '\t'])
+            .unwrap_or((line.value, ""));
         if line.is_indented {
-            let flaw = ParseProblem::new(line.name, format!("`{ABANDON}:` is indented"), "start the line with it");
-            self.flaws.push(flaw.respell(line.line, line.line.trim_start()));
+            let flaw = ParseProblem::new(
+                line.name,
+                format!("`{ABANDON}:` is indented"),
+                "start the line with it",
+            );
+            self.problems
+                .push(flaw.respell(line.line, line.line.trim_start()));
         } else if reason.is_empty() {
-            self.flaws.push(ParseProblem::new(
+            self.problems.push(ParseProblem::new(
                 line.place(),
                 "a gate is abandoned without a reason",
                 "write the id, then why",
@@ -116,14 +139,25 @@ impl<'a> Ledger<'a> {
         let mut places: HashMap<&str, usize> = HashMap::new();
         for (place, gate) in self.gates.iter().enumerate() {
             let first = *places.entry(gate.id).or_insert(place);
-            self.flaws.extend(id_flaw(gate.id, (first < place).then(|| self.gates[first].id)));
-            self.flaws.extend(gate.flaws());
+            self.problems.extend(id_flaw(
+                gate.id,
+                (first < place).then(|| self.gates[first].id),
+            ));
+            self.problems.extend(gate.problems());
         }
-        let meant: HashMap<&str, usize> = misspelt.iter().enumerate().map(|(place, gate)| (gate.id, place)).collect();
+        let meant: HashMap<&str, usize> = misspelt
+            .iter()
+            .enumerate()
+            .map(|(place, gate)| (gate.id, place))
+            .collect();
         // The engine reads `- [ ] **G1**: held` as a gate, but one that is called `**G1**`.
-        let emphasised = self.gates.iter().filter(|gate| gate.id.starts_with(EMPHASIS));
-        let emphasised: HashMap<&str, &str> =
-            emphasised.map(|gate| (gate.id.trim_matches(EMPHASIS), gate.id)).collect();
+        let emphasised = self
+            .gates
+            .iter()
+            .filter(|gate| gate.id.starts_with(EMPHASIS));
+        let emphasised: HashMap<&str, &str> = emphasised
+            .map(|gate| (gate.id.trim_matches(EMPHASIS), gate.id))
+            .collect();
         let mut blamed = HashSet::new();
         for &id in &self.abandoned {
             match (places.get(id), meant.get(id)) {
@@ -131,15 +165,23 @@ impl<'a> Ledger<'a> {
                 (None, Some(&place)) => misspelt[place].is_relied_on = true,
                 (None, None) if emphasised.contains_key(id) => {
                     if blamed.insert(id) {
-                        self.flaws.push(emphasis_flaw(emphasised[id], id));
+                        self.problems.push(emphasis_flaw(emphasised[id], id));
                     }
                 }
                 (None, None) => {
-                    let flaw = |help| ParseProblem::new(id, format!("no gate is called `{}`", excerpt(id)), help);
-                    self.flaws.push(match id.strip_suffix(':').filter(|bare| places.contains_key(bare)) {
-                        Some(bare) => flaw("the colon counts as part of the id, so remove it").respell(id, bare),
-                        None => flaw("name a gate of this file, or remove the line"),
-                    });
+                    let flaw = |help| {
+                        ParseProblem::new(id, format!("no gate is called `{}`", excerpt(id)), help)
+                    };
+                    self.problems.push(
+                        match id
+                            .strip_suffix(':')
+                            .filter(|bare| places.contains_key(bare))
+                        {
+                            Some(bare) => flaw("the colon counts as part of the id, so remove it")
+                                .respell(id, bare),
+                            None => flaw("name a gate of this file, or remove the line"),
+                        },
+                    );
                 }
             }
         }
@@ -150,11 +192,11 @@ impl<'a> Ledger<'a> {
                 self.unread.push(gate.flaw.clone());
             }
             if gate.is_relied_on || self.gates.is_empty() {
-                self.flaws.push(gate.flaw);
+                self.problems.push(gate.flaw);
             }
         }
-        if self.gates.is_empty() && self.flaws.is_empty() {
-            self.flaws.push(ParseProblem::in_file(
+        if self.gates.is_empty() && self.problems.is_empty() {
+            self.problems.push(ParseProblem::in_file(
                 text,
                 "there are no gates",
                 "write each as `- [ ] AC-001: what must hold`",
@@ -165,7 +207,9 @@ impl<'a> Ledger<'a> {
 
 fn emphasis_flaw<'a>(written: &'a str, abandoned: &'a str) -> ParseProblem<'a> {
     let bare = excerpt(abandoned);
-    let problem = format!("the engine takes the emphasis for part of the id, so it finds no gate {bare} to abandon");
+    let problem = format!(
+        "the engine takes the emphasis for part of the id, so it finds no gate {bare} to abandon"
+    );
     ParseProblem::new(written, problem, format!("write the id bare, as `{bare}`"))
         .related(abandoned, "abandoned here")
         .respell(written, abandoned)

@@ -30,7 +30,9 @@ impl<'a> Block<'a> {
     /// Each field called `name`: the exact ones, or if there are none, the near misses.
     pub fn all(&self, name: Name) -> impl Iterator<Item = &BlockField<'a>> {
         let wants_exact = self.get(name).is_some_and(BlockField::is_exact);
-        self.fields.iter().filter(move |field| field.name == Some(name) && field.is_exact() == wants_exact)
+        self.fields
+            .iter()
+            .filter(move |field| field.name == Some(name) && field.is_exact() == wants_exact)
     }
 
     /// The field that counts for `name`: the last exact one, else the last near miss.
@@ -56,16 +58,23 @@ impl<'a> Block<'a> {
     /// it to the question above.
     pub fn indent_of_new_field(&self) -> &'a str {
         let has_exact_field = self.fields.iter().any(BlockField::is_exact);
-        &self.heading.text[..if has_exact_field { 0 } else { indent(self.heading.text) }]
+        &self.heading.text[..if has_exact_field {
+            0
+        } else {
+            indent(self.heading.text)
+        }]
     }
 
     /// Whether a new field needs a blank line before it, or else a formatter would draw it into the last option.
     pub fn ends_in_unindented_list(&self) -> bool {
-        self.fields.last().is_some_and(|field| field.has_unindented_list)
+        self.fields
+            .last()
+            .is_some_and(|field| field.has_unindented_list)
     }
 
     pub(super) fn looks_like_question(&self) -> bool {
-        has_question_prefix(self.id) || (self.get(Name::Status).is_some() && self.get(Name::Gate).is_some())
+        has_question_prefix(self.id)
+            || (self.get(Name::Status).is_some() && self.get(Name::Gate).is_some())
     }
 
     /// Cuts off the fields of a second question, if the heading between the two is gone.
@@ -75,7 +84,11 @@ impl<'a> Block<'a> {
         }
         let mut seen = Vec::new();
         for (index, field) in self.fields.iter().enumerate() {
-            let Some(name @ (Name::Status | Name::Slice | Name::Gate | Name::Question)) = field.name else { continue };
+            let Some(name @ (Name::Status | Name::Slice | Name::Gate | Name::Question)) =
+                field.name
+            else {
+                continue;
+            };
             if seen.contains(&name) {
                 self.headless_question = Some(field.first.text);
                 self.fields.truncate(index);
@@ -89,8 +102,12 @@ impl<'a> Block<'a> {
         if self.all(Name::Question).nth(1).is_some() {
             return true;
         }
-        let mut statuses = self.all(Name::Status).filter_map(|field| Some((Status::parse(field.value)?, field)));
-        let Some((first, first_field)) = statuses.next() else { return false };
+        let mut statuses = self
+            .all(Name::Status)
+            .filter_map(|field| Some((Status::parse(field.value)?, field)));
+        let Some((first, first_field)) = statuses.next() else {
+            return false;
+        };
         statuses.any(|(status, field)| {
             let is_open_beside_closed = (status == Status::Open) != (first == Status::Open);
             is_open_beside_closed || field.is_under_subheading != first_field.is_under_subheading
@@ -107,13 +124,17 @@ impl<'a> Block<'a> {
                 continue;
             }
             let (before, rest) = self.fields.split_at(index);
-            let options = before.last().filter(|above| above.name == Some(Name::Options));
+            let options = before
+                .last()
+                .filter(|above| above.name == Some(Name::Options));
             // One slip of a formatter moves several fields, and makes one finding.
             let count = match (field.spelling, options) {
-                (Spelling::Joined, _) => count_while(rest, |other| std::ptr::eq(other.first.text, field.first.text)),
-                (_, Some(options)) if options.has_unindented_list => {
-                    count_while(rest, |other| other.spelling == Spelling::NearMiss && indent(other.first.text) > 0)
-                }
+                (Spelling::Joined, _) => count_while(rest, |other| {
+                    std::ptr::eq(other.first.text, field.first.text)
+                }),
+                (_, Some(options)) if options.has_unindented_list => count_while(rest, |other| {
+                    other.spelling == Spelling::NearMiss && indent(other.first.text) > 0
+                }),
                 _ => 1,
             };
             let count = count.max(1);
@@ -129,8 +150,14 @@ fn count_while(fields: &[BlockField], holds: impl Fn(&BlockField) -> bool) -> us
 }
 
 /// One near miss for the neighbouring `fields`, if the engine needs any. `options` is given if it is right above them.
-fn respell<'a>(text: &'a str, fields: &[BlockField<'a>], options: Option<&BlockField<'a>>) -> Option<NearMiss<'a>> {
-    let needed = fields.iter().find(|field| field.name.is_some_and(Name::is_read_by_engine))?;
+fn respell<'a>(
+    text: &'a str,
+    fields: &[BlockField<'a>],
+    options: Option<&BlockField<'a>>,
+) -> Option<NearMiss<'a>> {
+    let needed = fields
+        .iter()
+        .find(|field| field.name.is_some_and(Name::is_read_by_engine))?;
     let (first, last) = (fields.first()?, fields.last()?);
     let newline = line_ending(text);
 
@@ -143,17 +170,27 @@ fn respell<'a>(text: &'a str, fields: &[BlockField<'a>], options: Option<&BlockF
         respelt += &field_line(field.name?.as_str(), field.value);
         if let Some(next) = fields.get(index + 1) {
             // Whatever lies between two fields stays: continuation lines, blank lines and prose.
-            let gap = Span::new(Span::locate(field.first.text, text).end, Span::locate(next.first.text, text).start);
-            respelt += if field.spelling == Spelling::Joined { newline } else { gap.slice(text) };
+            let gap = Span::new(
+                Span::locate(field.first.text, text).end,
+                Span::locate(next.first.text, text).start,
+            );
+            respelt += if field.spelling == Spelling::Joined {
+                newline
+            } else {
+                gap.slice(text)
+            };
         }
     }
 
     let meant = format!("the `{}` field", needed.name?.as_str());
     let miss = |cause| NearMiss::new(needed.first.text, meant, cause, respelt);
     let miss = match (first.spelling, fields.len()) {
-        (Spelling::Joined, _) => miss("other fields are joined onto its line").advise("put each field on its own line"),
+        (Spelling::Joined, _) => {
+            miss("other fields are joined onto its line").advise("put each field on its own line")
+        }
         (_, 1) => miss("it wants the plain key at the start of the line"),
-        _ => miss("it is indented into the list of options").advise("unindent the fields, after a blank line"),
+        _ => miss("it is indented into the list of options")
+            .advise("unindent the fields, after a blank line"),
     };
     Some(miss.replacing(between(text, first.first.text, last.first.text)))
 }

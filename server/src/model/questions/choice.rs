@@ -19,7 +19,10 @@ pub struct Choice {
 
 /// The choices in the value of `options`, and the `proposed` one, with the recommended one first.
 pub(super) fn choices(options: &str, proposed: Option<&str>) -> Vec<Choice> {
-    let listed: Vec<Option<Choice>> = option_items(options).iter().map(|item| Choice::parse(item)).collect();
+    let listed: Vec<Option<Choice>> = option_items(options)
+        .iter()
+        .map(|item| Choice::parse(item))
+        .collect();
     let proposed = proposed.and_then(|text| match option_number(text) {
         Some(number) if (1..=listed.len()).contains(&number) => listed[number - 1].clone(),
         _ => Choice::parse(list_item(text).unwrap_or(text)),
@@ -28,7 +31,9 @@ pub(super) fn choices(options: &str, proposed: Option<&str>) -> Vec<Choice> {
     if let Some(proposed) = proposed {
         let is_only_advice = !choices.iter().any(|choice| choice.recommended);
         let identity = proposed.identity();
-        let repeated = choices.iter().position(|choice| choice.is_repeated_by(&identity));
+        let repeated = choices
+            .iter()
+            .position(|choice| choice.is_repeated_by(&identity));
         let index = repeated.unwrap_or(choices.len());
         if repeated.is_none() {
             choices.push(proposed);
@@ -43,7 +48,11 @@ pub(super) fn choices(options: &str, proposed: Option<&str>) -> Vec<Choice> {
 
 /// The number in a proposal that only points at an option, as `option 2` does.
 fn option_number(proposed: &str) -> Option<usize> {
-    strip_prefix_any_case(proposed, "option")?.trim().trim_end_matches('.').parse().ok()
+    strip_prefix_any_case(proposed, "option")?
+        .trim()
+        .trim_end_matches('.')
+        .parse()
+        .ok()
 }
 
 /// The outermost list items under `options:`, each joined with the lines that wrap it.
@@ -73,8 +82,8 @@ impl Choice {
         let mark = text.to_ascii_lowercase().find(RECOMMENDED);
         if let Some(start) = mark {
             let before = without_dangling_marks(&text[..start]);
-            let after =
-                item[start + RECOMMENDED.len()..].trim_start_matches([' ', '*', '_', '—', '–', '-', ':', ',', '.']);
+            let after = item[start + RECOMMENDED.len()..]
+                .trim_start_matches([' ', '*', '_', '—', '–', '-', ':', ',', '.']);
             if before.is_empty() {
                 (text, rationale) = split_rationale(after);
             } else {
@@ -88,7 +97,11 @@ impl Choice {
         if is_no_answer {
             return None;
         }
-        Some(Self { text: text.into(), recommended: mark.is_some(), rationale: rationale.map(String::from) })
+        Some(Self {
+            text: text.into(),
+            recommended: mark.is_some(),
+            rationale: rationale.map(String::from),
+        })
     }
 
     /// What two spellings of one answer have in common.
@@ -98,8 +111,13 @@ impl Choice {
 
     /// Whether a proposal with this identity is this option, perhaps with a reason after it.
     fn is_repeated_by(&self, proposed: &str) -> bool {
-        let Some(rest) = proposed.strip_prefix(&self.identity()) else { return false };
-        rest.is_empty() || [RATIONALE_DASH, " – ", " ("].iter().any(|start| rest.starts_with(start))
+        let Some(rest) = proposed.strip_prefix(&self.identity()) else {
+            return false;
+        };
+        rest.is_empty()
+            || [RATIONALE_DASH, " – ", " ("]
+                .iter()
+                .any(|start| rest.starts_with(start))
     }
 }
 
@@ -109,7 +127,10 @@ fn split_rationale(item: &str) -> (&str, Option<&str>) {
         let rest = &item[start + dash.len()..];
         let first_word = rest.split([' ', '\t']).next().unwrap_or_default();
         let key = first_word.strip_suffix(':');
-        if key.is_some_and(|key| key.chars().all(|c| c.is_alphanumeric() || "_-/".contains(c))) {
+        if key.is_some_and(|key| {
+            key.chars()
+                .all(|c| c.is_alphanumeric() || "_-/".contains(c))
+        }) {
             return (&item[..start], Some(rest));
         }
     }

@@ -38,13 +38,20 @@ pub struct BlockField<'a> {
 
 impl<'a> BlockField<'a> {
     pub(super) fn parse(line: Line<'a>) -> Option<Self> {
-        let Field { lead, key, value, .. } = Field::parse(line.prose()?)?;
+        let Field {
+            lead, key, value, ..
+        } = Field::parse(line.prose()?)?;
         let name = Name::parse(key);
-        let after_key = line.text.strip_prefix(key).and_then(|rest| rest.strip_prefix(':'));
+        let after_key = line
+            .text
+            .strip_prefix(key)
+            .and_then(|rest| rest.strip_prefix(':'));
         let spelling = match (name, after_key) {
             (Some(name), Some(_)) if key.eq_ignore_ascii_case(name.as_str()) => Spelling::Exact,
             (Some(_), _) => Spelling::NearMiss,
-            (None, Some(after_key)) if lead.is_empty() && is_unknown_field(key, after_key) => Spelling::Exact,
+            (None, Some(after_key)) if lead.is_empty() && is_unknown_field(key, after_key) => {
+                Spelling::Exact
+            }
             (None, _) => return None,
         };
         Some(Self {
@@ -93,7 +100,10 @@ impl<'a> BlockField<'a> {
         }
         // An indented key is a field that slipped if the value above has no use for a second line, or if a formatter
         // has drawn it into the last option. The engine finds `answered_by` at any indent.
-        let takes_one_line = matches!(self.name, Some(Name::Status | Name::Gate | Name::AnsweredAt | Name::AnsweredBy));
+        let takes_one_line = matches!(
+            self.name,
+            Some(Name::Status | Name::Gate | Name::AnsweredAt | Name::AnsweredBy)
+        );
         if takes_one_line || self.has_unindented_list {
             return known_name(line).is_none();
         }
@@ -103,7 +113,10 @@ impl<'a> BlockField<'a> {
 
 /// `note: text` is a field, while `https://example.com` and `See this: text` are prose.
 fn is_unknown_field(key: &str, after_key: &str) -> bool {
-    let is_word = !key.is_empty() && key.chars().all(|c| c.is_alphanumeric() || matches!(c, '_' | '-'));
+    let is_word = !key.is_empty()
+        && key
+            .chars()
+            .all(|c| c.is_alphanumeric() || matches!(c, '_' | '-'));
     is_word && (after_key.is_empty() || indent(after_key) > 0)
 }
 
@@ -148,7 +161,9 @@ impl<'a> FieldReader<'a> {
 
     /// Takes `line` if it is an option at column 0.
     fn continue_options(&mut self, line: Line<'a>) -> bool {
-        let Some(index) = self.open_options else { return false };
+        let Some(index) = self.open_options else {
+            return false;
+        };
         if line.fenced || indent(line.text) > 0 {
             return false;
         }
@@ -165,7 +180,9 @@ impl<'a> FieldReader<'a> {
     }
 
     fn continue_field(&mut self, line: Line<'a>) -> bool {
-        let Some(field) = self.fields.last_mut() else { return false };
+        let Some(field) = self.fields.last_mut() else {
+            return false;
+        };
         if !self.is_open || !field.is_continued_by(line) {
             return false;
         }
@@ -174,7 +191,9 @@ impl<'a> FieldReader<'a> {
     }
 
     fn start_field(&mut self, line: Line<'a>) {
-        let Some(field) = BlockField::parse(line) else { return self.read_prose(line) };
+        let Some(field) = BlockField::parse(line) else {
+            return self.read_prose(line);
+        };
         if indent(line.text) == 0 {
             self.open_options = None;
         }
@@ -183,7 +202,10 @@ impl<'a> FieldReader<'a> {
         if !self.is_open {
             return;
         }
-        let field = BlockField { is_under_subheading: self.is_under_subheading, ..field };
+        let field = BlockField {
+            is_under_subheading: self.is_under_subheading,
+            ..field
+        };
         if field.name == Some(Name::Options) {
             self.open_options = Some(self.fields.len());
         }
@@ -201,8 +223,14 @@ impl<'a> FieldReader<'a> {
         }
         if let Some(field) = self.fields.last_mut() {
             // An answer is never wrapped in this way: the prose under it would be replaced along with it.
-            let may_wrap = matches!(field.name, Some(Name::Question | Name::Proposed)) || field.has_unindented_list;
-            if may_wrap && self.is_open && !self.follows_blank && !is_heading && is_running_text(line) {
+            let may_wrap = matches!(field.name, Some(Name::Question | Name::Proposed))
+                || field.has_unindented_list;
+            if may_wrap
+                && self.is_open
+                && !self.follows_blank
+                && !is_heading
+                && is_running_text(line)
+            {
                 return field.extend_to(self.text, line);
             }
         }
@@ -213,7 +241,8 @@ impl<'a> FieldReader<'a> {
 
 /// Whether `line` is `- answer:` or the like, and not an option such as `- Gate: the north one`.
 fn is_spelt_as_field(line: Line) -> bool {
-    BlockField::parse(line).is_some_and(|field| field.name.is_some_and(|name| name.as_str() == field.key))
+    BlockField::parse(line)
+        .is_some_and(|field| field.name.is_some_and(|name| name.as_str() == field.key))
 }
 
 /// Whether `line` is words, and not code, a table row, a comment or a rule.
@@ -229,16 +258,34 @@ fn is_running_text(line: Line) -> bool {
 /// Free text may hold any words, so it runs to the end of the line.
 fn split_joined(status: BlockField) -> Vec<BlockField> {
     let mut fields = Vec::new();
-    let mut field = BlockField { spelling: Spelling::Joined, ..status.clone() };
-    while !matches!(field.name, Some(Name::Question | Name::Options | Name::Proposed | Name::Answer)) {
+    let mut field = BlockField {
+        spelling: Spelling::Joined,
+        ..status.clone()
+    };
+    while !matches!(
+        field.name,
+        Some(Name::Question | Name::Options | Name::Proposed | Name::Answer)
+    ) {
         let rest = field.full_value;
-        let Some((name, start)) = find_key(rest) else { break };
+        let Some((name, start)) = find_key(rest) else {
+            break;
+        };
         let (key, after_key) = rest[start..].split_at(name.as_str().len());
         let value = rest[..start].trim_end();
-        fields.push(BlockField { value, full_value: value, ..field.clone() });
+        fields.push(BlockField {
+            value,
+            full_value: value,
+            ..field.clone()
+        });
 
         let value = after_key[1..].trim_start();
-        field = BlockField { name: Some(name), key, value, full_value: value, ..field };
+        field = BlockField {
+            name: Some(name),
+            key,
+            value,
+            full_value: value,
+            ..field
+        };
     }
     if fields.is_empty() {
         return vec![status];

@@ -26,8 +26,16 @@ impl<'a> BlockHeading<'a> {
     /// The heading on `line`, if the engine starts a section there.
     pub fn parse(line: Line<'a>) -> Option<Self> {
         let text = line.prose()?;
-        let title = if text == "##" { &text[2..] } else { section_title(text)? };
-        Some(Self { line, id: id_in_title(title), written: text })
+        let title = if text == "##" {
+            &text[2..]
+        } else {
+            section_title(text)?
+        };
+        Some(Self {
+            line,
+            id: id_in_title(title),
+            written: text,
+        })
     }
 
     /// What may have been meant as a question's heading on `line`. Only the fields under it can tell for sure.
@@ -37,7 +45,11 @@ impl<'a> BlockHeading<'a> {
         memchr::memchr(b'-', text.as_bytes())?;
         if let Some(start) = find_glued_heading(text) {
             let written = &text[start..];
-            return Some(Self { line, id: leading_id(written)?, written });
+            return Some(Self {
+                line,
+                id: leading_id(written)?,
+                written,
+            });
         }
         if indent(text) > MAX_HEADING_INDENT {
             return None;
@@ -45,7 +57,11 @@ impl<'a> BlockHeading<'a> {
         let id = leading_id(text)?;
         // In `question: q-1 again?` the id is only a value.
         let is_field = BlockField::parse(line).is_some_and(|field| field.name.is_some());
-        (!is_field).then_some(Self { line, id, written: text })
+        (!is_field).then_some(Self {
+            line,
+            id,
+            written: text,
+        })
     }
 
     /// Whether it has `#` marks and the line to itself, so that nothing but a heading can have been meant.
@@ -74,7 +90,9 @@ impl<'a> BlockHeading<'a> {
 
     /// Whether a question's fields follow. A line without `#` marks needs a real status under it to count.
     pub fn has_status_below(&self, below: &[Line<'a>]) -> bool {
-        let Some(status) = self.field_below(below, Name::Status) else { return false };
+        let Some(status) = self.field_below(below, Name::Status) else {
+            return false;
+        };
         let first_word = status.value.split(' ').next().unwrap_or_default();
         self.has_marks() || Status::parse(first_word).is_some()
     }
@@ -91,7 +109,11 @@ impl<'a> BlockHeading<'a> {
         if !is_glued && ends_id && strip_prefix_any_case(self.written, "## q-").is_some() {
             return None;
         }
-        let line_break = if is_glued { line_ending(text).repeat(2) } else { String::new() };
+        let line_break = if is_glued {
+            line_ending(text).repeat(2)
+        } else {
+            String::new()
+        };
         let respelt = format!("{line_break}## {}{}", self.id, remark(before, after));
         let cause = "it wants a line of `##`, one space and the bare id";
         let miss = NearMiss::new(self.written, "a question", cause, respelt);
@@ -116,12 +138,19 @@ fn find_glued_heading(text: &str) -> Option<usize> {
 fn remark(before: &str, after: &str) -> String {
     let opener = &before[before.trim_end_matches(MARKUP).len()..];
     let unclosed = after.replacen(opener, "", 1);
-    let remark = unclosed.trim_start_matches([']', ')', '"', '\'', ',', ';', '.']).trim_end();
-    if remark.is_empty() || remark.starts_with([' ', ':']) { remark.into() } else { format!(" {remark}") }
+    let remark = unclosed
+        .trim_start_matches([']', ')', '"', '\'', ',', ';', '.'])
+        .trim_end();
+    if remark.is_empty() || remark.starts_with([' ', ':']) {
+        remark.into()
+    } else {
+        format!(" {remark}")
+    }
 }
 
 /// Whether `line` is the `---` or `===` that makes a heading of the line above.
 fn is_underline(line: &str) -> bool {
     let marks = line.trim();
-    marks.len() >= 2 && (marks.bytes().all(|byte| byte == b'-') || marks.bytes().all(|byte| byte == b'='))
+    marks.len() >= 2
+        && (marks.bytes().all(|byte| byte == b'-') || marks.bytes().all(|byte| byte == b'='))
 }

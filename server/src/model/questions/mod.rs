@@ -58,10 +58,14 @@ impl<'a> Questions<'a> {
         }
         for block in blocks {
             if !block.id.is_empty() {
-                questions.entry(block.id, block.looks_like_question()).add_block(block);
+                questions
+                    .entry(block.id, block.looks_like_question())
+                    .add_block(block);
             } else if let Some(status) = block.get(Name::Status)
                 && Status::parse(status.value).is_some()
-                && block.get(Name::Gate).is_some_and(|gate| Gate::parse(gate.value).is_some())
+                && block
+                    .get(Name::Gate)
+                    .is_some_and(|gate| Gate::parse(gate.value).is_some())
             {
                 questions.without_heading.push(status.first.text.trim());
             }
@@ -72,7 +76,11 @@ impl<'a> Questions<'a> {
     /// The question called `id`, which is added if it is new. Rows without an id are each a question of their own.
     fn entry(&mut self, id: &'a str, is_certain: bool) -> &mut Question<'a> {
         let next = self.candidates.len();
-        let index = if id.is_empty() { next } else { *self.by_id.entry(id).or_insert(next) };
+        let index = if id.is_empty() {
+            next
+        } else {
+            *self.by_id.entry(id).or_insert(next)
+        };
         if index == next {
             self.candidates.push((Question::new(id), false));
         }
@@ -82,27 +90,34 @@ impl<'a> Questions<'a> {
     }
 
     /// The questions. It takes `state`, because a pause makes a question of any block that it names.
-    pub fn roster(&'a self, state: Option<&'a State<'a>>) -> Roster<'a> {
-        Roster { questions: Some(self), state }
+    pub fn question_list(&'a self, state: Option<&'a State<'a>>) -> QuestionList<'a> {
+        QuestionList {
+            questions: Some(self),
+            state,
+        }
     }
 }
 
 /// The questions of one workspace.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Roster<'a> {
+pub struct QuestionList<'a> {
     questions: Option<&'a Questions<'a>>,
     state: Option<&'a State<'a>>,
 }
 
-impl<'a> Roster<'a> {
+impl<'a> QuestionList<'a> {
     /// How many rows the engine would miss or misread.
     pub fn unread_row_count(self) -> usize {
-        self.questions.map_or(0, |questions| questions.unread_rows.len())
+        self.questions
+            .map_or(0, |questions| questions.unread_rows.len())
     }
 
     /// Every question, those with a row first.
     pub fn iter(self) -> impl Iterator<Item = &'a Question<'a>> {
-        self.questions.into_iter().flat_map(|all| &all.candidates).filter_map(move |candidate| self.admit(candidate))
+        self.questions
+            .into_iter()
+            .flat_map(|all| &all.candidates)
+            .filter_map(move |candidate| self.admit(candidate))
     }
 
     pub fn open(self) -> impl Iterator<Item = &'a Question<'a>> {
@@ -115,8 +130,13 @@ impl<'a> Roster<'a> {
     }
 
     /// Each pause of `state` that names an open question, with that question.
-    pub fn sound_pauses<'s>(self, state: &'s State<'s>) -> impl Iterator<Item = (&'s Pause<'s>, &'a Question<'a>)> {
-        let named = state.distinct_pauses().filter_map(move |pause| Some((pause, self.get(pause.id)?)));
+    pub fn sound_pauses<'s>(
+        self,
+        state: &'s State<'s>,
+    ) -> impl Iterator<Item = (&'s Pause<'s>, &'a Question<'a>)> {
+        let named = state
+            .distinct_pauses()
+            .filter_map(move |pause| Some((pause, self.get(pause.id)?)));
         named.filter(|(_, question)| question.is_open())
     }
 
@@ -129,11 +149,20 @@ impl<'a> Roster<'a> {
     /// The first unused id for the day of the time `now`. Gaps are never filled.
     pub fn next_id(self, now: &str) -> String {
         let prefix = format!("q-{}-", now.split('T').next().unwrap_or(now));
-        let numbers = self.iter().filter_map(|question| question.id.strip_prefix(&prefix)?.parse::<u64>().ok());
-        format!("{prefix}{:03}", numbers.max().unwrap_or(0).saturating_add(1))
+        let numbers = self
+            .iter()
+            .filter_map(|question| question.id.strip_prefix(&prefix)?.parse::<u64>().ok());
+        format!(
+            "{prefix}{:03}",
+            numbers.max().unwrap_or(0).saturating_add(1)
+        )
     }
 
     fn admit(self, (question, is_certain): &'a (Question<'a>, bool)) -> Option<&'a Question<'a>> {
-        (*is_certain || self.state.is_some_and(|state| state.is_paused_on(question.id))).then_some(question)
+        (*is_certain
+            || self
+                .state
+                .is_some_and(|state| state.is_paused_on(question.id)))
+        .then_some(question)
     }
 }

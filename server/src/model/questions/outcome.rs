@@ -16,13 +16,17 @@ impl Outcome {
     pub fn new(status: Status, text: &str) -> Option<Self> {
         match one_line(text) {
             text if !text.is_empty() => Some(Self { status, text }),
-            _ if status == Status::Dropped => Some(Self { status, text: status.as_str().into() }),
+            _ if status == Status::Dropped => Some(Self {
+                status,
+                text: status.as_str().into(),
+            }),
             _ => None,
         }
     }
 
     /// Whether `question` was closed in just this way.
     pub fn is_recorded_in(&self, question: &Question) -> bool {
-        question.status() == Some(self.status) && question.text(Name::Answer).as_ref() == Some(&self.text)
+        question.status() == Some(self.status)
+            && question.text(Name::Answer).as_ref() == Some(&self.text)
     }
 }

@@ -17,7 +17,13 @@ pub struct Question<'a> {
 
 impl<'a> Question<'a> {
     pub(super) fn new(id: &'a str) -> Self {
-        Self { id, block: None, row: None, repeats: Vec::new(), status: None }
+        Self {
+            id,
+            block: None,
+            row: None,
+            repeats: Vec::new(),
+            status: None,
+        }
     }
 
     pub(super) fn add_row(&mut self, row: RegisterRow<'a>) {
@@ -63,7 +69,11 @@ impl<'a> Question<'a> {
 
     /// What the block says for `name` on the key's line, and what the row says.
     pub fn values(&self, name: Name) -> [Option<&'a str>; 2] {
-        let in_block = self.block.as_ref().and_then(|block| block.get(name)).map(|field| field.value);
+        let in_block = self
+            .block
+            .as_ref()
+            .and_then(|block| block.get(name))
+            .map(|field| field.value);
         [in_block, self.row.as_ref().and_then(|row| row.get(name))]
     }
 
@@ -84,7 +94,9 @@ impl<'a> Question<'a> {
     /// The stronger of the block's gate and the row's, since the engine counts each by itself.
     pub fn gate(&self) -> Option<Gate> {
         let [in_block, in_row] = self.values(Name::Gate);
-        in_block.and_then(Gate::parse).max(in_row.and_then(Gate::parse))
+        in_block
+            .and_then(Gate::parse)
+            .max(in_row.and_then(Gate::parse))
     }
 
     /// Whether the question keeps its workspace in its phase, from `clarify` on.
@@ -94,13 +106,17 @@ impl<'a> Question<'a> {
 
     /// The place at which this question and another have run into one, if they have.
     pub fn merged_at(&self) -> Option<&'a str> {
-        let in_block = self.block.as_ref().and_then(|block| block.headless_question.or(block.merged_at));
+        let in_block = self
+            .block
+            .as_ref()
+            .and_then(|block| block.headless_question.or(block.merged_at));
         in_block.or_else(|| self.row.as_ref()?.glued_row())
     }
 
     /// The value of `name` on one line: the block's, else the row's. None if it is blank.
     pub fn text(&self, name: Name) -> Option<String> {
-        self.block_text(name).or_else(|| self.row.as_ref()?.text(name))
+        self.block_text(name)
+            .or_else(|| self.row.as_ref()?.text(name))
     }
 
     fn block_text(&self, name: Name) -> Option<String> {
@@ -119,7 +135,11 @@ impl<'a> Question<'a> {
             return Vec::new();
         }
         let in_row = self.row.as_ref().and_then(|row| row.text(Name::Answer));
-        let mut answers: Vec<String> = self.block_text(Name::Answer).into_iter().chain(in_row).collect();
+        let mut answers: Vec<String> = self
+            .block_text(Name::Answer)
+            .into_iter()
+            .chain(in_row)
+            .collect();
         answers.retain(|answer| !is_placeholder(answer));
         answers.dedup();
         answers
@@ -127,7 +147,13 @@ impl<'a> Question<'a> {
 
     /// The listed options and the proposal, the recommended one first.
     pub fn choices(&self) -> Vec<Choice> {
-        let options = self.block.as_ref().and_then(|block| block.get(Name::Options));
-        choices(options.map_or("", |field| field.full_value), self.text(Name::Proposed).as_deref())
+        let options = self
+            .block
+            .as_ref()
+            .and_then(|block| block.get(Name::Options));
+        choices(
+            options.map_or("", |field| field.full_value),
+            self.text(Name::Proposed).as_deref(),
+        )
     }
 }

@@ -26,13 +26,20 @@ impl Columns {
                 known.push((name, index));
             }
         }
-        let columns = Self { known: known.into(), count: header.cells().count() };
-        let is_register = columns.index(Name::Status).is_some() && columns.index(Name::Gate).is_some();
+        let columns = Self {
+            known: known.into(),
+            count: header.cells().count(),
+        };
+        let is_register =
+            columns.index(Name::Status).is_some() && columns.index(Name::Gate).is_some();
         is_register.then_some(columns)
     }
 
     pub fn index(&self, name: Name) -> Option<usize> {
-        self.known.iter().find(|(known, _)| *known == name).map(|&(_, index)| index)
+        self.known
+            .iter()
+            .find(|(known, _)| *known == name)
+            .map(|&(_, index)| index)
     }
 }
 
@@ -50,7 +57,8 @@ pub struct RegisterRow<'a> {
 impl<'a> RegisterRow<'a> {
     pub(super) fn new(row: Row<'a>, columns: &Columns) -> Self {
         let cells: Vec<&str> = row.cells().collect();
-        let has_id_column = columns.index(Name::Status) != Some(0) && columns.index(Name::Gate) != Some(0);
+        let has_id_column =
+            columns.index(Name::Status) != Some(0) && columns.index(Name::Gate) != Some(0);
         let id = match cells.first() {
             Some(cell) if has_id_column => {
                 let written = unwrap_markup(cell.trim());
@@ -58,7 +66,12 @@ impl<'a> RegisterRow<'a> {
             }
             _ => &row.text[..0],
         };
-        Self { row, id, cells, columns: columns.clone() }
+        Self {
+            row,
+            id,
+            cells,
+            columns: columns.clone(),
+        }
     }
 
     /// The index of the column called `name`, which a short row may not reach.
@@ -79,26 +92,32 @@ impl<'a> RegisterRow<'a> {
 
     /// Whether a stray `|` may have pushed other text into the `Answer` cell.
     pub fn has_unclear_answer(&self) -> bool {
-        self.cells.len() > self.columns.count && self.get(Name::Answer).is_some_and(|cell| !cell.is_empty())
+        self.cells.len() > self.columns.count
+            && self.get(Name::Answer).is_some_and(|cell| !cell.is_empty())
     }
 
     /// The id of a second row that an append has put on this row's line.
     pub fn glued_row(&self) -> Option<&'a str> {
         let surplus = self.cells.get(self.columns.count..)?;
-        let start = surplus.iter().position(|cell| has_question_prefix(cell.trim()))?;
+        let start = surplus
+            .iter()
+            .position(|cell| has_question_prefix(cell.trim()))?;
         let status = surplus.get(start + self.column(Name::Status)?)?;
         Status::parse(status.trim()).map(|_| surplus[start].trim())
     }
 
     /// Whether the row has a real status and gate, which shows it to be a question even away from its table.
     pub(super) fn has_status_and_gate(&self) -> bool {
-        self.get(Name::Status).and_then(Status::parse).is_some() && self.get(Name::Gate).and_then(Gate::parse).is_some()
+        self.get(Name::Status).and_then(Status::parse).is_some()
+            && self.get(Name::Gate).and_then(Gate::parse).is_some()
     }
 
     /// Whether the row only fills an empty table.
     pub(super) fn is_placeholder(&self) -> bool {
         let is_unset = |name| self.get(name).is_none_or(says_nothing);
-        (says_nothing(self.id) || self.id.contains(' ')) && is_unset(Name::Status) && is_unset(Name::Gate)
+        (says_nothing(self.id) || self.id.contains(' '))
+            && is_unset(Name::Status)
+            && is_unset(Name::Gate)
     }
 }
 

@@ -11,9 +11,15 @@ use crate::text::between;
 
 /// Every block in `lines`, which are those of `text`. What precedes the first heading is a block with an empty id.
 pub(super) fn find_blocks<'a>(text: &'a str, lines: &[Line<'a>]) -> Vec<Block<'a>> {
-    let Some(&first_line) = lines.first() else { return Vec::new() };
+    let Some(&first_line) = lines.first() else {
+        return Vec::new();
+    };
     let mut blocks = Vec::new();
-    let preamble = BlockHeading { line: first_line, id: &first_line.text[..0], written: first_line.text };
+    let preamble = BlockHeading {
+        line: first_line,
+        id: &first_line.text[..0],
+        written: first_line.text,
+    };
     let mut open = OpenBlock::new(text, preamble, None);
     // The id of the question that the engine takes these lines for, once that question has a status.
     let mut engine_question = None;
@@ -93,7 +99,8 @@ impl<'a> OpenBlock<'a> {
 
     /// Whether this block has a `## ` heading, a status, and the id or gate that makes a question of it.
     fn is_question_to_engine(&self) -> bool {
-        let is_question = self.has_status && (self.has_gate || has_question_prefix(self.heading.id));
+        let is_question =
+            self.has_status && (self.has_gate || has_question_prefix(self.heading.id));
         is_question && BlockHeading::parse(self.heading.line).is_some()
     }
 
@@ -103,9 +110,14 @@ impl<'a> OpenBlock<'a> {
             return false;
         }
         let last_field = self.reader.fields.last();
-        let is_in_a_value = indent(heading.line.text) > 1 && last_field.is_some_and(|field| field.is_block_scalar());
+        let is_in_a_value = indent(heading.line.text) > 1
+            && last_field.is_some_and(|field| field.is_block_scalar());
         let status = heading.field_below(below, Name::Status);
-        if is_in_a_value && status.as_ref().is_some_and(|status| indent(status.first.text) > 0) {
+        if is_in_a_value
+            && status
+                .as_ref()
+                .is_some_and(|status| indent(status.first.text) > 0)
+        {
             return false;
         }
         if self.has_status || !has_question_prefix(self.heading.id) {
@@ -113,7 +125,8 @@ impl<'a> OpenBlock<'a> {
         }
         // This question has no status yet, so the one below may be its own. If that is open and has no gate beside
         // it, the engine pairs it with this question's gate, and a split would hide that it blocks.
-        let is_open = status.is_some_and(|status| Status::parse(status.value) == Some(Status::Open));
+        let is_open =
+            status.is_some_and(|status| Status::parse(status.value) == Some(Status::Open));
         heading.has_marks() && (!is_open || heading.field_below(below, Name::Gate).is_some())
     }
 
@@ -125,7 +138,10 @@ impl<'a> OpenBlock<'a> {
             heading: self.heading.line,
             id: self.heading.id,
             extent: between(self.text, self.heading.line.text, self.last_line),
-            near_miss: self.heading.near_miss(self.text, self.line_below_heading.as_ref()).map(Box::new),
+            near_miss: self
+                .heading
+                .near_miss(self.text, self.line_below_heading.as_ref())
+                .map(Box::new),
             fields: self.reader.fields,
             merged_at: merged_into.map(|_| self.heading.written),
             merged_into,

@@ -29,7 +29,12 @@ pub(super) fn find_registers<'a>(text: &'a str, lines: &[Line<'a>]) -> Registers
 
 impl<'a> Registers<'a> {
     fn read_tables(&mut self, text: &'a str, lines: &[Line<'a>]) {
-        let row_at = |number: usize| lines.get(number).and_then(Line::prose).and_then(Row::parse_lenient);
+        let row_at = |number: usize| {
+            lines
+                .get(number)
+                .and_then(Line::prose)
+                .and_then(Row::parse_lenient)
+        };
         let mut table: Option<Columns> = None;
         let mut last_register: Option<(Row, Columns)> = None;
         let mut previous_row: Option<usize> = None;
@@ -70,8 +75,10 @@ impl<'a> Registers<'a> {
             let Some(columns) = &table else { continue };
             if let Some([first, .., last] | [first @ last]) = blank_lines {
                 let cause = "a blank line ends a table";
-                let miss = NearMiss::new(row.text, "a row of the table above", cause, String::new());
-                self.near_misses.push(miss.replacing(between(text, first.whole, last.whole)));
+                let miss =
+                    NearMiss::new(row.text, "a row of the table above", cause, String::new());
+                self.near_misses
+                    .push(miss.replacing(between(text, first.whole, last.whole)));
             }
             self.read_row(row, columns);
         }
@@ -89,7 +96,13 @@ impl<'a> Registers<'a> {
     }
 
     /// Takes `row`, which follows no other, if it fits the register under `header`. An append leaves such a row.
-    fn read_cut_off_row(&mut self, text: &'a str, row: Row<'a>, header: Row, columns: &Columns) -> bool {
+    fn read_cut_off_row(
+        &mut self,
+        text: &'a str,
+        row: Row<'a>,
+        header: Row,
+        columns: &Columns,
+    ) -> bool {
         if !RegisterRow::new(row, columns).has_status_and_gate() {
             return false;
         }
@@ -97,8 +110,16 @@ impl<'a> Registers<'a> {
         let header = &header.text[..header.text.floor_char_boundary(MAX_REPEATED_HEADER_BYTES)];
         let delimiter = "| --- ".repeat(columns.count.min(header.len()));
         let respelt = format!("{newline}{header}{newline}{delimiter}|{newline}");
-        let miss = NearMiss::new(row.text, "a question", "other text cuts it off from its table", respelt);
-        self.near_misses.push(miss.replacing(&row.text[..0]).advise("repeat the table's header above it"));
+        let miss = NearMiss::new(
+            row.text,
+            "a question",
+            "other text cuts it off from its table",
+            respelt,
+        );
+        self.near_misses.push(
+            miss.replacing(&row.text[..0])
+                .advise("repeat the table's header above it"),
+        );
         self.read_row(row, columns);
         true
     }
@@ -111,9 +132,15 @@ impl<'a> Registers<'a> {
                 continue;
             }
             let run: Vec<Row> = run.iter().filter_map(row_on).collect();
-            let Some(start) = run[1..].iter().position(Row::is_delimiter) else { continue };
-            let table @ [header, _, .., last] = &run[start..] else { continue };
-            let Some(columns) = Columns::parse(*header) else { continue };
+            let Some(start) = run[1..].iter().position(Row::is_delimiter) else {
+                continue;
+            };
+            let table @ [header, _, .., last] = &run[start..] else {
+                continue;
+            };
+            let Some(columns) = Columns::parse(*header) else {
+                continue;
+            };
             for row in &table[2..] {
                 let question = RegisterRow::new(*row, &columns);
                 if !question.is_placeholder() {
@@ -122,8 +149,14 @@ impl<'a> Registers<'a> {
             }
             let respelt: Vec<String> = table.iter().map(Row::with_border).collect();
             let cause = "each row must start and end with `|`";
-            let miss = NearMiss::new(header.text, "a table", cause, respelt.join(line_ending(text)));
-            self.near_misses.push(miss.replacing(between(text, header.text, last.text)));
+            let miss = NearMiss::new(
+                header.text,
+                "a table",
+                cause,
+                respelt.join(line_ending(text)),
+            );
+            self.near_misses
+                .push(miss.replacing(between(text, header.text, last.text)));
         }
     }
 }
@@ -134,7 +167,10 @@ fn misspelt_header<'a>(header: Row<'a>, columns: &Columns) -> Option<NearMiss<'a
         let plain = cell.trim_matches(|c: char| !c.is_alphanumeric());
         if plain != cell {
             let meant = format!("the `{}` column", name.as_str());
-            return Some(NearMiss::new(header.text, meant, "it wants the plain word", plain.into()).replacing(cell));
+            return Some(
+                NearMiss::new(header.text, meant, "it wants the plain word", plain.into())
+                    .replacing(cell),
+            );
         }
     }
     unclosed(header)
@@ -144,12 +180,19 @@ fn unclosed(row: Row<'_>) -> Option<NearMiss<'_>> {
     if row.text.ends_with('|') {
         return None;
     }
-    Some(NearMiss::new(row.text, "a table row", "it has no closing `|`", row.with_border()))
+    Some(NearMiss::new(
+        row.text,
+        "a table row",
+        "it has no closing `|`",
+        row.with_border(),
+    ))
 }
 
 /// The engine cuts a row at `\|` too, and then looks for the status and the gate in the wrong cells.
 fn escaped_pipe<'a>(question: &RegisterRow<'a>) -> Option<NearMiss<'a>> {
-    let last_needed = question.column(Name::Status).max(question.column(Name::Gate))?;
+    let last_needed = question
+        .column(Name::Status)
+        .max(question.column(Name::Gate))?;
     let row = question.row.text;
     let before = &row[..Span::locate(question.cells.get(last_needed)?, row).start];
     if !before.contains("\\|") {
@@ -165,5 +208,10 @@ fn decorated_id<'a>(question: &RegisterRow<'a>) -> Option<NearMiss<'a>> {
     if question.id.is_empty() || unwrap_markup(cell) == question.id {
         return None;
     }
-    Some(NearMiss::new(cell, "a question's id", "there is other text around it", question.id.into()))
+    Some(NearMiss::new(
+        cell,
+        "a question's id",
+        "there is other text around it",
+        question.id.into(),
+    ))
 }

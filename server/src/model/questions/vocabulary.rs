@@ -45,7 +45,9 @@ impl Name {
         if !written.starts_with(|c: char| c.is_ascii_alphabetic()) {
             return None;
         }
-        Self::ALL.into_iter().find(|name| letters(name.as_str()).eq(letters(written)))
+        Self::ALL
+            .into_iter()
+            .find(|name| letters(name.as_str()).eq(letters(written)))
     }
 
     /// The field whose key is exactly `key`.
@@ -75,7 +77,9 @@ impl Name {
         match self {
             Self::Status => "`open`, or for good `answered` or `dropped`.",
             Self::Slice => "The slice that the question concerns, or `spec` or `plan`.",
-            Self::Gate => "How much the question holds up: all but `advisory` keep the workspace in its phase.",
+            Self::Gate => {
+                "How much the question holds up: all but `advisory` keep the workspace in its phase."
+            }
             Self::Question => "What is asked, in one sentence.",
             Self::Options => "The possible answers, as indented and numbered lines.",
             Self::Proposed => "The answer that the agent suggests.",
@@ -91,7 +95,10 @@ impl Name {
 
     /// Whether the engine reads or writes this field. The others are for the agent alone.
     pub const fn is_read_by_engine(self) -> bool {
-        matches!(self, Self::Status | Self::Gate | Self::AnsweredAt | Self::Answer)
+        matches!(
+            self,
+            Self::Status | Self::Gate | Self::AnsweredAt | Self::Answer
+        )
     }
 }
 
@@ -107,7 +114,9 @@ impl Status {
     pub const ALL: [Self; 3] = [Self::Open, Self::Answered, Self::Dropped];
 
     pub fn parse(value: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|status| status.as_str().eq_ignore_ascii_case(value))
+        Self::ALL
+            .into_iter()
+            .find(|status| status.as_str().eq_ignore_ascii_case(value))
     }
 
     pub const fn as_str(self) -> &'static str {
@@ -129,10 +138,17 @@ pub enum Gate {
 }
 
 impl Gate {
-    pub const ALL: [Self; 4] = [Self::Advisory, Self::Validating, Self::Blocking, Self::Escalating];
+    pub const ALL: [Self; 4] = [
+        Self::Advisory,
+        Self::Validating,
+        Self::Blocking,
+        Self::Escalating,
+    ];
 
     pub fn parse(value: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|gate| gate.as_str().eq_ignore_ascii_case(value))
+        Self::ALL
+            .into_iter()
+            .find(|gate| gate.as_str().eq_ignore_ascii_case(value))
     }
 
     pub const fn as_str(self) -> &'static str {

@@ -23,13 +23,19 @@ struct Section<'a> {
 }
 
 fn is_engine_heading(line: &str) -> bool {
-    let Some(rest) = line.trim().strip_prefix("##") else { return false };
-    rest.starts_with(|c: char| c.is_ascii_whitespace()) && rest.trim_ascii_start().eq_ignore_ascii_case(TITLE)
+    let Some(rest) = line.trim().strip_prefix("##") else {
+        return false;
+    };
+    rest.starts_with(|c: char| c.is_ascii_whitespace())
+        && rest.trim_ascii_start().eq_ignore_ascii_case(TITLE)
 }
 
 /// Each id that the engine finds under the first `## Acceptance criteria`, with repeats.
 pub(super) fn read(text: &str) -> Vec<&str> {
-    let section = text.split_inclusive('\n').skip_while(|line| !is_engine_heading(line)).skip(1);
+    let section = text
+        .split_inclusive('\n')
+        .skip_while(|line| !is_engine_heading(line))
+        .skip(1);
     let mut criteria = Vec::new();
     for line in section.take_while(|line| section_title(line).is_none()) {
         let is_in_word = |at: usize| line.as_bytes().get(at).is_some_and(is_word_byte);
@@ -73,13 +79,23 @@ pub(super) fn unread<'a>(text: &'a str, read: &[&'a str]) -> (Vec<ParseProblem<'
         }
         if !in_engine_section && let Some(heading) = Heading::parse_lenient(strip_bom(line)) {
             if is_meant_as_title(heading.title) {
-                sections.push(Section { line, heading, follows_engine_section, unread: Vec::new() });
+                sections.push(Section {
+                    line,
+                    heading,
+                    follows_engine_section,
+                    unread: Vec::new(),
+                });
                 in_last_section = true;
-            } else if sections.last().is_some_and(|section| heading.level <= section.heading.level.max(2)) {
+            } else if sections
+                .last()
+                .is_some_and(|section| heading.level <= section.heading.level.max(2))
+            {
                 in_last_section = false;
             }
         }
-        let Some((written, number)) = leading_id(line) else { continue };
+        let Some((written, number)) = leading_id(line) else {
+            continue;
+        };
         let id = format!("AC-{number}");
         if read.contains(&*id) {
             continue;
@@ -87,7 +103,11 @@ pub(super) fn unread<'a>(text: &'a str, read: &[&'a str]) -> (Vec<ParseProblem<'
         if in_engine_section {
             misspelt_ids.extend(Id::at_start(&id).map(|(id, _)| id));
             let cause = "its id has an underscore next to it, or a dash that is no plain hyphen";
-            problems.push(NearMiss::new(line, "a criterion", cause, id).replacing(written).into());
+            problems.push(
+                NearMiss::new(line, "a criterion", cause, id)
+                    .replacing(written)
+                    .into(),
+            );
         } else if in_last_section && let Some(section) = sections.last_mut() {
             section.unread.push(written);
         }
@@ -105,20 +125,38 @@ pub(super) fn unread<'a>(text: &'a str, read: &[&'a str]) -> (Vec<ParseProblem<'
 fn is_meant_as_title(title: &str) -> bool {
     let title = title.to_lowercase();
     let words = words(&title);
-    let is_history = ["retired", "removed", "dropped", "deferred", "superseded", "rejected", "old", "future"];
-    let has_title = words.windows(2).any(|pair| pair[0] == "acceptance" && pair[1].starts_with("criteri"));
+    let is_history = [
+        "retired",
+        "removed",
+        "dropped",
+        "deferred",
+        "superseded",
+        "rejected",
+        "old",
+        "future",
+    ];
+    let has_title = words
+        .windows(2)
+        .any(|pair| pair[0] == "acceptance" && pair[1].starts_with("criteri"));
     has_title && !words.iter().any(|word| is_history.contains(word))
 }
 
 fn words(title: &str) -> Vec<&str> {
-    title.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()).collect()
+    title
+        .split(|c: char| !c.is_alphabetic())
+        .filter(|word| !word.is_empty())
+        .collect()
 }
 
 /// The criterion that `line` starts with, as it is written, and its three digits.
 fn leading_id(line: &str) -> Option<(&str, &str)> {
-    let item = list_item(line).unwrap_or(line).trim_start_matches(['#', '|', ' ', '\t', '*', '`', '[']);
+    let item = list_item(line)
+        .unwrap_or(line)
+        .trim_start_matches(['#', '|', ' ', '\t', '*', '`', '[']);
     let after_prefix = item.trim_start_matches('_').strip_prefix("AC")?;
-    let numbered = after_prefix.strip_prefix('-').or_else(|| after_prefix.strip_prefix(ODD_HYPHENS))?;
+    let numbered = after_prefix
+        .strip_prefix('-')
+        .or_else(|| after_prefix.strip_prefix(ODD_HYPHENS))?;
     let (number, after) = numbered.split_at_checked(3)?;
     let underscores = item.len() - item.trim_start_matches('_').len();
     // The fix takes the underscores away, so both ends of the emphasis must be at the id.
@@ -130,10 +168,16 @@ fn leading_id(line: &str) -> Option<(&str, &str)> {
 }
 
 fn second_section<'a>(section: &Section<'a>, first: &'a str) -> ParseProblem<'a> {
-    let problem =
-        format!("the engine reads only the first `## {TITLE}` section, so it passes over {}", listed(&section.unread));
-    let problem = ParseProblem::new(strip_bom(section.line).trim(), problem, "move these criteria into that section")
-        .related(first.trim(), "the section that it reads");
+    let problem = format!(
+        "the engine reads only the first `## {TITLE}` section, so it passes over {}",
+        listed(&section.unread)
+    );
+    let problem = ParseProblem::new(
+        strip_bom(section.line).trim(),
+        problem,
+        "move these criteria into that section",
+    )
+    .related(first.trim(), "the section that it reads");
     if !section.follows_engine_section {
         return problem;
     }
@@ -143,14 +187,19 @@ fn second_section<'a>(section: &Section<'a>, first: &'a str) -> ParseProblem<'a>
 
 fn misspelt_section<'a>(section: &Section<'a>, is_the_only_one: bool) -> ParseProblem<'a> {
     let cause = "it wants `##`, a plain space and those two words alone";
-    let mut problem = ParseProblem::near_miss(section.line, "the acceptance heading", cause, format!("## {TITLE}"));
+    let mut problem = ParseProblem::near_miss(
+        section.line,
+        "the acceptance heading",
+        cause,
+        format!("## {TITLE}"),
+    );
     problem.problem += &format!(", so it passes over {}", listed(&section.unread));
     if !is_the_only_one {
         problem.help = format!("gather all criteria under one `## {TITLE}`");
     }
     // Further words, as in `Acceptance criteria for the shed`, would be lost.
     if !is_the_only_one || words(section.heading.title).len() > 2 {
-        problem.mend = None;
+        problem.replacement = None;
     }
     problem
 }

@@ -64,13 +64,20 @@ impl<'a> Spec<'a> {
         let criteria = criteria::read(text);
         let (unread_criteria, unread_ids) = criteria::unread(text, &criteria);
         let (requirements, misspelt_deltas) = requirements(strip_bom(text));
-        Self { criteria, unread_criteria, unread_ids, requirements, misspelt_deltas }
+        Self {
+            criteria,
+            unread_criteria,
+            unread_ids,
+            requirements,
+            misspelt_deltas,
+        }
     }
 }
 
 /// Every `AC-` with three digits in `text`, even inside a longer word, with its offset.
 pub fn criterion_substrings(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    let found = memchr::memmem::find_iter(text.as_bytes(), "AC-").filter_map(|at| Some((at, text.get(at..at + 6)?)));
+    let found = memchr::memmem::find_iter(text.as_bytes(), "AC-")
+        .filter_map(|at| Some((at, text.get(at..at + 6)?)));
     found.filter(|(_, id)| super::is_digits(&id[3..]))
 }
 
@@ -85,7 +92,11 @@ fn requirements(text: &str) -> (Vec<Requirement<'_>>, Vec<ParseProblem<'_>>) {
     let mut in_comment = false;
     for line in lines(text) {
         in_comment |= !line.fenced && line.text.trim_start().starts_with("<!--");
-        let heading = if line.fenced || in_comment { None } else { SpecHeading::parse(line.text) };
+        let heading = if line.fenced || in_comment {
+            None
+        } else {
+            SpecHeading::parse(line.text)
+        };
         in_comment = in_comment && !line.text.contains("-->");
         match heading {
             None => {}
@@ -95,7 +106,11 @@ fn requirements(text: &str) -> (Vec<Requirement<'_>>, Vec<ParseProblem<'_>>) {
                 (requirement_level, scenario_level) = (None, None);
             }
             Some((level, SpecHeading::Requirement(block))) => {
-                found.push(Requirement { block, delta, scenarios: Vec::new() });
+                found.push(Requirement {
+                    block,
+                    delta,
+                    scenarios: Vec::new(),
+                });
                 (requirement_level, scenario_level) = (Some(level), None);
             }
             Some((level, SpecHeading::Scenario(block))) if requirement_level.is_some() => {
@@ -130,7 +145,11 @@ fn requirements(text: &str) -> (Vec<Requirement<'_>>, Vec<ParseProblem<'_>>) {
 impl<'a> Block<'a> {
     /// The name, or the heading if there is none to point at.
     pub fn place(&self) -> &'a str {
-        if self.name.is_empty() { self.heading.trim() } else { self.name }
+        if self.name.is_empty() {
+            self.heading.trim()
+        } else {
+            self.name
+        }
     }
 
     /// The words outside fenced code. Chinese and Japanese put no blanks around `SHALL`, so letters without case end one.
@@ -142,7 +161,11 @@ impl<'a> Block<'a> {
     /// Whether two blocks say the same, whatever their layout and ticks.
     pub fn says_the_same_as(&self, other: &Block) -> bool {
         fn content<'a>(block: &Block<'a>) -> impl Iterator<Item = &'a str> {
-            let items = block.text.lines().skip(1).map(|line| crate::markdown::list_item(line).unwrap_or(line));
+            let items = block
+                .text
+                .lines()
+                .skip(1)
+                .map(|line| crate::markdown::list_item(line).unwrap_or(line));
             items.flat_map(str::split_whitespace)
         }
         content(self).eq(content(other))

@@ -41,15 +41,30 @@ impl<'a> MisspeltHeader<'a> {
             return None;
         }
         let is_exact = title[start..].starts_with(PREFIX);
-        let id = if is_exact { format!("{PREFIX}{number}") } else { format!("{PREFIX}{number:0>3}") };
+        let id = if is_exact {
+            format!("{PREFIX}{number}")
+        } else {
+            format!("{PREFIX}{number:0>3}")
+        };
         let is_plain = heading.is_some() && title[start..].starts_with("SLICE") && !has_words(lead);
         let rest = &title[Span::locate(number, title).end..];
-        Some(Self { line, id, lead, rest, is_plain, has_fields: false })
+        Some(Self {
+            line,
+            id,
+            lead,
+            rest,
+            is_plain,
+            has_fields: false,
+        })
     }
 
     /// Takes note of a line that stands under this header.
     pub fn read_field(&mut self, line: &str) {
-        let is_key = |field: Field| ["Goal", "Satisfies"].iter().any(|key| field.key.eq_ignore_ascii_case(key));
+        let is_key = |field: Field| {
+            ["Goal", "Satisfies"]
+                .iter()
+                .any(|key| field.key.eq_ignore_ascii_case(key))
+        };
         self.has_fields |= misspelt_field(line).is_some() || Field::parse(line).is_some_and(is_key);
     }
 
@@ -67,12 +82,21 @@ impl<'a> MisspeltHeader<'a> {
         };
         let problem = ParseProblem::near_miss(self.line, "a slice", cause, self.respelt());
         // Whether the words before the id are part of the title is for the writer to say.
-        if has_words(self.lead) { ParseProblem { mend: None, ..problem } } else { problem }
+        if has_words(self.lead) {
+            ParseProblem {
+                replacement: None,
+                ..problem
+            }
+        } else {
+            problem
+        }
     }
 
     /// The header with its id first. A mark such as `✅` says something, so it moves to the end.
     fn respelt(&self) -> String {
-        let mark = self.lead.trim_end_matches(|c| MARKUP.contains(&c) || matches!(c, '[' | '('));
+        let mark = self
+            .lead
+            .trim_end_matches(|c| MARKUP.contains(&c) || matches!(c, '[' | '('));
         let mut rest = self.rest.to_owned();
         for opener in self.lead[mark.len()..].chars() {
             let closer = match opener {
@@ -92,10 +116,16 @@ impl<'a> MisspeltHeader<'a> {
 
 /// Where the word `slice` starts in `title`, and the number that follows it.
 fn find_id(title: &str) -> Option<(usize, &str)> {
-    for (start, _) in title.char_indices().take_while(|&(start, _)| start <= MAX_LEAD_BYTES) {
-        let Some(after) = strip_prefix_any_case(&title[start..], "slice") else { continue };
-        let numbered =
-            after.trim_start_matches(|c: char| c.is_whitespace() || matches!(c, '-' | '_' | '‐' | '‑' | '–'));
+    for (start, _) in title
+        .char_indices()
+        .take_while(|&(start, _)| start <= MAX_LEAD_BYTES)
+    {
+        let Some(after) = strip_prefix_any_case(&title[start..], "slice") else {
+            continue;
+        };
+        let numbered = after.trim_start_matches(|c: char| {
+            c.is_whitespace() || matches!(c, '-' | '_' | '‐' | '‑' | '–')
+        });
         // To the engine, the closing `_` of emphasis would be part of the word.
         if let Some(number) = number_at_start(numbered.split('_').next().unwrap_or(numbered)) {
             return Some((start, number));
@@ -105,7 +135,10 @@ fn find_id(title: &str) -> Option<(usize, &str)> {
 }
 
 fn has_words(lead: &str) -> bool {
-    let lead = lead.strip_prefix("[x]").or_else(|| lead.strip_prefix("[X]")).unwrap_or(lead);
+    let lead = lead
+        .strip_prefix("[x]")
+        .or_else(|| lead.strip_prefix("[X]"))
+        .unwrap_or(lead);
     lead.contains(char::is_alphabetic)
 }
 
@@ -129,7 +162,8 @@ pub(super) fn unread<'h, 'a>(
     let mut seen: HashSet<String> = known.map(number).collect();
     let examples = Examples::new(text);
     for header in headers {
-        let is_meant = (header.is_plain || header.has_fields) && !examples.hold(Span::locate(header.line, text).start);
+        let is_meant = (header.is_plain || header.has_fields)
+            && !examples.hold(Span::locate(header.line, text).start);
         if is_meant && seen.insert(number(&header.id)) {
             found.push(header);
         }

@@ -47,7 +47,7 @@ struct Reading<'a> {
 #[derive(Debug)]
 pub struct Tasks<'a> {
     /// Empty if any engine accepts the graph.
-    pub flaws: Vec<ParseProblem<'a>>,
+    pub problems: Vec<ParseProblem<'a>>,
     /// The slices that the engine passes over. Those that break the graph are among the flaws too.
     pub unread: Vec<ParseProblem<'a>>,
     pub unread_ids: Vec<Id>,
@@ -56,15 +56,24 @@ pub struct Tasks<'a> {
 impl<'a> Tasks<'a> {
     pub fn parse(text: &'a str) -> Self {
         let reading = Reading::new(text, Dialect::Later);
-        let unread = headers::unread(text, &reading.misspelt_headers, reading.slices.iter().map(|slice| slice.id));
-        let mut flaws = graph::flaws(text, &reading);
-        if !flaws.is_empty() && graph::flaws(text, &Reading::new(text, Dialect::First)).is_empty() {
-            flaws.clear();
+        let unread = headers::unread(
+            text,
+            &reading.misspelt_headers,
+            reading.slices.iter().map(|slice| slice.id),
+        );
+        let mut problems = graph::problems(text, &reading);
+        if !problems.is_empty()
+            && graph::problems(text, &Reading::new(text, Dialect::First)).is_empty()
+        {
+            problems.clear();
         }
         Self {
-            flaws: blame_headers(text, flaws, &reading.slices, &unread),
+            problems: blame_headers(text, problems, &reading.slices, &unread),
             unread: unread.iter().map(|header| header.problem()).collect(),
-            unread_ids: unread.iter().filter_map(|header| Some(Id::at_start(&header.id)?.0)).collect(),
+            unread_ids: unread
+                .iter()
+                .filter_map(|header| Some(Id::at_start(&header.id)?.0))
+                .collect(),
         }
     }
 }
@@ -74,19 +83,23 @@ impl<'a> Tasks<'a> {
 /// The engine gives the lines there to the slice above, which may then seem to depend on itself.
 fn blame_headers<'a>(
     text: &'a str,
-    flaws: Vec<ParseProblem<'a>>,
+    problems: Vec<ParseProblem<'a>>,
     slices: &[Slice<'a>],
     unread: &[&MisspeltHeader<'a>],
 ) -> Vec<ParseProblem<'a>> {
     let start = |part: &str| Span::locate(part, text).start;
     let mut is_blamed = vec![false; unread.len()];
     let mut result = Vec::new();
-    for flaw in flaws {
+    for flaw in problems {
         let at = start(flaw.at);
         let slice_above = slices[..slices.partition_point(|slice| start(slice.id) <= at)].last();
-        let header_above = unread.partition_point(|header| start(header.line) <= at).checked_sub(1);
+        let header_above = unread
+            .partition_point(|header| start(header.line) <= at)
+            .checked_sub(1);
         match header_above {
-            Some(index) if slice_above.is_some_and(|slice| start(slice.id) < start(unread[index].line)) => {
+            Some(index)
+                if slice_above.is_some_and(|slice| start(slice.id) < start(unread[index].line)) =>
+            {
                 if !is_blamed[index] {
                     is_blamed[index] = true;
                     result.push(unread[index].problem());
@@ -103,33 +116,54 @@ impl<'a> Reading<'a> {
         let mut reading = Self::default();
         let mut wants_value: Option<usize> = None;
         let mut is_under_misspelt_header = false;
-        for line in lines(text).filter(|line| !line.is_blank() && (dialect == Dialect::First || !line.fenced)) {
+        for line in lines(text)
+            .filter(|line| !line.is_blank() && (dialect == Dialect::First || !line.fenced))
+        {
             let (line, wanted) = (line.text, wants_value.take());
             reading.may_be_empty |= dialect == Dialect::Later && line == WORKFLOW_ONLY;
             is_under_misspelt_header = is_under_misspelt_header && !headers::ends_block(line);
             if let Some(id) = header_id(line) {
-                reading.slices.push(Slice { id, fields: [None, None], misspelt_field: None });
+                reading.slices.push(Slice {
+                    id,
+                    fields: [None, None],
+                    misspelt_field: None,
+                });
                 continue;
             }
             if let Some(header) = MisspeltHeader::parse(line) {
                 reading.misspelt_headers.push(header);
                 is_under_misspelt_header = true;
-            } else if is_under_misspelt_header && let Some(header) = reading.misspelt_headers.last_mut() {
+            } else if is_under_misspelt_header
+                && let Some(header) = reading.misspelt_headers.last_mut()
+            {
                 header.read_field(line);
             }
-            let Some(slice) = reading.slices.last_mut() else { continue };
+            let Some(slice) = reading.slices.last_mut() else {
+                continue;
+            };
             if let Some(key) = wanted {
                 slice.fields[key] = Some(Dependencies::parse(line, false));
             }
-            let field = (0..DEPENDENCY_KEYS.len())
-                .find_map(|key| Some((key, line.strip_prefix(DEPENDENCY_KEYS[key])?.strip_prefix(':')?)));
+            let field = (0..DEPENDENCY_KEYS.len()).find_map(|key| {
+                Some((
+                    key,
+                    line.strip_prefix(DEPENDENCY_KEYS[key])?.strip_prefix(':')?,
+                ))
+            });
             match field {
                 Some((key, _)) if slice.fields[key].is_some() => {}
-                Some((key, value)) if dialect == Dialect::First && value.trim().is_empty() => wants_value = Some(key),
-                Some((key, value)) => {
-                    slice.fields[key] = Some(Dependencies::parse(value, dialect == Dialect::Later && key == 0));
+                Some((key, value)) if dialect == Dialect::First && value.trim().is_empty() => {
+                    wants_value = Some(key)
                 }
-                None if slice.misspelt_field.is_none() => slice.misspelt_field = misspelt_field(line),
+                Some((key, value)) => {
+                    slice.fields[key] = Some(Dependencies::parse(
+                        value,
+                        dialect == Dialect::Later && key == 0,
+                    ));
+                }
+                None if slice.misspelt_field.is_none() => {
+                    slice.misspelt_field = misspelt_field(line)
+                }
                 None => {}
             }
         }
@@ -150,11 +184,17 @@ fn id_at_start(text: &str) -> Option<&str> {
 
 /// The id on a slice's header. To the engine, a no-break space is no blank.
 fn header_id(line: &str) -> Option<&str> {
-    let rest = line.strip_prefix("##").filter(|rest| rest.starts_with(|c: char| c.is_ascii_whitespace()))?;
+    let rest = line
+        .strip_prefix("##")
+        .filter(|rest| rest.starts_with(|c: char| c.is_ascii_whitespace()))?;
     id_at_start(rest.trim_ascii_start())
 }
 
 fn misspelt_field(line: &str) -> Option<(&str, Field<'_>)> {
-    let is_meant = |key: &str| strip_prefix_any_case(key, "depend").is_some_and(|rest| rest.len() <= "encies".len());
-    Field::parse(line).filter(|field| is_meant(field.key)).map(|field| (line, field))
+    let is_meant = |key: &str| {
+        strip_prefix_any_case(key, "depend").is_some_and(|rest| rest.len() <= "encies".len())
+    };
+    Field::parse(line)
+        .filter(|field| is_meant(field.key))
+        .map(|field| (line, field))
 }

@@ -27,7 +27,9 @@ impl Survivor<'_> {
             Self::CellsExcept(changed) => {
                 let new_cells = cells(new);
                 let mut old_cells = cells(old).into_iter().enumerate();
-                old_cells.all(|(index, cell)| changed.contains(&index) || new_cells.get(index) == Some(&cell))
+                old_cells.all(|(index, cell)| {
+                    changed.contains(&index) || new_cells.get(index) == Some(&cell)
+                })
             }
         }
     }
@@ -58,7 +60,11 @@ pub(super) fn find_survivors(
             continue;
         }
         if !new_lines.any(|new| survivor.is_met(line.text, new.text)) {
-            return Err(ResolveError::WouldLoseText { file, line: index + 1, text: line.text.trim().into() });
+            return Err(ResolveError::WouldLoseText {
+                file,
+                line: index + 1,
+                text: line.text.trim().into(),
+            });
         }
     }
     Ok(())

@@ -14,8 +14,15 @@ use crate::text::{Edit, Span, one_line, strip_prefix_any_case};
 type Requests<'a> = HashMap<&'a str, &'a Request>;
 
 /// Checks that `after` has all of `before` that the `closing` requests may not replace.
-pub(in crate::resolve) fn check_questions(before: &str, after: &str, closing: &[&Request]) -> Result<(), ResolveError> {
-    let requests: Requests = closing.iter().map(|request| (request.id.as_str(), *request)).collect();
+pub(in crate::resolve) fn check_questions(
+    before: &str,
+    after: &str,
+    closing: &[&Request],
+) -> Result<(), ResolveError> {
+    let requests: Requests = closing
+        .iter()
+        .map(|request| (request.id.as_str(), *request))
+        .collect();
     let lines = lines_of(before);
     let mut survivors = vec![Survivor::Whole; lines.len()];
     for (id, range) in stretches(&lines, &requests) {
@@ -37,7 +44,10 @@ fn field_value<'a>(line: &Line<'a>, name: &str) -> Option<&'a str> {
 
 fn is_key(written: &str, name: &str) -> bool {
     let is_letter = |byte: &u8| byte.is_ascii_alphabetic();
-    let letters = written.bytes().filter(is_letter).map(|byte| byte.to_ascii_lowercase());
+    let letters = written
+        .bytes()
+        .filter(is_letter)
+        .map(|byte| byte.to_ascii_lowercase());
     letters.eq(name.bytes().filter(is_letter))
 }
 
@@ -52,7 +62,9 @@ fn stretches<'a>(lines: &[Line<'a>], requests: &Requests) -> Vec<(&'a str, Range
             starts.push((id_in_title(title), number));
             (named, has_status) = (None, false);
         } else if field_value(line, "status").is_some() {
-            let is_wanted = starts.last().is_some_and(|(id, _)| requests.contains_key(id));
+            let is_wanted = starts
+                .last()
+                .is_some_and(|(id, _)| requests.contains_key(id));
             if has_status || !is_wanted {
                 starts.extend(named);
             } else if let Some((id, _)) = named {
@@ -65,8 +77,16 @@ fn stretches<'a>(lines: &[Line<'a>], requests: &Requests) -> Vec<(&'a str, Range
             named = Some((id, number));
         }
     }
-    let ends = starts.iter().skip(1).map(|&(_, start)| start).chain([lines.len()]);
-    starts.iter().zip(ends).map(|(&(id, start), end)| (id, start..end)).collect()
+    let ends = starts
+        .iter()
+        .skip(1)
+        .map(|&(_, start)| start)
+        .chain([lines.len()]);
+    starts
+        .iter()
+        .zip(ends)
+        .map(|(&(id, start), end)| (id, start..end))
+        .collect()
 }
 
 /// Whether `lines` hold neither a decision nor a second question.
@@ -76,8 +96,13 @@ fn is_one_open_question(lines: &[Line]) -> bool {
         if strip_prefix_any_case(line.prose().unwrap_or_default(), "question:").is_some() {
             questions += 1;
         }
-        let status = strip_prefix_any_case(line.prose().unwrap_or_default(), "status:").map(str::trim);
-        if status.is_some_and(|status| ["answered", "dropped"].iter().any(|word| status.eq_ignore_ascii_case(word))) {
+        let status =
+            strip_prefix_any_case(line.prose().unwrap_or_default(), "status:").map(str::trim);
+        if status.is_some_and(|status| {
+            ["answered", "dropped"]
+                .iter()
+                .any(|word| status.eq_ignore_ascii_case(word))
+        }) {
             return false;
         }
     }
@@ -93,9 +118,13 @@ fn mark_fields<'a>(lines: &[Line<'a>], request: &Request, survivors: &mut [Survi
                 let after_status = Span::locate(rest, line.text).start;
                 survivors[number] = Survivor::Ending(&line.text[after_status..]);
             }
-        } else if let Some(value) = field_value(line, "answered_at").or_else(|| field_value(line, "answered_by")) {
+        } else if let Some(value) =
+            field_value(line, "answered_at").or_else(|| field_value(line, "answered_by"))
+        {
             // In `answered_at: answer: Yes`, two lines have become one.
-            let holds_a_key = value.match_indices(':').any(|(colon, _)| value[..colon].ends_with(char::is_alphabetic));
+            let holds_a_key = value
+                .match_indices(':')
+                .any(|(colon, _)| value[..colon].ends_with(char::is_alphabetic));
             if !holds_a_key {
                 survivors[number] = Survivor::Nothing;
             }
@@ -118,7 +147,9 @@ fn end_of_answer(lines: &[Line], start: usize) -> usize {
         if line.is_blank() {
             continue;
         }
-        if indent(line.text) <= indent(lines[start].text) || field_value(line, "answered_by").is_some() {
+        if indent(line.text) <= indent(lines[start].text)
+            || field_value(line, "answered_by").is_some()
+        {
             break;
         }
         end = number + 1;
@@ -137,8 +168,13 @@ fn answer_text(value: &str, continuation: &[Line]) -> String {
 }
 
 fn as_draft(line: &str) -> Survivor<'_> {
-    let Some(field) = Field::parse(line) else { return Survivor::Whole };
-    Survivor::WholeOr(Edit::apply_all(vec![Edit::replace(Span::locate(field.key, line), DRAFT)], line))
+    let Some(field) = Field::parse(line) else {
+        return Survivor::Whole;
+    };
+    Survivor::WholeOr(Edit::apply_all(
+        vec![Edit::replace(Span::locate(field.key, line), DRAFT)],
+        line,
+    ))
 }
 
 /// Marks the rows of the open questions. An answer in a cell may go only if `after` has it as a draft.
@@ -147,7 +183,10 @@ fn mark_rows(lines: &[Line], requests: &Requests, after: &str, survivors: &mut [
     let mut drafts = HashSet::new();
     for (number, line) in new_lines.iter().enumerate() {
         if let Some(value) = field_value(line, DRAFT).filter(|_| indent(line.text) < 4) {
-            drafts.insert(answer_text(value, &new_lines[number + 1..end_of_answer(&new_lines, number)]));
+            drafts.insert(answer_text(
+                value,
+                &new_lines[number + 1..end_of_answer(&new_lines, number)],
+            ));
         }
     }
     let mut columns = [None; 3];
@@ -161,7 +200,9 @@ fn mark_rows(lines: &[Line], requests: &Requests, after: &str, survivors: &mut [
         let [status, answered_at, answer] = columns;
         let cell = |column: Option<usize>| cells.get(column?).copied();
         let id = unwrap_markup(cells.first().copied().unwrap_or_default());
-        let Some(request) = requests.get(decorated_id(id).unwrap_or(id)) else { continue };
+        let Some(request) = requests.get(decorated_id(id).unwrap_or(id)) else {
+            continue;
+        };
         if !cell(status).is_some_and(|status| status.eq_ignore_ascii_case("open")) {
             continue;
         }

@@ -13,19 +13,32 @@ use crate::workspace::Parsed;
 
 pub(super) fn check(subject: &Subject, findings: &mut Vec<Finding>) {
     let preflight = subject.present_as::<Preflight>(TEST_PLAN);
-    preflight.into_iter().for_each(|table| report(&INVALID_GATE, table.document, &table.flaws, findings));
-    let Some(ledger) = subject.present_as::<Ledger>(GATES) else { return };
-    report(&INVALID_GATE, ledger.document, &ledger.flaws, findings);
+    preflight
+        .into_iter()
+        .for_each(|table| report(&INVALID_GATE, table.document, &table.problems, findings));
+    let Some(ledger) = subject.present_as::<Ledger>(GATES) else {
+        return;
+    };
+    report(&INVALID_GATE, ledger.document, &ledger.problems, findings);
 
     let mut approvals = preflight.map(Approvals::new);
     let must_be_met = subject.has_reached(Phase::Prove);
     for gate in ledger.gates.iter().filter(|gate| gate.is_whole()) {
-        match (gate.abandoned_at, approvals.as_mut().filter(|approvals| !approvals.cover(gate))) {
+        match (
+            gate.abandoned_at,
+            approvals
+                .as_mut()
+                .filter(|approvals| !approvals.cover(gate)),
+        ) {
             (Some(line), _) => {
-                let problem = format!("the gate {} is abandoned, which blocks the workspace", excerpt(gate.id));
+                let problem = format!(
+                    "the gate {} is abandoned, which blocks the workspace",
+                    excerpt(gate.id)
+                );
                 let help = "meet it after all, or take it out of the plan with /rite-plan repair";
                 findings.push(
-                    Finding::new(&INVALID_GATE, ledger.at(line), problem, help).related(ledger.at(gate.id), "the gate"),
+                    Finding::new(&INVALID_GATE, ledger.at(line), problem, help)
+                        .related(ledger.at(gate.id), "the gate"),
                 );
             }
             (None, Some(approvals)) => findings.extend(approvals.explain(ledger, gate)),
@@ -37,25 +50,41 @@ pub(super) fn check(subject: &Subject, findings: &mut Vec<Finding>) {
 fn unmet(ledger: Parsed<Ledger>, gate: &Gate, must_be_met: bool) -> Option<Finding> {
     const RUN: &str = "let the engine run the gate; it writes the tick and the evidence";
     let id = excerpt(gate.id);
-    let at = ledger.at(if gate.is_ticked && !gate.evidence.is_empty() { gate.evidence } else { gate.id });
+    let at = ledger.at(if gate.is_ticked && !gate.evidence.is_empty() {
+        gate.evidence
+    } else {
+        gate.id
+    });
     let (problem, help) = match (gate.standing(), ledger.later_mark) {
         (Standing::Met, _) => return None,
         (Standing::Unticked | Standing::WithoutEvidence, _) if !must_be_met => return None,
         (Standing::Unticked, _) if gate.is_runnable() => (format!("the gate {id} is not met"), RUN),
-        (Standing::Unticked, _) => {
-            (format!("the gate {id} is not met"), "check it, then tick it and write its `EVIDENCE:`")
-        }
-        (Standing::WithoutEvidence, _) => {
-            (format!("the gate {id} is ticked without evidence"), "say what was seen in `EVIDENCE:`")
-        }
-        (Standing::NotRun, None) => (format!("the gate {id} is ticked, but its evidence is not from a run"), RUN),
-        (Standing::Outdated, None) => {
-            (format!("the evidence of {id} is not for its present CHECK, EXPECT and CWD"), RUN)
-        }
+        (Standing::Unticked, _) => (
+            format!("the gate {id} is not met"),
+            "check it, then tick it and write its `EVIDENCE:`",
+        ),
+        (Standing::WithoutEvidence, _) => (
+            format!("the gate {id} is ticked without evidence"),
+            "say what was seen in `EVIDENCE:`",
+        ),
+        (Standing::NotRun, None) => (
+            format!("the gate {id} is ticked, but its evidence is not from a run"),
+            RUN,
+        ),
+        (Standing::Outdated, None) => (
+            format!("the evidence of {id} is not for its present CHECK, EXPECT and CWD"),
+            RUN,
+        ),
         (Standing::NotRun | Standing::Outdated, Some(mark)) => {
-            let problem = format!("the evidence of {id} cannot be verified, since a later engine wrote this file");
+            let problem = format!(
+                "the evidence of {id} cannot be verified, since a later engine wrote this file"
+            );
             let finding = Finding::new(&UNMET_GATE, at, problem, "ask that engine");
-            return Some(finding.related(ledger.at(mark), "new to us").lowered_to(Severity::Information));
+            return Some(
+                finding
+                    .related(ledger.at(mark), "new to us")
+                    .lowered_to(Severity::Information),
+            );
         }
     };
     Some(Finding::new(&UNMET_GATE, at, problem, help))
@@ -88,8 +117,8 @@ impl<'a> Approvals<'a> {
     fn explain(&mut self, ledger: Parsed<Ledger>, gate: &Gate) -> Option<Finding> {
         let (table, at) = (self.table, ledger.at(gate.check));
         if let Some(flaw) = &table.misspelt_heading {
-            let finding =
-                Finding::from_problem(&INVALID_GATE, table.document, flaw).related(at, "so this is not approved");
+            let finding = Finding::from_problem(&INVALID_GATE, table.document, flaw)
+                .related(at, "so this is not approved");
             return (!std::mem::replace(&mut self.is_explained, true)).then_some(finding);
         }
         let problem = format!("`{}` is not approved in {TEST_PLAN}", excerpt(gate.check));

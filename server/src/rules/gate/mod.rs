@@ -38,17 +38,29 @@ const CHECKS: [(Phase, Check); 10] = [
 
 pub(super) fn check(subject: &Subject, findings: &mut Vec<Finding>) {
     let phase = subject.state.engine_phase();
-    CHECKS.iter().filter(|(from, _)| phase >= Some(*from)).for_each(|(_, check)| check(subject, findings));
+    CHECKS
+        .iter()
+        .filter(|(from, _)| phase >= Some(*from))
+        .for_each(|(_, check)| check(subject, findings));
 }
 
 fn check_task_graph(subject: &Subject, findings: &mut Vec<Finding>) {
     if let Some(tasks) = subject.present_as::<Tasks>(TASKS) {
-        report(&TASK_GRAPH, tasks.document, &tasks.flaws, findings);
+        report(&TASK_GRAPH, tasks.document, &tasks.problems, findings);
     }
 }
 
-fn report(rule: &'static Rule, document: &Arc<Document>, flaws: &[ParseProblem], findings: &mut Vec<Finding>) {
-    findings.extend(flaws.iter().map(|flaw| Finding::from_problem(rule, document, flaw)));
+fn report(
+    rule: &'static Rule,
+    document: &Arc<Document>,
+    problems: &[ParseProblem],
+    findings: &mut Vec<Finding>,
+) {
+    findings.extend(
+        problems
+            .iter()
+            .map(|flaw| Finding::from_problem(rule, document, flaw)),
+    );
 }
 
 impl<'a> Subject<'a> {
@@ -57,11 +69,15 @@ impl<'a> Subject<'a> {
         if self.requires_section(name) {
             return self.workspace.filled(name);
         }
-        self.workspace.document(name).filter(|document| !is_stub_to_engine(document.text()))
+        self.workspace
+            .document(name)
+            .filter(|document| !is_stub_to_engine(document.text()))
     }
 
     fn requires_section(&self, file: &str) -> bool {
-        SECTIONS.iter().any(|section| section.file == file && self.has_reached(section.required_from))
+        SECTIONS
+            .iter()
+            .any(|section| section.file == file && self.has_reached(section.required_from))
     }
 
     fn present_as<T: Kind<'a>>(&self, name: &str) -> Option<Parsed<'a, T>> {
@@ -70,6 +86,7 @@ impl<'a> Subject<'a> {
 
     /// Whether the sources have moved on since the work was finished, so that its digests say nothing.
     fn is_history(&self) -> bool {
-        !self.around.is_named && (self.has_reached(Phase::Done) || self.around.is_continued == Some(true))
+        !self.external.is_named
+            && (self.has_reached(Phase::Done) || self.external.is_continued == Some(true))
     }
 }

@@ -14,11 +14,20 @@ pub(super) fn check_candidate(subject: &Subject, findings: &mut Vec<Finding>) {
     if subject.is_history() {
         return;
     }
-    let candidate = &subject.around.candidate;
+    let candidate = &subject.external.candidate;
     if let Some(manifest) = subject.present_as::<Manifest>(MANIFEST) {
-        report(&INVALID_MANIFEST, manifest.document, &manifest.flaws, findings);
+        report(
+            &INVALID_MANIFEST,
+            manifest.document,
+            &manifest.problems,
+            findings,
+        );
         findings.extend(manifest.rows.iter().filter_map(|row| {
-            let problem = format!("`{}` {}", excerpt(row.path), candidate.faults.get(row.path)?);
+            let problem = format!(
+                "`{}` {}",
+                excerpt(row.path),
+                candidate.problems.get(row.path)?
+            );
             Some(Finding::new(
                 &INVALID_MANIFEST,
                 manifest.at(row.path),
@@ -27,11 +36,18 @@ pub(super) fn check_candidate(subject: &Subject, findings: &mut Vec<Finding>) {
             ))
         }));
     }
-    let required = [EVIDENCE, REVIEW, SEAL].into_iter().filter_map(|name| subject.present(name));
+    let required = [EVIDENCE, REVIEW, SEAL]
+        .into_iter()
+        .filter_map(|name| subject.present(name));
     let mut stale: Vec<Location> = Vec::new();
     for document in required.chain(subject.workspace.document(BROWSER_EVIDENCE)) {
         match CANDIDATE.find(document.text()) {
-            Ok(recorded) if candidate.digest.as_ref().is_some_and(|digest| digest != recorded) => {
+            Ok(recorded)
+                if candidate
+                    .digest
+                    .as_ref()
+                    .is_some_and(|digest| digest != recorded) =>
+            {
                 stale.push(document.at(recorded))
             }
             Ok(_) => {}
@@ -42,18 +58,47 @@ pub(super) fn check_candidate(subject: &Subject, findings: &mut Vec<Finding>) {
     stale.sort_by(|a, b| a.text().cmp(b.text()));
     for copies in stale.chunk_by(|a, b| a.text() == b.text()) {
         let problem = "the manifest's files are no longer those that this digest records";
-        let finding = Finding::new(&STALE_CANDIDATE, copies[0].clone(), problem, CANDIDATE.remedy);
-        findings.push(
-            copies[1..].iter().fold(finding, |finding, copy| finding.related(copy.clone(), "also recorded here")),
+        let finding = Finding::new(
+            &STALE_CANDIDATE,
+            copies[0].clone(),
+            problem,
+            CANDIDATE.remedy,
         );
+        findings.push(copies[1..].iter().fold(finding, |finding, copy| {
+            finding.related(copy.clone(), "also recorded here")
+        }));
     }
 }
 
 pub(super) fn check_notes(subject: &Subject, findings: &mut Vec<Finding>) {
-    let Some(notes) = subject.workspace.parsed::<Notes>(NOTES).filter(|_| !subject.is_history()) else { return };
-    report(&STALE_NOTE, notes.document, &notes.flaws, findings);
-    findings.extend(notes.notes.iter().filter_map(Note::anchor).filter_map(|(path, quote)| {
-        let problem = format!("`{}` {}", excerpt(path), subject.around.lost_quotes.get(&(path.into(), quote.into()))?);
-        Some(Finding::new(&STALE_NOTE, notes.at(quote), problem, "tie the note to the present text, or remove it"))
-    }));
+    let Some(notes) = subject
+        .workspace
+        .parsed::<Notes>(NOTES)
+        .filter(|_| !subject.is_history())
+    else {
+        return;
+    };
+    report(&STALE_NOTE, notes.document, &notes.problems, findings);
+    findings.extend(
+        notes
+            .notes
+            .iter()
+            .filter_map(Note::anchor)
+            .filter_map(|(path, quote)| {
+                let problem = format!(
+                    "`{}` {}",
+                    excerpt(path),
+                    subject
+                        .external
+                        .lost_quotes
+                        .get(&(path.into(), quote.into()))?
+                );
+                Some(Finding::new(
+                    &STALE_NOTE,
+                    notes.at(quote),
+                    problem,
+                    "tie the note to the present text, or remove it",
+                ))
+            }),
+    );
 }

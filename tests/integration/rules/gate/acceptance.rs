@@ -22,21 +22,49 @@ fn a_criterion_is_reported_in_the_spec_for_the_file_that_lacks_it() {
 
 #[test]
 fn every_mention_in_the_section_counts() {
-    let with =
-        |text: &str| replaced(&in_phase("plan"), "spec.md", "\n## Out of scope", &format!("{text}\n## Out of scope"));
-    for text in ["<!-- AC-004 -->", "```\nAC-004\n```", "# Title\n### Deeper\nAC-004", " ## Indented\nOLD-AC-004"] {
+    let with = |text: &str| {
+        replaced(
+            &in_phase("plan"),
+            "spec.md",
+            "\n## Out of scope",
+            &format!("{text}\n## Out of scope"),
+        )
+    };
+    for text in [
+        "<!-- AC-004 -->",
+        "```\nAC-004\n```",
+        "# Title\n### Deeper\nAC-004",
+        " ## Indented\nOLD-AC-004",
+    ] {
         blocks(&with(text), RULE, "AC-004 is not named in tasks.md");
     }
-    for text in ["## Later\n- AC-004: x", "AC-04, AC-0004, MAC-004, AC-004a, AC4, ac-004"] {
+    for text in [
+        "## Later\n- AC-004: x",
+        "AC-04, AC-0004, MAC-004, AC-004a, AC4, ac-004",
+    ] {
         passes(&with(text), RULE);
     }
 }
 
 #[test]
 fn only_the_exact_heading_starts_the_section() {
-    let under = |heading: &str| replaced("", "spec.md", "## Acceptance criteria", &format!("{heading}\nAC-004"));
-    assert_eq!(blockers(&under("  ##  ACCEPTANCE Criteria \r"), RULE).len(), 2);
-    for heading in ["### Acceptance criteria", "## Acceptance criteria (draft)", "## ADDED Requirements"] {
+    let under = |heading: &str| {
+        replaced(
+            "",
+            "spec.md",
+            "## Acceptance criteria",
+            &format!("{heading}\nAC-004"),
+        )
+    };
+    assert_eq!(
+        blockers(&under("  ##  ACCEPTANCE Criteria \r"), RULE).len(),
+        2
+    );
+    for heading in [
+        "### Acceptance criteria",
+        "## Acceptance criteria (draft)",
+        "## ADDED Requirements",
+    ] {
         passes(&under(heading), RULE);
     }
 }
@@ -60,6 +88,10 @@ fn a_range_or_shorthand_covers_only_what_it_spells() {
         ",
     );
     for text in ["AC-001..AC-003", "AC-001/002"] {
-        blocks(&replaced("", "tasks.md", "AC-001, AC-002", text), RULE, "does not cover AC-002");
+        blocks(
+            &replaced("", "tasks.md", "AC-001, AC-002", text),
+            RULE,
+            "does not cover AC-002",
+        );
     }
 }

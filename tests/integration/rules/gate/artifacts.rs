@@ -23,9 +23,13 @@ fn missing_artifacts_are_one_finding_without_the_sections() {
 
 #[test]
 fn a_section_that_is_not_required_yet_is_a_required_artifact() {
-    let project = Project::new(&(in_phase("define") + "//- tasks.md\n# Tasks\n//- gates.md remove"));
+    let project =
+        Project::new(&(in_phase("define") + "//- tasks.md\n# Tasks\n//- gates.md remove"));
     assert_eq!(project.faults(&[]), ["missing-artifact"]);
-    assert_eq!(Project::new(&(in_phase("frame") + "//- brief.md remove")).faults(&[]), NONE);
+    assert_eq!(
+        Project::new(&(in_phase("frame") + "//- brief.md remove")).faults(&[]),
+        NONE
+    );
 }
 
 #[test]
@@ -49,27 +53,51 @@ fn with_brief(text: &str) -> Project {
 fn a_budget_blocks_at_one_and_a_half_times_its_lines_or_bytes() {
     passes(&with_brief(&"x\n".repeat(119)), "over-budget");
     blocks(&with_brief(&"x\n".repeat(120)), "over-budget", "120 lines");
-    blocks(&with_brief(&("x\n".repeat(119) + "x")), "over-budget", "120 lines");
+    blocks(
+        &with_brief(&("x\n".repeat(119) + "x")),
+        "over-budget",
+        "120 lines",
+    );
     passes(&with_brief(&"x".repeat(47_999)), "over-budget");
-    blocks(&with_brief(&"é".repeat(24_000)), "over-budget", "48000 bytes");
+    blocks(
+        &with_brief(&"é".repeat(24_000)),
+        "over-budget",
+        "48000 bytes",
+    );
 }
 
 #[test]
 fn an_override_has_its_own_spelling_and_fence_rule() {
     let with = |start: &str| with_brief(&format!("{start}\n{}", "x\n".repeat(500)));
-    for start in ["Budget override:", "  Budget override: <=90 lines; why", "~~~\nBudget override: a\n~~~"] {
+    for start in [
+        "Budget override:",
+        "  Budget override: <=90 lines; why",
+        "~~~\nBudget override: a\n~~~",
+    ] {
         passes(&with(start), "over-budget");
     }
-    for start in ["- Budget override: a", "budget override: a", "**Budget override:** a"] {
+    for start in [
+        "- Budget override: a",
+        "budget override: a",
+        "**Budget override:** a",
+    ] {
         blocks(&with(start), "over-budget", "write `Budget override: a`");
     }
-    blocks(&with("```\nBudget override: a\n```"), "over-budget", "shorten it");
+    blocks(
+        &with("```\nBudget override: a\n```"),
+        "over-budget",
+        "shorten it",
+    );
 }
 
 #[test]
 fn only_required_files_with_a_binding_budget_block() {
     let long = "x\n".repeat(500);
-    for (phase, name) in [("build", "README.md"), ("spec", "plan.md"), ("prove", "evidence.md")] {
+    for (phase, name) in [
+        ("build", "README.md"),
+        ("spec", "plan.md"),
+        ("prove", "evidence.md"),
+    ] {
         let project = Project::new(&in_phase(phase));
         project.write(name, &long);
         passes(&project, "over-budget");
@@ -79,9 +107,22 @@ fn only_required_files_with_a_binding_budget_block() {
 #[test]
 fn the_files_may_not_pass_8_mib_together() {
     let project = Project::new("");
-    let names = ["brief", "spec", "decisions", "assumptions", "architecture", "plan", "evidence", "review", "strategy"];
+    let names = [
+        "brief",
+        "spec",
+        "decisions",
+        "assumptions",
+        "architecture",
+        "plan",
+        "evidence",
+        "review",
+        "strategy",
+    ];
     for (count, name) in (1..).zip(names) {
-        project.write(&format!("{name}.md"), format!("Budget override:\n{}", "x".repeat(1_000_000)));
+        project.write(
+            &format!("{name}.md"),
+            format!("Budget override:\n{}", "x".repeat(1_000_000)),
+        );
         if count == 8 {
             passes(&project, "over-budget");
         }
@@ -99,7 +140,12 @@ fn an_unknown_file_over_64_kib_is_stray_in_every_phase() {
     blocks(&with("test.log", 65_537), "stray-file", "test.log");
     blocks(&with("scratch.md", 65_537), "stray-file", "scratch.md");
     passes(&with("test.log", 65_536), "stray-file");
-    for name in ["history/test.log", "metrics.jsonl", "references.md", "handoff.md"] {
+    for name in [
+        "history/test.log",
+        "metrics.jsonl",
+        "references.md",
+        "handoff.md",
+    ] {
         passes(&with(name, 100_000), "stray-file");
     }
 }

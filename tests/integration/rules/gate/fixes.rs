@@ -5,29 +5,47 @@ use crate::support::client::VSCODE;
 
 #[test]
 fn each_fix_restores_the_sound_text() {
-    let rows = ["| deleted | `old.rs` | SLICE-001 | replaced |\n", "| present | `src/a.rs` | SLICE-001 | holds |\n"];
+    let rows = [
+        "| deleted | `old.rs` | SLICE-001 | replaced |\n",
+        "| present | `src/a.rs` | SLICE-001 | holds |\n",
+    ];
     let (sorted, unsorted) = (rows.concat(), [rows[1], rows[0]].concat());
-    let register =
-        "//- questions.md edit\n+\n+ | Id | Status | Gate |\n+ | - | - | - |\n+ | Q-001 | dropped | advisory |";
+    let register = "//- questions.md edit\n+\n+ | Id | Status | Gate |\n+ | - | - | - |\n+ | Q-001 | dropped | advisory |";
     let project = Project::new(&format!("//- use sealed\n{register}"));
     let mut client = project.client(VSCODE);
     for (name, sound, slip) in [
         ("tasks.md", "Dependencies: none", "Dependencies: n/a"),
-        ("tasks.md", "Dependencies: SLICE-001", "- **Dependencies:** SLICE-1"),
+        (
+            "tasks.md",
+            "Dependencies: SLICE-001",
+            "- **Dependencies:** SLICE-1",
+        ),
         ("tasks.md", "## SLICE-001 Reserve", "### SLICE-001 Reserve"),
         ("tasks.md", "AC-001, AC-002", "AC-001–002"),
         ("gates.md", "- [x] G1", "* [x] G1"),
         ("gates.md", "  EVIDENCE", "EVIDENCE"),
-        ("eng-review.md", "Readiness inputs SHA-256:", "- **Readiness inputs SHA-256:**"),
+        (
+            "eng-review.md",
+            "Readiness inputs SHA-256:",
+            "- **Readiness inputs SHA-256:**",
+        ),
         ("seal.md", "Candidate", "- Candidate"),
         (
             "touched-files.md",
             "| State | File | Slice | Reason |\n| --- |",
             "| State   | File | Slice | Reason |\n|:--|",
         ),
-        ("touched-files.md", "| present | `src/a.rs`", "| modified | src/a.rs"),
+        (
+            "touched-files.md",
+            "| present | `src/a.rs`",
+            "| modified | src/a.rs",
+        ),
         ("touched-files.md", &sorted, &unsorted),
-        ("questions.md", "| Id | Status | Gate |\n| - | - | - |\n| Q-001 |", "Id | Status | Gate\n- | - | -\nQ-001 |"),
+        (
+            "questions.md",
+            "| Id | Status | Gate |\n| - | - | - |\n| Q-001 |",
+            "Id | Status | Gate\n- | - | -\nQ-001 |",
+        ),
     ] {
         client.mends(name, sound, slip);
     }
@@ -35,11 +53,15 @@ fn each_fix_restores_the_sound_text() {
 
 #[test]
 fn no_fix_refreshes_a_digest_or_ticks_a_gate() {
-    let project = Project::new("//- use sealed\n//- ~/src/a.rs\ny\n//- plan.md\nNew.\n//- gates.md\n- [ ] G1: held");
+    let project = Project::new(
+        "//- use sealed\n//- ~/src/a.rs\ny\n//- plan.md\nNew.\n//- gates.md\n- [ ] G1: held",
+    );
     let mut client = project.client(VSCODE);
-    for (name, code) in
-        [("eng-review.md", "stale-readiness"), ("evidence.md", "stale-candidate"), ("gates.md", "unmet-gate")]
-    {
+    for (name, code) in [
+        ("eng-review.md", "stale-readiness"),
+        ("evidence.md", "stale-candidate"),
+        ("gates.md", "unmet-gate"),
+    ] {
         client.open(name);
         client.shows(name, code);
         client.apply_every_fix(name);

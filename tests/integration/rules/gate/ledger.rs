@@ -5,7 +5,10 @@ use crate::support::{Project, check};
 
 fn with_gates(phase: &str, text: &str) -> Project {
     let approval = "//- test-plan.md\n## Build-entry preflight\n| Command |\n| cargo test fines |";
-    Project::new(&format!("{}{approval}\n//- gates.md\n{text}", in_phase(phase)))
+    Project::new(&format!(
+        "{}{approval}\n//- gates.md\n{text}",
+        in_phase(phase)
+    ))
 }
 
 #[test]
@@ -42,8 +45,17 @@ fn each_malformed_line_is_reported() {
 
 #[test]
 fn a_misspelt_gate_is_prose_and_is_named_when_that_matters() {
-    for line in ["* [ ] G1: held", "- [ ] G1:held", "- [] G1: held", "1. [ ] G1: held"] {
-        blocks(&with_gates("build", line), "invalid-gate", "write `- [ ] G1: held`");
+    for line in [
+        "* [ ] G1: held",
+        "- [ ] G1:held",
+        "- [] G1: held",
+        "1. [ ] G1: held",
+    ] {
+        blocks(
+            &with_gates("build", line),
+            "invalid-gate",
+            "write `- [ ] G1: held`",
+        );
         let beside_another = format!("- [ ] G0: free\n{line}");
         passes(&with_gates("build", &beside_another), "invalid-gate");
         blocks(
@@ -52,7 +64,11 @@ fn a_misspelt_gate_is_prose_and_is_named_when_that_matters() {
             "write `- [ ] G1: held`",
         );
     }
-    blocks(&with_gates("build", "Nothing yet."), "invalid-gate", "no gates");
+    blocks(
+        &with_gates("build", "Nothing yet."),
+        "invalid-gate",
+        "no gates",
+    );
 }
 
 #[test]
@@ -63,14 +79,28 @@ fn blanks_fences_and_repeats_leave_a_gate_open() {
 
 #[test]
 fn an_id_has_at_most_64_bytes() {
-    passes(&with_gates("build", &format!("- [ ] {}: held", "é".repeat(32))), "invalid-gate");
-    blocks(&with_gates("build", &format!("- [ ] {}x: held", "é".repeat(32))), "invalid-gate", "64 bytes");
+    passes(
+        &with_gates("build", &format!("- [ ] {}: held", "é".repeat(32))),
+        "invalid-gate",
+    );
+    blocks(
+        &with_gates("build", &format!("- [ ] {}x: held", "é".repeat(32))),
+        "invalid-gate",
+        "64 bytes",
+    );
 }
 
 #[test]
 fn a_folder_stays_in_the_project() {
     let with = |cwd| with_gates("build", &format!("- [ ] G1: held\n  CWD: {cwd}"));
-    for cwd in ["/tmp", r"\\server\share", "C:/web", r"c:\web", "..", r"web\..\x"] {
+    for cwd in [
+        "/tmp",
+        r"\\server\share",
+        "C:/web",
+        r"c:\web",
+        "..",
+        r"web\..\x",
+    ] {
         blocks(&with(cwd), "invalid-gate", "out of the project");
     }
     passes(&with("web/..x"), "invalid-gate");
@@ -108,7 +138,10 @@ fn a_pattern_is_judged_as_go_does() {
 
 #[test]
 fn an_abandoned_gate_blocks_for_that_alone() {
-    let project = with_gates("prove", "- [x] G1: fines\n  CHECK: rm x\n  EXPECT: ok\nABANDON: G1 moved");
+    let project = with_gates(
+        "prove",
+        "- [x] G1: fines\n  CHECK: rm x\n  EXPECT: ok\nABANDON: G1 moved",
+    );
     blocks(&project, "invalid-gate", "is abandoned");
     passes(&project, "unmet-gate");
 }
@@ -123,7 +156,10 @@ fn a_manual_gate_is_met_by_a_tick_and_evidence_from_prove_on() {
         passes(&with_gates("build", text), "unmet-gate");
         blocks(&with_gates("prove", text), "unmet-gate", cause);
     }
-    passes(&with_gates("prove", "- [x] G1: held\n  EVIDENCE: Pending"), "unmet-gate");
+    passes(
+        &with_gates("prove", "- [x] G1: held\n  EVIDENCE: Pending"),
+        "unmet-gate",
+    );
 }
 
 /// A ticked gate with the evidence of a run, once `old` has become `new`.
@@ -140,14 +176,32 @@ fn after_a_run(phase: &str, old: &str, new: &str) -> Project {
 
 #[test]
 fn a_runnable_gate_is_met_by_the_evidence_of_its_own_definition() {
-    passes(&after_a_run("prove", "cargo test fines", "`cargo test fines`"), "unmet-gate");
+    passes(
+        &after_a_run("prove", "cargo test fines", "`cargo test fines`"),
+        "unmet-gate",
+    );
     passes(&after_a_run("build", "[x]", "[ ]"), "unmet-gate");
-    blocks(&after_a_run("prove", "[x]", "[ ]"), "unmet-gate", "is not met");
-    blocks(&after_a_run("vet", "automatic-evidence=v1; ", "I ran it; "), "unmet-gate", "not from a run");
-    for (old, new) in
-        [("result: ok", "result"), ("  EXPECT", "  CWD: .\n  EXPECT"), ("exit=0", "exit=1"), ("00Z", "00Z by Ada")]
-    {
-        blocks(&after_a_run("vet", old, new), "unmet-gate", "not for its present");
+    blocks(
+        &after_a_run("prove", "[x]", "[ ]"),
+        "unmet-gate",
+        "is not met",
+    );
+    blocks(
+        &after_a_run("vet", "automatic-evidence=v1; ", "I ran it; "),
+        "unmet-gate",
+        "not from a run",
+    );
+    for (old, new) in [
+        ("result: ok", "result"),
+        ("  EXPECT", "  CWD: .\n  EXPECT"),
+        ("exit=0", "exit=1"),
+        ("00Z", "00Z by Ada"),
+    ] {
+        blocks(
+            &after_a_run("vet", old, new),
+            "unmet-gate",
+            "not for its present",
+        );
     }
 }
 
@@ -158,8 +212,12 @@ fn evidence_of_a_later_engine_is_unverified_and_not_stale() {
         ("  EXPECT: test result: ok", "  INPUTS: src\n  EXPECT: ok"),
         ("  EVIDENCE: automatic-", "  SHA256: a\n  EVIDENCE: "),
     ] {
-        let findings = after_a_run("prove", old, new).findings(&["--gate", ".devrites/work/seed-swap/gates.md"]);
-        assert!(matches!(&findings[..], [only] if only.severity == "information"), "{findings:#?}");
+        let findings = after_a_run("prove", old, new)
+            .findings(&["--gate", ".devrites/work/seed-swap/gates.md"]);
+        assert!(
+            matches!(&findings[..], [only] if only.severity == "information"),
+            "{findings:#?}"
+        );
         assert!(findings[0].message.contains("cannot be verified"));
     }
 }

@@ -13,7 +13,9 @@ fn edited(old: &str, new: &str) -> Project {
 }
 
 fn listing(rows: &[(&str, &str)]) -> Project {
-    let rows = rows.iter().map(|(state, path)| format!("| {state} | `{path}` | 1 | why |\n"));
+    let rows = rows
+        .iter()
+        .map(|(state, path)| format!("| {state} | `{path}` | 1 | why |\n"));
     let old = "| deleted | `old.rs` | SLICE-001 | replaced |\n| present | `src/a.rs` | SLICE-001 | holds |\n";
     edited(old, &rows.collect::<String>())
 }
@@ -47,10 +49,22 @@ fn a_padded_header_is_the_only_finding() {
 fn the_frame_and_the_rows_are_strict() {
     for (old, new, cause) in [
         ("## Touched files", "## Files", "no `## Touched files`"),
-        ("## Candidate manifest", "## Candidate Manifest", "write `## Candidate manifest`"),
+        (
+            "## Candidate manifest",
+            "## Candidate Manifest",
+            "write `## Candidate manifest`",
+        ),
         ("Holds only.", "```\n## Touched files\n```", "appears twice"),
-        ("manifest\n", "manifest\nThese files:\n", "does not start with its table"),
-        ("| --- | --- | --- | --- |", "|---|---|---|---|", "byte for byte"),
+        (
+            "manifest\n",
+            "manifest\nThese files:\n",
+            "does not start with its table",
+        ),
+        (
+            "| --- | --- | --- | --- |",
+            "|---|---|---|---|",
+            "byte for byte",
+        ),
         ("replaced |\n", "replaced |\n\n", "blank line"),
         ("holds |\n", "holds |\n### Notes\n", "only rows"),
         ("| present |", "| modified |", "not a state"),
@@ -61,18 +75,35 @@ fn the_frame_and_the_rows_are_strict() {
         blocks(&edited(old, new), RULE, cause);
     }
     blocks(&listing(&[]), RULE, "0 rows");
-    passes(&edited("holds |\n", "holds |\n\n## Review trail\n- src/a.rs:1\n"), RULE);
+    passes(
+        &edited("holds |\n", "holds |\n\n## Review trail\n- src/a.rs:1\n"),
+        RULE,
+    );
 }
 
 #[test]
 fn paths_ascend_in_byte_order_and_are_unique_in_any_case() {
     passes(
-        &listing(&[("deleted", "Z"), ("deleted", "a-b"), ("deleted", "a/b"), ("deleted", "ss"), ("deleted", "ß")]),
+        &listing(&[
+            ("deleted", "Z"),
+            ("deleted", "a-b"),
+            ("deleted", "a/b"),
+            ("deleted", "ss"),
+            ("deleted", "ß"),
+        ]),
         RULE,
     );
-    blocks(&listing(&[("deleted", "a"), ("deleted", "Z")]), RULE, "must come before");
+    blocks(
+        &listing(&[("deleted", "a"), ("deleted", "Z")]),
+        RULE,
+        "must come before",
+    );
     for (first, second) in [("a", "a"), ("É", "é"), ("k", "\u{212a}")] {
-        blocks(&listing(&[("deleted", first), ("deleted", second)]), RULE, "listed twice");
+        blocks(
+            &listing(&[("deleted", first), ("deleted", second)]),
+            RULE,
+            "listed twice",
+        );
     }
 }
 
@@ -103,9 +134,15 @@ fn a_path_is_portable_and_inside_the_project() {
     for path in rejected {
         blocks(&listing(&[("deleted", path)]), RULE, "the path");
     }
-    for path in
-        [".devrites/principles.md", ".devrites/specs/shelf/spec.md", ".github/x", "com0", "console.rs", "a..b", "é 🌱"]
-    {
+    for path in [
+        ".devrites/principles.md",
+        ".devrites/specs/shelf/spec.md",
+        ".github/x",
+        "com0",
+        "console.rs",
+        "a..b",
+        "é 🌱",
+    ] {
         passes(&listing(&[("deleted", path)]), RULE);
     }
 }
@@ -124,7 +161,10 @@ fn the_rows_match_the_disk() {
     fs::hard_link(project.path("~/src/a.rs"), project.path("~/src/b.rs")).unwrap();
     blocks(&project, RULE, "hard link");
     fs::remove_file(project.path("~/src/b.rs")).unwrap();
-    fs::File::create(project.path("~/src/b.rs")).unwrap().set_len((64 << 20) + 1).unwrap();
+    fs::File::create(project.path("~/src/b.rs"))
+        .unwrap()
+        .set_len((64 << 20) + 1)
+        .unwrap();
     blocks(&project, RULE, "64 MiB");
 }
 

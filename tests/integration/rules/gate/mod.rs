@@ -17,14 +17,20 @@ use crate::support::{Project, check_with};
 #[track_caller]
 fn blockers(project: &Project, code: &str) -> Vec<String> {
     let findings = project.findings(&["--gate"]).into_iter();
-    findings.filter(|found| found.code == code && found.severity == "error").map(|found| found.message).collect()
+    findings
+        .filter(|found| found.code == code && found.severity == "error")
+        .map(|found| found.message)
+        .collect()
 }
 
 /// Asserts that the rule `code` blocks once, and that its message has `cause`.
 #[track_caller]
 fn blocks(project: &Project, code: &str, cause: &str) {
     let messages = blockers(project, code);
-    assert!(matches!(&messages[..], [only] if only.contains(cause)), "not just {cause:?}: {messages:#?}");
+    assert!(
+        matches!(&messages[..], [only] if only.contains(cause)),
+        "not just {cause:?}: {messages:#?}"
+    );
 }
 
 #[track_caller]
@@ -77,9 +83,15 @@ fn a_released_bullet_workspace_is_judged_only_under_the_gate() {
     let changes = "//- gates.md remove\n//- tasks.md\n## Slice 1: reserve\nAC-001, AC-002, AC-003";
     let project = Project::new(&format!("//- use bullets\n{changes}"));
     assert_eq!(project.faults(&[]), NONE);
-    assert_eq!(project.faults(&["--gate"]), ["stale-readiness", "missing-artifact", "task-graph"]);
+    assert_eq!(
+        project.faults(&["--gate"]),
+        ["stale-readiness", "missing-artifact", "task-graph"]
+    );
     project.replace("state.md", "- Status:", "- schema: 4\n- Status:");
-    assert_eq!(project.faults(&[]), ["stale-readiness", "missing-artifact", "task-graph"]);
+    assert_eq!(
+        project.faults(&[]),
+        ["stale-readiness", "missing-artifact", "task-graph"]
+    );
 }
 
 #[test]
@@ -106,12 +118,20 @@ None yet.";
     for (phases, added) in [
         (&["frame", "spec", "clarify", "temper"][..], &[][..]),
         (&["define", "plan"], &["task-graph", "unmapped-acceptance"]),
-        (&["vet", "build", "converge"], &["invalid-gate", "stale-readiness"]),
+        (
+            &["vet", "build", "converge"],
+            &["invalid-gate", "stale-readiness"],
+        ),
         (&["prove", "polish", "review"], &["unmet-gate"]),
-        (&["seal", "ship"], &["invalid-manifest", "missing-artifact", "stale-candidate"]),
+        (
+            &["seal", "ship"],
+            &["invalid-manifest", "missing-artifact", "stale-candidate"],
+        ),
     ] {
         expected.extend(added.iter().copied());
         expected.sort_unstable();
-        phases.iter().for_each(|phase| assert_eq!(codes(phase), expected, "{phase}"));
+        phases
+            .iter()
+            .for_each(|phase| assert_eq!(codes(phase), expected, "{phase}"));
     }
 }

@@ -27,11 +27,23 @@ const BY_C: &str = "9eb227e9a7e0828234277a795dff3083c8a32dca90fa9a9ca74c59548956
 
 /// A workspace that records `digest`, and whose inputs are each one `x` unless they are among `files`.
 fn recording(digest: &str, files: &[(&str, &str)]) -> Project {
-    let project = Project::new(&format!("//- gates.md remove\n//- eng-review.md\n{LABEL}: {digest}"));
-    for name in ["spec", "decision-coverage", "architecture", "plan", "tasks", "traceability", "test-plan"] {
+    let project = Project::new(&format!(
+        "//- gates.md remove\n//- eng-review.md\n{LABEL}: {digest}"
+    ));
+    for name in [
+        "spec",
+        "decision-coverage",
+        "architecture",
+        "plan",
+        "tasks",
+        "traceability",
+        "test-plan",
+    ] {
         project.write(&format!("{name}.md"), "x\n");
     }
-    files.iter().for_each(|(name, text)| project.write(name, text));
+    files
+        .iter()
+        .for_each(|(name, text)| project.write(name, text));
     project
 }
 
@@ -39,14 +51,29 @@ fn recording(digest: &str, files: &[(&str, &str)]) -> Project {
 fn every_known_digest_is_fresh_until_an_input_changes() {
     let crlf = TRACEABILITY.replace('\n', "\r\n");
     for (digest, files) in [
-        ("0deb6e24841ef18f628a47408e89fd315919ed89b08a952a53efe5246222b300", &[][..]),
-        ("99cfb39453d561fb0b3dabf5a62be4126cc3d735edb29e8daa810f5cb44fa633", &[("strategy.md", "")]),
-        ("795d57db1bffbf0472c344d246a73a0fdba833d713ac97ef350a34f3a973dbe9", &[("spec.md", "x\r\n")]),
+        (
+            "0deb6e24841ef18f628a47408e89fd315919ed89b08a952a53efe5246222b300",
+            &[][..],
+        ),
+        (
+            "99cfb39453d561fb0b3dabf5a62be4126cc3d735edb29e8daa810f5cb44fa633",
+            &[("strategy.md", "")],
+        ),
+        (
+            "795d57db1bffbf0472c344d246a73a0fdba833d713ac97ef350a34f3a973dbe9",
+            &[("spec.md", "x\r\n")],
+        ),
         (BY_A, &EXAMPLE),
         (BY_B, &EXAMPLE),
-        ("533c0a8a6763e9705cf6d6385ad1325c442529a73aaa0bd138f459a38fadd784", &[("traceability.md", &crlf), EXAMPLE[1]]),
+        (
+            "533c0a8a6763e9705cf6d6385ad1325c442529a73aaa0bd138f459a38fadd784",
+            &[("traceability.md", &crlf), EXAMPLE[1]],
+        ),
         (BY_C, &EXAMPLE),
-        ("ac7416cdbd7849e0f3ff44852ae5cc812c6ca401d6b3dc84935db43f390ed5a7", &EXAMPLE[..1]),
+        (
+            "ac7416cdbd7849e0f3ff44852ae5cc812c6ca401d6b3dc84935db43f390ed5a7",
+            &EXAMPLE[..1],
+        ),
     ] {
         let project = recording(digest, files);
         passes(&project, RULE);
@@ -58,9 +85,24 @@ fn every_known_digest_is_fresh_until_an_input_changes() {
 #[test]
 fn each_recipe_forgives_its_own_changes() {
     for (name, old, new, fresh) in [
-        ("traceability.md", "run 7 | done", "run 8 | failed", [false, true, true]),
-        ("traceability.md", "EVID-001", "EVID-002", [false, false, false]),
-        ("gates.md", "- [ ] AC-001", "Some prose.\n- [x] AC-001", [true, true, true]),
+        (
+            "traceability.md",
+            "run 7 | done",
+            "run 8 | failed",
+            [false, true, true],
+        ),
+        (
+            "traceability.md",
+            "EVID-001",
+            "EVID-002",
+            [false, false, false],
+        ),
+        (
+            "gates.md",
+            "- [ ] AC-001",
+            "Some prose.\n- [x] AC-001",
+            [true, true, true],
+        ),
         ("gates.md", "result: ok", "result", [true, true, false]),
     ] {
         let is_fresh = |digest| {
@@ -87,7 +129,11 @@ fn a_stale_digest_is_reported_on_itself() {
 
 #[test]
 fn the_inputs_are_raw_bytes() {
-    for (old, new) in [("# Tasks", "\u{feff}# Tasks"), ("# Tasks\n", "# Tasks\r\n"), ("pending", "built")] {
+    for (old, new) in [
+        ("# Tasks", "\u{feff}# Tasks"),
+        ("# Tasks\n", "# Tasks\r\n"),
+        ("pending", "built"),
+    ] {
         blocks(&replaced("", "tasks.md", old, new), RULE, "has changed");
     }
     for name in ["design-brief.md", "ai-spec.md"] {
@@ -100,7 +146,11 @@ fn the_inputs_are_raw_bytes() {
 fn there_is_exactly_one_exact_line() {
     let line = format!("{LABEL}: {DIGEST}");
     let written = |text: &str| replaced("", "eng-review.md", &line, &text.replace('@', &line));
-    for text in ["@\r", "```\n@\n```\n@", "The Readiness inputs SHA-256 is:\n@"] {
+    for text in [
+        "@\r",
+        "```\n@\n```\n@",
+        "The Readiness inputs SHA-256 is:\n@",
+    ] {
         passes(&written(text), RULE);
     }
     for (text, cause) in [
@@ -117,23 +167,40 @@ fn there_is_exactly_one_exact_line() {
 #[test]
 fn the_digest_of_a_later_engine_is_unverified_and_not_stale() {
     let project = recording(BY_C, &EXAMPLE);
-    project.replace("gates.md", "  EXPECT", "  RUNNER: shell\n  INPUTS: src\n  EXPECT");
+    project.replace(
+        "gates.md",
+        "  EXPECT",
+        "  RUNNER: shell\n  INPUTS: src\n  EXPECT",
+    );
     let findings = project.findings(&["--gate", ".devrites/work/seed-swap/eng-review.md"]);
-    assert!(matches!(&findings[..], [only] if only.severity == "information"), "{findings:#?}");
+    assert!(
+        matches!(&findings[..], [only] if only.severity == "information"),
+        "{findings:#?}"
+    );
 }
 
 #[test]
 fn unreadable_principles_block_the_workspace_once() {
     let project = Project::new("//- /principles.md link ACTIVE");
     assert_eq!(project.faults(&["--gate"]), ["unreadable-file"]);
-    for path in [".devrites/work", ".devrites/work/seed-swap", ".devrites/work/seed-swap/eng-review.md"] {
+    for path in [
+        ".devrites/work",
+        ".devrites/work/seed-swap",
+        ".devrites/work/seed-swap/eng-review.md",
+    ] {
         assert_eq!(project.faults(&["--gate", path]), [RULE]);
     }
-    assert_eq!(Project::new(&(in_phase("plan") + "//- eng-review.md\nLater.")).faults(&["--gate"]), NONE);
+    assert_eq!(
+        Project::new(&(in_phase("plan") + "//- eng-review.md\nLater.")).faults(&["--gate"]),
+        NONE
+    );
 }
 
 #[test]
 fn the_message_does_not_guess_which_input_changed() {
     let project = Project::new("//- /principles.md\nBe kind.");
-    project.run(&["--check"]).says("one of the reviewed files has changed").says("principles.md");
+    project
+        .run(&["--check"])
+        .says("one of the reviewed files has changed")
+        .says("principles.md");
 }

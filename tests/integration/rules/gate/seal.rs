@@ -7,30 +7,47 @@ use super::{NONE, blocks, passes, replaced};
 use crate::support::{Project, check};
 
 const SEALED: &str = "70c302e46e353adb2c10487f299ef2266b1e9860f1d023ba56ecfcea782e9298";
-const NO_FILES: &str = "//- touched-files.md\n## Candidate manifest\nNo project files.\n## Touched files";
+const NO_FILES: &str =
+    "//- touched-files.md\n## Candidate manifest\nNo project files.\n## Touched files";
 
 fn sealed(changes: &str) -> Project {
     Project::new(&format!("//- use sealed\n{changes}"))
 }
 
 fn record(project: &Project, digest: &str) {
-    ["evidence.md", "review.md", "seal.md"].iter().for_each(|name| project.replace(name, SEALED, digest));
+    ["evidence.md", "review.md", "seal.md"]
+        .iter()
+        .for_each(|name| project.replace(name, SEALED, digest));
 }
 
 #[test]
 fn the_digest_covers_paths_contents_and_the_executable_bit() {
     let empty = sealed(NO_FILES);
     blocks(&empty, "stale-candidate", "no longer");
-    record(&empty, "2e2b0a9d5f88c97fbc4c7a1623516238c050735b6b4ac0cc58edb4153c903c9c");
+    record(
+        &empty,
+        "2e2b0a9d5f88c97fbc4c7a1623516238c050735b6b4ac0cc58edb4153c903c9c",
+    );
     assert_eq!(empty.faults(&["--gate"]), NONE);
 
     let executable = sealed("");
     fs::set_permissions(executable.path("~/src/a.rs"), Permissions::from_mode(0o755)).unwrap();
     blocks(&executable, "stale-candidate", "no longer");
-    record(&executable, "86c8df10949ff52cc0e3dfb12b6ff5ba77cbe5995da6458ac90ad515dc7a669d");
+    record(
+        &executable,
+        "86c8df10949ff52cc0e3dfb12b6ff5ba77cbe5995da6458ac90ad515dc7a669d",
+    );
     assert_eq!(executable.faults(&["--gate"]), NONE);
 
-    passes(&replaced("//- use sealed", "touched-files.md", "| holds |", "| another reason |"), "stale-candidate");
+    passes(
+        &replaced(
+            "//- use sealed",
+            "touched-files.md",
+            "| holds |",
+            "| another reason |",
+        ),
+        "stale-candidate",
+    );
 }
 
 #[test]
@@ -53,7 +70,11 @@ fn each_review_has_exactly_one_exact_line() {
     for name in ["evidence.md", "review.md", "seal.md", "browser-evidence.md"] {
         let written = |text: &str| sealed(&format!("//- {name}\n{}", text.replace('@', &line)));
         passes(&written("```\n@\n```"), "stale-candidate");
-        for (text, cause) in [("Fine.", "there is no"), ("- @", "nothing else"), ("@\n```\n@\n```", "twice")] {
+        for (text, cause) in [
+            ("Fine.", "there is no"),
+            ("- @", "nothing else"),
+            ("@\n```\n@\n```", "twice"),
+        ] {
             blocks(&written(text), "stale-candidate", cause);
         }
     }
@@ -69,23 +90,37 @@ fn noting(subject: &str, quote: &str) -> Project {
 #[test]
 fn a_quote_is_in_its_subject_but_for_whitespace() {
     passes(&noting("./src/hold.rs", "DAYS:  u32 = 7"), "stale-note");
-    blocks(&noting("src/hold.rs", "DAYS: u32=7"), "stale-note", "no longer holds");
+    blocks(
+        &noting("src/hold.rs", "DAYS: u32=7"),
+        "stale-note",
+        "no longer holds",
+    );
     blocks(&noting("src/a.rs", "DAYS"), "stale-note", "no longer holds");
-    blocks(&noting("src/gone.rs", "DAYS"), "stale-note", "does not exist");
+    blocks(
+        &noting("src/gone.rs", "DAYS"),
+        "stale-note",
+        "does not exist",
+    );
 }
 
 #[test]
 fn a_subject_is_a_small_text_file_in_the_project_and_behind_no_link() {
     let outside = noting("", "");
     for (subject, cause) in [
-        (outside.path("~/src/hold.rs").to_str().unwrap(), "out of the project"),
+        (
+            outside.path("~/src/hold.rs").to_str().unwrap(),
+            "out of the project",
+        ),
         ("../allotment é #1/src/hold.rs", "out of the project"),
         ("shortcut/hold.rs", "symbolic link"),
         ("src", "not a regular file"),
     ] {
         blocks(&noting(subject, "DAYS"), "stale-note", cause);
     }
-    for (contents, cause) in [("\0DAYS".into(), "not text"), ("DAYS".to_owned() + &" ".repeat(512 << 10), "512 KiB")] {
+    for (contents, cause) in [
+        ("\0DAYS".into(), "not text"),
+        ("DAYS".to_owned() + &" ".repeat(512 << 10), "512 KiB"),
+    ] {
         let project = noting("data", "DAYS");
         project.write("~/data", contents);
         blocks(&project, "stale-note", cause);
@@ -131,30 +166,54 @@ fn release(role: &str, path: &str) -> Project {
          //- /work/bench/state.md\nphase: frame\nstatus: running\nsequence_parent: shelf\nsequence_position: 2\n\
          //- /archive/shelf/state.md\nphase: done"
     ));
-    project.write("/work/bench/touched-files.md", project.read("touched-files.md"));
-    project.write("/archive/shelf/touched-files.md", project.read("touched-files.md").replace("old.rs", path));
+    project.write(
+        "/work/bench/touched-files.md",
+        project.read("touched-files.md"),
+    );
+    project.write(
+        "/archive/shelf/touched-files.md",
+        project.read("touched-files.md").replace("old.rs", path),
+    );
     project
 }
 
 #[test]
 fn a_release_lists_the_paths_of_every_ancestor() {
     assert_eq!(release("release", "old.rs").faults(&["--gate"]), NONE);
-    blocks(&release("release", "older.rs"), "release-coverage", "what `shelf` touched: older.rs");
-    blocks(&release("release", "../x"), "release-coverage", "the manifest of `shelf`");
+    blocks(
+        &release("release", "older.rs"),
+        "release-coverage",
+        "what `shelf` touched: older.rs",
+    );
+    blocks(
+        &release("release", "../x"),
+        "release-coverage",
+        "the manifest of `shelf`",
+    );
 }
 
 #[test]
 fn only_the_exact_role_makes_a_release() {
     assert_eq!(release("none", "older.rs").faults(&["--gate"]), NONE);
-    assert_eq!(release("Release", "older.rs").faults(&["--gate"]), ["invalid-sequence"]);
+    assert_eq!(
+        release("Release", "older.rs").faults(&["--gate"]),
+        ["invalid-sequence"]
+    );
 }
 
 #[test]
 fn a_release_needs_a_whole_chain() {
-    blocks(&sealed("//- state.md edit\n+ sequence_role: release"), "release-coverage", "no `sequence_parent`");
+    blocks(
+        &sealed("//- state.md edit\n+ sequence_role: release"),
+        "release-coverage",
+        "no `sequence_parent`",
+    );
     for (parent, cause) in [("shed", "neither work/ nor archive/"), ("bench", "circle")] {
         let project = release("release", "old.rs");
-        project.write("/archive/shelf/state.md", format!("phase: done\nstatus: running\nsequence_parent: {parent}\n"));
+        project.write(
+            "/archive/shelf/state.md",
+            format!("phase: done\nstatus: running\nsequence_parent: {parent}\n"),
+        );
         blocks(&project, "release-coverage", cause);
     }
 }
@@ -162,7 +221,12 @@ fn a_release_needs_a_whole_chain() {
 #[test]
 fn finished_work_is_passed_over_unless_a_path_names_it() {
     let moved_on = "//- ~/src/a.rs remove\n//- plan.md\nNew.\n//- review.md\nFine.\n//- notes.md\n- NOTE-001: why";
-    let stale = ["stale-readiness", "stale-note", "stale-candidate", "invalid-manifest"];
+    let stale = [
+        "stale-readiness",
+        "stale-note",
+        "stale-candidate",
+        "invalid-manifest",
+    ];
     assert_eq!(sealed(moved_on).faults(&["--gate"]), stale);
     for finish in [
         "//- state.md edit\n- | phase | seal |\n+ | phase | done |",
@@ -170,7 +234,10 @@ fn finished_work_is_passed_over_unless_a_path_names_it() {
     ] {
         let project = sealed(&format!("{moved_on}\n{finish}"));
         assert_eq!(project.faults(&["--gate"]), NONE);
-        assert_eq!(project.faults(&["--gate", ".devrites/work/seed-swap/"]), stale);
+        assert_eq!(
+            project.faults(&["--gate", ".devrites/work/seed-swap/"]),
+            stale
+        );
         project.write("gates.md", "- [ ] G1: unmet\n");
         assert_eq!(project.faults(&["--gate"]), ["unmet-gate"]);
     }

@@ -42,14 +42,29 @@ fn where_the_engine_is_stricter_than_it_looks_the_message_says_so() {
         ("Dependencies: -", "only a bare `none`"),
         ("Dependencies: None.", "only a bare `none`"),
         ("Dependencies: `none`", "only a bare `none`"),
-        ("Dependencies: SLICE-001 and SLICE-001", "`and` is not a slice id"),
+        (
+            "Dependencies: SLICE-001 and SLICE-001",
+            "`and` is not a slice id",
+        ),
         ("Dependencies: slice-001", "not a slice id"),
-        ("depends_on: SLICE-001 (via the shelf)", "`via` is not a slice id"),
-        ("- Dependencies: SLICE-001", "write `Dependencies: SLICE-001`"),
-        ("**Dependencies:** SLICE-001", "write `Dependencies: SLICE-001`"),
+        (
+            "depends_on: SLICE-001 (via the shelf)",
+            "`via` is not a slice id",
+        ),
+        (
+            "- Dependencies: SLICE-001",
+            "write `Dependencies: SLICE-001`",
+        ),
+        (
+            "**Dependencies:** SLICE-001",
+            "write `Dependencies: SLICE-001`",
+        ),
         ("dependencies: SLICE-001", "write `Dependencies: SLICE-001`"),
         ("Dependencies: SLICE-1", "write SLICE-001"),
-        ("Dependencies: SLICE-003\n### SLICE-003 Later", "write `## SLICE-003 Later`"),
+        (
+            "Dependencies: SLICE-003\n### SLICE-003 Later",
+            "write `## SLICE-003 Later`",
+        ),
     ] {
         blocks(&depending(lines), "task-graph", cause);
     }
@@ -57,9 +72,21 @@ fn where_the_engine_is_stricter_than_it_looks_the_message_says_so() {
 
 #[test]
 fn there_must_be_a_slice() {
-    blocks(&with_tasks("Reserve, then lapse."), "task-graph", "no slices");
-    blocks(&with_tasks("## Slice 1 Reserve\nDependencies: none"), "task-graph", "write `## SLICE-001 Reserve`");
-    blocks(&with_tasks("\u{feff}## SLICE-001 Reserve\nDependencies: none"), "task-graph", "byte order mark");
+    blocks(
+        &with_tasks("Reserve, then lapse."),
+        "task-graph",
+        "no slices",
+    );
+    blocks(
+        &with_tasks("## Slice 1 Reserve\nDependencies: none"),
+        "task-graph",
+        "write `## SLICE-001 Reserve`",
+    );
+    blocks(
+        &with_tasks("\u{feff}## SLICE-001 Reserve\nDependencies: none"),
+        "task-graph",
+        "byte order mark",
+    );
 }
 
 #[test]
@@ -106,8 +133,12 @@ fn a_cycle_is_one_finding_with_all_its_members() {
 #[test]
 fn a_long_chain_passes_and_a_long_cycle_blocks() {
     let chain = |last: &str| {
-        let slices = (1..10_000).map(|number| format!("## SLICE-{number}\nDependencies: SLICE-{}\n", number + 1));
-        with_tasks(&format!("{}## SLICE-10000\nDependencies: {last}", slices.collect::<String>()))
+        let slices = (1..10_000)
+            .map(|number| format!("## SLICE-{number}\nDependencies: SLICE-{}\n", number + 1));
+        with_tasks(&format!(
+            "{}## SLICE-10000\nDependencies: {last}",
+            slices.collect::<String>()
+        ))
     };
     passes(&chain("none"), "task-graph");
     blocks(&chain("SLICE-1"), "task-graph", "and 9980 more");

@@ -52,7 +52,10 @@ pub fn folder(path: &Path) -> Value {
 impl Project {
     /// Writes the files of `model` into this project, as an agent would.
     pub fn copy_from(&self, model: &Self) {
-        model.snapshot().into_iter().for_each(|(path, text)| self.write(&format!("~/{path}"), text));
+        model
+            .snapshot()
+            .into_iter()
+            .for_each(|(path, text)| self.write(&format!("~/{path}"), text));
     }
 
     /// A client with these capabilities and this project as its folder, once the server has read all of it.
@@ -71,8 +74,22 @@ impl Project {
 
 impl<'a> Client<'a> {
     pub fn spawn(project: &'a Project, server: &mut Command) -> Self {
-        let (wire, heard, buffers, screen) = (Wire::spawn(server), Vec::new(), BTreeMap::new(), BTreeMap::new());
-        Self { project, wire, offers: Value::Null, applies_edits: true, last_id: 0, heard, buffers, screen }
+        let (wire, heard, buffers, screen) = (
+            Wire::spawn(server),
+            Vec::new(),
+            BTreeMap::new(),
+            BTreeMap::new(),
+        );
+        Self {
+            project,
+            wire,
+            offers: Value::Null,
+            applies_edits: true,
+            last_id: 0,
+            heard,
+            buffers,
+            screen,
+        }
     }
 
     pub fn initialize(&mut self, capabilities: &str, params: Value) {
@@ -83,11 +100,16 @@ impl<'a> Client<'a> {
     }
 
     pub fn uri(&self, name: &str) -> String {
-        if name.contains(':') { name.into() } else { uri_of(&self.project.path(name)) }
+        if name.contains(':') {
+            name.into()
+        } else {
+            uri_of(&self.project.path(name))
+        }
     }
 
     pub fn send(&mut self, message: Value) {
-        self.wire.send_body(merged(json!({ "jsonrpc": "2.0" }), message).to_string());
+        self.wire
+            .send_body(merged(json!({ "jsonrpc": "2.0" }), message).to_string());
     }
 
     pub fn notify(&mut self, method: &str, params: Value) {
@@ -104,8 +126,13 @@ impl<'a> Client<'a> {
     /// The result or the error of the request with this `id`.
     #[track_caller]
     pub fn reply(&mut self, id: &Value) -> Result<Value, Value> {
-        let mut reply = self.take(&format!("reply {id}"), |one| one.get("method").is_none() && one["id"] == *id);
-        reply.get("error").cloned().map_or_else(|| Ok(reply["result"].take()), Err)
+        let mut reply = self.take(&format!("reply {id}"), |one| {
+            one.get("method").is_none() && one["id"] == *id
+        });
+        reply
+            .get("error")
+            .cloned()
+            .map_or_else(|| Ok(reply["result"].take()), Err)
     }
 
     #[track_caller]
@@ -140,12 +167,18 @@ impl<'a> Client<'a> {
 
     #[track_caller]
     pub fn next_notice(&mut self) -> String {
-        self.next("window/showMessage")["message"].as_str().unwrap().into()
+        self.next("window/showMessage")["message"]
+            .as_str()
+            .unwrap()
+            .into()
     }
 
     /// The parameters of all the messages of this `method` that have come so far, and were not taken before.
     pub fn drain(&mut self, method: &str) -> Vec<Value> {
-        self.heard.extract_if(.., |message| message["method"] == method).map(|mut one| one["params"].take()).collect()
+        self.heard
+            .extract_if(.., |message| message["method"] == method)
+            .map(|mut one| one["params"].take())
+            .collect()
     }
 
     /// Takes in messages until `check` passes. Its last complaint is the test's failure.
@@ -156,14 +189,22 @@ impl<'a> Client<'a> {
             match check(self).map_err(|complaint| (complaint, self.wire.receive(deadline))) {
                 Ok(found) => return found,
                 Err((_, Some(message))) => self.hear(message),
-                Err((complaint, None)) => panic!("{complaint}\nthe server logged: {}", self.wire.take_log()),
+                Err((complaint, None)) => {
+                    panic!("{complaint}\nthe server logged: {}", self.wire.take_log())
+                }
             }
         }
     }
 
     #[track_caller]
     fn take(&mut self, what: &str, is_wanted: impl Fn(&Value) -> bool) -> Value {
-        let index = self.until(|client| client.heard.iter().position(&is_wanted).ok_or(format!("no {what} came")));
+        let index = self.until(|client| {
+            client
+                .heard
+                .iter()
+                .position(&is_wanted)
+                .ok_or(format!("no {what} came"))
+        });
         self.heard.remove(index)
     }
 
@@ -171,7 +212,8 @@ impl<'a> Client<'a> {
         let (id, params) = (&message["id"], &message["params"]);
         match message["method"].as_str() {
             Some("textDocument/publishDiagnostics") => {
-                self.screen.insert(params["uri"].as_str().unwrap().into(), params.clone());
+                self.screen
+                    .insert(params["uri"].as_str().unwrap().into(), params.clone());
             }
             Some("workspace/applyEdit") => {
                 self.send(json!({ "id": id, "result": { "applied": self.applies_edits } }));
@@ -179,7 +221,9 @@ impl<'a> Client<'a> {
                     self.apply(&params["edit"]);
                 }
             }
-            Some("window/showDocument") => self.send(json!({ "id": id, "result": { "success": true } })),
+            Some("window/showDocument") => {
+                self.send(json!({ "id": id, "result": { "success": true } }))
+            }
             Some(_) if !id.is_null() => self.send(json!({ "id": id, "result": null })),
             _ => {}
         }
@@ -190,16 +234,30 @@ impl<'a> Client<'a> {
 /// The items of a JSON array; none for null.
 #[track_caller]
 pub fn items(list: &Value) -> &[Value] {
-    if list.is_null() { &[] } else { list.as_array().unwrap() }
+    if list.is_null() {
+        &[]
+    } else {
+        list.as_array().unwrap()
+    }
 }
 
 /// The string at `pointer` in each item of `list`.
 #[track_caller]
 pub fn each<'a>(list: &'a Value, pointer: &str) -> Vec<&'a str> {
-    items(list).iter().map(|item| item.pointer(pointer).and_then(Value::as_str).expect(pointer)).collect()
+    items(list)
+        .iter()
+        .map(|item| {
+            item.pointer(pointer)
+                .and_then(Value::as_str)
+                .expect(pointer)
+        })
+        .collect()
 }
 
 fn merged(mut object: Value, mut more: Value) -> Value {
-    object.as_object_mut().unwrap().append(more.as_object_mut().unwrap());
+    object
+        .as_object_mut()
+        .unwrap()
+        .append(more.as_object_mut().unwrap());
     object
 }

@@ -18,7 +18,10 @@ impl Client<'_> {
 
     #[track_caller]
     pub fn codes(&mut self, name: &str) -> Vec<String> {
-        each(&self.diagnostics(name), "/code").into_iter().map(String::from).collect()
+        each(&self.diagnostics(name), "/code")
+            .into_iter()
+            .map(String::from)
+            .collect()
     }
 
     /// Waits until a file shows a finding with this `code`, and gives it.
@@ -27,7 +30,11 @@ impl Client<'_> {
         let uri = self.uri(name);
         self.until(|client| {
             let shown = client.current(&uri)?;
-            items(&shown).iter().find(|one| one["code"] == code).cloned().ok_or(format!("no {code} in {shown:#}"))
+            items(&shown)
+                .iter()
+                .find(|one| one["code"] == code)
+                .cloned()
+                .ok_or(format!("no {code} in {shown:#}"))
         })
     }
 
@@ -37,7 +44,9 @@ impl Client<'_> {
         let uri = self.uri(name);
         self.until(|client| {
             let shown = client.current(&uri)?;
-            (each(&shown, "/code") == codes).then_some(()).ok_or(format!("not {codes:?} in {name}: {shown:#}"))
+            (each(&shown, "/code") == codes)
+                .then_some(())
+                .ok_or(format!("not {codes:?} in {name}: {shown:#}"))
         });
     }
 
@@ -52,33 +61,51 @@ impl Client<'_> {
     /// Waits until the `findings` of a report are shown, and no others.
     #[track_caller]
     pub fn shows_findings(&mut self, findings: &[Finding]) {
-        let mut expected: Vec<String> = findings.iter().map(|finding| self.describe_finding(finding)).collect();
+        let mut expected: Vec<String> = findings
+            .iter()
+            .map(|finding| self.describe_finding(finding))
+            .collect();
         expected.sort();
         self.until(|client| {
-            client.buffers.keys().try_for_each(|uri| client.current(uri).map(drop))?;
+            client
+                .buffers
+                .keys()
+                .try_for_each(|uri| client.current(uri).map(drop))?;
             let of_file = |(uri, last)| client.describe_file(uri, last);
-            let mut shown: Vec<String> =
-                client.screen.iter().map(|(uri, last)| (&**uri, last)).flat_map(of_file).collect();
+            let mut shown: Vec<String> = client
+                .screen
+                .iter()
+                .map(|(uri, last)| (&**uri, last))
+                .flat_map(of_file)
+                .collect();
             shown.sort();
-            (shown == expected).then_some(()).ok_or_else(|| format!("shown: {shown:#?}\nexpected: {expected:#?}"))
+            (shown == expected)
+                .then_some(())
+                .ok_or_else(|| format!("shown: {shown:#?}\nexpected: {expected:#?}"))
         });
     }
 
     fn current(&self, uri: &str) -> Result<Value, String> {
         let last = self.screen.get(uri).unwrap_or(&Value::Null);
         match self.buffers.get(uri) {
-            Some(buffer) if last["version"] != buffer.version => Err(format!("no version {} of {uri}", buffer.version)),
+            Some(buffer) if last["version"] != buffer.version => {
+                Err(format!("no version {} of {uri}", buffer.version))
+            }
             _ => Ok(last["diagnostics"].clone()),
         }
     }
 
     fn describe_file(&self, uri: &str, last: &Value) -> Vec<String> {
         let path = Url::parse(uri).unwrap().to_file_path().unwrap();
-        let from_root = path.iter().skip_while(|part| *part != ".devrites").map(OsStr::to_string_lossy);
+        let from_root = path
+            .iter()
+            .skip_while(|part| *part != ".devrites")
+            .map(OsStr::to_string_lossy);
         let path = from_root.collect::<Vec<_>>().join("/");
         let describe = |diagnostic: &Value| {
-            let [start, end] = ["start", "end"]
-                .map(|edge| ["line", "character"].map(|key| diagnostic["range"][edge][key].as_u64().unwrap()));
+            let [start, end] = ["start", "end"].map(|edge| {
+                ["line", "character"].map(|key| diagnostic["range"][edge][key].as_u64().unwrap())
+            });
             let level = diagnostic["severity"].as_u64().unwrap() as usize;
             let severity = ["error", "warning", "information", "hint"][level - 1];
             let [code, message] = ["code", "message"].map(|key| diagnostic[key].as_str().unwrap());
@@ -88,13 +115,29 @@ impl Client<'_> {
     }
 
     fn describe_finding(&self, finding: &Finding) -> String {
-        let Finding { path, severity, code, message, .. } = finding;
+        let Finding {
+            path,
+            severity,
+            code,
+            message,
+            ..
+        } = finding;
         let [start, end] = [finding.start, finding.end].map(|point| {
             // A file that cannot be read has its finding at the very start.
-            let text = if point.column == 1 { String::new() } else { self.text(&format!("~/{path}")) };
+            let text = if point.column == 1 {
+                String::new()
+            } else {
+                self.text(&format!("~/{path}"))
+            };
             let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
-            let line = text.split(['\r', '\n']).nth(point.line - 1).unwrap_or_default();
-            [point.line - 1, self.width(&line.chars().take(point.column - 1).collect::<String>())]
+            let line = text
+                .split(['\r', '\n'])
+                .nth(point.line - 1)
+                .unwrap_or_default();
+            [
+                point.line - 1,
+                self.width(&line.chars().take(point.column - 1).collect::<String>()),
+            ]
         });
         format!("{path} {start:?} {end:?} {severity} {code}: {message}")
     }

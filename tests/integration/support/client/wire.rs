@@ -24,14 +24,27 @@ impl Wire {
     pub fn spawn(command: &mut Command) -> Self {
         let log = NamedTempFile::new().unwrap();
         let stderr = fs::File::options().append(true).open(&log).unwrap();
-        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(stderr).spawn().unwrap();
-        let (mut stdout, (sender, inbox)) = (BufReader::new(child.stdout.take().unwrap()), channel());
-        thread::spawn(move || std::iter::from_fn(|| read_message(&mut stdout)).try_for_each(|one| sender.send(one)));
+        let mut child = command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(stderr)
+            .spawn()
+            .unwrap();
+        let (mut stdout, (sender, inbox)) =
+            (BufReader::new(child.stdout.take().unwrap()), channel());
+        thread::spawn(move || {
+            std::iter::from_fn(|| read_message(&mut stdout)).try_for_each(|one| sender.send(one))
+        });
         Self { child, inbox, log }
     }
 
     pub fn send_bytes(&mut self, bytes: impl AsRef<[u8]>) {
-        self.child.stdin.as_mut().unwrap().write_all(bytes.as_ref()).unwrap();
+        self.child
+            .stdin
+            .as_mut()
+            .unwrap()
+            .write_all(bytes.as_ref())
+            .unwrap();
     }
 
     pub fn send_body(&mut self, body: impl AsRef<[u8]>) {
@@ -39,7 +52,9 @@ impl Wire {
     }
 
     pub fn receive(&self, deadline: Instant) -> Option<Value> {
-        self.inbox.recv_timeout(deadline.checked_duration_since(Instant::now())?).ok()
+        self.inbox
+            .recv_timeout(deadline.checked_duration_since(Instant::now())?)
+            .ok()
     }
 
     pub fn close_stdin(&mut self) {
@@ -64,12 +79,19 @@ impl Drop for Wire {
     fn drop(&mut self) {
         self.child.kill().and_then(|()| self.child.wait()).unwrap();
         let log = self.take_log();
-        assert!(thread::panicking() || !log.contains("panicked"), "the server logged:\n{log}");
+        assert!(
+            thread::panicking() || !log.contains("panicked"),
+            "the server logged:\n{log}"
+        );
     }
 }
 
 pub fn frame(body: &[u8]) -> Vec<u8> {
-    [format!("Content-Length: {}\r\n\r\n", body.len()).as_bytes(), body].concat()
+    [
+        format!("Content-Length: {}\r\n\r\n", body.len()).as_bytes(),
+        body,
+    ]
+    .concat()
 }
 
 /// Tries `attempt` until it gives something.
@@ -88,8 +110,14 @@ fn eventually<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
 /// Strict, so that anything but a message on stdout fails the test.
 fn read_message(stdout: &mut impl BufRead) -> Option<Value> {
     let mut header = String::new();
-    stdout.read_line(&mut header).and_then(|_| stdout.read_line(&mut header)).ok().filter(|&read| read > 0)?;
-    let length = header.strip_prefix("Content-Length: ").and_then(|rest| rest.strip_suffix("\r\n\r\n")?.parse().ok());
+    stdout
+        .read_line(&mut header)
+        .and_then(|_| stdout.read_line(&mut header))
+        .ok()
+        .filter(|&read| read > 0)?;
+    let length = header
+        .strip_prefix("Content-Length: ")
+        .and_then(|rest| rest.strip_suffix("\r\n\r\n")?.parse().ok());
     let mut body = vec![0; length.expect(&header)];
     stdout.read_exact(&mut body).ok()?;
     Some(serde_json::from_slice(&body).unwrap())

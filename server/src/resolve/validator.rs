@@ -3,14 +3,14 @@
 use std::collections::{HashMap, HashSet};
 
 use super::{Request, ResolveError, Step, Texts};
-use crate::model::questions::{Name, Outcome, Question, RegisterRow, Roster, Status};
+use crate::model::questions::{Name, Outcome, Question, QuestionList, RegisterRow, Status};
 use crate::model::{Key, State};
 use crate::text::{line_number, one_line};
 
 /// The two files as the requests so far have left them.
-pub(super) struct Judge<'a> {
+pub(super) struct RequestValidator<'a> {
     texts: &'a Texts,
-    roster: Roster<'a>,
+    question_list: QuestionList<'a>,
     /// The status field's value, while it is `awaiting_human`.
     awaiting: Option<&'a str>,
     paused: HashSet<&'a str>,
@@ -19,14 +19,18 @@ pub(super) struct Judge<'a> {
     closed: HashMap<&'a str, &'a Outcome>,
 }
 
-impl<'a> Judge<'a> {
-    pub fn new(texts: &'a Texts, state: &State<'a>, roster: Roster<'a>) -> Self {
+impl<'a> RequestValidator<'a> {
+    pub fn new(texts: &'a Texts, state: &State<'a>, question_list: QuestionList<'a>) -> Self {
         Self {
             texts,
-            roster,
-            awaiting: if state.is_awaiting() { state.value(Key::Status) } else { None },
+            question_list,
+            awaiting: if state.is_awaiting() {
+                state.value(Key::Status)
+            } else {
+                None
+            },
             paused: state.pauses.iter().map(|pause| pause.id).collect(),
-            sound_pauses: roster.sound_pauses(state).count(),
+            sound_pauses: question_list.sound_pauses(state).count(),
             closed: HashMap::new(),
         }
     }
@@ -59,15 +63,24 @@ impl<'a> Judge<'a> {
                 step.question = question.text(Name::Question);
                 step.recorded = Some(outcome.text.clone());
                 step.joined_lines = request.had_line_breaks;
-                step.kept_draft = typed.iter().chain(&request.unsaved_answers).any(|text| !request.may_replace(text));
+                step.kept_draft = typed
+                    .iter()
+                    .chain(&request.unsaved_answers)
+                    .any(|text| !request.may_replace(text));
             }
             // A repeat finishes a write that was interrupted, or passes over a line of a batch.
-            Some(outcome) if (is_paused || request.may_repeat) && self.is_recorded(outcome, question) => {
+            Some(outcome)
+                if (is_paused || request.may_repeat) && self.is_recorded(outcome, question) =>
+            {
                 self.closed.insert(question.id, outcome);
             }
             Some(_) => {
                 let line = self.line_of(question.anchor());
-                return Err(ResolveError::Closed { id: step.id, status: status.as_str(), line });
+                return Err(ResolveError::Closed {
+                    id: step.id,
+                    status: status.as_str(),
+                    line,
+                });
             }
         }
         if self.paused.remove(question.id) && self.paused.is_empty() {
@@ -78,20 +91,32 @@ impl<'a> Judge<'a> {
 
     /// The one question called `id`, and its status by now.
     fn find(&self, id: &str) -> Result<(&'a Question<'a>, Status), ResolveError> {
-        let Some(question) = self.roster.get(id) else {
-            let nearest = self.roster.nearest(id).map(String::from);
-            return Err(ResolveError::UnknownQuestion { id: id.into(), nearest });
+        let Some(question) = self.question_list.get(id) else {
+            let nearest = self.question_list.nearest(id).map(String::from);
+            return Err(ResolveError::UnknownQuestion {
+                id: id.into(),
+                nearest,
+            });
         };
         if let Some(place) = question.merged_at() {
-            return Err(ResolveError::MergedQuestions { id: id.into(), line: self.line_of(place) });
+            return Err(ResolveError::MergedQuestions {
+                id: id.into(),
+                line: self.line_of(place),
+            });
         }
         if let Some(repeat) = question.repeats.first() {
-            return Err(ResolveError::DuplicatedId { id: id.into(), line: self.line_of(repeat) });
+            return Err(ResolveError::DuplicatedId {
+                id: id.into(),
+                line: self.line_of(repeat),
+            });
         }
         let closed_before = self.closed.get(id).map(|outcome| outcome.status);
         match closed_before.or(question.status()) {
             Some(status) => Ok((question, status)),
-            None => Err(ResolveError::InvalidStatus { id: id.into(), line: self.line_of(question.anchor()) }),
+            None => Err(ResolveError::InvalidStatus {
+                id: id.into(),
+                line: self.line_of(question.anchor()),
+            }),
         }
     }
 
@@ -101,16 +126,29 @@ impl<'a> Judge<'a> {
             if wording != one_line(shown) {
                 let place = question.values(Name::Question).into_iter().flatten().next();
                 let line = self.line_of(place.unwrap_or(question.anchor()));
-                return Err(ResolveError::Reworded { id: request.id.clone(), question: wording, line });
+                return Err(ResolveError::Reworded {
+                    id: request.id.clone(),
+                    question: wording,
+                    line,
+                });
             }
         }
         if let Some(status) = self.awaiting
             && self.sound_pauses == 0
         {
-            return Err(ResolveError::Drift { line: line_number(&self.texts.state, status) });
+            return Err(ResolveError::Drift {
+                line: line_number(&self.texts.state, status),
+            });
         }
-        if let Some(row) = question.row.as_ref().filter(|row| RegisterRow::has_unclear_answer(row)) {
-            return Err(ResolveError::SurplusCells { id: request.id.clone(), line: self.line_of(row.row.text) });
+        if let Some(row) = question
+            .row
+            .as_ref()
+            .filter(|row| RegisterRow::has_unclear_answer(row))
+        {
+            return Err(ResolveError::SurplusCells {
+                id: request.id.clone(),
+                line: self.line_of(row.row.text),
+            });
         }
         Ok(())
     }
