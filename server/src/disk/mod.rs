@@ -7,6 +7,7 @@ mod external_inputs;
 mod lease;
 mod load;
 mod lock;
+mod probe;
 mod project;
 mod read;
 mod relatives;
@@ -23,6 +24,7 @@ pub use discover::{
 };
 pub use external_inputs::read_external_inputs;
 pub use load::{load_shared, load_workspace, workspace_folders};
+pub use probe::{link_target, modification_time};
 pub use read::{read_limited, read_named, read_text};
 pub use relatives::Relatives;
 pub use settle::read_settled_texts;

@@ -62,7 +62,7 @@ impl Transaction {
     ///
     /// If an agent writes in between, the work starts over, and `plan` is asked again with the new texts.
     pub fn commit<E: From<WriteError>>(
-        self,
+        &self,
         plan: impl FnMut(&Texts) -> Result<Vec<Request>, E>,
     ) -> Result<Committed, E> {
         self.commit_with(plan, &mut |_| {})
@@ -70,7 +70,7 @@ impl Transaction {
 
     /// `before_rename` is the seam at which a test plays the agent.
     fn commit_with<E: From<WriteError>>(
-        self,
+        &self,
         mut plan: impl FnMut(&Texts) -> Result<Vec<Request>, E>,
         before_rename: &mut dyn FnMut(&str),
     ) -> Result<Committed, E> {

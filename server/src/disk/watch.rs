@@ -58,28 +58,34 @@ impl Watcher {
 
     pub fn unwatch(&mut self, folder: &Path) {
         self.folders.remove(folder);
-        self.backend.as_mut().map(|backend| backend.unwatch(folder));
-    }
-
-    /// Waits until each folder that was reported as new is watched. A write into it before that sends no event.
-    pub fn catch_up(&mut self) {
-        // Any request is answered only after the events before it are dealt with.
-        self.backend
-            .as_mut()
-            .filter(|_| !self.is_polling)
-            .map(|backend| backend.configure(Config::default()));
-    }
-
-    /// Polls from now on. False if it does so already.
-    pub fn fall_back_to_polling(&mut self) -> bool {
-        if std::mem::replace(&mut self.is_polling, true) {
-            return false;
+        if let Some(backend) = &mut self.backend {
+            // The watch of a folder that was deleted has ended by itself.
+            backend.unwatch(folder).ok();
         }
+    }
+
+    /// Waits until each folder that was reported as new is watched. A write into it before that
+    /// sends no event.
+    pub fn catch_up(&mut self) {
+        if let Some(backend) = &mut self.backend
+            && !self.is_polling
+        {
+            // Any request is answered only after the events before it are dealt with.
+            backend.configure(Config::default()).ok();
+        }
+    }
+
+    pub fn is_polling(&self) -> bool {
+        self.is_polling
+    }
+
+    /// Polls from now on.
+    pub fn fall_back_to_polling(&mut self) {
+        self.is_polling = true;
         self.backend = None;
         for (folder, mode) in self.folders.clone() {
             self.watch(&folder, mode == RecursiveMode::Recursive);
         }
-        true
     }
 
     fn add(&mut self, folder: &Path, mode: RecursiveMode) -> notify::Result<()> {
@@ -102,19 +108,21 @@ impl Watcher {
         let (listener, is_polling) = (self.listener.clone(), self.is_polling);
         let handler = move |event: notify::Result<Event>| match event {
             Ok(event) if event.need_rescan() => listener(Change::Unknown),
-            Ok(event) => event
-                .paths
-                .into_iter()
-                .for_each(|path| listener(Change::At(path))),
+            Ok(event) => {
+                for path in event.paths {
+                    listener(Change::At(path));
+                }
+            }
             Err(error) => report(&listener, &error, is_polling),
         };
-        Ok(match is_polling {
-            true => Box::new(PollWatcher::new(
+        if is_polling {
+            Ok(Box::new(PollWatcher::new(
                 handler,
                 config.with_poll_interval(POLL_INTERVAL),
-            )?),
-            false => Box::new(RecommendedWatcher::new(handler, config)?),
-        })
+            )?))
+        } else {
+            Ok(Box::new(RecommendedWatcher::new(handler, config)?))
+        }
     }
 }
 

@@ -5,10 +5,13 @@ use crate::model::State;
 use crate::model::questions::{Name, Question, QuestionList, Questions};
 use crate::rules::Finding;
 use crate::text::{Edit, Span, excerpt, line_ending};
-use crate::workspace::{Document, Workspace};
+use crate::workspace::{Document, Parsed, Workspace};
 
 pub const RESOLVE: &str = "Resolve question";
 pub const DROP: &str = "Drop question";
+
+/// Each option's action repeats the question's id and wording, and no menu shows more than this.
+const MAX_OPTIONS: usize = 20;
 
 /// What a command does to a question.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,21 +29,15 @@ pub struct Invocation {
     pub text: Option<String>,
     /// The question's wording when the command was offered.
     pub question: Option<String>,
-    pub is_human: bool,
-    /// The typed answer that the user has edited in a prompt, if the client says.
-    pub typed: Option<String>,
 }
 
 impl Invocation {
     pub fn new(verb: Verb, question: &Question) -> Self {
-        let wording = question.text(Name::Question);
         Self {
             verb,
             id: question.id.into(),
             text: None,
-            question: wording,
-            is_human: true,
-            typed: None,
+            question: question.text(Name::Question),
         }
     }
 }
@@ -57,7 +54,8 @@ pub enum Effect {
 pub struct Action<'a> {
     pub title: String,
     pub effect: Effect,
-    pub mends: Option<&'a Finding>,
+    /// The finding of which this is the quick fix.
+    pub fixes: Option<&'a Finding>,
 }
 
 impl Action<'_> {
@@ -65,7 +63,7 @@ impl Action<'_> {
         Self {
             title: title.into(),
             effect: Effect::Run(invocation),
-            mends: None,
+            fixes: None,
         }
     }
 }
@@ -76,71 +74,85 @@ pub fn at<'a>(scope: Scope, span: Span, findings: &'a [Finding], now: &str) -> V
     let lines = document
         .line_around(span.start)
         .to(document.line_around(span.end));
-    let here = findings
-        .iter()
-        .filter(|finding| finding.at.path() == document.path());
-    let fixes = here.filter_map(|finding| {
-        let fix = finding.fix.as_ref()?;
-        let is_near = finding.at.span.meets(lines)
-            || fix.edits.iter().any(|edit| lines.touches(edit.span.start));
-        is_near.then(|| Action {
-            title: fix.title.clone(),
-            effect: Effect::Edit(fix.edits.clone()),
-            mends: Some(finding),
-        })
-    });
-    let found = scope.live_workspace().and_then(|workspace| {
-        Some((
-            workspace,
-            question_at(scope, workspace.question_list(), lines)?,
-        ))
-    });
-    let Some((workspace, question)) = found.filter(|(_, question)| !question.id.is_empty()) else {
-        return fixes.collect();
+    let mut fixes = quick_fixes(document, lines, findings);
+    let Some(workspace) = scope.live_workspace() else {
+        return fixes;
     };
+    let questions = workspace.question_list();
+    let Some(question) =
+        question_at(scope, questions, lines).filter(|question| !question.id.is_empty())
+    else {
+        return fixes;
+    };
+
+    let mut actions = Vec::new();
     if question.is_open() {
-        let choices = if question.typed_answer().is_none() {
-            question.choices()
-        } else {
-            Vec::new()
-        };
-        let with_choices = choices.into_iter().map(|choice| {
-            let title = format!("Resolve with \"{}\"", excerpt(&choice.text));
-            Action::run(
-                title,
-                Invocation {
-                    text: Some(choice.text),
-                    ..Invocation::new(Verb::Resolve, question)
-                },
-            )
-        });
-        let [resolve, drop] = [(RESOLVE, Verb::Resolve), (DROP, Verb::Drop)]
-            .map(|(title, verb)| Action::run(title, Invocation::new(verb, question)));
-        return [resolve]
-            .into_iter()
-            .chain(with_choices)
-            .chain(fixes)
-            .chain([drop])
-            .collect();
+        actions.push(Action::run(
+            RESOLVE,
+            Invocation::new(Verb::Resolve, question),
+        ));
+        actions.append(&mut resolve_with_options(question));
+        actions.append(&mut fixes);
+        actions.push(Action::run(DROP, Invocation::new(Verb::Drop, question)));
+        return actions;
     }
-    let mut actions: Vec<Action> = fixes.collect();
-    if question.outcome().is_some()
-        && workspace
-            .state()
-            .is_some_and(|state| state.is_paused_on(question.id))
+    actions.append(&mut fixes);
+    if question.outcome().is_none() {
+        return actions;
+    }
+    if workspace
+        .state()
+        .is_some_and(|state| state.is_paused_on(question.id))
     {
         actions.push(Action::run(
             "Clear the pause",
             Invocation::new(Verb::ClearPause, question),
         ));
     }
-    if question.outcome().is_some() && scope.model::<Questions>().is_some() {
-        let draft = superseding_draft(document, workspace.question_list(), question, now);
+    if scope.model::<Questions>().is_some() {
+        let draft = superseding_draft(document, questions, question, now);
         actions.push(Action {
             title: "Supersede question".into(),
             effect: Effect::Edit(vec![draft]),
-            mends: None,
+            fixes: None,
         });
+    }
+    actions
+}
+
+/// The fixes of the findings that stand on `lines`, or that change something there.
+fn quick_fixes<'a>(document: &Document, lines: Span, findings: &'a [Finding]) -> Vec<Action<'a>> {
+    let mut actions = Vec::new();
+    for finding in findings {
+        let Some(fix) = &finding.fix else { continue };
+        let is_near = finding.at.span.meets(lines)
+            || fix.edits.iter().any(|edit| lines.touches(edit.span.start));
+        if is_near && finding.at.path() == document.path() {
+            actions.push(Action {
+                title: fix.title.clone(),
+                effect: Effect::Edit(fix.edits.clone()),
+                fixes: Some(finding),
+            });
+        }
+    }
+    actions
+}
+
+/// None while an answer is typed in, since the user means to record that.
+fn resolve_with_options(question: &Question) -> Vec<Action<'static>> {
+    let mut actions = Vec::new();
+    if question.typed_answer().is_some() {
+        return actions;
+    }
+    for choice in question.choices().into_iter().take(MAX_OPTIONS) {
+        let title = format!("Resolve with \"{}\"", excerpt(&choice.text));
+        actions.push(Action::run(
+            title,
+            Invocation {
+                text: Some(choice.text),
+                ..Invocation::new(Verb::Resolve, question)
+            },
+        ));
     }
     actions
 }
@@ -148,54 +160,63 @@ pub fn at<'a>(scope: Scope, span: Span, findings: &'a [Finding], now: &str) -> V
 /// The first question that stands on `lines`, or that a pause on them names.
 fn question_at<'a>(
     scope: Scope<'a>,
-    question_list: QuestionList<'a>,
+    questions: QuestionList<'a>,
     lines: Span,
 ) -> Option<&'a Question<'a>> {
-    let span = |part: &str| scope.document.span(part);
     if let Some(state) = scope.model::<State>() {
-        let mut pauses = state.model.pauses.iter().filter(|pause| {
-            let entry = span(state.lines[pause.lines.start].text)
-                .to(span(state.lines[pause.lines.end - 1].text));
-            entry.meets(lines)
-                || pause
-                    .heading
-                    .is_some_and(|number| span(state.lines[number].text).meets(lines))
-        });
-        return pauses.find_map(|pause| question_list.get(pause.id));
+        return paused_question_at(state, questions, lines);
     }
     scope.model::<Questions>()?;
-    let extents = question_list.iter().flat_map(|question| {
-        question
-            .extents()
-            .map(move |extent| (span(extent), question))
-    });
-    extents
-        .filter(|(extent, _)| extent.meets(lines))
-        .min_by_key(|&(extent, _)| extent)
-        .map(|(_, question)| question)
+    let mut first: Option<(Span, &Question)> = None;
+    for question in questions.iter() {
+        for extent in question.extents().map(|extent| scope.document.span(extent)) {
+            if extent.meets(lines) && first.is_none_or(|(earliest, _)| extent < earliest) {
+                first = Some((extent, question));
+            }
+        }
+    }
+    first.map(|(_, question)| question)
+}
+
+fn paused_question_at<'a>(
+    state: Parsed<State>,
+    questions: QuestionList<'a>,
+    lines: Span,
+) -> Option<&'a Question<'a>> {
+    let line = |number: usize| state.document.span(state.lines[number].text);
+    for pause in &state.pauses {
+        let entry = line(pause.lines.start).to(line(pause.lines.end - 1));
+        let is_here = entry.meets(lines)
+            || pause
+                .heading
+                .is_some_and(|heading| line(heading).meets(lines));
+        if is_here && let Some(question) = questions.get(pause.id) {
+            return Some(question);
+        }
+    }
+    None
 }
 
 /// A new open question at the end of the file, which asks the closed `question` again.
 fn superseding_draft(
     document: &Document,
-    question_list: QuestionList,
+    questions: QuestionList,
     question: &Question,
     now: &str,
 ) -> Edit {
-    let copied = [Name::Slice, Name::Gate, Name::Question]
-        .into_iter()
-        .filter_map(|name| {
-            let value = question
-                .text(name)
-                .or((name == Name::Gate).then(|| "blocking".into()))?;
-            Some(format!("{}: {value}\n", name.as_str()))
-        });
-    let copied: String = copied.collect();
-    let fields = format!(
-        "status: open\n{copied}supersedes: {}\nraised_at: {now}\nanswered_at:\nanswer:\n",
+    let mut fields = String::from("status: open\n");
+    for name in [Name::Slice, Name::Gate, Name::Question] {
+        match question.text(name) {
+            Some(value) => fields += &format!("{}: {value}\n", name.as_str()),
+            None if name == Name::Gate => fields += "gate: blocking\n",
+            None => {}
+        }
+    }
+    fields += &format!(
+        "supersedes: {}\nraised_at: {now}\nanswered_at:\nanswer:\n",
         question.id
     );
-    new_block(document.text(), &question_list.next_id(now), &fields)
+    new_block(document.text(), &questions.next_id(now), &fields)
 }
 
 /// A block at the end of `text`, after a blank line.
@@ -207,13 +228,13 @@ fn new_block(text: &str, id: &str, fields: &str) -> Edit {
     )
 }
 
-/// Where the answer to question `id` is typed: the edit that adds the place if there is none, and its offset after that.
+/// Where the answer to question `id` is typed: the edit that adds the place if there is none, and
+/// the offset of the place after that edit.
 pub fn answer_slot(workspace: &Workspace, id: &str) -> Option<(Option<Edit>, usize)> {
-    let (document, question) = (
-        workspace.questions()?.document,
-        workspace.question_list().get(id)?,
-    );
-    if let Some(value) = question.values(Name::Answer).into_iter().flatten().next() {
+    let document = workspace.questions()?.document;
+    let question = workspace.question_list().get(id)?;
+    let [in_block, in_row] = question.values(Name::Answer);
+    if let Some(value) = in_block.or(in_row) {
         return Some((None, document.span(value).end));
     }
     let addition = match &question.block {

@@ -26,19 +26,33 @@ pub enum SavePlan {
     Conflict,
 }
 
-/// Plans the saving of the file called `name`. `base` is the text at which buffer and disk last agreed, if they ever did.
-pub fn plan_save(name: &str, buffer: &str, base: Option<&str>, disk: &str) -> SavePlan {
-    if same_content(buffer, disk) || base.is_some_and(|base| same_content(buffer, base)) {
+/// The text from which the edits in a buffer started.
+#[derive(Clone, Copy, Debug)]
+pub enum Base<'a> {
+    Seen(&'a str),
+    /// The buffer came with its edits, as after a window reload, so it may never have had this text.
+    Guessed(&'a str),
+}
+
+/// Plans the saving of the file called `name`.
+pub fn plan_save(name: &str, buffer: &str, base: Base, disk: &str) -> SavePlan {
+    let (Base::Seen(base_text) | Base::Guessed(base_text)) = base;
+    if same_content(buffer, disk) || same_content(buffer, base_text) {
         return SavePlan::Reload;
     }
-    let Some(base) = base.filter(|base| !same_content(base, disk)) else {
+    let has_seen_disk = matches!(base, Base::Seen(_));
+    if same_content(base_text, disk) {
         return SavePlan::Save {
-            warning: loss(name, disk, buffer, base.is_some()),
+            warning: loss(name, disk, buffer, has_seen_disk),
         };
-    };
-    match merge(&normalized(base), &normalized(buffer), &normalized(disk)) {
+    }
+    match merge(
+        &normalized(base_text),
+        &normalized(buffer),
+        &normalized(disk),
+    ) {
         Some(text) => SavePlan::Merge {
-            warning: loss(name, disk, &text, true),
+            warning: loss(name, disk, &text, has_seen_disk),
             text,
         },
         None => SavePlan::Conflict,

@@ -1,4 +1,5 @@
-//! The tree-sitter tree of an open file. It serves outline, folding and selection, and never a finding.
+//! The tree-sitter tree of an open file. It serves outline, folding and selection, and never a
+//! finding.
 
 use std::ops::{ControlFlow, Range};
 use std::sync::{Arc, OnceLock};
@@ -12,7 +13,7 @@ use crate::workspace::Document;
 
 /// A tree weighs some 60 times its text.
 const MAX_PARSED_BYTES: usize = 256 << 10;
-const DEADLINE: Duration = Duration::from_millis(500);
+const PARSE_TIMEOUT: Duration = Duration::from_millis(500);
 /// The nodes that hold blocks. Most of a tree lies in the others, as words and marks.
 const CONTAINERS: [&str; 6] = [
     "document",
@@ -42,50 +43,57 @@ impl Syntax {
 
     /// None if the text is too large, or took too long.
     pub fn tree(&self) -> Option<&Tree> {
-        let text = self.document.text();
-        let reparse = || {
-            // How the parser recovers from an error depends on what it could reuse.
-            let reused = self
-                .earlier
-                .as_ref()
-                .and_then(|earlier| parse(text, Some(earlier)));
-            reused
-                .filter(|tree| !tree.root_node().has_error())
-                .or_else(|| parse(text, None))
-        };
-        self.tree.get_or_init(reparse).as_ref()
+        self.tree.get_or_init(|| self.parse()).as_ref()
     }
 
-    /// The kind and span of every named node, parents first. A span ends with its last visible character.
+    fn parse(&self) -> Option<Tree> {
+        let text = self.document.text();
+        // How the parser recovers from an error depends on what it could reuse, so a tree with an
+        // error is parsed afresh.
+        if let Some(earlier) = &self.earlier
+            && let Some(tree) = parse(text, Some(earlier))
+            && !tree.root_node().has_error()
+        {
+            return Some(tree);
+        }
+        parse(text, None)
+    }
+
+    /// The kind and span of every named node, parents first. A span ends with its last visible
+    /// character.
     pub fn nodes(&self) -> impl Iterator<Item = (&str, Span)> {
-        self.walk(|_| true)
+        self.walk(|_| true).into_iter()
     }
 
     /// As [`Self::nodes`], without the insides of headings, paragraphs, tables and code.
     pub fn blocks(&self) -> impl Iterator<Item = (&str, Span)> {
         self.walk(|node| CONTAINERS.contains(&node.kind()))
+            .into_iter()
     }
 
-    fn walk(&self, enters: fn(Node) -> bool) -> impl Iterator<Item = (&str, Span)> {
-        let mut cursor = self.tree().map(Tree::walk);
-        let all = std::iter::from_fn(move || {
-            let walker = cursor.as_mut()?;
-            let node = walker.node();
-            let is_last = !(enters(node) && walker.goto_first_child())
-                && std::iter::from_fn(|| {
-                    (!walker.goto_next_sibling()).then(|| walker.goto_parent())
-                })
-                .any(|rose| !rose);
-            if is_last {
-                cursor = None;
+    fn walk(&self, enters: fn(Node) -> bool) -> Vec<(&str, Span)> {
+        let mut nodes = Vec::new();
+        let Some(tree) = self.tree() else {
+            return nodes;
+        };
+        let mut cursor = tree.walk();
+        loop {
+            let node = cursor.node();
+            if node.is_named() {
+                nodes.push((node.kind(), self.visible_span(node)));
             }
-            Some(node)
-        });
-        all.filter(Node::is_named)
-            .map(|node| (node.kind(), self.visible(node)))
+            if enters(node) && cursor.goto_first_child() {
+                continue;
+            }
+            while !cursor.goto_next_sibling() {
+                if !cursor.goto_parent() {
+                    return nodes;
+                }
+            }
+        }
     }
 
-    fn visible(&self, node: Node) -> Span {
+    fn visible_span(&self, node: Node) -> Span {
         let text = Span::new(node.start_byte(), node.end_byte()).slice(self.document.text());
         Span::new(node.start_byte(), node.start_byte() + text.trim_end().len())
     }
@@ -99,25 +107,22 @@ fn parse(text: &str, earlier: Option<&Tree>) -> Option<Tree> {
     parser.set_language(&tree_sitter_md::LANGUAGE.into()).ok()?;
     let start = Instant::now();
     let mut keep_going = |_: &ParseState| {
-        if start.elapsed() < DEADLINE {
+        if start.elapsed() < PARSE_TIMEOUT {
             ControlFlow::Continue(())
         } else {
             ControlFlow::Break(())
         }
     };
     let mut read = |offset: usize, _| text.as_bytes().get(offset..).unwrap_or_default();
-    parser.parse_with_options(
-        &mut read,
-        earlier,
-        Some(ParseOptions::new().progress_callback(&mut keep_going)),
-    )
+    let options = ParseOptions::new().progress_callback(&mut keep_going);
+    parser.parse_with_options(&mut read, earlier, Some(options))
 }
 
-/// Carries a file's tree from one version to the next. Recording an edit parses nothing.
-#[derive(Default)]
+/// Carries a file's tree from one version to the next. To record an edit parses nothing.
+#[derive(Clone, Default)]
 pub struct TreeKeeper {
     edited: Option<Tree>,
-    current: Option<Arc<Syntax>>,
+    current: OnceLock<Arc<Syntax>>,
 }
 
 impl TreeKeeper {
@@ -129,17 +134,14 @@ impl TreeKeeper {
         after: &Rope,
         inserted: usize,
     ) {
-        if let Some(parsed) = self
-            .current
-            .take()
-            .as_ref()
-            .and_then(|syntax| syntax.tree.get())
+        if let Some(syntax) = self.current.take()
+            && let Some(parsed) = syntax.tree.get()
         {
             self.edited.clone_from(parsed);
         }
         let Some(tree) = &mut self.edited else { return };
-        let [start_byte, old_end_byte] =
-            [characters.start, characters.end].map(|index| before.char_to_byte(index));
+        let start_byte = before.char_to_byte(characters.start);
+        let old_end_byte = before.char_to_byte(characters.end);
         let new_end_byte = start_byte + inserted;
         tree.edit(&InputEdit {
             start_byte,
@@ -152,16 +154,14 @@ impl TreeKeeper {
     }
 
     /// The syntax of `document`, which is the text after the last recorded edit.
-    pub fn syntax(&mut self, document: Arc<Document>) -> Arc<Syntax> {
-        self.current
-            .get_or_insert_with(|| {
-                Syntax {
-                    earlier: self.edited.clone(),
-                    ..Syntax::new(document)
-                }
-                .into()
+    pub fn syntax(&self, document: &Arc<Document>) -> Arc<Syntax> {
+        let new = || {
+            Arc::new(Syntax {
+                earlier: self.edited.clone(),
+                ..Syntax::new(document.clone())
             })
-            .clone()
+        };
+        self.current.get_or_init(new).clone()
     }
 }
 

@@ -1,43 +1,45 @@
 //! The language server. Protocol types stay in this module.
 //!
-//! Handlers only record what changed. The loader reads the disk, the publisher checks and pushes diagnostics, and
-//! the board tells clients where the workspaces stand.
+//! One value, the `State`, owns all that the server knows. Things that happen reach it as events,
+//! and what it wants done comes out as effects. This is the way of one keystroke:
+//!
+//! 1. `transport` reads the `didChange` and calls `server`, which turns it into an event.
+//! 2. `State::apply` edits the file's rope, and notes that its workspace must be checked.
+//! 3. Once no more input is waiting, `server` calls `State::flush`. That compares the buffer with
+//!    the disk, lays it over the files in a `Snapshot`, and runs the rules on that one workspace.
+//! 4. The diagnostics that differ from those on screen come back as effects, which `server` sends.
+//!
+//! Nothing on that way touches the disk. Reading, watching and writing happen on `workers`, which
+//! get owned values and answer with an event. A request goes to one of the `handlers`, which see
+//! only a snapshot.
 
-mod board;
-mod buffer;
-mod commands;
-mod convert;
-mod framing;
-mod guard;
-mod loader;
-mod mirror;
-mod order;
-mod pauses;
-mod profile;
-mod publisher;
-mod queue;
-mod requests;
+mod capabilities;
+mod converter;
+mod driver;
+mod ext;
+mod from_proto;
+mod handlers;
+mod jobs;
+mod resolve_command;
+mod scope;
 mod server;
-mod session;
-mod store;
-mod typing;
-mod uri;
-mod view;
-mod watching;
+mod snapshot;
+mod state;
+mod summary;
+mod to_proto;
+mod transport;
+mod workers;
 
 use std::process::ExitCode;
 
 use tower_lsp::LspService;
+use tracing::Level;
 
 use server::Server;
 
 /// Serves one client on stdin and stdout, until it says `exit` or goes away.
 pub fn serve() -> ExitCode {
-    tracing_subscriber::fmt()
-        .with_writer(std::io::stderr)
-        .with_max_level(tracing::Level::WARN)
-        .log_internal_errors(false)
-        .init();
+    start_log();
     let runtime = match tokio::runtime::Builder::new_current_thread()
         .enable_time()
         .build()
@@ -48,14 +50,29 @@ pub fn serve() -> ExitCode {
             return ExitCode::FAILURE;
         }
     };
-    let service = LspService::build(Server::new)
-        .custom_method(board::STATUS_REQUEST, Server::status)
-        .custom_method("devrites/prepareSave", Server::prepare_save);
-    #[cfg(feature = "test-seams")]
-    let service = service.custom_method("devrites/test/panic", Server::panic);
-    let (service, socket) = service.finish();
-    let exit = runtime.block_on(guard::drive(service, socket));
+    let exit = runtime.block_on(async {
+        let service = LspService::build(Server::new)
+            .custom_method(ext::STATUS, Server::status)
+            .custom_method(ext::PREPARE_SAVE, Server::prepare_save);
+        #[cfg(feature = "test-seams")]
+        let service = service.custom_method("devrites/test/panic", Server::panic);
+        let (service, socket) = service.finish();
+        transport::run(service, socket).await
+    });
     // A write that is under way may finish.
-    runtime.shutdown_timeout(framing::GRACE / 2);
+    runtime.shutdown_timeout(transport::GRACE_PERIOD / 2);
     exit
+}
+
+/// Logs to stderr. `DEVRITES_LOG=debug` gives a line for each event and each effect.
+fn start_log() {
+    let level = std::env::var("DEVRITES_LOG")
+        .ok()
+        .and_then(|name| name.trim().parse().ok());
+    tracing_subscriber::fmt()
+        .with_writer(std::io::stderr)
+        .with_max_level(level.unwrap_or(Level::WARN))
+        .with_target(false)
+        .log_internal_errors(false)
+        .init();
 }

@@ -1,7 +1,7 @@
-//! The protocol's methods. Each records a change before its first `.await`, or hands a request on.
+//! The protocol's methods. A notification becomes an event, and a request goes to its handler.
 
-use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::SystemTime;
 
 #[allow(
     clippy::wildcard_imports,
@@ -9,60 +9,41 @@ use std::sync::Arc;
 )]
 use lsp_types::*;
 use serde_json::Value;
-use tower_lsp::jsonrpc::Result;
+use tower_lsp::jsonrpc::{Error, Result};
 use tower_lsp::{Client, LanguageServer};
 
-use super::buffer::Buffer;
-use super::pauses::Pauses;
-use super::profile::Profile;
-use super::queue::Priority;
-use super::requests::{actions, lookup, search, structure};
-use super::session::Session;
-use super::store::Unit;
-use super::uri::{Address, spelt_path};
-use super::{board, commands, loader, publisher, watching};
-use crate::workspace::{Shared, layout};
+use super::capabilities::{ClientCapabilities, initialize_result};
+use super::driver::Driver;
+use super::ext::{PrepareSaveResult, StatusParams};
+use super::handlers::{actions, completion, navigation, saving, search, structure};
+use super::snapshot::DocumentSnapshot;
+use super::state::{Event, Need, State};
+use super::{from_proto, resolve_command};
+use crate::disk;
 
-pub struct Server(Arc<Session>);
+pub struct Server(Arc<Driver>);
 
 impl Server {
     pub fn new(client: Client) -> Self {
-        Self(Session::new(client))
+        Self(Driver::start(client))
     }
 
-    pub async fn status(&self, params: board::StatusParams) -> Result<Value> {
-        Ok(board::status(&self.0, params).await)
+    /// Gives the status as JSON text, which the transport puts into the reply as it is.
+    pub async fn status(&self, params: StatusParams) -> Result<String> {
+        let address = params.uri.as_ref().and_then(from_proto::address);
+        self.0.wait_for(Need::Status(address)).await;
+        Ok(self.0.read(State::status_json))
     }
 
-    pub async fn prepare_save(&self, params: TextDocumentIdentifier) -> Result<Value> {
-        use crate::ide::saving::{SavePlan, plan_save};
-        let unknown = || tower_lsp::jsonrpc::Error::invalid_params("that file is not open");
-        let path = self.0.path_of(&params.uri).ok_or_else(unknown)?;
-        let disk = crate::disk::read_text(&path)
-            .and_then(std::result::Result::ok)
-            .unwrap_or_default();
-        let mut buffer = self.0.buffers.get_mut(&path).ok_or_else(unknown)?;
-        buffer.confirm_save();
-        let plan = match buffer.relation(Some(&disk)) {
-            super::buffer::Relation::Edited { unsaved, base, .. } => plan_save(
-                unsaved.name(),
-                unsaved.text(),
-                base.as_ref().map(|base| base.text()),
-                &disk,
-            ),
-            super::buffer::Relation::TooLarge => SavePlan::Conflict,
-            _ => SavePlan::Reload,
+    pub async fn prepare_save(&self, params: TextDocumentIdentifier) -> Result<PrepareSaveResult> {
+        let buffer = || {
+            let open = self.0.read(|state| state.document(&params.uri).cloned());
+            open.ok_or_else(|| Error::invalid_params("that file is not open"))
         };
-        let (action, text, warning) = match plan {
-            SavePlan::Reload => ("reload", None, None),
-            SavePlan::Save { warning } => ("save", None, warning),
-            SavePlan::Merge { text, warning } => ("merge", Some(text), warning),
-            SavePlan::Conflict => ("conflict", None, None),
-        };
-        let disk = crate::text::with_lf(crate::text::strip_bom(&disk));
-        Ok(
-            serde_json::json!({"action": action, "version": buffer.version, "text": text, "diskText": disk, "warning": warning}),
-        )
+        self.0.wait_for(Need::Snapshot(buffer()?.address)).await;
+        let open = buffer()?;
+        in_background(move || saving::prepare_save(&open, disk::read_text(&open.address.path)))
+            .await
     }
 
     #[cfg(feature = "test-seams")]
@@ -70,65 +51,76 @@ impl Server {
         panic!("a test asked for this")
     }
 
-    /// Changes the buffer at `uri`, if it is open, and gives its unit and path.
-    fn with_buffer(&self, uri: &Url, change: impl FnOnce(&mut Buffer)) -> Option<(Unit, PathBuf)> {
-        let path = self.0.path_of(uri)?;
-        let mut buffer = self.0.buffers.get_mut(&path)?;
-        change(&mut buffer);
-        Some((buffer.unit.clone(), path))
+    fn configure(&self, settings: &Value) {
+        if let Some(gate) = settings["gate"].as_bool() {
+            self.0.apply(Event::GateSet(gate));
+        }
     }
 
-    /// Checks again what depends on the buffer at `path`, its own unit first.
-    fn recheck_after_edit(&self, (unit, path): (Unit, PathBuf)) {
-        let workspaces = self
+    /// Asks `handler` about the file at `uri`. A file that is none of ours gets an empty answer.
+    async fn ask<T>(
+        &self,
+        uri: &Url,
+        handler: impl FnOnce(&DocumentSnapshot) -> Option<T>,
+    ) -> Result<Option<T>> {
+        Ok(self
             .0
-            .store
-            .lock()
-            .roots
-            .values()
-            .map(|root| root.workspaces.len())
-            .sum();
-        self.0.typing.note_keystroke(workspaces);
-        if matches!(&unit, Unit::Shared(root) if Shared::reads(&layout::relative(&path, root))) {
-            self.0.recheck_root_after_typing(unit.root());
-        }
-        self.0.checks.push(unit, Priority::Urgent);
+            .document(uri)
+            .await
+            .and_then(|document| handler(&document)))
     }
+
+    /// The same for a handler that may have to parse the file's tree.
+    async fn ask_in_background<T: Send + 'static>(
+        &self,
+        uri: &Url,
+        handler: impl FnOnce(&DocumentSnapshot) -> Option<T> + Send + 'static,
+    ) -> Result<Option<T>> {
+        let Some(document) = self.0.document(uri).await else {
+            return Ok(None);
+        };
+        in_background(move || handler(&document)).await
+    }
+
+    /// The same for a handler that may need other workspaces, which are read from the disk.
+    async fn ask_across_workspaces<T: Send + 'static>(
+        &self,
+        at: TextDocumentPositionParams,
+        reach: search::Reach,
+        handler: impl FnOnce(&DocumentSnapshot, Position) -> Option<T> + Send + 'static,
+    ) -> Result<Option<T>> {
+        let Some(mut document) = self.0.document(&at.text_document.uri).await else {
+            return Ok(None);
+        };
+        let Some(wanted) = search::neighbours_wanted(&document, at.position, reach) else {
+            return Ok(handler(&document, at.position));
+        };
+        let roots = self.0.roots().await;
+        in_background(move || {
+            document.neighbours = search::read_neighbours(&roots, &wanted);
+            handler(&document, at.position)
+        })
+        .await
+    }
+}
+
+async fn in_background<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T> {
+    tokio::task::spawn_blocking(work)
+        .await
+        .map_err(|_panic| Error::internal_error())
 }
 
 #[tower_lsp::async_trait]
 impl LanguageServer for Server {
     async fn initialize(&self, params: InitializeParams) -> Result<InitializeResult> {
-        let session = &self.0;
-        let profile = *session.profile.get_or_init(|| Profile::of(&params));
-        session.configure(&params.initialization_options.unwrap_or_default());
-        let folders = params
-            .workspace_folders
-            .filter(|folders| !folders.is_empty());
-        let uris = folders.map_or(Vec::from_iter(params.root_uri), |folders| {
-            folders.into_iter().map(|folder| folder.uri).collect()
+        let client = ClientCapabilities::new(&params);
+        self.0.apply(Event::Initialized(client));
+        self.0.apply(Event::FoldersChanged {
+            added: from_proto::initial_folders(&params),
+            removed: Vec::new(),
         });
-        session
-            .store
-            .lock()
-            .folders
-            .extend(uris.iter().filter_map(spelt_path));
-        tokio::spawn(loader::run(session.clone()));
-        tokio::spawn(publisher::run(session.clone()));
-        tokio::spawn(watching::run(session.clone()));
-        tokio::spawn(board::run(session.clone()));
-        let about = ServerInfo {
-            name: env!("CARGO_PKG_NAME").into(),
-            version: Some(env!("CARGO_PKG_VERSION").into()),
-        };
-        Ok(InitializeResult {
-            capabilities: profile.server_capabilities(),
-            server_info: Some(about),
-        })
-    }
-
-    async fn initialized(&self, _: InitializedParams) {
-        watching::add_known_folders(&self.0);
+        self.configure(&params.initialization_options.unwrap_or_default());
+        Ok(initialize_result(client))
     }
 
     async fn shutdown(&self) -> Result<()> {
@@ -136,144 +128,146 @@ impl LanguageServer for Server {
     }
 
     async fn did_change_configuration(&self, params: DidChangeConfigurationParams) {
-        self.0.configure(&params.settings["devrites"]);
+        self.configure(&params.settings["devrites"]);
     }
 
     async fn did_change_workspace_folders(&self, params: DidChangeWorkspaceFoldersParams) {
-        let paths = |folders: Vec<WorkspaceFolder>| {
-            folders
-                .into_iter()
-                .filter_map(|folder| spelt_path(&folder.uri))
-        };
-        paths(params.event.removed).for_each(|folder| watching::remove_folder(&self.0, &folder));
-        paths(params.event.added).for_each(|folder| watching::add_folder(&self.0, folder));
+        let (added, removed) = (
+            from_proto::folders(&params.event.added),
+            from_proto::folders(&params.event.removed),
+        );
+        self.0.apply(Event::FoldersChanged { added, removed });
     }
 
     /// The server watches for itself.
     async fn did_change_watched_files(&self, _: DidChangeWatchedFilesParams) {}
 
     async fn did_open(&self, params: DidOpenTextDocumentParams) {
-        let (session, item) = (&self.0, params.text_document);
-        let Some(address) = Address::of(&item.uri) else {
-            return;
-        };
-        let unit = Unit::of(&address.path, &address.root);
-        session.open(
-            address.path.clone(),
-            Buffer::open(address.path.clone(), unit.clone(), item),
-        );
-        session.adopt(&address, Pauses::default());
-        session.reread(&unit);
+        if let Some(address) = from_proto::address(&params.text_document.uri) {
+            self.0.apply(Event::Opened {
+                address,
+                item: params.text_document,
+                time: SystemTime::now(),
+            });
+        }
     }
 
     async fn did_change(&self, params: DidChangeTextDocumentParams) {
-        let VersionedTextDocumentIdentifier { uri, version } = params.text_document;
-        let encoding = self.0.profile().encoding;
-        if let Some(changed) = self.with_buffer(&uri, |buffer| {
-            buffer.change(version, &params.content_changes, encoding)
-        }) {
-            self.recheck_after_edit(changed);
-        }
+        self.0.apply(Event::Edited(params));
     }
 
     async fn did_save(&self, params: DidSaveTextDocumentParams) {
-        let Some((unit, path)) = self.with_buffer(&params.text_document.uri, Buffer::note_save)
-        else {
-            return;
-        };
-        self.0.reread(&unit);
-        self.0.loads.idle().await;
-        self.0
-            .buffers
-            .get_mut(&path)
-            .into_iter()
-            .for_each(|mut buffer| buffer.confirm_save());
-        self.0.recheck(unit);
+        self.0.apply(Event::Saved(params.text_document.uri));
     }
 
     async fn did_close(&self, params: DidCloseTextDocumentParams) {
-        if let Some(closed) = self.0.close(&params.text_document.uri) {
-            self.recheck_after_edit(closed);
-        }
+        self.0.apply(Event::Closed(params.text_document.uri));
     }
 
     async fn execute_command(&self, params: ExecuteCommandParams) -> Result<Option<Value>> {
-        commands::execute(&self.0, params).await
+        resolve_command::execute(&self.0, params).await
     }
 
     async fn code_action(&self, params: CodeActionParams) -> Result<Option<CodeActionResponse>> {
-        Ok(Some(
-            actions::code_actions(&self.0, params)
-                .await
-                .unwrap_or_default(),
-        ))
+        let now = disk::clock::now();
+        let found = self.ask(&params.text_document.uri, |file| {
+            Some(actions::code_actions(file, &params, &now))
+        });
+        Ok(Some(found.await?.unwrap_or_default()))
     }
 
     async fn code_lens(&self, params: CodeLensParams) -> Result<Option<Vec<CodeLens>>> {
-        Ok(Some(
-            actions::code_lenses(&self.0, &params.text_document.uri)
-                .await
-                .unwrap_or_default(),
-        ))
+        let found = self.ask(&params.text_document.uri, |file| {
+            Some(actions::code_lenses(file))
+        });
+        Ok(Some(found.await?.unwrap_or_default()))
     }
 
     async fn document_symbol(
         &self,
         params: DocumentSymbolParams,
     ) -> Result<Option<DocumentSymbolResponse>> {
-        Ok(structure::outline(&self.0, params.text_document.uri).await)
+        self.ask_in_background(&params.text_document.uri, |file| {
+            Some(structure::outline(file))
+        })
+        .await
     }
 
     async fn folding_range(&self, params: FoldingRangeParams) -> Result<Option<Vec<FoldingRange>>> {
-        Ok(structure::folds(&self.0, &params.text_document.uri).await)
+        self.ask_in_background(&params.text_document.uri, |file| {
+            Some(structure::folds(file))
+        })
+        .await
     }
 
     async fn selection_range(
         &self,
         params: SelectionRangeParams,
     ) -> Result<Option<Vec<SelectionRange>>> {
-        Ok(structure::selections(&self.0, params).await)
+        self.ask_in_background(&params.text_document.uri, move |file| {
+            structure::selections(file, &params.positions)
+        })
+        .await
     }
 
     async fn symbol(
         &self,
         params: WorkspaceSymbolParams,
     ) -> Result<Option<Vec<SymbolInformation>>> {
-        Ok(search::workspace_symbols(&self.0, params.query).await)
+        let roots = self.0.roots().await;
+        in_background(move || Some(search::workspace_symbols(&roots, &params.query))).await
     }
 
     async fn goto_definition(
         &self,
         params: GotoDefinitionParams,
     ) -> Result<Option<GotoDefinitionResponse>> {
-        Ok(lookup::definition(&self.0, params.text_document_position_params).await)
+        let at = params.text_document_position_params;
+        self.ask_across_workspaces(at, search::Reach::Definition, navigation::definition)
+            .await
     }
 
     async fn references(&self, params: ReferenceParams) -> Result<Option<Vec<Location>>> {
-        Ok(lookup::references(
-            &self.0,
+        let with_definitions = params.context.include_declaration;
+        let handler =
+            move |file: &DocumentSnapshot, at| navigation::references(file, at, with_definitions);
+        self.ask_across_workspaces(
             params.text_document_position,
-            params.context.include_declaration,
+            search::Reach::References,
+            handler,
         )
-        .await)
+        .await
     }
 
     async fn document_highlight(
         &self,
         params: DocumentHighlightParams,
     ) -> Result<Option<Vec<DocumentHighlight>>> {
-        Ok(lookup::highlights(&self.0, params.text_document_position_params).await)
+        let at = params.text_document_position_params;
+        self.ask(&at.text_document.uri, |file| {
+            navigation::highlights(file, at.position)
+        })
+        .await
     }
 
     async fn document_link(&self, params: DocumentLinkParams) -> Result<Option<Vec<DocumentLink>>> {
-        Ok(lookup::links(&self.0, &params.text_document.uri).await)
+        self.ask(&params.text_document.uri, |file| {
+            Some(navigation::links(file))
+        })
+        .await
     }
 
     async fn hover(&self, params: HoverParams) -> Result<Option<Hover>> {
-        Ok(lookup::hover(&self.0, params.text_document_position_params).await)
+        let at = params.text_document_position_params;
+        self.ask_across_workspaces(at, search::Reach::Definition, navigation::hover)
+            .await
     }
 
     async fn completion(&self, params: CompletionParams) -> Result<Option<CompletionResponse>> {
-        Ok(lookup::completion(&self.0, params.text_document_position).await)
+        let (at, now) = (params.text_document_position, disk::clock::now());
+        self.ask(&at.text_document.uri, |file| {
+            Some(completion::completion(file, at.position, &now))
+        })
+        .await
     }
 }

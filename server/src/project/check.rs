@@ -1,16 +1,29 @@
-//! Loading a workspace and checking it.
+//! Loading a workspace and checking it. The command line and the server both come through here.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use crate::disk::{self, Relatives};
 use crate::rules::{self, Policy, Report};
-use crate::workspace::{RequiredInputs, Shared, Workspace};
+use crate::workspace::{ExternalInputs, RequiredInputs, Shared, Workspace};
+
+use super::sources::SourceCheck;
 
 /// A root, ready to have its workspaces checked one by one, from any thread.
+#[derive(Clone)]
 pub struct Project {
-    pub shared: Shared,
+    pub shared: Arc<Shared>,
     pub policy: Policy,
-    relatives: Relatives,
+    relatives: Arc<Relatives>,
+}
+
+/// A workspace as it is on disk, with all that its rules need from outside it.
+pub struct LoadedWorkspace {
+    pub workspace: Workspace,
+    pub required: RequiredInputs,
+    pub external: Arc<ExternalInputs>,
+    /// The look at the project files that its seal names, which the next load may use again.
+    pub sources: Option<Arc<SourceCheck>>,
 }
 
 /// A workspace with its findings.
@@ -20,26 +33,94 @@ pub struct CheckedWorkspace {
 }
 
 impl Project {
-    /// Reads the shared files of `root`. With `gate`, whatever keeps a workspace in its phase is an error.
+    /// Reads the shared files of `root`. With `gate`, whatever keeps a workspace in its phase is an
+    /// error.
     pub fn open(root: &Path, gate: bool) -> Self {
-        let shared = disk::load_shared(root);
+        Self::new(
+            Arc::new(disk::load_shared(root)),
+            Arc::new(Relatives::new(root)),
+            gate,
+        )
+    }
+
+    pub fn new(shared: Arc<Shared>, relatives: Arc<Relatives>, gate: bool) -> Self {
         Self {
             policy: Policy::new(&shared, gate),
             shared,
-            relatives: Relatives::new(root),
+            relatives,
         }
     }
 
-    /// Loads and checks the workspace in `folder`, if there is one. Finished work is judged in full only if the user
-    /// has named it.
+    /// Loads and checks the workspace in `folder`, if there is one. Finished work is judged in full
+    /// only if the user has named it.
     pub fn check(&self, folder: &Path, is_named: bool) -> Option<CheckedWorkspace> {
-        let workspace = disk::load_workspace(folder);
+        let LoadedWorkspace {
+            workspace,
+            external,
+            ..
+        } = self.load(folder, is_named, None);
         if !workspace.exists() {
             return None;
         }
-        let required = RequiredInputs::new(&self.shared, &workspace, is_named);
-        let external = disk::read_external_inputs(&workspace, &required, &self.relatives);
-        let report = rules::check_workspace(&self.shared, &workspace, &external, &self.policy);
+        let report = self.check_workspace(&workspace, &external);
         Some(CheckedWorkspace { workspace, report })
+    }
+
+    /// `known_sources` must be none if any project file that it names may have changed.
+    pub fn load(
+        &self,
+        folder: &Path,
+        is_named: bool,
+        known_sources: Option<Arc<SourceCheck>>,
+    ) -> LoadedWorkspace {
+        let workspace = disk::load_workspace(folder);
+        let required = RequiredInputs::new(&self.shared, &workspace, is_named);
+        let (external, sources) = self.read_external(&workspace, &required, known_sources);
+        LoadedWorkspace {
+            workspace,
+            required,
+            external,
+            sources,
+        }
+    }
+
+    pub fn read_external(
+        &self,
+        on_disk: &Workspace,
+        required: &RequiredInputs,
+        known_sources: Option<Arc<SourceCheck>>,
+    ) -> (Arc<ExternalInputs>, Option<Arc<SourceCheck>>) {
+        let known = known_sources.filter(|known| required.checks_sources && known.is_for(on_disk));
+        if let Some(known) = known {
+            let lesser = RequiredInputs {
+                checks_sources: false,
+                ..required.clone()
+            };
+            let mut external = disk::read_external_inputs(on_disk, &lesser, &self.relatives);
+            external.is_continued = Some(self.relatives.is_continued(&required.slug));
+            if external.is_continued == Some(true) {
+                return (Arc::new(external), None);
+            }
+            external.candidate = known.external.candidate.clone();
+            external.lost_quotes = known.external.lost_quotes.clone();
+            return (Arc::new(external), Some(known));
+        }
+        let external = Arc::new(disk::read_external_inputs(
+            on_disk,
+            required,
+            &self.relatives,
+        ));
+        let sources = (!external.sources.is_empty())
+            .then(|| Arc::new(SourceCheck::new(on_disk, external.clone())));
+        (external, sources)
+    }
+
+    /// Checks `workspace`, whose files may have proposed text in the place of the disk's.
+    pub fn check_workspace(&self, workspace: &Workspace, external: &ExternalInputs) -> Report {
+        rules::check_workspace(&self.shared, workspace, external, &self.policy)
+    }
+
+    pub fn check_shared(&self) -> Report {
+        rules::check_shared(&self.shared, &self.policy)
     }
 }

@@ -3,7 +3,11 @@
 mod check;
 mod next;
 mod outcome;
+mod sources;
+mod stand_ins;
 pub mod status;
 
-pub use check::{CheckedWorkspace, Project};
+pub use check::{CheckedWorkspace, LoadedWorkspace, Project};
 pub use outcome::ResolveOutcome;
+pub use sources::SourceCheck;
+pub use stand_ins::{failed_shared, failed_workspace, proposed_file};

@@ -25,7 +25,7 @@ proptest! {
         edits in prop::collection::vec((any::<Index>(), 0..6_usize, select(&PIECES[..]), any::<bool>()), 1..12),
     ) {
         let (mut rope, mut keeper) = (Rope::from(start.concat()), TreeKeeper::default());
-        keeper.syntax(document(&rope)).tree();
+        keeper.syntax(&document(&rope)).tree();
         for (at, length, piece, is_asked_for) in edits {
             let (before, first) = (rope.clone(), at.index(rope.len_chars() + 1));
             let characters = first..rope.len_chars().min(first + length);
@@ -33,7 +33,7 @@ proptest! {
             rope.insert(first, piece);
             keeper.record(&before, characters, &rope, piece.len());
             if is_asked_for {
-                let (kept, fresh) = (keeper.syntax(document(&rope)), Syntax::new(document(&rope)));
+                let (kept, fresh) = (keeper.syntax(&document(&rope)), Syntax::new(document(&rope)));
                 prop_assert!(kept.earlier.is_some());
                 prop_assert_eq!(Vec::from_iter(kept.nodes()), Vec::from_iter(fresh.nodes()), "in {:?}", rope);
             }

@@ -1,0 +1,140 @@
+//! What a client can do, and what we tell it that we can. Nothing depends on a client's name.
+
+use lsp_types::{
+    CodeActionKind, CodeActionOptions, CodeLensOptions, CompletionOptions, DocumentLinkOptions,
+    ExecuteCommandOptions, InitializeParams, InitializeResult, MarkupKind, OneOf,
+    PositionEncodingKind, ServerCapabilities, ServerInfo, TextDocumentSyncKind,
+    TextDocumentSyncOptions, WorkspaceFoldersServerCapabilities, WorkspaceServerCapabilities,
+};
+
+use super::ext::{VERBS, command_name};
+use crate::text::Encoding;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct ClientCapabilities {
+    pub encoding: Encoding,
+    /// Whether it prompts for text, saves before a command and reloads after it.
+    pub manages_buffers: bool,
+    /// Whether a status notification may list only the workspaces that changed.
+    pub status_deltas: bool,
+    pub versioned_edits: bool,
+    pub snippets: bool,
+    pub markdown_hover: bool,
+    pub nested_symbols: bool,
+    pub lens_refresh: bool,
+    pub progress: bool,
+}
+
+impl ClientCapabilities {
+    pub fn new(params: &InitializeParams) -> Self {
+        let has_option = |key| {
+            params
+                .initialization_options
+                .as_ref()
+                .is_some_and(|options| options[key] == true)
+        };
+        let lsp_types::ClientCapabilities {
+            general,
+            workspace,
+            text_document,
+            window,
+            ..
+        } = params.capabilities.clone();
+        let workspace = workspace.unwrap_or_default();
+        let document = text_document.unwrap_or_default();
+        let encodings = general
+            .and_then(|general| general.position_encodings)
+            .unwrap_or_default();
+        let hover_formats = document
+            .hover
+            .and_then(|hover| hover.content_format)
+            .unwrap_or_default();
+        let completion_item = document
+            .completion
+            .and_then(|completion| completion.completion_item);
+        let symbols = document.document_symbol.unwrap_or_default();
+        Self {
+            encoding: if encodings.contains(&PositionEncodingKind::UTF8) {
+                Encoding::Utf8
+            } else {
+                Encoding::Utf16
+            },
+            manages_buffers: has_option("managesBuffers"),
+            status_deltas: has_option("statusDeltas"),
+            versioned_edits: workspace
+                .workspace_edit
+                .and_then(|edit| edit.document_changes)
+                == Some(true),
+            snippets: completion_item.and_then(|item| item.snippet_support) == Some(true),
+            markdown_hover: hover_formats.contains(&MarkupKind::Markdown),
+            nested_symbols: symbols.hierarchical_document_symbol_support == Some(true),
+            lens_refresh: workspace.code_lens.and_then(|lens| lens.refresh_support) == Some(true),
+            progress: window.and_then(|window| window.work_done_progress) == Some(true),
+        }
+    }
+}
+
+pub fn initialize_result(client: ClientCapabilities) -> InitializeResult {
+    InitializeResult {
+        capabilities: server_capabilities(client),
+        server_info: Some(ServerInfo {
+            name: env!("CARGO_PKG_NAME").into(),
+            version: Some(env!("CARGO_PKG_VERSION").into()),
+        }),
+    }
+}
+
+fn server_capabilities(client: ClientCapabilities) -> ServerCapabilities {
+    let encoding = if client.encoding == Encoding::Utf8 {
+        PositionEncodingKind::UTF8
+    } else {
+        PositionEncodingKind::UTF16
+    };
+    let sync = TextDocumentSyncOptions {
+        open_close: Some(true),
+        change: Some(TextDocumentSyncKind::INCREMENTAL),
+        save: Some(true.into()),
+        ..Default::default()
+    };
+    let actions = CodeActionOptions {
+        code_action_kinds: Some(vec![CodeActionKind::QUICKFIX]),
+        ..Default::default()
+    };
+    let folders = WorkspaceFoldersServerCapabilities {
+        supported: Some(true),
+        change_notifications: Some(OneOf::Left(true)),
+    };
+    ServerCapabilities {
+        position_encoding: Some(encoding),
+        text_document_sync: Some(sync.into()),
+        code_action_provider: Some(actions.into()),
+        code_lens_provider: Some(CodeLensOptions {
+            resolve_provider: None,
+        }),
+        execute_command_provider: Some(ExecuteCommandOptions {
+            commands: VERBS.map(|verb| command_name(verb).into()).into(),
+            ..Default::default()
+        }),
+        document_symbol_provider: Some(OneOf::Left(true)),
+        folding_range_provider: Some(true.into()),
+        selection_range_provider: Some(true.into()),
+        definition_provider: Some(OneOf::Left(true)),
+        references_provider: Some(OneOf::Left(true)),
+        document_highlight_provider: Some(OneOf::Left(true)),
+        document_link_provider: Some(DocumentLinkOptions {
+            resolve_provider: None,
+            work_done_progress_options: Default::default(),
+        }),
+        hover_provider: Some(true.into()),
+        completion_provider: Some(CompletionOptions {
+            trigger_characters: Some(vec!["-".into(), ":".into()]),
+            ..Default::default()
+        }),
+        workspace_symbol_provider: Some(OneOf::Left(true)),
+        workspace: Some(WorkspaceServerCapabilities {
+            workspace_folders: Some(folders),
+            file_operations: None,
+        }),
+        ..Default::default()
+    }
+}

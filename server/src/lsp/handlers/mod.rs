@@ -1,0 +1,10 @@
+//! The answers to requests. Each handler sees only a snapshot: it converts in, asks `ide`, and
+//! converts out.
+
+pub mod actions;
+pub mod command;
+pub mod completion;
+pub mod navigation;
+pub mod saving;
+pub mod search;
+pub mod structure;

@@ -1,0 +1,94 @@
+//! Outline, folding and selection. These may have to parse the file's tree.
+
+use std::iter::Peekable;
+use std::vec::IntoIter;
+
+use lsp_types as lsp;
+
+use crate::ide::outline::{self, Symbol};
+use crate::ide::ranges;
+use crate::lsp::snapshot::DocumentSnapshot;
+use crate::lsp::{from_proto, to_proto};
+use crate::text::Span;
+
+fn range(file: &DocumentSnapshot, span: Span) -> lsp::Range {
+    to_proto::range(file.converter(), &file.document, span)
+}
+
+pub fn outline(file: &DocumentSnapshot) -> lsp::DocumentSymbolResponse {
+    let symbols = outline::symbols(file.scope(), outline::sections(&file.syntax));
+    if file.converter().client.nested_symbols {
+        return nested(file, &mut symbols.into_iter().peekable(), usize::MAX).into();
+    }
+    let mut flat = Vec::new();
+    for symbol in symbols {
+        let location = lsp::Location::new(file.uri.clone(), range(file, symbol.extent));
+        flat.push(to_proto::flat_symbol(
+            location,
+            symbol.name,
+            symbol.detail,
+            symbol.kind,
+        ));
+    }
+    flat.into()
+}
+
+/// Takes from `symbols` those that start before `parent_end`, each with its children.
+fn nested(
+    file: &DocumentSnapshot,
+    symbols: &mut Peekable<IntoIter<Symbol>>,
+    parent_end: usize,
+) -> Vec<lsp::DocumentSymbol> {
+    let mut siblings = Vec::new();
+    while let Some(symbol) = symbols.next_if(|symbol| symbol.span.start < parent_end) {
+        let children = nested(file, symbols, symbol.extent.end);
+        let end = symbol.extent.end.min(parent_end);
+        #[allow(deprecated, reason = "the type has no other constructor")]
+        siblings.push(lsp::DocumentSymbol {
+            name: symbol.name,
+            detail: symbol.detail,
+            kind: to_proto::symbol_kind(symbol.kind),
+            range: range(file, Span::new(symbol.extent.start, end)),
+            selection_range: range(file, Span::new(symbol.span.start, symbol.span.end.min(end))),
+            children: if children.is_empty() {
+                None
+            } else {
+                Some(children)
+            },
+            tags: None,
+            deprecated: None,
+        });
+    }
+    siblings
+}
+
+pub fn folds(file: &DocumentSnapshot) -> Vec<lsp::FoldingRange> {
+    let fold = |[first, last]: [usize; 2]| lsp::FoldingRange {
+        start_line: to_proto::number(first),
+        end_line: to_proto::number(last),
+        ..Default::default()
+    };
+    ranges::folds(&file.syntax).into_iter().map(fold).collect()
+}
+
+pub fn selections(
+    file: &DocumentSnapshot,
+    positions: &[lsp::Position],
+) -> Option<Vec<lsp::SelectionRange>> {
+    let offsets: Vec<usize> = positions
+        .iter()
+        .map(|&at| from_proto::offset(file.converter(), &file.document, at))
+        .collect();
+    let mut selections = Vec::new();
+    for spans in ranges::selections(&file.syntax, &offsets) {
+        let mut innermost = None;
+        for span in spans {
+            innermost = Some(lsp::SelectionRange {
+                range: range(file, span),
+                parent: innermost.map(Box::new),
+            });
+        }
+        selections.push(innermost?);
+    }
+    Some(selections)
+}

@@ -1,0 +1,289 @@
+//! Recording what has happened. The work that follows from it waits for the next flush.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::SystemTime;
+
+use lsp_types::{MessageType, TextDocumentItem, Url};
+
+use super::event::{Event, Need, Timer, WrittenFile};
+use super::invalidate::{Change, Invalidation, invalidate};
+use super::owner::{State, WaitingRequest};
+use super::queue::{Priority, Task};
+use super::roots::Root;
+use super::sync::Opening;
+use super::watches::WatchOwner;
+use crate::lsp::scope::{Address, CheckScope};
+use crate::lsp::summary::fingerprints;
+use crate::text::excerpt;
+use crate::workspace::File;
+use crate::workspace::layout;
+
+impl State {
+    pub fn apply(&mut self, event: Event) {
+        self.last_cause += 1;
+        self.cause = self.last_cause;
+        match event {
+            Event::Initialized(client) => Arc::make_mut(&mut self.converter).client = client,
+            Event::GateSet(gate) => self.set_gate(gate),
+            Event::FoldersChanged { added, removed } => self.change_folders(added, &removed),
+            Event::Opened {
+                address,
+                item,
+                time,
+            } => self.open(address, item, time),
+            Event::Edited(params) => {
+                if let Some(open) = self.documents.edit(params, self.converter.client.encoding) {
+                    self.unchecked.insert(open.scope.clone());
+                }
+            }
+            Event::Saved(uri) => self.save(&uri),
+            Event::Closed(uri) => {
+                if let Some(closed) = self.documents.close(&uri) {
+                    self.unchecked.insert(closed.scope);
+                    self.update_converter();
+                }
+            }
+            Event::MirrorRefused(uri) => {
+                if let Some(open) = self.documents.get_mut(&uri) {
+                    open.mirror.is_sent = false;
+                    self.unchecked.insert(open.scope.clone());
+                }
+            }
+            Event::Requested(ticket, need) => {
+                self.prepare_for(&need);
+                self.waiting.push(WaitingRequest {
+                    ticket,
+                    need,
+                    cause: self.cause,
+                });
+            }
+            Event::Written(files) => {
+                for file in files {
+                    self.note_written(file);
+                }
+            }
+            Event::PathsChanged(paths) => self.follow_paths(&paths),
+            Event::ChangesLost => self.reread_everything(),
+            Event::WatchingFailed(cause) => {
+                let message = format!(
+                    "cannot watch the disk ({cause}), so it is polled instead, and changes show a little later"
+                );
+                self.show_message(MessageType::WARNING, message);
+                self.reread_everything();
+            }
+            Event::JobFinished(number, result) => self.finish_job(number, result),
+            Event::TimerFired(timer) => self.fire(timer),
+        }
+        if self.watches.has_pending() {
+            self.queue.push(Task::Watch, Priority::Urgent, self.cause);
+        }
+    }
+
+    fn set_gate(&mut self, gate: bool) {
+        if gate == self.gate {
+            return;
+        }
+        self.gate = gate;
+        self.unchecked.extend(self.snapshots.keys().cloned());
+        let scopes: Vec<CheckScope> = self
+            .roots
+            .iter()
+            .flat_map(|(path, root)| root.scopes(path))
+            .collect();
+        for scope in scopes {
+            self.load(scope, Priority::Background);
+        }
+    }
+
+    fn change_folders(&mut self, added: Vec<PathBuf>, removed: &[PathBuf]) {
+        self.folders.retain(|folder| !removed.contains(folder));
+        self.folders.extend(added);
+        self.root_search.drops_unneeded |= !removed.is_empty();
+        self.refresh(Invalidation::FindRoots);
+    }
+
+    /// Starts to serve the root of `address`, unless it is served already.
+    pub(super) fn add_root(&mut self, address: &Address) {
+        if self.roots.contains_key(&address.root) {
+            return;
+        }
+        let is_new = self.root_search.appeared.remove(&address.root);
+        self.roots
+            .insert(address.root.clone(), Root::new(address, is_new));
+        self.update_converter();
+        self.first_reading = Some(self.cause);
+        self.load(CheckScope::Shared(address.root.clone()), Priority::Urgent);
+        let project = layout::project_of(&address.root).to_owned();
+        self.watches.set(
+            &WatchOwner::Root(address.root.clone()),
+            BTreeSet::from([project]),
+        );
+        self.watches.watch_root(&address.root);
+    }
+
+    fn open(&mut self, address: Address, item: TextDocumentItem, time: SystemTime) {
+        self.add_root(&address);
+        let scope = address.scope();
+        let mut opening = Opening {
+            document: None,
+            time,
+            server_start: self.started,
+            next_job: self.queue.next_number(),
+            last_read: Vec::new(),
+            read_before: Vec::new(),
+        };
+        if let Some(root) = self.roots.get(&address.root) {
+            match (&scope, &root.shared, root.workspaces.get(scope.folder())) {
+                (CheckScope::Shared(_), Some(shared), _) => {
+                    opening.last_read = fingerprints(shared.on_disk.files.values())
+                }
+                (CheckScope::Workspace(_), _, Some(slot)) => {
+                    opening.last_read = slot
+                        .dependencies
+                        .as_ref()
+                        .map(|known| known.files.clone())
+                        .unwrap_or_default();
+                    opening.read_before.clone_from(&slot.earlier_files);
+                }
+                _ => {}
+            }
+        }
+        self.documents.open(address, item, opening);
+        self.update_converter();
+        self.unchecked.insert(scope.clone());
+        self.reread(scope);
+    }
+
+    fn save(&mut self, uri: &Url) {
+        let Some(open) = self.documents.get_mut(uri) else {
+            return;
+        };
+        if let Some(text) = open.document().cloned() {
+            open.sync.note_save(text, self.queue.next_number());
+        }
+        let scope = open.scope.clone();
+        self.reread(scope);
+    }
+
+    /// Reads `scope` again at once, since some mounts send no events.
+    fn reread(&mut self, scope: CheckScope) {
+        self.load(CheckScope::Shared(scope.root().into()), Priority::Urgent);
+        if let CheckScope::Workspace(folder) = &scope
+            && let Some(slot) = self.slot_mut(folder)
+        {
+            slot.doubts_sources = slot.sources.is_some();
+        }
+        self.load(scope, Priority::Urgent);
+    }
+
+    fn reread_everything(&mut self) {
+        self.refresh(Invalidation::FindRoots);
+        for root in self.roots.keys() {
+            self.watches.watch_root(root);
+        }
+    }
+
+    fn prepare_for(&mut self, need: &Need) {
+        self.status_was_asked |= matches!(need, Need::Status(_));
+        match need {
+            Need::Snapshot(address) => {
+                self.add_root(address);
+                let scope = address.scope();
+                if !self.snapshots.contains_key(&scope)
+                    && self.documents.in_scope(&scope).next().is_none()
+                {
+                    self.unchecked.insert(scope.clone());
+                    self.load(scope, Priority::Urgent);
+                }
+            }
+            Need::Reread(address) | Need::Status(Some(address)) => {
+                self.add_root(address);
+                self.reread(address.scope());
+            }
+            Need::Status(None) => self.reread_everything(),
+            Need::Roots | Need::QueuedWork => {}
+        }
+    }
+
+    /// Takes the text that a command has written for the disk's, without waiting for a load. Beside
+    /// our older copy, a buffer whose typed answer is now recorded would look unsaved.
+    fn note_written(&mut self, written: WrittenFile) {
+        let Some(folder) = written.path.parent() else {
+            return;
+        };
+        let scope = CheckScope::Workspace(folder.into());
+        let number = self.queue.next_number();
+        self.cause = self
+            .cause
+            .min(self.queue.overtake(&Task::Load(scope.clone()), number));
+        self.load(scope.clone(), Priority::Urgent);
+
+        let file = File::read(written.path.clone(), Ok(written.text));
+        let mirrors = !self.converter.client.manages_buffers;
+        for open in self
+            .documents
+            .in_scope_mut(&scope)
+            .filter(|open| open.address.path == written.path)
+        {
+            open.sync.note_read(file.saved().cloned(), number, None);
+            if written.safe_revisions.contains(&open.revision)
+                && let Some(text) = open.document().cloned()
+            {
+                open.sync.note_recorded(text);
+            }
+            open.mirror.is_wanted = mirrors && !open.may_have_come_with_edits();
+        }
+        if let Some(files) = self.slot_mut(folder).and_then(|slot| slot.files.as_mut()) {
+            files
+                .workspace
+                .files
+                .insert(layout::name_of(&written.path), file);
+            self.unchecked.insert(scope);
+        }
+    }
+
+    fn follow_paths(&mut self, paths: &BTreeSet<PathBuf>) {
+        // A burst in one folder makes the same thing stale many times over.
+        let mut stale = BTreeSet::new();
+        for path in paths {
+            self.watches.renew_under(path);
+            if layout::root_of(path) == Some(path) && !self.roots.contains_key(path) {
+                self.root_search.appeared.insert(path.clone());
+            }
+            stale.extend(invalidate(&self.roots, &self.watches, Change::Path(path)));
+        }
+        for invalidation in stale {
+            self.refresh(invalidation);
+        }
+        for folder in paths.iter().filter_map(|path| layout::workspace_of(path)) {
+            if let Some(slot) = self.slot_mut(&folder) {
+                slot.was_touched = true;
+            }
+        }
+    }
+
+    fn fire(&mut self, timer: Timer) {
+        self.timers.remove(&timer);
+        match timer {
+            Timer::Status => self.send_status(),
+            Timer::SharedEdits => {
+                for root in Vec::from_iter(self.roots.keys().cloned()) {
+                    self.settle_shared_edits(&root);
+                }
+            }
+            Timer::BrokenPause(folder, id) => {
+                let slug = layout::name_of(&folder);
+                let root = layout::root_of(&folder).and_then(|root| self.roots.get(root));
+                if root.is_some_and(|root| root.pauses.is_broken(&slug, &id)) {
+                    let (slug, id) = (excerpt(&slug), excerpt(&id));
+                    let message = format!(
+                        "{slug} has paused, but questions.md has no open question {id}; see its diagnostics"
+                    );
+                    self.show_message(MessageType::WARNING, message);
+                }
+            }
+        }
+    }
+}

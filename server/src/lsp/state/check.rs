@@ -1,0 +1,319 @@
+//! Checking a scope whose files are in memory. This is the path of a keystroke.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
+
+use super::diagnostics::{FileDiagnostics, ScopeDiagnostics};
+use super::documents::OpenDocument;
+use super::event::{Effect, Timer};
+use super::invalidate::Change;
+use super::overlay::lay_over;
+use super::owner::State;
+use super::queue::Priority;
+use super::sync::DiskSync;
+use crate::lsp::converter::Converter;
+use crate::lsp::scope::CheckScope;
+use crate::lsp::snapshot::Snapshot;
+use crate::lsp::summary::{DiagnosticsByFile, diagnostics_by_file};
+use crate::lsp::to_proto;
+use crate::project::{failed_shared, failed_workspace};
+use crate::rules::Report;
+use crate::text::{Edit, line_ending, strip_bom, with_lf};
+use crate::workspace::{ExternalInputs, RequiredInputs, Shared, Workspace};
+
+impl State {
+    /// Checks `scope` and publishes what has changed. False if a load must finish first.
+    pub(super) fn check(&mut self, scope: &CheckScope) -> bool {
+        if self
+            .documents
+            .in_scope(scope)
+            .any(|open| !open.sync.is_read())
+        {
+            return false;
+        }
+        self.update_buffers(scope);
+        if let CheckScope::Shared(root) = scope {
+            self.update_shown_shared(root);
+        }
+        let buffers = self.primary_buffers(scope);
+        let Some(mut snapshot) = self.snapshot(scope, &buffers) else {
+            return false;
+        };
+        if let Some(workspace) = &snapshot.workspace {
+            let Some(external) = self.external_inputs(workspace) else {
+                return false;
+            };
+            snapshot.external = external;
+        }
+        if catch_unwind(AssertUnwindSafe(|| snapshot.report().blocker_count)).is_err() {
+            self.report_failure();
+            match scope {
+                CheckScope::Shared(root) => snapshot.project.shared = Arc::new(failed_shared(root)),
+                CheckScope::Workspace(folder) => {
+                    snapshot.workspace = Some(failed_workspace(folder))
+                }
+            }
+            snapshot.conflicted.clear();
+        }
+        let diagnostics = self.diagnostics(scope, &snapshot);
+        self.publish(scope, diagnostics);
+        self.send_mirrors(scope);
+
+        let before = self.snapshots.insert(scope.clone(), Arc::new(snapshot));
+        if let CheckScope::Workspace(folder) = scope {
+            self.newly_edited.insert(folder.clone());
+            let after = self.snapshots[scope].report();
+            self.has_stale_lenses |=
+                before.is_some_and(|before| !has_same_verdict(before.report(), after));
+        }
+        true
+    }
+
+    fn update_buffers(&mut self, scope: &CheckScope) {
+        for open in self.documents.in_scope_mut(scope) {
+            open.update_sync();
+        }
+        let is_known = |open: &&OpenDocument| {
+            self.converter.open_files.get(&open.address.path) == Some(&open.open_file())
+        };
+        if !self.primary_buffers(scope).iter().all(is_known) {
+            self.update_converter();
+        }
+    }
+
+    fn primary_buffers<'a>(&'a self, scope: &'a CheckScope) -> Vec<&'a OpenDocument> {
+        self.documents
+            .in_scope(scope)
+            .filter(|open| self.documents.is_primary(open))
+            .collect()
+    }
+
+    /// Lays the unsaved shared files of a root over the disk's. The open workspaces follow at once,
+    /// and the closed ones after a while.
+    pub(super) fn update_shown_shared(&mut self, path: &Path) {
+        let scope = CheckScope::Shared(path.into());
+        self.update_buffers(&scope);
+        let Some(shared) = self.roots.get(path).and_then(|root| root.shared.as_ref()) else {
+            return;
+        };
+        let mut buffers = self.primary_buffers(&scope);
+        buffers.retain(|open| open.sync.is_read() && open.sync.state().has_unsaved_edits());
+        let mut shown = shared.on_disk.clone();
+        if !buffers.is_empty() {
+            lay_over(&mut Arc::<Shared>::make_mut(&mut shown).files, &buffers);
+        }
+        if Arc::ptr_eq(&shown, &shared.shown) {
+            return;
+        }
+        if let Some(shared) = self
+            .roots
+            .get_mut(path)
+            .and_then(|root| root.shared.as_mut())
+        {
+            shared.shown = shown;
+        }
+        let open_workspaces = self
+            .snapshots
+            .keys()
+            .filter(|other| other.root() == path && **other != scope);
+        self.unchecked.extend(open_workspaces.cloned());
+        self.start_timer(Timer::SharedEdits, self.delay_for_all_workspaces());
+    }
+
+    /// Lets the closed workspaces of a root follow its shared files as they are shown now.
+    pub(super) fn settle_shared_edits(&mut self, path: &Path) {
+        let Some(shared) = self
+            .roots
+            .get_mut(path)
+            .and_then(|root| root.shared.as_mut())
+        else {
+            return;
+        };
+        let after = shared.shown.clone();
+        let before = std::mem::replace(&mut shared.settled, after.clone());
+        if !Arc::ptr_eq(&before, &after) {
+            self.follow(Change::Shared {
+                before: &before,
+                after: &after,
+            });
+        }
+    }
+
+    /// The scope with `buffers` laid over it, unless it is not loaded.
+    fn snapshot(&self, scope: &CheckScope, buffers: &[&OpenDocument]) -> Option<Snapshot> {
+        let root = self.roots.get(scope.root())?;
+        let shared = root.shared.as_ref()?;
+        let mut snapshot = Snapshot {
+            project: root.project(&shared.shown, self.gate),
+            workspace: None,
+            external: Arc::default(),
+            outdated: Vec::new(),
+            conflicted: Vec::new(),
+            converter: self.converter(),
+            report: OnceLock::new(),
+        };
+        let stale = match scope {
+            CheckScope::Shared(_) => {
+                let mut shown = Shared::clone(&shared.on_disk);
+                let stale = lay_over(&mut shown.files, buffers);
+                snapshot.project = root.project(&Arc::new(shown), self.gate);
+                stale
+            }
+            CheckScope::Workspace(folder) => {
+                let files = root.workspaces.get(folder)?.files.as_ref()?;
+                let mut workspace = files.workspace.clone();
+                let stale = lay_over(&mut workspace.files, buffers);
+                snapshot.workspace = Some(workspace);
+                stale
+            }
+        };
+        snapshot.outdated = stale.outdated;
+        snapshot.conflicted = stale.conflicted;
+        Some(snapshot)
+    }
+
+    /// What the rules need from outside `workspace`. If an edit has made them need more, as by naming
+    /// a parent, this starts the load and gives none.
+    fn external_inputs(&mut self, workspace: &Workspace) -> Option<Arc<ExternalInputs>> {
+        let scope = CheckScope::Workspace(workspace.folder.clone());
+        let root = self.roots.get_mut(scope.root())?;
+        let required = RequiredInputs::new(&root.shared.as_ref()?.on_disk, workspace, false);
+        let slot = root.workspaces.get_mut(&workspace.folder)?;
+        let files = slot.files.as_ref()?;
+        if files.for_saved.0 == required {
+            slot.required_by_edits = None;
+            return Some(files.for_saved.1.clone());
+        }
+        let known = files
+            .for_edits
+            .as_ref()
+            .filter(|(known, _)| *known == required);
+        let external = known.map(|(_, external)| external.clone());
+        let is_asked_for = slot.required_by_edits.as_ref() == Some(&required);
+        slot.required_by_edits = Some(required);
+        if external.is_none() && !is_asked_for {
+            self.load(scope, Priority::Urgent);
+        }
+        external
+    }
+
+    fn diagnostics(&self, scope: &CheckScope, snapshot: &Snapshot) -> ScopeDiagnostics {
+        let mut by_file = all_diagnostics(snapshot);
+        let mut of_buffers = Vec::new();
+        for open in self.documents.in_scope(scope) {
+            let diagnostics = if self.documents.is_primary(open) {
+                by_file.remove(&open.address.path)
+            } else {
+                self.diagnostics_of_twin(open, snapshot)
+            };
+            let buffer = Some((open.revision, open.version));
+            of_buffers.push((
+                open.uri.clone(),
+                FileDiagnostics {
+                    buffer,
+                    diagnostics: diagnostics.unwrap_or_default(),
+                },
+            ));
+        }
+        let mut all = self.for_closed_files(by_file);
+        all.extend(of_buffers);
+        all
+    }
+
+    /// The diagnostics for a second buffer of some file, which has a text and a state of its own.
+    fn diagnostics_of_twin(
+        &self,
+        twin: &OpenDocument,
+        primary: &Snapshot,
+    ) -> Option<Vec<lsp_types::Diagnostic>> {
+        let mut buffers = self.primary_buffers(&twin.scope);
+        buffers.retain(|open| open.address.path != twin.address.path);
+        buffers.push(twin);
+        let mut snapshot = self.snapshot(&twin.scope, &buffers)?;
+        snapshot.external = primary.external.clone();
+        Arc::<Converter>::make_mut(&mut snapshot.converter)
+            .open_files
+            .insert(twin.address.path.clone(), twin.open_file());
+        all_diagnostics(&snapshot).remove(&twin.address.path)
+    }
+
+    pub(super) fn for_closed_files(&self, by_file: DiagnosticsByFile) -> ScopeDiagnostics {
+        let mut by_uri = ScopeDiagnostics::new();
+        for (path, diagnostics) in by_file {
+            if let Some(uri) = self.converter.uri(&path) {
+                by_uri.insert(
+                    uri,
+                    FileDiagnostics {
+                        buffer: None,
+                        diagnostics,
+                    },
+                );
+            }
+        }
+        by_uri
+    }
+
+    /// Brings each buffer that a command has left behind up to the disk.
+    fn send_mirrors(&mut self, scope: &CheckScope) {
+        for open in self.documents.in_scope_mut(scope) {
+            if !open.mirror.is_wanted || open.mirror.is_sent {
+                continue;
+            }
+            open.mirror.is_wanted = false;
+            let (DiskSync::Outdated, Some(buffer), Some(disk)) =
+                (open.sync.state(), open.document(), open.sync.disk())
+            else {
+                continue;
+            };
+            let bom = &buffer.text()[..buffer.text().len() - buffer.body().len()];
+            let in_its_style = with_lf(disk.body()).replace('\n', line_ending(buffer.text()));
+            let edit = Edit::difference(buffer.text(), &format!("{bom}{in_its_style}"));
+            // Positions start after the BOM, so an edit of the first line must not write it again.
+            let edit = Edit {
+                text: strip_bom(&edit.text).into(),
+                ..edit
+            };
+            let edit = to_proto::workspace_edit(
+                &self.converter,
+                buffer,
+                open.uri.clone(),
+                Some(open.version),
+                &[edit],
+            );
+            self.effects.push(Effect::Mirror(open.uri.clone(), edit));
+            open.mirror.is_sent = true;
+        }
+    }
+
+    /// Lets go of the files of a workspace that has no open file any more.
+    pub(super) fn release_files(&mut self, folder: &Path) {
+        let scope = CheckScope::Workspace(folder.into());
+        self.unchecked.remove(&scope);
+        if self.snapshots.remove(&scope).is_some() {
+            self.newly_edited.insert(folder.into());
+        }
+        if let Some(slot) = self.slot_mut(folder) {
+            slot.files = None;
+            slot.required_by_edits = None;
+        }
+    }
+}
+
+fn all_diagnostics(snapshot: &Snapshot) -> DiagnosticsByFile {
+    let notices = snapshot.stale_buffer_notices();
+    diagnostics_by_file(
+        &snapshot.converter,
+        notices.iter().chain(&snapshot.report().findings),
+    )
+}
+
+fn has_same_verdict(before: &Report, after: &Report) -> bool {
+    let after_rules = after.blockers.iter().map(|finding| finding.rule);
+    before.blocker_count == after.blocker_count
+        && before
+            .blockers
+            .iter()
+            .map(|finding| finding.rule)
+            .eq(after_rules)
+}

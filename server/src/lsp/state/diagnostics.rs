@@ -1,0 +1,53 @@
+//! What the client shows, and the messages that bring it up to date.
+
+use std::collections::{BTreeMap, HashMap};
+
+use lsp_types::{Diagnostic, PublishDiagnosticsParams, Url};
+
+use crate::lsp::scope::CheckScope;
+
+/// What the client shows for one file.
+#[derive(Debug, Default, PartialEq)]
+pub struct FileDiagnostics {
+    /// The revision and the version of the buffer, if the file is open. A new revision is always
+    /// published, even with the same diagnostics, since clients wait for it.
+    pub buffer: Option<(u64, i32)>,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// Each file of a scope that is open or has findings.
+pub type ScopeDiagnostics = BTreeMap<Url, FileDiagnostics>;
+
+#[derive(Default)]
+pub struct PublishedDiagnostics(HashMap<CheckScope, ScopeDiagnostics>);
+
+impl PublishedDiagnostics {
+    /// Makes `after` what is shown for `scope`, and gives the messages for the files that differ.
+    pub fn replace(
+        &mut self,
+        scope: &CheckScope,
+        after: ScopeDiagnostics,
+    ) -> Vec<PublishDiagnosticsParams> {
+        let before = self.0.remove(scope).unwrap_or_default();
+        let mut messages = Vec::new();
+        for (uri, old) in &before {
+            if !old.diagnostics.is_empty() && !after.contains_key(uri) {
+                messages.push(PublishDiagnosticsParams::new(uri.clone(), Vec::new(), None));
+            }
+        }
+        for (uri, new) in &after {
+            if before.get(uri) != Some(new) {
+                let version = new.buffer.map(|(_, version)| version);
+                messages.push(PublishDiagnosticsParams::new(
+                    uri.clone(),
+                    new.diagnostics.clone(),
+                    version,
+                ));
+            }
+        }
+        if !after.is_empty() {
+            self.0.insert(scope.clone(), after);
+        }
+        messages
+    }
+}

@@ -1,0 +1,226 @@
+//! The open files: each one's text, version and tree.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
+
+use lsp_types::{DidChangeTextDocumentParams, Position, TextDocumentItem, Url};
+use ropey::Rope;
+
+use super::sync::{BaseOrigin, DiskSync, Opening, SyncTracker};
+use crate::ide::syntax::TreeKeeper;
+use crate::lsp::converter::OpenFile;
+use crate::lsp::jobs::JobNumber;
+use crate::lsp::scope::{Address, CheckScope};
+use crate::lsp::snapshot::BufferView;
+use crate::model::artifact::MAX_FILE_BYTES;
+use crate::text::{BOM, Encoding};
+use crate::workspace::Document;
+
+/// Room for a file at the limit whose line endings an editor has doubled.
+const MAX_BUFFER_BYTES: usize = 2 * MAX_FILE_BYTES;
+
+/// Bringing a buffer up to the disk after a command, for a client that does not reload.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Mirror {
+    pub is_wanted: bool,
+    /// Whether an edit is on its way. A second, made for the same version, would be refused or be
+    /// applied to the wrong text.
+    pub is_sent: bool,
+}
+
+#[derive(Clone)]
+pub struct OpenDocument {
+    pub uri: Url,
+    pub address: Address,
+    pub scope: CheckScope,
+    pub version: i32,
+    /// Rises with every change to any document. Unlike a version, it is never used twice.
+    pub revision: u64,
+    pub sync: SyncTracker,
+    pub mirror: Mirror,
+    rope: Rope,
+    /// The rope's text, scanned when it is first needed.
+    document: OnceLock<Arc<Document>>,
+    tree: TreeKeeper,
+}
+
+impl OpenDocument {
+    /// The present text, unless it is far over the limit.
+    pub fn document(&self) -> Option<&Arc<Document>> {
+        if self.rope.len_bytes() > MAX_BUFFER_BYTES {
+            return None;
+        }
+        Some(
+            self.document
+                .get_or_init(|| Document::new(self.address.path.clone(), String::from(&self.rope))),
+        )
+    }
+
+    pub fn view(&self) -> Option<BufferView> {
+        Some(BufferView {
+            syntax: self.tree.syntax(self.document()?),
+            version: self.version,
+        })
+    }
+
+    pub fn open_file(&self) -> OpenFile {
+        OpenFile {
+            uri: self.uri.clone(),
+            has_bom: self.rope.get_char(0) == Some(BOM),
+        }
+    }
+
+    pub fn update_sync(&mut self) {
+        let document = self.document().cloned();
+        self.sync.update(document.as_ref());
+    }
+
+    /// A copy that has been compared with `text`, which was read from the disk just now.
+    pub fn compared_with(&self, text: &str) -> Self {
+        let mut copy = self.clone();
+        let disk = Document::new(self.address.path.clone(), text.into());
+        copy.sync.note_read(Some(disk), JobNumber::MAX, None);
+        copy.update_sync();
+        copy
+    }
+
+    /// Whether it is only a guess that the text it was opened with holds nothing of the user's.
+    pub fn may_have_come_with_edits(&self) -> bool {
+        self.sync.base_origin() == Some(BaseOrigin::GuessedFromBuffer)
+    }
+
+    /// Whether the buffer is known to have had its base's text.
+    pub fn has_seen_base(&self) -> bool {
+        self.sync.base_origin() == Some(BaseOrigin::Seen)
+    }
+
+    /// The index in the rope of `position`, clamped to its line and rounded down to a character.
+    fn character_at(&self, position: Position, encoding: Encoding) -> usize {
+        let Some(line) = self.rope.get_line(position.line as usize) else {
+            return self.rope.len_chars();
+        };
+        let column = position.character as usize;
+        let index = match encoding {
+            Encoding::Utf8 => line.byte_to_char(column.min(line.len_bytes())),
+            Encoding::Utf16 => line.utf16_cu_to_char(column.min(line.len_utf16_cu())),
+            Encoding::Characters => column,
+        };
+        let ending = line
+            .chars_at(line.len_chars())
+            .reversed()
+            .take_while(|c| matches!(c, '\n' | '\r'));
+        self.rope.line_to_char(position.line as usize)
+            + index.min(line.len_chars() - ending.count())
+    }
+}
+
+/// One file may be open under several URIs, as through a link. Each is a document of its own.
+#[derive(Default)]
+pub struct Documents {
+    by_uri: BTreeMap<Url, OpenDocument>,
+    last_revision: u64,
+}
+
+impl Documents {
+    /// `opening` gets the document's text filled in.
+    pub fn open(&mut self, address: Address, item: TextDocumentItem, opening: Opening) {
+        self.last_revision += 1;
+        let rope = Rope::from_str(&item.text);
+        let scanned = (item.text.len() <= MAX_BUFFER_BYTES)
+            .then(|| Document::new(address.path.clone(), item.text));
+        let document = OpenDocument {
+            uri: item.uri.clone(),
+            scope: address.scope(),
+            address,
+            version: item.version,
+            revision: self.last_revision,
+            sync: SyncTracker::new(Opening {
+                document: scanned.clone(),
+                ..opening
+            }),
+            mirror: Mirror::default(),
+            rope,
+            document: scanned.map(OnceLock::from).unwrap_or_default(),
+            tree: TreeKeeper::default(),
+        };
+        self.by_uri.insert(item.uri, document);
+    }
+
+    /// None if the file is not open.
+    pub fn edit(
+        &mut self,
+        params: DidChangeTextDocumentParams,
+        encoding: Encoding,
+    ) -> Option<&OpenDocument> {
+        let open = self.by_uri.get_mut(&params.text_document.uri)?;
+        open.sync.note_edit(open.rope.clone());
+        for change in params.content_changes {
+            let (first, second) = match change.range {
+                Some(range) => (
+                    open.character_at(range.start, encoding),
+                    open.character_at(range.end, encoding),
+                ),
+                None => (0, open.rope.len_chars()),
+            };
+            let replaced = first.min(second)..first.max(second);
+            let before = open.rope.clone();
+            open.rope.remove(replaced.clone());
+            open.rope.insert(replaced.start, &change.text);
+            open.tree
+                .record(&before, replaced, &open.rope, change.text.len());
+        }
+        self.last_revision += 1;
+        open.revision = self.last_revision;
+        open.version = params.text_document.version;
+        open.document = OnceLock::new();
+        open.mirror.is_sent = false;
+        Some(open)
+    }
+
+    pub fn close(&mut self, uri: &Url) -> Option<OpenDocument> {
+        self.by_uri.remove(uri)
+    }
+
+    pub fn get(&self, uri: &Url) -> Option<&OpenDocument> {
+        self.by_uri.get(uri)
+    }
+
+    pub fn get_mut(&mut self, uri: &Url) -> Option<&mut OpenDocument> {
+        self.by_uri.get_mut(uri)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &OpenDocument> {
+        self.by_uri.values()
+    }
+
+    pub fn in_scope<'a>(&'a self, scope: &'a CheckScope) -> impl Iterator<Item = &'a OpenDocument> {
+        self.iter().filter(move |open| open.scope == *scope)
+    }
+
+    pub fn in_scope_mut<'a>(
+        &'a mut self,
+        scope: &'a CheckScope,
+    ) -> impl Iterator<Item = &'a mut OpenDocument> {
+        self.by_uri
+            .values_mut()
+            .filter(move |open| open.scope == *scope)
+    }
+
+    pub fn at_path<'a>(&'a self, path: &'a Path) -> impl Iterator<Item = &'a OpenDocument> {
+        self.iter().filter(move |open| open.address.path == path)
+    }
+
+    /// Whether `open` is the buffer that stands for its file when other files are checked: of those
+    /// with unsaved edits, or else of all, the one that changed last.
+    pub fn is_primary(&self, open: &OpenDocument) -> bool {
+        let rank = |open: &OpenDocument| {
+            (
+                DiskSync::has_unsaved_edits(open.sync.state()),
+                open.revision,
+            )
+        };
+        self.at_path(&open.address.path)
+            .all(|twin| rank(twin) <= rank(open))
+    }
+}

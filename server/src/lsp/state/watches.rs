@@ -1,0 +1,126 @@
+//! Which folders are watched, and for whom. A watch ends when nobody needs it any more.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use crate::lsp::jobs::WatchChange;
+
+/// Who needs some folders watched. A change before the watch is in place sends no event, so each is
+/// read again after that.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum WatchOwner {
+    /// The client's workspace folders, in which a root may appear.
+    Folders,
+    Root(PathBuf),
+    /// The workspace in this folder, for the project files that its seal names.
+    Sources(PathBuf),
+}
+
+#[derive(Default)]
+pub struct Watches {
+    by_owner: BTreeMap<WatchOwner, BTreeSet<PathBuf>>,
+    owners: BTreeMap<PathBuf, BTreeSet<WatchOwner>>,
+    /// What the watcher has yet to be told, and who waits for that.
+    pending: Vec<WatchChange>,
+    pending_owners: BTreeSet<WatchOwner>,
+    /// Who waits for the changes that the watcher is working on.
+    sent_owners: BTreeSet<WatchOwner>,
+}
+
+impl Watches {
+    /// Makes `folders` the ones that are watched for `owner`, without what lies deeper in them.
+    pub fn set(&mut self, owner: &WatchOwner, folders: BTreeSet<PathBuf>) {
+        let before = self.by_owner.remove(owner).unwrap_or_default();
+        for folder in before.difference(&folders) {
+            let Some(owners) = self.owners.get_mut(folder) else {
+                continue;
+            };
+            owners.remove(owner);
+            if owners.is_empty() {
+                self.owners.remove(folder);
+                self.pending.push(WatchChange::Stop(folder.clone()));
+            }
+        }
+        for folder in folders.difference(&before) {
+            let owners = self.owners.entry(folder.clone()).or_default();
+            if owners.is_empty() {
+                self.pending.push(WatchChange::Folder(folder.clone()));
+            }
+            owners.insert(owner.clone());
+            self.pending_owners.insert(owner.clone());
+        }
+        if !folders.is_empty() {
+            self.by_owner.insert(owner.clone(), folders);
+        }
+    }
+
+    pub fn watch_root(&mut self, root: &Path) {
+        let change = WatchChange::Root(root.into());
+        if self.pending.last() != Some(&change) {
+            self.pending.push(change);
+        }
+        self.pending_owners.insert(WatchOwner::Root(root.into()));
+    }
+
+    pub fn stop_root(&mut self, root: &Path) {
+        self.pending.push(WatchChange::Stop(root.into()));
+        self.set(&WatchOwner::Root(root.into()), BTreeSet::new());
+    }
+
+    /// Watches anew each folder at or under `path`, since a folder that was replaced has lost its watch.
+    pub fn renew_under(&mut self, path: &Path) {
+        let from_path = self.owners.range(path.to_owned()..);
+        for (folder, owners) in from_path.take_while(|(folder, _)| folder.starts_with(path)) {
+            self.pending.push(WatchChange::Folder(folder.clone()));
+            self.pending_owners.extend(owners.iter().cloned());
+        }
+    }
+
+    /// Who has the folder of `path` watched.
+    pub fn owners_around(&self, path: &Path) -> impl Iterator<Item = &WatchOwner> {
+        path.parent()
+            .and_then(|folder| self.owners.get(folder))
+            .into_iter()
+            .flatten()
+    }
+
+    pub fn has_pending(&self) -> bool {
+        !self.pending.is_empty() || !self.pending_owners.is_empty()
+    }
+
+    pub fn send_pending(&mut self) -> Vec<WatchChange> {
+        self.sent_owners.append(&mut self.pending_owners);
+        std::mem::take(&mut self.pending)
+    }
+
+    /// The watcher has made the changes that were sent. Gives who waited for them.
+    pub fn confirm_sent(&mut self) -> BTreeSet<WatchOwner> {
+        std::mem::take(&mut self.sent_owners)
+    }
+
+    #[cfg(test)]
+    pub fn folder_count(&self) -> usize {
+        self.owners.len()
+    }
+}
+
+/// The folders from `project` down to each of `paths`, but for those in `root`, which is watched whole.
+pub fn folders_on_the_way<'a>(
+    root: &Path,
+    paths: impl IntoIterator<Item = &'a PathBuf>,
+) -> BTreeSet<PathBuf> {
+    let project = crate::workspace::layout::project_of(root);
+    let mut folders = BTreeSet::new();
+    for path in paths {
+        for folder in path
+            .ancestors()
+            .skip(1)
+            .take_while(|above| above.starts_with(project))
+        {
+            if !folder.starts_with(root) && !folders.contains(folder) {
+                folders.insert(folder.to_owned());
+            }
+        }
+    }
+    folders
+}

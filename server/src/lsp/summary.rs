@@ -1,0 +1,150 @@
+//! What is kept of a workspace when none of its files is open. The files themselves are let go.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use lsp_types::{Diagnostic, Location};
+
+use super::converter::Converter;
+use super::to_proto;
+use crate::model::artifact::SPEC;
+use crate::model::questions::Question;
+use crate::model::spec::Spec;
+use crate::project::status::WorkspaceStatus;
+use crate::project::{LoadedWorkspace, Project, SourceCheck};
+use crate::rules::Finding;
+use crate::text::strip_bom;
+use crate::workspace::{Document, File, Workspace};
+
+pub type DiagnosticsByFile = BTreeMap<PathBuf, Vec<Diagnostic>>;
+
+pub fn diagnostics_by_file<'a>(
+    converter: &Converter,
+    findings: impl IntoIterator<Item = &'a Finding>,
+) -> DiagnosticsByFile {
+    let mut by_file = DiagnosticsByFile::new();
+    for finding in findings {
+        let diagnostic = to_proto::diagnostic(converter, finding);
+        match by_file.get_mut(finding.at.path()) {
+            Some(diagnostics) => diagnostics.push(diagnostic),
+            None => drop(by_file.insert(finding.at.path().into(), vec![diagnostic])),
+        }
+    }
+    by_file
+}
+
+/// What the saved files of a workspace come to.
+#[derive(Debug)]
+pub struct Summary {
+    pub diagnostics: DiagnosticsByFile,
+    pub status: WorkspaceStatus<Location>,
+    pub pauses: Pauses,
+}
+
+/// The pauses of a workspace, besides those on open questions, which the status lists.
+#[derive(Debug, Default)]
+pub struct Pauses {
+    /// False if `state.md` has no field at all, as when it is caught half-written.
+    pub has_cursor: bool,
+    /// The ids whose question is absent or has no valid status.
+    pub broken: BTreeSet<String>,
+}
+
+impl Summary {
+    /// The status is about the disk alone, since that is what the agent sees. The diagnostics follow
+    /// the unsaved edits that `shown` has to shared files such as `lsp.toml`.
+    pub fn new(
+        loaded: &LoadedWorkspace,
+        on_disk: &Project,
+        shown: &Project,
+        converter: &Converter,
+    ) -> Self {
+        let workspace = &loaded.workspace;
+        let mut report = on_disk.check_workspace(workspace, &loaded.external);
+        let shared = &on_disk.shared;
+        let locate = |at: &_| to_proto::location(converter, at);
+        let status = WorkspaceStatus::new(shared, workspace, &report, shared.active(), &locate);
+        if !Arc::ptr_eq(shared, &shown.shared) {
+            report = shown.check_workspace(workspace, &loaded.external);
+        }
+        Self {
+            diagnostics: diagnostics_by_file(converter, &report.findings),
+            status,
+            pauses: Pauses::new(workspace),
+        }
+    }
+}
+
+impl Pauses {
+    fn new(workspace: &Workspace) -> Self {
+        let Some(state) = workspace.state() else {
+            return Self::default();
+        };
+        let mut broken = BTreeSet::new();
+        for pause in &state.pauses {
+            if workspace
+                .question_list()
+                .get(pause.id)
+                .and_then(Question::status)
+                .is_none()
+            {
+                broken.insert(pause.id.to_owned());
+            }
+        }
+        Self {
+            has_cursor: !state.fields.is_empty(),
+            broken,
+        }
+    }
+}
+
+/// What the findings of a workspace depend on, which tells when to read it again.
+#[derive(Debug, Default)]
+pub struct Dependencies {
+    pub exists: bool,
+    pub is_unreadable: bool,
+    pub parent: Option<String>,
+    /// Whether it mattered if another workspace continues this one.
+    pub asks_if_continued: bool,
+    pub has_requirements: bool,
+    /// The project files that its seal names.
+    pub sources: Option<Arc<SourceCheck>>,
+    /// The [`fingerprint`] of each of its files.
+    pub files: Vec<u64>,
+}
+
+impl Dependencies {
+    pub fn new(loaded: &LoadedWorkspace) -> Self {
+        let workspace = &loaded.workspace;
+        Self {
+            exists: workspace.exists(),
+            is_unreadable: workspace.unreadable.is_some(),
+            parent: loaded.required.parent.clone(),
+            asks_if_continued: loaded.external.is_continued.is_some(),
+            has_requirements: workspace
+                .parsed::<Spec>(SPEC)
+                .is_some_and(|spec| !spec.requirements.is_empty()),
+            sources: loaded.sources.clone(),
+            files: fingerprints(workspace.files.values()),
+        }
+    }
+}
+
+pub fn fingerprints<'a>(files: impl Iterator<Item = &'a File>) -> Vec<u64> {
+    files
+        .filter_map(File::saved)
+        .map(|saved| fingerprint(saved))
+        .collect()
+}
+
+/// A hash of a file's path and lines. A BOM and line endings play no part, since editors change them.
+pub fn fingerprint(document: &Document) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    document.path().hash(&mut hasher);
+    for line in strip_bom(document.text()).lines() {
+        line.hash(&mut hasher);
+    }
+    hasher.finish()
+}

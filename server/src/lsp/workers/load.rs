@@ -1,0 +1,128 @@
+//! Carrying out a job that reads the disk.
+
+use std::collections::BTreeSet;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use crate::disk;
+use crate::lsp::jobs::{
+    FoundRoots, Job, JobResult, ModificationTimes, SharedJob, SharedResult, WorkspaceFiles,
+    WorkspaceJob, WorkspaceResult,
+};
+use crate::lsp::scope::Address;
+use crate::lsp::summary::{Dependencies, Summary};
+use crate::project::{LoadedWorkspace, failed_shared, failed_workspace};
+use crate::workspace::layout::{self, ROOT, WORK};
+use crate::workspace::{RequiredInputs, Shared};
+
+/// If a job panics, its files count as unreadable. With no result at all, they would look clean.
+pub fn run_job(job: &Job) -> JobResult {
+    let outcome = catch_unwind(AssertUnwindSafe(|| match job {
+        Job::Skip => JobResult::Skipped,
+        Job::FindRoots(folders) => JobResult::Roots(find_roots(folders)),
+        Job::LoadShared(job) => shared_result(job, disk::load_shared(&job.root), false),
+        Job::LoadWorkspace(job) => {
+            #[cfg(feature = "test-seams")]
+            assert!(!job.folder.join("PANIC_IN_A_TEST").exists());
+            workspace_result(
+                job,
+                job.on_disk
+                    .load(&job.folder, false, job.known_sources.clone()),
+                false,
+            )
+        }
+    }));
+    let fall_back = || match job {
+        Job::FindRoots(_) | Job::Skip => JobResult::Failed,
+        Job::LoadShared(job) => shared_result(job, failed_shared(&job.root), true),
+        Job::LoadWorkspace(job) => {
+            let workspace = failed_workspace(&job.folder);
+            let required = RequiredInputs::new(&job.on_disk.shared, &workspace, false);
+            workspace_result(
+                job,
+                LoadedWorkspace {
+                    workspace,
+                    required,
+                    external: Arc::default(),
+                    sources: None,
+                },
+                true,
+            )
+        }
+    };
+    outcome
+        .or_else(|_| catch_unwind(AssertUnwindSafe(fall_back)))
+        .unwrap_or(JobResult::Failed)
+}
+
+fn find_roots(folders: &BTreeSet<PathBuf>) -> FoundRoots {
+    let mut found = FoundRoots::default();
+    for folder in folders {
+        let top = disk::git_top_level(folder).unwrap_or(folder);
+        for project in folder
+            .ancestors()
+            .take_while(|above| above.starts_with(top))
+        {
+            if layout::root_of(project).is_none() {
+                let root = disk::real_root(&project.join(ROOT));
+                found.projects.insert(layout::project_of(&root).into());
+            }
+        }
+        found.roots.extend(
+            disk::root_at_or_above(folder)
+                .as_deref()
+                .and_then(Address::resolve),
+        );
+    }
+    found
+}
+
+fn shared_result(job: &SharedJob, shared: Shared, has_failed: bool) -> JobResult {
+    JobResult::Shared(SharedResult {
+        shared,
+        workspaces: job
+            .lists_workspaces
+            .then(|| disk::workspace_folders(&job.root.join(WORK))),
+        link_target: disk::link_target(&job.root),
+        modified: modification_times(&job.just_opened),
+        has_failed,
+    })
+}
+
+fn workspace_result(job: &WorkspaceJob, loaded: LoadedWorkspace, has_failed: bool) -> JobResult {
+    let is_live = loaded.workspace.exists() && !layout::is_archived(&job.folder);
+    JobResult::Workspace(Box::new(WorkspaceResult {
+        folder: job.folder.clone(),
+        dependencies: Dependencies::new(&loaded),
+        summary: (job.wants_summary && is_live)
+            .then(|| Summary::new(&loaded, &job.on_disk, &job.shown, &job.converter)),
+        files: job.keeps_files.then(|| workspace_files(job, loaded)),
+        modified: modification_times(&job.just_opened),
+        has_failed,
+    }))
+}
+
+fn workspace_files(job: &WorkspaceJob, loaded: LoadedWorkspace) -> WorkspaceFiles {
+    let mut for_edits = None;
+    if let Some(required) = &job.required_by_edits
+        && *required != loaded.required
+    {
+        let (inputs, _) =
+            job.on_disk
+                .read_external(&loaded.workspace, required, loaded.sources.clone());
+        for_edits = Some((required.clone(), inputs));
+    }
+    WorkspaceFiles {
+        workspace: loaded.workspace,
+        for_saved: (loaded.required, loaded.external),
+        for_edits,
+    }
+}
+
+fn modification_times(paths: &[PathBuf]) -> ModificationTimes {
+    paths
+        .iter()
+        .filter_map(|path| Some((path.clone(), disk::modification_time(path)?)))
+        .collect()
+}

@@ -1,0 +1,7 @@
+//! The threads that read and watch the disk. None of them sees the state.
+
+mod load;
+mod watch;
+
+pub use load::run_job;
+pub use watch::WatchThread;

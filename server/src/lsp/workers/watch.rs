@@ -1,0 +1,81 @@
+//! The thread that owns the watcher, and turns what it sees into events.
+
+use std::collections::BTreeSet;
+use std::sync::mpsc::{Receiver, Sender, channel};
+use std::time::Duration;
+
+use tokio::sync::mpsc::UnboundedSender;
+
+use crate::disk::{Change, Watcher};
+use crate::lsp::jobs::{JobNumber, JobResult, WatchChange};
+use crate::lsp::state::Event;
+
+/// Long enough for a writer to finish one file, and for the two renames of a resolve. It counts from
+/// the first change, so that a file which never stops changing holds nothing up.
+const DEBOUNCE: Duration = Duration::from_millis(15);
+
+enum Input {
+    Update(JobNumber, Vec<WatchChange>),
+    Seen(Change),
+}
+
+pub struct WatchThread(Sender<Input>);
+
+impl WatchThread {
+    pub fn spawn(events: UnboundedSender<Event>) -> Self {
+        let (sender, inputs) = channel();
+        let from_watcher = sender.clone();
+        let watcher = Watcher::new(move |change| drop(from_watcher.send(Input::Seen(change))));
+        std::thread::spawn(move || run(watcher, &inputs, &events));
+        Self(sender)
+    }
+
+    /// Changes what is watched. Once that is done, the job with this `number` is reported as finished.
+    pub fn update(&self, number: JobNumber, changes: Vec<WatchChange>) {
+        self.0.send(Input::Update(number, changes)).ok();
+    }
+}
+
+fn run(mut watcher: Watcher, inputs: &Receiver<Input>, events: &UnboundedSender<Event>) {
+    while let Ok(first) = inputs.recv() {
+        let mut batch = vec![first];
+        if matches!(batch[0], Input::Seen(_)) {
+            std::thread::sleep(DEBOUNCE);
+            batch.extend(inputs.try_iter());
+        }
+        let mut paths = BTreeSet::new();
+        for input in batch {
+            let event = match input {
+                Input::Seen(Change::At(path)) => {
+                    paths.insert(path);
+                    continue;
+                }
+                Input::Seen(Change::Unknown) => Event::ChangesLost,
+                Input::Seen(Change::Failed(_)) if watcher.is_polling() => continue,
+                Input::Seen(Change::Failed(cause)) => {
+                    watcher.fall_back_to_polling();
+                    Event::WatchingFailed(cause)
+                }
+                Input::Update(number, changes) => {
+                    update(&mut watcher, changes);
+                    Event::JobFinished(number, JobResult::Watching)
+                }
+            };
+            events.send(event).ok();
+        }
+        if !paths.is_empty() {
+            watcher.catch_up();
+            events.send(Event::PathsChanged(paths)).ok();
+        }
+    }
+}
+
+fn update(watcher: &mut Watcher, changes: Vec<WatchChange>) {
+    for change in changes {
+        match change {
+            WatchChange::Root(root) => watcher.watch(&root, true),
+            WatchChange::Folder(folder) => watcher.watch(&folder, false),
+            WatchChange::Stop(folder) => watcher.unwatch(&folder),
+        }
+    }
+}
