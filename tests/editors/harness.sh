@@ -42,8 +42,8 @@ eventually() {
   done
 }
 
-# Changes the expected files as `devrites-lsp resolve` would.
-expect_resolve() { (cd "$scratch/expected" && "$DEVRITES_LSP" resolve "$@" >/dev/null); }
+# Changes the expected files as a person's `devrites-lsp resolve` would.
+expect_resolve() { (cd "$scratch/expected" && "$DEVRITES_LSP" resolve --human "$@" >/dev/null); }
 
 # Edits a file from outside with sed, and the expected file alike.
 agent_edits() { sed -i "$2" "$1" "$scratch/expected/$1"; }

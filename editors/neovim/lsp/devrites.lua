@@ -17,9 +17,8 @@ return {
       on_dir(project)
     end
   end,
-  init_options = { managesBuffers = true },
+  init_options = { managesBuffers = true, statusDeltas = true },
   settings = { devrites = { gate = false } },
-  before_init = buffers.track,
   commands = {
     [commands.RESOLVE] = commands.run,
     [commands.DROP] = commands.run,

@@ -22,10 +22,35 @@ test_a_pause_does_not_interrupt_typing_and_is_answered_with_real_keys() {
   enter 1
   eventually shows '2: Type an answer'
   enter 2
-  eventually shows 'Answer to q-2026-03-05-002:'
+  eventually shows 'Answer to q-2026-03-05-002 (Should the shelf list show who holds a packet?):'
   enter 'Yes, <CR> and 100%'
   eventually shows 'Next:'
   expect_resolve q-2026-03-05-002 'Yes, <CR> and 100%'
+  files_are_as_expected
+}
+
+test_an_undone_answer_is_not_saved_by_a_hasty_enter() {
+  launch "${neovim[@]}" "$questions"
+  eventually shows 'waiting for you'
+  enter :DevritesQuestions
+  eventually shows '1: [waiting]'
+  enter 1
+  eventually shows '1: Whoever asks first'
+  enter 1
+  eventually shows 'Next:'
+  press Enter
+  eventually shows 'answer: Whoever asks first'
+  press u
+  eventually shows '[+]'
+  enter :DevritesQuestions
+  eventually shows '[advisory]'
+  enter "$(screen | sed -n 's/^\([0-9]\): \[advisory\].*/\1/p')"
+  eventually shows '1: No, show only the day'
+  enter 1
+  eventually shows '1: Do not save questions.md'
+  press Enter
+  eventually shows 'questions.md is not saved'
+  expect_resolve q-2026-03-05-001 'Whoever asks first'
   files_are_as_expected
 }
 

@@ -37,9 +37,9 @@ function M.expect_replaced(path, old, new)
   M.write(EXPECTED .. path, replaced(M.read(EXPECTED .. path), old, new))
 end
 
--- Changes the expected files as `devrites-lsp resolve` would.
+-- Changes the expected files as a person's `devrites-lsp resolve` would.
 function M.expect_resolve(...)
-  local result = vim.system({ 'devrites-lsp', 'resolve', ... }, { cwd = EXPECTED }):wait()
+  local result = vim.system({ 'devrites-lsp', 'resolve', '--human', ... }, { cwd = EXPECTED }):wait()
   assert(result.code == 0, result.stderr)
 end
 
@@ -60,6 +60,13 @@ function M.replace(path, old, new)
   M.rewrite(path, function(text)
     return replaced(text, old, new)
   end)
+end
+
+-- Replaces text from outside, and leaves the file's time as it was, as when two writes share a tick of the file clock.
+function M.replace_within_one_tick(path, old, new)
+  M.expect_replaced(path, old, new)
+  M.write('../staged', M.read(EXPECTED .. path))
+  expect.equal(os.execute(('touch -r %s ../staged && mv ../staged %s'):format(path, path)), 0)
 end
 
 function M.ask(question)

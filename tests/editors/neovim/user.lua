@@ -24,6 +24,12 @@ local function take(what, queue)
   end)
 end
 
+function M.sees_prompt()
+  expect.eventually('a prompt', function()
+    return dialogs[1]
+  end)
+end
+
 -- Answers the next prompt, with nil for Escape, and gives its options.
 function M.type(text)
   local dialog = take('a prompt', dialogs)
@@ -75,7 +81,6 @@ function M.open(path, text)
   vim.cmd.edit(vim.fn.fnameescape(path))
   local bufnr = vim.api.nvim_get_current_buf()
   M.client({ bufnr = bufnr })
-  M.settle()
   if text then
     M.go_to(text)
   end
@@ -95,6 +100,19 @@ end
 
 function M.text_of(bufnr)
   return table.concat(vim.api.nvim_buf_get_lines(bufnr, 0, -1, true), '\n') .. '\n'
+end
+
+function M.sees_text(bufnr, part)
+  expect.eventually(part, function()
+    return M.text_of(bufnr):find(part, 1, true)
+  end)
+end
+
+-- Replaces the first line of the current buffer that holds `old`.
+function M.change_line(old, line)
+  vim.fn.cursor(1, 1)
+  M.go_to(old)
+  vim.api.nvim_set_current_line(line)
 end
 
 function M.diagnostic(bufnr, code)

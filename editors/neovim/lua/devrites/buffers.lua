@@ -1,5 +1,6 @@
 -- Keeping the buffers of `.devrites` files in step with the disk, which the agent and the server write.
 
+local files = require('devrites.files')
 local root = require('devrites.root')
 
 local M = {}
@@ -18,57 +19,30 @@ end
 
 ---@param bufnr integer
 ---@return string
-local function path_of(bufnr)
+function M.path_of(bufnr)
   return root.real(vim.api.nvim_buf_get_name(bufnr))
 end
 
----Changes whenever the buffer's file is written or replaced.
----@param bufnr integer
----@return string
-local function disk_stamp(bufnr)
-  local stat = vim.uv.fs_stat(vim.api.nvim_buf_get_name(bufnr))
-  return stat and table.concat({ stat.ino, stat.size, stat.mtime.sec, stat.mtime.nsec }, ' ') or 'absent'
+---The modified buffers among the files that a command rewrites.
+---@param workspace string
+---@return integer[]
+function M.modified_in(workspace)
+  return vim.tbl_filter(function(bufnr)
+    local path = M.path_of(bufnr)
+    local is_rewritten = vim.fs.dirname(path) == workspace and vim.list_contains(REWRITTEN, vim.fs.basename(path))
+    return is_rewritten and vim.bo[bufnr].modified
+  end, loaded())
 end
 
+---Has Neovim reload the buffer if the file's time has changed. Unlike `:edit`, this leaves the language client attached.
 ---@param bufnr integer
-local function note_in_step(bufnr)
-  vim.b[bufnr].devrites_disk_stamp = disk_stamp(bufnr)
-end
-
----Also true of a buffer that was edited before tracking began, since nothing is known of it.
----@param bufnr integer
----@return boolean
-local function is_behind(bufnr)
-  return vim.b[bufnr].devrites_disk_stamp ~= disk_stamp(bufnr)
-end
-
----Starts to remember which version of its file each buffer holds. Neovim knows, but tells only through a prompt.
-function M.track()
-  vim.api.nvim_create_autocmd({ 'BufReadPost', 'BufWritePost' }, {
-    group = vim.api.nvim_create_augroup('devrites.buffers', {}),
-    pattern = '*/.devrites/*',
-    callback = function(event)
-      -- `:write other.md` leaves the buffer's own file as it was.
-      if root.real(event.match) == path_of(event.buf) then
-        note_in_step(event.buf)
-      end
-    end,
-  })
-  for _, bufnr in ipairs(loaded()) do
-    if not vim.b[bufnr].devrites_disk_stamp and not vim.bo[bufnr].modified then
-      note_in_step(bufnr)
-    end
-  end
-end
-
----Reloads as `:edit` does, detecting the BOM and line endings anew, but with the language client still attached.
----@param bufnr integer
-local function reload(bufnr)
+local function check_time(bufnr)
   local options = vim.bo[bufnr]
   local autoread = options.autoread
   local hook = vim.api.nvim_create_autocmd('FileChangedShell', {
     buffer = bufnr,
     callback = function()
+      -- Unlike "reload", this detects the BOM and line endings anew.
       vim.v.fcs_choice = 'edit'
     end,
   })
@@ -79,40 +53,78 @@ local function reload(bufnr)
   vim.api.nvim_del_autocmd(hook)
 end
 
----Reloads each buffer that has no unsaved edits and whose file has changed. That of a deleted file keeps its text.
+---Gives the buffer its file's text, whatever it holds now. That of a deleted file is left as it is.
+---@param bufnr integer
+function M.reload(bufnr)
+  local path, options = M.path_of(bufnr), vim.bo[bufnr]
+  if vim.fn.filereadable(path) == 0 then
+    return
+  end
+  check_time(bufnr)
+  -- `:checktime` misses a write in the same tick of the file clock as the last, such as an answer right after a save.
+  -- The next `:write` would then erase that answer with no warning. So the text itself is compared too.
+  local bytes = files.read(path)
+  local is_comparable = options.modified or options.fileencoding == '' or options.fileencoding == 'utf-8'
+  if not bytes or not is_comparable then
+    return
+  end
+  if files.normalize(bytes) ~= files.normalize(files.text_of(bufnr)) then
+    local modifiable, readonly = options.modifiable, options.readonly
+    options.modifiable, options.readonly = true, false
+    files.put(bufnr, bytes)
+    options.modifiable, options.readonly = modifiable, readonly
+    options.modified = false
+  elseif options.modified then
+    options.modified = false
+  end
+end
+
+---Reloads each buffer that has no unsaved edits and whose file has changed.
 ---@param uri? string Only the buffer of this file.
 function M.reload_clean(uri)
   for _, bufnr in ipairs(loaded()) do
     local is_meant = not uri or uri == vim.uri_from_bufnr(bufnr)
-    if is_meant and not vim.bo[bufnr].modified and is_behind(bufnr) and vim.fn.filereadable(path_of(bufnr)) == 1 then
-      reload(bufnr)
+    if is_meant and not vim.bo[bufnr].modified then
+      M.reload(bufnr)
     end
   end
 end
 
----Saves the edited buffers among the files that a command rewrites, or none of them if one is behind the disk.
----@param workspace string
----@return string? obstacle
-function M.save_for_command(workspace)
-  local edited = vim.tbl_filter(function(bufnr)
-    local path = path_of(bufnr)
-    local is_rewritten = vim.fs.dirname(path) == workspace and vim.list_contains(REWRITTEN, vim.fs.basename(path))
-    return is_rewritten and vim.bo[bufnr].modified
-  end, loaded())
-  local conflicted = vim.iter(edited):find(is_behind)
-  if conflicted then
-    local name = vim.fs.basename(path_of(conflicted))
-    return name .. ' has unsaved edits and has also changed on disk; copy your edits, reload it (:edit!) and try again'
+---Saves the buffer over whatever its file holds, so the caller must know what that is.
+---@param bufnr integer
+---@param bytes? string What to put into the buffer first.
+---@return string? cause Why it is not saved.
+function M.overwrite(bufnr, bytes)
+  local path = M.path_of(bufnr)
+  -- `:write!` skips Neovim's "file changed" prompt, but would override these two as well.
+  if vim.bo[bufnr].readonly or (vim.uv.fs_stat(path) and vim.fn.filewritable(path) == 0) then
+    return 'it is read-only'
   end
-  for _, bufnr in ipairs(edited) do
-    local _, cause = pcall(vim.api.nvim_buf_call, bufnr, function()
-      vim.cmd('silent update')
-    end)
-    if vim.bo[bufnr].modified then
-      local reason = tostring(cause):match('E%d+:[^\n]*') or 'save it and try again'
-      return ('cannot save %s: %s'):format(vim.fs.basename(path_of(bufnr)), reason)
+  local is_saved, cause = pcall(function()
+    if bytes then
+      files.put(bufnr, bytes)
     end
+    vim.api.nvim_buf_call(bufnr, function()
+      vim.cmd('silent write!')
+    end)
+  end)
+  if not is_saved or vim.bo[bufnr].modified then
+    return tostring(cause):match('E%d+:[^\n]*') or 'save it and try again'
   end
+end
+
+---Shows the buffer beside `bytes`, its file's text, in a new tab page. The cursor is in the buffer.
+---@param bufnr integer
+---@param bytes string
+function M.compare(bufnr, bytes)
+  local on_disk = vim.api.nvim_create_buf(false, true)
+  files.put(on_disk, bytes)
+  vim.api.nvim_buf_set_name(on_disk, ('devrites://%d/%s on disk'):format(on_disk, vim.fs.basename(M.path_of(bufnr))))
+  vim.bo[on_disk].bufhidden = 'wipe'
+  vim.bo[on_disk].syntax = 'markdown'
+  vim.bo[on_disk].modifiable = false
+  vim.cmd(('tab sbuffer %d | diffthis'):format(on_disk))
+  vim.cmd(('rightbelow vertical sbuffer %d | diffthis'):format(bufnr))
 end
 
 return M

@@ -34,6 +34,29 @@ function M.tell(lines, level)
   vim.notify(PREFIX .. table.concat(vim.tbl_map(M.plain, lines), '\n'), level)
 end
 
+---@class devrites.Choice
+---@field label string
+---@field act fun()
+
+---@param prompt string
+---@param choices devrites.Choice[]
+---@param on_cancel? fun()
+function M.choose(prompt, choices, on_cancel)
+  vim.ui.select(choices, {
+    prompt = M.plain(prompt),
+    kind = 'devrites',
+    format_item = function(choice)
+      return M.plain(choice.label)
+    end,
+  }, function(choice)
+    if choice then
+      choice.act()
+    elseif on_cancel then
+      on_cancel()
+    end
+  end)
+end
+
 ---"-- INSERT --" and its like would overwrite a message before it is seen.
 local function hide_current_mode()
   if vim.o.showmode and vim.fn.mode() ~= 'n' then

@@ -22,6 +22,9 @@ function M.statusline()
   if #shown.open_questions > 0 then
     table.insert(parts, #shown.open_questions .. ' open')
   end
+  if shown.unsaved and #shown.unsaved > 0 then
+    table.insert(parts, ('gate %s (unsaved: %s)'):format(shown.gate.verdict, table.concat(shown.unsaved, ', ')))
+  end
   local text = display.plain(shown.slug .. ': ' .. table.concat(parts, ', '))
   return (text:gsub('%%', '%%%%'))
 end

@@ -10,26 +10,6 @@ local M = {}
 
 local STARTUP_TIMEOUT_MS = 10000
 
----@class devrites.Choice
----@field label string
----@field act fun()
-
----@param prompt string
----@param choices devrites.Choice[]
-local function choose(prompt, choices)
-  vim.ui.select(choices, {
-    prompt = display.plain(prompt),
-    kind = 'devrites',
-    format_item = function(choice)
-      return display.plain(choice.label)
-    end,
-  }, function(choice)
-    if choice then
-      choice.act()
-    end
-  end)
-end
-
 ---@param option devrites.Option
 ---@return string
 local function option_label(option)
@@ -47,8 +27,9 @@ local function choose_action(server, workspace, question)
   ---@param text? string
   ---@return devrites.Choice
   local function running(label, name, text)
+    local argument = { uri = workspace.uri, id = question.id, question = question.question, text = text }
     local function act()
-      commands.execute(server, name, { uri = workspace.uri, id = question.id, text = text })
+      commands.execute(server, name, argument)
     end
     return { label = label, act = act }
   end
@@ -67,7 +48,7 @@ local function choose_action(server, workspace, question)
   table.insert(choices, running('Type an answer…', commands.RESOLVE))
   table.insert(choices, { label = 'Go to the question', act = go_to })
   table.insert(choices, running('Drop question…', commands.DROP))
-  choose(question.question or question.id, choices)
+  display.choose(question.question or question.id, choices)
 end
 
 ---@param server vim.lsp.Client
@@ -90,7 +71,7 @@ local function choose_question(server, workspaces)
     display.tell({ 'there is no open question' }, vim.log.levels.INFO)
     return
   end
-  choose('Open questions:', choices)
+  display.choose('Open questions:', choices)
 end
 
 ---@param cause string
@@ -119,7 +100,7 @@ function M.open()
     fail('the server is not running; see :checkhealth devrites')
     return
   end
-  client.request(server, status.REQUEST, vim.empty_dict(), function(current)
+  status.request(server, vim.empty_dict(), function(current)
     choose_question(server, current.workspaces)
   end, fail)
 end

@@ -7,8 +7,6 @@ local root = require('devrites.root')
 
 local M = {}
 
-M.REQUEST = 'devrites/status'
-
 ---@type table<vim.lsp.Client, devrites.Status>
 local latest = setmetatable({}, { __mode = 'k' })
 
@@ -16,6 +14,18 @@ local latest = setmetatable({}, { __mode = 'k' })
 ---@return devrites.Workspace[]
 function M.workspaces(of)
   return latest[of] and latest[of].workspaces or {}
+end
+
+---Has the server read the disk again. Its reply is always the whole status.
+---@param server vim.lsp.Client
+---@param params { uri?: string }
+---@param on_result fun(status: devrites.Status)
+---@param on_failure fun(cause: string)
+function M.request(server, params, on_result, on_failure)
+  client.request(server, 'devrites/status', params, function(current)
+    latest[server] = current
+    on_result(current)
+  end, on_failure)
 end
 
 ---@param workspace devrites.Workspace
@@ -40,15 +50,45 @@ function M.question(status, uri, id)
   end
 end
 
+---The whole status, from the workspaces before a change that may list only what differs.
+---@param before devrites.Workspace[]
 ---@param change devrites.StatusChange
-local function announce_pauses(change)
-  local first = change.new_pauses[1]
+---@return devrites.Status
+local function apply_change(before, change)
+  if not change.partial then
+    return { workspaces = change.workspaces }
+  end
+  ---@type table<string, devrites.Workspace>
+  local by_uri = {}
+  for _, workspace in ipairs(before) do
+    by_uri[workspace.uri] = workspace
+  end
+  for _, uri in ipairs(change.removed or {}) do
+    by_uri[uri] = nil
+  end
+  for _, workspace in ipairs(change.workspaces) do
+    by_uri[workspace.uri] = workspace
+  end
+  local workspaces = vim.tbl_values(by_uri)
+  table.sort(workspaces, function(a, b)
+    if a.active ~= b.active then
+      return a.active
+    end
+    return a.uri < b.uri
+  end)
+  return { workspaces = workspaces }
+end
+
+---@param current devrites.Status
+---@param pauses devrites.Pause[]
+local function announce_pauses(current, pauses)
+  local first = pauses[1]
   if not first then
     return
   end
-  local question = M.question(change, first.uri, first.id)
+  local question = M.question(current, first.uri, first.id)
   local text = ('%s waits on %s'):format(vim.fs.basename(root.workspace_of(first.uri)), first.id)
-  local more = #change.new_pauses > 1 and (' and %d more'):format(#change.new_pauses - 1) or ''
+  local more = #pauses > 1 and (' and %d more'):format(#pauses - 1) or ''
   display.interject(
     text .. (question and question.question and ': ' .. question.question or ''),
     more .. ' (:DevritesQuestions)'
@@ -64,10 +104,10 @@ function M.on_change(_, change, context)
   if not sender then
     return
   end
-  latest[sender] = client.without_nulls(change)
+  latest[sender] = apply_change(M.workspaces(sender), client.without_nulls(change))
   buffers.reload_clean()
   vim.cmd.redrawstatus({ bang = true })
-  announce_pauses(change)
+  announce_pauses(latest[sender], change.new_pauses)
 end
 
 return M

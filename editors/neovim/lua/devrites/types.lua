@@ -22,17 +22,33 @@
 ---@field phase? string
 ---@field open_questions devrites.Question[]
 ---@field paused_on string[]
+---@field gate { verdict: 'pass'|'blocked' }
+---@field unsaved? string[] The files whose unsaved edits the status leaves out.
 
 ---@class devrites.Status
 ---@field workspaces devrites.Workspace[]
 
+---@class devrites.Pause
+---@field uri string
+---@field id string
+
 ---@class devrites.StatusChange: devrites.Status
----@field new_pauses { uri: string, id: string }[]
+---@field new_pauses devrites.Pause[]
+---@field partial? boolean Whether `workspaces` has only those that changed.
+---@field removed? string[]
+
+---@class devrites.PrepareSave
+---@field action 'reload'|'save'|'merge'|'conflict'
+---@field text? string
+---@field warning? string
 
 ---@class devrites.Argument
 ---@field uri string
 ---@field id string
 ---@field text? string
+---@field question? string The wording that the user was shown.
+---@field typed? string The answer in the file that the user saw in the prompt.
+---@field human? boolean
 
 ---@class devrites.Outcome
 ---@field message string

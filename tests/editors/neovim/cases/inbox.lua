@@ -2,12 +2,6 @@ local expect = require('expect')
 local project = require('project')
 local user = require('user')
 
-local function sees_text(bufnr, part)
-  expect.eventually(part, function()
-    return user.text_of(bufnr):find(part, 1, true)
-  end)
-end
-
 return {
   ['with only a source file open, a new pause gives one notice and can be answered'] = function()
     user.sees_in_statusline('seed-swap: build, waiting for you, 2 open')
@@ -76,14 +70,46 @@ return {
     local brief, state = user.open('.devrites/work/seed-swap/brief.md'), user.open(project.STATE)
     project.write('.devrites/work/seed-swap/brief.md', '# Brief\r\n\r\nRewritten.\r\n')
     project.replace(project.STATE, '## Log\n', '## Log\n- from the agent\n')
-    sees_text(brief, '\nRewritten.\n')
-    sees_text(state, 'from the agent')
+    user.sees_text(brief, '\nRewritten.\n')
+    user.sees_text(state, 'from the agent')
     expect.equal({ vim.bo[brief].fileformat, vim.bo[brief].modified }, { 'dos', false })
     vim.o.autoread = true
     expect.equal(vim.fn.getbufvar(brief, '&autoread'), 1)
     expect.eventually('no notice to reload', function()
       return not user.diagnostic(nil, 'stale-buffer')
     end)
+  end,
+
+  ['a clean buffer reloads though the time of its file is the same'] = function()
+    local questions = user.open(project.QUESTIONS)
+    user.sees_diagnostic(questions, 'open-question')
+    project.replace_within_one_tick(project.QUESTIONS, 'Seven days', 'Eight days')
+    user.sees_text(questions, 'Eight days')
+    expect.equal(vim.bo[questions].modified, false)
+    vim.cmd('silent write')
+    project.assert_files()
+  end,
+
+  ['workspaces come, change and go, and the others stay'] = function()
+    local other = '.devrites/work/allotment'
+    user.sees_in_statusline('seed-swap: build, waiting for you, 2 open')
+    vim.fn.system({ 'devrites-lsp', 'resolve', project.BLOCKING, 'By lot' })
+    user.sees_in_statusline('seed-swap: build, 1 open')
+    assert(os.rename('../expected/.devrites/work/seed-swap', other))
+    user.sees_in_statusline('allotment: build, waiting for you, 2 open')
+    assert(os.rename(other, '../gone'))
+    user.sees_in_statusline('seed-swap: build, 1 open')
+  end,
+
+  ['with unsaved text the status follows the disk, and says so'] = function()
+    user.open(project.QUESTIONS)
+    vim.fn.append(1, 'An unsaved note.')
+    user.sees_in_statusline('seed-swap: build, waiting for you, 2 open, gate blocked (unsaved: questions.md)')
+    project.pause_on_new('Why?')
+    user.is_told('WARN', 'waits on ' .. project.NEW)
+    user.sees_in_statusline('seed-swap: build, waiting for you, 3 open, gate blocked (unsaved: questions.md)')
+    vim.cmd('edit!')
+    user.sees_in_statusline('seed-swap: build, waiting for you, 3 open')
   end,
 
   ['an edited buffer, and that of a deleted file, keep their text'] = function()
@@ -93,7 +119,9 @@ return {
     project.ask('Anything else?')
     assert(os.remove('.devrites/work/seed-swap/plan.md'))
     project.replace(project.STATE, '| phase | build', '| phase | prove')
-    user.sees_in_statusline('seed-swap: prove, waiting for you, 2 open')
+    expect.eventually('the new phase', function()
+      return vim.startswith(require('devrites').statusline(), 'seed-swap: prove')
+    end)
     expect.equal({ user.text_of(plan), user.text_of(questions) }, before)
   end,
 }

@@ -22,36 +22,12 @@ local function assert_retry_succeeds()
 end
 
 return {
-  ['refuses, losing nothing, when the buffer is edited and the disk has moved on'] = function()
-    local questions = user.open(project.QUESTIONS)
-    vim.fn.append(1, 'An unsaved note.')
-    project.ask('Anything else?')
-    answer(project.BLOCKING)
-    assert_refused('questions.md has unsaved edits and has also changed on disk')
-    expect.contains(user.text_of(questions), 'An unsaved note.')
-    expect.equal(vim.bo[questions].modified, true)
-
-    vim.cmd('edit!')
-    assert_retry_succeeds()
-  end,
-
-  ['saves neither file when one is in conflict, even after a copy is written'] = function()
-    user.open(project.QUESTIONS)
-    vim.fn.append(1, 'An unsaved note.')
-    user.open(project.STATE)
-    vim.fn.append(1, 'Another.')
-    project.replace(project.STATE, '## Log\n', '## Log\n- from the agent\n')
-    vim.cmd('silent write .devrites/copy.md')
-    answer(project.BLOCKING)
-    assert_refused('state.md has unsaved edits')
-  end,
-
   ['refuses when a buffer cannot be saved'] = function()
     user.open(project.QUESTIONS)
     vim.fn.append(1, 'An unsaved note.')
     vim.bo.readonly = true
     answer(project.BLOCKING)
-    assert_refused('cannot save questions.md: E45')
+    assert_refused('cannot save questions.md: it is read-only')
   end,
 
   ['drift is refused, and the answer waits for the next try'] = function()
@@ -72,10 +48,40 @@ return {
 
   ['a question that closes during the prompt is not overwritten'] = function()
     user.from_picker(project.BLOCKING, 'Type an answer')
-    vim.fn.system({ 'devrites-lsp', 'resolve', project.BLOCKING, 'First come' })
+    user.sees_prompt()
+    vim.fn.system({ 'devrites-lsp', 'resolve', '--human', project.BLOCKING, 'First come' })
     project.expect_resolve(project.BLOCKING, 'First come')
     user.type(ANSWER)
     assert_refused('already answered')
+  end,
+
+  ['a question that is reworded during the prompt is refused, and then shown anew'] = function()
+    user.from_picker(project.BLOCKING, 'Type an answer')
+    user.sees_prompt()
+    project.replace(project.QUESTIONS, 'Who gets a packet', 'Who loses a packet')
+    expect.contains(user.type(ANSWER).prompt, 'Who gets a packet')
+    assert_refused(project.BLOCKING)
+
+    local prompt = answer(project.BLOCKING)
+    expect.contains(prompt.prompt, 'Who loses a packet')
+    expect.equal(prompt.default, ANSWER)
+    user.is_told('INFO', 'Next:')
+    project.expect_resolve(project.BLOCKING, ANSWER)
+    project.assert_files()
+  end,
+
+  ['neither an option nor a drop closes a question that was reworded meanwhile'] = function()
+    vim.cmd.DevritesQuestions()
+    user.pick(project.BLOCKING)
+    project.replace(project.QUESTIONS, 'Who gets a packet', 'Who loses a packet')
+    user.pick('Whoever asks first')
+    user.is_told('ERROR', project.BLOCKING)
+
+    user.from_picker(project.BLOCKING, 'Drop')
+    user.sees_prompt()
+    project.replace(project.QUESTIONS, 'Who loses a packet', 'Who sows a packet')
+    user.type(ANSWER)
+    assert_refused(project.BLOCKING)
   end,
 
   ['a held lock is refused, and the answer waits for the next try'] = function()

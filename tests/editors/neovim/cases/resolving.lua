@@ -21,7 +21,10 @@ return {
     project.expect_resolve(project.BLOCKING, 'The oldest member 🌱 gets 100% of $1')
     project.expect_resolve('--drop', project.ADVISORY, 'Not in this slice')
     project.assert_files()
-    expect.contains(project.read(project.QUESTIONS), '\nanswer: The oldest member 🌱 gets 100% of $1\n')
+    expect.contains(
+      project.read(project.QUESTIONS),
+      '\nanswer: The oldest member 🌱 gets 100% of $1\nanswered_by: human\n'
+    )
     expect.contains(project.read(project.QUESTIONS), project.ADVISORY .. '\nstatus: dropped\n')
     expect.contains(project.read(project.STATE), '| status | running |')
     assert_reloaded(state, project.STATE)
@@ -113,11 +116,53 @@ return {
     user.go_to('answer:')
     vim.api.nvim_set_current_line('answer: By lot')
     expect.equal(user.from_picker(project.BLOCKING, 'Type an answer')[1], 'Type an answer…')
-    expect.equal(user.type('By lot').default, 'By lot')
+    expect.equal(user.type('By lot, yearly').default, 'By lot')
     user.is_told('INFO', 'Next:')
-    project.expect_resolve(project.BLOCKING, 'By lot')
+    project.expect_resolve(project.BLOCKING, 'By lot, yearly')
     project.assert_files()
     assert_reloaded(questions, project.QUESTIONS)
+  end,
+
+  ['an answer in the file that the prompt did not show is kept as a draft'] = function()
+    user.from_picker(project.BLOCKING, 'Type an answer')
+    user.sees_prompt()
+    project.replace(project.QUESTIONS, 'answer:\n', 'answer: From another window\n')
+    user.type('By lot')
+    user.is_told('INFO', 'Next:')
+    expect.contains(project.read(project.QUESTIONS), '\ndraft: From another window\n')
+    expect.contains(project.read(project.QUESTIONS), '\nanswer: By lot\n')
+  end,
+
+  ['an answer right after a save is in the buffer, and the next write keeps it'] = function()
+    local questions = user.open(project.QUESTIONS, project.BLOCKING)
+    vim.fn.append(1, 'A note.')
+    project.expect_replaced(project.QUESTIONS, '# Questions\n', '# Questions\nA note.\n')
+    user.code_action('Resolve question')
+    user.type('By lot')
+    user.is_told('INFO', 'Next:')
+    assert_reloaded(questions, project.QUESTIONS)
+    vim.cmd('silent write')
+    project.expect_resolve(project.BLOCKING, 'By lot')
+    project.assert_files()
+  end,
+
+  ['text that is typed while the server writes is not reloaded away'] = function()
+    local questions = user.open(project.QUESTIONS)
+    local typing
+    typing = vim.api.nvim_create_autocmd('LspRequest', {
+      callback = function(event)
+        local request = event.data.request
+        if request.method == 'workspace/executeCommand' and request.type == 'complete' then
+          vim.api.nvim_del_autocmd(typing)
+          vim.api.nvim_buf_set_lines(questions, 1, 1, true, { 'Typed meanwhile.' })
+        end
+      end,
+    })
+    user.from_picker(project.BLOCKING, 'Whoever asks first')
+    user.is_told('INFO', 'Next:')
+    user.settle()
+    expect.contains(user.text_of(questions), 'Typed meanwhile.')
+    expect.equal(vim.bo[questions].modified, true)
   end,
 
   ['keeps a BOM and mixed line endings'] = function()
