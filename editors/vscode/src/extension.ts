@@ -1,12 +1,13 @@
 // The entry point, which wires the parts together.
 
 import { commands, env, type ExtensionContext, window, workspace } from "vscode";
-import { Buffers } from "./buffers";
+import { watchOpenFiles } from "./buffers";
 import { Inbox } from "./inbox";
 import { notify } from "./notify";
 import { DROP, RESOLVE } from "./protocol";
 import { onceThereIsARoot } from "./roots";
 import type { Row } from "./rows";
+import { Saver } from "./saving";
 import { Server } from "./server";
 import { openQuestions, targetOf } from "./status";
 import { createStatusBarItem } from "./status-bar";
@@ -16,14 +17,13 @@ let current: Server | undefined;
 
 export function activate(context: ExtensionContext): void {
   const log = window.createOutputChannel("DevRites", { log: true });
-  const buffers = new Buffers();
   const server = new Server(context.extensionPath, log, (command, target) => inbox.run(command, target));
-  const inbox: Inbox = new Inbox(server, buffers, context.workspaceState);
+  const inbox: Inbox = new Inbox(server, new Saver(server), context.workspaceState);
   current = server;
 
   context.subscriptions.push(
     log,
-    buffers,
+    watchOpenFiles(),
     createView(server),
     createStatusBarItem(server),
     server.onDidPause((pause) => inbox.announce(pause)),

@@ -61,6 +61,17 @@ export function askForReason(question: Question, draft: string): Thenable<string
   });
 }
 
+/** The first choice is the one that a hasty Enter takes. */
+export async function askToChoose<T>(
+  title: string,
+  detail: string,
+  choices: [label: string, value: T][],
+): Promise<T | undefined> {
+  const items = choices.map(([label, value]) => ({ label, value }));
+  const chosen = await window.showQuickPick(items, { title, placeHolder: detail, ignoreFocusOut: true });
+  return chosen?.value;
+}
+
 /** Asks nothing if there is only one. */
 export async function askWhichQuestion(workspaces: Workspace[], title: string): Promise<OpenQuestion | undefined> {
   const nameOf = namesAmong(workspaces);

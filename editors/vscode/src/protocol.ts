@@ -6,6 +6,13 @@ export interface Status {
   workspaces: Workspace[];
 }
 
+export interface StatusChange extends Status {
+  new_pauses: Target[];
+  /** Whether `workspaces` has only those that changed. */
+  partial?: boolean;
+  removed?: string[];
+}
+
 export interface Workspace {
   slug: string;
   uri: string;
@@ -19,6 +26,8 @@ export interface Workspace {
   open_questions: Question[];
   next_command: string | null;
   gate: { verdict: "pass" | "blocked"; blocker_count: number; blockers: Blocker[] };
+  /** The files whose unsaved edits the status leaves out. */
+  unsaved?: string[];
 }
 
 export interface Section {
@@ -57,6 +66,18 @@ export interface Target {
   uri: string;
   id: string;
   text?: string;
+  /** The wording that the user was shown. */
+  question?: string;
+  /** The answer in the file that the user saw in the prompt. */
+  typed?: string;
+  human?: boolean;
+}
+
+export interface PrepareSaveResult {
+  action: "reload" | "save" | "merge" | "conflict";
+  version: number;
+  text: string | null;
+  warning: string | null;
 }
 
 export interface Outcome {
@@ -68,7 +89,8 @@ export const RESOLVE = "devrites.resolveQuestion";
 export const DROP = "devrites.dropQuestion";
 
 export const StatusRequest = new RequestType<{ uri?: string }, Status, void>("devrites/status");
-export const StatusChanged = new NotificationType<Status & { new_pauses: Target[] }>("devrites/statusChanged");
+export const StatusChanged = new NotificationType<StatusChange>("devrites/statusChanged");
+export const PrepareSaveRequest = new RequestType<{ uri: string }, PrepareSaveResult, void>("devrites/prepareSave");
 
 /** Whether a command failed after it wrote `questions.md`, so that the very same command finishes it. */
 export function isHalfDone(error: unknown): boolean {

@@ -3,7 +3,7 @@
 import { Range, ThemeColor, ThemeIcon, type TreeItem, TreeItemCollapsibleState, Uri } from "vscode";
 import type { Location } from "vscode-languageclient/node";
 import type { Blocker, Section, Target, Workspace } from "./protocol";
-import { namesAmong, type OpenQuestion, openQuestions, targetOf, wording } from "./status";
+import { namesAmong, type OpenQuestion, openQuestions, targetOf, unsavedNote, wording } from "./status";
 import { counted, dotted } from "./text";
 
 export interface Row extends Omit<TreeItem, "label"> {
@@ -87,15 +87,16 @@ function sectionRow({ name, present, location }: Section): Row {
   };
 }
 
-function gateRow({ uri, gate }: Workspace): Row {
+function gateRow(workspace: Workspace): Row {
+  const { uri, gate } = workspace;
   if (gate.verdict === "pass") {
-    return { label: "Gate: pass", iconPath: GOOD };
+    return { label: "Gate: pass", description: unsavedNote(workspace), iconPath: GOOD };
   }
   const unlisted = gate.blocker_count - gate.blockers.length;
   return {
     id: `${uri} gate`,
     label: "Gate: blocked",
-    description: counted(gate.blocker_count, "finding"),
+    description: dotted(unsavedNote(workspace), counted(gate.blocker_count, "finding")),
     iconPath: new ThemeIcon("lock", WAITING),
     collapsibleState: Expanded,
     children: () => [...gate.blockers.map(blockerRow), ...(unlisted > 0 ? [{ label: `and ${unlisted} more` }] : [])],

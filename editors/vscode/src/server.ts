@@ -1,7 +1,14 @@
 // The language server's life, and the last status that it gave.
 
 import { isDeepStrictEqual } from "node:util";
-import { commands, type ConfigurationChangeEvent, EventEmitter, type LogOutputChannel, workspace } from "vscode";
+import {
+  commands,
+  type ConfigurationChangeEvent,
+  EventEmitter,
+  type LogOutputChannel,
+  type TextDocument,
+  workspace,
+} from "vscode";
 import {
   DidChangeConfigurationNotification,
   ExecuteCommandRequest,
@@ -14,8 +21,17 @@ import {
 } from "vscode-languageclient/node";
 import { findServer, PATH_SETTING } from "./binary";
 import { notify } from "./notify";
-import { type Outcome, StatusChanged, StatusRequest, type Target, type Workspace } from "./protocol";
+import {
+  type Outcome,
+  PrepareSaveRequest,
+  type PrepareSaveResult,
+  StatusChanged,
+  StatusRequest,
+  type Target,
+  type Workspace,
+} from "./protocol";
 import { ROOT_FILES } from "./roots";
+import { applyChange } from "./status";
 import { messageOf } from "./text";
 
 type Health = "starting" | "running" | "stopped";
@@ -84,6 +100,12 @@ export class Server {
     return workspaces;
   }
 
+  /** Asks whether and how an edited document may be saved. */
+  prepareSave(document: TextDocument): Promise<PrepareSaveResult> {
+    const client = this.running();
+    return client.sendRequest(PrepareSaveRequest, { uri: client.code2ProtocolConverter.asUri(document.uri) });
+  }
+
   async execute(command: string, target: Target): Promise<Outcome> {
     return (await this.running().sendRequest(ExecuteCommandRequest.type, { command, arguments: [target] })) as Outcome;
   }
@@ -119,15 +141,15 @@ export class Server {
       documentSelector: [ROOT_FILES],
       outputChannel: this.log,
       revealOutputChannelOn: RevealOutputChannelOn.Never,
-      initializationOptions: () => ({ managesBuffers: true, ...settings() }),
+      initializationOptions: () => ({ managesBuffers: true, statusDeltas: true, ...settings() }),
       middleware: { executeCommand: (command, [target]) => this.intercept(command, target as Target) },
     };
   }
 
   private listenTo(client: LanguageClient): void {
-    client.onNotification(StatusChanged, ({ workspaces, new_pauses }) => {
-      this.update("running", workspaces);
-      new_pauses.forEach((pause) => this.pauses.fire(pause));
+    client.onNotification(StatusChanged, (change) => {
+      this.update("running", applyChange(this.workspaces, change));
+      change.new_pauses.forEach((pause) => this.pauses.fire(pause));
     });
     // The library's own handler would let a file's name become a link.
     client.onNotification(ShowMessageNotification.type, ({ type, message }) => {

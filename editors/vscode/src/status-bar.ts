@@ -1,9 +1,9 @@
 // The status bar item: the first pause, or else the active workspace.
 
 import { commands, Disposable, StatusBarAlignment, ThemeColor, window } from "vscode";
-import type { Target } from "./protocol";
+import type { Target, Workspace } from "./protocol";
 import type { Server } from "./server";
-import { namesAmong, openQuestions, targetOf, wording } from "./status";
+import { namesAmong, openQuestions, targetOf, unsavedNote, wording } from "./status";
 import { counted, dotted, withoutIcons } from "./text";
 import { VIEW } from "./view";
 
@@ -19,6 +19,11 @@ interface Look {
   background?: "warningBackground" | "errorBackground";
 }
 
+function withUnsavedNote(tooltip: string, workspace?: Workspace): string {
+  const note = workspace && unsavedNote(workspace);
+  return note ? `${tooltip}\nGate: ${workspace.gate.verdict} (${note})` : tooltip;
+}
+
 function lookOf({ health, workspaces }: Server): Look {
   if (health === "stopped") {
     const tooltip = "The server is not running. Click to start it.";
@@ -31,7 +36,7 @@ function lookOf({ health, workspaces }: Server): Look {
     return {
       icon: "debug-pause",
       text: `${nameOf(first.workspace)} waits for you`,
-      tooltip: wording(first.question),
+      tooltip: withUnsavedNote(wording(first.question), first.workspace),
       command: "devrites.resolve",
       target: targetOf(first),
       background: "warningBackground",
@@ -41,7 +46,7 @@ function lookOf({ health, workspaces }: Server): Look {
   const place = active ? `${nameOf(active)}: ${active.phase ?? "unknown phase"}` : "DevRites";
   const text = dotted(place, open.length > 0 && counted(open.length, "question"));
   const icon = health === "starting" ? "loading~spin" : "inbox";
-  return { icon, text, tooltip: "Show the DevRites view", command: `${VIEW}.focus` };
+  return { icon, text, tooltip: withUnsavedNote("Show the DevRites view", active), command: `${VIEW}.focus` };
 }
 
 export function createStatusBarItem(server: Server): Disposable {

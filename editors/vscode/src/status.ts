@@ -1,11 +1,22 @@
 // Looking things up in the server's status.
 
 import { Uri } from "vscode";
-import type { Question, Target, Workspace } from "./protocol";
+import type { Question, StatusChange, Target, Workspace } from "./protocol";
 
 export interface OpenQuestion {
   workspace: Workspace;
   question: Question;
+}
+
+/** All workspaces, from those before a change that may list only what differs. */
+export function applyChange(before: Workspace[], { partial, workspaces, removed = [] }: StatusChange): Workspace[] {
+  if (!partial) {
+    return workspaces;
+  }
+  const outdated = new Set([...removed, ...workspaces.map(({ uri }) => uri)]);
+  return [...before.filter(({ uri }) => !outdated.has(uri)), ...workspaces].sort(
+    (a, b) => Number(b.active) - Number(a.active) || (a.uri < b.uri ? -1 : 1),
+  );
 }
 
 /** Those on which the agent waits come first. */
@@ -38,6 +49,11 @@ export function namesAmong(workspaces: Workspace[]): (workspace: Workspace) => s
   const hasSeveralRoots = new Set(workspaces.map(({ root }) => root)).size > 1;
   const project = (root: string) => Uri.joinPath(Uri.parse(root), "..").path.replace(/.*\//s, "");
   return ({ root, slug }) => (hasSeveralRoots ? `${project(root)}/${slug}` : slug);
+}
+
+/** The status follows the disk. This names the files in which the user sees something else, if there are any. */
+export function unsavedNote({ unsaved = [] }: Workspace): string | undefined {
+  return unsaved.length > 0 ? `unsaved: ${unsaved.join(", ")}` : undefined;
 }
 
 export function wording(question: Question): string {

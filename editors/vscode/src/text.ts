@@ -17,7 +17,7 @@ export function counted(count: number, noun: string): string {
 }
 
 /** The parts that are there, on one line. */
-export function dotted(...parts: (string | false | null)[]): string {
+export function dotted(...parts: (string | false | null | undefined)[]): string {
   return parts.filter(Boolean).join(" · ");
 }
 

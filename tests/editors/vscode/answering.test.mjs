@@ -67,9 +67,9 @@ editorTest("edits are saved first, and a typed answer is offered", async ({ proj
   await editor.statusItem.click();
   await sees(editor.choices, "By lot");
   assert.deepEqual(project.files(), { questions, state });
-  await editor.input.press("Enter");
+  await editor.answer(BLOCKING.text, "By lot, yearly");
   await expectFiles(
-    closed({ questions, state: state.replace("State", "State of play") }, BLOCKING, "answered", "By lot"),
+    closed({ questions, state: state.replace("State", "State of play") }, BLOCKING, "answered", "By lot, yearly"),
   );
   await sees(editor.text, "answered_at: 2026-03-05T10:00:00Z");
   assert.deepEqual(await textsOf(editor.dirtyTabs), []);

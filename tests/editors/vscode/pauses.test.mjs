@@ -26,6 +26,23 @@ editorTest("a pause is noticed and answered from a source file", async ({ projec
   assert.deepEqual(await textsOf(editor.page.locator(".tab .label-name")), ["main.py"]);
 });
 
+editorTest("with unsaved text the status follows the disk, and says so", async ({ project, start }) => {
+  const pause = project.unpause();
+  const editor = await start({ status: "seed-swap: build" });
+  await editor.open(project.path(QUESTIONS), 1, 12);
+  await editor.edit(" of mine");
+  await editor.showView();
+  await sees(editor.row("Gate: pass"), "unsaved: questions.md");
+
+  pause();
+  await sees(editor.notices, `seed-swap waits for you: ${BLOCKING.text}`);
+  await sees(editor.badge, "2");
+  await sees(editor.rows, BLOCKING.text);
+  await sees(editor.row("Gate: blocked"), "unsaved: questions.md");
+  await editor.statusItem.hover();
+  await sees(editor.page.locator(".workbench-hover"), "Gate: blocked (unsaved: questions.md)");
+});
+
 editorTest("notifications can be turned off", async ({ project, start }) => {
   const pause = project.unpause();
   project.configure({ "devrites.notifications": false });

@@ -5,46 +5,22 @@ import { eventually, sees } from "./support/editor.mjs";
 import { ADVISORY, BLOCKING, closed, QUESTIONS, STATE, WORKSPACE } from "./support/project.mjs";
 import { editorTest } from "./support/session.mjs";
 
-async function editQuestions(editor, project) {
-  await editor.open(project.path(QUESTIONS), 1, 12);
-  // Extensions run behind the window. A heading among the breadcrumbs shows that they have seen the file as it is now.
-  await sees(editor.page.locator(".breadcrumbs-control"), "Questions");
-  await editor.edit(" of mine");
-}
-
-editorTest("an edited buffer that is behind the disk is never saved", async ({ project, start, expectFiles }) => {
+editorTest("a reworded question is refused, and then shown anew", async ({ project, start, expectFiles }) => {
   const editor = await start();
-  await editQuestions(editor, project);
-  // The size stays the same, so VS Code alone may see no conflict.
-  project.replace(QUESTIONS, "Seven days", "Eight days");
-  const moved = project.files();
-
   await editor.statusItem.click();
-  await editor.answer(BLOCKING.text, "By lot");
-  await sees(editor.notices, /questions.md has unsaved edits and has changed on disk.*"By lot"/);
-  assert.deepEqual(project.files(), moved);
-  await sees(editor.text, "# Questions of mine");
-  assert.equal(await editor.dirtyTabs.count(), 1);
+  await sees(editor.promptTitle, BLOCKING.text);
+  project.replace(QUESTIONS, "Who gets a packet", "Who loses a packet");
+  const reworded = project.files();
 
-  await editor.command("File: Revert File");
-  await sees(editor.text, "Eight days");
+  await editor.answer(BLOCKING.text, "By lot");
+  await sees(editor.notices, /Not recorded.*"By lot"/);
+  assert.deepEqual(project.files(), reworded);
+
   await editor.press("Try Again", "Not recorded");
+  await sees(editor.promptTitle, "Who loses a packet");
   await sees(editor.choices, "By lot");
   await editor.input.press("Enter");
-  await expectFiles(closed(moved, BLOCKING, "answered", "By lot"));
-});
-
-editorTest("a pause is noticed though an edited buffer lacks its question", async ({ project, start, expectFiles }) => {
-  const paused = project.files();
-  const pause = project.unpause();
-  const editor = await start();
-  await editQuestions(editor, project);
-
-  pause();
-  await editor.press("Answer", "seed-swap waits for you");
-  await sees(editor.notices, "questions.md has unsaved edits and has changed on disk");
-  await expectFiles(paused);
-  await sees(editor.text, "# Questions of mine");
+  await expectFiles(closed(reworded, BLOCKING, "answered", "By lot"));
 });
 
 editorTest("drift is refused, and the answer outlives the window", async ({ project, start, expectFiles }) => {

@@ -35,6 +35,22 @@ editorTest("the view shows a workspace and closes its questions", async ({ proje
   await sees(editor.rows, "missing-section");
 });
 
+editorTest("workspaces come, change and go, and the others stay", async ({ project, home, start }) => {
+  const other = ".devrites/work/allotment";
+  const editor = await start();
+  await editor.showView();
+  const workspaces = editor.rows.filter({ hasText: /^(seed-swap|allotment)/ });
+
+  fs.cpSync(project.path(WORKSPACE), project.path(other), { recursive: true });
+  await sees(workspaces, /^seed-swap.*\nallotment.*$/);
+  project.replace(`${other}/state.md`, "| phase | build", "| phase | prove");
+  await sees(workspaces, /^seed-swap.*build.*\nallotment.*prove.*$/);
+  project.write(".devrites/ACTIVE", "allotment\n");
+  await sees(workspaces, /^allotment.*\nseed-swap.*$/);
+  fs.renameSync(project.path(other), join(home, "gone"));
+  await sees(workspaces, /^seed-swap.*$/);
+});
+
 editorTest("several folders are served, the active workspace first", async ({ project, home, start, expectFiles }) => {
   const before = project.files();
   const other = new Project(join(home, "allotment"));

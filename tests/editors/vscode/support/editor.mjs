@@ -44,6 +44,7 @@ export class Editor {
     this.prompt = page.locator(".quick-input-widget");
     this.promptTitle = page.locator(".quick-input-title:visible");
     this.choices = page.locator(".quick-input-list .monaco-list-row:visible");
+    this.choiceLabels = this.choices.locator(".quick-input-list-row:first-child .label-name");
     this.quickFixes = page.locator(".action-widget .monaco-list-row");
     this.notices = page.locator(".notification-toast .notification-list-item");
     this.statusItem = page.locator('[id="devrites-lsp.devrites.status"]');
@@ -69,6 +70,17 @@ export class Editor {
     // The list is still being filled, so a click could land on another row.
     await sees(this.choices.and(this.page.locator(".focused")), title);
     await this.page.keyboard.press("Enter");
+  }
+
+  /** Until it has a backup of each unsaved edit, VS Code has the browser ask whether to leave. The answer is no. */
+  async reloadWindow() {
+    this.page.on("dialog", (dialog) => dialog.dismiss());
+    await eventually(async () => {
+      const asked = this.page.waitForEvent("dialog").then(() => "asked");
+      const left = this.page.waitForEvent("load").then(() => "left");
+      await this.page.evaluate("setTimeout(() => location.reload())");
+      assert.equal(await Promise.race([asked, left]), "left");
+    });
   }
 
   async choose(label) {

@@ -12,6 +12,7 @@ export const STATE = `${WORKSPACE}/state.md`;
 export const NOW = "2026-03-05T10:00:00Z";
 export const BLOCKING = { id: "q-2026-03-05-001", text: "Who gets a packet when its hold lapses?" };
 export const ADVISORY = { id: "q-2026-03-05-002", text: "Should the shelf list show who holds a packet?" };
+export const NEW = { id: "q-2026-03-05-003", text: "Anything else?" };
 
 export class Project {
   constructor(folder) {
@@ -40,6 +41,12 @@ export class Project {
     );
   }
 
+  /** Appends an open question, as the agent does. */
+  ask({ id, text }) {
+    const block = `\n## ${id}\nstatus: open\ngate: blocking\nquestion: ${text}\nanswered_at:\nanswer:\n`;
+    fs.appendFileSync(this.path(QUESTIONS), block);
+  }
+
   configure(settings) {
     this.write(".vscode/settings.json", JSON.stringify(settings));
   }
@@ -62,10 +69,9 @@ export class Project {
 }
 
 function resumed(state) {
-  const next = "(resume: `/rite-build (Claude) / $rite-build (Codex)` to continue the workflow)";
   return state
     .replace("awaiting_human", "running")
-    .replace(/\/rite-resolve .*"<answer>"/, () => next)
+    .replace(/\/rite-resolve .*"<answer>"/, "/rite-build")
     .replace(/## Awaiting human.*?(?=## Log)/s, "");
 }
 
@@ -76,7 +82,7 @@ export function closed(files, question, status, answer) {
     .slice(start)
     .replace("status: open", `status: ${status}`)
     .replace(/^answered_at:.*/m, `answered_at: ${NOW}`)
-    .replace(/^answer:.*/m, () => `answer: ${answer}`);
+    .replace(/^answer:.*(\r?\n)/m, (_, ending) => `answer: ${answer}${ending}answered_by: human${ending}`);
   const holdsPause = files.state.includes(`| question_id | ${question.id} |`);
   const ending = /\r?\n/.exec(files.state)[0];
   return {
