@@ -62,13 +62,13 @@ export function askForReason(question: Question, draft: string): Thenable<string
 }
 
 /** The first choice is the one that a hasty Enter takes. */
-export async function askToChoose<T>(
-  title: string,
-  detail: string,
-  choices: [label: string, value: T][],
-): Promise<T | undefined> {
+export async function askToChoose<T>(title: string, choices: [label: string, value: T][]): Promise<T | undefined> {
   const items = choices.map(([label, value]) => ({ label, value }));
-  const chosen = await window.showQuickPick(items, { title, placeHolder: detail, ignoreFocusOut: true });
+  const chosen = await window.showQuickPick(items, {
+    title,
+    placeHolder: "The question is still open",
+    ignoreFocusOut: true,
+  });
   return chosen?.value;
 }
 

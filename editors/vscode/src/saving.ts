@@ -7,7 +7,7 @@ import { compareWithDisk, editedIn, revert } from "./buffers";
 import { inFormatOf, readText } from "./files";
 import { askToChoose } from "./prompts";
 import type { Server } from "./server";
-import { messageOf } from "./text";
+import { capitalized, messageOf } from "./text";
 
 const MAX_ATTEMPTS = 3;
 const RELOAD_LABEL = "Reload it from disk, discarding my edits";
@@ -58,7 +58,7 @@ export class Saver {
       if (!isCurrent(plan)) {
         return;
       }
-      await carryOut(plan);
+      await this.carryOut(plan);
       this.compared.delete(plan.document);
     }
   }
@@ -75,33 +75,49 @@ export class Saver {
       return { ...snapshot, kind: "reload" };
     }
     if (action === "conflict") {
-      return { ...snapshot, ...(await this.askAboutConflict(snapshot)) };
+      const cause = `the unsaved edits to ${nameOf(document)} overlap with changes on disk`;
+      return { ...snapshot, ...(await this.askAboutConflict(snapshot, cause)) };
     }
     const saving: SaveAction = action === "merge" && text !== null ? { kind: "overwrite", text } : { kind: "save" };
     return { ...snapshot, ...(warning ? await askAboutHistory(document, warning, saving) : saving) };
   }
 
-  private async askAboutConflict({ document, onDisk = "" }: Snapshot): Promise<SaveAction> {
+  private async carryOut(plan: SavePlan): Promise<void> {
+    const { document } = plan;
+    if (plan.kind === "reload") {
+      await revert(document, plan.version);
+    } else if (plan.kind === "overwrite") {
+      await overwrite(plan, plan.text);
+    } else if (!(await document.save()) && document.isDirty && isCurrent(plan)) {
+      // VS Code may know better than the server: it remembers which file the edits restored by a reload began from.
+      const cause = `VS Code did not save ${nameOf(document)}, which may have changed on disk`;
+      const chosen = await this.askAboutConflict(plan, cause);
+      if (isCurrent(plan)) {
+        await this.carryOut({ ...plan, ...chosen });
+      }
+    }
+  }
+
+  private async askAboutConflict({ document, onDisk = "" }: Snapshot, cause: string): Promise<SaveAction> {
     const choices: [string, SaveAction | "compare"][] = [["Compare with the disk", "compare"]];
     // A merge cannot hold what the agent wrote after the user looked.
     if (this.compared.get(document) === onDisk) {
       choices.push(["My version is the merge: save it", { kind: "overwrite", text: document.getText() }]);
     }
     choices.push([RELOAD_LABEL, { kind: "reload" }]);
-    const cause = `unsaved edits to ${nameOf(document)} overlap with changes on disk`;
-    const chosen = await askToChoose(`Your ${cause}`, "Nothing is saved or recorded yet", choices);
+    const chosen = await askToChoose(capitalized(cause), choices);
     if (chosen === "compare") {
       this.compared.set(document, onDisk);
       await compareWithDisk(document);
     } else if (chosen) {
       return chosen;
     }
-    throw new Error(`your ${cause}; merge those into your version, and try again`);
+    throw new Error(`${cause}; merge the changes into your version, and try again`);
   }
 }
 
 async function askAboutHistory(document: TextDocument, warning: string, saving: SaveAction): Promise<SaveAction> {
-  const chosen = await askToChoose<SaveAction | undefined>(warning, "Nothing is saved or recorded yet", [
+  const chosen = await askToChoose<SaveAction | undefined>(warning, [
     [`Do not save ${nameOf(document)}`, undefined],
     [RELOAD_LABEL, { kind: "reload" }],
     ["Save it anyway", saving],
@@ -114,17 +130,6 @@ async function askAboutHistory(document: TextDocument, warning: string, saving: 
 
 function isCurrent({ document, version, onDisk }: Snapshot): boolean {
   return document.version === version && readText(document.uri.fsPath) === onDisk;
-}
-
-async function carryOut(plan: SavePlan): Promise<void> {
-  if (plan.kind === "reload") {
-    await revert(plan.document, plan.version);
-  } else if (plan.kind === "overwrite") {
-    await overwrite(plan, plan.text);
-  } else if (!(await plan.document.save()) && plan.document.isDirty && isCurrent(plan)) {
-    // VS Code goes by the file's time and size, so it also refuses a save that loses nothing: after a merge by hand.
-    await overwrite(plan, plan.document.getText());
-  }
 }
 
 /**

@@ -54,6 +54,24 @@ test_an_undone_answer_is_not_saved_by_a_hasty_enter() {
   files_are_as_expected
 }
 
+test_a_server_that_started_after_the_edits_does_not_save_them_over_the_agents() {
+  launch "${neovim[@]}" "$state"
+  eventually shows 'waiting for you'
+  enter ":call append(1, 'An unsaved note.') | lua vim.lsp.get_clients()[1]:stop()"
+  enter ":lua vim.wait(60000, function() return not vim.lsp.get_clients({ _uninitialized = true })[1] end) print(('stopped'):upper())"
+  eventually shows STOPPED
+  agent_edits "$state" '/^## Log/a - from the agent'
+  enter :DevritesQuestions
+  eventually shows '1: [waiting]'
+  enter 1
+  eventually shows '1: Whoever asks first'
+  enter 1
+  eventually shows 'Do you really want to write'
+  press n
+  eventually shows 'cannot save state.md'
+  files_are_as_expected
+}
+
 test_a_pause_during_a_command_line_is_told_afterwards() {
   launch "${neovim[@]}" src/main.py
   eventually shows 'waiting for you'

@@ -125,24 +125,34 @@ editorTest("overlapping edits are compared, and saved once called merged", async
   await seesAllSaved(editor);
 });
 
-editorTest("a buffer that was merged by hand is saved", async ({ project, start, expectFiles }) => {
+editorTest("a buffer that was merged by hand is saved unasked", async ({ project, start, expectFiles }) => {
   const editor = await start();
   await editTitle(editor, project, QUESTIONS);
-  project.replace(QUESTIONS, "# Questions", "# Questions of mine too");
+  project.replace(QUESTIONS, "# Questions\n", "# Questions\nTheirs.\n");
   const theirs = project.files();
-  // For a moment the buffer equals the disk, and yet VS Code takes it for older.
-  await editor.edit(" too");
-  await editor.statusItem.click();
-  await sees(editor.promptTitle, BLOCKING.text);
-  await editor.escape();
-  await editor.open(project.path(QUESTIONS), 2, 1);
-  await editor.edit("A note.");
+  await editor.edit("\nTheirs.");
 
   await editor.statusItem.click();
   await editor.answer(BLOCKING.text, "By lot");
-  const noted = { ...theirs, questions: theirs.questions.replace("too\n", "too\nA note.") };
-  await expectFiles(closed(noted, BLOCKING, "answered", "By lot"));
+  await expectFiles(closed(withQuestionsTitle(theirs), BLOCKING, "answered", "By lot"));
   await seesAllSaved(editor);
+});
+
+editorTest("restored edits are not saved over what the agent wrote", async ({ project, start, expectFiles }) => {
+  const editor = await start();
+  await editTitle(editor, project, STATE);
+  project.replace(STATE, "## Log\n", "## Log\n- from the agent\n");
+  const theirs = project.files();
+  await editor.reloadWindow();
+  await sees(editor.text, "# State of mine");
+  await sees(editor.statusItem, "waits for you");
+
+  await editor.statusItem.click();
+  await editor.answer(BLOCKING.text, "By lot");
+  await sees(editor.promptTitle, "state.md");
+  assert.deepEqual(project.files(), theirs);
+  await editor.choose("Reload it from disk");
+  await expectFiles(closed(theirs, BLOCKING, "answered", "By lot"));
 });
 
 editorTest("unsaved edits that a window reload restores are saved", async ({ project, start, expectFiles }) => {

@@ -90,13 +90,13 @@ function M.reload_clean(uri)
   end
 end
 
----Saves the buffer over whatever its file holds, so the caller must know what that is.
 ---@param bufnr integer
+---@param overwrite boolean Whether to skip Neovim's prompt about a file that has changed since it was read.
 ---@param bytes? string What to put into the buffer first.
 ---@return string? cause Why it is not saved.
-function M.overwrite(bufnr, bytes)
+function M.save(bufnr, overwrite, bytes)
   local path = M.path_of(bufnr)
-  -- `:write!` skips Neovim's "file changed" prompt, but would override these two as well.
+  -- `:write!` would override these two as well.
   if vim.bo[bufnr].readonly or (vim.uv.fs_stat(path) and vim.fn.filewritable(path) == 0) then
     return 'it is read-only'
   end
@@ -105,7 +105,7 @@ function M.overwrite(bufnr, bytes)
       files.put(bufnr, bytes)
     end
     vim.api.nvim_buf_call(bufnr, function()
-      vim.cmd('silent write!')
+      vim.cmd.write({ bang = overwrite, mods = { silent = true } })
     end)
   end)
   if not is_saved or vim.bo[bufnr].modified then

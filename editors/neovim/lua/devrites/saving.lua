@@ -9,13 +9,17 @@ local M = {}
 
 local MAX_ATTEMPTS = 3
 
+---Only `overwrite` saves over a file that Neovim knows to have changed. A server that was started after the user's
+---edits cannot know that, so with `save` Neovim's own prompt still guards the file.
+---@alias devrites.SaveAction 'reload'|'save'|'overwrite'
+
 ---What to do with one buffer. It holds only while the buffer and its file stay as they were when the server was asked.
 ---@class devrites.SavePlan
 ---@field bufnr integer
 ---@field name string
 ---@field changedtick integer
 ---@field disk_bytes? string
----@field action? 'reload'|'save'
+---@field action? devrites.SaveAction
 ---@field merged_text? string What to save in place of the buffer's text.
 
 ---For each buffer, the file's bytes that the user last compared it with.
@@ -31,7 +35,7 @@ local function is_current(plan)
 end
 
 ---@param plan devrites.SavePlan
----@param action 'reload'|'save'
+---@param action devrites.SaveAction
 ---@param label string
 ---@param on_decided fun()
 ---@return devrites.Choice
@@ -56,7 +60,7 @@ local function ask_about_history(plan, warning, on_decided, on_refusal)
   display.choose(warning, {
     { label = 'Do not save ' .. plan.name, act = refuse },
     choice_of(plan, 'reload', RELOAD_LABEL, on_decided),
-    choice_of(plan, 'save', 'Save it anyway', on_decided),
+    choice_of(plan, plan.merged_text and 'overwrite' or 'save', 'Save it anyway', on_decided),
   }, refuse)
 end
 
@@ -78,7 +82,7 @@ local function ask_about_conflict(plan, on_decided, on_refusal)
   local choices = { { label = 'Compare with the disk', act = compare } }
   -- A merge cannot hold what the agent wrote after the user looked.
   if compared[plan.bufnr] == (plan.disk_bytes or '') then
-    table.insert(choices, choice_of(plan, 'save', 'My version is the merge: save it', on_decided))
+    table.insert(choices, choice_of(plan, 'overwrite', 'My version is the merge: save it', on_decided))
   end
   table.insert(choices, choice_of(plan, 'reload', RELOAD_LABEL, on_decided))
   display.choose((cause:gsub('^y', 'Y')), choices, refuse)
@@ -111,7 +115,7 @@ local function make_plan(server, bufnr, on_plan, on_refusal)
     elseif reply.warning then
       ask_about_history(plan, reply.warning, on_decided, on_refusal)
     else
-      plan.action = reply.action == 'reload' and 'reload' or 'save'
+      plan.action = reply.action == 'merge' and 'overwrite' or reply.action --[[@as devrites.SaveAction]]
       on_decided()
     end
   end
@@ -131,7 +135,7 @@ local function carry_out(plan)
     return nil
   end
   local bytes = plan.merged_text and files.in_format_of(plan.merged_text, plan.disk_bytes or '')
-  local cause = buffers.overwrite(plan.bufnr, bytes)
+  local cause = buffers.save(plan.bufnr, plan.action == 'overwrite', bytes)
   return cause and ('cannot save %s: %s'):format(plan.name, cause)
 end
 
