@@ -11,6 +11,13 @@ async function editTitle(editor, project, file) {
   await editor.edit(" of mine");
 }
 
+/** A merge needs the text that the edits began from. Once its lenses show, the server has seen the file unedited. */
+async function readAndEditTitle(editor, project, file) {
+  await editor.open(project.path(file));
+  await sees(editor.page.locator(".codelens-decoration:visible"), file === QUESTIONS ? "Resolve question" : /build/i);
+  await editTitle(editor, project, file);
+}
+
 function withTitle(text) {
   return text.replace(/# \w+/, "$& of mine");
 }
@@ -59,8 +66,8 @@ editorTest("an undone answer is not saved unasked", async ({ project, start, exp
 editorTest("edits to both files are merged with the agent's", async ({ project, start, expectFiles }) => {
   project.write(QUESTIONS, `\ufeff${project.read(QUESTIONS).replaceAll("\n", "\r\n")}`);
   const editor = await start();
-  await editTitle(editor, project, STATE);
-  await editTitle(editor, project, QUESTIONS);
+  await readAndEditTitle(editor, project, STATE);
+  await readAndEditTitle(editor, project, QUESTIONS);
   await editor.open(project.path("src/main.py"));
   await editor.edit("# unsaved ");
   // Its lines end in LF, so the file's endings are now mixed.
@@ -83,22 +90,22 @@ editorTest("edits to both files are merged with the agent's", async ({ project, 
 editorTest(
   "a pause is answered though an edited buffer lacks its question",
   async ({ project, start, expectFiles }) => {
-    const paused = project.files();
-    const pause = project.unpause();
     const editor = await start();
-    await editTitle(editor, project, QUESTIONS);
+    await readAndEditTitle(editor, project, QUESTIONS);
+    project.ask(NEW);
+    project.replace(STATE, `question_id | ${BLOCKING.id}`, `question_id | ${NEW.id}`);
+    const paused = project.files();
 
-    pause();
     await editor.press("Answer", "seed-swap waits for you");
-    await editor.answer(BLOCKING.text, "By lot");
-    await expectFiles(closed(withQuestionsTitle(paused), BLOCKING, "answered", "By lot"));
+    await editor.answer(NEW.text, "By lot");
+    await expectFiles(closed(withQuestionsTitle(paused), NEW, "answered", "By lot"));
     await seesAllSaved(editor);
   },
 );
 
 editorTest("overlapping edits are compared, and saved once called merged", async ({ project, start, expectFiles }) => {
   const editor = await start();
-  await editTitle(editor, project, QUESTIONS);
+  await readAndEditTitle(editor, project, QUESTIONS);
   project.replace(QUESTIONS, "# Questions", "# Questions of theirs");
   const theirs = project.files();
 
@@ -127,7 +134,7 @@ editorTest("overlapping edits are compared, and saved once called merged", async
 
 editorTest("a buffer that was merged by hand is saved unasked", async ({ project, start, expectFiles }) => {
   const editor = await start();
-  await editTitle(editor, project, QUESTIONS);
+  await readAndEditTitle(editor, project, QUESTIONS);
   project.replace(QUESTIONS, "# Questions\n", "# Questions\nTheirs.\n");
   const theirs = project.files();
   await editor.edit("\nTheirs.");
