@@ -12,12 +12,16 @@ export function withoutIcons(text: string): string {
   return text.replaceAll("$(", `$${ZERO_WIDTH_SPACE}(`);
 }
 
+export function capitalized(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
 export function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
 
 /** The parts that are there, on one line. */
-export function dotted(...parts: (string | false | null)[]): string {
+export function dotted(...parts: (string | false | null | undefined)[]): string {
   return parts.filter(Boolean).join(" · ");
 }
 
