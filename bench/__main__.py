@@ -7,20 +7,27 @@ import tempfile
 import time
 from pathlib import Path
 
-from . import checking, editing, scaling, serving
+from . import checking, editing, scaling, serving, status
 from .setting import Setting
 from .workload import REPOSITORY
 
 SECTIONS = {
     "check": checking.beside_peers,
     "keystroke": editing.beside_peers,
+    "typing": editing.typing,
     "requests": editing.with_requests,
     "start": serving.start_beside_peers,
     "watch": serving.outside_write,
+    "reads": serving.reads,
     "idle": serving.idle,
+    "memory": status.memory,
+    "status": status.notifications,
     "burst": editing.burst,
     "workspaces": scaling.workspaces,
+    "releases": scaling.releases,
     "shapes": scaling.shapes,
+    "batches": scaling.batches,
+    "actions": scaling.actions,
 }
 
 
@@ -31,10 +38,20 @@ def build() -> Path:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(prog="bench/run", description="Measures devrites-lsp beside rumdl and marksman.")
-    parser.add_argument("--server", type=Path, metavar="PATH", help="the binary to measure (default: a release build)")
+    # No abbreviations, because bench/run looks for `--no-marksman` too.
+    parser = argparse.ArgumentParser(
+        prog="bench/run", description="Measures devrites-lsp beside rumdl and marksman.", allow_abbrev=False
+    )
+    parser.add_argument(
+        "--server",
+        type=Path,
+        default=os.environ.get("DEVRITES_LSP") or None,
+        metavar="PATH",
+        help="the binary to measure (default: $DEVRITES_LSP, or else a release build)",
+    )
+    parser.add_argument("--no-marksman", action="store_true", help="neither install nor measure marksman")
     parser.add_argument("sections", nargs="*", metavar="SECTION", help=f"{', '.join(SECTIONS)} (default: all)")
-    arguments = parser.parse_args()
+    arguments = parser.parse_intermixed_args()
     if unknown := set(arguments.sections) - set(SECTIONS):
         parser.error(f"there is no section {min(unknown)}; choose from {', '.join(SECTIONS)}")
     server = (arguments.server or build()).resolve()
@@ -45,8 +62,8 @@ def main() -> None:
     print("rumdl and marksman check other things in the same files.")
     started = time.monotonic()
     with tempfile.TemporaryDirectory(prefix="devrites-bench-") as scratch:
-        setting = Setting(server, Path(scratch).resolve())
-        for name in arguments.sections or SECTIONS:
+        setting = Setting(server, Path(scratch).resolve(), with_marksman=not arguments.no_marksman)
+        for name in dict.fromkeys(arguments.sections or SECTIONS):
             SECTIONS[name](setting)
     print(f"\nDone in {time.monotonic() - started:.0f} s.")
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from . import workload
 from .client import Client, Json
+from .setting import ECHO_SERVER
 
 # Some servers publish only when their findings change. Deleting the `x` mends this link, and typing it breaks it again.
 BROKEN_LINK = "\n[The brief](xbrief.md)\n"
@@ -17,13 +18,14 @@ class Buffer:
     """A file that ends in BROKEN_LINK, open and with its first diagnostics in."""
 
     def __init__(self, client: Client, path: Path) -> None:
-        text = path.read_text()
+        text = path.read_bytes().decode()  # `read_text` would turn CRLF into LF.
         self.client, self.path, self.version = client, path, 1
         self.line = text.count("\n") - 1
         self.document = {"uri": path.as_uri()}
         opened = {**self.document, "languageId": "markdown", "version": self.version, "text": text}
         client.notify("textDocument/didOpen", {"textDocument": opened})
-        client.await_diagnostics(path, lambda params: bool(params["diagnostics"]))
+        finds_nothing = client.process.args == ECHO_SERVER
+        client.await_diagnostics(path, lambda params: finds_nothing or bool(params["diagnostics"]))
 
     def cursor(self, selected: int = 0) -> Json:
         start, end = ({"line": self.line, "character": TYPED_COLUMN + offset} for offset in (0, selected))
@@ -47,9 +49,10 @@ class Buffer:
 
 
 @contextmanager
-def opened(command: list[str], project: Path, name: str, text: str) -> Iterator[Buffer]:
+def opened(command: list[str], project: Path, name: str, text: str, newline: str = "\n") -> Iterator[Buffer]:
     """A server that has come to rest with that file open."""
-    with workload.replaced(project, name, text + BROKEN_LINK) as path, Client(command, project) as client:
+    text = (text + BROKEN_LINK).replace("\n", newline)
+    with workload.replaced(project, name, text) as path, Client(command, project) as client:
         buffer = Buffer(client, path)
         client.settle()
         yield buffer

@@ -1,6 +1,7 @@
 """Whole commands: `--check`, and its peers."""
 
 import json
+import resource
 import subprocess
 import time
 from pathlib import Path
@@ -35,6 +36,19 @@ def wall_time(command: list[str], project: Path, seconds: float) -> float:
     return median(sample(once, seconds))
 
 
+def processor_time(command: list[str], project: Path, seconds: float) -> float:
+    def used_by_children() -> float:
+        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return usage.ru_utime + usage.ru_stime
+
+    def once() -> float:
+        before = used_by_children()
+        run(command, project)
+        return used_by_children() - before
+
+    return median(sample(once, seconds))
+
+
 def peak_bytes(command: list[str], project: Path) -> float:
     # Through GNU time, because the peak of our own child would include Python's memory from before the exec.
     return int(run(["time", "--format", "%M", *command], project).split()[-1]) * 1024
@@ -57,5 +71,6 @@ def beside_peers(setting: Setting) -> None:
     commands = {OURS: check_command(setting), "find -exec cat": CAT, "rumdl": RUMDL}
     times = {name: wall_time(command, project, seconds=4) for name, command in commands.items()}
     report.compare(f"--check --gate, {MANY:,} workspaces ({files:,} files, {size})", times)
+    report.ratio("ours to cat", times[OURS], times["find -exec cat"], "at most 0.6")
     peaks = {name: peak_bytes(commands[name], project) for name in (OURS, "rumdl")}
     report.compare("Peak memory of that", peaks, report.megabytes)

@@ -5,6 +5,7 @@ import os
 import select
 import subprocess
 import time
+from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, Self
@@ -24,7 +25,7 @@ CAPABILITIES = {
 
 
 class Client:
-    def __init__(self, command: list[str], project: Path) -> None:
+    def __init__(self, command: list[str], project: Path, options: Json | None = None) -> None:
         self.process = subprocess.Popen(
             command, cwd=project, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
         )
@@ -35,9 +36,13 @@ class Client:
         self.last_id = 0
         self.unanswered: set[int] = set()
         self.published: list[Json] = []
+        self.received_bytes: Counter[str] = Counter()  # By method, with the headers.
         folders = [{"uri": project.as_uri(), "name": project.name}]
         place = {"rootUri": project.as_uri(), "workspaceFolders": folders}
-        self.ask("initialize", {"processId": os.getpid(), "capabilities": CAPABILITIES, **place})
+        params: Json = {"processId": os.getpid(), "capabilities": CAPABILITIES, **place}
+        if options:
+            params["initializationOptions"] = options
+        self.ask("initialize", params)
         self.await_answers()
         self.notify("initialized", {})
 
@@ -93,6 +98,10 @@ class Client:
         status = Path(f"/proc/{self.process.pid}/status").read_text()
         return int(status.partition("VmHWM:")[2].split()[0]) * 1024
 
+    def read_calls(self) -> int:
+        counters = Path(f"/proc/{self.process.pid}/io").read_text()
+        return int(counters.partition("syscr:")[2].split()[0])
+
     def _queue(self, message: Json) -> None:
         body = json.dumps({"jsonrpc": "2.0", **message}).encode()
         self.unsent += b"Content-Length: %d\r\n\r\n%s" % (len(body), body)
@@ -124,6 +133,7 @@ class Client:
             return None
         message: Json = json.loads(self.unread[start:end])
         del self.unread[:end]
+        self.received_bytes[message.get("method", "reply")] += end
         return message
 
     def _handle(self, message: Json) -> None:

@@ -7,13 +7,15 @@ from statistics import median, quantiles
 from . import report, workload
 from .buffer import opened
 from .sampling import sample
-from .setting import FEW, OURS, Setting
+from .setting import ECHO_SERVER, FEW, OURS, Setting
 
 QUESTIONS_40_KB = workload.questions(108)
 TASKS_40_KB = "# Tasks\n" + "".join(workload.slice_block(n, n % 39 + 1) for n in range(1, 159)).replace(
     "Dependencies: SLICE-001", "Dependencies: none", 1
 )
 KEYSTROKES = 1000
+PAUSE_SECONDS = 0.03
+TYPING_ROUNDS, KEYS_PER_ROUND = 4, 40
 
 
 def keystroke(command: list[str], project: Path, name: str, text: str, seconds: float) -> float:
@@ -27,6 +29,38 @@ def beside_peers(setting: Setting) -> None:
         for name, command in setting.language_servers().items()
     }
     report.compare(f"Keystroke to diagnostics, {len(QUESTIONS_40_KB) / 1e3:.0f} KB questions.md", times)
+
+
+def paced_keystrokes(command: list[str], project: Path, newline: str) -> list[float]:
+    """Pauses before each key. The server's threads fall asleep meanwhile, so the time includes waking them."""
+    times = []
+    with opened(command, project, "questions.md", QUESTIONS_40_KB, newline) as buffer:
+        buffer.time_keystroke()
+        for _ in range(KEYS_PER_ROUND):
+            buffer.client.listen(PAUSE_SECONDS)
+            times.append(buffer.time_keystroke())
+    return times
+
+
+def typing(setting: Setting) -> None:
+    servers = setting.language_servers()
+    cases = {
+        OURS: (servers[OURS], "\n"),
+        f"{OURS}, CRLF": (servers[OURS], "\r\n"),
+        "rumdl": (servers["rumdl"], "\n"),
+        "the floor (an echo server)": (ECHO_SERVER, "\n"),
+    }
+    times: dict[str, list[float]] = {name: [] for name in cases}
+    # The cases take turns, so that a slow spell of the machine does not fall on one side of a ratio.
+    for _ in range(TYPING_ROUNDS):
+        for name, (command, newline) in cases.items():
+            times[name] += paced_keystrokes(command, setting.project(FEW), newline)
+    medians = {name: median(samples) for name, samples in times.items()}
+    size = f"{len(QUESTIONS_40_KB) / 1e3:.0f} KB"
+    report.compare(f"Keystroke to diagnostics, {size} questions.md, {PAUSE_SECONDS * 1e3:.0f} ms between keys", medians)
+    ours, crlf, rumdl, floor = medians.values()
+    report.ratio("rumdl to ours, less the floor", rumdl - floor, ours - floor, "at least 25")
+    report.ratio("CRLF to LF", crlf, ours, "at most 1.1")
 
 
 def with_requests(setting: Setting) -> None:

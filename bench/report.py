@@ -26,3 +26,8 @@ def compare(title: str, figures: dict[str, float], unit: Callable[[float], str] 
     row(first, unit(base))
     for label, figure in others:
         row(label, unit(figure), f"{figure / base:.2f} x the first")
+
+
+def ratio(label: str, figure: float, base: float, goal: str) -> None:
+    """Prints a ratio beside its goal. A base from which the floor was taken can be zero or less."""
+    row(label, f"{figure / base:.2f} x" if base > 0 else "undefined", f"goal: {goal}")

@@ -3,7 +3,7 @@
 import itertools
 import time
 from pathlib import Path
-from statistics import median
+from statistics import median, median_low
 
 from . import report, workload
 from .buffer import BROKEN_LINK, Buffer, opened
@@ -13,6 +13,7 @@ from .setting import FEW, MANY, OURS, Setting
 
 QUESTIONS = workload.workspace(0)["questions.md"]
 IDLE_SECONDS = 5
+STATE_FAULT = "| afk_slices_remaining | many |\n"
 
 
 def start(command: list[str], project: Path) -> float:
@@ -35,13 +36,15 @@ def start_beside_peers(setting: Setting) -> None:
     project, servers = setting.project(FEW), setting.language_servers().items()
     times = {name: start(command, project) for name, command in servers}
     report.compare(f"Spawn to the opened file's diagnostics, {FEW} workspaces", times)
+    report.ratio("rumdl to ours", times["rumdl"], times[OURS], "at least 3")
     peaks = {name: peak_bytes(command, project) for name, command in servers}
     report.compare("The server's peak memory there, once at rest", peaks, report.megabytes)
+    report.ratio("rumdl to ours", peaks["rumdl"], peaks[OURS], "at least 2.5")
 
 
 def outside_write(setting: Setting) -> None:
     project = setting.project(FEW)
-    faults = itertools.cycle(["| afk_slices_remaining | many |\n", ""])
+    faults = itertools.cycle([STATE_FAULT, ""])
 
     def once() -> float:
         client.listen(0.1)
@@ -60,6 +63,29 @@ def outside_write(setting: Setting) -> None:
     report.heading("An outside write to its diagnostics, in a closed file")
     report.row("median", report.milliseconds(median(times)))
     report.row(f"slowest of {len(times)}", report.milliseconds(max(times)))
+
+
+def reads_per_write(command: list[str], project: Path) -> int:
+    def once(fault: str) -> int:
+        before = client.read_calls()
+        path.write_text(workload.STATE + fault)
+        client.await_diagnostics(path, lambda params: bool(params["diagnostics"]) == bool(fault))
+        # Other workspaces may be read after these diagnostics are out.
+        client.settle()
+        return client.read_calls() - before
+
+    with workload.replaced(project, "state.md", workload.STATE) as path, Client(command, project) as client:
+        client.settle()
+        return median_low(once(fault) for fault in [STATE_FAULT, ""] * 2)
+
+
+def reads(setting: Setting) -> None:
+    command, project = setting.language_servers()[OURS], setting.project(MANY)
+    report.heading(f"Read system calls after an outside write to a state.md, {MANY:,} workspaces")
+    report.row("no review is stale", f"{reads_per_write(command, project):,}")
+    plan = workload.folder(project, 1) / "plan.md"
+    with workload.replaced_file(plan, plan.read_text() + "\nChanged after the review.\n"):
+        report.row("another workspace's review is stale", f"{reads_per_write(command, project):,}", "goal: the same")
 
 
 def idle(setting: Setting) -> None:

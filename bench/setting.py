@@ -6,6 +6,7 @@ from pathlib import Path
 from . import workload
 
 OURS = "devrites-lsp"
+ECHO_SERVER = ["echo-server"]
 FEW, MANY = 20, 1000
 
 
@@ -13,9 +14,13 @@ FEW, MANY = 20, 1000
 class Setting:
     server: Path
     scratch: Path
+    with_marksman: bool
 
     def language_servers(self) -> dict[str, list[str]]:
-        return {OURS: [str(self.server)], "rumdl": ["rumdl", "server"], "marksman": ["marksman", "server"]}
+        servers = {OURS: [str(self.server)], "rumdl": ["rumdl", "server"]}
+        if self.with_marksman:
+            servers["marksman"] = ["marksman", "server"]
+        return servers
 
     def project(self, workspaces: int) -> Path:
         """A project of that many workspaces, written once."""

@@ -35,6 +35,18 @@ def long_line(repeats: int) -> str:
     return "# Plan\n\n" + "é AC-001 | AC-900 [a]( `b` " * repeats + "\n"
 
 
+def questions_and_batches(batches: int) -> dict[str, str]:
+    """Each unknown id is a near miss, for which a suggestion is sought among all the questions."""
+    batch = "".join(f"q-{n}x: Yes\n" for n in range(10))
+    return {"questions.md": open_questions(batches * 25)} | {f"answers-{n}.batch": batch for n in range(batches)}
+
+
+def long_question(options: int) -> str:
+    """The action for each option names the question, so a reply can grow as the options times the id."""
+    head = f"# Questions\n\n## q-{'1' * options * 10}\nstatus: open\ngate: advisory\nquestion: Which?\noptions: |\n"
+    return head + "".join(f"  {n}. Choice {n}\n" for n in range(1, options + 1))
+
+
 SHAPES = [
     Shape("table rows", "questions.md", 20_000, table),
     Shape("open questions", "questions.md", 20_000, open_questions),

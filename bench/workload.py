@@ -3,8 +3,8 @@
 import hashlib
 import os
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
 REPOSITORY = Path(__file__).resolve().parents[1]
@@ -26,6 +26,18 @@ READINESS_INPUTS = [
     *("spec.md", "decision-coverage.md", "architecture.md", "plan.md", "tasks.md", "traceability.md", "test-plan.md"),
     *("strategy.md", "design-brief.md", "ai-spec.md", ".devrites/principles.md"),
 ]
+MANIFEST = """\
+## Touched files
+Holds only.
+
+## Candidate manifest
+| State | File | Slice | Reason |
+| --- | --- | --- | --- |
+| deleted | `old.rs` | SLICE-001 | replaced |
+| present | `src/a.rs` | SLICE-001 | holds |
+"""
+# The digest of MANIFEST's files, when src/a.rs is the one line `x`.
+CANDIDATE = "Candidate SHA-256: 70c302e46e353adb2c10487f299ef2266b1e9860f1d023ba56ecfcea782e9298\n"
 
 
 def questions(count: int) -> str:
@@ -66,14 +78,30 @@ def workspace(number: int) -> dict[str, str]:
     return files
 
 
+def release(number: int) -> dict[str, str]:
+    """A workspace at `seal` that continues the one before. It is small, so that the chain's cost is not hidden."""
+    files = {path.name: path.read_text() for path in EXAMPLE.glob("*.md")}
+    state = STATE.replace("| build |", "| seal |") + f"| sequence_position | {number + 1} |\n"
+    # The first cannot be a release, since a release needs a parent.
+    if number > 0:
+        state += f"| sequence_parent | feature-{number - 1} |\n| sequence_role | release |\n"
+    files["state.md"] = state
+    files["questions.md"] = questions(1)
+    files["gates.md"] = "- [x] G1: A member reserved a packet\n  EVIDENCE: seen at the shed\n"
+    files["touched-files.md"] = MANIFEST
+    for title in ("Evidence", "Review", "Seal"):
+        files[f"{title.lower()}.md"] = f"# {title}\n{CANDIDATE}"
+    return files
+
+
 def folder(project: Path, number: int) -> Path:
     return project / f".devrites/work/feature-{number}"
 
 
-def write(project: Path, count: int) -> None:
+def write(project: Path, count: int, files: Callable[[int], dict[str, str]] = workspace) -> None:
     for number in range(count):
         folder(project, number).mkdir(parents=True)
-        for name, text in workspace(number).items():
+        for name, text in files(number).items():
             (folder(project, number) / name).write_text(text)
     (project / ".devrites/ACTIVE").write_text("feature-0\n")
     # Without this mark, marksman takes each file as standing alone.
@@ -82,10 +110,19 @@ def write(project: Path, count: int) -> None:
     os.sync()
 
 
-@contextmanager
-def replaced(project: Path, name: str, text: str) -> Iterator[Path]:
+def write_releases(project: Path, count: int) -> None:
+    (project / "src").mkdir(parents=True)
+    (project / "src/a.rs").write_text("x\n")
+    write(project, count, release)
+
+
+def replaced(project: Path, name: str, text: str) -> AbstractContextManager[Path]:
     """Gives a file of the project's last workspace this text for a while. The last, so that load order cannot help."""
-    path = max(project.glob(".devrites/work/*")) / name
+    return replaced_file(max(project.glob(".devrites/work/*")) / name, text)
+
+
+@contextmanager
+def replaced_file(path: Path, text: str) -> Iterator[Path]:
     original = path.read_text()
     path.write_text(text)
     try:

@@ -1,0 +1,71 @@
+"""What the status of many workspaces costs: memory, and bytes sent to the editor."""
+
+from . import report, workload
+from .buffer import opened
+from .client import Client, Json
+from .serving import QUESTIONS
+from .setting import MANY, OURS, Setting
+
+STATUS_CHANGED = "devrites/statusChanged"
+CLIENT_OPTIONS: dict[str, Json] = {
+    "managesBuffers": {"managesBuffers": True},
+    "managesBuffers and statusDeltas": {"managesBuffers": True, "statusDeltas": True},
+}
+# A server may hold a notification back for a whole second after the last key.
+NOTIFICATION_SECONDS = 2
+
+
+def memory(setting: Setting) -> None:
+    goal = "goal: under 40 MB"
+    with opened(setting.language_servers()[OURS], setting.project(MANY), "questions.md", QUESTIONS) as buffer:
+        report.heading(f"The server's peak memory, {MANY:,} workspaces")
+        report.row("at rest", report.megabytes(buffer.client.peak_bytes()), goal)
+        buffer.client.ask("devrites/status", {})
+        buffer.client.await_answers()
+        buffer.client.settle()
+        report.row("after a status request", report.megabytes(buffer.client.peak_bytes()), goal)
+
+
+def status_bytes(client: Client, seconds: float) -> int:
+    before = client.received_bytes[STATUS_CHANGED]
+    client.listen(seconds)
+    return client.received_bytes[STATUS_CHANGED] - before
+
+
+def bytes_after_enter(setting: Setting, options: Json) -> dict[str, int]:
+    project = setting.project(MANY)
+    with (
+        workload.replaced(project, "state.md", workload.STATE) as path,
+        Client(setting.language_servers()[OURS], project, options) as client,
+    ):
+        document = {"uri": path.as_uri()}
+        item = {**document, "languageId": "markdown", "version": 1, "text": workload.STATE}
+        client.notify("textDocument/didOpen", {"textDocument": item})
+        # As an editor does at its start. The first status is always whole, and must not be counted.
+        client.ask("devrites/status", {})
+        client.await_answers()
+        client.settle()
+        client.listen(NOTIFICATION_SECONDS)
+
+        # A new line under the title moves the phase, whose location is part of the status.
+        position = {"line": 1, "character": 0}
+        change = {"range": {"start": position, "end": position}, "text": "\n"}
+        versioned = {**document, "version": 2}
+        client.notify("textDocument/didChange", {"textDocument": versioned, "contentChanges": [change]})
+        first_second = status_bytes(client, 1)
+        later = status_bytes(client, NOTIFICATION_SECONDS - 1)
+
+        path.write_text(workload.STATE.replace("\n", "\n\n", 1))
+        client.notify("textDocument/didSave", {"textDocument": document})
+        return {
+            "within 1 s": first_second,
+            f"within {NOTIFICATION_SECONDS} s": first_second + later,
+            f"within {NOTIFICATION_SECONDS} s of saving it": status_bytes(client, NOTIFICATION_SECONDS),
+        }
+
+
+def notifications(setting: Setting) -> None:
+    for name, options in CLIENT_OPTIONS.items():
+        report.heading(f"{STATUS_CHANGED} after one Enter in state.md, {MANY:,} workspaces, {name}")
+        for label, count in bytes_after_enter(setting, options).items():
+            report.row(label, f"{count:,} B")
