@@ -92,7 +92,7 @@ export class Inbox {
     if (text.trim() && !question.options.some((option) => option.text === text)) {
       await this.drafts.update(key, { text, typed } satisfies Draft);
     }
-    return { uri: target.uri, id: target.id, question: question.question ?? undefined, text, typed };
+    return { uri: target.uri, id: target.id, question: question.question ?? undefined, text, typed: typed ?? "" };
   }
 
   private async record(command: string, target: Target): Promise<Outcome> {

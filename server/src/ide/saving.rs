@@ -46,6 +46,12 @@ pub fn plan_save(name: &str, buffer: &str, base: Base, disk: &str) -> SavePlan {
             warning: loss(name, disk, buffer, has_seen_disk),
         };
     }
+    // A buffer that lacks the end of its guessed base may be older than that, and a merge would
+    // take the lines that were appended in between for lines that the user has deleted.
+    let last_line = base_text.lines().rfind(|line| !line.trim().is_empty());
+    if !has_seen_disk && last_line.is_some_and(|line| !buffer.contains(line.trim_end())) {
+        return SavePlan::Conflict;
+    }
     match merge(
         &normalized(base_text),
         &normalized(buffer),

@@ -56,15 +56,19 @@ fn absolute(module: &Module, path: &str) -> Vec<String> {
     result
 }
 
+/// What stands before `use` and after it, if `line` starts such a statement.
+fn use_statement(line: &str) -> Option<(&str, &str)> {
+    let (lead, rest) = line.trim_start().split_once("use ")?;
+    let is_visibility =
+        matches!(lead, "" | "pub ") || (lead.starts_with("pub(") && lead.ends_with(") "));
+    (is_visibility && rest.ends_with([';', '{'])).then_some((lead, rest))
+}
+
 fn parse(module: &Module, code: &str) -> File {
     let (mut file, mut body) = (File::default(), String::new());
     let mut lines = code.lines();
     while let Some(line) = lines.next() {
-        let statement = line
-            .trim_start()
-            .split_once("use ")
-            .filter(|(lead, _)| lead.is_empty() || lead.starts_with("pub"));
-        let Some((visibility, start)) = statement.filter(|(lead, _)| !lead.contains("fn ")) else {
+        let Some((visibility, start)) = use_statement(line) else {
             body += line;
             body.push('\n');
             continue;

@@ -6,6 +6,7 @@ mod half_written;
 mod messages;
 mod odd_files;
 mod permissions;
+mod races;
 mod storms;
 mod uris;
 mod writers;

@@ -149,7 +149,7 @@ fn a_symlinked_project_is_served_under_the_name_that_the_client_uses() {
     symlink(project.top(), &link).unwrap();
     let through_link = |name| uri_of(&link.join(".devrites/work/seed-swap").join(name));
     let mut client = project.client_with(HELIX, json!({ "workspaceFolders": [folder(&link)] }));
-    assert_eq!(client.codes(&through_link(QUESTIONS)), ["open-question"; 2]);
+    client.shows_only(&through_link(QUESTIONS), &["open-question"; 2]);
     project.replace(STATE, "| build |", "| biuld |");
     client.shows(&through_link(STATE), "invalid-phase");
 

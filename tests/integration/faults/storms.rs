@@ -22,7 +22,6 @@ fn without_watches(project: &Project) -> Client<'_> {
         notice.contains("watch limit") && notice.contains("polled"),
         "{notice}"
     );
-    client.status();
     client
 }
 
@@ -65,7 +64,6 @@ fn a_project_folder_that_was_replaced_is_watched_again_after_a_status_request() 
     fs::remove_dir_all(project.top()).unwrap();
     client.shows_findings(&[]);
     project.copy_from(&model);
-    client.status();
     is_in_step(&mut client);
 }
 

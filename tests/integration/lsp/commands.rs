@@ -11,14 +11,8 @@ use crate::support::client::{HELIX, NEOVIM, VSCODE};
 /// Asserts that `project` is what `resolve` with these `arguments` makes of `fixture`.
 #[track_caller]
 fn equals_command_line(project: &Project, fixture: &str, arguments: &[&str]) {
-    let human: &[&str] = if project.read(QUESTIONS).contains("answered_by") {
-        &["--human"]
-    } else {
-        &[]
-    };
     let twin = Project::new(fixture);
-    twin.run(&[&["resolve"], human, arguments].concat())
-        .exits(0);
+    twin.run(&[&["resolve"], arguments].concat()).exits(0);
     assert_eq!(project.snapshot(), twin.snapshot());
 }
 
@@ -103,7 +97,11 @@ fn an_option_is_recorded_without_its_number_mark_and_rationale() {
             "Resolve with \"A note on the shed board\"",
         )
         .unwrap();
-    equals_command_line(&project, PAUSED, &[HOLDER, "A note on the shed board"]);
+    equals_command_line(
+        &project,
+        PAUSED,
+        &["--human", HOLDER, "A note on the shed board"],
+    );
 }
 
 #[test]
@@ -113,7 +111,7 @@ fn a_drop_with_no_reason_records_dropped() {
         .client(HELIX)
         .pick(QUESTIONS, HOLDER, "Drop question")
         .unwrap();
-    equals_command_line(&project, PAUSED, &["--drop", HOLDER, "dropped"]);
+    equals_command_line(&project, PAUSED, &["--human", "--drop", HOLDER, "dropped"]);
 }
 
 #[test]
@@ -167,7 +165,11 @@ fn a_typed_answer_is_flagged_and_then_recorded_with_its_continuation_lines() {
             ["Resolve question", "Drop question"]
         );
         client.pick(QUESTIONS, HOLDER, "Resolve question").unwrap();
-        equals_command_line(&project, PAUSED, &[HOLDER, "By post, second class"]);
+        equals_command_line(
+            &project,
+            PAUSED,
+            &["--human", HOLDER, "By post, second class"],
+        );
         client.mirrors(QUESTIONS);
     }
 }

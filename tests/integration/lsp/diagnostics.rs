@@ -41,9 +41,10 @@ fn a_change_is_answered_with_its_version_and_other_files_stay_quiet() {
     let mut client = project.client(HELIX);
     client.open(QUESTIONS);
     client.open("brief.md");
+    client.round_trip("brief.md");
     client.drain(PUBLISH);
     client.replace("brief.md", "# Brief", "# The brief");
-    client.status();
+    client.round_trip("brief.md");
     assert_eq!(
         client.drain(PUBLISH),
         [json!({ "uri": client.uri("brief.md"), "version": 2, "diagnostics": [] })]
@@ -91,7 +92,6 @@ fn the_gate_setting_comes_at_the_start_or_later() {
             json!({ "settings": unrelated }),
         );
     }
-    client.status();
     client.shows_findings(&project.findings(&["--gate"]));
     client.notify(
         "workspace/didChangeConfiguration",
@@ -148,8 +148,10 @@ fn documents_outside_devrites_get_empty_answers() {
             );
         }
     }
-    client.status();
-    assert!(client.drain(PUBLISH).is_empty());
+    client.shows(QUESTIONS, "open-question");
+    for published in client.drain(PUBLISH) {
+        assert_eq!(published["uri"], client.uri(QUESTIONS));
+    }
 }
 
 #[test]

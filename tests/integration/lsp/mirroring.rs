@@ -45,7 +45,8 @@ fn a_file_that_is_not_open_gets_no_edit() {
     let mut client = project.client(HELIX);
     client.open(STATE);
     client.run(RESOLVE, HOLDER, Some("By post")).unwrap();
-    client.status();
+    client.mirrors(STATE);
+    client.round_trip(STATE);
     assert_eq!(client.drain(APPLY_EDIT).len(), 1);
 }
 
@@ -94,7 +95,6 @@ fn a_client_that_manages_its_buffers_gets_no_edit_and_no_message() {
     client.run(RESOLVE, HOLDER, Some("By post")).unwrap();
     client.refuses(RESOLVE, HOLDER, Some("By hand"), "already answered");
     client.reload(QUESTIONS);
-    client.status();
     client.agrees_with_check();
     assert!(client.drain(APPLY_EDIT).is_empty() && client.drain("window/showMessage").is_empty());
 }

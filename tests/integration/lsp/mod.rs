@@ -121,7 +121,7 @@ impl Client<'_> {
 
     /// Waits until the buffer has been brought up to the disk.
     #[track_caller]
-    fn mirrors(&mut self, name: &str) {
+    pub fn mirrors(&mut self, name: &str) {
         let on_disk = self.project.read(name);
         self.until(|client| {
             (client.text(name) == on_disk)

@@ -56,10 +56,9 @@ fn the_root_is_found_from_a_root_uri_a_subfolder_or_a_folder_inside_it() {
         json!({ "workspaceFolders": [folder(&project.path("~/src"))] }),
         json!({ "workspaceFolders": [folder(&project.path("/work/seed-swap"))] }),
     ] {
-        assert_eq!(
-            project.client_with(HELIX, params).codes(QUESTIONS),
-            ["open-question"]
-        );
+        project
+            .client_with(HELIX, params)
+            .shows_only(QUESTIONS, &["open-question"]);
     }
 }
 
@@ -87,6 +86,7 @@ fn a_client_with_no_folder_is_served_by_what_it_opens() {
 fn a_root_made_later_is_noticed_with_its_pause() {
     let (project, model) = (Project::empty(), Project::new(PAUSED));
     let mut client = project.client_with(VSCODE, manages_buffers());
+    assert_eq!(client.status()["workspaces"], json!([]));
     project.copy_from(&model);
     client.agrees_with_check();
     assert_eq!(client.next_pauses(), [HOLDER]);

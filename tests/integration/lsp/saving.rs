@@ -33,7 +33,6 @@ fn an_untouched_buffer_is_reloaded_and_an_edited_one_saved() {
     append_question(&project);
     assert_eq!(client.prepare_save(QUESTIONS)["action"], "reload");
     client.reload(QUESTIONS);
-    client.status();
     client.type_answer(" No");
     let plan = client.prepare_save(QUESTIONS);
     assert_eq!(
@@ -81,7 +80,6 @@ fn saving_an_undone_answer_gets_a_warning() {
     let before = client.text(QUESTIONS);
     client.run(RESOLVE, HOLDER, Some("No")).unwrap();
     client.reload(QUESTIONS);
-    client.status();
     client.send_changes(QUESTIONS, json!([{ "text": before }]), before.clone());
     assert!(client.text(QUESTIONS).contains(BLANK_ANSWER));
     let plan = client.prepare_save(QUESTIONS);

@@ -126,6 +126,7 @@ fn a_new_pause_is_in_one_notification_whichever_file_comes_first() {
     for order in [[QUESTIONS, STATE], [STATE, QUESTIONS]] {
         let project = Project::new("//- use base");
         let mut client = project.client_with(VSCODE, manages_buffers());
+        client.next(CHANGED);
         agent_pauses(&project, order);
         assert_eq!(client.next_pauses(), [HOLDER]);
         agent_pauses(&project, order);
@@ -173,10 +174,74 @@ fn a_pause_that_is_only_typed_is_no_news() {
         "| gate | blocking |",
         &format!("\n- qid: {ADVISORY}"),
     );
-    let mut statuses = std::iter::repeat_with(|| client.next(CHANGED))
-        .inspect(|one| assert_eq!(one["new_pauses"], json!([])));
-    assert!(
-        statuses.any(|status| status["workspaces"][0]["paused_on"] == json!([HOLDER, ADVISORY]))
+    let mut status = client.next(CHANGED);
+    while status["workspaces"][0]["unsaved"] != json!([STATE]) {
+        status = client.next(CHANGED);
+    }
+    assert_eq!(status["new_pauses"], json!([]));
+    assert_eq!(status["workspaces"][0]["paused_on"], json!([HOLDER]));
+}
+
+#[test]
+fn the_status_follows_the_disk_under_unsaved_text() {
+    let project = Project::new("//- brief.md\n# Brief");
+    let mut client = project.client_with(VSCODE, manages_buffers());
+    client.next(CHANGED);
+    for name in [QUESTIONS, "brief.md"] {
+        client.open(name);
+        client.edit(name, 0..0, "A repair.\n");
+    }
+    let paused = Project::new(PAUSED);
+    for name in [QUESTIONS, STATE] {
+        project.write(name, paused.read(name));
+    }
+    let mut status = client.next(CHANGED);
+    while status["new_pauses"] == json!([]) {
+        status = client.next(CHANGED);
+    }
+    let workspace = &status["workspaces"][0];
+    assert_eq!(workspace["paused_on"], json!([HOLDER]));
+    assert!(each(&workspace["gate"]["blockers"], "/code").contains(&"missing-artifact"));
+    assert_eq!(
+        client.status()["workspaces"][0]["unsaved"],
+        json!(["brief.md", QUESTIONS])
+    );
+}
+
+#[test]
+fn a_client_that_opts_in_hears_only_of_what_changed() {
+    let cursor = "- Phase: frame\n- Status: running";
+    let project = Project::new(&format!(
+        "//- /work/a/state.md\n{cursor}\n//- /work/b/state.md\n{cursor}"
+    ));
+    let options = json!({ "managesBuffers": true, "statusDeltas": true });
+    let mut with_deltas = project.client_with(VSCODE, json!({ "initializationOptions": options }));
+    let mut without = project.client_with(VSCODE, manages_buffers());
+    for client in [&mut with_deltas, &mut without] {
+        let first = client.next(CHANGED);
+        assert_eq!(each(&first["workspaces"], "/slug"), ["seed-swap", "a", "b"]);
+        assert!(first.get("partial").is_none());
+    }
+    project.write("/work/a/next", "- Phase: frame\n- Status: blocked\n");
+    std::fs::rename(
+        project.path("/work/a/next"),
+        project.path("/work/a/state.md"),
+    )
+    .unwrap();
+    let delta = with_deltas.next(CHANGED);
+    assert_eq!(
+        (&delta["partial"], each(&delta["workspaces"], "/status")),
+        (&json!(true), vec!["blocked"])
+    );
+    assert_eq!(
+        each(&without.next(CHANGED)["workspaces"], "/slug"),
+        ["seed-swap", "a", "b"]
+    );
+
+    std::fs::remove_dir_all(project.path("/work/b")).unwrap();
+    assert_eq!(
+        with_deltas.next(CHANGED)["removed"],
+        json!([with_deltas.uri("/work/b")])
     );
 }
 

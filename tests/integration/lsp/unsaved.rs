@@ -20,7 +20,7 @@ fn unsaved_edits_in_either_file_are_refused_until_they_are_saved() {
         (QUESTIONS, "sowing month", "colour"),
     ] {
         let project = Project::new(PAUSED);
-        let mut client = project.client(HELIX);
+        let mut client = project.started_client(HELIX);
         client.open(name);
         client.replace(name, old, new);
         client.refuses(
@@ -38,7 +38,7 @@ fn unsaved_edits_in_either_file_are_refused_until_they_are_saved() {
 #[test]
 fn an_edit_that_was_undone_or_is_in_a_third_file_is_no_obstacle() {
     let project = Project::new(PAUSED);
-    let mut client = project.client(HELIX);
+    let mut client = project.started_client(HELIX);
     for name in [STATE, "brief.md"] {
         client.open(name);
         client.edit(name, 0..0, "x");
@@ -50,7 +50,7 @@ fn an_edit_that_was_undone_or_is_in_a_third_file_is_no_obstacle() {
 #[test]
 fn the_typed_answer_of_another_question_is_an_unsaved_edit() {
     let project = Project::new(PAUSED);
-    let mut client = project.client(HELIX);
+    let mut client = project.started_client(HELIX);
     client.open(QUESTIONS);
     client.type_answer(" By post");
     client.refuses(DROP, ADVISORY, None, "unsaved");
@@ -70,7 +70,7 @@ fn a_buffer_that_never_equalled_the_disk_is_unsaved() {
 #[test]
 fn a_buffer_that_is_behind_gets_one_notice_and_causes_no_drift() {
     let project = Project::new(PAUSED);
-    let mut client = project.client(HELIX);
+    let mut client = project.started_client(HELIX);
     client.open(STATE);
     project.run(&["resolve", HOLDER, "By post"]).exits(0);
     client.shows_only(STATE, &["stale-buffer"]);
@@ -83,7 +83,7 @@ fn a_buffer_that_is_behind_gets_one_notice_and_causes_no_drift() {
 fn a_buffer_that_is_behind_is_no_obstacle_and_never_reaches_the_disk() {
     for typed in [None, Some(" By post")] {
         let project = Project::new(PAUSED);
-        let mut client = project.client(HELIX);
+        let mut client = project.started_client(HELIX);
         client.open(QUESTIONS);
         agent_appends(&project);
         typed.iter().for_each(|text| client.type_answer(text));
@@ -102,7 +102,7 @@ fn a_buffer_that_is_behind_is_no_obstacle_and_never_reaches_the_disk() {
 #[test]
 fn a_buffer_that_is_edited_and_behind_is_refused() {
     let project = Project::new(PAUSED);
-    let mut client = project.client(HELIX);
+    let mut client = project.started_client(HELIX);
     client.open(QUESTIONS);
     agent_appends(&project);
     client.replace(QUESTIONS, "sowing month", "colour");
@@ -117,13 +117,11 @@ fn a_buffer_that_is_edited_and_behind_is_refused() {
 #[test]
 fn a_buffer_that_is_edited_and_behind_keeps_a_notice_and_causes_no_drift() {
     let project = Project::new("//- use base");
-    let mut client = project.client(HELIX);
+    let mut client = project.started_client(HELIX);
     client.open(QUESTIONS);
-    client.status();
     client.edit(QUESTIONS, 2..2, "x");
     assert!(!client.codes(QUESTIONS).contains(&"stale-buffer".into()));
     project.copy_from(&Project::new(PAUSED));
-    client.status();
     assert!(
         client.shows(QUESTIONS, "stale-buffer")["message"]
             .as_str()
@@ -136,11 +134,10 @@ fn a_buffer_that_is_edited_and_behind_keeps_a_notice_and_causes_no_drift() {
 #[test]
 fn a_pause_that_only_an_old_buffer_shows_is_no_drift() {
     let project = Project::new(PAUSED);
-    let mut client = project.client(HELIX);
+    let mut client = project.started_client(HELIX);
     client.open(STATE);
-    client.status();
     project.run(&["resolve", HOLDER, "By post"]).exits(0);
-    client.status();
+    client.shows(STATE, "stale-buffer");
     assert!(client.titles(STATE, "question_id").is_empty());
     let lenses = client.about(STATE, "codeLens", json!({}));
     assert_eq!(
@@ -153,9 +150,8 @@ fn a_pause_that_only_an_old_buffer_shows_is_no_drift() {
 fn an_answer_typed_on_disk_is_not_overwritten_from_a_buffer_that_lacks_it() {
     for (typed, given) in [(None, Some("An email")), (Some(" Mine"), None)] {
         let project = Project::new(PAUSED);
-        let mut client = project.client(HELIX);
+        let mut client = project.started_client(HELIX);
         client.open(QUESTIONS);
-        client.status();
         typed.iter().for_each(|text| client.type_answer(text));
         project.replace(
             QUESTIONS,
@@ -176,11 +172,10 @@ fn an_answer_may_be_typed_in_the_block_or_the_row_but_not_two() {
         format!("{row}\n## {HOLDER}\nstatus: open\nproposed: An email\nanswer: {field}\n")
     };
     let project = Project::new(PAUSED);
-    let mut client = project.client(HELIX);
+    let mut client = project.started_client(HELIX);
     project.write(QUESTIONS, questions("By post", "See the table"));
     client.refuses(RESOLVE, HOLDER, None, "another in its row");
     project.write(QUESTIONS, questions("By post", "—"));
-    client.status();
     client.open(QUESTIONS);
     assert_eq!(
         client.titles(QUESTIONS, HOLDER),
@@ -193,7 +188,7 @@ fn an_answer_may_be_typed_in_the_block_or_the_row_but_not_two() {
 #[test]
 fn a_buffer_that_is_behind_is_offered_no_edit() {
     let project = Project::new(PAUSED);
-    let mut client = project.client(HELIX);
+    let mut client = project.started_client(HELIX);
     client.open(QUESTIONS);
     agent_appends(&project);
     client.shows(QUESTIONS, "stale-buffer");
@@ -207,7 +202,7 @@ fn a_buffer_that_is_behind_is_offered_no_edit() {
 #[test]
 fn saving_never_shows_the_buffer_as_behind() {
     let project = Project::new(PAUSED);
-    let mut client = project.client(HELIX);
+    let mut client = project.started_client(HELIX);
     client.open(QUESTIONS);
     for _ in 0..20 {
         client.edit(QUESTIONS, 2..2, "x");
@@ -217,7 +212,7 @@ fn saving_never_shows_the_buffer_as_behind() {
         client.edit(QUESTIONS, 0..0, "");
         client.diagnostics(QUESTIONS);
     }
-    client.status();
+    client.round_trip(QUESTIONS);
     let published = format!("{:?}", client.drain("textDocument/publishDiagnostics"));
     assert!(!published.contains("stale-buffer"));
 }

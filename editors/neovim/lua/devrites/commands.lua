@@ -94,7 +94,8 @@ local function prompt(server, name, argument, question)
   vim.ui.input(options, function(text)
     if text then
       drafts[key] = vim.trim(text) ~= '' and { text = text, typed = typed } or nil
-      send(server, name, { uri = argument.uri, id = argument.id, question = wording, text = text, typed = typed })
+      local request = { uri = argument.uri, id = argument.id, question = wording, text = text, typed = typed or '' }
+      send(server, name, request)
     end
   end)
 end

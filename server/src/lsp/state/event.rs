@@ -58,7 +58,7 @@ pub enum Need {
     Reread(Address),
     /// The same, and then the status.
     Status(Option<Address>),
-    /// That the roots are known, with their shared files.
+    /// That the roots are known, with their shared files and the workspaces that have open files.
     Roots,
     /// That all the work which is queued by now is done.
     QueuedWork,

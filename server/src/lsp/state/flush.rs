@@ -73,7 +73,10 @@ impl State {
                 let task = Task::Load(address.scope());
                 is_done(&|other| *other == task || is_about_a_root(other))
             }
-            Need::Roots => is_done(&is_about_a_root),
+            Need::Roots => {
+                let is_unchecked = |task: &Task| matches!(task, Task::Load(scope) if self.unchecked.contains(scope));
+                is_done(&|task| is_about_a_root(task) || is_unchecked(task))
+            }
             Need::Status(_) | Need::QueuedWork => is_done(&|_| true),
         }
     }

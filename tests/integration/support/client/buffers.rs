@@ -14,11 +14,10 @@ pub struct Buffer {
 }
 
 impl Client<'_> {
-    /// Opens the file with the disk's text, and waits for its diagnostics.
+    /// Opens the file with the disk's text. Like a real editor, it does not wait.
     #[track_caller]
     pub fn open(&mut self, name: &str) {
         self.open_with(name, &self.on_disk(name));
-        self.diagnostics(name);
     }
 
     pub fn open_with(&mut self, name: &str, text: &str) {

@@ -16,7 +16,7 @@ use serde_json::{Value, json};
 
 use super::Project;
 use buffers::Buffer;
-use wire::PATIENCE;
+use wire::TIMEOUT;
 pub use wire::{Wire, frame};
 
 /// What the real editors say that they can do. The first two take UTF-8 positions, and VS Code UTF-16.
@@ -58,16 +58,24 @@ impl Project {
             .for_each(|(path, text)| self.write(&format!("~/{path}"), text));
     }
 
-    /// A client with these capabilities and this project as its folder, once the server has read all of it.
+    /// A client with these capabilities and this project as its folder. Like a real one, it does
+    /// not wait for the server to read anything.
     pub fn client(&self, capabilities: &str) -> Client<'_> {
         self.client_with(capabilities, json!({}))
+    }
+
+    /// A client whose server has read the workspace `seed-swap`, as it has long before a person
+    /// opens a file. Its open question is what shows that.
+    pub fn started_client(&self, capabilities: &str) -> Client<'_> {
+        let mut client = self.client(capabilities);
+        client.shows("questions.md", "open-question");
+        client
     }
 
     /// `params` adds to, or replaces, those of `initialize`.
     pub fn client_with(&self, capabilities: &str, params: Value) -> Client<'_> {
         let mut client = Client::spawn(self, &mut self.command(&[]));
         client.initialize(capabilities, params);
-        client.status();
         client
     }
 }
@@ -153,10 +161,16 @@ impl<'a> Client<'a> {
         self.request(&format!("textDocument/{method}"), params)
     }
 
-    /// The server reads the disk again, and publishes all that follows before it replies.
     #[track_caller]
     pub fn status(&mut self) -> Value {
         self.request("devrites/status", json!({}))
+    }
+
+    /// Asks about a file and waits for the reply. By then, what follows from the client's own
+    /// messages about that file's workspace is published, so a test can assert what did not come.
+    #[track_caller]
+    pub fn round_trip(&mut self, name: &str) {
+        self.about(name, "codeLens", json!({}));
     }
 
     /// Waits for the next request or notification of this `method`, and gives its parameters.
@@ -184,7 +198,7 @@ impl<'a> Client<'a> {
     /// Takes in messages until `check` passes. Its last complaint is the test's failure.
     #[track_caller]
     pub fn until<T>(&mut self, mut check: impl FnMut(&mut Self) -> Result<T, String>) -> T {
-        let deadline = Instant::now() + PATIENCE;
+        let deadline = Instant::now() + TIMEOUT;
         loop {
             match check(self).map_err(|complaint| (complaint, self.wire.receive(deadline))) {
                 Ok(found) => return found,

@@ -11,7 +11,7 @@ use serde_json::Value;
 use tempfile::NamedTempFile;
 
 /// Only a test that fails waits this long.
-pub const PATIENCE: Duration = Duration::from_secs(60);
+pub const TIMEOUT: Duration = Duration::from_secs(60);
 
 /// Dropping it ends the server, and fails the test if the server logged a panic that nobody looked for.
 pub struct Wire {
@@ -97,7 +97,7 @@ pub fn frame(body: &[u8]) -> Vec<u8> {
 /// Tries `attempt` until it gives something.
 #[track_caller]
 fn eventually<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
-    let deadline = Instant::now() + PATIENCE;
+    let deadline = Instant::now() + TIMEOUT;
     loop {
         if let Some(found) = attempt() {
             return found;
