@@ -1,4 +1,4 @@
-//! Finding roots. The project tree is never walked.
+//! Finding `.devrites` folders. The search only goes upwards: the project tree is never walked.
 
 use std::io;
 use std::path::{Component, Path, PathBuf};
@@ -8,9 +8,15 @@ use crate::workspace::layout::{self, ROOT};
 /// Why there is nothing to work on.
 #[derive(Debug, thiserror::Error)]
 pub enum DiscoveryError {
-    #[error("there is no .devrites folder at or above {}; run this inside a DevRites project", .0.display())]
+    #[error(
+        "there is no .devrites folder at or above {}; run this inside a DevRites project",
+        .0.display()
+    )]
     NoRoot(PathBuf),
-    #[error("DEVRITES_ROOT is {}, which is neither a .devrites folder nor a folder that holds one", .0.display())]
+    #[error(
+        "DEVRITES_ROOT is {}, which is neither a .devrites folder nor a folder that holds one",
+        .0.display()
+    )]
     BadRootVariable(PathBuf),
     #[error("{} is not under a .devrites folder, so there is nothing to check in it", .0.display())]
     OutsideRoot(PathBuf),
@@ -35,34 +41,37 @@ impl Target {
 
     /// The target of a project, a `.devrites` folder, a workspace or a file.
     pub fn new(path: &Path) -> Result<Self, DiscoveryError> {
-        let failed = |error| DiscoveryError::Io(path.into(), error);
-        path.symlink_metadata().map_err(failed)?;
-        // Links below the root stay as they are, to be reported.
-        let mut absolute = std::path::absolute(path)
-            .map_err(failed)?
-            .components()
-            .collect::<PathBuf>();
-        if layout::root_of(&absolute).is_none()
-            || absolute
-                .components()
-                .any(|part| part == Component::ParentDir)
-        {
-            absolute = dunce::canonicalize(path).map_err(failed)?;
+        let absolute =
+            absolute_path(path).map_err(|error| DiscoveryError::Io(path.into(), error))?;
+        if let Some(written_root) = layout::root_of(&absolute) {
+            let root = real_root(written_root);
+            let scope = layout::moved(&absolute, written_root, &root);
+            return Ok(Self { root, scope });
         }
-        match layout::root_of(&absolute) {
-            Some(spelt) => {
-                let root = real_root(spelt);
-                Ok(Self {
-                    scope: layout::moved(&absolute, spelt, &root),
-                    root,
-                })
-            }
-            None if absolute.is_dir() => root_at_or_above(&absolute)
-                .map(Self::whole)
-                .ok_or(DiscoveryError::NoRoot(absolute)),
-            None => Err(DiscoveryError::OutsideRoot(path.into())),
+        if !absolute.is_dir() {
+            return Err(DiscoveryError::OutsideRoot(path.into()));
+        }
+        match root_at_or_above(&absolute) {
+            Some(root) => Ok(Self::whole(root)),
+            None => Err(DiscoveryError::NoRoot(absolute)),
         }
     }
+}
+
+/// The absolute form of `path`, which must exist.
+///
+/// A link below a root is not resolved, so that a `state.md` that is a link gets reported. That is
+/// not possible with `..` in the path, whose meaning depends on the links before it.
+fn absolute_path(path: &Path) -> io::Result<PathBuf> {
+    path.symlink_metadata()?;
+    let absolute: PathBuf = std::path::absolute(path)?.components().collect();
+    let has_parent_step = absolute
+        .components()
+        .any(|component| component == Component::ParentDir);
+    if has_parent_step || layout::root_of(&absolute).is_none() {
+        return dunce::canonicalize(path);
+    }
+    Ok(absolute)
 }
 
 /// The working directory, without links.
@@ -73,45 +82,56 @@ pub fn working_directory() -> Result<PathBuf, DiscoveryError> {
 
 /// The root that `DEVRITES_ROOT` names, else the nearest at or above `here`.
 pub fn default_root(here: &Path) -> Result<PathBuf, DiscoveryError> {
-    let Some(named) = std::env::var_os("DEVRITES_ROOT")
-        .filter(|value| !value.to_string_lossy().trim().is_empty())
-    else {
+    let variable = std::env::var_os("DEVRITES_ROOT").unwrap_or_default();
+    if variable.to_string_lossy().trim().is_empty() {
         return root_at_or_above(here).ok_or_else(|| DiscoveryError::NoRoot(here.into()));
-    };
-    let path = here.join(&named);
-    let root = if path.ends_with(ROOT) {
-        path
-    } else {
-        path.join(ROOT)
-    };
-    root.is_dir()
-        .then(|| real_root(&root))
-        .ok_or_else(|| DiscoveryError::BadRootVariable(named.into()))
+    }
+    let mut root = here.join(&variable);
+    if !root.ends_with(ROOT) {
+        root.push(ROOT);
+    }
+    if !root.is_dir() {
+        return Err(DiscoveryError::BadRootVariable(variable.into()));
+    }
+    Ok(real_root(&root))
 }
 
 /// The nearest `.devrites` at or above `folder`, up to the top of its Git repository.
 pub fn root_at_or_above(folder: &Path) -> Option<PathBuf> {
-    let top = git_top_level(folder);
-    let within_repository = folder
-        .ancestors()
-        .take_while(|above| top.is_none_or(|top| above.starts_with(top)));
-    within_repository
-        .map(|above| above.join(ROOT))
-        .find(|root| root.is_dir())
+    let repository = git_top_level(folder);
+    for ancestor in folder.ancestors() {
+        let root = ancestor.join(ROOT);
+        if root.is_dir() {
+            return Some(root);
+        }
+        if repository == Some(ancestor) {
+            break;
+        }
+    }
+    None
 }
 
 pub fn git_top_level(folder: &Path) -> Option<&Path> {
-    folder.ancestors().find(|above| above.join(".git").exists())
+    folder
+        .ancestors()
+        .find(|ancestor| ancestor.join(".git").exists())
 }
 
-/// The one name of a root, however its project was reached.
+/// `root` with the links in its project's path resolved, so that one root has one name.
 pub fn real_root(root: &Path) -> PathBuf {
-    dunce::canonicalize(layout::project_of(root))
-        .map_or_else(|_| root.into(), |project| project.join(ROOT))
+    match dunce::canonicalize(layout::project_of(root)) {
+        Ok(project) => project.join(ROOT),
+        Err(_) => root.into(),
+    }
 }
 
 /// Whether `root` is a link that leads out of its project, which the engine refuses.
 pub(super) fn leaves_project(root: &Path) -> bool {
-    root.is_symlink()
-        && !dunce::canonicalize(root).is_ok_and(|real| real.starts_with(layout::project_of(root)))
+    if !root.is_symlink() {
+        return false;
+    }
+    match dunce::canonicalize(root) {
+        Ok(destination) => !destination.starts_with(layout::project_of(root)),
+        Err(_) => true,
+    }
 }

@@ -1,55 +1,61 @@
-//! Meeting a workspace's needs.
+//! Reading what the rules need beyond a workspace's own files.
 
-use super::project::Project;
-use super::{Relatives, read_text};
+use super::relatives::Relatives;
+use super::sources::SourceReader;
 use crate::model::artifact::{MANIFEST, NOTES};
 use crate::model::manifest::Manifest;
-use crate::workspace::{
-    Document, ExternalInputs, Parsed, RequiredInputs, Workspace, layout, readiness,
-};
+use crate::model::notes::Notes;
+use crate::workspace::{ExternalInputs, Parsed, RequiredInputs, Workspace, layout, readiness};
 
-/// Reads and hashes what the rules need to check `on_disk`.
+/// Reads and hashes what the rules need to check the saved files of `workspace`.
 pub fn read_external_inputs(
-    on_disk: &Workspace,
-    needs: &RequiredInputs,
+    workspace: &Workspace,
+    required: &RequiredInputs,
     relatives: &Relatives,
 ) -> ExternalInputs {
     let mut external = ExternalInputs {
-        lineage: relatives.lineage(needs),
-        is_named: needs.is_named,
-        ..Default::default()
+        lineage: relatives.lineage(&required.slug, required.parent.as_deref()),
+        is_named: required.is_named,
+        ..ExternalInputs::default()
     };
-    if needs.is_sealed_release {
-        let paths = external
-            .lineage
-            .ancestors
-            .iter()
-            .map(|ancestor| ancestor.folder.join(MANIFEST));
-        external.inherited = paths
-            .map(|path| Some(Document::new(path.clone(), read_text(&path)?.ok()?)))
-            .collect();
+    if required.is_sealed_release {
+        external.inherited = relatives.inherited_manifests(&external.lineage);
     }
-    let is_stale =
-        |recorded: &String| !readiness::is_fresh(recorded, on_disk, needs.principles.as_deref());
-    external.stale_readiness = needs.recorded_readiness.clone().filter(is_stale);
-    // Finding out takes a look at every workspace, which one with a fresh review and no seal is spared.
-    let is_fresh = needs.recorded_readiness.is_some() && external.stale_readiness.is_none();
-    if needs.checks_digests && !needs.is_named && (needs.checks_sources || !is_fresh) {
-        external.is_continued = Some(relatives.is_continued(&needs.slug));
+
+    let mut has_fresh_review = false;
+    if let Some(recorded) = &required.recorded_readiness {
+        has_fresh_review = readiness::is_fresh(recorded, workspace, required.principles.as_deref());
+        if !has_fresh_review {
+            external.stale_readiness = Some(recorded.clone());
+        }
     }
-    let root = layout::root_of(&on_disk.folder)
-        .filter(|_| needs.checks_sources && external.is_continued != Some(true));
-    if let Some(mut project) = root.map(layout::project_of).map(Project::at) {
-        let rows = on_disk
-            .saved(MANIFEST)
-            .and_then(Parsed::<Manifest>::new)
-            .and_then(|parsed| parsed.model.valid_rows());
-        external.candidate = rows.map(|rows| project.candidate(rows)).unwrap_or_default();
-        let notes = on_disk.saved(NOTES).and_then(Parsed::new);
-        external.lost_quotes = notes
-            .map(|notes| project.lost_quotes(notes.model))
-            .unwrap_or_default();
-        external.sources = project.visited;
+
+    // Finding out whether the workspace is continued takes a look at every other workspace. With a
+    // fresh review and no seal, the answer would change no finding.
+    let may_have_stale_digest = required.checks_sources || !has_fresh_review;
+    if required.checks_digests && !required.is_named && may_have_stale_digest {
+        external.is_continued = Some(relatives.is_continued(&required.slug));
+    }
+
+    if required.checks_sources && external.is_continued != Some(true) {
+        read_sources(workspace, &mut external);
     }
     external
+}
+
+/// Looks at the project files that the manifest and the notes name.
+fn read_sources(workspace: &Workspace, external: &mut ExternalInputs) {
+    let Some(root) = layout::root_of(&workspace.folder) else {
+        return;
+    };
+    let mut reader = SourceReader::new(layout::project_of(root));
+    if let Some(manifest) = workspace.saved(MANIFEST).and_then(Parsed::<Manifest>::new)
+        && let Some(rows) = manifest.model.valid_rows()
+    {
+        external.candidate = reader.candidate(rows);
+    }
+    if let Some(notes) = workspace.saved(NOTES).and_then(Parsed::<Notes>::new) {
+        external.lost_quotes = reader.lost_quotes(notes.model);
+    }
+    external.sources = reader.into_visited_paths();
 }

@@ -1,12 +1,13 @@
-//! Loading a root's shared files and its workspaces. `--check` and the server both come through here.
+//! Loading a root's shared files and its workspaces, for `--check` and the server alike.
 
 use std::collections::BTreeMap;
 use std::fs::{self, DirEntry, FileType};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::discover::leaves_project;
-use super::read::{fault_unless_absent, read_text};
+use super::read::{is_absent, read_text};
 use crate::model::artifact::SPEC;
 use crate::workspace::layout::{self, ROOT_FILES, SPECS, WORK};
 use crate::workspace::{Entry, File, ReadError, Shared, Workspace};
@@ -17,158 +18,180 @@ const MAX_DEPTH: usize = 8;
 pub fn load_shared(root: &Path) -> Shared {
     let mut shared = Shared::empty(root);
     if leaves_project(root) {
-        add(&mut shared, root.into(), Err(ReadError::Link));
+        add_shared_file(&mut shared, root.into(), Err(ReadError::Link));
     }
-    for path in ROOT_FILES.map(|name| root.join(name)) {
-        read_text(&path)
-            .into_iter()
-            .for_each(|text| add(&mut shared, path.clone(), text));
+    for name in ROOT_FILES {
+        load_shared_file(&mut shared, root.join(name));
     }
-    load_specs(&mut shared, &root.join(SPECS), 0);
-    for (entry, kind) in list(&root.join(SPECS)).unwrap_or_default() {
-        explore(
-            &entry,
-            kind,
-            layout::relative(&entry.path(), root),
-            Arc::make_mut(&mut shared.entries),
-        );
+    let specs = root.join(SPECS);
+    load_specs(&mut shared, &specs, 0);
+    for (entry, kind) in list_folder(&specs).unwrap_or_default() {
+        let path = layout::relative(&entry.path(), root);
+        add_entries(&entry, kind, path, Arc::make_mut(&mut shared.entries));
     }
-    match subfolders(&root.join(WORK)) {
-        Ok(folders) => shared.slugs = Arc::new(folders.map(|folder| name_of(&folder)).collect()),
-        Err(fault) => add(&mut shared, root.join(WORK), Err(fault)),
-    }
-    if let Some(slug) = shared
-        .active()
-        .map(String::from)
-        .filter(|slug| has_no_markdown(&shared.workspace_folder(slug)))
-    {
-        Arc::make_mut(&mut shared.slugs).remove(&slug);
-    }
+    load_slugs(&mut shared);
     shared
 }
 
-fn has_no_markdown(folder: &Path) -> bool {
-    list(folder).is_ok_and(|entries| {
-        !entries
-            .iter()
-            .any(|(entry, _)| layout::is_markdown(&name_of(entry)))
-    })
+fn load_shared_file(shared: &mut Shared, path: PathBuf) {
+    if let Some(text) = read_text(&path) {
+        add_shared_file(shared, path, text);
+    }
 }
 
-fn add(shared: &mut Shared, path: PathBuf, text: Result<String, ReadError>) {
-    shared.files.insert(
-        layout::relative(&path, &shared.root),
-        File::read(path, text),
-    );
+fn add_shared_file(shared: &mut Shared, path: PathBuf, text: Result<String, ReadError>) {
+    let name = layout::relative(&path, &shared.root);
+    shared.files.insert(name, File::read(path, text));
 }
 
 fn load_specs(shared: &mut Shared, folder: &Path, depth: usize) {
-    match list(folder) {
-        Err(fault) => add(shared, folder.into(), Err(fault)),
-        Ok(entries) => {
-            for (path, kind) in entries
-                .into_iter()
-                .map(|(entry, kind)| (entry.path(), kind))
-            {
-                if depth > 0 && path.ends_with(SPEC) {
-                    read_text(&path)
-                        .into_iter()
-                        .for_each(|text| add(shared, path.clone(), text));
-                } else if depth < MAX_DEPTH
-                    && (kind.is_dir() || (kind.is_symlink() && path.join(SPEC).exists()))
-                {
-                    load_specs(shared, &path, depth + 1);
-                }
-            }
+    let entries = match list_folder(folder) {
+        Ok(entries) => entries,
+        Err(error) => {
+            add_shared_file(shared, folder.into(), Err(error));
+            return;
+        }
+    };
+    for (entry, kind) in entries {
+        let path = entry.path();
+        // A `spec.md` directly in `specs/` belongs to no capability.
+        if depth > 0 && path.ends_with(SPEC) {
+            load_shared_file(shared, path);
+            continue;
+        }
+        // A link to a capability's folder is entered only so that `list_folder` reports it.
+        let is_linked_capability = kind.is_symlink() && path.join(SPEC).exists();
+        if depth < MAX_DEPTH && (kind.is_dir() || is_linked_capability) {
+            load_specs(shared, &path, depth + 1);
         }
     }
 }
 
+fn load_slugs(shared: &mut Shared) {
+    let work = shared.root.join(WORK);
+    match list_subfolders(&work) {
+        Ok(folders) => shared.slugs = Arc::new(folders.iter().map(entry_name).collect()),
+        Err(error) => add_shared_file(shared, work, Err(error)),
+    }
+    // `ACTIVE` may name an empty folder, which is no workspace. Only that folder is looked into,
+    // since listing every one would be slow in a large project.
+    if let Some(slug) = shared.active().map(String::from)
+        && has_no_markdown(&shared.workspace_folder(&slug))
+    {
+        Arc::make_mut(&mut shared.slugs).remove(&slug);
+    }
+}
+
+fn has_no_markdown(folder: &Path) -> bool {
+    let Ok(entries) = list_folder(folder) else {
+        return false;
+    };
+    !entries
+        .iter()
+        .any(|(entry, _)| layout::is_markdown(&entry_name(entry)))
+}
+
 /// The folders in `work/` or `archive/`, sorted. A link counts, so that it can be reported.
-pub fn workspace_folders(shelf: &Path) -> Vec<PathBuf> {
-    let mut folders: Vec<PathBuf> = subfolders(shelf)
-        .into_iter()
-        .flatten()
-        .map(|entry| entry.path())
-        .collect();
+pub fn workspace_folders(parent: &Path) -> Vec<PathBuf> {
+    let entries = list_subfolders(parent).unwrap_or_default();
+    let mut folders: Vec<PathBuf> = entries.iter().map(DirEntry::path).collect();
     folders.sort_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
     folders
 }
 
-fn subfolders(shelf: &Path) -> Result<impl Iterator<Item = DirEntry> + use<>, ReadError> {
-    Ok(list(shelf)?
-        .into_iter()
-        .filter(|(_, kind)| kind.is_dir() || kind.is_symlink())
-        .map(|(entry, _)| entry))
-}
-
-fn name_of(entry: &DirEntry) -> String {
-    entry.file_name().to_string_lossy().into_owned()
-}
-
-/// The workspace in `folder`; an empty one if there is none.
+/// The workspace in `folder`, or an empty one if there is none.
 pub fn load_workspace(folder: &Path) -> Workspace {
     let mut workspace = Workspace::empty(folder);
     if folder.parent().is_some_and(Path::is_symlink) {
         return workspace;
     }
+    let listing = match list_folder(folder) {
+        Ok(listing) => listing,
+        Err(error) => {
+            workspace.unreadable = Some(File::read(folder.into(), Err(error)));
+            return workspace;
+        }
+    };
     let mut entries = BTreeMap::new();
-    match list(folder) {
-        Err(fault) => workspace.unreadable = Some(File::read(folder.into(), Err(fault))),
-        Ok(listed) => {
-            for (entry, kind) in listed {
-                let name = name_of(&entry);
-                let text = Workspace::reads(&name)
-                    .then(|| read_text(&entry.path()))
-                    .flatten();
-                let size = || text.as_ref()?.as_ref().ok().map(|text| text.len() as u64);
-                if kind.is_file() {
-                    let size = size().or_else(|| Some(entry.metadata().ok()?.len()));
-                    entries.extend(size.map(|size| (name.clone(), Entry::File(size))));
-                } else {
-                    explore(&entry, kind, name.clone(), &mut entries);
-                }
-                workspace
-                    .files
-                    .extend(text.map(|text| (name, File::read(entry.path(), text))));
-            }
+    for (entry, kind) in listing {
+        let name = entry_name(&entry);
+        let text = if Workspace::reads(&name) {
+            read_text(&entry.path())
+        } else {
+            None
+        };
+        if !kind.is_file() {
+            add_entries(&entry, kind, name.clone(), &mut entries);
+        } else if let Some(Ok(text)) = &text {
+            // The text gives the size, which saves a system call for each file.
+            entries.insert(name.clone(), Entry::File(text.len() as u64));
+        } else if let Ok(metadata) = entry.metadata() {
+            entries.insert(name.clone(), Entry::File(metadata.len()));
+        }
+        if let Some(text) = text {
+            workspace.files.insert(name, File::read(entry.path(), text));
         }
     }
-    Workspace {
-        entries: entries.into(),
-        ..workspace
+    workspace.entries = Arc::new(entries);
+    workspace
+}
+
+/// Records `entry` under `path`, and everything inside it, so that links to them can be checked.
+fn add_entries(
+    entry: &DirEntry,
+    kind: FileType,
+    path: String,
+    entries: &mut BTreeMap<String, Entry>,
+) {
+    let depth = path.matches('/').count();
+    if kind.is_dir()
+        && depth < MAX_DEPTH
+        && let Ok(children) = list_folder(&entry.path())
+    {
+        for (child, child_kind) in children {
+            let child_path = format!("{path}/{}", entry_name(&child));
+            add_entries(&child, child_kind, child_path, entries);
+        }
+        entries.insert(path, Entry::Other);
+    } else if kind.is_dir() || kind.is_symlink() {
+        entries.insert(path, Entry::Unexplored);
+    } else {
+        entries.insert(path, Entry::Other);
     }
 }
 
-/// Notes `entry`, and what is in it, so that links to it can be checked.
-fn explore(entry: &DirEntry, kind: FileType, name: String, entries: &mut BTreeMap<String, Entry>) {
-    let inside = (kind.is_dir() && name.matches('/').count() < MAX_DEPTH)
-        .then(|| list(&entry.path()).ok())
-        .flatten();
-    let is_unexplored = inside.is_none() && (kind.is_dir() || kind.is_symlink());
-    for (child, kind) in inside.into_iter().flatten() {
-        explore(&child, kind, format!("{name}/{}", name_of(&child)), entries);
-    }
-    entries.insert(
-        name,
-        if is_unexplored {
-            Entry::Unexplored
-        } else {
-            Entry::Other
-        },
-    );
+/// The folders and links in `folder`.
+fn list_subfolders(folder: &Path) -> Result<Vec<DirEntry>, ReadError> {
+    let subfolders = list_folder(folder)?
+        .into_iter()
+        .filter(|(_, kind)| kind.is_dir() || kind.is_symlink())
+        .map(|(entry, _)| entry);
+    Ok(subfolders.collect())
 }
 
-/// What is in `folder`: nothing if it is absent, or vanishes while it is read.
-fn list(folder: &Path) -> Result<Vec<(DirEntry, FileType)>, ReadError> {
+/// What is in `folder`. One that is absent, or vanishes while it is read, holds nothing.
+fn list_folder(folder: &Path) -> Result<Vec<(DirEntry, FileType)>, ReadError> {
     if folder.is_symlink() {
         return Err(ReadError::Link);
     }
-    let entries = fs::read_dir(folder).and_then(Iterator::collect::<Result<Vec<_>, _>>);
-    let entries =
-        entries.or_else(|error| fault_unless_absent(&error).map_or(Ok(Vec::new()), Err))?;
-    Ok(entries
-        .into_iter()
-        .filter_map(|entry| entry.file_type().ok().map(|kind| (entry, kind)))
-        .collect())
+    match read_entries(folder) {
+        Ok(entries) => Ok(entries),
+        Err(error) if is_absent(&error) => Ok(Vec::new()),
+        Err(error) => Err(ReadError::Io(error.to_string())),
+    }
+}
+
+fn read_entries(folder: &Path) -> io::Result<Vec<(DirEntry, FileType)>> {
+    let mut entries = Vec::new();
+    for entry in fs::read_dir(folder)? {
+        let entry = entry?;
+        if let Ok(kind) = entry.file_type() {
+            entries.push((entry, kind));
+        }
+    }
+    Ok(entries)
+}
+
+fn entry_name(entry: &DirEntry) -> String {
+    entry.file_name().to_string_lossy().into_owned()
 }

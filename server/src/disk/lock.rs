@@ -5,7 +5,7 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use super::deadline::Deadline;
-use super::read::no_surprises;
+use super::read::refuse_links_and_blocking;
 use super::write_error::WriteError;
 use crate::workspace::{ReadError, layout};
 
@@ -61,8 +61,10 @@ fn lock(path: PathBuf, deadline: Deadline) -> Result<File, WriteError> {
 }
 
 fn open_lock_file(path: &Path) -> io::Result<File> {
-    let open =
-        |write| no_surprises(OpenOptions::new().read(true).write(write).create(write)).open(path);
+    let open = |write| {
+        refuse_links_and_blocking(OpenOptions::new().read(true).write(write).create(write))
+            .open(path)
+    };
     // Another user, such as an agent in a container, may own the file. Reading it is enough for a lock.
     open(true).or_else(|error| open(false).map_err(|_| error))
 }

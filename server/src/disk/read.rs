@@ -1,83 +1,121 @@
-//! Reading one file, on the engine's terms.
+//! Reading one file. What the engine refuses to read is refused here too.
 
 use std::fs::{self, Metadata, OpenOptions};
 use std::io::{self, ErrorKind, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use crate::model::artifact::MAX_FILE_BYTES;
-use crate::workspace::ReadError;
+use crate::workspace::{Document, ReadError};
 
-/// The text of the regular file at `path`; none if there is no such file.
+/// The text of the regular file at `path`. None if there is no such file.
 pub fn read_text(path: &Path) -> Option<Result<String, ReadError>> {
-    let read = |(file, metadata): (fs::File, Metadata)| match usize::try_from(metadata.len()) {
-        Ok(size @ ..=MAX_FILE_BYTES) => read_limited(file, size).and_then(refuse_lone_cr),
-        _ => Err(ReadError::TooLarge),
-    };
-    Some(open_regular(path)?.and_then(read))
+    let opened = open_regular(path)?;
+    Some(opened.and_then(|(file, metadata)| read_opened(file, &metadata)))
 }
 
-/// Refuses a text whose lines are parted by CR alone. An LF at the very end, which many tools add, parts none.
-fn refuse_lone_cr(text: String) -> Result<String, ReadError> {
-    let lines = text.trim_ascii_end().as_bytes();
-    if memchr::memchr(b'\n', lines).is_none() && memchr::memchr(b'\r', lines).is_some() {
+/// The document at `path`. None if it is absent or cannot be read.
+pub(super) fn read_document(path: PathBuf) -> Option<Arc<Document>> {
+    let text = read_text(&path)?.ok()?;
+    Some(Document::new(path, text))
+}
+
+fn read_opened(file: fs::File, metadata: &Metadata) -> Result<String, ReadError> {
+    let size = usize::try_from(metadata.len()).unwrap_or(usize::MAX);
+    if size > MAX_FILE_BYTES {
+        return Err(ReadError::TooLarge);
+    }
+    let text = read_limited(file, size)?;
+    if has_only_cr_line_endings(&text) {
         return Err(ReadError::LoneCr);
     }
     Ok(text)
 }
 
-/// The text of a file that the user named, which may be a link or a pipe, and may end its lines in any way.
+/// An LF at the very end does not count, since many tools add one to any file.
+fn has_only_cr_line_endings(text: &str) -> bool {
+    let bytes = text.trim_ascii_end().as_bytes();
+    memchr::memchr(b'\n', bytes).is_none() && memchr::memchr(b'\r', bytes).is_some()
+}
+
+/// The text of a file that the user named, such as a batch. It may be a link or a pipe, and may
+/// have any line endings. None if there is no such file.
 pub fn read_named(path: &Path) -> Option<Result<String, ReadError>> {
+    if path.is_dir() {
+        return None;
+    }
     match fs::File::open(path) {
-        _ if path.is_dir() => None,
         Ok(file) => Some(read_limited(file, 0)),
-        Err(error) => fault_unless_absent(&error).map(Err),
+        Err(error) if is_absent(&error) => None,
+        Err(error) => Some(Err(ReadError::Io(error.to_string()))),
     }
 }
 
-/// Opens `path` if it is a regular file; none if it is absent.
+/// Opens `path` if it is a regular file. None if it is absent.
 pub(super) fn open_regular(path: &Path) -> Option<Result<(fs::File, Metadata), ReadError>> {
-    let opened = no_surprises(OpenOptions::new().read(true)).open(path);
-    match opened.and_then(|file| Ok((file.metadata()?, file))) {
-        Ok(_) if cfg!(not(unix)) && path.is_symlink() => Some(Err(ReadError::Link)),
-        Ok((metadata, file)) if metadata.is_file() => Some(Ok((file, metadata))),
-        Ok(_) => Some(Err(ReadError::NotRegular)),
-        Err(error) => match fs::symlink_metadata(path) {
-            Ok(metadata) if metadata.is_symlink() => Some(Err(ReadError::Link)),
-            Ok(metadata) if !metadata.is_file() => Some(Err(ReadError::NotRegular)),
-            _ => fault_unless_absent(&error).map(Err),
-        },
+    let (file, metadata) = match open_with_metadata(path) {
+        Ok(opened) => opened,
+        Err(error) => return explain_failed_open(path, &error).map(Err),
+    };
+    // Only on Unix does the open itself refuse a link.
+    if cfg!(not(unix)) && path.is_symlink() {
+        return Some(Err(ReadError::Link));
+    }
+    if !metadata.is_file() {
+        return Some(Err(ReadError::NotRegular));
+    }
+    Some(Ok((file, metadata)))
+}
+
+fn open_with_metadata(path: &Path) -> io::Result<(fs::File, Metadata)> {
+    let file = refuse_links_and_blocking(OpenOptions::new().read(true)).open(path)?;
+    let metadata = file.metadata()?;
+    Ok((file, metadata))
+}
+
+/// The system's own message for a link is "too many levels of symbolic links", so this looks at
+/// what is there. None if nothing is.
+fn explain_failed_open(path: &Path, error: &io::Error) -> Option<ReadError> {
+    match fs::symlink_metadata(path) {
+        Ok(metadata) if metadata.is_symlink() => Some(ReadError::Link),
+        Ok(metadata) if !metadata.is_file() => Some(ReadError::NotRegular),
+        _ if is_absent(error) => None,
+        _ => Some(ReadError::Io(error.to_string())),
     }
 }
 
 /// Makes `options` fail on a link, and not wait for the other end of a FIFO.
-pub(super) fn no_surprises(options: &mut OpenOptions) -> &mut OpenOptions {
+pub(super) fn refuse_links_and_blocking(options: &mut OpenOptions) -> &mut OpenOptions {
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::custom_flags(options, libc::O_NOFOLLOW | libc::O_NONBLOCK);
     options
 }
 
-pub(super) fn fault_unless_absent(error: &io::Error) -> Option<ReadError> {
-    (!matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory))
-        .then(|| ReadError::Io(error.to_string()))
+/// Whether `error` only says that there is no such file.
+pub(super) fn is_absent(error: &io::Error) -> bool {
+    matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory)
 }
 
-/// All of `file` as text, unless it is over the limit or is no text.
+/// All of `file` as text, unless it is over the limit or is not text.
 pub fn read_limited(file: impl Read, expected_size: usize) -> Result<String, ReadError> {
+    // The spare byte lets the read see the end of the file without growing the buffer.
     let mut bytes = Vec::with_capacity(expected_size + 1);
     file.take(MAX_FILE_BYTES as u64 + 1)
         .read_to_end(&mut bytes)
         .map_err(|error| ReadError::Io(error.to_string()))?;
-    let line_of =
-        |bytes: &[u8], offset: usize| memchr::memchr_iter(b'\n', &bytes[..offset]).count() + 1;
     if bytes.len() > MAX_FILE_BYTES {
         return Err(ReadError::TooLarge);
     }
     if let Some(offset) = memchr::memchr(0, &bytes) {
-        return Err(ReadError::Nul {
-            line: line_of(&bytes, offset),
-        });
+        let line = line_number(&bytes, offset);
+        return Err(ReadError::Nul { line });
     }
-    String::from_utf8(bytes).map_err(|error| ReadError::NotUtf8 {
-        line: line_of(error.as_bytes(), error.utf8_error().valid_up_to()),
+    String::from_utf8(bytes).map_err(|error| {
+        let line = line_number(error.as_bytes(), error.utf8_error().valid_up_to());
+        ReadError::NotUtf8 { line }
     })
+}
+
+fn line_number(bytes: &[u8], offset: usize) -> usize {
+    memchr::memchr_iter(b'\n', &bytes[..offset]).count() + 1
 }

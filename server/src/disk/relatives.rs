@@ -1,117 +1,162 @@
-//! Meeting a workspace's needs for facts about other workspaces.
+//! What a workspace needs to know about the other workspaces of its sequence.
+//!
+//! Each workspace of a sequence asks about all those before it. So everything that is read or
+//! worked out here is cached, and the threads of a check share the caches. No guard of a map is
+//! held across another call to a map, which could deadlock.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use parking_lot::Mutex;
+use dashmap::DashMap;
 
-use super::{read_text, workspace_folders};
+use super::inherited::ManifestCache;
+use super::parents::Parents;
+use super::read::read_text;
 use crate::model::artifact::{STATE, is_slug};
 use crate::model::definition::Index;
 use crate::model::ids::Family;
 use crate::model::{IdSet, State};
 use crate::workspace::layout::{ARCHIVE, WORK};
 use crate::workspace::{
-    Ancestor, ChainEnd, Document, Lineage, MAX_CHAIN_LENGTH, Parsed, RequiredInputs,
+    Ancestor, AncestorManifest, ChainEnd, Document, Lineage, MAX_CHAIN_LENGTH, Parsed,
 };
 
-/// The workspaces of one root as relatives of each other, each read at most once.
+/// Filled by the first thread that asks for a slug. It holds None if there is no such workspace.
+type AncestorSlot = Arc<OnceLock<Option<Arc<Ancestor>>>>;
+
+/// The sequences of one root. It never notices a change on disk: make a new one after that.
 #[derive(Debug)]
 pub struct Relatives {
     root: PathBuf,
-    ancestors: Mutex<HashMap<String, Option<Arc<Ancestor>>>>,
-    parents: OnceLock<HashSet<String>>,
+    ancestors: DashMap<String, AncestorSlot>,
+    /// For each slug, the complete lineage that has that workspace as the parent.
+    lineages: DashMap<String, Lineage>,
+    manifests: ManifestCache,
+    parents: Parents,
 }
 
 impl Relatives {
     pub fn new(root: &Path) -> Self {
         Self {
             root: root.into(),
-            ancestors: Mutex::default(),
-            parents: OnceLock::new(),
+            ancestors: DashMap::new(),
+            lineages: DashMap::new(),
+            manifests: ManifestCache::default(),
+            parents: Parents::new(root),
         }
     }
 
-    /// Whether some other workspace names `slug` as its parent. The first call reads every cursor.
+    /// Whether some other workspace names `slug` as its parent.
     pub fn is_continued(&self, slug: &str) -> bool {
-        let parent_in = |folder: PathBuf| {
-            let state = Document::new(folder.join(STATE), read_text(&folder.join(STATE))?.ok()?);
-            parent_of(&state).filter(|parent| !folder.ends_with(parent) && !folder.is_symlink())
-        };
-        let folders = || {
-            [WORK, ARCHIVE]
-                .into_iter()
-                .flat_map(|shelf| workspace_folders(&self.root.join(shelf)))
-        };
-        self.parents
-            .get_or_init(|| folders().filter_map(parent_in).collect())
-            .contains(slug)
+        self.parents.contains(slug)
     }
 
-    pub(super) fn lineage(&self, needs: &RequiredInputs) -> Lineage {
-        let mut ancestors = Vec::new();
-        let mut seen = HashSet::from([needs.slug.clone()]);
-        let mut next = needs.parent.clone();
-        let end = loop {
+    /// What a release with this `lineage` must list.
+    pub(super) fn inherited_manifests(&self, lineage: &Lineage) -> Arc<[AncestorManifest]> {
+        self.manifests.inherited(lineage)
+    }
+
+    /// The ancestors of the workspace `own_slug`, whose `state.md` names `parent`.
+    pub(super) fn lineage(&self, own_slug: &str, parent: Option<&str>) -> Lineage {
+        // Go up until the chain ends, or until the rest of it is already known.
+        let mut visited: Vec<Arc<Ancestor>> = Vec::new();
+        let mut seen_slugs = HashSet::from([own_slug.to_owned()]);
+        let mut next = parent.map(String::from);
+        let mut lineage = loop {
             let Some(slug) = next else {
-                break ChainEnd::First;
+                break Lineage::ending_in(ChainEnd::First);
             };
-            if !seen.insert(slug.clone()) {
-                break ChainEnd::Cycle(slug);
+            if !seen_slugs.insert(slug.clone()) {
+                break Lineage::ending_in(ChainEnd::Cycle(slug));
             }
-            if ancestors.len() == MAX_CHAIN_LENGTH {
-                break ChainEnd::TooLong;
+            if visited.len() == MAX_CHAIN_LENGTH {
+                break Lineage::ending_in(ChainEnd::TooLong);
+            }
+            if let Some(known) = self.cached_lineage(&slug)
+                && visited.len() + known.depth() < MAX_CHAIN_LENGTH
+                && !self.may_lead_to(&known, own_slug)
+            {
+                break known;
             }
             let Some(ancestor) = self.ancestor(&slug) else {
-                break ChainEnd::Missing(slug);
+                break Lineage::ending_in(ChainEnd::Missing(slug));
             };
-            next = ancestor.state.as_ref().and_then(parent_of);
-            ancestors.push(ancestor);
+            next = parent_slug(&ancestor);
+            visited.push(ancestor);
         };
-        Lineage { ancestors, end }
+
+        // Come back down, and leave each step for the workspaces that will ask for it.
+        for ancestor in visited.into_iter().rev() {
+            let slug = ancestor.slug.clone();
+            lineage.push_parent(ancestor);
+            if lineage.is_complete() {
+                self.lineages.insert(slug, lineage.clone());
+            }
+        }
+        lineage
+    }
+
+    fn cached_lineage(&self, slug: &str) -> Option<Lineage> {
+        self.lineages.get(slug).map(|lineage| lineage.clone())
+    }
+
+    /// Whether the cached `lineage` may pass through `slug`, which would be a cycle for a workspace
+    /// of that name. That happens when `archive/a` names a parent that comes after `work/a`.
+    ///
+    /// A lineage is cached after those of all its ancestors, and is deeper than they are. So this
+    /// needs no walk.
+    fn may_lead_to(&self, lineage: &Lineage, slug: &str) -> bool {
+        if matches!(lineage.end(), ChainEnd::Missing(missing) if missing == slug) {
+            return true;
+        }
+        self.cached_lineage(slug)
+            .is_some_and(|from_slug| from_slug.depth() < lineage.depth())
     }
 
     fn ancestor(&self, slug: &str) -> Option<Arc<Ancestor>> {
-        self.ancestors
-            .lock()
-            .entry(slug.into())
-            .or_insert_with(|| self.read_ancestor(slug).map(Arc::new))
+        // The slot is cloned out of the map, so that no part of the map is locked during the read.
+        let slot = self.ancestors.entry(slug.to_owned()).or_default().clone();
+        slot.get_or_init(|| read_ancestor(&self.root, slug).map(Arc::new))
             .clone()
-    }
-
-    fn read_ancestor(&self, slug: &str) -> Option<Ancestor> {
-        let folders = [WORK, ARCHIVE].map(|shelf| self.root.join(shelf).join(slug));
-        let real = folders
-            .into_iter()
-            .filter(|folder| is_slug(slug) && !folder.is_symlink());
-        let mut found = real.filter_map(|folder| Some((read_text(&folder.join(STATE))?, folder)));
-        let (text, folder) = found.next()?;
-        let state = text
-            .ok()
-            .map(|text| Document::new(folder.join(STATE), text));
-        let ids = read_ids(&folder);
-        Some(Ancestor {
-            slug: slug.into(),
-            folder,
-            state,
-            ids,
-            is_in_work_and_archive: found.next().is_some(),
-        })
     }
 }
 
-/// The ids that the workspace in `folder` defines. Only they are kept, so a long sequence holds little memory.
+/// The workspace called `slug`: the one in `work/`, else the one in `archive/`.
+fn read_ancestor(root: &Path, slug: &str) -> Option<Ancestor> {
+    if !is_slug(slug) {
+        return None;
+    }
+    let in_work = read_ancestor_in(root.join(WORK).join(slug), slug);
+    let in_archive = read_ancestor_in(root.join(ARCHIVE).join(slug), slug);
+    let Some(mut ancestor) = in_work else {
+        return in_archive;
+    };
+    ancestor.is_in_work_and_archive = in_archive.is_some();
+    Some(ancestor)
+}
+
+/// None if `folder` is a link or has no `state.md`.
+fn read_ancestor_in(folder: PathBuf, slug: &str) -> Option<Ancestor> {
+    if folder.is_symlink() {
+        return None;
+    }
+    let path = folder.join(STATE);
+    let state = read_text(&path)?.ok().map(|text| Document::new(path, text));
+    Some(Ancestor {
+        slug: slug.to_owned(),
+        ids: read_ids(&folder),
+        folder,
+        state,
+        is_in_work_and_archive: false,
+    })
+}
+
+/// The ids that the workspace in `folder` defines. Its texts are dropped, so that a long sequence
+/// takes little memory.
 fn read_ids(folder: &Path) -> IdSet {
     let mut ids = IdSet::default();
-    let mut done = Vec::new();
-    // No rule asks whether a question or a test is defined.
-    let judged = Family::all().filter(|family| !matches!(family, Family::Question | Family::Test));
-    for &name in judged.flat_map(Family::owners) {
-        if done.contains(&name) {
-            continue;
-        }
-        done.push(name);
+    for name in files_that_define_ids() {
         match read_text(&folder.join(name)) {
             None => {}
             Some(Ok(text)) => {
@@ -129,8 +174,20 @@ fn read_ids(folder: &Path) -> IdSet {
     ids
 }
 
-fn parent_of(state: &Arc<Document>) -> Option<String> {
-    Parsed::<State>::new(state)?
-        .sequence_parent()
-        .map(String::from)
+fn files_that_define_ids() -> Vec<&'static str> {
+    let mut names = Vec::new();
+    for family in Family::all() {
+        // No rule asks whether a question or a test is defined.
+        if !matches!(family, Family::Question | Family::Test) {
+            names.extend_from_slice(family.owners());
+        }
+    }
+    names.sort_unstable();
+    names.dedup();
+    names
+}
+
+fn parent_slug(ancestor: &Ancestor) -> Option<String> {
+    let state = Parsed::<State>::new(ancestor.state.as_ref()?)?;
+    state.sequence_parent().map(String::from)
 }

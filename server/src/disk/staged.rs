@@ -39,10 +39,13 @@ impl Staged {
         #[cfg(feature = "test-seams")]
         fail_once_if_asked(&self.target)?;
         self.file.persist(&self.target)?;
-        // Makes the rename outlast a power cut, where the system can sync a folder at all.
-        self.target
-            .parent()
-            .map(|folder| File::open(folder)?.sync_all());
+        // Syncing the folder makes the rename outlast a power cut. Not every system can do that,
+        // and the file is in place either way, so a failure is ignored.
+        if let Some(folder) = self.target.parent()
+            && let Ok(folder) = File::open(folder)
+        {
+            folder.sync_all().ok();
+        }
         Ok(())
     }
 }
@@ -51,7 +54,8 @@ fn staged_name(name: &str) -> String {
     format!(".{name}.staged")
 }
 
-/// An unprivileged test has no other way to stop one rename in a folder and not the other.
+/// Lets a test fail one of the two renames. Permissions could only fail both, since the files share
+/// a folder.
 #[cfg(feature = "test-seams")]
 fn fail_once_if_asked(target: &Path) -> io::Result<()> {
     static FAILED: std::sync::OnceLock<()> = std::sync::OnceLock::new();
@@ -64,11 +68,12 @@ fn fail_once_if_asked(target: &Path) -> io::Result<()> {
     }
 }
 
-/// Only a privileged writer can give a file away, and only such a writer would otherwise lock its owner out.
+/// Without this, a resolve that runs as root would leave a file that its owner cannot write. Any
+/// other user may not change a file's owner, so a failure is ignored.
 #[cfg(unix)]
 fn keep_owner(file: &File, original: &fs::Metadata) {
     use std::os::unix::fs::{MetadataExt, fchown};
-    fchown(file, Some(original.uid()), Some(original.gid()))
-        .or_else(|_| fchown(file, None, Some(original.gid())))
-        .ok();
+    if fchown(file, Some(original.uid()), Some(original.gid())).is_err() {
+        fchown(file, None, Some(original.gid())).ok();
+    }
 }

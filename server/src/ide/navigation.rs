@@ -81,8 +81,7 @@ pub fn cursor_of<'a>(scope: Scope<'a>, slug: &str) -> Option<&'a Arc<Document>> 
         scope
             .external?
             .lineage
-            .ancestors
-            .iter()
+            .ancestors()
             .find(|ancestor| ancestor.slug == slug)?
             .state
             .as_ref()

@@ -1,15 +1,16 @@
 //! The list of rules. Codes are public: they are never renamed or reused.
 
-use super::Severity;
+use super::severity::Severity;
 
-/// What kind of trouble a rule reports.
+/// What kind of problem a rule reports. It decides the default severity.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Class {
     /// Something is broken.
     Error,
     /// A question keeps the workspace in its phase.
     Gate,
-    /// The engine's gate would block for another cause. Released bullet workspaces had no such gate.
+    /// The engine's gate would block for another cause. The releases that wrote `state.md` as
+    /// bullets had no such gate, so their workspaces show these findings only under `--gate`.
     Prediction,
     Warning,
     Information,
@@ -26,15 +27,16 @@ impl Class {
         }
     }
 
+    /// Whether a finding of this class keeps the workspace in its phase.
     pub const fn blocks(self) -> bool {
         matches!(self, Self::Error | Self::Gate | Self::Prediction)
     }
 
+    /// The word that `explain` and hovers show.
     pub const fn label(self) -> &'static str {
-        if matches!(self, Self::Gate | Self::Prediction) {
-            "gate"
-        } else {
-            self.severity().as_str()
+        match self {
+            Self::Gate | Self::Prediction => "gate",
+            _ => self.severity().as_str(),
         }
     }
 }
@@ -53,6 +55,7 @@ impl Rule {
         RULES.into_iter().find(|rule| rule.code == code)
     }
 
+    /// The page's third line, below the heading and a blank line.
     pub fn summary(&self) -> &'static str {
         self.page.lines().nth(2).unwrap_or_default()
     }
@@ -64,11 +67,18 @@ impl PartialEq for Rule {
     }
 }
 
-/// Declares a static for each rule, and `RULES`. It takes a macro to make a page's path out of the code.
+/// Declares a static for each rule, and `RULES`.
+///
+/// This is a macro because `include_str!` needs the page's path as a literal.
 macro_rules! rules {
     ($($name:ident = $code:literal, $class:ident;)*) => {
-        $(pub static $name: Rule =
-            Rule { code: $code, class: Class::$class, page: include_str!(concat!("pages/", $code, ".md")) };)*
+        $(
+            pub static $name: Rule = Rule {
+                code: $code,
+                class: Class::$class,
+                page: include_str!(concat!("pages/", $code, ".md")),
+            };
+        )*
 
         pub static RULES: [&Rule; [$($code),*].len()] = [$(&$name),*];
     };

@@ -1,74 +1,67 @@
 //! The phase, status and schema of `state.md`, and its repeated or misspelt fields.
 
 use super::catalog::{
-    DUPLICATE_FIELD, INVALID_PHASE, INVALID_SCHEMA, OUTDATED_SCHEMA, UNKNOWN_STATUS, UNREAD_FIELD,
+    DUPLICATE_FIELD, INVALID_PHASE, INVALID_SCHEMA, OUTDATED_SCHEMA, Rule, UNKNOWN_STATUS,
+    UNREAD_FIELD,
 };
-use super::finding::did_you_mean;
-use super::{Finding, Subject};
+use super::context::{RuleContext, phase_location};
+use super::finding::Finding;
+use super::suggestions::did_you_mean;
 use crate::model::cursor_key::{NEWEST_SCHEMA, STATUSES};
 use crate::model::{CursorField, Key, Phase, Schema, State};
 use crate::text::{excerpt, listed, nearest, shell_word};
-use crate::workspace::Parsed;
+use crate::workspace::{Parsed, Workspace};
 
-pub(super) fn check(subject: &Subject, findings: &mut Vec<Finding>) {
-    let state = subject.state;
-    findings.extend(
-        [
-            phase(state),
-            status(state),
-            absent_status(subject),
-            schema(subject),
-        ]
-        .into_iter()
-        .flatten(),
-    );
-    findings.extend(
-        state
-            .fields
-            .iter()
-            .filter_map(|field| unread(state, field).or_else(|| repeated(state, field))),
-    );
-    findings.extend(
-        state
-            .misspelt_headings
-            .iter()
-            .map(|miss| Finding::near_miss(&UNREAD_FIELD, state.document, miss)),
-    );
+pub(super) fn check(context: &RuleContext, findings: &mut Vec<Finding>) {
+    let Some(state) = context.state else {
+        return;
+    };
+    findings.extend(invalid_phase(state));
+    match state.get(Key::Status) {
+        Some(field) => findings.extend(unknown_status(state, field)),
+        None => findings.extend(missing_status(context.workspace, state)),
+    }
+    findings.extend(schema_problem(context.workspace, state));
+    for field in &state.fields {
+        if let Some(finding) = unread_field(state, field) {
+            findings.push(finding);
+        } else if let Some(finding) = duplicate_field(state, field) {
+            findings.push(finding);
+        }
+    }
+    for miss in &state.misspelt_headings {
+        findings.push(Finding::from_near_miss(&UNREAD_FIELD, state.document, miss));
+    }
 }
 
-fn phase(state: Parsed<State>) -> Option<Finding> {
+fn invalid_phase(state: Parsed<State>) -> Option<Finding> {
     let Some(field) = state.get(Key::Phase) else {
-        return Some(absent_phase(state));
+        return Some(missing_phase(state));
     };
+    let line = state.at(field.line.trim());
     if field.follows_bom {
         let problem =
             "the engine does not read this as the phase: a byte order mark stands before its row";
         let help = "save the file as UTF-8 without a BOM, or start it with a title line";
-        return Some(Finding::new(
+        return Some(Finding::new(&INVALID_PHASE, line, problem, help));
+    }
+    if state.phase().is_some() {
+        let miss = field.near_miss.as_ref()?;
+        return Some(Finding::from_near_miss(
             &INVALID_PHASE,
-            state.at(field.line.trim()),
-            problem,
-            help,
+            state.document,
+            miss,
         ));
     }
-    match (&field.near_miss, state.phase()) {
-        (None, Some(_)) => None,
-        (Some(miss), Some(_)) => Some(Finding::near_miss(&INVALID_PHASE, state.document, miss)),
-        (_, None) if field.is_caption => {
-            let problem =
-                "the engine takes this table header for the phase, because it comes first";
-            Some(Finding::new(
-                &INVALID_PHASE,
-                state.at(field.line.trim()),
-                problem,
-                "move the cursor above this table",
-            ))
-        }
-        (_, None) => Some(unknown_phase(&INVALID_PHASE, state, field)),
+    if field.is_caption {
+        let problem = "the engine takes this table header for the phase, because it comes first";
+        let help = "move the cursor above this table";
+        return Some(Finding::new(&INVALID_PHASE, line, problem, help));
     }
+    Some(unknown_phase(&INVALID_PHASE, state, field))
 }
 
-fn absent_phase(state: Parsed<State>) -> Finding {
+fn missing_phase(state: Parsed<State>) -> Finding {
     let is_fenced = state
         .lines
         .iter()
@@ -78,153 +71,135 @@ fn absent_phase(state: Parsed<State>) -> Finding {
     } else {
         "add a row such as `| phase | spec |`, or a bullet such as `- Phase: spec`"
     };
-    Finding::new(
-        &INVALID_PHASE,
-        state.document.first_line(),
-        "state.md has no phase",
-        help,
-    )
+    let at = state.document.first_line();
+    Finding::new(&INVALID_PHASE, at, "state.md has no phase", help)
 }
 
-/// A finding of `rule` on a field whose value should be a phase and is not.
+/// A finding of `rule` for a field whose value should be a phase and is not.
 pub(super) fn unknown_phase(
-    rule: &'static super::Rule,
+    rule: &'static Rule,
     state: Parsed<State>,
     field: &CursorField,
 ) -> Finding {
+    let names: Vec<&str> = Phase::all().map(Phase::name).collect();
+    let list_help = format!("use one of: {}", listed(&names));
     let word = Phase::word(field.value);
-    let names = || Phase::all().map(Phase::name);
-    let all = format!("use one of: {}", listed(names()));
     if word.is_empty() {
-        return Finding::new(
-            rule,
-            state.at(field.line.trim()),
-            format!("`{}` is empty", field.key.name()),
-            all,
-        );
+        let problem = format!("`{}` is empty", field.key.name());
+        return Finding::new(rule, state.at(field.line.trim()), problem, list_help);
     }
-    let guess = nearest(word.trim_matches(|c: char| !c.is_alphanumeric()), names());
+    let suggestion = nearest(word.trim_matches(|c: char| !c.is_alphanumeric()), names);
     let problem = format!("`{}` is not a phase", excerpt(word));
-    Finding::new(rule, state.at(word), problem, did_you_mean(guess, all)).or_replace_with(guess)
+    let help = did_you_mean(suggestion, list_help);
+    Finding::new(rule, state.at(word), problem, help).with_suggested_fix(suggestion)
 }
 
-fn status(state: Parsed<State>) -> Option<Finding> {
-    let field = state
-        .get(Key::Status)
-        .filter(|field| !STATUSES.iter().any(|status| field.is(status)))?;
-    let guess = nearest(field.value, STATUSES);
-    let problem = match field.value {
-        "" => "the status is empty".into(),
-        value => format!("`{}` is not a status", excerpt(value)),
-    };
-    let help = did_you_mean(guess, format!("use one of: {}", listed(STATUSES)));
-    Some(
-        Finding::new(
-            &UNKNOWN_STATUS,
-            state.at(field.value_or_line()),
-            problem,
-            help,
-        )
-        .or_replace_with(guess),
-    )
-}
-
-fn absent_status(subject: &Subject) -> Option<Finding> {
-    let state = subject.state;
-    // With no phase either, the whole cursor is missing. With an open pause, `awaiting-wrong-status` says it.
-    let is_paused = subject
-        .workspace
-        .question_list()
-        .sound_pauses(state.model)
-        .next()
-        .is_some();
-    if state.get(Key::Status).is_some() || state.engine_phase().is_none() || is_paused {
+fn unknown_status(state: Parsed<State>, field: &CursorField) -> Option<Finding> {
+    if STATUSES.iter().any(|status| field.is(status)) {
         return None;
     }
+    let at = state.at(field.value_or_line());
+    let problem = if field.value.is_empty() {
+        "the status is empty".to_owned()
+    } else {
+        format!("`{}` is not a status", excerpt(field.value))
+    };
+    let suggestion = nearest(field.value, STATUSES);
+    let help = did_you_mean(suggestion, format!("use one of: {}", listed(STATUSES)));
+    Some(Finding::new(&UNKNOWN_STATUS, at, problem, help).with_suggested_fix(suggestion))
+}
+
+fn missing_status(workspace: &Workspace, state: Parsed<State>) -> Option<Finding> {
+    let mut open_pauses = workspace.question_list().sound_pauses(state.model);
+    // With no phase either, `invalid-phase` says that the cursor is missing. With an open pause,
+    // `awaiting-wrong-status` asks for the status.
+    if state.engine_phase().is_none() || open_pauses.next().is_some() {
+        return None;
+    }
+    let at = phase_location(state);
     let problem = "state.md has no status, so it may have been cut off";
     let help = "add one, such as `| status | running |` or `- Status: running`";
-    Some(Finding::new(
-        &UNKNOWN_STATUS,
-        subject.at_phase(),
-        problem,
-        help,
-    ))
+    Some(Finding::new(&UNKNOWN_STATUS, at, problem, help))
 }
 
-fn schema(subject: &Subject) -> Option<Finding> {
-    let state = subject.state;
-    let invalid = |problem: &str, help: &str| {
-        let field = state.get(Key::Schema)?;
-        let problem = format!("schema `{}` {problem}", excerpt(field.value));
-        Some(Finding::new(
-            &INVALID_SCHEMA,
-            state.at(field.value_or_line()),
-            problem,
-            help,
-        ))
-    };
+fn schema_problem(workspace: &Workspace, state: Parsed<State>) -> Option<Finding> {
     match state.schema() {
         Schema::Current => None,
-        Schema::Malformed => invalid(
-            "is not a positive integer",
-            "write the bare version, as in `4`",
-        ),
-        Schema::Newer => invalid(
-            &format!("is newer than {NEWEST_SCHEMA}, the newest that this tool knows"),
-            "upgrade devrites-lsp, or correct the number",
-        ),
-        Schema::Outdated => state.engine_phase().map(|_| {
-            let problem = format!(
-                "the workspace is not at schema {NEWEST_SCHEMA}, so the engine will not write to it"
-            );
-            let help = format!(
-                "run `devrites-engine migrate {}`",
-                excerpt(&shell_word(&subject.workspace.slug))
-            );
-            Finding::new(&OUTDATED_SCHEMA, subject.at_phase(), problem, help)
-        }),
+        Schema::Malformed => {
+            let help = "write the bare version, as in `4`";
+            invalid_schema(state, "is not a positive integer", help)
+        }
+        Schema::Newer => {
+            let reason = format!("is newer than {NEWEST_SCHEMA}, the newest that this tool knows");
+            let help = "upgrade devrites-lsp, or correct the number";
+            invalid_schema(state, &reason, help)
+        }
+        Schema::Outdated if state.engine_phase().is_none() => None,
+        Schema::Outdated => Some(outdated_schema(workspace, state)),
     }
 }
 
-fn unread(state: Parsed<State>, field: &CursorField) -> Option<Finding> {
-    let miss = field
-        .near_miss
-        .as_ref()
-        .filter(|_| field.key.is_read_by_engine())?;
-    let counts = state
-        .get(field.key)
-        .is_some_and(|winner| winner.number == field.number);
-    let is_invalid_phase = counts && field.key == Key::Phase;
-    // A numbered `Status:` in the narrative is not meant for the cursor when the cursor has its own.
-    let is_meant = counts || field.key_is_seen || field.key == Key::QuestionId;
-    (is_meant && !is_invalid_phase).then(|| Finding::near_miss(&UNREAD_FIELD, state.document, miss))
+fn invalid_schema(state: Parsed<State>, reason: &str, help: &str) -> Option<Finding> {
+    let field = state.get(Key::Schema)?;
+    let at = state.at(field.value_or_line());
+    let problem = format!("schema `{}` {reason}", excerpt(field.value));
+    Some(Finding::new(&INVALID_SCHEMA, at, problem, help))
 }
 
-fn repeated(state: Parsed<State>, field: &CursorField) -> Option<Finding> {
-    let winner = state
-        .get(field.key)
-        .filter(|winner| winner.number < field.number)?;
-    let same_phase = field.key == Key::Phase
-        && state.phase().is_some()
-        && Phase::parse(field.value) == state.phase();
-    let follows_a_header =
-        winner.is_caption && (field.key != Key::Phase || state.phase().is_none());
-    let is_excused = field.in_pause || !field.key_is_seen || field.is_caption || follows_a_header;
-    if field.is(winner.value) || same_phase || is_excused {
+fn outdated_schema(workspace: &Workspace, state: Parsed<State>) -> Finding {
+    let problem = format!(
+        "the workspace is not at schema {NEWEST_SCHEMA}, so the engine will not write to it"
+    );
+    let slug = shell_word(&workspace.slug);
+    let help = format!("run `devrites-engine migrate {}`", excerpt(&slug));
+    Finding::new(&OUTDATED_SCHEMA, phase_location(state), problem, help)
+}
+
+fn unread_field(state: Parsed<State>, field: &CursorField) -> Option<Finding> {
+    let miss = field.near_miss.as_ref()?;
+    if !field.key.is_read_by_engine() {
         return None;
     }
-    let first = state.at(winner.value_or_line());
+    let is_effective = state
+        .get(field.key)
+        .is_some_and(|effective| effective.number == field.number);
+    // `invalid-phase` reports this one.
+    if is_effective && field.key == Key::Phase {
+        return None;
+    }
+    // A line such as `1. Status: green` in the narrative is not meant for the cursor, if the cursor
+    // has a status of its own.
+    if !is_effective && !field.key_is_seen && field.key != Key::QuestionId {
+        return None;
+    }
+    Some(Finding::from_near_miss(&UNREAD_FIELD, state.document, miss))
+}
+
+fn duplicate_field(state: Parsed<State>, field: &CursorField) -> Option<Finding> {
+    let first = state.get(field.key)?;
+    if first.number >= field.number || is_harmless_repeat(state, first, field) {
+        return None;
+    }
+    let first_at = state.at(first.value_or_line());
     let problem = format!(
         "`{}` is set again; the first value, `{}` on line {}, wins",
         field.key.name(),
-        excerpt(winner.value),
-        first.line_number()
+        excerpt(first.value),
+        first_at.line_number()
     );
-    let finding = Finding::new(
-        &DUPLICATE_FIELD,
-        state.at(field.line.trim()),
-        problem,
-        "keep one of the two",
-    );
-    Some(finding.related(first, "this one wins"))
+    let at = state.at(field.line.trim());
+    let finding = Finding::new(&DUPLICATE_FIELD, at, problem, "keep one of the two");
+    Some(finding.with_related(first_at, "this one wins"))
+}
+
+fn is_harmless_repeat(state: Parsed<State>, first: &CursorField, repeat: &CursorField) -> bool {
+    if repeat.is(first.value) || repeat.in_pause || repeat.is_caption || !repeat.key_is_seen {
+        return true;
+    }
+    match state.phase() {
+        // Two spellings of one phase agree.
+        Some(phase) if repeat.key == Key::Phase => Phase::parse(repeat.value) == Some(phase),
+        // The first is only a table's header, such as `| Status | Owner |`.
+        _ => first.is_caption,
+    }
 }

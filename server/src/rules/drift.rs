@@ -1,131 +1,122 @@
-//! Drift between the pauses of `state.md` and the questions of `questions.md`. None of it has a quick fix.
+//! Drift between the pauses of `state.md` and the questions of `questions.md`.
+//!
+//! None of these findings has a quick fix, since either file may be the one that is wrong.
 
 use super::catalog::{
     AWAITING_CLOSED_QUESTION, AWAITING_UNKNOWN_QUESTION, AWAITING_WITHOUT_QUESTION,
     AWAITING_WRONG_STATUS,
 };
-use super::finding::did_you_mean;
-use super::{Finding, MAX_SUGGESTIONS, Subject};
+use super::context::RuleContext;
+use super::finding::Finding;
+use super::suggestions::{did_you_mean, is_within_budget};
 use crate::model::artifact::QUESTIONS;
 use crate::model::cursor_key::{AWAITING_HUMAN, STATUSES};
-use crate::model::questions::Name;
-use crate::model::{Key, Pause};
+use crate::model::questions::{Name, Question};
+use crate::model::{Key, State};
 use crate::text::{excerpt, nearest};
+use crate::workspace::{Location, Parsed, Workspace};
 
-pub(super) fn check(subject: &Subject, findings: &mut Vec<Finding>) {
-    findings.extend(without_question(subject));
-    if subject
-        .workspace
-        .files
-        .get(QUESTIONS)
-        .is_some_and(|file| file.read_error.is_some())
-    {
+pub(super) fn check(context: &RuleContext, findings: &mut Vec<Finding>) {
+    let Some(state) = context.state else {
+        return;
+    };
+    let workspace = context.workspace;
+    findings.extend(awaiting_without_question(workspace, state));
+    if context.is_unreadable(QUESTIONS) {
         return;
     }
-    let pauses = subject.state.distinct_pauses().enumerate();
-    findings.extend(
-        pauses.filter_map(|(index, pause)| {
-            unknown_or_closed(subject, pause, index < MAX_SUGGESTIONS)
-        }),
-    );
-    findings.extend(wrong_status(subject));
+    let questions = workspace.question_list();
+    for (index, pause) in state.distinct_pauses().enumerate() {
+        let at = state.at(pause.id);
+        if let Some(question) = questions.get(pause.id) {
+            findings.extend(closed_question(workspace, at, question));
+        } else {
+            let may_suggest = is_within_budget(index + 1);
+            findings.push(unknown_question(workspace, at, pause.id, may_suggest));
+        }
+    }
+    findings.extend(wrong_status(workspace, state));
 }
 
-fn without_question(subject: &Subject) -> Option<Finding> {
-    let state = subject.state;
-    let status = state
-        .get(Key::Status)
-        .filter(|_| state.is_awaiting() && state.pauses.is_empty())?;
+fn awaiting_without_question(workspace: &Workspace, state: Parsed<State>) -> Option<Finding> {
+    if !state.is_awaiting() || !state.pauses.is_empty() {
+        return None;
+    }
+    let at = state.at(state.get(Key::Status)?.value);
     let problem = format!("the status is `{AWAITING_HUMAN}`, but no pause names a question");
     let help = "run /rite-plan repair, or name the question under `## Awaiting human`";
-    let candidate = subject
-        .workspace
-        .question_list()
-        .open()
-        .find(|question| question.blocks());
-    let candidate = candidate
-        .zip(subject.workspace.questions())
-        .map(|(question, file)| file.at(question.anchor()));
-    let finding = Finding::new(
-        &AWAITING_WITHOUT_QUESTION,
-        state.at(status.value),
-        problem,
-        help,
-    );
-    Some(finding.related(candidate, "this question is open"))
+    let mut finding = Finding::new(&AWAITING_WITHOUT_QUESTION, at, problem, help);
+    let mut open_questions = workspace.question_list().open();
+    if let Some(question) = open_questions.find(|question| question.blocks()) {
+        let question_at = locate_in_questions(workspace, question.anchor());
+        finding = finding.with_related(question_at, "this question is open");
+    }
+    Some(finding)
 }
 
-fn unknown_or_closed(subject: &Subject, pause: &Pause, may_suggest: bool) -> Option<Finding> {
-    let (file, question_list) = (
-        subject.workspace.questions(),
-        subject.workspace.question_list(),
-    );
-    let (at, id) = (subject.state.at(pause.id), excerpt(pause.id));
-    let Some(question) = question_list.get(pause.id) else {
-        let lack = if file.is_some() {
-            "is not in questions.md"
-        } else {
-            "cannot be found: questions.md is absent"
-        };
-        let guess = may_suggest
-            .then(|| question_list.nearest(pause.id))
-            .flatten();
-        let help = did_you_mean(guess, "add the question, or run /rite-plan repair");
-        let finding = Finding::new(
-            &AWAITING_UNKNOWN_QUESTION,
-            at,
-            format!("the workspace waits on {id}, which {lack}"),
-            help,
-        );
-        return Some(match guess.and_then(|guess| question_list.get(guess)) {
-            Some(near) => {
-                finding.related(file.map(|file| file.at(near.anchor())), "the nearest id")
-            }
-            None => finding.related(
-                file.map(|file| file.document.first_line()),
-                "not in this file",
-            ),
-        });
+fn unknown_question(workspace: &Workspace, at: Location, id: &str, may_suggest: bool) -> Finding {
+    let file = workspace.questions();
+    let questions = workspace.question_list();
+    let reason = match file {
+        Some(_) => "is not in questions.md",
+        None => "cannot be found: questions.md is absent",
     };
+    let suggestion = if may_suggest {
+        questions.nearest(id)
+    } else {
+        None
+    };
+    let problem = format!("the workspace waits on {}, which {reason}", excerpt(id));
+    let help = did_you_mean(suggestion, "add the question, or run /rite-plan repair");
+    let finding = Finding::new(&AWAITING_UNKNOWN_QUESTION, at, problem, help);
+    let Some(file) = file else {
+        return finding;
+    };
+    match suggestion.and_then(|id| questions.get(id)) {
+        Some(question) => finding.with_related(file.at(question.anchor()), "the nearest id"),
+        None => finding.with_related(file.document.first_line(), "not in this file"),
+    }
+}
+
+fn closed_question(workspace: &Workspace, at: Location, question: &Question) -> Option<Finding> {
     let outcome = question.outcome()?.as_str();
-    let status = question.values(Name::Status).into_iter().flatten().next();
+    let id = excerpt(question.id);
     let problem = format!("the workspace waits on {id}, which is already {outcome}");
     let help = "use \"Clear the pause\" in your editor, or run /rite-plan repair";
-    let finding = Finding::new(&AWAITING_CLOSED_QUESTION, at, problem, help);
-    Some(finding.related(
-        file.zip(status).map(|(file, status)| file.at(status)),
-        format!("{outcome} here"),
-    ))
+    let mut finding = Finding::new(&AWAITING_CLOSED_QUESTION, at, problem, help);
+    let [in_block, in_row] = question.values(Name::Status);
+    if let Some(status) = in_block.or(in_row) {
+        let status_at = locate_in_questions(workspace, status);
+        finding = finding.with_related(status_at, format!("{outcome} here"));
+    }
+    Some(finding)
 }
 
-fn wrong_status(subject: &Subject) -> Option<Finding> {
-    let (state, question_list) = (subject.state, subject.workspace.question_list());
-    let (pause, question) = question_list.sound_pauses(state.model).next()?;
+fn wrong_status(workspace: &Workspace, state: Parsed<State>) -> Option<Finding> {
+    let (pause, question) = workspace.question_list().sound_pauses(state.model).next()?;
     let status = state.get(Key::Status);
-    // A misspelling of `awaiting_human` is one cause, and `unknown-status` reports it.
+    // The status is right, or is a typo such as `awaiting_humen`, which `unknown-status` reports.
     if status.is_some_and(|status| nearest(status.value, STATUSES) == Some(AWAITING_HUMAN)) {
         return None;
     }
-    let (at, reads) = match status {
-        Some(status) => (
-            status.value_or_line(),
-            format!("the status is `{}`", excerpt(status.value)),
-        ),
-        None => (pause.id, "there is no status".into()),
-    };
-    let problem = format!(
-        "a pause names the open question {}, but {reads}",
-        excerpt(pause.id)
-    );
+    let premise = format!("a pause names the open question {}", excerpt(pause.id));
     let help = format!("answer the question, or set the status to `{AWAITING_HUMAN}`");
-    let finding = Finding::new(&AWAITING_WRONG_STATUS, state.at(at), problem, help);
-    let open = subject
-        .workspace
-        .questions()
-        .map(|file| file.at(question.anchor()));
-    Some(
-        finding
-            .related(status.map(|_| state.at(pause.id)), "the pause")
-            .related(open, "still open"),
-    )
+    let finding = match status {
+        Some(status) => {
+            let at = state.at(status.value_or_line());
+            let problem = format!("{premise}, but the status is `{}`", excerpt(status.value));
+            Finding::new(&AWAITING_WRONG_STATUS, at, problem, help)
+                .with_related(state.at(pause.id), "the pause")
+        }
+        None => {
+            let problem = format!("{premise}, but there is no status");
+            Finding::new(&AWAITING_WRONG_STATUS, state.at(pause.id), problem, help)
+        }
+    };
+    let question_at = locate_in_questions(workspace, question.anchor());
+    Some(finding.with_related(question_at, "still open"))
+}
+
+fn locate_in_questions(workspace: &Workspace, text: &str) -> Option<Location> {
+    Some(workspace.questions()?.at(text))
 }

@@ -1,111 +1,105 @@
 //! Files that cannot be read, and sections that are absent or stubs.
 
 use super::catalog::{MISSING_SECTION, MISSING_STATE, STALE_BUFFER, STUB_SECTION, UNREADABLE_FILE};
-use super::{Finding, Policy, Subject};
+use super::context::{RuleContext, phase_location};
+use super::finding::Finding;
+use super::policy::Policy;
 use crate::markdown::is_stub;
 use crate::model::SECTIONS;
 use crate::model::artifact::{Artifact, STATE};
 use crate::text::excerpt;
-use crate::workspace::{File, Shared, Workspace, layout};
+use crate::workspace::{File, Workspace, layout};
 
-pub(super) fn check_shared(shared: &Shared, findings: &mut Vec<Finding>) {
-    findings.extend(shared.files.values().filter_map(unreadable));
-}
-
-pub(super) fn check_workspace(workspace: &Workspace, findings: &mut Vec<Finding>) {
-    let known = workspace
-        .files
-        .iter()
-        .filter(|(name, _)| Artifact::named(name).is_some() || layout::is_batch(name));
-    findings.extend(
-        known
-            .map(|(_, file)| file)
-            .chain(&workspace.unreadable)
-            .filter_map(unreadable),
-    );
-
-    let first_markdown = workspace
-        .files
-        .iter()
-        .find(|(name, _)| layout::is_markdown(name));
-    if let Some((_, file)) = first_markdown.filter(|_| !workspace.files.contains_key(STATE)) {
-        let problem = format!(
-            "the workspace `{}` has no {STATE}, so it has no phase",
-            excerpt(&workspace.slug)
-        );
-        let help = rename_advice(workspace, STATE)
-            .unwrap_or(format!("restore {STATE}, or move the folder out of work/"));
-        findings.push(Finding::new(
-            &MISSING_STATE,
-            file.first_line(),
-            problem,
-            help,
-        ));
+pub(super) fn check_shared(context: &RuleContext, findings: &mut Vec<Finding>) {
+    for file in context.shared.files.values() {
+        findings.extend(unreadable_file(file));
     }
 }
 
-pub(super) fn check_sections(subject: &Subject, findings: &mut Vec<Finding>) {
-    let Some(phase) = subject.state.engine_phase().map(|phase| phase.name()) else {
+pub(super) fn check_workspace(context: &RuleContext, findings: &mut Vec<Finding>) {
+    let workspace = context.workspace;
+    for (name, file) in &workspace.files {
+        if Artifact::named(name).is_some() || layout::is_batch(name) {
+            findings.extend(unreadable_file(file));
+        }
+    }
+    if let Some(folder) = &workspace.unreadable {
+        findings.extend(unreadable_file(folder));
+    }
+    findings.extend(missing_state(workspace));
+}
+
+fn unreadable_file(file: &File) -> Option<Finding> {
+    let error = file.read_error.as_ref()?;
+    let at = file.first_line();
+    let problem = format!("{} {error}", excerpt(&layout::name_of(at.path())));
+    Some(Finding::new(&UNREADABLE_FILE, at, problem, error.remedy()))
+}
+
+/// An absent file has no line to point at, so the finding goes on the first Markdown file.
+fn missing_state(workspace: &Workspace) -> Option<Finding> {
+    if workspace.files.contains_key(STATE) {
+        return None;
+    }
+    let (_, first_markdown) = workspace
+        .files
+        .iter()
+        .find(|(name, _)| layout::is_markdown(name))?;
+    let at = first_markdown.first_line();
+    let slug = excerpt(&workspace.slug);
+    let problem = format!("the workspace `{slug}` has no {STATE}, so it has no phase");
+    let help = rename_advice(workspace, STATE)
+        .unwrap_or_else(|| format!("restore {STATE}, or move the folder out of work/"));
+    Some(Finding::new(&MISSING_STATE, at, problem, help))
+}
+
+pub(super) fn check_sections(context: &RuleContext, findings: &mut Vec<Finding>) {
+    let (Some(state), Some(phase)) = (context.state, context.engine_phase) else {
         return;
     };
-    for section in SECTIONS
-        .iter()
-        .filter(|section| subject.has_reached(section.required_from))
-    {
-        let (name, file) = (section.name, section.file);
-        match subject.workspace.files.get(file).map(File::document) {
-            None => {
-                let problem =
-                    format!("phase `{phase}` requires the {name} section, but {file} is absent");
-                let help = rename_advice(subject.workspace, file)
-                    .unwrap_or(format!("write {file}, or go back to an earlier phase"));
-                findings.push(Finding::new(
-                    &MISSING_SECTION,
-                    subject.at_phase(),
-                    problem,
-                    help,
-                ));
-            }
-            Some(Some(document)) if is_stub(document.body()) => {
-                let problem =
-                    format!("{file} is a stub, but phase `{phase}` requires the {name} section");
-                let help = "write its content: frontmatter, headings and blank lines do not count";
-                let finding = Finding::new(&STUB_SECTION, document.first_line(), problem, help);
-                findings.push(finding.related(subject.at_phase(), "required by this phase"));
-            }
-            Some(_) => {}
+    for section in SECTIONS.iter() {
+        if phase < section.required_from {
+            continue;
+        }
+        let file_name = section.file;
+        let requirement = format_args!(
+            "phase `{}` requires the {} section",
+            phase.name(),
+            section.name
+        );
+        let Some(file) = context.workspace.files.get(file_name) else {
+            let at = phase_location(state);
+            let problem = format!("{requirement}, but {file_name} is absent");
+            let help = rename_advice(context.workspace, file_name)
+                .unwrap_or_else(|| format!("write {file_name}, or go back to an earlier phase"));
+            findings.push(Finding::new(&MISSING_SECTION, at, problem, help));
+            continue;
+        };
+        if let Some(document) = file.document()
+            && is_stub(document.body())
+        {
+            let problem = format!("{file_name} is a stub, but {requirement}");
+            let help = "write its content: frontmatter, headings and blank lines do not count";
+            let finding = Finding::new(&STUB_SECTION, document.first_line(), problem, help);
+            findings.push(finding.with_related(phase_location(state), "required by this phase"));
         }
     }
 }
 
-/// The notice on an open `file` whose disk has moved on.
+/// The notice for an open `file` that has changed on disk since the editor read it.
 pub fn stale_buffer(file: &File, is_edited: bool, policy: &Policy) -> Option<Finding> {
-    let (problem, help) = if is_edited {
-        (
-            "this file has changed on disk, and saving would erase that",
-            "copy your edits, and reload it",
-        )
+    let at = file.first_line();
+    let finding = if is_edited {
+        let problem = "this file has changed on disk, and saving would erase that";
+        Finding::new(&STALE_BUFFER, at, problem, "copy your edits, and reload it")
     } else {
-        (
-            "this file has changed on disk, and the findings are about the new text",
-            "reload it",
-        )
+        let problem = "this file has changed on disk, and the findings are about the new text";
+        Finding::new(&STALE_BUFFER, at, problem, "reload it")
     };
-    policy.tune(Finding::new(
-        &STALE_BUFFER,
-        file.first_line(),
-        problem,
-        help,
-    ))
+    policy.apply(finding)
 }
 
-fn unreadable(file: &File) -> Option<Finding> {
-    let (fault, at) = (file.read_error.as_ref()?, file.first_line());
-    let problem = format!("{} {fault}", excerpt(&layout::name_of(at.path())));
-    Some(Finding::new(&UNREADABLE_FILE, at, problem, fault.remedy()))
-}
-
-/// What to do if the absent file is there under a name that differs only in letter case.
+/// The help for a file that is absent only by its letter case, such as `State.md`.
 pub(super) fn rename_advice(workspace: &Workspace, absent: &str) -> Option<String> {
     let misnamed = workspace
         .entries

@@ -3,55 +3,45 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::Rule;
+use super::catalog::Rule;
+use super::severity::Severity;
 use crate::model::{NearMiss, ParseProblem, Replacement};
 use crate::text::Edit;
 use crate::workspace::{Document, Location};
 
-/// How much a finding matters, from least to most.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Severity {
-    Hint,
-    Information,
-    Warning,
-    Error,
-}
-
-impl Severity {
-    pub const ALL: [Self; 4] = [Self::Error, Self::Warning, Self::Information, Self::Hint];
-
-    pub const fn as_str(self) -> &'static str {
-        match self {
-            Self::Hint => "hint",
-            Self::Information => "information",
-            Self::Warning => "warning",
-            Self::Error => "error",
-        }
-    }
-}
-
-/// A safe way to mend a finding, by edits to its own file.
+/// A safe way to fix a finding, by edits to its own file.
 #[derive(Clone, Debug)]
 pub struct Fix {
     pub title: String,
     pub edits: Vec<Edit>,
 }
 
-/// One cause, reported where it is.
+impl Fix {
+    fn from_replacement(document: &Document, replacement: &Replacement) -> Self {
+        let span = document.span(replacement.written);
+        Self {
+            title: replacement.title.clone(),
+            edits: vec![Edit::replace(span, &replacement.respelt)],
+        }
+    }
+}
+
+/// One problem, reported at its cause.
 #[derive(Clone, Debug)]
 pub struct Finding {
     pub rule: &'static Rule,
     pub severity: Severity,
     /// Whether it keeps the workspace in its phase, and so is an error under `--gate`.
     pub blocks: bool,
-    /// Whether it only counts towards the verdict, since its cause is reported with the shared files.
+    /// Whether its cause is reported with the shared files, as an unreadable `principles.md` is.
+    /// Such a finding counts towards the verdict, but is normally not shown.
     pub reported_elsewhere: bool,
     pub at: Location,
     /// What is wrong.
     pub problem: String,
     /// What to do.
     pub help: String,
-    /// Other places that bear on it, each with a label.
+    /// Other places that help to explain it, each with a label.
     pub related: Vec<(Location, String)>,
     pub fix: Option<Fix>,
 }
@@ -63,11 +53,10 @@ impl Finding {
         problem: impl Into<String>,
         help: impl Into<String>,
     ) -> Self {
-        let (severity, blocks) = (rule.class.severity(), rule.class.blocks());
         Self {
             rule,
-            severity,
-            blocks,
+            severity: rule.class.severity(),
+            blocks: rule.class.blocks(),
             reported_elsewhere: false,
             at,
             problem: problem.into(),
@@ -77,78 +66,74 @@ impl Finding {
         }
     }
 
-    /// A finding of `rule` on a flaw that a reader found in `document`.
+    /// A finding of `rule` for a problem that the parser found in `document`.
     pub fn from_problem(
         rule: &'static Rule,
         document: &Arc<Document>,
-        flaw: &ParseProblem,
+        problem: &ParseProblem,
     ) -> Self {
-        let fix = |Replacement {
-                       title,
-                       written,
-                       respelt,
-                   }: &Replacement| Fix {
-            title: title.clone(),
-            edits: vec![Edit::replace(document.span(written), respelt)],
-        };
-        Self {
-            related: flaw
-                .related
-                .iter()
-                .map(|&(part, label)| (document.at(part), label.into()))
-                .collect(),
-            fix: flaw.replacement.as_ref().map(fix),
-            ..Self::new(rule, document.at(flaw.at), &flaw.problem, &flaw.help)
+        let at = document.at(problem.at);
+        let mut finding = Self::new(rule, at, &problem.problem, &problem.help);
+        for &(text, label) in &problem.related {
+            finding = finding.with_related(document.at(text), label);
         }
-    }
-
-    /// A finding of `rule` on a line that the engine would not read, with the fix.
-    pub fn near_miss(rule: &'static Rule, document: &Arc<Document>, miss: &NearMiss) -> Self {
-        Self::from_problem(rule, document, &miss.clone().into())
-    }
-
-    /// The same finding at a lower severity than its rule's, blocking nothing.
-    pub fn lowered_to(self, severity: Severity) -> Self {
-        Self {
-            severity,
-            blocks: false,
-            ..self
+        if let Some(replacement) = &problem.replacement {
+            finding.fix = Some(Fix::from_replacement(document, replacement));
         }
+        finding
     }
 
-    pub fn related(mut self, at: impl Into<Option<Location>>, label: impl Into<String>) -> Self {
-        self.related.extend(at.into().map(|at| (at, label.into())));
+    /// A finding of `rule` for a line that the engine would not read, with its fix.
+    pub fn from_near_miss(rule: &'static Rule, document: &Arc<Document>, miss: &NearMiss) -> Self {
+        Self::from_problem(rule, document, &ParseProblem::from(miss.clone()))
+    }
+
+    /// Gives the finding a lower severity than its rule's. It then blocks nothing.
+    pub fn lowered_to(mut self, severity: Severity) -> Self {
+        self.severity = severity;
+        self.blocks = false;
         self
     }
 
-    pub fn fix(self, title: impl Into<String>, edits: Vec<Edit>) -> Self {
-        Self {
-            fix: Some(Fix {
-                title: title.into(),
-                edits,
-            }),
-            ..self
+    /// Adds a related place. `None` adds nothing.
+    pub fn with_related(
+        mut self,
+        at: impl Into<Option<Location>>,
+        label: impl Into<String>,
+    ) -> Self {
+        if let Some(at) = at.into() {
+            self.related.push((at, label.into()));
         }
+        self
     }
 
-    /// Offers to put `word`, if there is one, in the place of the text that the finding points at.
-    pub fn or_replace_with(self, word: Option<&str>) -> Self {
-        let Some(word) = word else { return self };
+    pub fn with_fix(mut self, title: impl Into<String>, edits: Vec<Edit>) -> Self {
+        self.fix = Some(Fix {
+            title: title.into(),
+            edits,
+        });
+        self
+    }
+
+    /// Adds a fix that replaces the finding's text with `suggestion`, if there is one.
+    pub fn with_suggested_fix(self, suggestion: Option<&str>) -> Self {
+        let Some(word) = suggestion else {
+            return self;
+        };
         let edit = Edit::replace(self.at.span, word);
-        self.fix(format!("Change to `{word}`"), vec![edit])
+        self.with_fix(format!("Change to `{word}`"), vec![edit])
     }
 
     /// What is wrong and what to do, on one line.
     pub fn message(&self) -> String {
-        let joint = if self.problem.ends_with('?') {
-            " "
+        if self.problem.ends_with('?') {
+            format!("{} {}", self.problem, self.help)
         } else {
-            "; "
-        };
-        format!("{}{joint}{}", self.problem, self.help)
+            format!("{}; {}", self.problem, self.help)
+        }
     }
 
-    /// Reports are sorted by path, line and code.
+    /// The key by which reports are sorted: path, line, code and offset.
     pub fn order(&self) -> (&Path, usize, &str, usize) {
         (
             self.at.path(),
@@ -159,10 +144,14 @@ impl Finding {
     }
 }
 
-/// "did you mean `x`?" if there is a `guess`, else `otherwise`.
-pub(super) fn did_you_mean(guess: Option<&str>, otherwise: impl Into<String>) -> String {
-    guess.map_or_else(
-        || otherwise.into(),
-        |guess| format!("did you mean `{}`?", crate::text::excerpt(guess)),
-    )
+/// Adds a finding of `rule` for each problem that the parser found in `document`.
+pub(super) fn report_problems(
+    rule: &'static Rule,
+    document: &Arc<Document>,
+    problems: &[ParseProblem],
+    findings: &mut Vec<Finding>,
+) {
+    for problem in problems {
+        findings.push(Finding::from_problem(rule, document, problem));
+    }
 }

@@ -1,48 +1,50 @@
-//! Unsaved edits to what was already decided.
+//! Unsaved edits to questions that were already decided.
 
-use super::Finding;
+use std::cell::LazyCell;
+use std::sync::Arc;
+
 use super::catalog::EDITED_HISTORY;
+use super::context::RuleContext;
+use super::finding::Finding;
 use crate::model::artifact::QUESTIONS;
 use crate::model::questions::{ChangeKind, Questions, changed_questions};
 use crate::text::{Edit, excerpt};
-use crate::workspace::{Parsed, Workspace};
+use crate::workspace::{Document, Location, Parsed, Workspace};
 
-pub(super) fn check(workspace: &Workspace, findings: &mut Vec<Finding>) {
-    let before = workspace
-        .files
-        .get(QUESTIONS)
-        .and_then(|file| Parsed::<Questions>::new(file.base()?));
-    let (Some(before), Some(now)) = (before, workspace.questions()) else {
+pub(super) fn check(context: &RuleContext, findings: &mut Vec<Finding>) {
+    let workspace = context.workspace;
+    let Some(before) = questions_before_edits(workspace) else {
         return;
     };
-    let mut first_changed_line = None;
+    let Some(after) = workspace.questions() else {
+        return;
+    };
+    // A removed question has no place of its own. Comparing the texts is done once for them all.
+    let removed_at = LazyCell::new(|| first_changed_line(before.document, after.document));
     for change in changed_questions(before.question_list(None), workspace.question_list()) {
         let Some(outcome) = change.old.outcome() else {
             continue;
         };
         let at = match change.kind {
-            ChangeKind::Status { place } | ChangeKind::Answer { place } => now.at(place),
-            ChangeKind::Removed => {
-                now.document
-                    .locate(*first_changed_line.get_or_insert_with(|| {
-                        now.document.line_around(
-                            Edit::difference(before.document.text(), now.document.text())
-                                .span
-                                .start,
-                        )
-                    }))
-            }
+            ChangeKind::Status { place } | ChangeKind::Answer { place } => after.at(place),
+            ChangeKind::Removed => removed_at.clone(),
         };
-        let (id, effect) = (excerpt(change.old.id), change.kind.describe());
         let problem = format!(
-            "{id} is already {}, and this edit {effect}",
-            outcome.as_str()
+            "{} is already {}, and this edit {}",
+            excerpt(change.old.id),
+            outcome.as_str(),
+            change.kind.describe()
         );
-        findings.push(Finding::new(
-            &EDITED_HISTORY,
-            at,
-            problem,
-            "undo it, and use \"Supersede question\" instead",
-        ));
+        let help = "undo it, and use \"Supersede question\" instead";
+        findings.push(Finding::new(&EDITED_HISTORY, at, problem, help));
     }
+}
+
+fn questions_before_edits(workspace: &Workspace) -> Option<Parsed<'_, Questions<'_>>> {
+    Parsed::new(workspace.files.get(QUESTIONS)?.base()?)
+}
+
+fn first_changed_line(before: &Document, after: &Arc<Document>) -> Location {
+    let difference = Edit::difference(before.text(), after.text());
+    after.locate(after.line_around(difference.span.start))
 }

@@ -1,10 +1,11 @@
-//! From what the rules found to what is shown: severities, silence and the cap.
+//! From what the rules found to what is shown: severities, hidden findings and the limit per file.
 
 use std::cmp::Reverse;
 
-use super::catalog::{Class, TOO_MANY_FINDINGS};
-use super::tuning::{self, Level};
-use super::{Finding, Severity};
+use super::catalog::{Class, Rule, TOO_MANY_FINDINGS};
+use super::finding::Finding;
+use super::levels::{RuleLevel, configured_levels};
+use super::severity::Severity;
 use crate::text::counted;
 use crate::workspace::Shared;
 
@@ -13,20 +14,21 @@ const MAX_FINDINGS: usize = 500;
 /// The most findings that a verdict names.
 const MAX_BLOCKERS: usize = 20;
 
-/// The settings that decide how findings are graded.
+/// The settings that decide which findings are shown, and at which severity.
 #[derive(Clone, Debug, Default)]
 pub struct Policy {
-    /// Whether what blocks the workspace is an error.
+    /// Whether a finding that blocks the workspace is an error, as under `--gate`.
     gate: bool,
-    levels: Vec<Level>,
-    /// Whether the findings on the shared files are out of sight, so that their echoes must be shown.
+    levels: Vec<RuleLevel>,
+    /// Whether to show findings whose cause is reported with the shared files. A check of one
+    /// workspace leaves those files out, and would otherwise not say why it is blocked.
     pub shows_reported_elsewhere: bool,
 }
 
-/// The outcome of checking one workspace, or the shared files.
+/// The result of checking one workspace, or the shared files.
 #[derive(Clone, Debug, Default)]
 pub struct Report {
-    /// Graded, capped and sorted.
+    /// The findings to show, sorted.
     pub findings: Vec<Finding>,
     /// The first few findings that keep the workspace in its phase, whatever the policy.
     pub blockers: Vec<Finding>,
@@ -37,96 +39,111 @@ impl Policy {
     pub fn new(shared: &Shared, gate: bool) -> Self {
         Self {
             gate,
-            levels: tuning::levels(shared),
+            levels: configured_levels(shared),
             shows_reported_elsewhere: false,
         }
     }
 
-    /// The codes of the rules that are milder than they would be without `lsp.toml`.
+    /// The codes of the rules that `lsp.toml` lowers or turns off.
     pub fn lowered(&self) -> impl Iterator<Item = &'static str> {
-        let usual = |class: Class| {
-            if self.gate && class.blocks() {
-                Severity::Error
-            } else {
-                class.severity()
-            }
-        };
         self.levels
             .iter()
-            .filter(move |(rule, level)| *level < Some(usual(rule.class)))
-            .map(|(rule, _)| rule.code)
+            .filter(|level| self.is_below_default(level))
+            .map(|level| level.rule.code)
     }
 
-    /// `finding` at the severity that the settings give it; none if its rule is off.
-    pub(super) fn tune(&self, finding: Finding) -> Option<Finding> {
-        let severity = match self.levels.iter().find(|(rule, _)| *rule == finding.rule) {
-            // What a rule itself rates below its class, such as an advisory question, is never raised.
-            Some(&(rule, level)) if finding.severity < rule.class.severity() => {
-                level?.min(finding.severity)
+    fn is_below_default(&self, level: &RuleLevel) -> bool {
+        match level.severity {
+            Some(severity) => severity < self.default_severity(level.rule),
+            None => true,
+        }
+    }
+
+    fn default_severity(&self, rule: &Rule) -> Severity {
+        if self.gate && rule.class.blocks() {
+            Severity::Error
+        } else {
+            rule.class.severity()
+        }
+    }
+
+    /// Gives `finding` the severity that the settings ask for. None if its rule is off.
+    pub(super) fn apply(&self, mut finding: Finding) -> Option<Finding> {
+        let Some(level) = self.levels.iter().find(|level| level.rule == finding.rule) else {
+            if self.gate && finding.blocks {
+                finding.severity = Severity::Error;
             }
-            Some(&(_, level)) => level?,
-            None if self.gate && finding.blocks => Severity::Error,
-            None => finding.severity,
+            return Some(finding);
         };
-        Some(Finding {
-            severity,
-            ..finding
-        })
+        let configured = level.severity?;
+        if finding.severity < finding.rule.class.severity() {
+            // The check itself lowered this one, as it does an advisory question. Setting
+            // `open-question = "error"` must not make an error of that.
+            finding.severity = finding.severity.min(configured);
+        } else {
+            finding.severity = configured;
+        }
+        Some(finding)
     }
 
-    pub(super) fn grade(
+    pub(super) fn report(
         &self,
         mut findings: Vec<Finding>,
         is_released_bullet_form: bool,
     ) -> Report {
-        findings.sort_by(|a, b| a.order().cmp(&b.order()));
-        let blocking = || findings.iter().filter(|finding| finding.blocks);
-        let (blockers, blocker_count) = (
-            blocking().take(MAX_BLOCKERS).cloned().collect(),
-            blocking().count(),
-        );
-        let is_silent = |finding: &Finding| {
-            (finding.reported_elsewhere && !self.shows_reported_elsewhere)
-                || (!self.gate
-                    && is_released_bullet_form
-                    && finding.rule.class == Class::Prediction)
-        };
-        let shown = findings
-            .into_iter()
-            .filter(|finding| !is_silent(finding))
-            .filter_map(|finding| self.tune(finding));
-        Report {
-            findings: self.capped(shown.collect()),
-            blockers,
-            blocker_count,
+        sort(&mut findings);
+        let mut report = Report::default();
+        for finding in findings {
+            if finding.blocks {
+                report.blocker_count += 1;
+                if report.blockers.len() < MAX_BLOCKERS {
+                    report.blockers.push(finding.clone());
+                }
+            }
+            if !self.hides(&finding, is_released_bullet_form)
+                && let Some(finding) = self.apply(finding)
+            {
+                report.findings.push(finding);
+            }
         }
+        report.findings = self.limit_per_file(report.findings);
+        report
     }
 
-    /// Keeps the most severe findings of each file, so that the cap never changes an exit status.
-    fn capped(&self, mut findings: Vec<Finding>) -> Vec<Finding> {
+    fn hides(&self, finding: &Finding, is_released_bullet_form: bool) -> bool {
+        if finding.reported_elsewhere && !self.shows_reported_elsewhere {
+            return true;
+        }
+        is_released_bullet_form && finding.rule.class == Class::Prediction && !self.gate
+    }
+
+    /// Keeps the most severe findings of each file, so that the limit never changes an exit status.
+    fn limit_per_file(&self, mut findings: Vec<Finding>) -> Vec<Finding> {
         if findings.len() <= MAX_FINDINGS {
             return findings;
         }
         let mut kept = Vec::new();
-        for of_file in findings.chunk_by_mut(|a, b| a.at.path() == b.at.path()) {
-            of_file.sort_by_key(|finding| Reverse(finding.severity));
-            let (shown, left_out) = of_file.split_at(of_file.len().min(MAX_FINDINGS));
+        for in_file in findings.chunk_by_mut(|a, b| a.at.path() == b.at.path()) {
+            in_file.sort_by_key(|finding| Reverse(finding.severity));
+            let (shown, left_out) = in_file.split_at(in_file.len().min(MAX_FINDINGS));
             kept.extend_from_slice(shown);
-            if let Some(next) = left_out.first() {
-                let problem = format!(
-                    "{} in this file left out",
-                    counted(left_out.len(), "more finding")
-                );
-                let help = format!("mend the {MAX_FINDINGS} that are shown to see the rest");
-                kept.extend(self.tune(Finding::new(
-                    &TOO_MANY_FINDINGS,
-                    next.at.document.first_line(),
-                    problem,
-                    help,
-                )));
+            if let Some(notice) = self.too_many_findings(left_out) {
+                kept.push(notice);
             }
         }
-        kept.sort_by(|a, b| a.order().cmp(&b.order()));
+        sort(&mut kept);
         kept
     }
+
+    fn too_many_findings(&self, left_out: &[Finding]) -> Option<Finding> {
+        let at = left_out.first()?.at.document.first_line();
+        let count = counted(left_out.len(), "more finding");
+        let problem = format!("{count} in this file left out");
+        let help = format!("mend the {MAX_FINDINGS} that are shown to see the rest");
+        self.apply(Finding::new(&TOO_MANY_FINDINGS, at, problem, help))
+    }
+}
+
+fn sort(findings: &mut [Finding]) {
+    findings.sort_by(|a, b| a.order().cmp(&b.order()));
 }

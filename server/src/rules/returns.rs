@@ -1,57 +1,56 @@
-//! The fields that say where to go back to after a detour.
+//! The fields that say where to go back to after a detour, such as one through `clarify`.
 
 use super::catalog::INVALID_RETURN;
+use super::context::RuleContext;
 use super::cursor::unknown_phase;
-use super::{Finding, Subject};
-use crate::model::{CursorField, Key, Phase};
+use super::finding::Finding;
+use crate::model::{Key, Phase, State};
+use crate::workspace::Parsed;
 
-pub(super) fn check(subject: &Subject, findings: &mut Vec<Finding>) {
-    let state = subject.state;
-    let invalid = |field: &CursorField, problem: String, help: &str| {
-        Finding::new(
-            &INVALID_RETURN,
-            state.at(field.value_or_line()),
-            problem,
-            help,
-        )
-    };
-    for (key, partner) in [
-        (Key::ReturnPhase, Key::ReturnNextAction),
-        (Key::ReturnNextAction, Key::ReturnPhase),
-    ] {
-        let Some(field) = state.get(key) else {
-            continue;
-        };
-        if field.value.is_empty() {
-            findings.push(invalid(
-                field,
-                format!("`{}` is empty", key.name()),
-                "fill it in, or remove both return fields",
-            ));
-        } else if state.get(partner).is_none() {
-            let problem = format!("`{}` stands without `{}`", key.name(), partner.name());
-            findings.push(invalid(field, problem, "add the other, or remove this one"));
-        }
-    }
-    let Some(field) = state
-        .get(Key::ReturnPhase)
-        .filter(|field| !field.value.is_empty())
-    else {
+pub(super) fn check(context: &RuleContext, findings: &mut Vec<Finding>) {
+    let Some(state) = context.state else {
         return;
     };
-    match Phase::parse(field.value) {
-        None => findings.push(unknown_phase(&INVALID_RETURN, state, field)),
-        Some(phase) if phase <= Phase::Clarify && state.engine_phase() == Some(Phase::Clarify) => {
-            let problem = format!(
-                "`clarify` cannot return to `{}`, which is not a later phase",
-                phase.name()
-            );
-            findings.push(invalid(
-                field,
-                problem,
-                "name the phase that was left for `clarify`",
-            ));
-        }
-        Some(_) => {}
+    let phase = Key::ReturnPhase;
+    let action = Key::ReturnNextAction;
+    findings.extend(incomplete_pair(state, phase, action));
+    findings.extend(incomplete_pair(state, action, phase));
+    findings.extend(invalid_return_phase(state));
+}
+
+/// The field for `key` is empty, or stands without the one for `partner`.
+fn incomplete_pair(state: Parsed<State>, key: Key, partner: Key) -> Option<Finding> {
+    let field = state.get(key)?;
+    let at = state.at(field.value_or_line());
+    if field.value.is_empty() {
+        let problem = format!("`{}` is empty", key.name());
+        let help = "fill it in, or remove both return fields";
+        return Some(Finding::new(&INVALID_RETURN, at, problem, help));
     }
+    if state.get(partner).is_none() {
+        let problem = format!("`{}` stands without `{}`", key.name(), partner.name());
+        let help = "add the other, or remove this one";
+        return Some(Finding::new(&INVALID_RETURN, at, problem, help));
+    }
+    None
+}
+
+fn invalid_return_phase(state: Parsed<State>) -> Option<Finding> {
+    let field = state.get(Key::ReturnPhase)?;
+    if field.value.is_empty() {
+        return None;
+    }
+    let Some(phase) = Phase::parse(field.value) else {
+        return Some(unknown_phase(&INVALID_RETURN, state, field));
+    };
+    if state.engine_phase() != Some(Phase::Clarify) || phase > Phase::Clarify {
+        return None;
+    }
+    let at = state.at(field.value_or_line());
+    let problem = format!(
+        "`clarify` cannot return to `{}`, which is not a later phase",
+        phase.name()
+    );
+    let help = "name the phase that was left for `clarify`";
+    Some(Finding::new(&INVALID_RETURN, at, problem, help))
 }

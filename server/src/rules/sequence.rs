@@ -1,205 +1,183 @@
 //! The fields that chain workspaces into a sequence.
 
 use super::catalog::INVALID_SEQUENCE;
-use super::finding::did_you_mean;
-use super::{Finding, Subject};
+use super::context::RuleContext;
+use super::finding::Finding;
+use super::suggestions::did_you_mean;
 use crate::model::{CursorField, Key, State};
 use crate::text::{excerpt, listed, nearest};
-use crate::workspace::{ChainEnd, MAX_CHAIN_LENGTH, Parsed};
+use crate::workspace::{ChainEnd, Lineage, Location, MAX_CHAIN_LENGTH, Parsed};
 
-pub(super) fn check(subject: &Subject, findings: &mut Vec<Finding>) {
-    let state = subject.state;
-    findings.extend(
-        [Key::SequencePosition, Key::SequenceRemaining]
-            .into_iter()
-            .filter_map(|key| malformed(state, key)),
-    );
-    if let Some(role) = state
-        .get_set(Key::SequenceRole)
-        .filter(|role| !role.is_release())
-    {
-        let problem = format!("`{}` is not a sequence role", excerpt(role.value));
-        findings.push(invalid(
-            state,
-            role,
-            problem,
-            "write `release`, or remove the field",
-        ));
-    }
-    let Some(parent) = state.get_set(Key::SequenceParent) else {
-        if let Some(position) = state
-            .get(Key::SequencePosition)
-            .filter(|_| state.sequence_number(Key::SequencePosition) > Some(1))
-        {
-            let problem = format!("position {} has no `sequence_parent`", position.value);
-            findings.push(invalid(
-                state,
-                position,
-                problem,
-                "name the workspace before it, or make this position 1",
-            ));
-        }
+pub(super) fn check(context: &RuleContext, findings: &mut Vec<Finding>) {
+    let Some(state) = context.state else {
+        return;
+    };
+    findings.extend(malformed_number(state, Key::SequencePosition));
+    findings.extend(malformed_number(state, Key::SequenceRemaining));
+    findings.extend(unknown_role(state));
+
+    let Some(parent_field) = state.get_set(Key::SequenceParent) else {
+        findings.extend(position_without_parent(state));
         return;
     };
     if state.get(Key::SequencePosition).is_none() {
+        let at = state.at(parent_field.value_or_line());
         let problem = "the workspace has a parent, but no `sequence_position`";
-        findings.push(invalid(
-            state,
-            parent,
-            problem,
-            "add it: the parent's position plus 1",
-        ));
+        findings.push(invalid(at, problem, "add it: the parent's position plus 1"));
     }
-    match broken_chain(subject, parent) {
-        Some(finding) => findings.push(finding),
-        None => check_against_parent(subject, findings),
+    if let Some(finding) = broken_chain(context, state, parent_field) {
+        findings.push(finding);
+    } else if let Some(parent) = parent_state(&context.external.lineage) {
+        findings.extend(position_does_not_follow(state, parent));
+        findings.extend(remaining_does_not_fall(state, parent));
     }
 }
 
-fn invalid(
-    state: Parsed<State>,
-    field: &CursorField,
-    problem: impl Into<String>,
-    help: impl Into<String>,
-) -> Finding {
-    Finding::new(
-        &INVALID_SEQUENCE,
-        state.at(field.value_or_line()),
-        problem,
-        help,
-    )
+fn invalid(at: Location, problem: &str, help: &str) -> Finding {
+    Finding::new(&INVALID_SEQUENCE, at, problem, help)
 }
 
-fn malformed(state: Parsed<State>, key: Key) -> Option<Finding> {
+fn malformed_number(state: Parsed<State>, key: Key) -> Option<Finding> {
     let field = state.get(key)?;
+    let at = state.at(field.value_or_line());
     match state.sequence_number(key) {
-        Some(0) if key == Key::SequencePosition => Some(invalid(
-            state,
-            field,
-            "there is no position 0",
-            "count from 1",
-        )),
+        Some(0) if key == Key::SequencePosition => {
+            Some(invalid(at, "there is no position 0", "count from 1"))
+        }
         Some(_) => None,
         None => {
-            let problem = format!(
-                "`{}` is no number for `{}`",
-                excerpt(field.value),
-                key.name()
-            );
-            Some(invalid(
-                state,
-                field,
-                problem,
-                "write digits only, with no sign and no leading zero",
-            ))
+            let value = excerpt(field.value);
+            let problem = format!("`{value}` is no number for `{}`", key.name());
+            let help = "write digits only, with no sign and no leading zero";
+            Some(invalid(at, &problem, help))
         }
     }
 }
 
-/// Trouble further up the chain is left to the workspace that has it.
-fn broken_chain(subject: &Subject, parent: &CursorField) -> Option<Finding> {
-    let (lineage, own, name) = (
-        &subject.external.lineage,
-        &subject.workspace.slug,
-        excerpt(parent.value),
-    );
-    let finding =
-        |problem: String, help: String| Some(invalid(subject.state, parent, problem, help));
-    match (&lineage.end, lineage.ancestors.first()) {
-        (ChainEnd::Missing(slug), None) if subject.shared.slugs.contains(slug) => finding(
-            format!("the parent `{name}` has no state.md"),
-            "restore that file".into(),
-        ),
-        (ChainEnd::Missing(_), None) => {
-            let guess = nearest(
-                parent.value,
-                subject
-                    .shared
-                    .slugs
-                    .iter()
-                    .map(String::as_str)
-                    .filter(|slug| slug != own),
-            );
-            let help = did_you_mean(guess, "name the workspace that this one continues");
-            finding(
-                format!("the parent `{name}` is in neither work/ nor archive/"),
-                help,
-            )
+fn unknown_role(state: Parsed<State>) -> Option<Finding> {
+    let role = state.get_set(Key::SequenceRole)?;
+    if role.is_release() {
+        return None;
+    }
+    let problem = format!("`{}` is not a sequence role", excerpt(role.value));
+    let help = "write `release`, or remove the field";
+    Some(invalid(state.at(role.value_or_line()), &problem, help))
+}
+
+fn position_without_parent(state: Parsed<State>) -> Option<Finding> {
+    if state.sequence_number(Key::SequencePosition)? <= 1 {
+        return None;
+    }
+    let position = state.get(Key::SequencePosition)?;
+    let problem = format!("position {} has no `sequence_parent`", position.value);
+    let help = "name the workspace before it, or make this position 1";
+    Some(invalid(state.at(position.value_or_line()), &problem, help))
+}
+
+/// A problem further up the chain, such as a missing grandparent, is left to the workspace that
+/// has it. Otherwise every later workspace would repeat it.
+fn broken_chain(
+    context: &RuleContext,
+    state: Parsed<State>,
+    parent_field: &CursorField,
+) -> Option<Finding> {
+    let lineage = &context.external.lineage;
+    let own_slug = &context.workspace.slug;
+    let at = state.at(parent_field.value_or_line());
+    let name = excerpt(parent_field.value);
+    match lineage.end() {
+        ChainEnd::Missing(slug) if lineage.parent().is_none() => {
+            return Some(missing_parent(context, at, slug));
         }
-        (ChainEnd::Cycle(repeated), _)
-            if repeated == own || !subject.shared.slugs.contains(repeated) =>
+        // A cycle that starts at another workspace in work/ is reported there.
+        ChainEnd::Cycle(repeated)
+            if repeated == own_slug || !context.shared.slugs.contains(repeated) =>
         {
-            let chain = [own]
-                .into_iter()
-                .chain(lineage.ancestors.iter().map(|ancestor| &ancestor.slug));
-            let members = listed(chain.chain([repeated]));
-            finding(
-                format!("the parents run in a circle: {members}"),
-                "remove the first workspace's parent".into(),
-            )
+            let mut members = vec![own_slug];
+            members.extend(lineage.ancestors().map(|ancestor| &ancestor.slug));
+            members.push(repeated);
+            let problem = format!("the parents run in a circle: {}", listed(members));
+            return Some(invalid(at, &problem, "remove the first workspace's parent"));
         }
-        (ChainEnd::TooLong, _) => finding(
-            format!("the sequence is longer than {MAX_CHAIN_LENGTH} workspaces"),
-            "start a new one".into(),
-        ),
-        (_, Some(first)) if first.is_in_work_and_archive => finding(
-            format!("the parent `{name}` is in both work/ and archive/"),
-            "remove or rename one".into(),
-        ),
-        (_, Some(first)) if first.state.is_none() => finding(
-            format!("the state.md of the parent `{name}` cannot be read"),
-            "mend that file".into(),
-        ),
-        _ => None,
+        ChainEnd::TooLong => {
+            let problem = format!("the sequence is longer than {MAX_CHAIN_LENGTH} workspaces");
+            return Some(invalid(at, &problem, "start a new one"));
+        }
+        _ => {}
     }
+
+    let parent = lineage.parent()?;
+    if parent.is_in_work_and_archive {
+        let problem = format!("the parent `{name}` is in both work/ and archive/");
+        return Some(invalid(at, &problem, "remove or rename one"));
+    }
+    if parent.state.is_none() {
+        let problem = format!("the state.md of the parent `{name}` cannot be read");
+        return Some(invalid(at, &problem, "mend that file"));
+    }
+    None
 }
 
-fn check_against_parent(subject: &Subject, findings: &mut Vec<Finding>) {
-    let state = subject.state;
-    let parent = subject
-        .external
-        .lineage
-        .ancestors
-        .first()
-        .and_then(|parent| parent.state.as_ref());
-    let Some(parent) = parent.and_then(Parsed::<State>::new) else {
-        return;
-    };
-    let mut report = |key: Key, problem: String, help: String| {
-        let theirs = parent.value(key).map(|value| parent.at(value));
-        findings.extend(
-            state
-                .get(key)
-                .map(|field| invalid(state, field, problem, help).related(theirs, "the parent's")),
-        );
-    };
-    let numbers = |key| state.sequence_number(key).zip(parent.sequence_number(key));
-    let is_unnumbered_first =
-        parent.get(Key::SequencePosition).is_none() && parent.sequence_parent().is_none();
-    let after_first = || {
-        state
-            .sequence_number(Key::SequencePosition)
-            .zip(is_unnumbered_first.then_some(1))
-    };
-    let positions = numbers(Key::SequencePosition).or_else(after_first);
-    if let Some((ours, theirs)) = positions.filter(|&(ours, theirs)| ours > 0 && ours - 1 != theirs)
-    {
-        let problem = format!("position {ours} does not follow the parent's position {theirs}");
-        report(
-            Key::SequencePosition,
-            problem,
-            "make it the parent's plus 1".into(),
-        );
+fn missing_parent(context: &RuleContext, at: Location, slug: &str) -> Finding {
+    let slugs = &context.shared.slugs;
+    let name = excerpt(at.text()).into_owned();
+    if slugs.contains(slug) {
+        let problem = format!("the parent `{name}` has no state.md");
+        return invalid(at, &problem, "restore that file");
     }
-    if let Some((ours, theirs)) =
-        numbers(Key::SequenceRemaining).filter(|(ours, theirs)| ours >= theirs)
-    {
-        let problem =
-            format!("{ours} workspaces remain here, which is not below the parent's {theirs}");
-        report(
-            Key::SequenceRemaining,
-            problem,
-            "each workspace of a sequence uses up one".into(),
-        );
+    let others = slugs
+        .iter()
+        .map(String::as_str)
+        .filter(|other| *other != context.workspace.slug);
+    let suggestion = nearest(at.text(), others);
+    let problem = format!("the parent `{name}` is in neither work/ nor archive/");
+    let help = did_you_mean(suggestion, "name the workspace that this one continues");
+    invalid(at, &problem, &help)
+}
+
+fn parent_state(lineage: &Lineage) -> Option<Parsed<'_, State<'_>>> {
+    Parsed::new(lineage.parent()?.state.as_ref()?)
+}
+
+fn position_does_not_follow(state: Parsed<State>, parent: Parsed<State>) -> Option<Finding> {
+    let key = Key::SequencePosition;
+    let ours = state.sequence_number(key)?;
+    // The first workspace may have been written before anyone knew that a sequence would follow.
+    let is_unnumbered_first = parent.get(key).is_none() && parent.sequence_parent().is_none();
+    let theirs = if is_unnumbered_first {
+        1
+    } else {
+        parent.sequence_number(key)?
+    };
+    // Position 0 has a finding of its own.
+    if ours == 0 || ours - 1 == theirs {
+        return None;
     }
+    let problem = format!("position {ours} does not follow the parent's position {theirs}");
+    mismatch_with_parent(state, parent, key, &problem, "make it the parent's plus 1")
+}
+
+fn remaining_does_not_fall(state: Parsed<State>, parent: Parsed<State>) -> Option<Finding> {
+    let key = Key::SequenceRemaining;
+    let ours = state.sequence_number(key)?;
+    let theirs = parent.sequence_number(key)?;
+    if ours < theirs {
+        return None;
+    }
+    let problem =
+        format!("{ours} workspaces remain here, which is not below the parent's {theirs}");
+    let help = "each workspace of a sequence uses up one";
+    mismatch_with_parent(state, parent, key, &problem, help)
+}
+
+fn mismatch_with_parent(
+    state: Parsed<State>,
+    parent: Parsed<State>,
+    key: Key,
+    problem: &str,
+    help: &str,
+) -> Option<Finding> {
+    let at = state.at(state.get(key)?.value_or_line());
+    let in_parent = parent.value(key).map(|value| parent.at(value));
+    Some(invalid(at, problem, help).with_related(in_parent, "the parent's"))
 }

@@ -1,48 +1,50 @@
-//! Slices, criteria and gates that the engine passes over, so that nothing blocks and nothing checks them.
+//! Slices, criteria and gates that the engine skips because of their spelling.
+//!
+//! Where such a line blocks the workspace, a gate rule has reported it already. This check reports
+//! the rest, which would otherwise go unnoticed.
 
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::Finding;
 use super::catalog::UNREAD_FIELD;
+use super::context::RuleContext;
+use super::finding::Finding;
 use crate::model::ParseProblem;
 use crate::model::artifact::{GATES, SPEC, TASKS};
 use crate::model::gates::Ledger;
 use crate::model::spec::Spec;
 use crate::model::tasks::Tasks;
 use crate::text::Span;
-use crate::workspace::{Document, Workspace};
+use crate::workspace::Document;
 
-/// Runs after the gate rules. Where a near miss blocks the workspace, they have named it already.
-pub(super) fn check(workspace: &Workspace, findings: &mut Vec<Finding>) {
+pub(super) fn check(context: &RuleContext, findings: &mut Vec<Finding>) {
     // The releases that wrote such a workspace read none of these files.
-    if workspace
-        .state()
-        .is_some_and(|state| state.is_released_bullet_form())
-    {
+    if context.is_released_bullet_form() {
         return;
     }
+    let workspace = context.workspace;
     if let Some(spec) = workspace.parsed::<Spec>(SPEC) {
-        report(spec.document, &spec.unread_criteria, findings);
+        report_once(spec.document, &spec.unread_criteria, findings);
     }
     if let Some(tasks) = workspace.parsed::<Tasks>(TASKS) {
-        report(tasks.document, &tasks.unread, findings);
+        report_once(tasks.document, &tasks.unread, findings);
     }
     if let Some(ledger) = workspace.parsed::<Ledger>(GATES) {
-        report(ledger.document, &ledger.unread, findings);
+        report_once(ledger.document, &ledger.unread, findings);
     }
 }
 
-fn report(document: &Arc<Document>, unread: &[ParseProblem], findings: &mut Vec<Finding>) {
+fn report_once(document: &Arc<Document>, unread: &[ParseProblem], findings: &mut Vec<Finding>) {
     if unread.is_empty() {
         return;
     }
-    let blocking = findings
+    let already_reported: HashSet<Span> = findings
         .iter()
-        .filter(|finding| finding.blocks && finding.at.path() == document.path());
-    let named: HashSet<Span> = blocking.map(|finding| finding.at.span).collect();
+        .filter(|finding| finding.blocks && finding.at.path() == document.path())
+        .map(|finding| finding.at.span)
+        .collect();
     for problem in unread {
-        if !named.contains(&document.span(problem.at)) {
+        if !already_reported.contains(&document.span(problem.at)) {
             findings.push(Finding::from_problem(&UNREAD_FIELD, document, problem));
         }
     }

@@ -4,26 +4,32 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::Document;
+use super::{Document, Parsed};
 use crate::model::IdSet;
+use crate::model::ids::Id;
+use crate::model::manifest::Manifest;
+use crate::text::Span;
 
-/// The most predecessors that are followed.
+/// The most ancestors that are followed.
 pub const MAX_CHAIN_LENGTH: usize = 1000;
 
-/// The answer to a workspace's [`RequiredInputs`](super::RequiredInputs). It is about saved files, so an edit may have overtaken it.
+/// The answer to a workspace's [`RequiredInputs`](super::RequiredInputs).
+///
+/// It describes saved files, so an unsaved edit may have made it out of date.
 #[derive(Clone, Debug, Default)]
 pub struct ExternalInputs {
     pub lineage: Lineage,
-    /// For a release, the manifest of each ancestor, where it can be read.
-    pub inherited: Vec<Option<Arc<Document>>>,
-    /// Whether a PATH is this very workspace.
+    /// For a release, what its ancestors touched, the parent first. Each path is listed only under
+    /// the nearest ancestor that has it, and a valid manifest with no path left is omitted.
+    pub inherited: Arc<[AncestorManifest]>,
+    /// Whether the user named this very workspace on the command line.
     pub is_named: bool,
     /// Whether another workspace names this one as its parent. None if that made no difference.
     pub is_continued: Option<bool>,
-    /// The recorded readiness digest, if it matches no recipe.
+    /// The recorded readiness digest, if it does not match the files.
     pub stale_readiness: Option<String>,
     pub candidate: Candidate,
-    /// What is wrong with the file of each note's subject and quote.
+    /// For each note whose quote cannot be found, by path and quote, the reason.
     pub lost_quotes: HashMap<(String, String), String>,
     /// The project files that were looked at.
     pub sources: BTreeSet<PathBuf>,
@@ -32,27 +38,86 @@ pub struct ExternalInputs {
 /// The project files that the manifest lists.
 #[derive(Clone, Debug, Default)]
 pub struct Candidate {
-    /// None unless the manifest is valid and true.
+    /// None unless the manifest is valid and agrees with the disk.
     pub digest: Option<String>,
     /// How the disk differs from the manifest, by path.
     pub problems: HashMap<String, String>,
 }
 
-/// The predecessors of a workspace, its parent first.
+/// The ancestors of a workspace: its parent, that one's parent, and so on.
+///
+/// This is a linked list, so that a workspace's lineage is its parent's plus one link. The
+/// workspaces of a sequence share their links, and only [`Self::ancestors`] walks them.
 #[derive(Clone, Debug, Default)]
 pub struct Lineage {
-    pub ancestors: Vec<Arc<Ancestor>>,
-    pub end: ChainEnd,
+    nearest: Option<Arc<Link>>,
+    oldest: Option<Arc<Ancestor>>,
+    depth: usize,
+    /// The ids that any of the ancestors defines.
+    ids: Arc<IdSet>,
+    end: ChainEnd,
+}
+
+#[derive(Debug)]
+struct Link {
+    ancestor: Arc<Ancestor>,
+    older: Option<Arc<Link>>,
 }
 
 impl Lineage {
-    /// The ids that any of the predecessors defines.
-    pub fn ids(&self) -> IdSet {
-        let mut ids = IdSet::default();
-        for ancestor in &self.ancestors {
-            ids.merge(&ancestor.ids);
+    /// A lineage with no ancestors yet.
+    pub fn ending_in(end: ChainEnd) -> Self {
+        Self {
+            end,
+            ..Self::default()
         }
-        ids
+    }
+
+    /// Puts `parent` in front of the other ancestors.
+    pub fn push_parent(&mut self, parent: Arc<Ancestor>) {
+        Arc::make_mut(&mut self.ids).merge(&parent.ids);
+        self.depth += 1;
+        if self.oldest.is_none() {
+            self.oldest = Some(parent.clone());
+        }
+        self.nearest = Some(Arc::new(Link {
+            ancestor: parent,
+            older: self.nearest.take(),
+        }));
+    }
+
+    /// The parent first.
+    pub fn ancestors(&self) -> impl Iterator<Item = &Arc<Ancestor>> {
+        std::iter::successors(self.nearest.as_deref(), |link| link.older.as_deref())
+            .map(|link| &link.ancestor)
+    }
+
+    pub fn parent(&self) -> Option<&Ancestor> {
+        Some(&self.nearest.as_ref()?.ancestor)
+    }
+
+    pub fn oldest(&self) -> Option<&Ancestor> {
+        self.oldest.as_deref()
+    }
+
+    /// The number of ancestors.
+    pub fn depth(&self) -> usize {
+        self.depth
+    }
+
+    pub fn end(&self) -> &ChainEnd {
+        &self.end
+    }
+
+    /// Whether any of the ancestors defines `id`.
+    pub fn defines(&self, id: Id) -> bool {
+        self.ids.contains(id)
+    }
+
+    /// Whether the chain was followed to its end. Where a cycle or an overlong chain is cut off
+    /// depends on the workspace that asks, so what is learnt from one holds for no other.
+    pub fn is_complete(&self) -> bool {
+        matches!(self.end, ChainEnd::First | ChainEnd::Missing(_))
     }
 }
 
@@ -61,7 +126,7 @@ impl Lineage {
 pub struct Ancestor {
     pub slug: String,
     pub folder: PathBuf,
-    /// None if it cannot be read.
+    /// None if it cannot be read. Its parent is then unknown, so it is the oldest ancestor.
     pub state: Option<Arc<Document>>,
     pub is_in_work_and_archive: bool,
     /// The ids that its files define. A file that cannot be read may define any id of its families.
@@ -71,7 +136,7 @@ pub struct Ancestor {
 /// Why a chain of parents goes no further.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub enum ChainEnd {
-    /// The last workspace has no parent.
+    /// The oldest workspace has no parent.
     #[default]
     First,
     /// No workspace has this slug.
@@ -79,4 +144,40 @@ pub enum ChainEnd {
     /// This slug has come up before.
     Cycle(String),
     TooLong,
+}
+
+/// An ancestor's `touched-files.md`.
+#[derive(Clone, Debug)]
+pub struct AncestorManifest {
+    pub ancestor: Arc<Ancestor>,
+    /// None if it is absent or cannot be read.
+    pub document: Option<Arc<Document>>,
+    /// Where its paths stand in `document`. None unless the manifest is valid.
+    pub path_spans: Option<Vec<Span>>,
+}
+
+impl AncestorManifest {
+    pub fn new(ancestor: Arc<Ancestor>, document: Option<Arc<Document>>) -> Self {
+        Self {
+            ancestor,
+            path_spans: document.as_ref().and_then(valid_path_spans),
+            document,
+        }
+    }
+
+    pub fn is_valid(&self) -> bool {
+        self.path_spans.is_some()
+    }
+
+    /// The paths, as slices of `document`.
+    pub fn paths(&self) -> impl Iterator<Item = &str> {
+        let text = self.document.as_deref().map_or("", Document::text);
+        let spans = self.path_spans.as_deref().unwrap_or_default();
+        spans.iter().map(|span| span.slice(text))
+    }
+}
+
+fn valid_path_spans(document: &Arc<Document>) -> Option<Vec<Span>> {
+    let rows = Parsed::<Manifest>::new(document)?.model.valid_rows()?;
+    Some(rows.iter().map(|row| document.span(row.path)).collect())
 }

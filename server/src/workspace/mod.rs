@@ -14,7 +14,7 @@ mod shared;
 pub use definitions::Defined;
 pub use document::{Document, Location};
 pub use external_inputs::{
-    Ancestor, Candidate, ChainEnd, ExternalInputs, Lineage, MAX_CHAIN_LENGTH,
+    Ancestor, AncestorManifest, Candidate, ChainEnd, ExternalInputs, Lineage, MAX_CHAIN_LENGTH,
 };
 pub use file::{File, ReadError};
 pub use folder::{Entry, Workspace};

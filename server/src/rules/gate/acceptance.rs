@@ -7,110 +7,112 @@ use crate::model::Phase;
 use crate::model::artifact::{SPEC, TASKS, TEST_PLAN};
 use crate::model::ids::{self, Family, Id, Mention};
 use crate::model::spec::{Spec, criterion_substrings};
+use crate::rules::Finding;
 use crate::rules::catalog::UNMAPPED_ACCEPTANCE;
-use crate::rules::{Finding, Subject};
+use crate::rules::context::RuleContext;
 use crate::text::{Edit, listed};
 use crate::workspace::{Document, Parsed};
 
-/// Each file that must name every criterion, from which phase, and what to do if it does not.
-const TARGETS: [(&str, Phase, &str); 2] = [
-    (
-        TASKS,
-        Phase::Define,
-        "add it to the `Satisfies:` line of the slice that delivers it",
-    ),
-    (TEST_PLAN, Phase::Vet, "say there which test shows it"),
-];
-
-/// Criteria, each as it is first written in the spec.
+/// Criteria by id, each with the slice of the spec where it is first written.
 type Criteria<'a> = BTreeMap<Id, &'a str>;
 
-pub(super) fn check(subject: &Subject, findings: &mut Vec<Finding>) {
-    let Some(spec) = subject.present_as::<Spec>(SPEC) else {
+pub(in crate::rules) fn check(context: &RuleContext, findings: &mut Vec<Finding>) {
+    if !context.has_reached(Phase::Define) {
+        return;
+    }
+    let Some(spec) = context.present_model::<Spec>(SPEC) else {
         return;
     };
-    for (name, _, help) in TARGETS
-        .into_iter()
-        .filter(|&(_, from, _)| subject.has_reached(from))
+    if let Some(tasks) = context.present_document(TASKS) {
+        let help = "add it to the `Satisfies:` line of the slice that delivers it";
+        check_coverage(spec, tasks, help, findings);
+    }
+    if context.has_reached(Phase::Vet)
+        && let Some(test_plan) = context.present_document(TEST_PLAN)
     {
-        let Some(target) = subject.present(name) else {
-            continue;
-        };
-        let named: HashSet<&str> = criterion_substrings(target.text())
-            .map(|(_, id)| id)
-            .collect();
-        let mut unmapped = by_id(spec.criteria.iter().filter(|id| !named.contains(*id)));
-        if !unmapped.is_empty() {
-            abbreviations(spec, target, &mut unmapped, findings);
-        }
-        findings.extend(unmapped.into_values().map(|id| {
-            Finding::new(
-                &UNMAPPED_ACCEPTANCE,
-                spec.at(id),
-                format!("{id} is not named in {name}"),
-                help,
-            )
-            .related(target.first_line(), "missing from this file")
-        }));
+        check_coverage(spec, test_plan, "say there which test shows it", findings);
     }
 }
 
-fn by_id<'a>(written: impl DoubleEndedIterator<Item = &'a &'a str>) -> Criteria<'a> {
-    written
-        .rev()
-        .filter_map(|&text| Some((Id::at_start(text)?.0, text)))
-        .collect()
+/// Reports each criterion of `spec` that `document` does not name.
+fn check_coverage(
+    spec: Parsed<Spec>,
+    document: &Arc<Document>,
+    help: &str,
+    findings: &mut Vec<Finding>,
+) {
+    let named: HashSet<&str> = criterion_substrings(document.text())
+        .map(|(_, id)| id)
+        .collect();
+    let criteria = spec.criteria.iter().copied();
+    let mut unmapped = index_by_id(criteria.filter(|id| !named.contains(id)));
+    if unmapped.is_empty() {
+        return;
+    }
+    report_abbreviations(spec, document, &mut unmapped, findings);
+    for id in unmapped.into_values() {
+        let problem = format!("{id} is not named in {}", document.name());
+        let finding = Finding::new(&UNMAPPED_ACCEPTANCE, spec.at(id), problem, help);
+        findings.push(finding.with_related(document.first_line(), "missing from this file"));
+    }
 }
 
-/// Reports each range or shorthand in `target` that was meant to cover some of the `unmapped`, and takes those out.
-fn abbreviations(
+fn index_by_id<'a>(written_ids: impl Iterator<Item = &'a str>) -> Criteria<'a> {
+    let mut criteria = Criteria::new();
+    for text in written_ids {
+        if let Some((id, _)) = Id::at_start(text) {
+            criteria.entry(id).or_insert(text);
+        }
+    }
+    criteria
+}
+
+/// Reports each range or shorthand, such as `AC-001..AC-004`, that was meant to cover some of the
+/// `unmapped` criteria. Those are removed from `unmapped`, so that one cause has one finding.
+fn report_abbreviations(
     spec: Parsed<Spec>,
-    target: &Arc<Document>,
+    document: &Arc<Document>,
     unmapped: &mut Criteria,
     findings: &mut Vec<Finding>,
 ) {
-    let all = by_id(spec.criteria.iter());
-    for mention in ids::scan(target.text()).filter(|mention| mention.id.family == Family::Criterion)
-    {
-        let Mention {
-            id: last,
-            range_from,
-            ..
-        } = mention;
-        let first = range_from.map_or(last, |(first, _)| first);
+    let all_criteria = index_by_id(spec.criteria.iter().copied());
+    for mention in ids::scan(document.text()) {
+        if mention.id.family != Family::Criterion {
+            continue;
+        }
+        let first = mention.range_from.map_or(mention.id, |(first, _)| first);
         let missed: Vec<&str> = unmapped
-            .extract_if(first..=last, |_, _| true)
-            .map(|(_, id)| id)
+            .extract_if(first..=mention.id, |_, _| true)
+            .map(|(_, text)| text)
             .collect();
-        let Some(&first_missed) = missed.first() else {
+        let Some(first_missed) = missed.first() else {
             continue;
         };
-        let inner = all
-            .range(first..=last)
-            .map(|(id, _)| *id)
-            .filter(|id| ![first, last].contains(id));
-        let spelt: Vec<String> = range_from
-            .map(|_| first)
-            .into_iter()
-            .chain(inner)
-            .chain([last])
-            .map(|id| id.to_string())
-            .collect();
+        let at = document.locate(mention.extent());
         let problem = format!(
             "the engine reads no ranges or shorthand, so this does not cover {}",
             listed(&missed)
         );
-        let finding = Finding::new(
-            &UNMAPPED_ACCEPTANCE,
-            target.locate(mention.extent()),
-            problem,
-            "write each id in full",
-        );
-        let edit = Edit::replace(mention.extent(), spelt.join(", "));
-        findings.push(
-            finding
-                .related(spec.at(first_missed), "not covered")
-                .fix("Write each id in full", vec![edit]),
-        );
+        let edit = Edit::replace(mention.extent(), spell_out(&mention, &all_criteria));
+        let finding = Finding::new(&UNMAPPED_ACCEPTANCE, at, problem, "write each id in full")
+            .with_related(spec.at(first_missed), "not covered")
+            .with_fix("Write each id in full", vec![edit]);
+        findings.push(finding);
     }
+}
+
+/// The ids of `mention` in full: for a range, its two ends and the criteria between them.
+fn spell_out(mention: &Mention, criteria: &Criteria) -> String {
+    let last = mention.id;
+    let Some((first, _)) = mention.range_from else {
+        return last.to_string();
+    };
+    let mut ids = vec![first.to_string()];
+    for (&id, _) in criteria.range(first..=last) {
+        if id != first && id != last {
+            ids.push(id.to_string());
+        }
+    }
+    ids.push(last.to_string());
+    ids.join(", ")
 }

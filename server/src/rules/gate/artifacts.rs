@@ -1,15 +1,17 @@
-//! Files that a phase requires, and large files that do not belong.
+//! Files that a phase requires, and large files that do not belong in a workspace.
 
 use crate::model::artifact::Artifact;
+use crate::rules::Finding;
 use crate::rules::catalog::{MISSING_ARTIFACT, STRAY_FILE};
+use crate::rules::context::{RuleContext, phase_location};
 use crate::rules::files::rename_advice;
-use crate::rules::{Finding, Subject};
 use crate::text::{excerpt, listed};
-use crate::workspace::{Document, Entry, File, layout};
+use crate::workspace::{Document, Entry, Workspace, layout};
 
-const MAX_STRAY_BYTES: u64 = 64 << 10;
-/// The files without a budget that may have any size.
-const WELCOME: [&str; 6] = [
+const MAX_STRAY_BYTES: u64 = 64 * 1024;
+
+/// The files that are not artifacts, but that the engine allows at any size.
+const UNLIMITED_FILES: [&str; 6] = [
     "references.md",
     "investigation-map.md",
     "dogfood.md",
@@ -18,81 +20,77 @@ const WELCOME: [&str; 6] = [
     "regression-baseline.json",
 ];
 
-pub(super) fn check_required(subject: &Subject, findings: &mut Vec<Finding>) {
-    let (workspace, Some(phase)) = (subject.workspace, subject.state.engine_phase()) else {
+/// Reports all missing artifacts in one finding, on the phase that requires them.
+pub(in crate::rules) fn check_required(context: &RuleContext, findings: &mut Vec<Finding>) {
+    let (Some(state), Some(phase)) = (context.state, context.engine_phase) else {
         return;
     };
-    let is_unreadable = |name| {
-        workspace
-            .files
-            .get(name)
-            .is_some_and(|file| file.read_error.is_some())
-    };
-    let required = Artifact::required_in(phase).map(|artifact| artifact.name);
-    let missing: Vec<&str> = required
-        .filter(|&name| {
-            subject.present(name).is_none()
-                && !subject.requires_section(name)
-                && !is_unreadable(name)
-        })
-        .collect();
-    if missing.is_empty() {
-        return;
-    }
-    let described = |name: &&str| {
-        format!(
-            "{name} ({})",
-            if workspace.files.contains_key(*name) {
-                "a stub"
-            } else {
-                "absent"
+    let mut descriptions = Vec::new();
+    let mut stubs = Vec::new();
+    let mut rename_help = None;
+    for artifact in Artifact::required_in(phase) {
+        let name = artifact.name;
+        let has_other_rule = context.requires_section(name) || context.is_unreadable(name);
+        if has_other_rule || context.present_document(name).is_some() {
+            continue;
+        }
+        if let Some(file) = context.workspace.files.get(name) {
+            descriptions.push(format!("{name} (a stub)"));
+            stubs.push(file.first_line());
+        } else {
+            descriptions.push(format!("{name} (absent)"));
+            if rename_help.is_none() {
+                rename_help = rename_advice(context.workspace, name);
             }
-        )
-    };
-    let problem = format!(
-        "phase `{}` also requires {}",
-        phase.name(),
-        listed(missing.iter().map(described))
-    );
-    let misnamed = missing
-        .iter()
-        .filter(|name| !workspace.files.contains_key(**name))
-        .find_map(|name| rename_advice(workspace, name));
-    let help = misnamed.unwrap_or_else(|| {
-        "write the content: frontmatter, headings and blank lines do not count".into()
-    });
-    let stubs = missing
-        .iter()
-        .filter_map(|name| workspace.files.get(*name))
-        .map(File::first_line);
-    let finding = Finding::new(&MISSING_ARTIFACT, subject.at_phase(), problem, help);
-    findings.push(stubs.fold(finding, |finding, stub| finding.related(stub, "a stub")));
-}
-
-pub(super) fn check_strays(subject: &Subject, findings: &mut Vec<Finding>) {
-    let workspace = subject.workspace;
-    for (name, entry) in workspace.entries.iter() {
-        let is_large = matches!(entry, Entry::File(size) if *size > MAX_STRAY_BYTES);
-        let is_unreadable_batch = layout::is_batch(name) && workspace.document(name).is_none();
-        // Whether the engine looks at dotfiles is not known, and editors keep their swap files there.
-        let is_welcome =
-            Artifact::named(name).is_some() || WELCOME.contains(&&**name) || name.starts_with('.');
-        if is_large && !is_welcome && !is_unreadable_batch {
-            let unread = || Document::new(workspace.folder.join(name), String::new()).first_line();
-            let at = workspace
-                .files
-                .get(name)
-                .map_or_else(unread, File::first_line);
-            let problem = format!(
-                "{} is over 64 KiB, and is none of the workspace's known files",
-                excerpt(name)
-            );
-            findings.push(Finding::new(
-                &STRAY_FILE,
-                at,
-                problem,
-                "move it into a subfolder",
-            ));
         }
     }
+    if descriptions.is_empty() {
+        return;
+    }
+    let phase = phase.name();
+    let problem = format!("phase `{phase}` also requires {}", listed(descriptions));
+    let help = rename_help
+        .as_deref()
+        .unwrap_or("write the content: frontmatter, headings and blank lines do not count");
+    let mut finding = Finding::new(&MISSING_ARTIFACT, phase_location(state), problem, help);
+    for stub in stubs {
+        finding = finding.with_related(stub, "a stub");
+    }
+    findings.push(finding);
+}
+
+pub(in crate::rules) fn check_strays(context: &RuleContext, findings: &mut Vec<Finding>) {
+    if context.engine_phase.is_none() {
+        return;
+    }
+    let workspace = context.workspace;
+    for (name, entry) in workspace.entries.iter() {
+        let is_large = matches!(entry, Entry::File(size) if *size > MAX_STRAY_BYTES);
+        if !is_large || may_be_large(name) {
+            continue;
+        }
+        // `unreadable-file` reports this one.
+        if layout::is_batch(name) && workspace.document(name).is_none() {
+            continue;
+        }
+        findings.push(stray_file(workspace, name));
+    }
+}
+
+fn may_be_large(name: &str) -> bool {
+    // Whether the engine looks at dotfiles is not known, and editors keep their swap files there.
+    Artifact::named(name).is_some() || UNLIMITED_FILES.contains(&name) || name.starts_with('.')
+}
+
+fn stray_file(workspace: &Workspace, name: &str) -> Finding {
+    let at = match workspace.files.get(name) {
+        Some(file) => file.first_line(),
+        // A file such as a screenshot is never read, so an empty document stands in for it.
+        None => Document::new(workspace.folder.join(name), String::new()).first_line(),
+    };
+    let problem = format!(
+        "{} is over 64 KiB, and is none of the workspace's known files",
+        excerpt(name)
+    );
+    Finding::new(&STRAY_FILE, at, problem, "move it into a subfolder")
 }

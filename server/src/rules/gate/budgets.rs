@@ -6,93 +6,92 @@ use crate::markdown::Field;
 use crate::model::ParseProblem;
 use crate::model::artifact::{ARTIFACTS, Artifact, EVIDENCE, MANIFEST};
 use crate::model::budget::{OVERRIDE, Overrun, override_lines};
+use crate::rules::Finding;
 use crate::rules::catalog::OVER_BUDGET;
-use crate::rules::{Finding, Subject};
+use crate::rules::context::{RuleContext, phase_location};
 use crate::text::strip_bom;
 use crate::workspace::layout::PRINCIPLES;
 use crate::workspace::{Document, readiness};
 
 /// The required files whose budget is only advice.
-const EXEMPT: [&str; 2] = [EVIDENCE, MANIFEST];
+const EXEMPT_FILES: [&str; 2] = [EVIDENCE, MANIFEST];
 /// The most bytes that the engine reads of one workspace.
-const MAX_TOTAL_BYTES: usize = 8 << 20;
+const MAX_TOTAL_BYTES: usize = 8 * 1024 * 1024;
 
-pub(super) fn check(subject: &Subject, findings: &mut Vec<Finding>) {
-    let required = subject
-        .state
-        .engine_phase()
-        .into_iter()
-        .flat_map(Artifact::required_in);
-    let binding = required.filter(|artifact| !EXEMPT.contains(&artifact.name));
-    findings.extend(
-        binding.filter_map(|artifact| {
-            over_budget(artifact, subject.workspace.document(artifact.name)?)
-        }),
-    );
+pub(in crate::rules) fn check(context: &RuleContext, findings: &mut Vec<Finding>) {
+    let (Some(state), Some(phase)) = (context.state, context.engine_phase) else {
+        return;
+    };
+    for artifact in Artifact::required_in(phase) {
+        if !EXEMPT_FILES.contains(&artifact.name)
+            && let Some(document) = context.workspace.document(artifact.name)
+        {
+            findings.extend(over_budget(artifact, document));
+        }
+    }
+    if bytes_read_by_engine(context) > MAX_TOTAL_BYTES {
+        let at = phase_location(state);
+        let problem =
+            "the workspace's files hold over 8 MiB together, which the engine refuses to read";
+        let help = "move the bulk into a subfolder";
+        findings.push(Finding::new(&OVER_BUDGET, at, problem, help));
+    }
+}
 
-    let phase_files = ARTIFACTS
+fn bytes_read_by_engine(context: &RuleContext) -> usize {
+    let required = ARTIFACTS
         .iter()
         .filter(|artifact| artifact.required_from.is_some())
         .map(|artifact| artifact.name);
-    let read = phase_files
-        .chain(readiness::OPTIONAL_INPUTS)
-        .filter_map(|name| subject.workspace.document(name));
-    if read
-        .chain(subject.shared.document(PRINCIPLES))
-        .map(|document| document.text().len())
-        .sum::<usize>()
-        > MAX_TOTAL_BYTES
-    {
-        let problem =
-            "the workspace's files hold over 8 MiB together, which the engine refuses to read";
-        findings.push(Finding::new(
-            &OVER_BUDGET,
-            subject.at_phase(),
-            problem,
-            "move the bulk into a subfolder",
-        ));
+    let mut total = 0;
+    for name in required.chain(readiness::OPTIONAL_INPUTS) {
+        if let Some(document) = context.workspace.document(name) {
+            total += document.text().len();
+        }
     }
+    if let Some(principles) = context.shared.document(PRINCIPLES) {
+        total += principles.text().len();
+    }
+    total
 }
 
 fn over_budget(artifact: &Artifact, document: &Arc<Document>) -> Option<Finding> {
     let Artifact { name, budget, .. } = artifact;
     let problem = match Overrun::find(artifact, document.text())? {
-        Overrun::Lines { count, limit } => {
-            format!(
-                "{name} has {count} lines; its budget is {budget}, and the gate blocks from {limit}"
-            )
-        }
+        Overrun::Lines { count, limit } => format!(
+            "{name} has {count} lines; its budget is {budget}, and the gate blocks from {limit}"
+        ),
         Overrun::Bytes { count, limit } => {
             format!("{name} has {count} bytes, and the gate blocks from {limit}")
         }
     };
-    let meant = override_lines(document.text());
-    Some(match meant.into_iter().find_map(misspelt_override) {
-        Some(flaw) => {
-            let finding = Finding::from_problem(&OVER_BUDGET, document, &flaw);
-            Finding {
-                problem: format!("{problem}; {}", finding.problem),
-                ..finding
-            }
+    // If the writer tried to raise the budget, the line that failed to do so is the cause.
+    for line in override_lines(document.text()) {
+        if let Some(misspelling) = misspelt_override(line) {
+            let mut finding = Finding::from_problem(&OVER_BUDGET, document, &misspelling);
+            finding.problem = format!("{problem}; {}", finding.problem);
+            return Some(finding);
         }
-        None => {
-            let help = format!(
-                "shorten it, or add a line such as `{OVERRIDE}: <={} lines; <why>`",
-                budget * 2
-            );
-            Finding::new(&OVER_BUDGET, document.first_line(), problem, help)
-        }
-    })
+    }
+    let at = document.first_line();
+    let help = format!(
+        "shorten it, or add a line such as `{OVERRIDE}: <={} lines; <why>`",
+        budget * 2
+    );
+    Some(Finding::new(&OVER_BUDGET, at, problem, help))
 }
 
 fn misspelt_override(line: &str) -> Option<ParseProblem<'_>> {
-    let field =
-        Field::parse(strip_bom(line)).filter(|field| field.key.eq_ignore_ascii_case(OVERRIDE))?;
+    let field = Field::parse(strip_bom(line))?;
+    if !field.key.eq_ignore_ascii_case(OVERRIDE) {
+        return None;
+    }
     let cause = "it must start the line, spelt exactly, with no bullet or emphasis";
+    let corrected = format!("{OVERRIDE}: {}", field.value);
     Some(ParseProblem::near_miss(
         line,
         "an override",
         cause,
-        format!("{OVERRIDE}: {}", field.value),
+        corrected,
     ))
 }

@@ -1,141 +1,177 @@
-//! The gates of `gates.md`: well formed, approved, and met.
+//! The gates of `gates.md`: whether they are well formed, approved and met.
 
 use std::collections::{HashMap, HashSet};
 
-use super::report;
 use crate::model::Phase;
 use crate::model::artifact::{GATES, TEST_PLAN};
 use crate::model::gates::{Approval, Gate, Ledger, Preflight, Standing, directory};
+use crate::rules::Severity;
 use crate::rules::catalog::{INVALID_GATE, UNMET_GATE};
-use crate::rules::{Finding, Severity, Subject};
+use crate::rules::context::RuleContext;
+use crate::rules::finding::{Finding, report_problems};
 use crate::text::excerpt;
-use crate::workspace::Parsed;
+use crate::workspace::{Location, Parsed};
 
-pub(super) fn check(subject: &Subject, findings: &mut Vec<Finding>) {
-    let preflight = subject.present_as::<Preflight>(TEST_PLAN);
-    preflight
-        .into_iter()
-        .for_each(|table| report(&INVALID_GATE, table.document, &table.problems, findings));
-    let Some(ledger) = subject.present_as::<Ledger>(GATES) else {
+const RUN_HELP: &str = "let the engine run the gate; it writes the tick and the evidence";
+
+pub(in crate::rules) fn check(context: &RuleContext, findings: &mut Vec<Finding>) {
+    if !context.has_reached(Phase::Vet) {
+        return;
+    }
+    let preflight = context.present_model::<Preflight>(TEST_PLAN);
+    if let Some(table) = preflight {
+        report_problems(&INVALID_GATE, table.document, &table.problems, findings);
+    }
+    let Some(ledger) = context.present_model::<Ledger>(GATES) else {
         return;
     };
-    report(&INVALID_GATE, ledger.document, &ledger.problems, findings);
+    report_problems(&INVALID_GATE, ledger.document, &ledger.problems, findings);
 
     let mut approvals = preflight.map(Approvals::new);
-    let must_be_met = subject.has_reached(Phase::Prove);
+    let must_be_met = context.has_reached(Phase::Prove);
     for gate in ledger.gates.iter().filter(|gate| gate.is_whole()) {
-        match (
-            gate.abandoned_at,
-            approvals
-                .as_mut()
-                .filter(|approvals| !approvals.cover(gate)),
-        ) {
-            (Some(line), _) => {
-                let problem = format!(
-                    "the gate {} is abandoned, which blocks the workspace",
-                    excerpt(gate.id)
-                );
-                let help = "meet it after all, or take it out of the plan with /rite-plan repair";
-                findings.push(
-                    Finding::new(&INVALID_GATE, ledger.at(line), problem, help)
-                        .related(ledger.at(gate.id), "the gate"),
-                );
-            }
-            (None, Some(approvals)) => findings.extend(approvals.explain(ledger, gate)),
-            (None, None) => findings.extend(unmet(ledger, gate, must_be_met)),
+        if let Some(line) = gate.abandoned_at {
+            findings.push(abandoned_gate(ledger, gate, line));
+        } else if let Some(approvals) = &mut approvals
+            && !approvals.allow(gate)
+        {
+            approvals.report_unapproved(ledger, gate, findings);
+        } else {
+            findings.extend(unmet_gate(ledger, gate, must_be_met));
         }
     }
 }
 
-fn unmet(ledger: Parsed<Ledger>, gate: &Gate, must_be_met: bool) -> Option<Finding> {
-    const RUN: &str = "let the engine run the gate; it writes the tick and the evidence";
+fn abandoned_gate(ledger: Parsed<Ledger>, gate: &Gate, line: &str) -> Finding {
     let id = excerpt(gate.id);
-    let at = ledger.at(if gate.is_ticked && !gate.evidence.is_empty() {
-        gate.evidence
-    } else {
-        gate.id
-    });
-    let (problem, help) = match (gate.standing(), ledger.later_mark) {
-        (Standing::Met, _) => return None,
-        (Standing::Unticked | Standing::WithoutEvidence, _) if !must_be_met => return None,
-        (Standing::Unticked, _) if gate.is_runnable() => (format!("the gate {id} is not met"), RUN),
-        (Standing::Unticked, _) => (
-            format!("the gate {id} is not met"),
-            "check it, then tick it and write its `EVIDENCE:`",
-        ),
-        (Standing::WithoutEvidence, _) => (
-            format!("the gate {id} is ticked without evidence"),
-            "say what was seen in `EVIDENCE:`",
-        ),
-        (Standing::NotRun, None) => (
-            format!("the gate {id} is ticked, but its evidence is not from a run"),
-            RUN,
-        ),
-        (Standing::Outdated, None) => (
-            format!("the evidence of {id} is not for its present CHECK, EXPECT and CWD"),
-            RUN,
-        ),
-        (Standing::NotRun | Standing::Outdated, Some(mark)) => {
-            let problem = format!(
-                "the evidence of {id} cannot be verified, since a later engine wrote this file"
-            );
-            let finding = Finding::new(&UNMET_GATE, at, problem, "ask that engine");
-            return Some(
-                finding
-                    .related(ledger.at(mark), "new to us")
-                    .lowered_to(Severity::Information),
-            );
-        }
-    };
-    Some(Finding::new(&UNMET_GATE, at, problem, help))
+    let problem = format!("the gate {id} is abandoned, which blocks the workspace");
+    let help = "meet it after all, or take it out of the plan with /rite-plan repair";
+    Finding::new(&INVALID_GATE, ledger.at(line), problem, help)
+        .with_related(ledger.at(gate.id), "the gate")
 }
 
-/// The preflight table, ready for looking up.
+/// Before `prove` a gate may be open, but evidence that is wrong already blocks.
+fn unmet_gate(ledger: Parsed<Ledger>, gate: &Gate, must_be_met: bool) -> Option<Finding> {
+    let id = excerpt(gate.id);
+    let at = if gate.is_ticked && !gate.evidence.is_empty() {
+        ledger.at(gate.evidence)
+    } else {
+        ledger.at(gate.id)
+    };
+    match gate.standing() {
+        Standing::Met => None,
+        Standing::Unticked | Standing::WithoutEvidence if !must_be_met => None,
+        Standing::Unticked => {
+            let problem = format!("the gate {id} is not met");
+            let help = if gate.is_runnable() {
+                RUN_HELP
+            } else {
+                "check it, then tick it and write its `EVIDENCE:`"
+            };
+            Some(Finding::new(&UNMET_GATE, at, problem, help))
+        }
+        Standing::WithoutEvidence => {
+            let problem = format!("the gate {id} is ticked without evidence");
+            let help = "say what was seen in `EVIDENCE:`";
+            Some(Finding::new(&UNMET_GATE, at, problem, help))
+        }
+        Standing::NotRun | Standing::Outdated if let Some(mark) = ledger.later_mark => {
+            Some(unverifiable_evidence(at, &id, ledger.at(mark)))
+        }
+        Standing::NotRun => {
+            let problem = format!("the gate {id} is ticked, but its evidence is not from a run");
+            Some(Finding::new(&UNMET_GATE, at, problem, RUN_HELP))
+        }
+        Standing::Outdated => {
+            let problem =
+                format!("the evidence of {id} is not for its present CHECK, EXPECT and CWD");
+            Some(Finding::new(&UNMET_GATE, at, problem, RUN_HELP))
+        }
+    }
+}
+
+/// A later engine may compute evidence in another way, so a mismatch proves nothing.
+fn unverifiable_evidence(at: Location, id: &str, later_mark: Location) -> Finding {
+    let problem =
+        format!("the evidence of {id} cannot be verified, since a later engine wrote this file");
+    Finding::new(&UNMET_GATE, at, problem, "ask that engine")
+        .with_related(later_mark, "new to us")
+        .lowered_to(Severity::Information)
+}
+
+/// The preflight table of `test-plan.md`, indexed by command.
 struct Approvals<'a> {
     table: Parsed<'a, Preflight<'a>>,
-    approved: HashSet<(&'a str, &'a str)>,
-    by_command: HashMap<&'a str, &'a Approval<'a>>,
-    is_explained: bool,
+    commands_and_directories: HashSet<(&'a str, &'a str)>,
+    rows_by_command: HashMap<&'a str, &'a Approval<'a>>,
+    has_reported_heading: bool,
 }
 
 impl<'a> Approvals<'a> {
     fn new(table: Parsed<'a, Preflight<'a>>) -> Self {
-        let rows = || table.model.approvals.iter();
+        let mut commands_and_directories = HashSet::new();
+        let mut rows_by_command = HashMap::new();
+        for row in &table.model.approvals {
+            commands_and_directories.insert((&*row.command, &*row.directory));
+            rows_by_command.insert(&*row.command, row);
+        }
         Self {
             table,
-            approved: rows().map(|row| (&*row.command, &*row.directory)).collect(),
-            by_command: rows().map(|row| (&*row.command, row)).collect(),
-            is_explained: false,
+            commands_and_directories,
+            rows_by_command,
+            has_reported_heading: false,
         }
     }
 
-    fn cover(&self, gate: &Gate) -> bool {
-        !gate.is_runnable() || self.approved.contains(&(gate.check, &*directory(gate.cwd)))
+    /// A gate with no command needs no approval.
+    fn allow(&self, gate: &Gate) -> bool {
+        if !gate.is_runnable() {
+            return true;
+        }
+        let directory = directory(gate.cwd);
+        self.commands_and_directories
+            .contains(&(gate.check, &*directory))
     }
 
-    /// Why `gate` is not approved. A heading that hides the whole table is reported once.
-    fn explain(&mut self, ledger: Parsed<Ledger>, gate: &Gate) -> Option<Finding> {
-        let (table, at) = (self.table, ledger.at(gate.check));
-        if let Some(flaw) = &table.misspelt_heading {
-            let finding = Finding::from_problem(&INVALID_GATE, table.document, flaw)
-                .related(at, "so this is not approved");
-            return (!std::mem::replace(&mut self.is_explained, true)).then_some(finding);
+    fn report_unapproved(
+        &mut self,
+        ledger: Parsed<Ledger>,
+        gate: &Gate,
+        findings: &mut Vec<Finding>,
+    ) {
+        let at = ledger.at(gate.check);
+        let Some(misspelling) = &self.table.misspelt_heading else {
+            findings.push(self.unapproved_command(at, gate.check));
+            return;
+        };
+        // A misspelt heading hides the whole table. That is one finding, not one for each gate.
+        if !self.has_reported_heading {
+            self.has_reported_heading = true;
+            let finding = Finding::from_problem(&INVALID_GATE, self.table.document, misspelling);
+            findings.push(finding.with_related(at, "so this is not approved"));
         }
-        let problem = format!("`{}` is not approved in {TEST_PLAN}", excerpt(gate.check));
-        let finding = |help: &str| Finding::new(&INVALID_GATE, at, problem, help);
-        Some(match (self.by_command.get(gate.check), table.heading) {
-            (Some(other), _) => finding("its preflight row has another directory; make `CWD:` and `Cwd` agree")
-                .related(table.at(other.row), "approved for another directory"),
-            (None, Some(heading)) if table.has_command_column => {
-                finding("add that very command to the preflight table, and run /rite-vet")
-                    .related(table.at(heading), "the table")
-            }
-            (None, Some(heading)) => {
-                finding("the preflight section needs a table with a `Command` column, before any `###` heading")
-                    .related(table.at(heading), "the section")
-            }
-            (None, None) => finding("list it in a `Command` column under `## Build-entry preflight`")
-                .related(table.document.first_line(), "no such section here"),
-        })
+    }
+
+    fn unapproved_command(&self, at: Location, command: &str) -> Finding {
+        let table = self.table;
+        let problem = format!("`{}` is not approved in {TEST_PLAN}", excerpt(command));
+        if let Some(approval) = self.rows_by_command.get(command) {
+            let help = "its preflight row has another directory; make `CWD:` and `Cwd` agree";
+            return Finding::new(&INVALID_GATE, at, problem, help)
+                .with_related(table.at(approval.row), "approved for another directory");
+        }
+        let Some(heading) = table.heading else {
+            let help = "list it in a `Command` column under `## Build-entry preflight`";
+            return Finding::new(&INVALID_GATE, at, problem, help)
+                .with_related(table.document.first_line(), "no such section here");
+        };
+        if !table.has_command_column {
+            let help = "the preflight section needs a table with a `Command` column, \
+                        before any `###` heading";
+            return Finding::new(&INVALID_GATE, at, problem, help)
+                .with_related(table.at(heading), "the section");
+        }
+        let help = "add that very command to the preflight table, and run /rite-vet";
+        Finding::new(&INVALID_GATE, at, problem, help).with_related(table.at(heading), "the table")
     }
 }

@@ -1,71 +1,74 @@
 //! Whether the engineering review is about the plan as it is now.
 
+use crate::model::Phase;
 use crate::model::artifact::{ENG_REVIEW, GATES};
 use crate::model::digest::READINESS;
 use crate::model::gates::Ledger;
 use crate::rules::catalog::STALE_READINESS;
-use crate::rules::{Finding, Severity, Subject};
+use crate::rules::context::RuleContext;
+use crate::rules::{Finding, Severity};
 use crate::workspace::layout::PRINCIPLES;
 use crate::workspace::readiness::{OPTIONAL_INPUTS, REQUIRED_INPUTS};
+use crate::workspace::{File, Location, Workspace};
 
-pub(super) fn check(subject: &Subject, findings: &mut Vec<Finding>) {
-    let Some(review) = subject
-        .present(ENG_REVIEW)
-        .filter(|_| !subject.is_history())
-    else {
+pub(in crate::rules) fn check(context: &RuleContext, findings: &mut Vec<Finding>) {
+    if !context.has_reached(Phase::Vet) || context.is_finished() {
+        return;
+    }
+    let Some(review) = context.present_document(ENG_REVIEW) else {
         return;
     };
     let recorded = match READINESS.find(review.text()) {
         Ok(recorded) => recorded,
-        Err(flaw) => return findings.push(Finding::from_problem(&STALE_READINESS, review, &flaw)),
+        Err(problem) => {
+            findings.push(Finding::from_problem(&STALE_READINESS, review, &problem));
+            return;
+        }
     };
-    let finding = |problem: &str, help: &str| {
-        Finding::new(&STALE_READINESS, review.at(recorded), problem, help)
-    };
-    if let Some(principles) = subject
-        .shared
-        .files
-        .get(PRINCIPLES)
-        .filter(|file| file.read_error.is_some())
+    if let Some(principles) = context.shared.files.get(PRINCIPLES)
+        && principles.read_error.is_some()
     {
-        let finding = finding(
-            "the digest cannot be made, since principles.md cannot be read",
-            "mend that file",
-        );
-        return findings.push(Finding {
-            reported_elsewhere: true,
-            ..finding.related(principles.first_line(), "unreadable")
-        });
-    }
-    let is_unreadable = |name: &&str| {
-        subject
-            .workspace
-            .files
-            .get(*name)
-            .is_some_and(|file| file.read_error.is_some())
-    };
-    let lacks_input = REQUIRED_INPUTS
-        .iter()
-        .any(|name| subject.present(name).is_none())
-        || OPTIONAL_INPUTS.iter().any(is_unreadable);
-    if lacks_input || subject.external.stale_readiness.as_deref() != Some(recorded) {
+        findings.push(unreadable_principles(review.at(recorded), principles));
         return;
     }
-    let ledger = subject.workspace.parsed::<Ledger>(GATES);
-    findings.push(
-        match ledger.and_then(|ledger| Some(ledger.at(ledger.later_mark?))) {
-            Some(mark) => finding(
-                "the digest cannot be verified, since a later engine wrote gates.md",
-                "ask that engine",
-            )
-            .related(mark, "new to us")
-            .lowered_to(Severity::Information),
-            // One digest covers them all, so it cannot tell which one changed.
-            None => finding(
-                "one of the reviewed files has changed since this review, if only by a line ending \
-             (the digest covers the spec, the planning files, the gates and principles.md)",
-                READINESS.remedy,
-            ),
-        },
-    );
+    // The saved digest was the one compared. If the user has typed another, nothing is known yet.
+    let is_stale = context.external.stale_readiness.as_deref() == Some(recorded);
+    if is_stale && has_all_inputs(context) {
+        findings.push(stale_digest(context.workspace, review.at(recorded)));
+    }
+}
+
+/// A missing or unreadable input changes the digest too, but has a finding of its own.
+fn has_all_inputs(context: &RuleContext) -> bool {
+    let has_required = REQUIRED_INPUTS
+        .iter()
+        .all(|name| context.present_document(name).is_some());
+    has_required
+        && !OPTIONAL_INPUTS
+            .iter()
+            .any(|name| context.is_unreadable(name))
+}
+
+fn unreadable_principles(at: Location, principles: &File) -> Finding {
+    let problem = "the digest cannot be made, since principles.md cannot be read";
+    let mut finding = Finding::new(&STALE_READINESS, at, problem, "mend that file")
+        .with_related(principles.first_line(), "unreadable");
+    finding.reported_elsewhere = true;
+    finding
+}
+
+fn stale_digest(workspace: &Workspace, at: Location) -> Finding {
+    if let Some(ledger) = workspace.parsed::<Ledger>(GATES)
+        && let Some(mark) = ledger.later_mark
+    {
+        let problem = "the digest cannot be verified, since a later engine wrote gates.md";
+        return Finding::new(&STALE_READINESS, at, problem, "ask that engine")
+            .with_related(ledger.at(mark), "new to us")
+            .lowered_to(Severity::Information);
+    }
+    // One digest covers all the files, so it cannot tell which one changed.
+    let problem = "one of the reviewed files has changed since this review, \
+                   if only by a line ending \
+                   (the digest covers the spec, the planning files, the gates and principles.md)";
+    Finding::new(&STALE_READINESS, at, problem, READINESS.remedy)
 }

@@ -2,95 +2,101 @@
 
 use std::collections::HashSet;
 
-use crate::model::Key;
 use crate::model::artifact::MANIFEST;
 use crate::model::manifest::Manifest;
+use crate::model::{Key, Phase};
+use crate::rules::Finding;
 use crate::rules::catalog::RELEASE_COVERAGE;
-use crate::rules::{Finding, Subject};
+use crate::rules::context::RuleContext;
 use crate::text::{excerpt, listed};
-use crate::workspace::{ChainEnd, Parsed};
+use crate::workspace::{AncestorManifest, ChainEnd, Lineage, Location, Parsed};
 
-pub(super) fn check(subject: &Subject, findings: &mut Vec<Finding>) {
-    let Some(role) = subject
-        .state
-        .get(Key::SequenceRole)
-        .filter(|role| role.is_release())
-    else {
+pub(in crate::rules) fn check(context: &RuleContext, findings: &mut Vec<Finding>) {
+    let Some(state) = context.state else {
         return;
     };
-    let at_role = |problem: String, help: &str| {
-        Finding::new(
-            &RELEASE_COVERAGE,
-            subject.state.at(role.value),
-            problem,
-            help,
-        )
+    let Some(role) = state.get(Key::SequenceRole) else {
+        return;
     };
-    let lineage = &subject.external.lineage;
-    let unreadable = lineage
-        .ancestors
-        .iter()
-        .find(|ancestor| ancestor.state.is_none());
-    let broken = match (&lineage.end, unreadable) {
-        (ChainEnd::First, _) if lineage.ancestors.is_empty() => {
-            Some("it has no `sequence_parent`".into())
-        }
-        (ChainEnd::First, ancestor) => {
-            ancestor.map(|last| format!("the state.md of `{}` cannot be read", excerpt(&last.slug)))
-        }
-        (ChainEnd::Missing(slug), _) => Some(format!(
-            "`{}` is in neither work/ nor archive/",
-            excerpt(slug)
-        )),
-        (ChainEnd::Cycle(slug), _) => Some(format!(
-            "its parents run in a circle at `{}`",
-            excerpt(slug)
-        )),
-        (ChainEnd::TooLong, _) => Some("its sequence is too long".into()),
-    };
-    findings.extend(broken.map(|cause| {
-        at_role(
-            format!("what this release covers cannot be told: {cause}"),
-            "mend the chain of parents",
-        )
-    }));
+    if !role.is_release() || !context.has_reached(Phase::Seal) {
+        return;
+    }
+    let role_at = state.at(role.value);
+    if let Some(reason) = why_chain_is_incomplete(&context.external.lineage) {
+        let at = role_at.clone();
+        let problem = format!("what this release covers cannot be told: {reason}");
+        let help = "mend the chain of parents";
+        findings.push(Finding::new(&RELEASE_COVERAGE, at, problem, help));
+    }
 
-    let own = subject.present_as::<Manifest>(MANIFEST);
-    let own_rows = own.and_then(|own| own.model.valid_rows());
-    let mut seen: HashSet<&str> = own_rows.into_iter().flatten().map(|row| row.path).collect();
-    for (ancestor, manifest) in lineage.ancestors.iter().zip(&subject.external.inherited) {
-        let (slug, theirs) = (
-            excerpt(&ancestor.slug),
-            manifest.as_ref().and_then(Parsed::<Manifest>::new),
-        );
-        let Some((theirs, rows)) =
-            theirs.and_then(|theirs| Some((theirs, theirs.model.valid_rows()?)))
-        else {
-            let flaw = theirs.and_then(|theirs| Some(theirs.at(theirs.problems.first()?.at)));
-            let finding = at_role(
-                format!("the manifest of `{slug}` is absent or not valid"),
-                "mend its touched-files.md",
-            );
-            findings.push(finding.related(flaw, "its first fault"));
-            continue;
-        };
-        let lacking: Vec<&str> = rows
-            .iter()
-            .map(|row| row.path)
-            .filter(|path| seen.insert(path))
-            .collect();
-        let heading = own
-            .filter(|_| own_rows.is_some())
-            .and_then(|own| Some(own.at(own.heading?)));
-        if let Some((at, first)) = heading.zip(lacking.first()) {
-            let problem = format!(
-                "the release leaves out what `{slug}` touched: {}",
-                listed(&lacking)
-            );
-            findings.push(
-                Finding::new(&RELEASE_COVERAGE, at, problem, "add a row for each")
-                    .related(theirs.at(first), "listed here"),
-            );
+    let release = ReleaseManifest::new(context);
+    for inherited in context.external.inherited.iter() {
+        if !inherited.is_valid() {
+            findings.push(invalid_manifest(role_at.clone(), inherited));
+        } else if let Some(release) = &release {
+            findings.extend(omitted_files(release, inherited));
         }
     }
+}
+
+fn why_chain_is_incomplete(lineage: &Lineage) -> Option<String> {
+    let reason = match lineage.end() {
+        ChainEnd::First => match lineage.oldest() {
+            None => "it has no `sequence_parent`".to_owned(),
+            Some(oldest) if oldest.state.is_none() => {
+                format!("the state.md of `{}` cannot be read", excerpt(&oldest.slug))
+            }
+            Some(_) => return None,
+        },
+        ChainEnd::Missing(slug) => format!("`{}` is in neither work/ nor archive/", excerpt(slug)),
+        ChainEnd::Cycle(slug) => format!("its parents run in a circle at `{}`", excerpt(slug)),
+        ChainEnd::TooLong => "its sequence is too long".to_owned(),
+    };
+    Some(reason)
+}
+
+/// The release's own manifest.
+struct ReleaseManifest<'a> {
+    heading: Location,
+    paths: HashSet<&'a str>,
+}
+
+impl<'a> ReleaseManifest<'a> {
+    /// None if it is absent or not valid, which other rules report.
+    fn new(context: &RuleContext<'a>) -> Option<Self> {
+        let manifest = context.present_model::<Manifest>(MANIFEST)?;
+        let rows = manifest.model.valid_rows()?;
+        Some(Self {
+            heading: manifest.at(manifest.heading?),
+            paths: rows.iter().map(|row| row.path).collect(),
+        })
+    }
+}
+
+fn invalid_manifest(at: Location, inherited: &AncestorManifest) -> Finding {
+    let slug = excerpt(&inherited.ancestor.slug);
+    let problem = format!("the manifest of `{slug}` is absent or not valid");
+    let finding = Finding::new(&RELEASE_COVERAGE, at, problem, "mend its touched-files.md");
+    finding.with_related(first_problem(inherited), "its first fault")
+}
+
+fn first_problem(inherited: &AncestorManifest) -> Option<Location> {
+    let manifest = Parsed::<Manifest>::new(inherited.document.as_ref()?)?;
+    Some(manifest.at(manifest.problems.first()?.at))
+}
+
+fn omitted_files(release: &ReleaseManifest, inherited: &AncestorManifest) -> Option<Finding> {
+    let omitted: Vec<&str> = inherited
+        .paths()
+        .filter(|path| !release.paths.contains(path))
+        .collect();
+    let first_at = inherited.document.as_ref()?.at(omitted.first()?);
+    let at = release.heading.clone();
+    let problem = format!(
+        "the release leaves out what `{}` touched: {}",
+        excerpt(&inherited.ancestor.slug),
+        listed(&omitted)
+    );
+    let finding = Finding::new(&RELEASE_COVERAGE, at, problem, "add a row for each");
+    Some(finding.with_related(first_at, "listed here"))
 }

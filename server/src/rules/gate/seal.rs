@@ -1,104 +1,89 @@
 //! Whether the manifest, the reviews and the notes are about the project as it is now.
 
-use super::report;
+use crate::model::Phase;
 use crate::model::artifact::{BROWSER_EVIDENCE, EVIDENCE, MANIFEST, NOTES, REVIEW, SEAL};
 use crate::model::digest::CANDIDATE;
 use crate::model::manifest::Manifest;
 use crate::model::notes::{Note, Notes};
 use crate::rules::catalog::{INVALID_MANIFEST, STALE_CANDIDATE, STALE_NOTE};
-use crate::rules::{Finding, Subject};
+use crate::rules::context::RuleContext;
+use crate::rules::finding::{Finding, report_problems};
 use crate::text::excerpt;
 use crate::workspace::Location;
 
-pub(super) fn check_candidate(subject: &Subject, findings: &mut Vec<Finding>) {
-    if subject.is_history() {
+pub(in crate::rules) fn check_candidate(context: &RuleContext, findings: &mut Vec<Finding>) {
+    if !context.has_reached(Phase::Seal) || context.is_finished() {
         return;
     }
-    let candidate = &subject.external.candidate;
-    if let Some(manifest) = subject.present_as::<Manifest>(MANIFEST) {
-        report(
-            &INVALID_MANIFEST,
-            manifest.document,
-            &manifest.problems,
-            findings,
-        );
-        findings.extend(manifest.rows.iter().filter_map(|row| {
-            let problem = format!(
-                "`{}` {}",
-                excerpt(row.path),
-                candidate.problems.get(row.path)?
-            );
-            Some(Finding::new(
-                &INVALID_MANIFEST,
-                manifest.at(row.path),
-                problem,
-                "make the manifest and the project agree",
-            ))
-        }));
-    }
-    let required = [EVIDENCE, REVIEW, SEAL]
-        .into_iter()
-        .filter_map(|name| subject.present(name));
-    let mut stale: Vec<Location> = Vec::new();
-    for document in required.chain(subject.workspace.document(BROWSER_EVIDENCE)) {
-        match CANDIDATE.find(document.text()) {
-            Ok(recorded)
-                if candidate
-                    .digest
-                    .as_ref()
-                    .is_some_and(|digest| digest != recorded) =>
-            {
-                stale.push(document.at(recorded))
-            }
-            Ok(_) => {}
-            Err(flaw) => findings.push(Finding::from_problem(&STALE_CANDIDATE, document, &flaw)),
+    check_manifest(context, findings);
+    check_digests(context, findings);
+}
+
+fn check_manifest(context: &RuleContext, findings: &mut Vec<Finding>) {
+    let Some(manifest) = context.present_model::<Manifest>(MANIFEST) else {
+        return;
+    };
+    let document = manifest.document;
+    report_problems(&INVALID_MANIFEST, document, &manifest.problems, findings);
+    for row in &manifest.rows {
+        if let Some(reason) = context.external.candidate.problems.get(row.path) {
+            let at = document.at(row.path);
+            let problem = format!("`{}` {reason}", excerpt(row.path));
+            let help = "make the manifest and the project agree";
+            findings.push(Finding::new(&INVALID_MANIFEST, at, problem, help));
         }
-    }
-    // One change to the sources outdates every copy of a digest.
-    stale.sort_by(|a, b| a.text().cmp(b.text()));
-    for copies in stale.chunk_by(|a, b| a.text() == b.text()) {
-        let problem = "the manifest's files are no longer those that this digest records";
-        let finding = Finding::new(
-            &STALE_CANDIDATE,
-            copies[0].clone(),
-            problem,
-            CANDIDATE.remedy,
-        );
-        findings.push(copies[1..].iter().fold(finding, |finding, copy| {
-            finding.related(copy.clone(), "also recorded here")
-        }));
     }
 }
 
-pub(super) fn check_notes(subject: &Subject, findings: &mut Vec<Finding>) {
-    let Some(notes) = subject
-        .workspace
-        .parsed::<Notes>(NOTES)
-        .filter(|_| !subject.is_history())
-    else {
+fn check_digests(context: &RuleContext, findings: &mut Vec<Finding>) {
+    let documents = [
+        context.present_document(EVIDENCE),
+        context.present_document(REVIEW),
+        context.present_document(SEAL),
+        // This file is optional, but must have the digest if it exists, even as a stub.
+        context.workspace.document(BROWSER_EVIDENCE),
+    ];
+    let current = context.external.candidate.digest.as_deref();
+    let mut stale: Vec<Location> = Vec::new();
+    for document in documents.into_iter().flatten() {
+        match CANDIDATE.find(document.text()) {
+            Ok(recorded) => {
+                if current.is_some_and(|current| current != recorded) {
+                    stale.push(document.at(recorded));
+                }
+            }
+            Err(problem) => {
+                findings.push(Finding::from_problem(&STALE_CANDIDATE, document, &problem));
+            }
+        }
+    }
+    // One change to the sources outdates every copy of a digest, so the copies share a finding.
+    stale.sort_by(|a, b| a.text().cmp(b.text()));
+    for copies in stale.chunk_by(|a, b| a.text() == b.text()) {
+        let at = copies[0].clone();
+        let problem = "the manifest's files are no longer those that this digest records";
+        let mut finding = Finding::new(&STALE_CANDIDATE, at, problem, CANDIDATE.remedy);
+        for copy in &copies[1..] {
+            finding = finding.with_related(copy.clone(), "also recorded here");
+        }
+        findings.push(finding);
+    }
+}
+
+pub(in crate::rules) fn check_notes(context: &RuleContext, findings: &mut Vec<Finding>) {
+    if !context.has_reached(Phase::Seal) || context.is_finished() {
+        return;
+    }
+    let Some(notes) = context.workspace.parsed::<Notes>(NOTES) else {
         return;
     };
-    report(&STALE_NOTE, notes.document, &notes.problems, findings);
-    findings.extend(
-        notes
-            .notes
-            .iter()
-            .filter_map(Note::anchor)
-            .filter_map(|(path, quote)| {
-                let problem = format!(
-                    "`{}` {}",
-                    excerpt(path),
-                    subject
-                        .external
-                        .lost_quotes
-                        .get(&(path.into(), quote.into()))?
-                );
-                Some(Finding::new(
-                    &STALE_NOTE,
-                    notes.at(quote),
-                    problem,
-                    "tie the note to the present text, or remove it",
-                ))
-            }),
-    );
+    report_problems(&STALE_NOTE, notes.document, &notes.problems, findings);
+    for (path, quote) in notes.notes.iter().filter_map(Note::anchor) {
+        let key = (path.to_owned(), quote.to_owned());
+        if let Some(reason) = context.external.lost_quotes.get(&key) {
+            let problem = format!("`{}` {reason}", excerpt(path));
+            let help = "tie the note to the present text, or remove it";
+            findings.push(Finding::new(&STALE_NOTE, notes.at(quote), problem, help));
+        }
+    }
 }

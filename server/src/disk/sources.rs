@@ -1,0 +1,270 @@
+//! Reading the project's source files that a seal names. No link is ever followed.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::fs::{self, Metadata};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use memchr::memmem;
+
+use super::read::{is_absent, open_regular};
+use crate::model::digest::Digest;
+use crate::model::manifest::Listed;
+use crate::model::notes::{Note, Notes};
+use crate::model::relative_path;
+use crate::text::excerpt;
+use crate::workspace::{Candidate, ReadError};
+
+const MAX_SOURCE_BYTES: u64 = 64 * 1024 * 1024;
+const MAX_CANDIDATE_BYTES: u64 = 256 * 1024 * 1024;
+const MAX_QUOTED_FILE_BYTES: u64 = 512 * 1024;
+/// A file counts as binary if this many of its first bytes hold a NUL.
+const BINARY_PROBE_BYTES: usize = 512;
+
+/// What is wrong with a source file. Each message continues a sentence that starts with its path.
+#[derive(Debug, thiserror::Error)]
+enum SourceError {
+    #[error("does not exist")]
+    Absent,
+    #[error("is listed as present, but does not exist")]
+    ListedAsPresent,
+    #[error("is listed as deleted, but exists")]
+    ListedAsDeleted,
+    #[error("is over the limit of 64 MiB")]
+    TooLargeToHash,
+    #[error("takes the listed files over 256 MiB in all")]
+    TotalTooLarge,
+    #[error("is a hard link to `{}`", excerpt(.0))]
+    HardLink(String),
+    #[error("is, or lies behind, a symbolic link")]
+    SymbolicLink,
+    #[error("lies below something that is no folder")]
+    ParentIsNoFolder,
+    #[error("is over the limit of 512 KiB")]
+    TooLargeToQuote,
+    #[error("is not text")]
+    NotText,
+    #[error("no longer holds the quote")]
+    QuoteNotFound,
+    #[error("{0}")]
+    Unreadable(ReadError),
+}
+
+impl From<io::Error> for SourceError {
+    fn from(error: io::Error) -> Self {
+        Self::Unreadable(ReadError::Io(error.to_string()))
+    }
+}
+
+/// Reads files by their path from the project's folder, and remembers which it has looked at.
+pub(super) struct SourceReader<'a> {
+    project: &'a Path,
+    visited_paths: BTreeSet<PathBuf>,
+}
+
+/// What the rows of a manifest add up to so far.
+#[derive(Default)]
+struct ManifestTotals<'a> {
+    bytes: u64,
+    paths_by_inode: HashMap<(u64, u64), &'a str>,
+}
+
+impl<'a> SourceReader<'a> {
+    pub fn new(project: &'a Path) -> Self {
+        Self {
+            project,
+            visited_paths: BTreeSet::new(),
+        }
+    }
+
+    /// The paths whose change could change a result. The server watches them.
+    pub fn into_visited_paths(self) -> BTreeSet<PathBuf> {
+        self.visited_paths
+    }
+
+    /// Compares the disk with the rows of a manifest, and hashes the files if the two agree.
+    pub fn candidate(&mut self, rows: &[Listed]) -> Candidate {
+        let mut candidate = Candidate::default();
+        let mut totals = ManifestTotals::default();
+        for row in rows {
+            if let Err(error) = self.check_row(row, &mut totals) {
+                let path = row.path.to_owned();
+                candidate.problems.insert(path, error.to_string());
+            }
+        }
+        if !candidate.problems.is_empty() {
+            return candidate;
+        }
+
+        let mut digest = Digest::default();
+        digest
+            .field("devrites-candidate-sha256")
+            .field("v1")
+            .field(rows.len().to_string());
+        for row in rows {
+            if let Err(error) = self.hash_row(row, &mut digest) {
+                let path = row.path.to_owned();
+                candidate.problems.insert(path, error.to_string());
+                return candidate;
+            }
+        }
+        candidate.digest = Some(digest.hex());
+        candidate
+    }
+
+    fn check_row<'row>(
+        &mut self,
+        row: &Listed<'row>,
+        totals: &mut ManifestTotals<'row>,
+    ) -> Result<(), SourceError> {
+        let metadata = match self.metadata(row.path)? {
+            Some(metadata) if row.is_present => metadata,
+            Some(_) => return Err(SourceError::ListedAsDeleted),
+            None if row.is_present => return Err(SourceError::ListedAsPresent),
+            None => return Ok(()),
+        };
+        if !metadata.is_file() {
+            return Err(SourceError::Unreadable(ReadError::NotRegular));
+        }
+        if metadata.len() > MAX_SOURCE_BYTES {
+            return Err(SourceError::TooLargeToHash);
+        }
+        let was_within_limit = totals.bytes <= MAX_CANDIDATE_BYTES;
+        totals.bytes += metadata.len();
+        if let Some(inode) = device_and_inode(&metadata)
+            && let Some(other_path) = totals.paths_by_inode.insert(inode, row.path)
+        {
+            return Err(SourceError::HardLink(other_path.to_owned()));
+        }
+        // Only the row that crosses the limit is reported, not every row after it.
+        if was_within_limit && totals.bytes > MAX_CANDIDATE_BYTES {
+            return Err(SourceError::TotalTooLarge);
+        }
+        Ok(())
+    }
+
+    fn hash_row(&self, row: &Listed, digest: &mut Digest) -> Result<(), SourceError> {
+        if !row.is_present {
+            digest
+                .field("deleted")
+                .field(row.path)
+                .field("absent")
+                .field("0")
+                .length(0);
+            return Ok(());
+        }
+        let (file, metadata) = self.open(row.path)?;
+        let mode = if is_executable(&metadata) { "1" } else { "0" };
+        digest
+            .field("present")
+            .field(row.path)
+            .field("regular")
+            .field(mode)
+            .length(metadata.len());
+        // The file may have grown since it was checked.
+        let length = metadata.len().min(MAX_SOURCE_BYTES);
+        io::copy(&mut file.take(length), digest)?;
+        Ok(())
+    }
+
+    /// For each note whose quote cannot be found, by path and quote, the reason.
+    pub fn lost_quotes(&mut self, notes: &Notes) -> HashMap<(String, String), String> {
+        // A file is read once for all its notes.
+        let mut quotes_by_path: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+        for (path, quote) in notes.notes.iter().filter_map(Note::anchor) {
+            quotes_by_path.entry(path).or_default().push(quote);
+        }
+        let mut lost = HashMap::new();
+        for (path, quotes) in quotes_by_path {
+            let contents = self.read_quoted_file(&relative_path::cleaned(path));
+            for quote in quotes {
+                let error = match &contents {
+                    Ok(text) if contains_quote(text, quote) => continue,
+                    Ok(_) => &SourceError::QuoteNotFound,
+                    Err(error) => error,
+                };
+                lost.insert((path.to_owned(), quote.to_owned()), error.to_string());
+            }
+        }
+        lost
+    }
+
+    /// The text at `path` with its whitespace collapsed, so that reformatting loses no quote.
+    fn read_quoted_file(&mut self, path: &str) -> Result<String, SourceError> {
+        // `open` alone would follow a link to a folder.
+        self.metadata(path)?;
+        let (file, metadata) = self.open(path)?;
+        if metadata.len() > MAX_QUOTED_FILE_BYTES {
+            return Err(SourceError::TooLargeToQuote);
+        }
+        let mut bytes = Vec::new();
+        file.take(MAX_QUOTED_FILE_BYTES).read_to_end(&mut bytes)?;
+        if bytes.iter().take(BINARY_PROBE_BYTES).any(|&byte| byte == 0) {
+            return Err(SourceError::NotText);
+        }
+        Ok(collapse_whitespace(&String::from_utf8_lossy(&bytes)))
+    }
+
+    /// What is at `path`, if anything. Each folder on the way must be a real folder.
+    fn metadata(&mut self, path: &str) -> Result<Option<Metadata>, SourceError> {
+        let full_path = self.project.join(path);
+        self.visited_paths.insert(full_path.clone());
+        for (end, _) in path.match_indices('/') {
+            let Some(folder) = metadata_unless_link(&self.project.join(&path[..end]))? else {
+                return Ok(None);
+            };
+            if !folder.is_dir() {
+                return Err(SourceError::ParentIsNoFolder);
+            }
+        }
+        metadata_unless_link(&full_path)
+    }
+
+    fn open(&self, path: &str) -> Result<(fs::File, Metadata), SourceError> {
+        match open_regular(&self.project.join(path)) {
+            Some(opened) => opened.map_err(SourceError::Unreadable),
+            None => Err(SourceError::Absent),
+        }
+    }
+}
+
+fn metadata_unless_link(path: &Path) -> Result<Option<Metadata>, SourceError> {
+    match fs::symlink_metadata(path) {
+        Ok(metadata) if metadata.is_symlink() => Err(SourceError::SymbolicLink),
+        Ok(metadata) => Ok(Some(metadata)),
+        Err(error) if is_absent(&error) => Ok(None),
+        Err(error) => Err(error.into()),
+    }
+}
+
+fn contains_quote(collapsed_text: &str, quote: &str) -> bool {
+    let quote = collapse_whitespace(quote);
+    memmem::find(collapsed_text.as_bytes(), quote.as_bytes()).is_some()
+}
+
+fn collapse_whitespace(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+cfg_select! {
+    unix => {
+        use std::os::unix::fs::MetadataExt;
+
+        fn device_and_inode(metadata: &Metadata) -> Option<(u64, u64)> {
+            Some((metadata.dev(), metadata.ino()))
+        }
+
+        fn is_executable(metadata: &Metadata) -> bool {
+            metadata.mode() & 0o111 != 0
+        }
+    }
+    _ => {
+        fn device_and_inode(_: &Metadata) -> Option<(u64, u64)> {
+            None
+        }
+
+        fn is_executable(_: &Metadata) -> bool {
+            false
+        }
+    }
+}
