@@ -1,16 +1,16 @@
-//! What a file defines, for outlines and the search across workspaces.
+//! What a file defines, for outlines and for the search across workspaces.
 
 use super::Scope;
 use crate::markdown::{Field, Heading, lines};
 use crate::model::definition::Form;
-use crate::model::gates::{Ledger, Standing};
+use crate::model::gates::{Gate, Ledger, Standing};
 use crate::model::ids::Family;
 use crate::model::notes::Notes;
 use crate::model::questions::{Name, Questions};
 use crate::model::spec::{Change, Spec};
 use crate::model::{Key, State};
 use crate::text::{Span, excerpt};
-use crate::workspace::Location;
+use crate::workspace::{Location, Model, Workspace};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SymbolKind {
@@ -23,7 +23,7 @@ pub enum SymbolKind {
     Id,
 }
 
-/// One thing that is defined.
+/// One thing that a file defines. Its texts are short and free of control characters.
 #[derive(Debug)]
 pub struct Entry {
     pub id: String,
@@ -34,160 +34,163 @@ pub struct Entry {
 }
 
 impl Entry {
+    fn new(kind: SymbolKind, id: &str, title: &str, span: Span) -> Self {
+        Self {
+            id: excerpt(id).into(),
+            title: excerpt(title).into(),
+            status: None,
+            kind,
+            span,
+        }
+    }
+
+    fn set_status(&mut self, status: &str) {
+        self.status = Some(excerpt(status).into());
+    }
+
     pub fn name(&self) -> String {
         format!("{} {}", self.id, self.title).trim().into()
     }
 }
 
-/// In no order.
+/// Everything that the document defines, in no particular order.
 pub fn in_document(scope: Scope) -> Vec<Entry> {
-    let (document, mut entries) = (scope.document, Vec::new());
-    let mut add = |kind, id: &str, place: &str, title: &str, status: Option<&str>| {
-        let (id, title, status) = (
-            excerpt(id).into(),
-            excerpt(title).into(),
-            status.map(|text| excerpt(text).into()),
-        );
-        entries.push(Entry {
-            id,
-            title,
-            status,
-            kind,
-            span: document.span(place),
-        });
-    };
-    if let Some(questions) = scope.model::<Questions>() {
-        let state = scope
-            .workspace
-            .and_then(|workspace| workspace.state())
-            .map(|state| state.model);
-        for question in questions
-            .model
-            .question_list(state)
-            .iter()
-            .filter(|question| !question.id.is_empty())
-        {
-            let facts: Vec<_> = [Name::Status, Name::Gate]
-                .into_iter()
-                .filter_map(|name| question.text(name))
-                .collect();
-            let (title, status) = (
-                question.text(Name::Question).unwrap_or_default(),
-                facts.join(", "),
-            );
-            add(
-                SymbolKind::Question,
-                question.id,
-                question.anchor(),
-                &title,
-                Some(&*status).filter(|text| !text.is_empty()),
-            );
-        }
+    let mut entries = Vec::new();
+    match scope.document.model() {
+        Model::Questions(questions) => add_questions(scope, questions, &mut entries),
+        Model::Ledger(ledger) => add_gates(scope, ledger, &mut entries),
+        Model::Notes(notes) => add_notes(scope, notes, &mut entries),
+        Model::Spec(spec) => add_requirements(scope, spec, &mut entries),
+        _ => {}
     }
-    for gate in scope
-        .model::<Ledger>()
-        .into_iter()
-        .flat_map(|ledger| &ledger.model.gates)
-    {
-        let status = match gate.standing() {
-            _ if gate.abandoned_at.is_some() => "abandoned",
-            Standing::Met => "met",
-            Standing::Unticked | Standing::WithoutEvidence => "unmet",
-            Standing::NotRun | Standing::Outdated => "stale",
-        };
-        add(SymbolKind::Gate, gate.id, gate.id, gate.title, Some(status));
-    }
-    for note in scope
-        .model::<Notes>()
-        .into_iter()
-        .flat_map(|notes| &notes.model.notes)
-    {
-        add(SymbolKind::Id, note.id, note.id, note.summary, None);
-    }
-    for requirement in scope
-        .model::<Spec>()
-        .into_iter()
-        .flat_map(|spec| &spec.model.requirements)
-    {
-        let status = scope.workspace.map(|_| match requirement.delta.change {
-            Change::Added => "added",
-            Change::Modified => "modified",
-            Change::Removed => "removed",
-        });
-        add(
-            SymbolKind::Requirement,
-            "Requirement:",
-            requirement.block.place(),
-            requirement.block.name,
-            status,
-        );
-    }
-    let is_left =
-        |family| !matches!(family, Family::Question | Family::Note) && scope.workspace.is_some();
-    for definition in document
-        .ids()
-        .definitions
-        .iter()
-        .filter(|one| one.form != Form::Loose && is_left(one.id.family))
-    {
-        let (place, id) = (
-            document.locate(definition.span),
-            definition.span.slice(document.text()),
-        );
-        let kind = if definition.id.family == Family::Slice {
-            SymbolKind::Slice
-        } else {
-            SymbolKind::Id
-        };
-        add(
-            kind,
-            id,
-            id,
-            &title_after(&place),
-            (definition.form == Form::Heading)
-                .then(|| status_under(&place))
-                .flatten(),
-        );
+    // An id such as `AC-001` means something only inside a workspace.
+    if scope.workspace.is_some() {
+        add_numbered_ids(scope, &mut entries);
     }
     entries
 }
 
-/// The workspace itself, if the document is its cursor.
+fn add_questions(scope: Scope, questions: &Questions, entries: &mut Vec<Entry>) {
+    let state = scope.workspace.and_then(Workspace::state);
+    for question in questions
+        .question_list(state.map(|state| state.model))
+        .iter()
+    {
+        if question.id.is_empty() {
+            continue;
+        }
+        let title = question.text(Name::Question).unwrap_or_default();
+        let span = scope.document.span(question.anchor());
+        let mut entry = Entry::new(SymbolKind::Question, question.id, &title, span);
+        let status_and_gate: Vec<String> = [Name::Status, Name::Gate]
+            .into_iter()
+            .filter_map(|name| question.text(name))
+            .collect();
+        if !status_and_gate.is_empty() {
+            entry.set_status(&status_and_gate.join(", "));
+        }
+        entries.push(entry);
+    }
+}
+
+fn add_gates(scope: Scope, ledger: &Ledger, entries: &mut Vec<Entry>) {
+    for gate in &ledger.gates {
+        let span = scope.document.span(gate.id);
+        let mut entry = Entry::new(SymbolKind::Gate, gate.id, gate.title, span);
+        entry.set_status(gate_status(gate));
+        entries.push(entry);
+    }
+}
+
+fn gate_status(gate: &Gate) -> &'static str {
+    if gate.abandoned_at.is_some() {
+        return "abandoned";
+    }
+    match gate.standing() {
+        Standing::Met => "met",
+        Standing::Unticked | Standing::WithoutEvidence => "unmet",
+        Standing::NotRun | Standing::Outdated => "stale",
+    }
+}
+
+fn add_notes(scope: Scope, notes: &Notes, entries: &mut Vec<Entry>) {
+    for note in &notes.notes {
+        let span = scope.document.span(note.id);
+        entries.push(Entry::new(SymbolKind::Id, note.id, note.summary, span));
+    }
+}
+
+fn add_requirements(scope: Scope, spec: &Spec, entries: &mut Vec<Entry>) {
+    for requirement in &spec.requirements {
+        let block = &requirement.block;
+        let span = scope.document.span(block.place());
+        let mut entry = Entry::new(SymbolKind::Requirement, "Requirement:", block.name, span);
+        // Only a feature's spec holds deltas. A capability's spec just says what is so.
+        if scope.workspace.is_some() {
+            entry.set_status(match requirement.delta.change {
+                Change::Added => "added",
+                Change::Modified => "modified",
+                Change::Removed => "removed",
+            });
+        }
+        entries.push(entry);
+    }
+}
+
+fn add_numbered_ids(scope: Scope, entries: &mut Vec<Entry>) {
+    for definition in &scope.document.ids().definitions {
+        if definition.form == Form::Loose {
+            continue;
+        }
+        let kind = match definition.id.family {
+            // These were added from their models, which know more about them.
+            Family::Question | Family::Note => continue,
+            Family::Slice => SymbolKind::Slice,
+            _ => SymbolKind::Id,
+        };
+        let at = scope.document.locate(definition.span);
+        let mut entry = Entry::new(kind, at.text(), &title_after(&at), at.span);
+        if definition.form == Form::Heading
+            && let Some(status) = status_under(&at)
+        {
+            entry.set_status(status);
+        }
+        entries.push(entry);
+    }
+}
+
+/// The workspace itself, if the document is its `state.md`.
 pub fn workspace(scope: Scope) -> Option<Entry> {
-    let (state, id) = (
-        scope.model::<State>()?,
-        excerpt(&scope.workspace?.slug).into(),
-    );
-    let status = state.value(Key::Phase).map(|phase| excerpt(phase).into());
-    Some(Entry {
-        id,
-        title: String::new(),
-        status,
-        kind: SymbolKind::Workspace,
-        span: state.document.first_line().span,
-    })
+    let state = scope.model::<State>()?;
+    let span = state.document.first_line().span;
+    let mut entry = Entry::new(SymbolKind::Workspace, &scope.workspace?.slug, "", span);
+    if let Some(phase) = state.value(Key::Phase) {
+        entry.set_status(phase);
+    }
+    Some(entry)
 }
 
-/// The words that follow the id at `place` on its line; in a row, the next cell.
-pub fn title_after(place: &Location) -> String {
-    let rest = Span::new(
-        place.span.end,
-        place.document.line_around(place.span.end).end,
-    )
-    .slice(place.document.text());
+/// The words that follow an id on its line. In a table row, that is the next cell.
+pub(super) fn title_after(id: &Location) -> String {
+    let line = id.document.line_around(id.span.end);
+    let rest = Span::new(id.span.end, line.end).slice(id.document.text());
     let title = rest.trim_start_matches(|c: char| c.is_whitespace() || "*_`]:|—–-".contains(c));
-    excerpt(title.split(" |").next().unwrap_or(title).trim()).into()
+    let first_cell = title.split(" |").next().unwrap_or(title);
+    excerpt(first_cell.trim()).into()
 }
 
-/// The `Status:` field between the heading at `place` and the next.
-fn status_under(place: &Location) -> Option<&str> {
-    let below = lines(&place.document.text()[place.span.end..])
-        .skip(1)
-        .filter_map(|line| line.prose());
-    let mut fields = below
-        .take_while(|line| Heading::parse(line).is_none())
-        .filter_map(Field::parse);
-    fields
-        .find(|field| field.key.eq_ignore_ascii_case("status"))
-        .map(|field| field.value)
+/// The value of the `Status:` field between `heading` and the next heading.
+fn status_under(heading: &Location) -> Option<&str> {
+    let rest = &heading.document.text()[heading.span.end..];
+    for line in lines(rest).skip(1).filter_map(|line| line.prose()) {
+        if Heading::parse(line).is_some() {
+            break;
+        }
+        if let Some(field) = Field::parse(line)
+            && field.key.eq_ignore_ascii_case("status")
+        {
+            return Some(field.value);
+        }
+    }
+    None
 }

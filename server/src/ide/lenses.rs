@@ -1,4 +1,4 @@
-//! Code lenses: Resolve and Drop on an open question, and the verdict on the cursor.
+//! Code lenses: Resolve and Drop on an open question, and the gate's verdict on the phase.
 
 use std::sync::Arc;
 
@@ -17,47 +17,48 @@ pub struct Lens {
     pub invocation: Option<Invocation>,
 }
 
+/// `check` gives the workspace's report. It is called only for a `state.md` with a phase.
 pub fn in_document(scope: Scope, check: impl FnOnce() -> Arc<Report>) -> Vec<Lens> {
-    let Some(question_list) = scope
-        .live_workspace()
-        .map(|workspace| workspace.question_list())
-    else {
-        return Vec::new();
+    let mut lenses = Vec::new();
+    let Some(workspace) = scope.live_workspace() else {
+        return lenses;
     };
-    let on_question = |place: &str, question: &Question| {
-        [(RESOLVE, Verb::Resolve), (DROP, Verb::Drop)].map(|(title, verb)| Lens {
-            span: scope.document.span(place),
-            title: title.into(),
-            invocation: Some(Invocation::new(verb, question)),
-        })
-    };
+    let questions = workspace.question_list();
     if scope.model::<Questions>().is_some() {
-        let named = question_list
-            .open()
-            .filter(|question| !question.id.is_empty());
-        return named
-            .flat_map(|question| on_question(question.anchor(), question))
-            .collect();
+        for question in questions.open().filter(|question| !question.id.is_empty()) {
+            let span = scope.document.span(question.anchor());
+            lenses.extend(resolve_and_drop(span, question));
+        }
+    } else if let Some(state) = scope.model::<State>() {
+        if let Some(field) = state.get(Key::Phase)
+            && let Some(phase) = state.phase()
+        {
+            lenses.push(Lens {
+                span: scope.document.span(field.value),
+                title: format!("Phase {}: {}", phase.name(), verdict(&check())),
+                invocation: None,
+            });
+        }
+        for (pause, question) in questions.sound_pauses(state.model) {
+            lenses.extend(resolve_and_drop(scope.document.span(pause.id), question));
+        }
     }
-    let Some(state) = scope.model::<State>() else {
-        return Vec::new();
-    };
-    let verdict = state
-        .get(Key::Phase)
-        .zip(state.phase())
-        .map(|(field, phase)| Lens {
-            span: scope.document.span(field.value),
-            title: format!("Phase {}: {}", phase.name(), verdict(&check())),
-            invocation: None,
-        });
-    let on_pauses = question_list
-        .sound_pauses(state.model)
-        .flat_map(|(pause, question)| on_question(pause.id, question));
-    verdict.into_iter().chain(on_pauses).collect()
+    lenses
 }
 
-/// Names only rules, since editors read icons and the like out of a lens's title.
+fn resolve_and_drop(span: Span, question: &Question) -> [Lens; 2] {
+    [(RESOLVE, Verb::Resolve), (DROP, Verb::Drop)].map(|(title, verb)| Lens {
+        span,
+        title: title.into(),
+        invocation: Some(Invocation::new(verb, question)),
+    })
+}
+
+/// This names only rules, never text from a file: VS Code draws `$(name)` in a title as an icon.
 fn verdict(report: &Report) -> String {
+    if report.blocker_count == 0 {
+        return "the gate would pass".into();
+    }
     let mut codes: Vec<&str> = report
         .blockers
         .iter()
@@ -65,12 +66,6 @@ fn verdict(report: &Report) -> String {
         .collect();
     codes.sort_unstable();
     codes.dedup();
-    match report.blocker_count {
-        0 => "the gate would pass".into(),
-        count => format!(
-            "blocked by {} ({})",
-            counted(count, "finding"),
-            codes.join(", ")
-        ),
-    }
+    let count = counted(report.blocker_count, "finding");
+    format!("blocked by {count} ({})", codes.join(", "))
 }

@@ -10,152 +10,149 @@ use crate::model::gates::{Ledger, Preflight};
 use crate::model::ids::{self, Family, Id};
 use crate::model::notes::Notes;
 use crate::text::Span;
-use crate::workspace::{Defined, Document, Location, Workspace};
+use crate::workspace::{Defined, Document, File, Location, Workspace};
 
-/// None, one, or several if it is defined more than once.
+/// Where `target` is defined: nowhere, in one place, or in several if it is a duplicate.
 pub fn definitions(scope: Scope, target: &Target) -> Vec<Location> {
-    let found = match *target {
-        Target::Workspace(slug) => cursor_of(scope, slug).map(|state| vec![state.first_line()]),
-        Target::Requirement { capability, name } => Some(requirement(scope, capability, name)),
-        Target::ProjectFile(ref path) => Some(vec![
-            Document::new(path.clone(), String::new()).first_line(),
-        ]),
-        _ => scope
-            .workspace
-            .and_then(|workspace| in_workspace(workspace, target)),
-    };
-    found.unwrap_or_default()
+    find_definitions(scope, target).unwrap_or_default()
 }
 
-fn in_workspace(workspace: &Workspace, target: &Target) -> Option<Vec<Location>> {
-    Some(match *target {
-        Target::Id(id) => workspace
-            .definitions_of(id)
-            .into_iter()
-            .map(Defined::location)
-            .collect(),
-        Target::Question(id) => vec![
-            workspace
-                .questions()?
-                .at(workspace.question_list().get(id)?.anchor()),
-        ],
+/// None if the file that would define `target` is absent.
+fn find_definitions(scope: Scope, target: &Target) -> Option<Vec<Location>> {
+    let locations = match *target {
+        Target::Id(id) => {
+            let definitions = scope.workspace?.definitions_of(id);
+            definitions.into_iter().map(Defined::location).collect()
+        }
+        Target::Question(id) => {
+            let workspace = scope.workspace?;
+            let question = workspace.question_list().get(id)?;
+            vec![workspace.questions()?.at(question.anchor())]
+        }
         Target::Gate(id) => {
-            let ledger = workspace.parsed::<Ledger>(GATES)?;
-            ledger
-                .gates
-                .iter()
-                .filter(|gate| gate.id == id)
-                .map(|gate| ledger.at(gate.id))
-                .collect()
+            let ledger = scope.workspace?.parsed::<Ledger>(GATES)?;
+            let gates = ledger.gates.iter().filter(|gate| gate.id == id);
+            gates.map(|gate| ledger.at(gate.id)).collect()
         }
         Target::Note(id) => {
-            let notes = workspace.parsed::<Notes>(NOTES)?;
-            notes
-                .notes
-                .iter()
-                .filter(|note| note.id == id)
-                .map(|note| notes.at(note.id))
-                .collect()
+            let file = scope.workspace?.parsed::<Notes>(NOTES)?;
+            let notes = file.notes.iter().filter(|note| note.id == id);
+            notes.map(|note| file.at(note.id)).collect()
         }
         Target::Command(command) => {
-            let table = workspace.parsed::<Preflight>(TEST_PLAN)?;
-            table
-                .approvals
-                .iter()
-                .filter(|row| row.command == command)
-                .map(|row| table.at(row.written))
-                .collect()
+            let table = scope.workspace?.parsed::<Preflight>(TEST_PLAN)?;
+            let rows = table.approvals.iter().filter(|row| row.command == command);
+            rows.map(|row| table.at(row.written)).collect()
         }
-        Target::Workspace(_) | Target::Requirement { .. } | Target::ProjectFile(_) => return None,
-    })
+        Target::Workspace(slug) => vec![workspace_state(scope, slug)?.first_line()],
+        Target::Requirement { capability, name } => {
+            requirement_definitions(scope, capability, name)
+        }
+        // Only the path matters, so the file is not read.
+        Target::ProjectFile(ref path) => {
+            vec![Document::new(path.clone(), String::new()).first_line()]
+        }
+    };
+    Some(locations)
 }
 
-/// The `state.md` of the workspace called `slug`, which for a parent may lie in the archive.
-pub fn cursor_of<'a>(scope: Scope<'a>, slug: &str) -> Option<&'a Arc<Document>> {
-    let live = scope
-        .neighbours
-        .iter()
-        .find(|other| other.slug == slug)
-        .and_then(|other| other.document(STATE));
-    live.or_else(|| {
-        scope
-            .external?
-            .lineage
-            .ancestors()
-            .find(|ancestor| ancestor.slug == slug)?
-            .state
-            .as_ref()
-    })
-}
-
-/// The block in the capability's spec; until it is folded in there, the delta itself.
-fn requirement(scope: Scope, capability: &str, name: &str) -> Vec<Location> {
-    let folded_in = scope.shared.spec(capability).into_iter().flat_map(|spec| {
-        let names = spec
-            .model
-            .requirements
-            .iter()
-            .map(|requirement| requirement.block.name);
-        names
-            .filter(|other| *other == name)
-            .map(move |name| spec.at(name))
-    });
-    let found: Vec<Location> = folded_in.collect();
-    if !found.is_empty() {
-        return found;
+/// The `state.md` of the workspace called `slug`. An ancestor's may lie in the archive.
+pub(super) fn workspace_state<'a>(scope: Scope<'a>, slug: &str) -> Option<&'a Arc<Document>> {
+    if let Some(workspace) = scope.neighbours.iter().find(|other| other.slug == slug)
+        && let Some(state) = workspace.document(STATE)
+    {
+        return Some(state);
     }
-    let deltas = occurrences(scope, &Target::Requirement { capability, name });
-    deltas
-        .into_iter()
-        .map(|span| scope.document.locate(span))
-        .collect()
+    let lineage = &scope.external?.lineage;
+    let ancestor = lineage.ancestors().find(|ancestor| ancestor.slug == slug)?;
+    ancestor.state.as_ref()
+}
+
+/// The block in the capability's spec. Until the feature is merged into that, the delta itself.
+fn requirement_definitions(scope: Scope, capability: &str, name: &str) -> Vec<Location> {
+    let mut locations = Vec::new();
+    if let Some(spec) = scope.shared.spec(capability) {
+        for requirement in &spec.requirements {
+            if requirement.block.name == name {
+                locations.push(spec.at(requirement.block.name));
+            }
+        }
+    }
+    if locations.is_empty() {
+        let target = Target::Requirement { capability, name };
+        add_references(scope, &target, &mut locations);
+    }
+    locations
 }
 
 /// Every place that names `target`, its definitions included.
 pub fn references(scope: Scope, target: &Target) -> Vec<Location> {
-    let in_file = |workspace, document: &Arc<Document>| {
-        let spans = occurrences(
-            Scope {
-                workspace,
-                document,
-                ..scope
-            },
-            target,
-        );
-        spans
-            .into_iter()
-            .map(|span| document.locate(span))
-            .collect::<Vec<_>>()
+    let scopes = if target.spans_workspaces() {
+        files_across_workspaces(scope)
+    } else {
+        files_in_workspace(scope)
     };
-    if !target.spans_workspaces() {
-        let documents = scope.workspace.into_iter().flat_map(Workspace::documents);
-        return documents
-            .flat_map(|document| in_file(scope.workspace, document))
-            .collect();
+    let mut locations = Vec::new();
+    for file_scope in scopes {
+        add_references(file_scope, target, &mut locations);
     }
-    let is_own = |other: &&Workspace| {
-        scope
-            .workspace
-            .is_some_and(|own| own.folder == other.folder)
+    locations
+}
+
+fn add_references(scope: Scope, target: &Target, locations: &mut Vec<Location>) {
+    for span in occurrences(scope, target) {
+        locations.push(scope.document.locate(span));
+    }
+}
+
+fn files_in_workspace(scope: Scope<'_>) -> Vec<Scope<'_>> {
+    let Some(workspace) = scope.workspace else {
+        return Vec::new();
     };
-    let workspaces = scope
-        .workspace
-        .into_iter()
-        .chain(scope.neighbours.iter().filter(|other| !is_own(other)));
-    let local = workspaces.flat_map(|one| {
-        [STATE, SPEC]
-            .into_iter()
-            .filter_map(move |name| Some((Some(one), one.document(name)?)))
-    });
-    let shared = scope
-        .shared
-        .files
-        .values()
-        .filter_map(|file| Some((None, file.document()?)));
-    shared
-        .chain(local)
-        .flat_map(|(workspace, document)| in_file(workspace, document))
+    let documents = workspace.documents();
+    documents
+        .map(|document| Scope { document, ..scope })
         .collect()
+}
+
+/// The files that can name a workspace or a requirement: the shared ones, and the `state.md` and
+/// `spec.md` of each workspace.
+fn files_across_workspaces(scope: Scope<'_>) -> Vec<Scope<'_>> {
+    let mut scopes = Vec::new();
+    for document in scope.shared.files.values().filter_map(File::document) {
+        scopes.push(Scope {
+            workspace: None,
+            document,
+            ..scope
+        });
+    }
+    for workspace in own_and_other_workspaces(scope) {
+        for name in [STATE, SPEC] {
+            if let Some(document) = workspace.document(name) {
+                scopes.push(Scope {
+                    workspace: Some(workspace),
+                    document,
+                    ..scope
+                });
+            }
+        }
+    }
+    scopes
+}
+
+/// The scope's own workspace comes first, in the place of its copy among the neighbours.
+fn own_and_other_workspaces(scope: Scope<'_>) -> Vec<&Workspace> {
+    let Some(own) = scope.workspace else {
+        return scope.neighbours.iter().collect();
+    };
+    let mut workspaces = vec![own];
+    workspaces.extend(
+        scope
+            .neighbours
+            .iter()
+            .filter(|other| other.folder != own.folder),
+    );
+    workspaces
 }
 
 /// The places in the scope's document that name `target`.
@@ -175,52 +172,49 @@ pub fn occurrences(scope: Scope, target: &Target) -> Vec<Span> {
     }
 }
 
-/// Where `id` is written, and each range that it lies in.
-pub fn mentions_of(document: &Document, id: Id) -> Vec<Span> {
+/// Where `id` is written, and each range that includes it.
+pub(super) fn mentions_of(document: &Document, id: Id) -> Vec<Span> {
+    // Test ids such as `T1` look like ordinary words, so the index leaves them out.
     if id.family == Family::Test {
         let examples = Examples::new(document.text());
-        let tests = ids::scan_tests(document.text())
-            .filter(|test| test.id == id && !examples.hold(test.span.start));
-        return tests.map(|test| test.span).collect();
+        return ids::scan_tests(document.text())
+            .filter(|test| test.id == id && !examples.hold(test.span.start))
+            .map(|test| test.span)
+            .collect();
     }
-    let naming = document
-        .ids()
-        .mentions
-        .iter()
-        .filter(|mention| mention.id == id || mention.encloses(id));
-    naming
-        .map(|mention| {
-            if mention.id == id {
-                mention.span
-            } else {
-                mention.extent()
-            }
-        })
-        .collect()
+    let mut spans = Vec::new();
+    for mention in &document.ids().mentions {
+        if mention.id == id {
+            spans.push(mention.span);
+        } else if mention.encloses(id) {
+            spans.push(mention.extent());
+        }
+    }
+    spans
 }
 
+/// Where `word` stands by itself, outside examples.
 fn whole_words(text: &str, word: &str) -> Vec<Span> {
-    /// Whether `bytes`, read away from a word, carry it on.
-    fn goes_on<'a>(mut bytes: impl Iterator<Item = &'a u8>) -> bool {
-        bytes
-            .next()
-            .and_then(|next| {
-                if b"-.".contains(next) {
-                    bytes.next()
-                } else {
-                    Some(next)
-                }
-            })
-            .is_some_and(ids::is_word_byte)
+    let examples = Examples::new(text);
+    let bytes = text.as_bytes();
+    let mut spans = Vec::new();
+    for (start, _) in text.match_indices(word) {
+        let end = start + word.len();
+        let is_part_of_word =
+            continues_word(bytes[..start].iter().rev()) || continues_word(bytes[end..].iter());
+        if !is_part_of_word && !examples.hold(start) {
+            spans.push(Span::new(start, end));
+        }
     }
-    let (examples, bytes) = (Examples::new(text), text.as_bytes());
-    let is_whole = |span: &Span| {
-        !goes_on(bytes[..span.start].iter().rev()) && !goes_on(bytes[span.end..].iter())
-    };
-    let found = text
-        .match_indices(word)
-        .map(|(start, _)| Span::new(start, start + word.len()));
-    found
-        .filter(|span| is_whole(span) && !examples.hold(span.start))
-        .collect()
+    spans
+}
+
+/// Whether `bytes`, read away from a word, make it longer. A dash or a dot does only if more
+/// follows, so `G1` is found in `see G1.` but not in `G1.2`.
+fn continues_word<'a>(mut bytes: impl Iterator<Item = &'a u8>) -> bool {
+    match bytes.next() {
+        Some(b'-' | b'.') => bytes.next().is_some_and(ids::is_word_byte),
+        Some(byte) => ids::is_word_byte(byte),
+        None => false,
+    }
 }

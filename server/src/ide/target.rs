@@ -5,14 +5,14 @@ use std::path::PathBuf;
 use super::Scope;
 use crate::markdown::Examples;
 use crate::model::artifact::{GATES, NOTES};
-use crate::model::gates::{Ledger, Preflight};
+use crate::model::gates::Ledger;
 use crate::model::ids::{self, Id, is_word_byte};
-use crate::model::manifest::Manifest;
 use crate::model::notes::{Note, Notes};
+use crate::model::relative_path;
 use crate::model::spec::Spec;
-use crate::model::{State, relative_path};
 use crate::text::Span;
 use crate::workspace::layout::{self, ACTIVE};
+use crate::workspace::{Model, Workspace};
 
 /// Something that is defined in one place and may be named in others.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -20,7 +20,7 @@ pub enum Target<'a> {
     Id(Id),
     Question(&'a str),
     Gate(&'a str),
-    /// A note whose id is no number.
+    /// A note whose id is not numbered.
     Note(&'a str),
     Workspace(&'a str),
     Requirement {
@@ -35,12 +35,11 @@ pub enum Target<'a> {
 impl<'a> Target<'a> {
     /// The target at `offset`, and the span that names it.
     pub fn at(scope: Scope<'a>, offset: usize) -> Option<(Self, Span)> {
-        let by_place = placed(scope)
+        placed(scope)
             .into_iter()
-            .find(|(_, span)| span.touches(offset));
-        by_place
-            .or_else(|| numbered(scope, offset))
-            .or_else(|| named(scope, offset))
+            .find(|(_, span)| span.touches(offset))
+            .or_else(|| numbered_id_at(scope, offset))
+            .or_else(|| defined_word_at(scope, offset))
     }
 
     /// Whether it may be named in other workspaces too.
@@ -49,68 +48,46 @@ impl<'a> Target<'a> {
     }
 }
 
-/// The targets in the document that are told by where they stand, and not by how they look.
+/// The targets that are known by where they stand and not by how they look, such as the value of
+/// `sequence_parent` or a path in the manifest.
 pub fn placed(scope: Scope<'_>) -> Vec<(Target<'_>, Span)> {
     let mut found: Vec<(Target, &str)> = Vec::new();
-    let slug = match scope.model::<State>() {
-        Some(state) => state.model.sequence_parent(),
-        None => scope
-            .is_root_file(ACTIVE)
-            .then(|| scope.document.body().trim()),
-    };
-    found.extend(slug.map(|slug| (Target::Workspace(slug), slug)));
-    if let Some((spec, own)) = scope.model::<Spec>().zip(scope.capability()) {
-        found.extend(spec.model.requirements.iter().map(|requirement| {
-            let (capability, name) = (
-                requirement.delta.capability.unwrap_or(own),
-                requirement.block.name,
-            );
-            (Target::Requirement { capability, name }, name)
-        }));
+    match scope.document.model() {
+        Model::State(state) => {
+            if let Some(slug) = state.sequence_parent() {
+                found.push((Target::Workspace(slug), slug));
+            }
+        }
+        Model::Spec(spec) => found = requirement_names(scope, spec),
+        Model::Ledger(ledger) => {
+            for gate in &ledger.gates {
+                found.push((Target::Command(gate.check), gate.check));
+            }
+            for &id in &ledger.abandoned {
+                found.push((Target::Gate(id), id));
+            }
+        }
+        Model::Preflight(table) => {
+            for row in &table.approvals {
+                found.push((Target::Command(&row.command), row.written));
+            }
+        }
+        Model::Manifest(manifest) => {
+            for row in manifest.rows.iter().filter(|row| row.is_present) {
+                found.push((project_file(scope, row.path), row.path));
+            }
+        }
+        Model::Notes(notes) => {
+            for (path, _) in notes.notes.iter().filter_map(Note::anchor) {
+                found.push((project_file(scope, path), path));
+            }
+        }
+        _ if scope.is_root_file(ACTIVE) => {
+            let slug = scope.document.body().trim();
+            found.push((Target::Workspace(slug), slug));
+        }
+        _ => {}
     }
-    if let Some(ledger) = scope.model::<Ledger>() {
-        found.extend(
-            ledger
-                .model
-                .gates
-                .iter()
-                .map(|gate| (Target::Command(gate.check), gate.check)),
-        );
-        found.extend(
-            ledger
-                .model
-                .abandoned
-                .iter()
-                .map(|&id| (Target::Gate(id), id)),
-        );
-    }
-    let approvals = scope
-        .model::<Preflight>()
-        .into_iter()
-        .flat_map(|table| &table.model.approvals);
-    found.extend(approvals.map(|row| (Target::Command(&row.command), row.written)));
-
-    let rows = scope
-        .model::<Manifest>()
-        .into_iter()
-        .flat_map(|manifest| &manifest.model.rows);
-    let notes = scope
-        .model::<Notes>()
-        .into_iter()
-        .flat_map(|notes| &notes.model.notes);
-    let subjects = notes.filter_map(Note::anchor).map(|(subject, _)| subject);
-    let project = layout::project_of(&scope.shared.root);
-    let paths = rows
-        .filter(|row| row.is_present)
-        .map(|row| row.path)
-        .chain(subjects);
-    found.extend(paths.map(|path| {
-        (
-            Target::ProjectFile(project.join(relative_path::cleaned(path))),
-            path,
-        )
-    }));
-
     found
         .into_iter()
         .filter(|(_, text)| !text.is_empty())
@@ -118,59 +95,93 @@ pub fn placed(scope: Scope<'_>) -> Vec<(Target<'_>, Span)> {
         .collect()
 }
 
-fn numbered<'a>(scope: Scope<'a>, offset: usize) -> Option<(Target<'a>, Span)> {
-    let (workspace, document) = (scope.workspace?, scope.document);
-    let tests = ids::scan_tests(document.text())
-        .filter(|test| test.span.touches(offset) && workspace.defines(test.id));
-    let tests = tests.filter(|test| !Examples::new(document.text()).hold(test.span.start));
-    let mention = document
-        .ids()
-        .mentions
-        .iter()
-        .copied()
-        .chain(tests)
-        .find(|mention| mention.span.touches(offset))?;
-    Some((Target::Id(mention.id), mention.span))
+fn requirement_names<'a>(scope: Scope<'a>, spec: &Spec<'a>) -> Vec<(Target<'a>, &'a str)> {
+    let mut found = Vec::new();
+    let Some(default_capability) = scope.capability() else {
+        return found;
+    };
+    for requirement in &spec.requirements {
+        let capability = requirement.delta.capability.unwrap_or(default_capability);
+        let name = requirement.block.name;
+        found.push((Target::Requirement { capability, name }, name));
+    }
+    found
 }
 
-/// Questions, gates and notes may be called anything, so a word is one only if its file says so.
-fn named<'a>(scope: Scope<'a>, offset: usize) -> Option<(Target<'a>, Span)> {
+fn project_file(scope: Scope, path: &str) -> Target<'static> {
+    let project = layout::project_of(&scope.shared.root);
+    Target::ProjectFile(project.join(relative_path::cleaned(path)))
+}
+
+fn numbered_id_at<'a>(scope: Scope<'a>, offset: usize) -> Option<(Target<'a>, Span)> {
+    let workspace = scope.workspace?;
+    for mention in &scope.document.ids().mentions {
+        if mention.span.touches(offset) {
+            return Some((Target::Id(mention.id), mention.span));
+        }
+    }
+    // `T1` may be an ordinary word, so it is a test only if the workspace defines it.
+    let text = scope.document.text();
+    for test in ids::scan_tests(text) {
+        if test.span.touches(offset)
+            && workspace.defines(test.id)
+            && !Examples::new(text).hold(test.span.start)
+        {
+            return Some((Target::Id(test.id), test.span));
+        }
+    }
+    None
+}
+
+/// Questions, gates and notes may be called anything, so a word is one only if its file defines it.
+fn defined_word_at<'a>(scope: Scope<'a>, offset: usize) -> Option<(Target<'a>, Span)> {
     let workspace = scope.workspace?;
     let text = scope.document.text();
     let word = word_around(text, offset)
         .slice(text)
         .trim_matches(['-', '.']);
-    let is_gate = |ledger: &Ledger| ledger.gates.iter().any(|gate| gate.id == word);
-    let is_note = |notes: &Notes| notes.notes.iter().any(|note| note.id == word);
     let target = if workspace.question_list().get(word).is_some() {
         Target::Question(word)
-    } else if may_name_gate(word, scope.document.name())
-        && workspace
-            .parsed(GATES)
-            .is_some_and(|ledger| is_gate(ledger.model))
-    {
+    } else if may_name_gate(word, scope.document.name()) && has_gate(workspace, word) {
         Target::Gate(word)
+    } else if has_note(workspace, word) {
+        Target::Note(word)
     } else {
-        workspace
-            .parsed(NOTES)
-            .filter(|notes| is_note(notes.model))
-            .map(|_| Target::Note(word))?
+        return None;
     };
     let span = scope.document.span(word);
-    (!Examples::new(text).hold(span.start)).then_some((target, span))
+    if Examples::new(text).hold(span.start) {
+        return None;
+    }
+    Some((target, span))
 }
 
-/// A gate may be called `build`, which in other files is just a word.
-pub fn may_name_gate(word: &str, file: &str) -> bool {
-    file == GATES || !word.chars().all(char::is_alphabetic)
+fn has_gate(workspace: &Workspace, id: &str) -> bool {
+    let ledger = workspace.parsed::<Ledger>(GATES);
+    ledger.is_some_and(|ledger| ledger.gates.iter().any(|gate| gate.id == id))
+}
+
+fn has_note(workspace: &Workspace, id: &str) -> bool {
+    let file = workspace.parsed::<Notes>(NOTES);
+    file.is_some_and(|file| file.notes.iter().any(|note| note.id == id))
+}
+
+/// A gate may be called `build`, which outside `gates.md` is just a word.
+pub(super) fn may_name_gate(word: &str, file_name: &str) -> bool {
+    file_name == GATES || !word.chars().all(char::is_alphabetic)
 }
 
 /// The letters, digits, dashes and dots around `offset`.
-pub fn word_around(text: &str, offset: usize) -> Span {
-    let is_inside = |byte: &&u8| is_word_byte(byte) || matches!(byte, b'-' | b'.');
-    let (before, after) = text.as_bytes().split_at(offset.min(text.len()));
-    Span::new(
-        before.len() - before.iter().rev().take_while(is_inside).count(),
-        before.len() + after.iter().take_while(is_inside).count(),
-    )
+pub(super) fn word_around(text: &str, offset: usize) -> Span {
+    let offset = offset.min(text.len());
+    let (before, after) = text.as_bytes().split_at(offset);
+    let length_before = word_length(before.iter().rev());
+    let length_after = word_length(after.iter());
+    Span::new(offset - length_before, offset + length_after)
+}
+
+fn word_length<'a>(bytes: impl Iterator<Item = &'a u8>) -> usize {
+    bytes
+        .take_while(|&byte| is_word_byte(byte) || matches!(byte, b'-' | b'.'))
+        .count()
 }

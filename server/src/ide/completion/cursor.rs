@@ -45,7 +45,8 @@ pub(super) fn items(scope: Scope, state: &State, typed: Typed) -> Option<Vec<Ite
     })
 }
 
-/// The keys that no other line has, since a second one would not be read. Each pause has its own id.
+/// The keys that no other line has, since a second one would not be read. Each pause has its own
+/// id.
 fn keys(scope: Scope, state: &State, typed: Typed, item: impl Fn(Key) -> Item) -> Vec<Item> {
     let is_elsewhere = |key| {
         state

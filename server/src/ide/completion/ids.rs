@@ -1,6 +1,7 @@
 //! The ids that exist, and the next free ones.
 
-use super::{Item, ItemKind, Typed};
+use super::item::{Item, ItemKind};
+use super::prefix::LinePrefix;
 use crate::ide::Scope;
 use crate::ide::entries::title_after;
 use crate::model::ids::{Family, Id};
@@ -8,144 +9,111 @@ use crate::model::questions::{Name, Question};
 use crate::text::{excerpt, strip_prefix_any_case};
 use crate::workspace::{Defined, Workspace};
 
-const NEXT_FREE: Option<&str> = Some("the next free id");
+const NEXT_FREE_DETAIL: &str = "the next free id";
 
-/// The ids that the typed word may be the start of. With no word, all; but a dash or colon alone asks for nothing.
-pub(super) fn matching(scope: Scope, typed: Typed, now: &str) -> Vec<Item> {
-    let is_asked = !typed.word.is_empty() || !typed.lead.ends_with([':', '-']);
-    let Some(workspace) = scope.workspace.filter(|_| is_asked) else {
-        return Vec::new();
-    };
-    let fits = |prefix: &str| {
-        prefix.starts_with(typed.word) || strip_prefix_any_case(typed.word, prefix).is_some()
-    };
+/// The ids that start with the typed word. With no word, that is all of them.
+pub(super) fn matching(scope: Scope, prefix: LinePrefix, now: &str) -> Vec<Item> {
     let mut items = Vec::new();
-    for family in
-        Family::all().filter(|&family| family != Family::Question && fits(family.prefix()))
-    {
-        items.extend(existing(workspace, family, typed));
-        let is_owner = family.owners().contains(&scope.document.name());
-        items.extend(is_owner.then(|| next_item(workspace, family, typed)));
+    let Some(workspace) = scope.workspace else {
+        return items;
+    };
+    // A colon or a dash triggers completion, but in prose it is only punctuation.
+    if prefix.word.is_empty() && prefix.lead.ends_with([':', '-']) {
+        return items;
     }
-    if fits("q-") {
-        items.extend(questions(workspace.question_list().iter(), typed));
-        items.extend(next_question(scope, typed, now));
+    for family in Family::all() {
+        if family == Family::Question || !may_start_id(prefix.word, family.prefix()) {
+            continue;
+        }
+        items.extend(existing(workspace, family, prefix));
+        if family.owners().contains(&scope.document.name()) {
+            items.push(next_free_item(workspace, family, prefix));
+        }
     }
-    items.retain(|item| strip_prefix_any_case(&item.label, typed.word).is_some());
+    if may_start_id(prefix.word, "q-") {
+        items.extend(questions(workspace.question_list().iter(), prefix));
+        items.extend(next_question(scope, prefix, now));
+    }
+    items.retain(|item| strip_prefix_any_case(&item.label, prefix.word).is_some());
     items
 }
 
-fn existing<'a>(
-    workspace: &'a Workspace,
-    family: Family,
-    typed: Typed<'a>,
-) -> impl Iterator<Item = Item> {
-    let mut previous = None;
-    let others = workspace
-        .definitions_in(family)
-        .filter(move |defined| !is_being_typed(defined, typed));
-    let distinct = others.filter(move |defined| {
-        previous.replace(defined.definition.id) != Some(defined.definition.id)
-    });
-    distinct.map(move |defined| {
-        typed.item(
-            ItemKind::Id,
-            defined.definition.id.to_string(),
-            Some(&title_after(&defined.location())),
-        )
-    })
+/// Both `SL` and `slice-00` may start an id with the prefix `SLICE-`.
+fn may_start_id(word: &str, id_prefix: &str) -> bool {
+    id_prefix.starts_with(word) || strip_prefix_any_case(word, id_prefix).is_some()
 }
 
-fn is_being_typed(defined: &Defined, typed: Typed) -> bool {
-    std::ptr::eq(
-        defined
-            .definition
-            .span
-            .slice(defined.document.text())
-            .as_ptr(),
-        typed.word.as_ptr(),
-    )
+/// The definitions in `family`, apart from the one that is being typed.
+fn other_definitions<'a>(
+    workspace: &'a Workspace,
+    family: Family,
+    prefix: LinePrefix,
+) -> Vec<Defined<'a>> {
+    let mut others = Vec::new();
+    for defined in workspace.definitions_in(family) {
+        let written = defined.definition.span.slice(defined.document.text());
+        if !prefix.is_being_typed(written) {
+            others.push(defined);
+        }
+    }
+    others
+}
+
+fn existing(workspace: &Workspace, family: Family, prefix: LinePrefix) -> Vec<Item> {
+    let mut definitions = other_definitions(workspace, family, prefix);
+    definitions.dedup_by_key(|defined| defined.definition.id);
+    let mut items = Vec::new();
+    for defined in definitions {
+        let id = defined.definition.id.to_string();
+        let title = title_after(&defined.location());
+        items.push(prefix.item(ItemKind::Id, id, Some(&title)));
+    }
+    items
+}
+
+pub(super) fn slices(workspace: &Workspace, prefix: LinePrefix) -> Vec<Item> {
+    existing(workspace, Family::Slice, prefix)
 }
 
 /// The highest id plus 1. DevRites never fills a gap.
-pub(super) fn next_free(workspace: &Workspace, family: Family, typed: Typed) -> Id {
-    let others = workspace
-        .definitions_in(family)
-        .filter(|defined| !is_being_typed(defined, typed));
-    let number = others
+pub(super) fn next_free(workspace: &Workspace, family: Family, prefix: LinePrefix) -> Id {
+    let highest = other_definitions(workspace, family, prefix)
+        .iter()
         .map(|defined| defined.definition.id.number)
-        .max()
-        .unwrap_or(0)
-        .saturating_add(1);
+        .max();
     Id {
         family,
         digits: if family == Family::Test { 1 } else { 3 },
-        number,
+        number: highest.unwrap_or(0).saturating_add(1),
     }
 }
 
-pub(super) fn next_item(workspace: &Workspace, family: Family, typed: Typed) -> Item {
-    typed.item(
-        ItemKind::Id,
-        next_free(workspace, family, typed).to_string(),
-        NEXT_FREE,
-    )
-}
-
-pub(super) fn slices<'a>(workspace: &'a Workspace, typed: Typed<'a>) -> impl Iterator<Item = Item> {
-    existing(workspace, Family::Slice, typed)
+pub(super) fn next_free_item(workspace: &Workspace, family: Family, prefix: LinePrefix) -> Item {
+    let id = next_free(workspace, family, prefix);
+    prefix.item(ItemKind::Id, id.to_string(), Some(NEXT_FREE_DETAIL))
 }
 
 pub(super) fn questions<'a>(
     questions: impl Iterator<Item = &'a Question<'a>>,
-    typed: Typed,
+    prefix: LinePrefix,
 ) -> Vec<Item> {
-    let others = questions
-        .filter(|question| !question.id.is_empty() && question.id.as_ptr() != typed.word.as_ptr());
-    let item = |question: &Question| {
-        typed.item(
-            ItemKind::Id,
-            question.id,
-            question
-                .text(Name::Question)
-                .as_deref()
-                .map(excerpt)
-                .as_deref(),
-        )
-    };
-    others.map(item).collect()
+    let mut items = Vec::new();
+    for question in questions {
+        if question.id.is_empty() || prefix.is_being_typed(question.id) {
+            continue;
+        }
+        let text = question.text(Name::Question);
+        let detail = text.as_deref().map(excerpt);
+        items.push(prefix.item(ItemKind::Id, question.id, detail.as_deref()));
+    }
+    items
 }
 
 /// The id for a new question, where its heading is being typed.
-pub(super) fn next_question(scope: Scope, typed: Typed, now: &str) -> Option<Item> {
-    let is_heading =
-        typed.lead == "## " && Family::Question.owners().contains(&scope.document.name());
-    Some(
-        typed.item(
-            ItemKind::Id,
-            scope
-                .workspace
-                .filter(|_| is_heading)?
-                .question_list()
-                .next_id(now),
-            NEXT_FREE,
-        ),
-    )
-}
-
-/// The open questions, at the start of a batch file's line.
-pub(super) fn in_batch(scope: Scope, typed: Typed) -> Vec<Item> {
-    let Some(workspace) = scope
-        .workspace
-        .filter(|_| matches!(typed.lead.trim(), "" | "--drop"))
-    else {
-        return Vec::new();
-    };
-    let items = questions(workspace.question_list().open(), typed).into_iter();
-    items
-        .map(|item| Item {
-            text: format!("{}: ", item.text),
-            ..item
-        })
-        .collect()
+pub(super) fn next_question(scope: Scope, prefix: LinePrefix, now: &str) -> Option<Item> {
+    if prefix.lead != "## " || !Family::Question.owners().contains(&scope.document.name()) {
+        return None;
+    }
+    let id = scope.workspace?.question_list().next_id(now);
+    Some(prefix.item(ItemKind::Id, id, Some(NEXT_FREE_DETAIL)))
 }

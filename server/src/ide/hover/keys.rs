@@ -1,117 +1,108 @@
-//! Hovers on the keys of the cursor, a question, `AFK` and `lsp.toml`, and on a phase.
+//! Hovers on the keys of `state.md`, a question, `AFK` and `lsp.toml`, and on a phase.
 
-use super::Card;
+use super::text::HoverText;
 use crate::ide::Scope;
-use crate::model::afk::AfkKey;
-use crate::model::questions::QuestionList;
+use crate::model::afk::{AfkKey, AfkSetting};
+use crate::model::config::Config;
 use crate::model::{Key, Phase, SECTIONS, State};
 use crate::rules::Rule;
 use crate::text::Span;
 use crate::workspace::{Model, Workspace};
 
-pub(super) fn at(scope: Scope, offset: usize) -> Option<(Card, Span)> {
-    let is_here = |part: &str| scope.document.span(part).touches(offset);
-    let (card, part) = match scope.document.model() {
-        Model::State(state) => in_cursor(state, scope.workspace?, is_here)?,
-        Model::Questions(_) => in_question(scope.workspace?.question_list(), is_here)?,
-        Model::Afk(settings) => {
-            let written = settings
-                .iter()
-                .map(|setting| setting.key)
-                .find(|key| is_here(key))?;
-            let key = AfkKey::named(written)?;
-            (
-                Card::titled(key.name)
-                    .say(key.meaning)
-                    .say(format!("Takes {}.", key.value.describe())),
-                written,
-            )
-        }
-        Model::Config(config) => {
-            let setting = config
-                .settings
-                .iter()
-                .find(|setting| is_here(setting.code_text))?;
-            let rule = Rule::with_code(&setting.code)?;
-            (
-                Card::titled(format!("{} ({})", rule.code, rule.class.label())).say(rule.summary()),
-                setting.code_text,
-            )
-        }
-        _ => return None,
-    };
-    Some((card, scope.document.span(part)))
+pub(super) fn at(scope: Scope, offset: usize) -> Option<(HoverText, Span)> {
+    match scope.document.model() {
+        Model::State(state) => in_state(scope, state, offset),
+        Model::Questions(_) => in_questions(scope, offset),
+        Model::Afk(settings) => in_afk(scope, settings, offset),
+        Model::Config(config) => in_config(scope, config, offset),
+        _ => None,
+    }
 }
 
-fn in_cursor<'a>(
-    state: &State<'a>,
-    workspace: &Workspace,
-    is_here: impl Fn(&str) -> bool,
-) -> Option<(Card, &'a str)> {
-    let field = state
-        .fields
-        .iter()
-        .find(|field| is_here(field.key_text) || is_here(field.value))?;
-    let part = if is_here(field.key_text) {
+/// Whether `offset` is in or next to the slice `text` of the document.
+fn is_hovered(scope: Scope, text: &str, offset: usize) -> bool {
+    scope.document.span(text).touches(offset)
+}
+
+fn explanation(title: &str, meaning: &str) -> HoverText {
+    let mut hover = HoverText::new(title);
+    hover.add_paragraph(meaning);
+    hover
+}
+
+fn in_state(scope: Scope, state: &State, offset: usize) -> Option<(HoverText, Span)> {
+    let workspace = scope.workspace?;
+    let field = state.fields.iter().find(|field| {
+        is_hovered(scope, field.key_text, offset) || is_hovered(scope, field.value, offset)
+    })?;
+    let is_on_key = is_hovered(scope, field.key_text, offset);
+    let phase = match field.key {
+        Key::Phase | Key::ReturnPhase => Phase::parse(field.value),
+        _ => None,
+    };
+    let mut hover = match phase {
+        Some(phase) if !is_on_key => HoverText::new(format!("Phase {}", phase.name())),
+        _ => explanation(field.key.name(), field.key.meaning()),
+    };
+    if let Some(phase) = phase {
+        describe_phase(&mut hover, phase, workspace);
+    }
+    let hovered = if is_on_key {
         field.key_text
     } else {
         field.value
     };
-    let card = Card::titled(field.key.name()).say(field.key.meaning());
-    Some(
-        match Phase::parse(field.value)
-            .filter(|_| matches!(field.key, Key::Phase | Key::ReturnPhase))
-        {
-            Some(phase) if is_here(field.key_text) => (with_phase(card, phase, workspace), part),
-            Some(phase) => (
-                with_phase(
-                    Card::titled(format!("Phase {}", phase.name())),
-                    phase,
-                    workspace,
-                ),
-                part,
-            ),
-            None => (card, part),
-        },
-    )
+    Some((hover, scope.document.span(hovered)))
 }
 
-fn with_phase(card: Card, phase: Phase, workspace: &Workspace) -> Card {
-    let required = SECTIONS
-        .iter()
-        .filter(|section| section.required_from <= phase);
-    let ticked = required.map(|section| {
-        format!(
-            "- {} {} ({})",
-            if workspace.filled(section.file).is_some() {
-                '✓'
-            } else {
-                '✗'
-            },
-            section.name,
-            section.file
-        )
-    });
-    let sections = Some(ticked.collect::<Vec<_>>().join("\n")).filter(|list| !list.is_empty());
-    let resume = phase
-        .resume_command()
-        .map(|command| format!("Resume with `{command}`."));
-    sections
-        .into_iter()
-        .chain(resume)
-        .fold(card.say(phase.purpose()), Card::say)
+/// Adds the phase's purpose, a checklist of the sections that it requires, and its command.
+fn describe_phase(hover: &mut HoverText, phase: Phase, workspace: &Workspace) {
+    hover.add_paragraph(phase.purpose());
+    let mut checklist = Vec::new();
+    for section in SECTIONS.iter() {
+        if section.required_from <= phase {
+            let is_written = workspace.filled(section.file).is_some();
+            let mark = if is_written { '✓' } else { '✗' };
+            checklist.push(format!("- {mark} {} ({})", section.name, section.file));
+        }
+    }
+    if !checklist.is_empty() {
+        hover.add_paragraph(checklist.join("\n"));
+    }
+    if let Some(command) = phase.resume_command() {
+        hover.add_paragraph(format!("Resume with `{command}`."));
+    }
 }
 
-fn in_question(
-    question_list: QuestionList<'_>,
-    is_here: impl Fn(&str) -> bool,
-) -> Option<(Card, &str)> {
-    let mut fields = question_list
+fn in_questions(scope: Scope, offset: usize) -> Option<(HoverText, Span)> {
+    let questions = scope.workspace?.question_list();
+    let field = questions
         .iter()
-        .flat_map(|question| &question.block)
-        .flat_map(|block| &block.fields);
-    let field = fields.find(|field| is_here(field.key))?;
-    field
-        .name
-        .map(|name| (Card::titled(name.as_str()).say(name.meaning()), field.key))
+        .filter_map(|question| question.block.as_ref())
+        .flat_map(|block| &block.fields)
+        .find(|field| is_hovered(scope, field.key, offset))?;
+    let name = field.name?;
+    let hover = explanation(name.as_str(), name.meaning());
+    Some((hover, scope.document.span(field.key)))
+}
+
+fn in_afk(scope: Scope, settings: &[AfkSetting], offset: usize) -> Option<(HoverText, Span)> {
+    let setting = settings
+        .iter()
+        .find(|setting| is_hovered(scope, setting.key, offset))?;
+    let key = AfkKey::named(setting.key)?;
+    let mut hover = explanation(key.name, key.meaning);
+    hover.add_paragraph(format!("Takes {}.", key.value.describe()));
+    Some((hover, scope.document.span(setting.key)))
+}
+
+fn in_config(scope: Scope, config: &Config, offset: usize) -> Option<(HoverText, Span)> {
+    let setting = config
+        .settings
+        .iter()
+        .find(|setting| is_hovered(scope, setting.code_text, offset))?;
+    let rule = Rule::with_code(&setting.code)?;
+    let title = format!("{} ({})", rule.code, rule.class.label());
+    let hover = explanation(&title, rule.summary());
+    Some((hover, scope.document.span(setting.code_text)))
 }
