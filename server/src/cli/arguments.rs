@@ -16,6 +16,13 @@ With no arguments it is a language server on stdin and stdout, for an editor to 
 
 --check exits 0 with no error, 1 with one or more, and 2 if it could not check.";
 
+/// clap puts `Usage: ` before the first line, so the others are indented to match.
+const RESOLVE_USAGE: &str = "\
+devrites-lsp resolve [--workspace SLUG] [--human] QID ANSWER
+       devrites-lsp resolve [--workspace SLUG] [--human] --drop QID [REASON]
+       devrites-lsp resolve [--workspace SLUG] [--human] --batch FILE
+       devrites-lsp resolve [--workspace SLUG] --clear-pause QID";
+
 const RESOLVE_EXAMPLES: &str = "\
 Examples:
   devrites-lsp resolve --human q-2026-03-05-001 \"A note on the shed board\"
@@ -23,12 +30,18 @@ Examples:
   devrites-lsp resolve --batch answers.batch     Lines are `ID: answer` or `--drop ID: reason`
 
 Exit status:
-  0 done           2 no such workspace or file   4 the question is not open   6 drift between the two files
+  0 done           2 no such workspace or file   4 the question is not open   \
+  6 drift between the two files
   1 cannot write   3 no such question            5 bad usage";
 
 /// Language server and checker for the Markdown files under .devrites/
 #[derive(Debug, Parser)]
-#[command(name = "devrites-lsp", version, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
+#[command(
+    name = "devrites-lsp",
+    version,
+    after_help = EXAMPLES,
+    args_conflicts_with_subcommands = true
+)]
 pub struct Arguments {
     #[command(subcommand)]
     pub command: Option<Command>,
@@ -47,7 +60,8 @@ pub struct Arguments {
 
 #[derive(Debug, Args)]
 pub struct CheckOptions {
-    /// A project, a .devrites folder, a workspace or a file to check [default: the nearest .devrites]
+    /// A project, a .devrites folder, a workspace or a file to check [default: the nearest
+    /// .devrites]
     #[arg(value_name = "PATH", requires = "check")]
     pub paths: Vec<PathBuf>,
     /// How to print the findings
@@ -106,21 +120,20 @@ pub enum StatusFormat {
 }
 
 #[derive(Debug, Args)]
-#[command(
-    after_help = RESOLVE_EXAMPLES,
-    override_usage = "devrites-lsp resolve [--workspace SLUG] [--human] QID ANSWER\n       \
-                      devrites-lsp resolve [--workspace SLUG] [--human] --drop QID [REASON]\n       \
-                      devrites-lsp resolve [--workspace SLUG] [--human] --batch FILE\n       \
-                      devrites-lsp resolve [--workspace SLUG] --clear-pause QID"
-)]
+#[command(after_help = RESOLVE_EXAMPLES, override_usage = RESOLVE_USAGE)]
 pub struct ResolveOptions {
     /// The question's id
     #[arg(value_name = "QID", required_unless_present = "batch")]
     pub id: Option<String>,
     /// The answer, or the reason for a drop, as one argument; `-` reads it from standard input
-    #[arg(value_name = "ANSWER", allow_hyphen_values = true, required_unless_present_any = ["batch", "drop", "clear_pause"])]
+    #[arg(
+        value_name = "ANSWER",
+        allow_hyphen_values = true,
+        required_unless_present_any = ["batch", "drop", "clear_pause"]
+    )]
     pub text: Option<String>,
-    /// The workspace [default: DEVRITES_WORKSPACE, else the one in .devrites/ACTIVE or the one that you are in]
+    /// The workspace [default: DEVRITES_WORKSPACE, else the one in .devrites/ACTIVE or the one that
+    /// you are in]
     #[arg(long, value_name = "SLUG")]
     pub workspace: Option<String>,
     /// Drop the question instead of answering it

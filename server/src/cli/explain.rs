@@ -1,4 +1,4 @@
-//! `explain`.
+//! The `explain` command: a rule's page, or the list of rules.
 
 use super::output::{self, CliError, Exit};
 use crate::rules::Rule;
@@ -6,43 +6,32 @@ use crate::rules::catalog::RULES;
 use crate::text::{excerpt, nearest};
 
 pub fn run(code: Option<&str>) -> Result<Exit, CliError> {
-    match code {
-        None => output::print(&list())?,
-        Some(code) => output::print(
-            Rule::with_code(&code.to_lowercase())
-                .ok_or_else(|| unknown(code))?
-                .page,
-        )?,
-    }
+    let Some(code) = code else {
+        output::print(&rule_list())?;
+        return Ok(Exit::Success);
+    };
+    let Some(rule) = Rule::with_code(&code.to_lowercase()) else {
+        return Err(unknown_rule(code));
+    };
+    output::print(rule.page)?;
     Ok(Exit::Success)
 }
 
-fn list() -> String {
-    let width = RULES
-        .iter()
-        .map(|rule| rule.code.len())
-        .max()
-        .unwrap_or_default();
-    RULES
-        .iter()
-        .map(|rule| {
-            format!(
-                "{:width$}  {:11}  {}\n",
-                rule.code,
-                rule.class.label(),
-                rule.summary()
-            )
-        })
-        .collect()
+fn rule_list() -> String {
+    let width = RULES.iter().map(|rule| rule.code.len()).max().unwrap_or(0);
+    let mut list = String::new();
+    for rule in RULES {
+        let class = rule.class.label();
+        list += &format!("{:width$}  {class:11}  {}\n", rule.code, rule.summary());
+    }
+    list
 }
 
-fn unknown(code: &str) -> CliError {
-    let guess = nearest(code, RULES.map(|rule| rule.code));
-    let help = guess.map_or("`devrites-lsp explain` lists them".into(), |guess| {
-        format!("did you mean `{guess}`?")
-    });
-    CliError::new(
-        Exit::CannotStart,
-        format!("there is no rule `{}`; {help}", excerpt(code)),
-    )
+fn unknown_rule(code: &str) -> CliError {
+    let help = match nearest(code, RULES.map(|rule| rule.code)) {
+        Some(suggestion) => format!("did you mean `{suggestion}`?"),
+        None => "`devrites-lsp explain` lists them".to_owned(),
+    };
+    let message = format!("there is no rule `{}`; {help}", excerpt(code));
+    CliError::new(Exit::CannotStart, message)
 }

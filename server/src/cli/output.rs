@@ -42,6 +42,7 @@ impl CliError {
         }
     }
 
+    /// Prints the message to stderr, and returns the exit status.
     pub fn report(self) -> Exit {
         note(&format!("error: {}", escape_controls(&self.message)));
         self.exit
@@ -54,19 +55,22 @@ impl From<DiscoveryError> for CliError {
     }
 }
 
-/// Writes to stdout. A reader that has left, as `head` does, is no failure.
+/// Writes to stdout. A closed pipe, as in `| head`, is not an error.
 pub fn print(text: &str) -> Result<(), CliError> {
-    let mut stdout = std::io::stdout().lock();
-    match stdout
-        .write_all(text.as_bytes())
-        .and_then(|()| stdout.flush())
-    {
-        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(CliError::new(
-            Exit::CannotStart,
-            format!("cannot write the output: {error}"),
-        )),
-        _ => Ok(()),
+    match write_stdout(text) {
+        Ok(()) => Ok(()),
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
+        Err(error) => {
+            let message = format!("cannot write the output: {error}");
+            Err(CliError::new(Exit::CannotStart, message))
+        }
     }
+}
+
+fn write_stdout(text: &str) -> std::io::Result<()> {
+    let mut stdout = std::io::stdout().lock();
+    stdout.write_all(text.as_bytes())?;
+    stdout.flush()
 }
 
 /// Writes a line to stderr.
@@ -74,7 +78,7 @@ pub fn note(line: &str) {
     writeln!(std::io::stderr(), "{line}").ok();
 }
 
-/// Whether stdout shows colour: it is a terminal, and `NO_COLOR` and its kin allow it.
+/// Whether stdout shows colour: it is a terminal, and no variable such as `NO_COLOR` forbids it.
 pub fn has_colour() -> bool {
     let stream = anstream::AutoStream::auto(std::io::stdout());
     stream.current_choice() != anstream::ColorChoice::Never

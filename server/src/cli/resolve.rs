@@ -32,7 +32,8 @@ pub fn run(options: &ResolveOptions) -> Result<Exit, CliError> {
     finish(&outcome, refusal.map(CliError::from))
 }
 
-/// The text to record. Before a `--`, a lone dash means standard input, and two dashes start an option.
+/// The text to record. Before a `--`, a lone dash means standard input, and two dashes start an
+/// option.
 fn answer_text(options: &ResolveOptions) -> Result<String, CliError> {
     let text = options.text.as_deref().unwrap_or_default();
     // The text is the last argument that is no option, so it follows the `--` if anything does.
@@ -137,7 +138,8 @@ fn commit(
     ))
 }
 
-/// Tells what was done. The files are written by now, so a failure to print does not change the exit status.
+/// Tells what was done. The files are written by now, so a failure to print does not change the
+/// exit status.
 fn finish(outcome: &ResolveOutcome, error: Option<CliError>) -> Result<Exit, CliError> {
     let mut lines: Vec<String> = outcome
         .steps

@@ -19,7 +19,8 @@ pub struct WorkspaceChoice {
     pub is_default: bool,
 }
 
-/// The workspace called `slug`, else that of `DEVRITES_WORKSPACE`, else the active one or the one that we are in.
+/// The workspace called `slug`, else that of `DEVRITES_WORKSPACE`, else the active one or the one
+/// that we are in.
 pub fn choose_workspace(
     slug: Option<&str>,
     requests: &[Request],
@@ -108,7 +109,8 @@ fn other_workspace_around(shared: &Shared, here: &Path) -> Option<PathBuf> {
     (folder.parent() == Some(&shared.root.join(WORK)) && !is_active).then_some(folder)
 }
 
-/// Ids repeat from one workspace to the next, so it is the open question that tells which of the two is meant.
+/// Ids repeat from one workspace to the next, so it is the open question that tells which of the
+/// two is meant.
 fn around_or_active(
     shared: &Shared,
     around: PathBuf,
@@ -130,8 +132,8 @@ fn around_or_active(
             "a question of the batch".into()
         };
         return Err(cannot_start(format!(
-            "{what} is open both in {around}, which you are in, and in {active}, the active workspace; \
-             choose with --workspace {around} or --workspace {active}"
+            "{what} is open both in {around}, which you are in, and in {active}, the active \
+             workspace; choose with --workspace {around} or --workspace {active}"
         )));
     }
     Ok(if in_active > in_around {

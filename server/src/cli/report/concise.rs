@@ -2,23 +2,24 @@
 
 use std::path::Path;
 
-use super::{Checked, Place};
+use super::location::ReportLocation;
+use super::results::CheckResults;
 use crate::text::escape_controls;
 
-pub fn render(checked: &Checked, base: &Path) -> String {
-    let lines = checked.findings.iter().map(|finding| {
-        let Place { path, start, .. } = Place::new(&finding.at, base);
-        let (severity, code) = (finding.severity.as_str(), finding.rule.code);
+pub fn render(results: &CheckResults, base: &Path) -> String {
+    let mut report = String::new();
+    for finding in &results.findings {
+        let ReportLocation { path, start, .. } = ReportLocation::new(&finding.at, base);
         let line = format!(
-            "{path}:{}:{}: {severity}[{code}]: {}",
+            "{path}:{}:{}: {}[{}]: {}",
             start.line,
             start.column,
+            finding.severity.as_str(),
+            finding.rule.code,
             finding.message()
         );
-        escape_controls(&line).into_owned()
-    });
-    lines
-        .chain([checked.summary()])
-        .map(|line| line + "\n")
-        .collect()
+        report += &escape_controls(&line);
+        report.push('\n');
+    }
+    report + &results.summary() + "\n"
 }

@@ -4,77 +4,82 @@ use std::path::Path;
 
 use annotate_snippets::{AnnotationKind, Element, Level, Origin, Renderer, Snippet};
 
-use super::{Checked, Place};
+use super::location::ReportLocation;
+use super::results::CheckResults;
 use crate::rules::{Finding, Severity};
 use crate::text::{Span, escape_controls, steers_terminal};
 use crate::workspace::Location;
 
-/// A longer line is pointed at but not drawn.
+/// For a longer line, only its position is given.
 const MAX_LINE_LENGTH: usize = 4096;
 
-pub fn render(checked: &Checked, base: &Path, has_colour: bool) -> String {
+pub fn render(results: &CheckResults, base: &Path, has_colour: bool) -> String {
     let renderer = if has_colour {
         Renderer::styled()
     } else {
         Renderer::plain()
     };
-    let drawn = checked
-        .findings
-        .iter()
-        .map(|finding| draw(finding, base, &renderer) + "\n\n");
-    drawn.chain([checked.summary() + "\n"]).collect()
+    let mut report = String::new();
+    for finding in &results.findings {
+        report += &render_finding(finding, base, &renderer);
+        report += "\n\n";
+    }
+    report + &results.summary() + "\n"
 }
 
-fn draw(finding: &Finding, base: &Path, renderer: &Renderer) -> String {
+fn render_finding(finding: &Finding, base: &Path, renderer: &Renderer) -> String {
     let level = match finding.severity {
         Severity::Error => Level::ERROR,
         Severity::Warning => Level::WARNING,
         Severity::Information => Level::INFO.with_name("information"),
         Severity::Hint => Level::NOTE.with_name("hint"),
     };
-    let related = finding
-        .related
-        .iter()
-        .filter(|(at, _)| !same_line(at, &finding.at));
-    let group = level
+    let mut group = level
         .primary_title(escape_controls(&finding.problem))
         .id(finding.rule.code)
-        .element(source(&finding.at, None, base))
-        .elements(related.map(|(at, label)| source(at, Some(label), base)))
-        .element(Level::HELP.message(escape_controls(&finding.help)));
+        .element(source_line(&finding.at, None, base));
+    for (at, label) in &finding.related {
+        if !is_same_line(at, &finding.at) {
+            group = group.element(source_line(at, Some(label), base));
+        }
+    }
+    group = group.element(Level::HELP.message(escape_controls(&finding.help)));
     renderer.render(&[group])
 }
 
-fn same_line(left: &Location, right: &Location) -> bool {
+fn is_same_line(left: &Location, right: &Location) -> bool {
     left.path() == right.path() && left.line_number() == right.line_number()
 }
 
 /// The first line of `at`, marked as the finding's own place or, with a `label`, as a related one.
-fn source<'a>(at: &Location, label: Option<&'a str>, base: &Path) -> Element<'a> {
-    let Place { path, start, .. } = Place::new(at, base);
+fn source_line<'a>(at: &Location, label: Option<&'a str>, base: &Path) -> Element<'a> {
+    let ReportLocation { path, start, .. } = ReportLocation::new(at, base);
     let path = escape_controls(&path).into_owned();
-    let (text, line) = (at.document.text(), at.document.line_around(at.span.start));
+    let line = at.document.line_around(at.span.start);
     if line.range().is_empty() || line.range().len() > MAX_LINE_LENGTH {
-        return Origin::path(path)
+        let origin = Origin::path(path)
             .line(start.line)
-            .char_column(start.column)
-            .into();
+            .char_column(start.column);
+        return origin.into();
     }
-    // One stand-in for each control character keeps the columns right.
-    let drawable = |end: usize| {
-        let is_safe = |c: char| c == '\t' || !steers_terminal(c);
-        Span::new(line.start, end.min(line.end))
-            .slice(text)
-            .replace(|c| !is_safe(c), "\u{fffd}")
+    // A replaced character may differ in length, so the marks are measured in the printed text.
+    let text = at.document.text();
+    let mark_start = printable_up_to(text, line, at.span.start).len();
+    let mark_end = printable_up_to(text, line, at.span.end).len();
+    let kind = match label {
+        Some(_) => AnnotationKind::Context,
+        None => AnnotationKind::Primary,
     };
-    let marked = drawable(at.span.start).len()..drawable(at.span.end).len();
-    let kind = if label.is_some() {
-        AnnotationKind::Context
-    } else {
-        AnnotationKind::Primary
-    };
-    let snippet = Snippet::source(drawable(line.end))
+    Snippet::source(printable_up_to(text, line, line.end))
         .line_start(start.line)
-        .path(path);
-    snippet.annotation(kind.span(marked).label(label)).into()
+        .path(path)
+        .annotation(kind.span(mark_start..mark_end).label(label))
+        .into()
+}
+
+/// The part of `line` before the offset `end`. Each control character becomes one U+FFFD, and not
+/// an escape, so that the columns stay right.
+fn printable_up_to(text: &str, line: Span, end: usize) -> String {
+    let part = Span::new(line.start, end.min(line.end)).slice(text);
+    part.replace(|c| c != '\t' && steers_terminal(c), "\u{fffd}")
 }

@@ -2,46 +2,47 @@
 
 use std::path::Path;
 
-use super::{Checked, Place};
-use crate::rules::Severity;
+use super::location::ReportLocation;
+use super::results::CheckResults;
+use crate::rules::{Finding, Severity};
 use crate::text::escape_controls;
 
-pub fn render(checked: &Checked, base: &Path) -> String {
-    let commands = checked.findings.iter().map(|finding| {
-        let command = match finding.severity {
-            Severity::Error => "error",
-            Severity::Warning => "warning",
-            Severity::Information | Severity::Hint => "notice",
-        };
-        let Place { path, start, end } = Place::new(&finding.at, base);
-        // GitHub takes columns only for an annotation of one line.
-        let columns = if start.line == end.line {
-            format!(",col={},endColumn={}", start.column, end.column)
-        } else {
-            String::new()
-        };
-        let (file, title, message) = (property(&path), finding.rule.code, data(&finding.message()));
-        format!(
-            "::{command} file={file},line={},endLine={}{columns},title={title}::{message}",
-            start.line, end.line
-        )
-    });
-    commands
-        .chain([checked.summary()])
-        .map(|line| line + "\n")
-        .collect()
+pub fn render(results: &CheckResults, base: &Path) -> String {
+    let mut report = String::new();
+    for finding in &results.findings {
+        report += &annotation(finding, base);
+        report.push('\n');
+    }
+    report + &results.summary() + "\n"
 }
 
-fn data(text: &str) -> String {
-    escape_controls(
-        &text
-            .replace('%', "%25")
-            .replace('\r', "%0D")
-            .replace('\n', "%0A"),
-    )
-    .into_owned()
+fn annotation(finding: &Finding, base: &Path) -> String {
+    let command = match finding.severity {
+        Severity::Error => "error",
+        Severity::Warning => "warning",
+        Severity::Information | Severity::Hint => "notice",
+    };
+    let ReportLocation { path, start, end } = ReportLocation::new(&finding.at, base);
+    let file = escape_property(&path);
+    let mut properties = format!("file={file},line={},endLine={}", start.line, end.line);
+    // GitHub takes columns only for an annotation of one line.
+    if start.line == end.line {
+        properties += &format!(",col={},endColumn={}", start.column, end.column);
+    }
+    let title = finding.rule.code;
+    let message = escape_message(&finding.message());
+    format!("::{command} {properties},title={title}::{message}")
 }
 
-fn property(text: &str) -> String {
-    data(text).replace(':', "%3A").replace(',', "%2C")
+/// A raw line break would let text from a file start a workflow command of its own.
+fn escape_message(text: &str) -> String {
+    let encoded = text
+        .replace('%', "%25")
+        .replace('\r', "%0D")
+        .replace('\n', "%0A");
+    escape_controls(&encoded).into_owned()
+}
+
+fn escape_property(text: &str) -> String {
+    escape_message(text).replace(':', "%3A").replace(',', "%2C")
 }

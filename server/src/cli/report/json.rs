@@ -5,62 +5,72 @@ use std::path::Path;
 
 use serde::Serialize;
 
-use super::{Checked, Place};
+use super::location::ReportLocation;
+use super::results::CheckResults;
+use crate::cli::output;
+use crate::rules::Finding;
 
 #[derive(Serialize)]
-struct Report<'a> {
+struct JsonReport<'a> {
     version: u32,
-    checked: Amount,
-    findings: Vec<Finding<'a>>,
+    checked: CheckedCounts,
+    findings: Vec<JsonFinding<'a>>,
     lowered: &'a BTreeSet<&'a str>,
 }
 
 #[derive(Serialize)]
-struct Amount {
+struct CheckedCounts {
     workspaces: usize,
     files: usize,
 }
 
 #[derive(Serialize)]
-struct Finding<'a> {
+struct JsonFinding<'a> {
     code: &'a str,
     severity: &'a str,
     message: String,
     #[serde(flatten)]
-    place: Place,
-    related: Vec<Related<'a>>,
+    location: ReportLocation,
+    related: Vec<RelatedLocation<'a>>,
 }
 
 #[derive(Serialize)]
-struct Related<'a> {
+struct RelatedLocation<'a> {
     message: &'a str,
     #[serde(flatten)]
-    place: Place,
+    location: ReportLocation,
 }
 
-pub fn render(checked: &Checked, base: &Path) -> String {
-    let findings = checked.findings.iter().map(|finding| Finding {
-        code: finding.rule.code,
-        severity: finding.severity.as_str(),
-        message: finding.message(),
-        place: Place::new(&finding.at, base),
-        related: finding
-            .related
-            .iter()
-            .map(|(at, message)| Related {
-                message,
-                place: Place::new(at, base),
-            })
-            .collect(),
-    });
-    let amount = Amount {
-        workspaces: checked.workspaces,
-        files: checked.files,
-    };
-    crate::cli::output::json(&Report {
+pub fn render(results: &CheckResults, base: &Path) -> String {
+    let findings = results
+        .findings
+        .iter()
+        .map(|finding| JsonFinding::new(finding, base))
+        .collect();
+    output::json(&JsonReport {
         version: 1,
-        checked: amount,
-        findings: findings.collect(),
-        lowered: &checked.lowered,
+        checked: CheckedCounts {
+            workspaces: results.workspaces,
+            files: results.files,
+        },
+        findings,
+        lowered: &results.lowered,
     })
+}
+
+impl<'a> JsonFinding<'a> {
+    fn new(finding: &'a Finding, base: &Path) -> Self {
+        let mut related = Vec::new();
+        for (at, message) in &finding.related {
+            let location = ReportLocation::new(at, base);
+            related.push(RelatedLocation { message, location });
+        }
+        Self {
+            code: finding.rule.code,
+            severity: finding.severity.as_str(),
+            message: finding.message(),
+            location: ReportLocation::new(&finding.at, base),
+            related,
+        }
+    }
 }

@@ -1,17 +1,23 @@
-//! SARIF 2.1.0.
+//! SARIF 2.1.0, the format that code scanning reads.
+//!
+//! The structs have the names that the standard gives its objects. Their fields are in alphabetical
+//! order, which is the order of the keys in the output.
 
 use std::path::Path;
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
-use serde_json::{Value, json};
+use serde::Serialize;
 
-use super::{Checked, Place};
+use super::location::ReportLocation;
+use super::results::CheckResults;
+use crate::cli::output;
 use crate::rules::catalog::RULES;
 use crate::rules::{Finding, Rule, Severity};
 use crate::workspace::Location;
 
 /// The `$id` of the schema.
-const SCHEMA: &str = "https://raw.githubusercontent.com/oasis-tcs/sarif-spec/master/Schemata/sarif-schema-2.1.0.json";
+const SCHEMA: &str = "https://raw.githubusercontent.com/oasis-tcs/sarif-spec/master/\
+                      Schemata/sarif-schema-2.1.0.json";
 
 const ESCAPED_IN_URI: &AsciiSet = &NON_ALPHANUMERIC
     .remove(b'/')
@@ -20,58 +26,215 @@ const ESCAPED_IN_URI: &AsciiSet = &NON_ALPHANUMERIC
     .remove(b'_')
     .remove(b'~');
 
-pub fn render(checked: &Checked, base: &Path) -> String {
-    let driver = json!({
-        "name": env!("CARGO_PKG_NAME"),
-        "version": env!("CARGO_PKG_VERSION"),
-        "rules": RULES.map(rule).to_vec(),
-    });
-    let run = json!({
-        "tool": {"driver": driver},
-        "columnKind": "unicodeCodePoints",
-        "results": checked.findings.iter().map(|finding| result(finding, base)).collect::<Value>(),
-        "properties": {
-            "checked": {"workspaces": checked.workspaces, "files": checked.files},
-            "summary": checked.summary(),
+pub fn render(results: &CheckResults, base: &Path) -> String {
+    let driver = ToolComponent {
+        name: env!("CARGO_PKG_NAME"),
+        rules: RULES.into_iter().map(ReportingDescriptor::new).collect(),
+        version: env!("CARGO_PKG_VERSION"),
+    };
+    let properties = RunProperties {
+        checked: CheckedCounts {
+            files: results.files,
+            workspaces: results.workspaces,
         },
-    });
-    crate::cli::output::json(&json!({"$schema": SCHEMA, "version": "2.1.0", "runs": [run]}))
-}
-
-fn rule(rule: &Rule) -> Value {
-    json!({
-        "id": rule.code,
-        "shortDescription": {"text": rule.summary()},
-        "help": {"text": rule.page, "markdown": rule.page},
-        "defaultConfiguration": {"level": level(rule.class.severity())},
+        summary: results.summary(),
+    };
+    let run = Run {
+        column_kind: "unicodeCodePoints",
+        properties,
+        results: results
+            .findings
+            .iter()
+            .map(|finding| SarifResult::new(finding, base))
+            .collect(),
+        tool: Tool { driver },
+    };
+    output::json(&SarifLog {
+        schema: SCHEMA,
+        runs: [run],
+        version: "2.1.0",
     })
 }
 
-fn result(finding: &Finding, base: &Path) -> Value {
-    let related = finding.related.iter().enumerate().map(|(id, (at, label))| {
-        json!({"id": id, "physicalLocation": physical_location(at, base), "message": message(label)})
-    });
-    json!({
-        "ruleId": finding.rule.code,
-        "ruleIndex": RULES.iter().position(|&rule| rule == finding.rule),
-        "level": level(finding.severity),
-        "message": message(&finding.message()),
-        "locations": [{"physicalLocation": physical_location(&finding.at, base)}],
-        "relatedLocations": related.collect::<Value>(),
-    })
+#[derive(Serialize)]
+struct SarifLog {
+    #[serde(rename = "$schema")]
+    schema: &'static str,
+    runs: [Run; 1],
+    version: &'static str,
 }
 
-/// In a SARIF message, square brackets would make a link of a user's text.
-fn message(text: &str) -> Value {
-    json!({"text": text.replace('[', "\\[").replace(']', "\\]")})
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Run {
+    column_kind: &'static str,
+    properties: RunProperties,
+    results: Vec<SarifResult>,
+    tool: Tool,
 }
 
-fn physical_location(at: &Location, base: &Path) -> Value {
-    let Place { path, start, end } = Place::new(at, base);
-    json!({
-        "artifactLocation": {"uri": utf8_percent_encode(&path, ESCAPED_IN_URI).to_string()},
-        "region": {"startLine": start.line, "startColumn": start.column, "endLine": end.line, "endColumn": end.column},
-    })
+/// Our own additions, in the run's property bag.
+#[derive(Serialize)]
+struct RunProperties {
+    checked: CheckedCounts,
+    summary: String,
+}
+
+#[derive(Serialize)]
+struct CheckedCounts {
+    files: usize,
+    workspaces: usize,
+}
+
+#[derive(Serialize)]
+struct Tool {
+    driver: ToolComponent,
+}
+
+#[derive(Serialize)]
+struct ToolComponent {
+    name: &'static str,
+    rules: Vec<ReportingDescriptor>,
+    version: &'static str,
+}
+
+/// A rule.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct ReportingDescriptor {
+    default_configuration: ReportingConfiguration,
+    help: MultiformatMessage,
+    id: &'static str,
+    short_description: Message,
+}
+
+impl ReportingDescriptor {
+    fn new(rule: &Rule) -> Self {
+        Self {
+            default_configuration: ReportingConfiguration {
+                level: level(rule.class.severity()),
+            },
+            help: MultiformatMessage {
+                markdown: rule.page,
+                text: rule.page,
+            },
+            id: rule.code,
+            short_description: Message {
+                text: rule.summary().to_owned(),
+            },
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct ReportingConfiguration {
+    level: &'static str,
+}
+
+#[derive(Serialize)]
+struct MultiformatMessage {
+    markdown: &'static str,
+    text: &'static str,
+}
+
+#[derive(Serialize)]
+struct Message {
+    text: String,
+}
+
+impl Message {
+    /// In a SARIF message, square brackets would make a link of a user's text.
+    fn escaped(text: &str) -> Self {
+        Self {
+            text: text.replace('[', "\\[").replace(']', "\\]"),
+        }
+    }
+}
+
+/// A finding.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct SarifResult {
+    level: &'static str,
+    locations: [PrimaryLocation; 1],
+    message: Message,
+    related_locations: Vec<RelatedLocation>,
+    rule_id: &'static str,
+    rule_index: Option<usize>,
+}
+
+impl SarifResult {
+    fn new(finding: &Finding, base: &Path) -> Self {
+        let mut related_locations = Vec::new();
+        for (id, (at, label)) in finding.related.iter().enumerate() {
+            related_locations.push(RelatedLocation {
+                id,
+                message: Message::escaped(label),
+                physical_location: PhysicalLocation::new(at, base),
+            });
+        }
+        let physical_location = PhysicalLocation::new(&finding.at, base);
+        Self {
+            level: level(finding.severity),
+            locations: [PrimaryLocation { physical_location }],
+            message: Message::escaped(&finding.message()),
+            related_locations,
+            rule_id: finding.rule.code,
+            rule_index: RULES.iter().position(|&rule| rule == finding.rule),
+        }
+    }
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct PrimaryLocation {
+    physical_location: PhysicalLocation,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct RelatedLocation {
+    id: usize,
+    message: Message,
+    physical_location: PhysicalLocation,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct PhysicalLocation {
+    artifact_location: ArtifactLocation,
+    region: Region,
+}
+
+impl PhysicalLocation {
+    fn new(at: &Location, base: &Path) -> Self {
+        let ReportLocation { path, start, end } = ReportLocation::new(at, base);
+        Self {
+            artifact_location: ArtifactLocation {
+                uri: utf8_percent_encode(&path, ESCAPED_IN_URI).to_string(),
+            },
+            region: Region {
+                end_column: end.column,
+                end_line: end.line,
+                start_column: start.column,
+                start_line: start.line,
+            },
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct ArtifactLocation {
+    uri: String,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Region {
+    end_column: usize,
+    end_line: usize,
+    start_column: usize,
+    start_line: usize,
 }
 
 const fn level(severity: Severity) -> &'static str {
