@@ -1,9 +1,9 @@
 //! Resolving in files that appends, merges and slips have damaged.
 //!
-//! The check here knows nothing of questions. Every piece of text that must survive carries a word of its own, which
-//! starts with `KEEP`, and all that is asked is that none of those words is lost.
+//! The check here knows nothing of questions. Every piece of text that must survive carries a word
+//! of its own, which starts with `KEEP`, and all that is asked is that none of those words is lost.
 
-use super::TIME;
+use super::input::TIME;
 use crate::model::questions::Status;
 use crate::resolve::{Context, Request, Texts, resolve};
 
@@ -70,8 +70,13 @@ const STATE: &str = "\
 
 const IDS: [&str; 7] = ["q-1", "q-2", "q-3", "q-4", "Q-001", "Q-002", "Q-003"];
 const MAX_DAMAGES: usize = 8;
+const CONTEXT: Context = Context {
+    slug: "beds",
+    time: TIME,
+};
 
-/// Damages the two files as `choices` say, three bytes for each damage, and then tries to close each question.
+/// Damages the two files as `choices` say, three bytes for each damage, and then tries to close
+/// each question.
 pub fn damaging(choices: &[u8]) {
     let mut texts = Texts {
         questions: QUESTIONS.into(),
@@ -83,68 +88,90 @@ pub fn damaging(choices: &[u8]) {
         } else {
             &mut texts.questions
         };
-        *text = damage(text, kind / 4, place.into(), detail.into());
+        let damage = DAMAGES[usize::from(kind / 4) % DAMAGES.len()];
+        *text = apply_damage(text, damage, place.into(), detail.into());
     }
     for id in IDS {
         let Ok(request) = Request::close(id, Status::Answered, "Yes") else {
             continue;
         };
-        let after = resolve(
-            &texts,
-            &[request],
-            Context {
-                slug: "beds",
-                time: TIME,
-            },
-        )
-        .texts;
+        let after = resolve(&texts, &[request], CONTEXT).texts;
         assert_nothing_is_lost(&texts.questions, &after.questions, id);
         assert_nothing_is_lost(&texts.state, &after.state, id);
         assert_one_question_is_closed(&texts.questions, &after.questions, id);
     }
 }
 
-fn damage(text: &str, kind: u8, place: usize, detail: usize) -> String {
+/// One way in which a file gets damaged. Each starts at one line, and some cover a few more.
+#[derive(Clone, Copy)]
+enum Damage {
+    /// As after an append to a file with no last newline.
+    JoinWithNextLine,
+    WrapLine,
+    IndentLine,
+    IndentLines,
+    RepeatLines,
+    DeleteLine,
+    DeleteLines,
+    MakeBold,
+    Merge,
+}
+
+const DAMAGES: [Damage; 9] = [
+    Damage::JoinWithNextLine,
+    Damage::WrapLine,
+    Damage::IndentLine,
+    Damage::IndentLines,
+    Damage::RepeatLines,
+    Damage::DeleteLine,
+    Damage::DeleteLines,
+    Damage::MakeBold,
+    Damage::Merge,
+];
+
+/// `place` picks the line. `detail` picks the rest, such as the number of lines or of spaces.
+fn apply_damage(text: &str, damage: Damage, place: usize, detail: usize) -> String {
     let mut lines: Vec<String> = text.split_inclusive('\n').map(String::from).collect();
     if lines.is_empty() {
         return text.into();
     }
-    let at = place % lines.len();
-    let end = lines.len().min(at + 1 + detail % 8);
-    match kind % 9 {
-        // An append to a file with no last newline.
-        0 => lines[at] = lines[at].trim_end().into(),
-        1 => {
-            let blanks: Vec<usize> = lines[at]
-                .match_indices(' ')
-                .map(|(offset, _)| offset)
-                .collect();
-            if let Some(&blank) = blanks.get(detail % blanks.len().max(1)) {
-                lines[at].replace_range(blank..=blank, "\n");
+    let start = place % lines.len();
+    let end = lines.len().min(start + 1 + detail % 8);
+    match damage {
+        Damage::JoinWithNextLine => lines[start] = lines[start].trim_end().into(),
+        Damage::WrapLine => wrap_at_space(&mut lines[start], detail),
+        Damage::IndentLine => lines[start].insert_str(0, &" ".repeat(1 + detail % 4)),
+        Damage::IndentLines => {
+            for line in &mut lines[start..end] {
+                line.insert_str(0, "  ");
             }
         }
-        2 => lines[at].insert_str(0, &" ".repeat(1 + detail % 4)),
-        3 => lines[at..end]
-            .iter_mut()
-            .for_each(|line| line.insert_str(0, "  ")),
-        4 => lines[at] = lines[at..end].concat() + &lines[at],
-        5 => lines[at].clear(),
-        6 => lines[at..end].fill(String::new()),
-        7 => {
-            lines[at] = format!(
-                "**{}**\n",
-                lines[at].trim_start_matches(['#', ' ']).trim_end()
-            )
+        Damage::RepeatLines => lines[start] = lines[start..end].concat() + &lines[start],
+        Damage::DeleteLine => lines[start].clear(),
+        Damage::DeleteLines => lines[start..end].fill(String::new()),
+        Damage::MakeBold => {
+            let title = lines[start].trim_start_matches(['#', ' ']).trim_end();
+            lines[start] = format!("**{title}**\n");
         }
-        _ => {
-            let merged = merge_two_versions(&lines[at..end].concat(), detail % 2 == 0);
-            lines.splice(at..end, [merged]);
+        Damage::Merge => {
+            let has_markers = detail.is_multiple_of(2);
+            let merged = merge_two_versions(&lines[start..end].concat(), has_markers);
+            lines.splice(start..end, [merged]);
         }
     }
     lines.concat()
 }
 
-/// `ours` beside a version in which another branch has answered, with Git's markers or as a union merge leaves it.
+fn wrap_at_space(line: &mut String, choice: usize) {
+    let spaces: Vec<usize> = line.match_indices(' ').map(|(offset, _)| offset).collect();
+    if !spaces.is_empty() {
+        let offset = spaces[choice % spaces.len()];
+        line.replace_range(offset..=offset, "\n");
+    }
+}
+
+/// `ours` beside a version in which another branch has answered, with Git's markers or as a union
+/// merge leaves it.
 fn merge_two_versions(ours: &str, has_markers: bool) -> String {
     let theirs = ours
         .replace("status: open", "status: answered")
@@ -170,7 +197,8 @@ fn assert_nothing_is_lost(before: &str, after: &str, id: &str) {
     }
 }
 
-/// Whether damage has made the text after `line_start` the value of a field that a resolve is there to replace.
+/// Whether damage has made the text after `line_start` the value of a field that a resolve is there
+/// to replace.
 fn is_replaceable_value(line_start: &str) -> bool {
     let Some((key, value)) = line_start.split_once(':') else {
         return false;
@@ -179,7 +207,8 @@ fn is_replaceable_value(line_start: &str) -> bool {
     ["answered_at", "answered_by", "Status", "Next step"].contains(&key) && !value.contains(':')
 }
 
-/// Whether damage has left the text at `offset` inside a pause, and neither a field of the cursor nor a log entry.
+/// Whether damage has left the text at `offset` inside a pause, and neither a field of the cursor
+/// nor a log entry.
 fn is_part_of_pause(text: &str, offset: usize) -> bool {
     let line_start = text[..offset].rsplit('\n').next().unwrap_or_default();
     let is_whole_line = ["- AFK slices remaining:", "- 2026-"]
@@ -191,18 +220,21 @@ fn is_part_of_pause(text: &str, offset: usize) -> bool {
 
 /// One answer must never go to two questions, nor take the place of a recorded one.
 fn assert_one_question_is_closed(before: &str, after: &str, id: &str) {
-    let mut asked = 0;
+    let mut questions_in_block = 0;
     for line in after.lines() {
         if line.contains("q-") || line.starts_with("## ") {
-            asked = 0;
+            questions_in_block = 0;
         }
-        asked += usize::from(line.starts_with("question:"));
+        if line.starts_with("question:") {
+            questions_in_block += 1;
+        }
         assert!(
-            asked <= 1 || line != "answer: Yes",
+            questions_in_block <= 1 || line != "answer: Yes",
             "closing {id} answers another question:\n{before}\n\nbecame\n\n{after}"
         );
     }
-    let recorded = "status: answered\ngate: blocking\nquestion: KEEP07?\nanswered_at: 2026-03-02T11:45:00Z\nanswer: KEEP08\n";
+    let recorded = "status: answered\ngate: blocking\nquestion: KEEP07?\n\
+                    answered_at: 2026-03-02T11:45:00Z\nanswer: KEEP08\n";
     if before.contains(&format!("\n{recorded}")) {
         assert!(
             after.contains(recorded),

@@ -1,71 +1,41 @@
-//! The models of every kind of document, through the rules and what an editor asks.
+//! Every kind of document, through the rules and the editor's requests.
+//!
+//! Nothing may panic, every span must lie in its document, and every edit must be one that an
+//! editor accepts.
 
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{TIME, files};
+use super::input::{TIME, split_files};
 use crate::ide::target::Target;
 use crate::ide::{Scope, actions, completion, hover, lenses, navigation, outline};
 use crate::project::status::WorkspaceStatus;
-use crate::rules::{self, Policy, Report};
+use crate::rules::{self, Finding, Policy, Report};
 use crate::text::{Edit, Span, steers_terminal};
 use crate::workspace::{Document, ExternalInputs, File, Shared, Workspace};
 
 const ROOT: &str = "/project/.devrites";
-const PLACES_ASKED: usize = 4;
+/// At how many evenly spaced offsets of a document the requests are made.
+const OFFSETS_PER_DOCUMENT: usize = 4;
 
-/// Checks the files of `input`: a name that starts with `/` lies in the root, any other in one workspace.
+/// Checks the files of `input`. A name that starts with `/` lies in the root, and any other in one
+/// workspace.
 pub fn models(input: &str) {
     let (shared, workspace) = load(input);
     let policy = Policy::new(&shared, true);
     let report = rules::check_workspace(&shared, &workspace, &ExternalInputs::default(), &policy);
-    for finding in report
-        .findings
-        .iter()
-        .chain(&rules::check_shared(&shared, &policy).findings)
-    {
-        let places = finding
-            .related
-            .iter()
-            .map(|(at, _)| at)
-            .chain([&finding.at]);
-        places.for_each(|at| lies_in(&at.document, at.span));
-        finding
-            .fix
-            .iter()
-            .for_each(|fix| can_apply(&finding.at.document, &fix.edits));
-        assert!(
-            !finding.message().contains(steers_terminal),
-            "{:?} is not one plain line",
-            finding.message()
-        );
+    let shared_report = rules::check_shared(&shared, &policy);
+    for finding in report.findings.iter().chain(&shared_report.findings) {
+        check_finding(finding);
     }
     WorkspaceStatus::new(&shared, &workspace, &report, shared.active(), &|at| {
         Some(at.span)
     });
     for document in workspace.documents() {
-        ask(
-            Scope {
-                shared: &shared,
-                workspace: Some(&workspace),
-                document,
-                external: None,
-                neighbours: &[],
-            },
-            &report,
-        );
+        check_requests(&shared, Some(&workspace), document, &report);
     }
     for document in shared.files.values().filter_map(File::document) {
-        ask(
-            Scope {
-                shared: &shared,
-                workspace: None,
-                document,
-                external: None,
-                neighbours: &[],
-            },
-            &report,
-        );
+        check_requests(&shared, None, document, &report);
     }
 }
 
@@ -73,51 +43,87 @@ fn load(input: &str) -> (Shared, Workspace) {
     let mut shared = Shared::empty(Path::new(ROOT));
     let mut workspace = Workspace::empty(&shared.workspace_folder("seed-swap"));
     shared.slugs = Arc::new([workspace.slug.clone()].into());
-    for (name, text) in files(input).filter(|(name, _)| !name.contains("..")) {
-        let (folder, name, files) = match name.strip_prefix('/') {
-            Some(name) if Shared::reads(name) => (&shared.root, name, &mut shared.files),
-            None if Workspace::reads(name) && !name.contains('/') => {
-                (&workspace.folder, name, &mut workspace.files)
+    for (name, text) in split_files(input) {
+        if name.contains("..") {
+            continue;
+        }
+        if let Some(name) = name.strip_prefix('/') {
+            if Shared::reads(name) {
+                let file = File::read(shared.root.join(name), Ok(text.into()));
+                shared.files.insert(name.into(), file);
             }
-            _ => continue,
-        };
-        files.insert(name.into(), File::read(folder.join(name), Ok(text.into())));
+        } else if Workspace::reads(name) && !name.contains('/') {
+            let file = File::read(workspace.folder.join(name), Ok(text.into()));
+            workspace.files.insert(name.into(), file);
+        }
     }
     (shared, workspace)
 }
 
-fn ask(scope: Scope, report: &Report) {
-    let (document, text) = (scope.document, scope.document.text());
-    lenses::in_document(scope, || report.clone().into())
-        .iter()
-        .for_each(|lens| lies_in(document, lens.span));
-    outline::symbols(scope, Vec::new())
-        .iter()
-        .for_each(|symbol| lies_in(document, symbol.span));
-    for offset in
-        (1..=PLACES_ASKED).map(|step| text.floor_char_boundary(text.len() * step / PLACES_ASKED))
-    {
-        hover::at(scope, offset)
-            .iter()
-            .for_each(|&(_, span)| lies_in(document, span));
-        completion::at(scope, offset, TIME)
-            .iter()
-            .for_each(|item| lies_in(document, item.span));
-        if let Some((target, _)) = Target::at(scope, offset) {
-            let places = navigation::definitions(scope, &target)
-                .into_iter()
-                .chain(navigation::references(scope, &target));
-            places.for_each(|at| lies_in(&at.document, at.span));
+fn check_finding(finding: &Finding) {
+    assert_lies_in(&finding.at.document, finding.at.span);
+    for (at, _) in &finding.related {
+        assert_lies_in(&at.document, at.span);
+    }
+    if let Some(fix) = &finding.fix {
+        assert_can_apply(&finding.at.document, &fix.edits);
+    }
+    let message = finding.message();
+    assert!(
+        !message.contains(steers_terminal),
+        "{message:?} is not one plain line"
+    );
+}
+
+fn check_requests(
+    shared: &Shared,
+    workspace: Option<&Workspace>,
+    document: &Arc<Document>,
+    report: &Report,
+) {
+    let scope = Scope {
+        shared,
+        workspace,
+        document,
+        external: None,
+        neighbours: &[],
+    };
+    for lens in lenses::in_document(scope, || Arc::new(report.clone())) {
+        assert_lies_in(document, lens.span);
+    }
+    for symbol in outline::symbols(scope, Vec::new()) {
+        assert_lies_in(document, symbol.span);
+    }
+    let text = document.text();
+    for step in 1..=OFFSETS_PER_DOCUMENT {
+        let offset = text.floor_char_boundary(text.len() * step / OFFSETS_PER_DOCUMENT);
+        check_requests_at(scope, offset, report);
+    }
+}
+
+fn check_requests_at(scope: Scope, offset: usize, report: &Report) {
+    if let Some((_, span)) = hover::at(scope, offset) {
+        assert_lies_in(scope.document, span);
+    }
+    for item in completion::at(scope, offset, TIME) {
+        assert_lies_in(scope.document, item.span);
+    }
+    if let Some((target, _)) = Target::at(scope, offset) {
+        for at in navigation::definitions(scope, &target) {
+            assert_lies_in(&at.document, at.span);
         }
-        for action in actions::at(scope, Span::at(offset), &report.findings, TIME) {
-            if let actions::Effect::Edit(edits) = action.effect {
-                can_apply(document, &edits);
-            }
+        for at in navigation::references(scope, &target) {
+            assert_lies_in(&at.document, at.span);
+        }
+    }
+    for action in actions::at(scope, Span::at(offset), &report.findings, TIME) {
+        if let actions::Effect::Edit(edits) = action.effect {
+            assert_can_apply(scope.document, &edits);
         }
     }
 }
 
-fn lies_in(document: &Document, span: Span) {
+fn assert_lies_in(document: &Document, span: Span) {
     assert!(
         document.text().get(span.range()).is_some(),
         "{span:?} is not in {document:?}"
@@ -125,10 +131,12 @@ fn lies_in(document: &Document, span: Span) {
 }
 
 /// An editor refuses edits that overlap.
-fn can_apply(document: &Document, edits: &[Edit]) {
+fn assert_can_apply(document: &Document, edits: &[Edit]) {
     let mut spans: Vec<Span> = edits.iter().map(|edit| edit.span).collect();
     spans.sort();
-    spans.iter().for_each(|&span| lies_in(document, span));
+    for &span in &spans {
+        assert_lies_in(document, span);
+    }
     assert!(
         spans.is_sorted_by(|first, second| first.end <= second.start),
         "{edits:?} overlap"

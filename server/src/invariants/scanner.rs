@@ -3,17 +3,16 @@
 use crate::markdown::{self, Field, Heading, Row};
 use crate::text::{Edit, Encoding, LineIndex, Span, strip_bom};
 
+/// About how many offsets of a text are converted to a position and back.
+const MAX_OFFSETS: usize = 32;
+
 /// Scanning loses no byte, gives only slices of `text`, and sees the same in CRLF as in LF.
 pub fn scanner(text: &str) {
-    assert_eq!(
-        markdown::lines(text)
-            .map(|line| line.whole)
-            .collect::<String>(),
-        text
-    );
+    let rejoined: String = markdown::lines(text).map(|line| line.whole).collect();
+    assert_eq!(rejoined, text);
     for line in markdown::lines(text) {
-        for part in parts(line.text) {
-            assert_eq!(Span::locate(part, line.text).slice(line.text), part);
+        for slice in scanned_slices(line.text) {
+            assert_eq!(Span::locate(slice, line.text).slice(line.text), slice);
         }
     }
     if !text.contains('\r') {
@@ -21,53 +20,45 @@ pub fn scanner(text: &str) {
         assert!(markdown::unfenced(text).eq(markdown::unfenced(&crlf)));
         assert_eq!(markdown::is_stub(text), markdown::is_stub(&crlf));
     }
-    positions_lead_back(text);
+    assert_positions_round_trip(text);
+    // The two halves serve as two arbitrary texts.
     let (old, new) = text.split_at(text.floor_char_boundary(text.len() / 2));
     assert_eq!(Edit::apply_all(vec![Edit::difference(old, new)], old), new);
 }
 
 /// Every slice that the scanner cuts from `line`.
-fn parts(line: &str) -> Vec<&str> {
-    let mut parts = vec![markdown::unwrap_markup(line)];
-    parts.extend(
-        markdown::list_item(line)
-            .into_iter()
-            .chain(markdown::section_title(line)),
-    );
-    parts.extend(
-        [Heading::parse(line), Heading::parse_lenient(line)]
-            .into_iter()
-            .flatten()
-            .map(|heading| heading.title),
-    );
-    parts.extend(
-        Field::parse(line)
-            .into_iter()
-            .flat_map(|field| [field.lead, field.key, field.value]),
-    );
-    for row in [Row::parse(line), Row::parse_lenient(line)]
-        .into_iter()
-        .flatten()
-    {
-        assert!(!row.is_delimiter() || row.text.contains('-'));
-        parts.extend(row.cells().chain(row.raw_cells()));
+fn scanned_slices(line: &str) -> Vec<&str> {
+    let mut slices = vec![markdown::unwrap_markup(line)];
+    slices.extend(markdown::list_item(line));
+    slices.extend(markdown::section_title(line));
+    let headings = [Heading::parse(line), Heading::parse_lenient(line)];
+    for heading in headings.into_iter().flatten() {
+        slices.push(heading.title);
     }
-    parts
+    if let Some(field) = Field::parse(line) {
+        slices.extend([field.lead, field.key, field.value]);
+    }
+    let rows = [Row::parse(line), Row::parse_lenient(line)];
+    for row in rows.into_iter().flatten() {
+        assert!(!row.is_delimiter() || row.text.contains('-'));
+        slices.extend(row.cells());
+        slices.extend(row.raw_cells());
+    }
+    slices
 }
 
-fn positions_lead_back(text: &str) {
-    const MAX_OFFSETS: usize = 32;
+fn assert_positions_round_trip(text: &str) {
     let index = LineIndex::new(text);
-    let offsets =
-        (text.len() - strip_bom(text).len()..=text.len()).step_by(text.len() / MAX_OFFSETS + 1);
-    for offset in
-        offsets.filter(|&offset| text.is_char_boundary(offset) && !text[..offset].ends_with('\r'))
-    {
+    let bom_length = text.len() - strip_bom(text).len();
+    let step = text.len() / MAX_OFFSETS + 1;
+    for offset in (bom_length..=text.len()).step_by(step) {
+        // No position lies inside a character, or between a CR and its LF.
+        if !text.is_char_boundary(offset) || text[..offset].ends_with('\r') {
+            continue;
+        }
         for encoding in [Encoding::Utf8, Encoding::Utf16, Encoding::Characters] {
-            assert_eq!(
-                index.offset(text, index.position(text, offset, encoding), encoding),
-                offset
-            );
+            let position = index.position(text, offset, encoding);
+            assert_eq!(index.offset(text, position, encoding), offset);
         }
     }
 }
