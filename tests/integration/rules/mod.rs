@@ -9,6 +9,7 @@ mod fences;
 mod files;
 mod gate;
 mod ids;
+mod lineages;
 mod pages;
 mod questions;
 mod registers;

@@ -74,6 +74,23 @@ fn each_line_that_would_be_refused_is_reported() {
 }
 
 #[test]
+fn the_batch_files_of_a_workspace_share_ten_suggestions() {
+    let project = Project::new("//- use table-pause");
+    for number in 10..22 {
+        let batch = "q-2026-03-05-01: yes\nq-2026-03-02-001: Ten days.\n";
+        project.write(&format!("answers-{number}.batch"), batch);
+    }
+    let findings = project.findings(&[]);
+    let count = |text: &str| {
+        let matching = findings.iter().filter(|found| found.message.contains(text));
+        matching.count()
+    };
+    assert_eq!(count("there is no question"), 12);
+    assert_eq!(count("did you mean"), 10);
+    assert_eq!(count("already answered with another outcome"), 12);
+}
+
+#[test]
 fn an_active_folder_with_nothing_in_it_is_no_workspace() {
     check("//- /work/empty/.keep\n//- /ACTIVE\nempty\n^^^^^ warning invalid-active: no workspace");
 }
