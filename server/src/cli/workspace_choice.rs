@@ -7,7 +7,7 @@ use super::output::{CliError, Exit};
 use crate::disk::{self, Deadline, Target, WriteError};
 use crate::model::State;
 use crate::model::artifact::is_slug;
-use crate::model::questions::{Question, Questions};
+use crate::model::questions::Questions;
 use crate::resolve::Request;
 use crate::text::{excerpt, nearest, shell_word};
 use crate::workspace::Shared;
@@ -47,11 +47,11 @@ pub fn choose_workspace(
         });
     }
     let Some(active) = shared.active() else {
-        let fault = shared
-            .files
-            .get(ACTIVE)
-            .and_then(|file| file.read_error.as_ref());
-        let cause = fault.map_or("names no workspace".into(), ToString::to_string);
+        let file = shared.files.get(ACTIVE);
+        let cause = match file.and_then(|file| file.read_error.as_ref()) {
+            Some(error) => error.to_string(),
+            None => "names no workspace".to_owned(),
+        };
         return Err(cannot_start(format!(
             ".devrites/ACTIVE {cause}; choose one with --workspace SLUG"
         )));
@@ -120,10 +120,8 @@ fn around_or_active(
     let Some(active) = shared.active().map(|slug| shared.workspace_folder(slug)) else {
         return Ok(around);
     };
-    let (in_around, in_active) = (
-        standing(&around, requests, deadline)?,
-        standing(&active, requests, deadline)?,
-    );
+    let in_around = standing(&around, requests, deadline)?;
+    let in_active = standing(&active, requests, deadline)?;
     if in_around == Standing::Open && in_active == Standing::Open {
         let [around, active] = [around, active].map(|folder| shell_word(&layout::name_of(&folder)));
         let what = if let [request] = requests {
@@ -159,25 +157,22 @@ fn standing(folder: &Path, requests: &[Request], deadline: Deadline) -> Result<S
         Err(WriteError::Absent(_)) => return Ok(Standing::Unknown),
         Err(error) => return Err(error.into()),
     };
-    let (state, questions) = (
-        State::parse(&texts.state),
-        Questions::parse(&texts.questions),
-    );
+    let state = State::parse(&texts.state);
+    let questions = Questions::parse(&texts.questions);
     let mut most = Standing::Unknown;
     for request in requests {
+        let Some(question) = questions.question_list(Some(&state)).get(&request.id) else {
+            continue;
+        };
         // A question whose status is unclear may be the open one that was meant.
-        most = most.max(
-            match questions
-                .question_list(Some(&state))
-                .get(&request.id)
-                .map(Question::outcome)
-            {
-                None => Standing::Unknown,
-                Some(None) => Standing::Open,
-                Some(Some(_)) if state.is_paused_on(&request.id) => Standing::Paused,
-                Some(Some(_)) => Standing::Closed,
-            },
-        );
+        let standing = if question.outcome().is_none() {
+            Standing::Open
+        } else if state.is_paused_on(&request.id) {
+            Standing::Paused
+        } else {
+            Standing::Closed
+        };
+        most = most.max(standing);
     }
     Ok(most)
 }

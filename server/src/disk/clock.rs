@@ -2,7 +2,8 @@
 
 use jiff::Timestamp;
 
-/// The time in UTC, as `YYYY-MM-DDTHH:MM:SSZ`. `DEVRITES_NOW` pins it to an RFC 3339 time or a date.
+/// The time in UTC, as `YYYY-MM-DDTHH:MM:SSZ`. `DEVRITES_NOW` pins it to an RFC 3339 time or a
+/// date.
 pub fn now() -> String {
     let pinned = std::env::var("DEVRITES_NOW")
         .ok()

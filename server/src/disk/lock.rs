@@ -10,7 +10,8 @@ use super::write_error::WriteError;
 use crate::workspace::{ReadError, layout};
 
 const LOCK_FILE: &str = ".lock";
-/// Current engines keep their locks in this folder of the root. Older ones lock a file in the workspace.
+/// Current engines keep their locks in this folder of the root. Older ones lock a file in the
+/// workspace.
 const LOCKS_FOLDER: &str = ".locks";
 
 /// Takes both locks of the workspace in `folder`. They are held until the files are dropped.
@@ -65,6 +66,7 @@ fn open_lock_file(path: &Path) -> io::Result<File> {
         refuse_links_and_blocking(OpenOptions::new().read(true).write(write).create(write))
             .open(path)
     };
-    // Another user, such as an agent in a container, may own the file. Reading it is enough for a lock.
+    // Another user, such as an agent in a container, may own the file. Reading it is enough for a
+    // lock.
     open(true).or_else(|error| open(false).map_err(|_| error))
 }

@@ -1,7 +1,7 @@
 //! Reading a file only once nobody seems to be writing it.
 //!
-//! Agents take no lock, and often rewrite a file in place. Caught half-way, it looks like a shorter file, and to
-//! resolve on that would make the half final.
+//! Agents take no lock, and often rewrite a file in place. Caught half-way, it looks like a shorter
+//! file, and to resolve on that would make the half final.
 
 use std::path::Path;
 use std::time::{Duration, Instant, SystemTime};
@@ -14,12 +14,14 @@ use crate::model::artifact::{QUESTIONS, STATE};
 use crate::resolve::Texts;
 use crate::workspace::ReadError;
 
-/// How long a file must have been left alone. A script that appends line by line closes it in between.
+/// How long a file must have been left alone. A script that appends line by line closes it in
+/// between.
 const QUIET_PERIOD: Duration = Duration::from_millis(50);
 
 /// Both files of the workspace in `folder`, once each is whole as far as can be told.
 pub fn read_settled_texts(folder: &Path, deadline: Deadline) -> Result<Texts, WriteError> {
-    let (questions, state) = (folder.join(QUESTIONS), folder.join(STATE));
+    let questions = folder.join(QUESTIONS);
+    let state = folder.join(STATE);
     loop {
         let texts = Texts {
             questions: read_settled(&questions, deadline)?,
@@ -44,7 +46,8 @@ pub(super) fn read_settled(path: &Path, deadline: Deadline) -> Result<String, Wr
             _ => Instant::now(),
         };
         last_seen = Some((before.modified, seen_since));
-        // A file server's clock may be ahead of ours, so a time in the future counts from when we first saw it.
+        // A file server's clock may be ahead of ours, so a time in the future counts from when we
+        // first saw it.
         let age = before
             .modified
             .elapsed()

@@ -60,7 +60,8 @@ impl Transaction {
 
     /// Carries out the requests that `plan` makes for the files as they are on disk.
     ///
-    /// If an agent writes in between, the work starts over, and `plan` is asked again with the new texts.
+    /// If an agent writes in between, the work starts over, and `plan` is asked again with the new
+    /// texts.
     pub fn commit<E: From<WriteError>>(
         self,
         plan: impl FnMut(&Texts) -> Result<Vec<Request>, E>,
@@ -74,7 +75,8 @@ impl Transaction {
         mut plan: impl FnMut(&Texts) -> Result<Vec<Request>, E>,
         before_rename: &mut dyn FnMut(&str),
     ) -> Result<Committed, E> {
-        let (slug, time) = (layout::name_of(&self.folder), clock::now());
+        let slug = layout::name_of(&self.folder);
+        let time = clock::now();
         let context = Context {
             slug: &slug,
             time: &time,
@@ -122,7 +124,8 @@ impl Transaction {
         Ok(true)
     }
 
-    /// Renames the staged `state.md`. Whenever the file is no longer `expected`, its edit is made again.
+    /// Renames the staged `state.md`. Whenever the file is no longer `expected`, its edit is made
+    /// again.
     fn finish_state(
         &self,
         mut staged: Staged,

@@ -17,11 +17,23 @@ pub enum WriteError {
     Absent(PathBuf),
     #[error("{} {}; {}", .0.display(), .1, .1.remedy())]
     Unreadable(PathBuf, ReadError),
-    #[error("another program has held the lock {} for {} s; try again when it is done", .0.display(), WAIT_TIMEOUT.as_secs())]
+    #[error(
+        "another program has held the lock {} for {} s; try again when it is done",
+        .0.display(),
+        WAIT_TIMEOUT.as_secs()
+    )]
     Locked(PathBuf),
-    #[error("{} is empty, and has stayed so for {} s; let the agent finish writing it, or restore it", .0.display(), WAIT_TIMEOUT.as_secs())]
+    #[error(
+        "{} is empty, and has stayed so for {} s; let the agent finish writing it, or restore it",
+        .0.display(),
+        WAIT_TIMEOUT.as_secs()
+    )]
     Empty(PathBuf),
-    #[error("another program has had {} open for writing for {} s; try again when it is done", .0.display(), WAIT_TIMEOUT.as_secs())]
+    #[error(
+        "another program has had {} open for writing for {} s; try again when it is done",
+        .0.display(),
+        WAIT_TIMEOUT.as_secs()
+    )]
     OpenForWriting(PathBuf),
     #[error("{} keeps changing; try again when the agent is idle", .0.display())]
     KeepsChanging(PathBuf),

@@ -4,8 +4,8 @@ use crate::text::{Edit, Span, line_ending};
 
 /// Applies the edits that `plan` makes for `text`.
 ///
-/// The plan sees a text whose last line is ended too, so that it can add a line after any other. A text that had no
-/// last newline gets none.
+/// The plan sees a text whose last line is ended too, so that it can add a line after any other. A
+/// text that had no last newline gets none.
 pub(super) fn edit_lines(text: &str, plan: impl FnOnce(&str) -> Vec<Edit>) -> String {
     let added = if text.is_empty() || text.ends_with('\n') {
         ""

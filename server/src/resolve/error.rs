@@ -16,26 +16,32 @@ pub enum ResolveError {
     #[error("{file} has Git's conflict markers at line {line}; finish the merge, and try again")]
     MergeConflict { file: &'static str, line: usize },
     #[error(
-        "{} has run into another question at line {line} of questions.md, and one answer would go to both; \
-         start each with a line of `## ` and its id, and try again",
+        "{} has run into another question at line {line} of questions.md, and one answer would go \
+         to both; start each with a line of `## ` and its id, and try again",
         excerpt(id)
     )]
     MergedQuestions { id: String, line: usize },
     #[error(
-        "the schema `{}` on line {line} of state.md is not one that this tool can write to; correct it, or upgrade",
+        "the schema `{}` on line {line} of state.md is not one that this tool can write to; \
+         correct it, or upgrade",
         excerpt(value)
     )]
     InvalidSchema { value: String, line: usize },
-    #[error("there is no question `{}` in questions.md{}", excerpt(id), suggestion(nearest.as_deref()))]
+    #[error(
+        "there is no question `{}` in questions.md{}",
+        excerpt(id),
+        suggestion(nearest.as_deref())
+    )]
     UnknownQuestion { id: String, nearest: Option<String> },
     #[error(
-        "two questions in questions.md have the id {}; give the one on line {line} the next free id",
+        "two questions in questions.md have the id {}; give the one on line {line} the next free \
+         id",
         excerpt(id)
     )]
     DuplicatedId { id: String, line: usize },
     #[error(
-        "{} is already {status} (questions.md, line {line}), and history is never overwritten; to decide anew, \
-         supersede it: add a new question with `supersedes: {0}` and resolve that",
+        "{} is already {status} (questions.md, line {line}), and history is never overwritten; to \
+         decide anew, supersede it: add a new question with `supersedes: {0}` and resolve that",
         excerpt(id)
     )]
     Closed {
@@ -44,13 +50,14 @@ pub enum ResolveError {
         line: usize,
     },
     #[error(
-        "{} is not open: its status is absent, unknown or contradicted (questions.md, line {line}); mend that first",
+        "{} is not open: its status is absent, unknown or contradicted (questions.md, line \
+         {line}); mend that first",
         excerpt(id)
     )]
     InvalidStatus { id: String, line: usize },
     #[error(
-        "{} has been reworded since it was shown, and line {line} of questions.md now asks: \"{}\"; \
-         read it, and answer again",
+        "{} has been reworded since it was shown, and line {line} of questions.md now asks: \
+         \"{}\"; read it, and answer again",
         excerpt(id),
         excerpt(question)
     )]
@@ -64,13 +71,13 @@ pub enum ResolveError {
     #[error("no pause in state.md names {}, so there is nothing to clear", excerpt(.0))]
     NotPaused(String),
     #[error(
-        "state.md and questions.md have drifted apart: the status on line {line} of state.md is awaiting_human, \
-         but no pause names an open question; run /rite-plan repair"
+        "state.md and questions.md have drifted apart: the status on line {line} of state.md is \
+         awaiting_human, but no pause names an open question; run /rite-plan repair"
     )]
     Drift { line: usize },
     #[error(
-        "the engine takes line {line} of state.md for the status, but it is {kind}, which `running` would overwrite; \
-         reword it, or move the cursor above it"
+        "the engine takes line {line} of state.md for the status, but it is {kind}, which \
+         `running` would overwrite; reword it, or move the cursor above it"
     )]
     NotAStatus { line: usize, kind: &'static str },
     #[error("{0} would grow past the limit of 1 MiB; shorten the text or the file")]
@@ -81,19 +88,20 @@ pub enum ResolveError {
     )]
     Unreadable { line: usize },
     #[error(
-        "the answer would change other questions below line {line} of questions.md; close a code fence that is left \
-         open in it, start each question with `## `, or indent its table's rows alike"
+        "the answer would change other questions below line {line} of questions.md; close a code \
+         fence that is left open in it, start each question with `## `, or indent its table's rows \
+         alike"
     )]
     ChangesOthers { line: usize },
     #[error(
-        "the row of {} on line {line} of questions.md has more cells than its header, so its answer is unclear; \
-         write `|` in a cell as `\\|`",
+        "the row of {} on line {line} of questions.md has more cells than its header, so its \
+         answer is unclear; write `|` in a cell as `\\|`",
         excerpt(id)
     )]
     SurplusCells { id: String, line: usize },
     #[error(
-        "this would lose line {line} of {file}, `{}`; put what does not belong there on a line of its own, \
-         after a blank one, and try again",
+        "this would lose line {line} of {file}, `{}`; put what does not belong there on a line of \
+         its own, after a blank one, and try again",
         excerpt(text)
     )]
     WouldLoseText {

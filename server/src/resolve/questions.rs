@@ -56,7 +56,8 @@ pub(super) fn close(text: &str, state: &State, requests: &[&Request], time: &str
     })
 }
 
-/// The typed answers that have no field to be kept in: that of the row's cell, and those of an unsaved buffer.
+/// The typed answers that have no field to be kept in: that of the row's cell, and those of an
+/// unsaved buffer.
 fn drafts_to_add(question: &Question, request: &Request) -> Vec<String> {
     let in_block = question
         .block
@@ -210,8 +211,8 @@ impl Closing<'_> {
 
 /// The fields called `name` that take the new value.
 ///
-/// Of those that a formatter has joined into one line, only the status does. The others are added as if missing, on
-/// lines where the engine finds them.
+/// Of those that a formatter has joined into one line, only the status does. The others are added
+/// as if missing, on lines where the engine finds them.
 fn settable_fields<'b, 'a>(block: &'b Block<'a>, name: Name) -> Vec<&'b BlockField<'a>> {
     block
         .all(name)

@@ -28,14 +28,17 @@ pub struct Request {
     pub id: String,
     /// None only clears the pause of a question that is closed already.
     pub outcome: Option<Outcome>,
-    /// Whether it is no failure to find this outcome recorded already, as in a batch that is run again.
+    /// Whether it is no failure to find this outcome recorded already, as in a batch that is run
+    /// again.
     pub may_repeat: bool,
     pub is_human: bool,
-    /// The wording that the user was shown. The request is refused if the question now reads otherwise.
+    /// The wording that the user was shown. The request is refused if the question now reads
+    /// otherwise.
     pub shown_question: Option<String>,
     /// Typed answers that the user has edited in a prompt. Any other is kept as a draft.
     pub edited_answers: Vec<String>,
-    /// Answers that are typed in an editor's buffer and not saved. Those that are not recorded become drafts too.
+    /// Answers that are typed in an editor's buffer and not saved. Those that are not recorded
+    /// become drafts too.
     pub unsaved_answers: Vec<String>,
     /// Whether the text came on several lines.
     pub had_line_breaks: bool,

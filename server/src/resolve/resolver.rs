@@ -1,4 +1,5 @@
-//! Carrying out a list of requests on the two texts, and checking the result before anybody writes it.
+//! Carrying out a list of requests on the two texts, and checking the result before anybody writes
+//! it.
 
 use super::validator::RequestValidator;
 use super::{Context, Request, ResolveError, Step, Texts, preserve, questions, state};
@@ -32,7 +33,8 @@ fn cleared_ids(steps: &[Step]) -> Vec<&str> {
         .collect()
 }
 
-/// Carries out `requests` in order, up to the first that must be refused. Each text is edited once, however many.
+/// Carries out `requests` in order, up to the first that must be refused. Each text is edited once,
+/// however many.
 pub fn resolve(before: &Texts, requests: &[Request], context: Context) -> Resolution {
     let state = State::parse(&before.state);
     let questions = Questions::parse(&before.questions);
@@ -53,12 +55,14 @@ pub fn resolve(before: &Texts, requests: &[Request], context: Context) -> Resolu
         }
     }
 
-    // Only the result shows some faults, such as a file grown too large. The search then finds the first request
-    // that brings one in, so that a batch keeps the lines before it. Nearly always the first try is the last.
-    let (mut texts, mut sound) = (before.clone(), 0);
-    let mut unsound = steps.len() + 1;
+    // Some problems show only in the result, such as a file grown too large. A binary search then
+    // finds the first request that causes one, so that a batch keeps the lines before it. Nearly
+    // always the first try succeeds.
+    let mut texts = before.clone();
+    let mut most_that_work = 0;
+    let mut fewest_that_fail = steps.len() + 1;
     let mut count = steps.len();
-    while count > sound {
+    while count > most_that_work {
         match apply(
             before,
             &state,
@@ -67,12 +71,18 @@ pub fn resolve(before: &Texts, requests: &[Request], context: Context) -> Resolu
             &steps[..count],
             context,
         ) {
-            Ok(result) => (texts, sound) = (result, count),
-            Err(error) => (refusal, unsound) = (Some(error), count),
+            Ok(result) => {
+                texts = result;
+                most_that_work = count;
+            }
+            Err(error) => {
+                refusal = Some(error);
+                fewest_that_fail = count;
+            }
         }
-        count = sound.midpoint(unsound);
+        count = most_that_work.midpoint(fewest_that_fail);
     }
-    steps.truncate(sound);
+    steps.truncate(most_that_work);
     Resolution {
         texts,
         steps,
@@ -121,7 +131,8 @@ fn check_size(file: &'static str, text: &str) -> Result<(), ResolveError> {
     }
 }
 
-/// The two texts after `requests`, each of which the validator has admitted with the step of the same index.
+/// The two texts after `requests`, each of which the validator has admitted with the step of the
+/// same index.
 fn apply(
     before: &Texts,
     state: &State,
@@ -151,7 +162,8 @@ fn apply(
     })
 }
 
-/// Checks that the file has the same questions `after` as `before`, and that each outcome is recorded.
+/// Checks that the file has the same questions `after` as `before`, and that each outcome is
+/// recorded.
 fn check_reads_back(
     text: &str,
     before: QuestionList,
@@ -178,8 +190,11 @@ fn check_reads_back(
         });
     }
     for request in closing {
-        let written = after.get(&request.id).zip(request.outcome.as_ref());
-        if !written.is_some_and(|(question, outcome)| outcome.is_recorded_in(question)) {
+        let is_recorded = match (after.get(&request.id), &request.outcome) {
+            (Some(question), Some(outcome)) => outcome.is_recorded_in(question),
+            _ => false,
+        };
+        if !is_recorded {
             return Err(ResolveError::Unreadable {
                 line: line_of(request),
             });

@@ -8,7 +8,8 @@ use crate::model::cursor_key::{AWAITING_HUMAN, RUNNING};
 use crate::model::{CursorField, Key, Pause, Phase, State};
 use crate::text::{Edit, Span, line_ending};
 
-/// `text` without the pauses on `ids`, each logged as resolved. Ids that no pause names are passed over.
+/// `text` without the pauses on `ids`, each logged as resolved. Ids that no pause names are passed
+/// over.
 pub(super) fn clear_pauses(
     text: &str,
     ids: &[&str],
@@ -35,16 +36,14 @@ pub(super) fn clear_pauses(
                 edits.push(Edit::delete(Span::locate(line.whole, text)));
             }
         }
-        edits.extend(
-            match state
-                .pauses
-                .iter()
-                .find(|pause| !cleared.contains(pause.id))
-            {
-                Some(left) => point_at(text, &state, &cleared, left),
-                None => resume(text, &state, phase, context.slug),
-            },
-        );
+        match state
+            .pauses
+            .iter()
+            .find(|pause| !cleared.contains(pause.id))
+        {
+            Some(left) => edits.extend(point_at(text, &state, &cleared, left)),
+            None => edits.extend(resume(text, &state, phase, context.slug)),
+        }
         let resolved = ids.iter().filter(|id| state.is_paused_on(id));
         let entries =
             resolved.map(|id| format!("- {} {}: resolved {id}", context.time, phase.name()));
@@ -53,7 +52,8 @@ pub(super) fn clear_pauses(
     }))
 }
 
-/// The engine takes the first line with the key for the status, even if that is a sentence or heads another table.
+/// The engine takes the first line with the key for the status, even if that is a sentence or heads
+/// another table.
 fn check_status_is_settable(state: &State) -> Result<(), ResolveError> {
     let (status, kind) = match state.get(Key::Status) {
         Some(status) if status.is_caption => (status, "the header of a table"),
@@ -81,31 +81,31 @@ fn lines_to_remove(state: &State, cleared: &HashSet<&str>) -> Vec<bool> {
             sections.entry(heading).or_default().push(pause);
         }
     }
-    for (heading, entries) in sections
-        .iter()
-        .filter(|(_, entries)| entries.iter().all(|entry| cleared.contains(entry.id)))
-    {
-        gone[*heading..entries[0].lines.start].fill(true);
+    // A section's heading goes with its last pause.
+    for (heading, pauses) in sections {
+        if pauses.iter().all(|pause| cleared.contains(pause.id)) {
+            gone[heading..pauses[0].lines.start].fill(true);
+        }
     }
-    for field in state
-        .fields
-        .iter()
-        .filter(|field| field.key != Key::QuestionId)
-    {
-        gone[field.number] &= field.is_caption
-            && state
-                .get(field.key)
-                .is_none_or(|first| first.number != field.number);
+    // A field of the cursor stays even if it stands inside a pause. Only the header of a pause's
+    // own table may go, and only if the engine does not take it for that field.
+    for field in &state.fields {
+        let is_effective = state
+            .get(field.key)
+            .is_some_and(|first| first.number == field.number);
+        if field.key != Key::QuestionId && (is_effective || !field.is_caption) {
+            gone[field.number] = false;
+        }
     }
     // Where a removed stretch had a blank line on each side, one is enough.
-    let mut after_blank = true;
+    let mut last_kept_is_blank = true;
     for (number, line) in state.lines.iter().enumerate() {
-        gone[number] |= after_blank && line.is_blank() && number > 0 && gone[number - 1];
-        after_blank = if gone[number] {
-            after_blank
-        } else {
-            line.is_blank()
-        };
+        if last_kept_is_blank && line.is_blank() && number > 0 && gone[number - 1] {
+            gone[number] = true;
+        }
+        if !gone[number] {
+            last_kept_is_blank = line.is_blank();
+        }
     }
     gone
 }
@@ -119,7 +119,8 @@ fn resume(text: &str, state: &State, phase: Phase, slug: &str) -> Vec<Edit> {
                 .iter()
                 .filter(|field| field.key == Key::Status && !field.is_caption)
             {
-                // An agent that reads a second status, as in the frontmatter, must not go on waiting.
+                // An agent that reads a second status, as in the frontmatter, must not go on
+                // waiting.
                 if field.number == first.number || field.is(AWAITING_HUMAN) {
                     edits.push(set(text, field, RUNNING));
                 }
@@ -128,7 +129,9 @@ fn resume(text: &str, state: &State, phase: Phase, slug: &str) -> Vec<Edit> {
         (None, Some(phase)) => edits.push(add_status(text, state, phase)),
         (None, None) => {}
     }
-    if let Some((field, action)) = next_action(state).zip(phase.resume_action(slug)) {
+    if let Some(field) = next_action(state)
+        && let Some(action) = phase.resume_action(slug)
+    {
         edits.push(set(text, field, &action));
     }
     edits
@@ -170,35 +173,30 @@ fn add_status(text: &str, state: &State, phase: &CursorField) -> Edit {
 fn point_at(text: &str, state: &State, cleared: &HashSet<&str>, left: &Pause) -> Vec<Edit> {
     let action = next_action(state).map_or("", |field| field.value);
     let words = action.split(|c: char| c.is_whitespace() || "`\"'(),;:<>[]*".contains(c));
-    let ids = words.filter_map(|word| {
-        [word, word.trim_end_matches('.')]
-            .into_iter()
-            .find(|id| cleared.contains(id))
-    });
-    ids.map(|id| Edit::replace(Span::locate(id, text), left.id))
-        .collect()
+    let mut edits = Vec::new();
+    for word in words {
+        // An id may end a sentence, or may itself end in a dot.
+        let candidates = [word, word.trim_end_matches('.')];
+        if let Some(id) = candidates.into_iter().find(|id| cleared.contains(id)) {
+            edits.push(Edit::replace(Span::locate(id, text), left.id));
+        }
+    }
+    edits
 }
 
+/// Adds `entries` after the last line of the log that stays, or else in a new `## Log` section.
 fn log(text: &str, state: &State, gone: &[bool], entries: impl Iterator<Item = String>) -> Edit {
-    let ended = |newline: &str| entries.map(|entry| entry + newline).collect::<String>();
-    let kept = |number: &usize| !gone[*number];
-    let last = state.log.clone().and_then(|log| {
-        log.filter(kept)
-            .rfind(|&number| !state.lines[number].is_blank())
-    });
-    if let Some(line) = last.map(|number| state.lines[number]) {
-        return Edit::insert(Span::locate(line.whole, text).end, ended(line.ending()));
+    if let Some(mut log) = state.log.clone()
+        && let Some(last) = log.rfind(|&number| !gone[number] && !state.lines[number].is_blank())
+    {
+        let line = state.lines[last];
+        let added: String = entries.map(|entry| entry + line.ending()).collect();
+        return Edit::insert(Span::locate(line.whole, text).end, added);
     }
     let newline = line_ending(text);
-    let ends_blank = (0..gone.len())
-        .rfind(kept)
-        .is_none_or(|number| state.lines[number].is_blank());
-    Edit::insert(
-        text.len(),
-        format!(
-            "{}## Log{newline}{}",
-            if ends_blank { "" } else { newline },
-            ended(newline)
-        ),
-    )
+    let last_kept = gone.iter().rposition(|&is_gone| !is_gone);
+    let ends_blank = last_kept.is_none_or(|number| state.lines[number].is_blank());
+    let gap = if ends_blank { "" } else { newline };
+    let added: String = entries.map(|entry| entry + newline).collect();
+    Edit::insert(text.len(), format!("{gap}## Log{newline}{added}"))
 }

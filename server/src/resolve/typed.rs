@@ -22,31 +22,27 @@ fn without_answer(text: &str, state: &State, id: &str) -> String {
         let Some(question) = questions.question_list(Some(state)).get(id) else {
             return Vec::new();
         };
-        let field = question
-            .block
-            .as_ref()
-            .and_then(|block| block.get(Name::Answer));
-        let lines = field.map(|field| {
-            Span::locate(field.first.whole, text).to(Span::locate(field.last.whole, text))
-        });
-        let cell = question
-            .row
-            .as_ref()
-            .and_then(|row| row.cells.get(row.column(Name::Answer)?));
+        let mut edits = Vec::new();
+        if let Some(block) = &question.block
+            && let Some(field) = block.get(Name::Answer)
+        {
+            let first = Span::locate(field.first.whole, text);
+            edits.push(Edit::delete(first.to(Span::locate(field.last.whole, text))));
+        }
+        let Some(row) = &question.row else {
+            return edits;
+        };
+        if let Some(column) = row.column(Name::Answer)
+            && let Some(cell) = row.cells.get(column)
+        {
+            edits.push(Edit::delete(Span::locate(cell, text)));
+        }
         // A row with no cell for the answer gets a block to type it in.
-        let heading = question
-            .row
-            .as_ref()
-            .and(question.block.as_ref())
-            .map(|block| block.heading);
-        let bare_heading = heading
-            .filter(|line| line.text.strip_prefix("## ") == Some(id))
-            .map(|line| line.whole);
-        let parts = cell
-            .copied()
-            .into_iter()
-            .chain(bare_heading)
-            .map(|part| Span::locate(part, text));
-        lines.into_iter().chain(parts).map(Edit::delete).collect()
+        if let Some(block) = &question.block
+            && block.heading.text.strip_prefix("## ") == Some(id)
+        {
+            edits.push(Edit::delete(Span::locate(block.heading.whole, text)));
+        }
+        edits
     })
 }

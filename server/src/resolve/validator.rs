@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::{Request, ResolveError, Step, Texts};
-use crate::model::questions::{Name, Outcome, Question, QuestionList, RegisterRow, Status};
+use crate::model::questions::{Name, Outcome, Question, QuestionList, Status};
 use crate::model::{Key, State};
 use crate::text::{line_number, one_line};
 
@@ -83,7 +83,8 @@ impl<'a> RequestValidator<'a> {
                 });
             }
         }
-        if self.paused.remove(question.id) && self.paused.is_empty() {
+        self.paused.remove(question.id);
+        if is_paused && self.paused.is_empty() {
             self.awaiting = None;
         }
         Ok(step)
@@ -140,10 +141,8 @@ impl<'a> RequestValidator<'a> {
                 line: line_number(&self.texts.state, status),
             });
         }
-        if let Some(row) = question
-            .row
-            .as_ref()
-            .filter(|row| RegisterRow::has_unclear_answer(row))
+        if let Some(row) = &question.row
+            && row.has_unclear_answer()
         {
             return Err(ResolveError::SurplusCells {
                 id: request.id.clone(),

@@ -18,7 +18,8 @@ const fn append_to(name: &'static str) -> AgentEdit {
     (name, |text| text + APPENDED)
 }
 
-/// Answers `q-1`. Before each of the first `times` attempts to rename `moment`, the agent makes its edit.
+/// Answers `q-1`. Before each of the first `times` attempts to rename `moment`, the agent makes its
+/// edit.
 fn race(
     moment: &str,
     (target, edit): AgentEdit,

@@ -1,4 +1,5 @@
-//! Which lines of `questions.md` may change: a few fields and cells of the open questions that are being closed.
+//! Which lines of `questions.md` may change: a few fields and cells of the open questions that are
+//! being closed.
 
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
@@ -51,7 +52,8 @@ fn is_key(written: &str, name: &str) -> bool {
     letters.eq(name.bytes().filter(is_letter))
 }
 
-/// The lines that belong to each id: from a `## ` heading, or from any line that names an id above a new status.
+/// The lines that belong to each id: from a `## ` heading, or from any line that names an id above
+/// a new status.
 fn stretches<'a>(lines: &[Line<'a>], requests: &Requests) -> Vec<(&'a str, Range<usize>)> {
     let mut starts = vec![("", 0)];
     let mut named: Option<(&str, usize)> = None;
@@ -60,17 +62,18 @@ fn stretches<'a>(lines: &[Line<'a>], requests: &Requests) -> Vec<(&'a str, Range
         let Some(text) = line.prose() else { continue };
         if let Some(title) = section_title(text) {
             starts.push((id_in_title(title), number));
-            (named, has_status) = (None, false);
+            named = None;
+            has_status = false;
         } else if field_value(line, "status").is_some() {
             let is_wanted = starts
                 .last()
                 .is_some_and(|(id, _)| requests.contains_key(id));
-            if has_status || !is_wanted {
-                starts.extend(named);
-            } else if let Some((id, _)) = named {
-                starts.extend(named.filter(|_| requests.contains_key(id)));
+            if let Some((id, start)) = named.take()
+                && (has_status || !is_wanted || requests.contains_key(id))
+            {
+                starts.push((id, start));
             }
-            (named, has_status) = (None, true);
+            has_status = true;
         } else if let Some(id) = leading_id(text.rfind("##").map_or(text, |marks| &text[marks..]))
             && field_value(line, "question").is_none()
         {
@@ -177,16 +180,17 @@ fn as_draft(line: &str) -> Survivor<'_> {
     ))
 }
 
-/// Marks the rows of the open questions. An answer in a cell may go only if `after` has it as a draft.
+/// Marks the rows of the open questions. An answer in a cell may go only if `after` has it as a
+/// draft.
 fn mark_rows(lines: &[Line], requests: &Requests, after: &str, survivors: &mut [Survivor]) {
     let new_lines = lines_of(after);
     let mut drafts = HashSet::new();
     for (number, line) in new_lines.iter().enumerate() {
-        if let Some(value) = field_value(line, DRAFT).filter(|_| indent(line.text) < 4) {
-            drafts.insert(answer_text(
-                value,
-                &new_lines[number + 1..end_of_answer(&new_lines, number)],
-            ));
+        if let Some(value) = field_value(line, DRAFT)
+            && indent(line.text) < 4
+        {
+            let continuation = &new_lines[number + 1..end_of_answer(&new_lines, number)];
+            drafts.insert(answer_text(value, continuation));
         }
     }
     let mut columns = [None; 3];

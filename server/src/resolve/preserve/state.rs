@@ -1,4 +1,5 @@
-//! Which lines of `state.md` may change: the pauses that are cleared, the status and the next action.
+//! Which lines of `state.md` may change: the pauses that are cleared, the status and the next
+//! action.
 
 use std::collections::HashSet;
 
@@ -80,8 +81,8 @@ fn is_delimiter(line: &str) -> bool {
     line.contains('|') && line.contains('-') && line.chars().all(|c| "|-: \t".contains(c))
 }
 
-/// Marks what may go under one `Awaiting human` heading: all down to the last paragraph with a cleared id, and after
-/// that only paragraphs that go on describing a pause.
+/// Marks what may go under one `Awaiting human` heading: all down to the last paragraph with a
+/// cleared id, and after that only paragraphs that go on describing a pause.
 fn mark_pause_section(
     section: &[Line],
     is_cleared: impl Fn(usize) -> bool,
@@ -108,8 +109,8 @@ fn mark_pause_section(
     }
 }
 
-/// What must be left of a field of the cursor. `marked` is what its place allows, and `replaced` holds the keys of
-/// which one field has been let go already.
+/// What must be left of a field of the cursor. `marked` is what its place allows, and `replaced`
+/// holds the keys of which one field has been let go already.
 fn cursor_survivor<'a>(
     field: &CursorField,
     marked: &Survivor<'a>,
@@ -133,7 +134,8 @@ fn cursor_survivor<'a>(
     }
 }
 
-/// Whether a heading, a field or a log entry starts in the middle of `line`, as after an append to an unended one.
+/// Whether a heading, a field or a log entry starts in the middle of `line`, as after an append to
+/// an unended one.
 fn has_glued_line(line: &str) -> bool {
     let line = line.trim();
     if cells(line)
