@@ -10,7 +10,7 @@ use super::output::{CliError, Exit};
 use super::report::{self, CheckResults};
 use crate::disk::{self, Target};
 use crate::project::{CheckedWorkspace, Project};
-use crate::rules::{self, Report, Severity};
+use crate::rules::{Report, Severity};
 use crate::workspace::File;
 use crate::workspace::layout::{self, Area};
 
@@ -62,7 +62,7 @@ fn check_root(root: &Path, selection: &Selection, gate: bool) -> CheckResults {
     let mut project = Project::open(root, gate);
     project.policy.shows_reported_elsewhere = !selection.contains(&root.join(layout::PRINCIPLES));
 
-    let shared_report = rules::check_shared(&project.shared, &project.policy);
+    let shared_report = project.check_shared();
     let mut shared_results = selection.filter(shared_report, &project.shared.files);
     shared_results.lowered = project.policy.lowered().collect();
 

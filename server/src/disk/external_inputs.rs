@@ -1,17 +1,24 @@
 //! Reading what the rules need beyond a workspace's own files.
 
+use std::sync::Arc;
+
 use super::relatives::Relatives;
 use super::sources::SourceReader;
 use crate::model::artifact::{MANIFEST, NOTES};
 use crate::model::manifest::Manifest;
 use crate::model::notes::Notes;
-use crate::workspace::{ExternalInputs, Parsed, RequiredInputs, Workspace, layout, readiness};
+use crate::workspace::{
+    ExternalInputs, Parsed, RequiredInputs, SourceCheck, Workspace, layout, readiness,
+};
 
 /// Reads and hashes what the rules need to check the saved files of `workspace`.
+///
+/// `known_sources` spares the hashing. It must be none if any file that it names may have changed.
 pub fn read_external_inputs(
     workspace: &Workspace,
     required: &RequiredInputs,
     relatives: &Relatives,
+    known_sources: Option<&Arc<SourceCheck>>,
 ) -> ExternalInputs {
     let mut external = ExternalInputs {
         lineage: relatives.lineage(&required.slug, required.parent.as_deref()),
@@ -38,24 +45,38 @@ pub fn read_external_inputs(
     }
 
     if required.checks_sources && external.is_continued != Some(true) {
-        read_sources(workspace, &mut external);
+        external.sources = match known_sources {
+            Some(known) if names_same_sources(known, workspace) => known.clone(),
+            _ => Arc::new(check_sources(workspace)),
+        };
     }
     external
 }
 
+fn names_same_sources(known: &SourceCheck, workspace: &Workspace) -> bool {
+    known.manifest.as_ref() == workspace.saved(MANIFEST)
+        && known.notes.as_ref() == workspace.saved(NOTES)
+}
+
 /// Looks at the project files that the manifest and the notes name.
-fn read_sources(workspace: &Workspace, external: &mut ExternalInputs) {
+fn check_sources(workspace: &Workspace) -> SourceCheck {
+    let mut check = SourceCheck {
+        manifest: workspace.saved(MANIFEST).cloned(),
+        notes: workspace.saved(NOTES).cloned(),
+        ..SourceCheck::default()
+    };
     let Some(root) = layout::root_of(&workspace.folder) else {
-        return;
+        return check;
     };
     let mut reader = SourceReader::new(layout::project_of(root));
     if let Some(manifest) = workspace.saved(MANIFEST).and_then(Parsed::<Manifest>::new)
         && let Some(rows) = manifest.model.valid_rows()
     {
-        external.candidate = reader.candidate(rows);
+        check.candidate = reader.candidate(rows);
     }
     if let Some(notes) = workspace.saved(NOTES).and_then(Parsed::<Notes>::new) {
-        external.lost_quotes = reader.lost_quotes(notes.model);
+        check.lost_quotes = reader.lost_quotes(notes.model);
     }
-    external.sources = reader.into_visited_paths();
+    check.paths = reader.into_visited_paths();
+    check
 }

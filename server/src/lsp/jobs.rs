@@ -8,8 +8,8 @@ use std::time::SystemTime;
 use super::converter::Converter;
 use super::scope::Address;
 use super::summary::{Dependencies, Summary};
-use crate::project::{Project, SourceCheck};
-use crate::workspace::{ExternalInputs, RequiredInputs, Shared, Workspace};
+use crate::project::Project;
+use crate::workspace::{ExternalInputs, RequiredInputs, Shared, SourceCheck, Workspace};
 
 /// Jobs are numbered in the order in which they are handed out.
 pub type JobNumber = u64;

@@ -13,10 +13,10 @@ use crate::model::artifact::SPEC;
 use crate::model::questions::Question;
 use crate::model::spec::Spec;
 use crate::project::status::WorkspaceStatus;
-use crate::project::{LoadedWorkspace, Project, SourceCheck};
+use crate::project::{LoadedWorkspace, Project};
 use crate::rules::Finding;
 use crate::text::strip_bom;
-use crate::workspace::{Document, File, Workspace};
+use crate::workspace::{Document, File, SourceCheck, Workspace};
 
 pub type DiagnosticsByFile = BTreeMap<PathBuf, Vec<Diagnostic>>;
 
@@ -118,6 +118,7 @@ pub struct Dependencies {
 impl Dependencies {
     pub fn new(loaded: &LoadedWorkspace) -> Self {
         let workspace = &loaded.workspace;
+        let sources = &loaded.external.sources;
         Self {
             exists: workspace.exists(),
             is_unreadable: workspace.unreadable.is_some(),
@@ -126,7 +127,7 @@ impl Dependencies {
             has_requirements: workspace
                 .parsed::<Spec>(SPEC)
                 .is_some_and(|spec| !spec.requirements.is_empty()),
-            sources: loaded.sources.clone(),
+            sources: (!sources.paths.is_empty()).then(|| sources.clone()),
             files: fingerprints(workspace.files.values()),
         }
     }

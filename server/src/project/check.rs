@@ -5,9 +5,7 @@ use std::sync::Arc;
 
 use crate::disk::{self, Relatives};
 use crate::rules::{self, Policy, Report};
-use crate::workspace::{ExternalInputs, RequiredInputs, Shared, Workspace};
-
-use super::sources::SourceCheck;
+use crate::workspace::{ExternalInputs, RequiredInputs, Shared, SourceCheck, Workspace};
 
 /// A root, ready to have its workspaces checked one by one, from any thread.
 #[derive(Clone)]
@@ -22,8 +20,6 @@ pub struct LoadedWorkspace {
     pub workspace: Workspace,
     pub required: RequiredInputs,
     pub external: Arc<ExternalInputs>,
-    /// The look at the project files that its seal names, which the next load may use again.
-    pub sources: Option<Arc<SourceCheck>>,
 }
 
 /// A workspace with its findings.
@@ -71,16 +67,15 @@ impl Project {
         &self,
         folder: &Path,
         is_named: bool,
-        known_sources: Option<Arc<SourceCheck>>,
+        known_sources: Option<&Arc<SourceCheck>>,
     ) -> LoadedWorkspace {
         let workspace = disk::load_workspace(folder);
         let required = RequiredInputs::new(&self.shared, &workspace, is_named);
-        let (external, sources) = self.read_external(&workspace, &required, known_sources);
+        let external = self.read_external(&workspace, &required, known_sources);
         LoadedWorkspace {
             workspace,
             required,
             external,
-            sources,
         }
     }
 
@@ -88,31 +83,11 @@ impl Project {
         &self,
         on_disk: &Workspace,
         required: &RequiredInputs,
-        known_sources: Option<Arc<SourceCheck>>,
-    ) -> (Arc<ExternalInputs>, Option<Arc<SourceCheck>>) {
-        let known = known_sources.filter(|known| required.checks_sources && known.is_for(on_disk));
-        if let Some(known) = known {
-            let lesser = RequiredInputs {
-                checks_sources: false,
-                ..required.clone()
-            };
-            let mut external = disk::read_external_inputs(on_disk, &lesser, &self.relatives);
-            external.is_continued = Some(self.relatives.is_continued(&required.slug));
-            if external.is_continued == Some(true) {
-                return (Arc::new(external), None);
-            }
-            external.candidate = known.external.candidate.clone();
-            external.lost_quotes = known.external.lost_quotes.clone();
-            return (Arc::new(external), Some(known));
-        }
-        let external = Arc::new(disk::read_external_inputs(
-            on_disk,
-            required,
-            &self.relatives,
-        ));
-        let sources = (!external.sources.is_empty())
-            .then(|| Arc::new(SourceCheck::new(on_disk, external.clone())));
-        (external, sources)
+        known_sources: Option<&Arc<SourceCheck>>,
+    ) -> Arc<ExternalInputs> {
+        let external =
+            disk::read_external_inputs(on_disk, required, &self.relatives, known_sources);
+        Arc::new(external)
     }
 
     /// Checks `workspace`, whose files may have proposed text in the place of the disk's.

@@ -1,13 +1,12 @@
-//! What every front end asks of a project: to check it, to say where it stands, and to answer a question in it.
+//! What every front end asks of a project: to check it, to say where it stands, and to answer a
+//! question in it.
 
 mod check;
 mod next;
 mod outcome;
-mod sources;
 mod stand_ins;
 pub mod status;
 
 pub use check::{CheckedWorkspace, LoadedWorkspace, Project};
 pub use outcome::ResolveOutcome;
-pub use sources::SourceCheck;
 pub use stand_ins::{failed_shared, failed_workspace, proposed_file};

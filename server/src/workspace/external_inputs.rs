@@ -1,10 +1,9 @@
 //! What the rules know from the disk beyond a workspace's own text.
 
-use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::{Document, Parsed};
+use super::{Document, Parsed, SourceCheck};
 use crate::model::IdSet;
 use crate::model::ids::Id;
 use crate::model::manifest::Manifest;
@@ -28,20 +27,8 @@ pub struct ExternalInputs {
     pub is_continued: Option<bool>,
     /// The recorded readiness digest, if it does not match the files.
     pub stale_readiness: Option<String>,
-    pub candidate: Candidate,
-    /// For each note whose quote cannot be found, by path and quote, the reason.
-    pub lost_quotes: HashMap<(String, String), String>,
-    /// The project files that were looked at.
-    pub sources: BTreeSet<PathBuf>,
-}
-
-/// The project files that the manifest lists.
-#[derive(Clone, Debug, Default)]
-pub struct Candidate {
-    /// None unless the manifest is valid and agrees with the disk.
-    pub digest: Option<String>,
-    /// How the disk differs from the manifest, by path.
-    pub problems: HashMap<String, String>,
+    /// Empty unless the workspace is sealed.
+    pub sources: Arc<SourceCheck>,
 }
 
 /// The ancestors of a workspace: its parent, that one's parent, and so on.

@@ -10,14 +10,16 @@ mod parsed;
 pub mod readiness;
 mod required_inputs;
 mod shared;
+mod source_check;
 
 pub use definitions::Defined;
 pub use document::{Document, Location};
 pub use external_inputs::{
-    Ancestor, AncestorManifest, Candidate, ChainEnd, ExternalInputs, Lineage, MAX_CHAIN_LENGTH,
+    Ancestor, AncestorManifest, ChainEnd, ExternalInputs, Lineage, MAX_CHAIN_LENGTH,
 };
 pub use file::{File, ReadError};
 pub use folder::{Entry, Workspace};
 pub use parsed::{Kind, Model, Parsed};
 pub use required_inputs::RequiredInputs;
 pub use shared::Shared;
+pub use source_check::{Candidate, SourceCheck};

@@ -9,8 +9,8 @@ use crate::disk::Relatives;
 use crate::lsp::jobs::{JobNumber, WorkspaceFiles};
 use crate::lsp::scope::{Address, CheckScope};
 use crate::lsp::summary::Dependencies;
-use crate::project::{Project, SourceCheck};
-use crate::workspace::{RequiredInputs, Shared};
+use crate::project::Project;
+use crate::workspace::{RequiredInputs, Shared, SourceCheck};
 
 pub type Roots = BTreeMap<PathBuf, Root>;
 

@@ -25,12 +25,9 @@ pub fn run_job(job: &Job) -> JobResult {
         Job::LoadWorkspace(job) => {
             #[cfg(feature = "test-seams")]
             assert!(!job.folder.join("PANIC_IN_A_TEST").exists());
-            workspace_result(
-                job,
-                job.on_disk
-                    .load(&job.folder, false, job.known_sources.clone()),
-                false,
-            )
+            let known_sources = job.known_sources.as_ref();
+            let loaded = job.on_disk.load(&job.folder, false, known_sources);
+            workspace_result(job, loaded, false)
         }
     }));
     let fall_back = || match job {
@@ -39,16 +36,12 @@ pub fn run_job(job: &Job) -> JobResult {
         Job::LoadWorkspace(job) => {
             let workspace = failed_workspace(&job.folder);
             let required = RequiredInputs::new(&job.on_disk.shared, &workspace, false);
-            workspace_result(
-                job,
-                LoadedWorkspace {
-                    workspace,
-                    required,
-                    external: Arc::default(),
-                    sources: None,
-                },
-                true,
-            )
+            let loaded = LoadedWorkspace {
+                workspace,
+                required,
+                external: Arc::default(),
+            };
+            workspace_result(job, loaded, true)
         }
     };
     outcome
@@ -108,9 +101,10 @@ fn workspace_files(job: &WorkspaceJob, loaded: LoadedWorkspace) -> WorkspaceFile
     if let Some(required) = &job.required_by_edits
         && *required != loaded.required
     {
-        let (inputs, _) =
-            job.on_disk
-                .read_external(&loaded.workspace, required, loaded.sources.clone());
+        let known_sources = Some(&loaded.external.sources);
+        let inputs = job
+            .on_disk
+            .read_external(&loaded.workspace, required, known_sources);
         for_edits = Some((required.clone(), inputs));
     }
     WorkspaceFiles {

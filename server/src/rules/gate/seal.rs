@@ -26,7 +26,7 @@ fn check_manifest(context: &RuleContext, findings: &mut Vec<Finding>) {
     let document = manifest.document;
     report_problems(&INVALID_MANIFEST, document, &manifest.problems, findings);
     for row in &manifest.rows {
-        if let Some(reason) = context.external.candidate.problems.get(row.path) {
+        if let Some(reason) = context.external.sources.candidate.problems.get(row.path) {
             let at = document.at(row.path);
             let problem = format!("`{}` {reason}", excerpt(row.path));
             let help = "make the manifest and the project agree";
@@ -43,7 +43,7 @@ fn check_digests(context: &RuleContext, findings: &mut Vec<Finding>) {
         // This file is optional, but must have the digest if it exists, even as a stub.
         context.workspace.document(BROWSER_EVIDENCE),
     ];
-    let current = context.external.candidate.digest.as_deref();
+    let current = context.external.sources.candidate.digest.as_deref();
     let mut stale: Vec<Location> = Vec::new();
     for document in documents.into_iter().flatten() {
         match CANDIDATE.find(document.text()) {
@@ -80,7 +80,7 @@ pub(in crate::rules) fn check_notes(context: &RuleContext, findings: &mut Vec<Fi
     report_problems(&STALE_NOTE, notes.document, &notes.problems, findings);
     for (path, quote) in notes.notes.iter().filter_map(Note::anchor) {
         let key = (path.to_owned(), quote.to_owned());
-        if let Some(reason) = context.external.lost_quotes.get(&key) {
+        if let Some(reason) = context.external.sources.lost_quotes.get(&key) {
             let problem = format!("`{}` {reason}", excerpt(path));
             let help = "tie the note to the present text, or remove it";
             findings.push(Finding::new(&STALE_NOTE, notes.at(quote), problem, help));
