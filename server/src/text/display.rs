@@ -11,20 +11,20 @@ pub fn steers_terminal(character: char) -> bool {
     character.is_control() || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
-/// `text` with such characters written as escapes.
+/// `text` with each character that [`steers_terminal`] written as an escape.
 pub fn escape_controls(text: &str) -> Cow<'_, str> {
     if !text.contains(steers_terminal) {
         return text.into();
     }
-    text.chars()
-        .map(|c| {
-            if steers_terminal(c) {
-                c.escape_default().to_string()
-            } else {
-                c.to_string()
-            }
-        })
-        .collect()
+    let mut escaped = String::with_capacity(text.len());
+    for character in text.chars() {
+        if steers_terminal(character) {
+            escaped.extend(character.escape_default());
+        } else {
+            escaped.push(character);
+        }
+    }
+    escaped.into()
 }
 
 /// The start of `text`, short and safe enough to stand in a message.
@@ -37,7 +37,8 @@ pub fn excerpt(text: &str) -> Cow<'_, str> {
 
 /// "1 file", "2 files".
 pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+    let plural = if count == 1 { "" } else { "s" };
+    format!("{count} {noun}{plural}")
 }
 
 /// The items with commas between them; a long list ends with how many more there are.
@@ -54,25 +55,26 @@ pub fn listed<T: Display>(items: impl IntoIterator<Item = T>) -> String {
     }
 }
 
-/// The candidate that `word` most likely misspells, if one is close.
+/// The candidate that `word` most likely misspells, if one is close. The first wins a tie.
 pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     if word.len() > MAX_EXCERPT_CHARS {
         return None;
     }
     let word = word.to_lowercase();
-    let tolerance = word.chars().count().div_ceil(3).min(4);
-    candidates
-        .into_iter()
-        .filter(|candidate| candidate.len().abs_diff(word.len()) <= tolerance)
-        .map(|candidate| {
-            (
-                strsim::osa_distance(&word, &candidate.to_lowercase()),
-                candidate,
-            )
-        })
-        .filter(|&(distance, _)| distance <= tolerance)
-        .min_by_key(|&(distance, _)| distance)
-        .map(|(_, candidate)| candidate)
+    let max_distance = word.chars().count().div_ceil(3).min(4);
+    let mut best = None;
+    let mut best_distance = max_distance + 1;
+    for candidate in candidates {
+        if candidate.len().abs_diff(word.len()) > max_distance {
+            continue;
+        }
+        let distance = strsim::osa_distance(&word, &candidate.to_lowercase());
+        if distance < best_distance {
+            best = Some(candidate);
+            best_distance = distance;
+        }
+    }
+    best
 }
 
 /// `word` as one argument of a command that the user may paste into a shell.
@@ -82,7 +84,8 @@ pub fn shell_word(word: &str) -> String {
         .unwrap_or_default()
 }
 
-/// `text` with no Markdown link left in it. Some editors make one in a notice clickable, even one to a command.
+/// `text` with no Markdown link left in it. Some editors make one in a notice clickable, even one
+/// to a command.
 pub fn without_links(text: &str) -> String {
     text.replace("](", "] (")
 }

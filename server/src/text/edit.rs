@@ -27,33 +27,43 @@ impl Edit {
 
     /// The one edit of whole lines that turns `old` into `new`.
     pub fn difference(old: &str, new: &str) -> Self {
-        let lines = |text| str::split_inclusive(text, '\n');
-        let head: usize = lines(old)
-            .zip(lines(new))
-            .take_while(|(a, b)| a == b)
-            .map(|(line, _)| line.len())
-            .sum();
-        let from_the_end = lines(&old[head..]).rev().zip(lines(&new[head..]).rev());
-        let tail: usize = from_the_end
-            .take_while(|(a, b)| a == b)
-            .map(|(line, _)| line.len())
-            .sum();
+        let prefix = equal_lines_length(old.split_inclusive('\n'), new.split_inclusive('\n'));
+        let suffix = equal_lines_length(
+            old[prefix..].split_inclusive('\n').rev(),
+            new[prefix..].split_inclusive('\n').rev(),
+        );
         Self::replace(
-            Span::new(head, old.len() - tail),
-            &new[head..new.len() - tail],
+            Span::new(prefix, old.len() - suffix),
+            &new[prefix..new.len() - suffix],
         )
     }
 
-    /// `text` after `edits`. Insertions at one place keep their order; bytes that two edits cover go once.
+    /// `text` after `edits`. Insertions at one place keep their order; bytes that two edits cover
+    /// go once.
     pub fn apply_all(mut edits: Vec<Self>, text: &str) -> String {
         edits.sort_by_key(|edit| edit.span);
         let mut result = String::with_capacity(text.len());
-        let mut done = 0;
+        let mut copied_to = 0;
         for edit in edits {
-            result.push_str(Span::new(done, edit.span.start).slice(text));
+            result.push_str(Span::new(copied_to, edit.span.start).slice(text));
             result.push_str(&edit.text);
-            done = done.max(edit.span.end);
+            copied_to = copied_to.max(edit.span.end);
         }
-        result + Span::new(done, text.len()).slice(text)
+        result + Span::new(copied_to, text.len()).slice(text)
     }
+}
+
+/// The bytes in the lines that `old` and `new` both start with.
+fn equal_lines_length<'a>(
+    old: impl Iterator<Item = &'a str>,
+    new: impl Iterator<Item = &'a str>,
+) -> usize {
+    let mut length = 0;
+    for (old_line, new_line) in old.zip(new) {
+        if old_line != new_line {
+            break;
+        }
+        length += old_line.len();
+    }
+    length
 }

@@ -1,5 +1,6 @@
 //! Conversion between byte offsets and lines and columns.
 
+use super::normalize::find_line_break;
 use super::{Span, strip_bom};
 
 /// What a column counts.
@@ -23,15 +24,17 @@ impl Encoding {
 
     /// The offset in `line` of `column`, clamped to the line and rounded down to a character.
     pub fn offset_in(self, line: &str, column: usize) -> usize {
-        let mut passed = 0;
-        let beyond = line.char_indices().find(|&(_, character)| {
-            passed += self.width(character);
-            passed > column
-        });
-        beyond.map_or(line.len(), |(offset, _)| offset)
+        let mut end_column = 0;
+        for (offset, character) in line.char_indices() {
+            end_column += self.width(character);
+            if end_column > column {
+                return offset;
+            }
+        }
+        line.len()
     }
 
-    fn measure(self, text: &str) -> usize {
+    fn count_columns(self, text: &str) -> usize {
         if self == Self::Utf8 || text.is_ascii() {
             text.len()
         } else {
@@ -47,39 +50,31 @@ pub struct Position {
     pub column: usize,
 }
 
-/// The bytes between checkpoints, which keep a column on a huge line as cheap as any other.
-const STRIDE: usize = 1024;
+/// The distance between two checkpoints.
+const CHECKPOINT_BYTES: usize = 1024;
 
-/// The line starts of one text. As in editors, LF, CRLF and CR end a line, and a BOM takes no column.
+/// How long the text before some offset is.
+///
+/// Without checkpoints, each finding on a line of 1 MiB would count that line's characters again.
+#[derive(Clone, Copy, Debug, Default)]
+struct Checkpoint {
+    utf16_units: usize,
+    characters: usize,
+}
+
+/// The line starts of one text. As in editors, LF, CRLF and CR end a line, and a BOM takes no
+/// column.
 #[derive(Debug)]
 pub struct LineIndex {
     starts: Vec<usize>,
-    /// The UTF-16 units and the characters before every `STRIDE`th byte.
-    checkpoints: Vec<[usize; 2]>,
+    checkpoints: Vec<Checkpoint>,
 }
 
 impl LineIndex {
     pub fn new(text: &str) -> Self {
-        let bytes = text.as_bytes();
-        let breaks = memchr::memchr2_iter(b'\n', b'\r', bytes)
-            .filter(|&at| !bytes[at..].starts_with(b"\r\n"));
-        let starts = [text.len() - strip_bom(text).len()]
-            .into_iter()
-            .chain(breaks.map(|at| at + 1))
-            .collect();
-        let mut checkpoints = vec![[0, 0]];
-        for step in 0..text.len() / STRIDE {
-            let stretch = &text[text.floor_char_boundary(step * STRIDE)
-                ..text.floor_char_boundary((step + 1) * STRIDE)];
-            let [units, characters] = checkpoints[step];
-            checkpoints.push([
-                units + Encoding::Utf16.measure(stretch),
-                characters + Encoding::Characters.measure(stretch),
-            ]);
-        }
         Self {
-            starts,
-            checkpoints,
+            starts: line_starts(text),
+            checkpoints: checkpoints(text),
         }
     }
 
@@ -106,8 +101,8 @@ impl LineIndex {
         let line = self.line_at(offset);
         let Span { start, end } = self.line(text, line);
         let offset = text.floor_char_boundary(offset.clamp(start, end));
-        let column = if offset - start <= STRIDE || encoding == Encoding::Utf8 {
-            encoding.measure(&text[start..offset])
+        let column = if offset - start <= CHECKPOINT_BYTES {
+            encoding.count_columns(&text[start..offset])
         } else {
             self.columns_before(text, offset, encoding) - self.columns_before(text, start, encoding)
         };
@@ -120,9 +115,41 @@ impl LineIndex {
         line.start + encoding.offset_in(line.slice(text), position.column)
     }
 
+    /// The columns from the start of the text to `offset`, as if it were all one line.
     fn columns_before(&self, text: &str, offset: usize, encoding: Encoding) -> usize {
-        let step = offset / STRIDE;
-        let known = self.checkpoints[step][usize::from(encoding == Encoding::Characters)];
-        known + encoding.measure(&text[text.floor_char_boundary(step * STRIDE)..offset])
+        let index = offset / CHECKPOINT_BYTES;
+        let start = checkpoint_offset(text, index);
+        let before_start = match encoding {
+            Encoding::Utf8 => start,
+            Encoding::Utf16 => self.checkpoints[index].utf16_units,
+            Encoding::Characters => self.checkpoints[index].characters,
+        };
+        before_start + encoding.count_columns(&text[start..offset])
     }
+}
+
+fn line_starts(text: &str) -> Vec<usize> {
+    let mut start = text.len() - strip_bom(text).len();
+    let mut starts = vec![start];
+    while let Some(line_break) = find_line_break(&text.as_bytes()[start..]) {
+        start += line_break.end;
+        starts.push(start);
+    }
+    starts
+}
+
+fn checkpoints(text: &str) -> Vec<Checkpoint> {
+    let mut checkpoint = Checkpoint::default();
+    let mut checkpoints = vec![checkpoint];
+    for index in 0..text.len() / CHECKPOINT_BYTES {
+        let chunk = &text[checkpoint_offset(text, index)..checkpoint_offset(text, index + 1)];
+        checkpoint.utf16_units += Encoding::Utf16.count_columns(chunk);
+        checkpoint.characters += Encoding::Characters.count_columns(chunk);
+        checkpoints.push(checkpoint);
+    }
+    checkpoints
+}
+
+fn checkpoint_offset(text: &str, index: usize) -> usize {
+    text.floor_char_boundary(index * CHECKPOINT_BYTES)
 }

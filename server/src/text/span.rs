@@ -24,9 +24,9 @@ impl Span {
     /// Models hold plain slices of their file, and this is how a slice becomes a place.
     pub fn locate(part: &str, whole: &str) -> Self {
         let start = part.as_ptr().addr().wrapping_sub(whole.as_ptr().addr());
-        let inside = start <= whole.len() && part.len() <= whole.len() - start;
-        debug_assert!(inside, "{part:?} is not a slice of its text");
-        if inside {
+        let is_inside = start <= whole.len() && part.len() <= whole.len() - start;
+        debug_assert!(is_inside, "{part:?} is not a slice of its text");
+        if is_inside {
             Self::new(start, start + part.len())
         } else {
             Self::at(0)
@@ -60,4 +60,16 @@ impl Span {
     pub fn slice(self, text: &str) -> &str {
         text.get(self.range()).unwrap_or(&text[..0])
     }
+}
+
+/// The slice of `whole` from the start of `first` to the end of `last`, both being slices of it.
+pub fn between<'a>(whole: &'a str, first: &str, last: &str) -> &'a str {
+    let span = Span::locate(first, whole).to(Span::locate(last, whole));
+    span.slice(whole)
+}
+
+/// The line, counted from 1, on which the slice `part` of `whole` starts.
+pub fn line_number(whole: &str, part: &str) -> usize {
+    let before = &whole.as_bytes()[..Span::locate(part, whole).start];
+    memchr::memchr_iter(b'\n', before).count() + 1
 }

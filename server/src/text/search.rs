@@ -1,0 +1,27 @@
+//! Searches that `str` lacks.
+
+use memchr::memmem;
+
+/// Whether `text` has any of `needles`. On a whole file this is far cheaper than a loop over its
+/// lines.
+pub fn contains_any(text: &str, needles: &[&str]) -> bool {
+    needles
+        .iter()
+        .any(|needle| memmem::find(text.as_bytes(), needle.as_bytes()).is_some())
+}
+
+/// The rest of `text` after `prefix`, in any ASCII letter case.
+pub fn strip_prefix_any_case<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
+    let (start, rest) = text.split_at_checked(prefix.len())?;
+    if start.eq_ignore_ascii_case(prefix) {
+        Some(rest)
+    } else {
+        None
+    }
+}
+
+/// Cuts `text` before the first character that `predicate` rejects.
+pub fn split_while(text: &str, predicate: impl Fn(char) -> bool) -> (&str, &str) {
+    let rest = text.trim_start_matches(predicate);
+    text.split_at(text.len() - rest.len())
+}
