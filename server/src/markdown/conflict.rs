@@ -1,15 +1,14 @@
 //! The markers that Git leaves in a file that it could not merge.
 
-use memchr::memmem;
-
 use super::lines::unfenced;
-use crate::text::strip_bom;
+use crate::text::{contains_any, strip_bom};
 
 /// The length of a marker, unless `conflict-marker-size` asks for longer ones.
 const MARKER_LENGTH: usize = 7;
 
 /// A line such as `<<<<<<< HEAD`.
 struct Marker<'a> {
+    line: &'a str,
     sign: char,
     length: usize,
     label: &'a str,
@@ -17,73 +16,82 @@ struct Marker<'a> {
 
 /// The first marker line of each conflict outside fenced code, in order.
 ///
-/// A conflict of which some markers were already deleted counts too. A heading's underline, a deep quote and an empty
-/// table row look like markers, so none of those counts alone.
+/// A conflict of which some markers were already deleted counts too. A heading's underline, a deep
+/// quote and an empty table row look like markers, so none of those counts alone.
 pub fn conflict_markers(text: &str) -> Vec<&str> {
-    let mut found = Vec::new();
-    if !may_have_markers(text) {
-        return found;
+    if !contains_any(text, &["<<<<<<<", ">>>>>>>", "||||||| "]) {
+        return Vec::new();
     }
-    // Whether the last conflict that was found still lacks its `>>>>>>>`.
-    let mut is_open = false;
-    // A longer run of `<` may be an ornament, so it waits for a run of `>` of the same length.
-    let mut long_opener: Option<(&str, usize)> = None;
-    // The last `=======` that belongs to no conflict so far.
-    let mut separator = None;
-    let mut previous = "";
+    let mut scanner = ConflictScanner::default();
+    let mut follows_quote = false;
     for line in unfenced(strip_bom(text)) {
-        let follows_quote = previous.starts_with('>');
-        previous = line;
-        let Some(Marker {
-            sign,
-            length,
-            label,
-        }) = Marker::parse(line)
-        else {
-            continue;
-        };
-        let line = line.trim_end();
-        if length > MARKER_LENGTH {
-            if sign == '<' && !is_open && !label.is_empty() {
-                long_opener = Some((line, length));
-            } else if sign == '>'
-                && let Some((opener, _)) = long_opener.take_if(|(_, opened)| *opened == length)
-            {
-                found.push(opener);
-                separator = None;
-            }
-            continue;
+        match Marker::parse(line) {
+            Some(marker) if marker.length > MARKER_LENGTH => scanner.read_long_marker(marker),
+            Some(marker) => scanner.read_marker(&marker, follows_quote),
+            None => {}
         }
-        match sign {
-            '<' => {
-                found.push(line);
-                (is_open, long_opener) = (true, None);
-            }
-            '|' if !is_open && !label.is_empty() && !label.ends_with('|') => {
-                found.push(line);
-                (is_open, long_opener) = (true, None);
-            }
-            '=' if !is_open && label.is_empty() => separator = Some(line),
-            '>' => {
-                let may_be_branch = !label.is_empty() && !label.contains(' ') && !follows_quote;
-                if !is_open && (is_git_label(label) || (may_be_branch && separator.is_some())) {
-                    found.push(separator.unwrap_or(line));
-                }
-                (is_open, long_opener, separator) = (false, None, None);
-            }
+        follows_quote = line.starts_with('>');
+    }
+    scanner.found
+}
+
+#[derive(Default)]
+struct ConflictScanner<'a> {
+    found: Vec<&'a str>,
+    /// Whether the last conflict that was found still lacks its `>>>>>>>`.
+    is_open: bool,
+    /// A longer run of `<` may be an ornament, so it waits for a run of `>` of the same length.
+    long_opener: Option<Marker<'a>>,
+    /// The last `=======` that belongs to no conflict so far.
+    separator: Option<&'a str>,
+}
+
+impl<'a> ConflictScanner<'a> {
+    fn read_marker(&mut self, marker: &Marker<'a>, follows_quote: bool) {
+        let label = marker.label;
+        match marker.sign {
+            '<' => self.open(marker),
+            '|' if !self.is_open && !label.is_empty() && !label.ends_with('|') => self.open(marker),
+            '=' if !self.is_open && label.is_empty() => self.separator = Some(marker.line),
+            '>' => self.close(marker, follows_quote),
             _ => {}
         }
     }
-    found
+
+    fn open(&mut self, marker: &Marker<'a>) {
+        self.found.push(marker.line);
+        self.is_open = true;
+        self.long_opener = None;
+    }
+
+    fn close(&mut self, marker: &Marker<'a>, follows_quote: bool) {
+        let label = marker.label;
+        let may_be_branch = !label.is_empty() && !label.contains(' ') && !follows_quote;
+        let ends_conflict = is_git_label(label) || (may_be_branch && self.separator.is_some());
+        if ends_conflict && !self.is_open {
+            self.found.push(self.separator.unwrap_or(marker.line));
+        }
+        self.is_open = false;
+        self.long_opener = None;
+        self.separator = None;
+    }
+
+    fn read_long_marker(&mut self, marker: Marker<'a>) {
+        if marker.sign == '<' && !self.is_open && !marker.label.is_empty() {
+            self.long_opener = Some(marker);
+        } else if marker.sign == '>'
+            && let Some(opener) = &self.long_opener
+            && opener.length == marker.length
+        {
+            self.found.push(opener.line);
+            self.long_opener = None;
+            self.separator = None;
+        }
+    }
 }
 
-fn may_have_markers(text: &str) -> bool {
-    ["<<<<<<<", ">>>>>>>", "||||||| "]
-        .iter()
-        .any(|run| memmem::find(text.as_bytes(), run.as_bytes()).is_some())
-}
-
-/// Whether Git wrote `label`, and no person who quotes: `HEAD`, `origin/main`, `1a2b3c4 (Subject)` and the like.
+/// Whether Git wrote `label`, and no person who quotes: `HEAD`, `origin/main`, `1a2b3c4 (Subject)`
+/// and the like.
 fn is_git_label(label: &str) -> bool {
     let commit = label
         .strip_prefix("parent of ")
@@ -113,6 +121,7 @@ impl<'a> Marker<'a> {
             return None;
         }
         Some(Self {
+            line: line.trim_end(),
             sign,
             length,
             label: rest.trim(),

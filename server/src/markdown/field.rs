@@ -1,8 +1,7 @@
 //! `key: value` lines, with the bullets and emphasis that people put around them.
 
-use super::indent;
-
-const EMPHASIS: [&str; 5] = ["**", "__", "`", "*", "_"];
+use super::markup::EMPHASIS_MARKS;
+use super::{indent, list_item, unwrap_markup};
 
 /// A line cut at its first colon.
 #[derive(Clone, Copy, Debug)]
@@ -13,93 +12,60 @@ pub struct Field<'a> {
     pub key: &'a str,
     /// The trimmed value, without emphasis that began on the key.
     pub value: &'a str,
-    /// Whether emphasis that began on the key runs past the colon, where the engine takes it for part of the value.
+    /// Whether emphasis that began on the key runs past the colon, where the engine takes it for
+    /// part of the value.
     pub emphasis_in_value: bool,
 }
 
 impl<'a> Field<'a> {
     pub fn parse(line: &'a str) -> Option<Self> {
         let colon = memchr::memchr(b':', line.as_bytes())?;
-        let (before, after) = (&line[..colon], &line[colon + 1..]);
-        let written = list_item(before).unwrap_or(before.trim_start());
-        let lead = &before[..before.len() - written.len()];
-        let (written, value) = (written.trim_end(), trim_value(after));
-        let plain = Self {
-            lead,
-            key: unwrap_markup(written),
-            value,
+        let before_colon = &line[..colon];
+        let key = list_item(before_colon).unwrap_or(before_colon.trim_start());
+        let field = Self {
+            lead: &before_colon[..colon - key.len()],
+            key: unwrap_markup(key.trim_end()),
+            value: trim_value(&line[colon + 1..]),
             emphasis_in_value: false,
         };
-        if plain.key.starts_with(|c: char| c.is_ascii_alphabetic()) {
-            return Some(plain);
+        Some(field.without_emphasis_past_colon().unwrap_or(field))
+    }
+
+    /// The field that was meant by `**key:** value` or `**key: value**`.
+    fn without_emphasis_past_colon(self) -> Option<Self> {
+        if self.key.starts_with(|c: char| c.is_ascii_alphabetic()) {
+            return None;
         }
-        let unclosed = EMPHASIS
+        let mark = EMPHASIS_MARKS
             .into_iter()
-            .find_map(|mark| Some((mark, plain.key.strip_prefix(mark)?)));
-        let spanning = unclosed.and_then(|(mark, key)| {
-            let value = value
-                .strip_prefix(mark)
-                .or_else(|| value.strip_suffix(mark))?;
-            Some(Self {
-                lead,
-                key,
-                value: trim_value(value),
-                emphasis_in_value: true,
-            })
-        });
-        Some(spanning.unwrap_or(plain))
+            .find(|mark| self.key.starts_with(mark))?;
+        let value = self
+            .value
+            .strip_prefix(mark)
+            .or_else(|| self.value.strip_suffix(mark))?;
+        Some(Self {
+            lead: self.lead,
+            key: &self.key[mark.len()..],
+            value: trim_value(value),
+            emphasis_in_value: true,
+        })
     }
 }
 
-/// Trims a value. An empty one lies after the first blank, which is where its text would go.
-fn trim_value(value: &str) -> &str {
-    let trimmed = value.trim();
-    let blank = indent(value).min(1);
-    if trimmed.is_empty() {
-        &value[blank..blank]
-    } else {
-        trimmed
-    }
-}
-
-/// What follows the bullet or number, and the checkbox if there is one, on a list item's line.
-pub fn list_item(line: &str) -> Option<&str> {
-    let line = line.trim_start();
-    let unnumbered = line.trim_start_matches(|c: char| c.is_ascii_digit());
-    let markers: &[char] = if unnumbered.len() < line.len() {
-        &['.', ')']
-    } else {
-        &['-', '*', '+']
-    };
-    let item = unnumbered
-        .strip_prefix(markers)
-        .filter(|rest| indent(rest) > 0)?
-        .trim_start();
-    let unboxed = ["[ ] ", "[x] ", "[X] "]
-        .into_iter()
-        .find_map(|checkbox| item.strip_prefix(checkbox));
-    Some(unboxed.map_or(item, str::trim_start))
-}
-
-/// `text` without the emphasis, backticks or quotes that enclose all of it.
-pub fn unwrap_markup(mut text: &str) -> &str {
-    let enclosed = |text, mark| {
-        str::strip_prefix(text, mark)?
-            .strip_suffix(mark)
-            .filter(|inner| !inner.is_empty())
-    };
-    while text.starts_with(|c: char| c.is_ascii_punctuation())
-        && let Some(inner) = EMPHASIS
-            .into_iter()
-            .chain(["\"", "'"])
-            .find_map(|mark| enclosed(text, mark))
+/// Trims what follows a colon. An empty value lies after the first blank, which is where its text
+/// would go.
+pub fn trim_value(value: &str) -> &str {
+    // Nearly every value follows one space and needs no more trimming, which would decode UTF-8.
+    if let [b' ', first, .., last] = value.as_bytes()
+        && first.is_ascii_graphic()
+        && last.is_ascii_graphic()
     {
-        text = inner.trim();
+        return &value[1..];
     }
-    text
-}
-
-/// What is inside the pair of backticks that encloses `text`.
-pub fn unticked(text: &str) -> Option<&str> {
-    text.strip_prefix('`')?.strip_suffix('`')
+    let trimmed = value.trim();
+    if !trimmed.is_empty() {
+        return trimmed;
+    }
+    let offset = indent(value).min(1);
+    &value[offset..offset]
 }

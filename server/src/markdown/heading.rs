@@ -2,6 +2,9 @@
 
 use super::indent;
 
+/// Markdown takes a line with a deeper indent for code.
+pub const MAX_HEADING_INDENT: usize = 3;
+
 /// A line of one to six `#` and a title.
 #[derive(Clone, Copy, Debug)]
 pub struct Heading<'a> {
@@ -12,17 +15,25 @@ pub struct Heading<'a> {
 impl<'a> Heading<'a> {
     /// The heading that Markdown sees on `line`.
     pub fn parse(line: &'a str) -> Option<Self> {
-        let heading = Self::parse_lenient(line).filter(|_| indent(line) <= 3)?;
-        let after = &line.trim_start()[heading.level..];
-        (after.is_empty() || after.starts_with([' ', '\t'])).then_some(heading)
+        let heading = Self::parse_lenient(line)?;
+        let after_marks = &line.trim_start()[heading.level..];
+        let has_blank = after_marks.is_empty() || after_marks.starts_with([' ', '\t']);
+        if !has_blank || indent(line) > MAX_HEADING_INDENT {
+            return None;
+        }
+        Some(heading)
     }
 
-    /// The heading that the writer meant, at any indent and with or without a blank after the marks.
+    /// The heading that the writer meant, at any indent and with or without a blank after the
+    /// marks.
     pub fn parse_lenient(line: &'a str) -> Option<Self> {
-        let marked = line.trim_start();
-        let title = marked.trim_start_matches('#');
-        let level = marked.len() - title.len();
-        (1..=6).contains(&level).then(|| Self {
+        let unindented = line.trim_start();
+        let title = unindented.trim_start_matches('#');
+        let level = unindented.len() - title.len();
+        if !(1..=6).contains(&level) {
+            return None;
+        }
+        Some(Self {
             level,
             title: title.trim(),
         })
@@ -31,7 +42,8 @@ impl<'a> Heading<'a> {
 
 /// The title, if `line` starts a section for the engine: `##` and whitespace at column 0.
 pub fn section_title(line: &str) -> Option<&str> {
-    line.strip_prefix("##")
-        .filter(|rest| rest.starts_with(|c: char| c.is_ascii_whitespace()))
-        .map(str::trim)
+    match line.as_bytes() {
+        [b'#', b'#', blank, ..] if blank.is_ascii_whitespace() => Some(line[2..].trim()),
+        _ => None,
+    }
 }

@@ -1,5 +1,7 @@
 //! Lines, and which of them are fenced code.
 
+use super::fence::Fence;
+
 /// One line. Only LF ends a line, as in the engine.
 #[derive(Clone, Copy, Debug)]
 pub struct Line<'a> {
@@ -13,7 +15,8 @@ pub struct Line<'a> {
 
 impl<'a> Line<'a> {
     pub fn is_blank(&self) -> bool {
-        self.text.trim_start().is_empty()
+        // The end of a line tells sooner than its start, which is often indented.
+        self.text.trim_end().is_empty()
     }
 
     /// The LF or CRLF; empty on a last line that has none.
@@ -23,31 +26,57 @@ impl<'a> Line<'a> {
 
     /// The text, unless it is fenced code.
     pub fn prose(&self) -> Option<&'a str> {
-        (!self.fenced).then_some(self.text)
+        if self.fenced { None } else { Some(self.text) }
     }
 }
 
 /// Every line of `text`.
 pub fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
-    let mut rest = text;
-    let mut open: Option<&str> = None;
-    std::iter::from_fn(move || {
-        if rest.is_empty() {
+    Lines {
+        rest: text,
+        open_fence: None,
+    }
+}
+
+struct Lines<'a> {
+    rest: &'a str,
+    open_fence: Option<Fence<'a>>,
+}
+
+impl<'a> Iterator for Lines<'a> {
+    type Item = Line<'a>;
+
+    fn next(&mut self) -> Option<Line<'a>> {
+        if self.rest.is_empty() {
             return None;
         }
-        let whole;
-        (whole, rest) =
-            rest.split_at(memchr::memchr(b'\n', rest.as_bytes()).map_or(rest.len(), |at| at + 1));
-        let text = whole.strip_suffix('\n').unwrap_or(whole);
-        let text = text.strip_suffix('\r').unwrap_or(text);
-        let was_open = open.is_some();
-        open = fence_after(open, text);
+        let length = match memchr::memchr(b'\n', self.rest.as_bytes()) {
+            Some(newline) => newline + 1,
+            None => self.rest.len(),
+        };
+        let (whole, rest) = self.rest.split_at(length);
+        self.rest = rest;
+        let ending_length = match whole.as_bytes() {
+            [.., b'\r', b'\n'] => 2,
+            [.., b'\r' | b'\n'] => 1,
+            _ => 0,
+        };
+        let text = &whole[..length - ending_length];
+
+        let was_in_fence = self.open_fence.is_some();
+        if let Some(fence) = Fence::parse(text) {
+            match self.open_fence {
+                Some(opener) if fence.closes(opener) => self.open_fence = None,
+                None if fence.can_open() => self.open_fence = Some(fence),
+                _ => {}
+            }
+        }
         Some(Line {
             text,
             whole,
-            fenced: was_open || open.is_some(),
+            fenced: was_in_fence || self.open_fence.is_some(),
         })
-    })
+    }
 }
 
 /// The text of every line outside fenced code.
@@ -55,16 +84,19 @@ pub fn unfenced(text: &str) -> impl Iterator<Item = &str> {
     lines(text).filter_map(|line| line.prose())
 }
 
-/// The text of each line that holds `mark`, fenced or not. The other lines cost next to nothing.
-pub fn lines_with<'a>(text: &'a str, mark: &str) -> impl Iterator<Item = &'a str> {
+/// The text of each line that has `needle`, fenced or not. The other lines cost next to nothing.
+pub(super) fn lines_containing<'a>(text: &'a str, needle: &str) -> Vec<&'a str> {
+    let mut found = Vec::new();
     let mut rest = text;
-    std::iter::from_fn(move || {
-        let found = memchr::memmem::find(rest.as_bytes(), mark.as_bytes())?;
-        rest = &rest[memchr::memrchr(b'\n', &rest.as_bytes()[..found]).map_or(0, |at| at + 1)..];
-        let line = lines(rest).next()?;
-        rest = &rest[line.whole.len()..];
-        Some(line.text)
-    })
+    while let Some(offset) = memchr::memmem::find(rest.as_bytes(), needle.as_bytes()) {
+        let start = rest[..offset].rfind('\n').map_or(0, |newline| newline + 1);
+        let Some(line) = lines(&rest[start..]).next() else {
+            break;
+        };
+        found.push(line.text);
+        rest = &rest[start + line.whole.len()..];
+    }
+    found
 }
 
 /// How many bytes of spaces and tabs start `line`.
@@ -72,33 +104,4 @@ pub fn indent(line: &str) -> usize {
     line.bytes()
         .take_while(|byte| matches!(byte, b' ' | b'\t'))
         .count()
-}
-
-/// The run of backticks or tildes that is still open after `line`.
-pub(super) fn fence_after<'a>(open: Option<&'a str>, line: &'a str) -> Option<&'a str> {
-    let Some((run, after)) = fence_run(line) else {
-        return open;
-    };
-    match open {
-        Some(opener) if run.starts_with(opener) && indent(after) == after.len() => None,
-        Some(_) => open,
-        None if run.starts_with('`') && after.contains('`') => None,
-        None => Some(run),
-    }
-}
-
-/// The run of backticks or tildes that starts `line`, and what follows it.
-pub(super) fn fence_run(line: &str) -> Option<(&str, &str)> {
-    let spaces = line
-        .bytes()
-        .take(3)
-        .take_while(|&byte| byte == b' ')
-        .count();
-    let rest = &line[spaces..];
-    let mark = rest
-        .bytes()
-        .next()
-        .filter(|mark| matches!(mark, b'`' | b'~'))?;
-    let length = rest.bytes().take_while(|&byte| byte == mark).count();
-    (length >= 3).then(|| rest.split_at(length))
 }

@@ -1,21 +1,30 @@
-//! The line scanner. It reads Markdown as the DevRites engine does, line by line, and not as CommonMark.
+//! The line scanner. It reads Markdown as the DevRites engine does, line by line, and not as
+//! CommonMark.
 //!
 //! Everything it returns is a slice of the scanned text, so a caller can always tell where it lies.
 
+mod code_span;
 mod conflict;
+mod examples;
 mod fence;
 mod field;
 mod heading;
-mod inline;
 mod lines;
+mod link;
+mod list;
+mod markup;
 mod row;
+mod stray_fence;
 mod stub;
 
 pub use conflict::conflict_markers;
-pub use fence::{FenceProblem, StrayFence, stray_fences};
-pub use field::{Field, list_item, unticked, unwrap_markup};
-pub use heading::{Heading, section_title};
-pub use inline::{Examples, link_targets};
+pub use examples::Examples;
+pub use field::{Field, trim_value};
+pub use heading::{Heading, MAX_HEADING_INDENT, section_title};
 pub use lines::{Line, indent, lines, unfenced};
+pub use link::link_targets;
+pub use list::{list_item, strip_list_marker};
+pub use markup::{MARKUP_CHARS, unticked, unwrap_markup};
 pub use row::Row;
+pub use stray_fence::{FenceProblem, StrayFence, stray_fences};
 pub use stub::{is_stub, is_stub_to_engine};

@@ -8,13 +8,12 @@ pub fn is_stub(text: &str) -> bool {
         .all(|line| line.is_empty() || line.starts_with('#'))
 }
 
-/// Whether the engine finds a stub too. To it, a BOM is content, and so is an opening `---` with a blank after it.
+/// Whether the engine finds a stub too. To it, a BOM is content, and so is an opening `---` with a
+/// blank after it.
 pub fn is_stub_to_engine(text: &str) -> bool {
-    is_stub(text)
-        && text
-            .lines()
-            .next()
-            .is_none_or(|first| first == "---" || !first.starts_with("---"))
+    let first_line = text.lines().next().unwrap_or_default();
+    let has_inexact_opener = first_line.starts_with("---") && first_line != "---";
+    is_stub(text) && !has_inexact_opener
 }
 
 fn without_frontmatter(text: &str) -> &str {

@@ -209,7 +209,8 @@ impl<'a> AfkSetting<'a> {
     }
 }
 
-/// `line` up to a `#` at its start or after a blank. Only free text can hold such a `#`, and that is never checked.
+/// `line` up to a `#` at its start or after a blank. Only free text can hold such a `#`, and that
+/// is never checked.
 fn without_comment(line: &str) -> &str {
     let comment = line
         .match_indices('#')

@@ -1,4 +1,5 @@
-//! The grammar that `gates.md` and `notes.md` share: an entry line, with indented `NAME: value` lines below it.
+//! The grammar that `gates.md` and `notes.md` share: an entry line, with indented `NAME: value`
+//! lines below it.
 
 use super::ParseProblem;
 use crate::text::excerpt;

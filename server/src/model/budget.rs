@@ -6,7 +6,8 @@ use crate::markdown;
 pub const OVERRIDE: &str = "Budget override";
 const BYTES_PER_LINE: usize = 400;
 
-/// How a file has passed the size from which the gate blocks, which is half as much again as its budget.
+/// How a file has passed the size from which the gate blocks, which is half as much again as its
+/// budget.
 #[derive(Clone, Copy, Debug)]
 pub enum Overrun {
     Lines { count: usize, limit: usize },
@@ -46,7 +47,8 @@ impl Overrun {
     }
 }
 
-/// The lines of `text` that start with the words of an override, however they are spelt or marked up.
+/// The lines of `text` that start with the words of an override, however they are spelt or marked
+/// up.
 pub fn override_lines(text: &str) -> Vec<&str> {
     let mut found = Vec::new();
     // A large file is searched at every keystroke, and hardly ever has one.
@@ -59,7 +61,8 @@ pub fn override_lines(text: &str) -> Vec<&str> {
     }
     let mut is_fenced = false;
     for line in markdown::lines(text) {
-        // The engine has a fence rule of its own here: any three backticks toggle, and tildes do not count.
+        // The engine has a fence rule of its own here: any three backticks toggle, and tildes do
+        // not count.
         if line.text.trim_start().starts_with("```") {
             is_fenced = !is_fenced;
         }

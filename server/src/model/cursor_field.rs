@@ -20,14 +20,16 @@ pub struct CursorField<'a> {
     /// The index of the line in its file.
     pub number: usize,
     pub is_row: bool,
-    /// Whether a row of dashes under it makes it the header of some other table, such as `| Phase | Date |`.
+    /// Whether a row of dashes under it makes it the header of some other table, such as
+    /// `| Phase | Date |`.
     pub is_caption: bool,
     /// Whether the engine finds the key here, even if it then misreads the value.
     pub key_is_seen: bool,
     pub near_miss: Option<NearMiss<'a>>,
     /// Whether the line is part of an entry under `Awaiting human`.
     pub in_pause: bool,
-    /// Whether this is the phase's row and a BOM stands before it, so that the engine does not see a row.
+    /// Whether this is the phase's row and a BOM stands before it, so that the engine does not see
+    /// a row.
     pub follows_bom: bool,
 }
 
@@ -125,7 +127,8 @@ impl<'a> CursorField<'a> {
         })
     }
 
-    /// The value without backticks or emphasis, for the keys whose value is one word of a fixed kind.
+    /// The value without backticks or emphasis, for the keys whose value is one word of a fixed
+    /// kind.
     fn bare_value(&self) -> &'a str {
         let is_word = matches!(self.key, Key::Phase | Key::Status | Key::QuestionId);
         if is_word {
@@ -150,7 +153,8 @@ impl<'a> CursorField<'a> {
         }
     }
 
-    /// Reads `q-1 (asked today)` as its id, and a dash or `n/a` as no pause. The engine takes each for an id as it is.
+    /// Reads `q-1 (asked today)` as its id, and a dash or `n/a` as no pause. The engine takes each
+    /// for an id as it is.
     fn with_bare_question_id(self) -> Self {
         if self.key != Key::QuestionId {
             return self;
@@ -204,7 +208,8 @@ impl<'a> CursorField<'a> {
         self.value == "release"
     }
 
-    /// Whether the value of a `status` field is a sentence: several words that start with no status.
+    /// Whether the value of a `status` field is a sentence: several words that start with no
+    /// status.
     pub fn is_prose(&self) -> bool {
         let Some((first_word, _)) = self.value.split_once(char::is_whitespace) else {
             return false;

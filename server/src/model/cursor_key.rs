@@ -157,9 +157,10 @@ impl Key {
         KEYS.iter().map(|&(key, ..)| key)
     }
 
-    /// The key that `written` spells. As in the engine, only its letters and digits count, in any case.
+    /// The key that `written` spells. As in the engine, only its letters and digits count, in any
+    /// case.
     pub fn parse(written: &str) -> Option<Self> {
-        let spelt = |name: &str| letters(name).eq(letters(written));
+        let spelt = |name: &str| is_same_key(name, written);
         KEYS.iter()
             .find(|(_, row, bullet, _)| spelt(row) || spelt(bullet))
             .map(|&(key, ..)| key)
@@ -177,7 +178,8 @@ impl Key {
         KEYS[self as usize].3
     }
 
-    /// Whether the engine reads this key. The others are for the agent alone, which copes with any spelling.
+    /// Whether the engine reads this key. The others are for the agent alone, which copes with any
+    /// spelling.
     pub const fn is_read_by_engine(self) -> bool {
         !matches!(
             self,
@@ -186,8 +188,13 @@ impl Key {
     }
 }
 
-/// The letters and digits of `key`, in lower case.
-pub(super) fn letters(key: &str) -> impl Iterator<Item = char> {
+/// Whether two spellings name one key. As in the engine, only letters and digits count, in any
+/// case, so `Active slice` is `active_slice`.
+pub(super) fn is_same_key(left: &str, right: &str) -> bool {
+    significant_chars(left).eq(significant_chars(right))
+}
+
+fn significant_chars(key: &str) -> impl Iterator<Item = char> {
     key.chars()
         .filter(|c| c.is_alphanumeric())
         .map(|c| c.to_ascii_lowercase())

@@ -41,30 +41,30 @@ impl Index {
     /// The index of the file called `name`, which defines only the families that it owns.
     pub fn new(name: &str, text: &str) -> Self {
         let mut mentions: Vec<Mention> = ids::scan(text).collect();
-        let tests: Vec<Mention> = if name == TEST_PLAN {
-            ids::scan_tests(text).collect()
-        } else {
-            Vec::new()
-        };
-        let examples = if mentions.is_empty() && tests.is_empty() {
-            Examples::default()
-        } else {
-            Examples::new(text)
-        };
-        mentions.retain(|mention| !examples.hold(mention.span.start));
-        let owned = mentions
-            .iter()
-            .filter(|mention| mention.id.family.owners().contains(&name) && !mention.is_shorthand);
-        let mut definitions: Vec<Definition> = owned
-            .chain(tests.iter().filter(|test| !examples.hold(test.span.start)))
-            .filter_map(|&Mention { id, span, .. }| {
-                Some(Definition {
-                    id,
-                    form: form_of(id.family, text, span)?,
-                    span,
-                })
-            })
-            .collect();
+        let mut tests = Vec::new();
+        if name == TEST_PLAN {
+            tests.extend(ids::scan_tests(text));
+        }
+        if !mentions.is_empty() || !tests.is_empty() {
+            let examples = Examples::new(text);
+            mentions.retain(|mention| !examples.hold(mention.span.start));
+            tests.retain(|test| !examples.hold(test.span.start));
+        }
+
+        let mut definitions = Vec::new();
+        for mention in mentions.iter().chain(&tests) {
+            let family = mention.id.family;
+            if !mention.is_shorthand
+                && family.owners().contains(&name)
+                && let Some(form) = definition_form(family, text, mention.span)
+            {
+                definitions.push(Definition {
+                    id: mention.id,
+                    form,
+                    span: mention.span,
+                });
+            }
+        }
         definitions.sort_by_key(|definition| definition.id);
         Self {
             mentions,
@@ -81,46 +81,83 @@ impl Index {
     }
 
     fn with_key<K: Ord>(&self, wanted: K, key: fn(&Definition) -> K) -> &[Definition] {
-        let from = &self.definitions[self
+        let start = self
             .definitions
-            .partition_point(|definition| key(definition) < wanted)..];
-        &from[..from.partition_point(|definition| key(definition) == wanted)]
+            .partition_point(|definition| key(definition) < wanted);
+        let end = self
+            .definitions
+            .partition_point(|definition| key(definition) <= wanted);
+        &self.definitions[start..end]
     }
 }
 
-fn form_of(family: Family, text: &str, span: Span) -> Option<Form> {
-    let window = span.start.saturating_sub(MAX_LEAD_BYTES);
-    let newline = memchr::memrchr(b'\n', &text.as_bytes()[window..span.start]);
-    let line_start = newline
-        .map(|at| window + at + 1)
-        .or((window == 0).then_some(0))?;
-    let lead = strip_bom(&text[line_start..span.start]).trim_end_matches(MARKUP);
+/// How the mention at `span` defines its id, if it does.
+fn definition_form(family: Family, text: &str, span: Span) -> Option<Form> {
+    let before = line_before(text, span.start)?.trim_end_matches(MARKUP);
     let after = text[span.end..]
         .trim_start_matches(MARKUP)
         .trim_start_matches([']', ' ', '\t']);
-    let written = match Heading::parse(lead) {
-        Some(heading) if heading.title.is_empty() => Form::Heading,
-        Some(heading) if heading.title.ends_with(':') => Form::Loose,
-        // `## ✅ SLICE-002` is lost on the engine, but it is where a reader finds the slice.
-        Some(heading)
-            if family == Family::Slice && !heading.title.contains(char::is_alphabetic) =>
-        {
-            return Some(Form::Loose);
-        }
-        _ if lead.trim() == "|" && after.starts_with('|') => Form::Row,
-        _ if list_item(lead) == Some("") && after.starts_with(':') => Form::Item,
-        _ if matches!(lead.trim(), "" | "|" | ">") || list_item(lead) == Some("") => Form::Loose,
-        _ => return None,
-    };
-    match (family, written) {
-        // The rows of a slice index only refer to slices.
-        (Family::Slice, Form::Heading) | (Family::Test, Form::Row) => Some(written),
-        (Family::Slice, _) => None,
-        (Family::Test, _) => after.starts_with(':').then_some(Form::Loose),
-        // The tables of a spec often start their rows with the requirement or criterion that they are about.
+    if family == Family::Slice {
+        return slice_form(before);
+    }
+    match (family, written_form(before, after)?) {
+        (Family::Test, Form::Row) => Some(Form::Row),
+        (Family::Test, _) if after.starts_with(':') => Some(Form::Loose),
+        (Family::Test, _) => None,
+        // The tables of a spec often start their rows with the requirement or criterion that they
+        // are about.
         (Family::Requirement | Family::Criterion | Family::Invariant, Form::Row) => {
             Some(Form::Loose)
         }
-        _ => Some(written),
+        (_, form) => Some(form),
+    }
+}
+
+/// The text from the start of its line up to `offset`, unless that is too long to lead a
+/// definition.
+fn line_before(text: &str, offset: usize) -> Option<&str> {
+    let earliest = offset.saturating_sub(MAX_LEAD_BYTES);
+    let start = match memchr::memrchr(b'\n', &text.as_bytes()[earliest..offset]) {
+        Some(newline) => earliest + newline + 1,
+        None if earliest == 0 => 0,
+        None => return None,
+    };
+    Some(strip_bom(&text[start..offset]))
+}
+
+/// Only a heading defines a slice. The rows of a slice index just refer to one.
+fn slice_form(before: &str) -> Option<Form> {
+    let title = Heading::parse(before)?.title;
+    if title.is_empty() {
+        return Some(Form::Heading);
+    }
+    if title.ends_with(':') || title.contains(char::is_alphabetic) {
+        return None;
+    }
+    // `## ✅ SLICE-002` is lost on the engine, but it is where a reader finds the slice.
+    Some(Form::Loose)
+}
+
+/// The form of a line that has this text `before` and `after` an id.
+fn written_form(before: &str, after: &str) -> Option<Form> {
+    if let Some(heading) = Heading::parse(before) {
+        if heading.title.is_empty() {
+            return Some(Form::Heading);
+        }
+        if heading.title.ends_with(':') {
+            return Some(Form::Loose);
+        }
+    }
+    if list_item(before) == Some("") {
+        return Some(if after.starts_with(':') {
+            Form::Item
+        } else {
+            Form::Loose
+        });
+    }
+    match before.trim() {
+        "|" if after.starts_with('|') => Some(Form::Row),
+        "" | "|" | ">" => Some(Form::Loose),
+        _ => None,
     }
 }

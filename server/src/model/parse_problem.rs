@@ -41,7 +41,8 @@ impl<'a> ParseProblem<'a> {
         Self::new(body.lines().next().unwrap_or(body), problem, help)
     }
 
-    /// `line` would be read as `meant` if it were spelt `respelt`, unless a byte order mark is in the way.
+    /// `line` would be read as `meant` if it were spelt `respelt`, unless a byte order mark is in
+    /// the way.
     pub fn near_miss(line: &'a str, meant: &str, cause: &'static str, respelt: String) -> Self {
         match line.strip_prefix(BOM) {
             // Editors hide the mark, so no edit of ours could remove it.

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::cursor_key::letters;
+use super::cursor_key::is_same_key;
 use super::{CursorField, Key};
 use crate::markdown::{Field, Heading, Line, Row, indent, list_item};
 
@@ -14,7 +14,8 @@ pub struct Pause<'a> {
     pub lines: Range<usize>,
     /// The line of the `Awaiting human` heading above the entry; none for a cursor field.
     pub heading: Option<usize>,
-    /// The lines of its fields that stand apart from the entry, as those of a list with blank lines do.
+    /// The lines of its fields that stand apart from the entry, as those of a list with blank lines
+    /// do.
     pub loose_lines: Vec<usize>,
 }
 
@@ -33,12 +34,11 @@ pub fn pause_key(line: &str) -> Option<&'static str> {
         Some(row) => row.cells().next()?,
         None => Field::parse(line)?.key,
     };
-    PAUSE_KEYS
-        .into_iter()
-        .find(|known| letters(known).eq(letters(key)))
+    PAUSE_KEYS.into_iter().find(|known| is_same_key(known, key))
 }
 
-/// Whether `line` is an item of the log, such as `- 2026-03-04 build: paused`. No pause reaches over one.
+/// Whether `line` is an item of the log, such as `- 2026-03-04 build: paused`. No pause reaches
+/// over one.
 pub fn is_log_entry(line: &str) -> bool {
     let Some(item) = list_item(line) else {
         return false;
@@ -150,7 +150,8 @@ fn extend_entries(lines: &[Line], body: Range<usize>, pauses: &mut [Pause]) {
     }
 }
 
-/// Where the fields in `entry` end. A note or a log line that an agent appended right under them is no part of it.
+/// Where the fields in `entry` end. A note or a log line that an agent appended right under them is
+/// no part of it.
 fn end_of_fields(lines: &[Line], entry: Range<usize>) -> usize {
     let mut end = entry.start + 1;
     let mut may_wrap = false;
@@ -182,7 +183,8 @@ fn is_free_text(line: &str) -> bool {
         && (is_options || matches!(pause_key(line), Some("question" | "proposed")))
 }
 
-/// The lines after `entry`, and before `end`, that hold a field which the entry lacks or continue such a field.
+/// The lines after `entry`, and before `end`, that hold a field which the entry lacks or continue
+/// such a field.
 fn loose_lines(lines: &[Line], entry: &Range<usize>, end: usize) -> Vec<usize> {
     let mut seen: Vec<&str> = lines[entry.clone()]
         .iter()
@@ -194,7 +196,8 @@ fn loose_lines(lines: &[Line], entry: &Range<usize>, end: usize) -> Vec<usize> {
         if line.fenced || Heading::parse(line.text).is_some() || is_log_entry(line.text) {
             break;
         }
-        // In a loose list every field is an item. `Question: ...` as a paragraph of its own is somebody's note.
+        // In a loose list every field is an item. `Question: ...` as a paragraph of its own is
+        // somebody's note.
         let is_item = list_item(line.text).is_some() || Row::parse(line.text).is_some();
         let is_wrapped = |above| is_free_text(above) && !is_item && !is_field_or_row(line.text);
         if let Some(key) = pause_key(line.text).filter(|key| !seen.contains(key))

@@ -116,7 +116,8 @@ impl Phase {
         self.resume_verb().map(|verb| format!("/rite-{verb}"))
     }
 
-    /// The next action that resumes the workspace `slug`, in the grammar that current engines insist on.
+    /// The next action that resumes the workspace `slug`, in the grammar that current engines
+    /// insist on.
     pub fn resume_action(self, slug: &str) -> Option<String> {
         let command = self.resume_command()?;
         // The slug may be left out, and must be where it would not be one word of one cell.

@@ -1,6 +1,7 @@
 //! Finding a question's id in a heading, a cell or a pause, whatever was written around it.
 
 use crate::markdown::unwrap_markup;
+use crate::text::split_while;
 
 /// The words that people put before an id, as in `## Question q-1`.
 const LABELS: [&str; 11] = [
@@ -22,12 +23,18 @@ pub fn has_question_prefix(id: &str) -> bool {
     id.starts_with("q-") || id.starts_with("Q-")
 }
 
-/// The id that `title` starts with. It is the first word, unless that only decorates an id after it.
+/// The id that `title` starts with. It is the first word, unless that only decorates an id after
+/// it.
 pub fn id_in_title(title: &str) -> &str {
-    let first_word = title
-        .split(|c: char| c == ':' || c.is_whitespace())
-        .next()
-        .unwrap_or(title);
+    // Nearly every title is a bare id.
+    if has_question_prefix(title)
+        && title
+            .bytes()
+            .all(|byte| matches!(byte, b'0'..=b'9' | b'-' | b'q' | b'Q'))
+    {
+        return title;
+    }
+    let (first_word, _) = split_while(title, |c| c != ':' && !c.is_whitespace());
     let word = unwrap_markup(first_word);
     if has_question_prefix(word) {
         return word.trim_end_matches([',', ';', '.']);
@@ -35,9 +42,11 @@ pub fn id_in_title(title: &str) -> &str {
     leading_id(title).unwrap_or(word)
 }
 
-/// The `q-` id in `text`, if only symbols and labels stand before it: `❓ q-1`, `[q-1]`, `Question 2: q-1`.
+/// The `q-` id in `text`, if only symbols and labels stand before it: `❓ q-1`, `[q-1]`,
+/// `Question 2: q-1`.
 ///
-/// `Notes on q-1` has none, since that text is about the question and does not name itself after it.
+/// `Notes on q-1` has none, since that text is about the question and does not name itself after
+/// it.
 pub fn leading_id(text: &str) -> Option<&str> {
     let mut rest = text;
     loop {
@@ -45,18 +54,21 @@ pub fn leading_id(text: &str) -> Option<&str> {
         if has_question_prefix(rest) {
             break;
         }
-        let word_length = rest
-            .find(|c: char| !c.is_alphanumeric())
-            .unwrap_or(rest.len());
-        if !is_label(&rest[..word_length]) {
+        let (word, after) = split_while(rest, char::is_alphanumeric);
+        if !is_label(word) {
             return None;
         }
-        rest = &rest[word_length..];
+        rest = after;
     }
-    let is_in_id = |c: char| c.is_alphanumeric() || matches!(c, '-' | '_' | '.');
-    let length = rest.find(|c| !is_in_id(c)).unwrap_or(rest.len());
-    let id = rest[..length].trim_end_matches(['-', '_', '.']);
-    has_question_prefix(id).then_some(id)
+    let (word, _) = split_while(rest, |c| {
+        c.is_alphanumeric() || matches!(c, '-' | '_' | '.')
+    });
+    let id = word.trim_end_matches(['-', '_', '.']);
+    if has_question_prefix(id) {
+        Some(id)
+    } else {
+        None
+    }
 }
 
 fn is_label(word: &str) -> bool {
@@ -64,7 +76,8 @@ fn is_label(word: &str) -> bool {
     is_number || LABELS.iter().any(|label| label.eq_ignore_ascii_case(word))
 }
 
-/// The id inside a `value` that should be only that id, such as `q-1 (asked today)`. None if it is bare already.
+/// The id inside a `value` that should be only that id, such as `q-1 (asked today)`. None if it is
+/// bare already.
 ///
 /// `q-1, q-2` has none: to take the first would lose the second.
 pub fn decorated_id(value: &str) -> Option<&str> {
@@ -73,7 +86,7 @@ pub fn decorated_id(value: &str) -> Option<&str> {
         return None;
     }
     let id = leading_id(value)?;
-    let mut words = value.split(|c: char| !c.is_alphanumeric() && c != '-');
-    let has_second_id = words.by_ref().any(has_question_prefix) && words.any(has_question_prefix);
-    (!has_second_id).then_some(id)
+    let words = value.split(|c: char| !c.is_alphanumeric() && c != '-');
+    let id_count = words.filter(|word| has_question_prefix(word)).count();
+    if id_count > 1 { None } else { Some(id) }
 }

@@ -31,7 +31,8 @@ pub fn cleaned(path: &str) -> String {
     }
 }
 
-/// The path that a link's `target` names, unless it is a URL, absolute, a mere fragment or a placeholder.
+/// The path that a link's `target` names, unless it is a URL, absolute, a mere fragment or a
+/// placeholder.
 pub fn of_link(target: &str) -> Option<String> {
     let path = target
         .split(['#', '?'])

@@ -242,7 +242,8 @@ fn misspelt_heading<'a>(line: &'a str, title: &str) -> Option<NearMiss<'a>> {
     ))
 }
 
-/// The heading that was meant on `line`. `**Awaiting human**` on a line of its own is one, of the lowest level.
+/// The heading that was meant on `line`. `**Awaiting human**` on a line of its own is one, of the
+/// lowest level.
 fn meant_heading(line: &str) -> Option<Heading<'_>> {
     if line.starts_with("**") && line.trim_end().ends_with("**") {
         return Some(Heading {

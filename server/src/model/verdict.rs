@@ -5,7 +5,8 @@ use crate::text::{Span, strip_bom, strip_prefix_any_case};
 
 /// Whether the first `Verdict` field of `text`, outside fences and comments, says NO-GO.
 ///
-/// The words can also stand in the prose of a workspace that passed, so nothing but that field counts.
+/// The words can also stand in the prose of a workspace that passed, so nothing but that field
+/// counts.
 pub fn is_no_go(text: &str) -> bool {
     let examples = Examples::new(text);
     for line in lines(strip_bom(text)) {

@@ -10,7 +10,8 @@ use crate::model::IdSet;
 /// The most predecessors that are followed.
 pub const MAX_CHAIN_LENGTH: usize = 1000;
 
-/// The answer to a workspace's [`RequiredInputs`](super::RequiredInputs). It is about saved files, so an edit may have overtaken it.
+/// The answer to a workspace's [`RequiredInputs`](super::RequiredInputs). It is about saved files,
+/// so an edit may have overtaken it.
 #[derive(Clone, Debug, Default)]
 pub struct ExternalInputs {
     pub lineage: Lineage,

@@ -40,7 +40,8 @@ impl ReadError {
 /// A file that exists on disk, in an editor, or both.
 #[derive(Clone, Debug, PartialEq)]
 pub struct File {
-    /// What the user sees: the unsaved text if there is one, else the disk's. Empty if the file has a fault.
+    /// What the user sees: the unsaved text if there is one, else the disk's. Empty if the file has
+    /// a fault.
     shown: Arc<Document>,
     saved: Option<Arc<Document>>,
     /// The text from which the unsaved edits started.
@@ -69,7 +70,8 @@ impl File {
         }
     }
 
-    /// `on_disk` with an editor's unsaved text laid over it. A read error of the disk's bytes stays.
+    /// `on_disk` with an editor's unsaved text laid over it. A read error of the disk's bytes
+    /// stays.
     pub fn edited(
         on_disk: Option<&Self>,
         unsaved: Arc<Document>,

@@ -33,6 +33,11 @@ pub fn root_of(path: &Path) -> Option<&Path> {
         .find(|folder| folder.file_name() == Some(OsStr::new(ROOT)))
 }
 
+/// What follows the nearest `.devrites` folder in `path`.
+pub(super) fn path_in_root(path: &Path) -> Option<&Path> {
+    path.strip_prefix(root_of(path)?).ok()
+}
+
 /// The folder that holds `root`.
 pub fn project_of(root: &Path) -> &Path {
     root.parent().unwrap_or(root)

@@ -6,6 +6,7 @@ mod external_inputs;
 mod file;
 mod folder;
 pub mod layout;
+mod model;
 mod parsed;
 pub mod readiness;
 mod required_inputs;
@@ -18,6 +19,7 @@ pub use external_inputs::{
 };
 pub use file::{File, ReadError};
 pub use folder::{Entry, Workspace};
-pub use parsed::{Kind, Model, Parsed};
+pub use model::{Kind, Model};
+pub use parsed::Parsed;
 pub use required_inputs::RequiredInputs;
 pub use shared::Shared;

@@ -1,73 +1,9 @@
-//! Which model a file has, and how to get at it.
+//! A model together with its document.
 
 use std::ops::Deref;
-use std::path::Path;
 use std::sync::Arc;
 
-use super::layout::{self, AFK};
-use super::{Document, Location};
-use crate::model::afk::AfkSetting;
-use crate::model::artifact::{GATES, MANIFEST, NOTES, QUESTIONS, SPEC, STATE, TASKS, TEST_PLAN};
-use crate::model::config::Config;
-use crate::model::gates::{Ledger, Preflight};
-use crate::model::manifest::Manifest;
-use crate::model::notes::Notes;
-use crate::model::questions::Questions;
-use crate::model::spec::Spec;
-use crate::model::tasks::Tasks;
-use crate::model::{BatchLine, State};
-
-/// What a file says, by its kind.
-#[derive(Debug)]
-pub enum Model<'a> {
-    State(Box<State<'a>>),
-    Questions(Questions<'a>),
-    Afk(Vec<AfkSetting<'a>>),
-    Batch(Vec<BatchLine<'a>>),
-    Config(Config<'a>),
-    Spec(Spec<'a>),
-    Tasks(Tasks<'a>),
-    Ledger(Ledger<'a>),
-    Preflight(Box<Preflight<'a>>),
-    Manifest(Manifest<'a>),
-    Notes(Notes<'a>),
-    Prose,
-}
-
-impl<'a> Model<'a> {
-    pub(super) fn read(path: &Path, text: &'a str) -> Self {
-        let Some(root) = layout::root_of(path) else {
-            return Self::Prose;
-        };
-        let parts: Vec<_> = path
-            .iter()
-            .skip(root.iter().count())
-            .map(|part| part.to_string_lossy())
-            .collect();
-        match Vec::from_iter(parts.iter().map(|part| &**part))[..] {
-            [AFK] => Self::Afk(AfkSetting::parse_all(text)),
-            [layout::CONFIG] => Self::Config(Config::parse(text)),
-            [layout::WORK | layout::ARCHIVE, _, name] => Self::read_in_workspace(name, text),
-            [layout::SPECS, _, .., SPEC] => Self::Spec(Spec::parse(text)),
-            _ => Self::Prose,
-        }
-    }
-
-    fn read_in_workspace(name: &str, text: &'a str) -> Self {
-        match name {
-            STATE => Self::State(State::parse(text).into()),
-            QUESTIONS => Self::Questions(Questions::parse(text)),
-            SPEC => Self::Spec(Spec::parse(text)),
-            TASKS => Self::Tasks(Tasks::parse(text)),
-            GATES => Self::Ledger(Ledger::parse(text)),
-            TEST_PLAN => Self::Preflight(Preflight::parse(text).into()),
-            MANIFEST => Self::Manifest(Manifest::parse(text)),
-            NOTES => Self::Notes(Notes::parse(text)),
-            _ if layout::is_batch(name) => Self::Batch(BatchLine::parse_all(text).collect()),
-            _ => Self::Prose,
-        }
-    }
-}
+use super::{Document, Kind, Location};
 
 /// A model together with the document that its slices point into.
 #[derive(Debug)]
@@ -76,12 +12,22 @@ pub struct Parsed<'a, T> {
     pub model: &'a T,
 }
 
+impl<'a, T: Kind<'a>> Parsed<'a, T> {
+    /// The model of `document`, if it is of this kind.
+    pub fn new(document: &'a Arc<Document>) -> Option<Self> {
+        let model = T::from_model(document.model())?;
+        Some(Self { document, model })
+    }
+}
+
 impl<T> Parsed<'_, T> {
+    /// The place of `part`, which is a slice of the document's text.
     pub fn at(&self, part: &str) -> Location {
         self.document.at(part)
     }
 }
 
+// Deriving these two would demand that the model can be copied too.
 impl<T> Clone for Parsed<'_, T> {
     fn clone(&self) -> Self {
         *self
@@ -90,6 +36,7 @@ impl<T> Clone for Parsed<'_, T> {
 
 impl<T> Copy for Parsed<'_, T> {}
 
+// The target is the reference, so that what a method of the model returns outlives this `Parsed`.
 impl<'a, T> Deref for Parsed<'a, T> {
     type Target = &'a T;
 
@@ -97,33 +44,3 @@ impl<'a, T> Deref for Parsed<'a, T> {
         &self.model
     }
 }
-
-/// The model that the documents of one kind hold.
-pub trait Kind<'a>: Sized {
-    fn from_model(model: &'a Model<'a>) -> Option<&'a Self>;
-}
-
-impl<'a, T: Kind<'a>> Parsed<'a, T> {
-    /// The model of `document`, if it is of this kind.
-    pub fn new(document: &'a Arc<Document>) -> Option<Self> {
-        Some(Self {
-            document,
-            model: T::from_model(document.model())?,
-        })
-    }
-}
-
-/// Ties each of these models to the variant of its name.
-macro_rules! kinds {
-    ($($name:ident),*) => {$(
-        impl<'a> Kind<'a> for $name<'a> {
-            fn from_model(model: &'a Model<'a>) -> Option<&'a Self> {
-                if let Model::$name(model) = model { Some(model) } else { None }
-            }
-        }
-    )*};
-}
-
-kinds!(
-    State, Questions, Config, Spec, Tasks, Ledger, Preflight, Manifest, Notes
-);

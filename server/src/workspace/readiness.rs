@@ -131,7 +131,8 @@ fn definitions(ledger: &Ledger) -> Vec<u8> {
     let mut gates: Vec<_> = ledger.gates.iter().collect();
     gates.sort_by_key(|gate| gate.id);
     let mut bytes = Vec::from((gates.len() as u64).to_be_bytes());
-    // The seventh value is an attribute whose name we do not know. A ledger that has it counts as unverified.
+    // The seventh value is an attribute whose name we do not know. A ledger that has it counts as
+    // unverified.
     for value in gates.iter().flat_map(|gate| {
         [
             gate.id,

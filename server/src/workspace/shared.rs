@@ -14,7 +14,8 @@ use crate::model::spec::Spec;
 #[derive(Clone, Debug, Default)]
 pub struct Shared {
     pub root: PathBuf,
-    /// By their path from the root. A folder that cannot be read is here too, as a file with a fault.
+    /// By their path from the root. A folder that cannot be read is here too, as a file with a
+    /// fault.
     pub files: BTreeMap<String, File>,
     /// Everything in `specs/`, by its path from the root.
     pub entries: Arc<BTreeMap<String, Entry>>,
@@ -50,7 +51,8 @@ impl Shared {
         Parsed::new(self.document(&format!("{SPECS}/{capability}/{SPEC}"))?)
     }
 
-    /// Whether `capability` has a spec, if only one that cannot be read or that lies in a folder that cannot.
+    /// Whether `capability` has a spec, if only one that cannot be read or that lies in a folder
+    /// that cannot.
     pub fn may_have_spec(&self, capability: &str) -> bool {
         let path = relative_path::cleaned(&format!("{SPECS}/{capability}/{SPEC}"));
         let hides_it = |folder: &str| {

@@ -12,7 +12,8 @@ pub(super) struct MisspeltGate<'a> {
     pub flaw: ParseProblem<'a>,
     /// Whether an attribute or an `ABANDON:` line needs it, which makes the ledger malformed.
     pub is_relied_on: bool,
-    /// Whether the line alone shows what it is. `- [ ] https://example.org` also has a box, a word and a colon.
+    /// Whether the line alone shows what it is. `- [ ] https://example.org` also has a box, a word
+    /// and a colon.
     pub is_plain: bool,
 }
 
@@ -37,7 +38,8 @@ impl<'a> MisspeltGate<'a> {
                 .strip_prefix(['—', '–', '-'])
                 .unwrap_or(after),
         };
-        // The emphasis of `**G1:** held` ends after the colon, and that of `**G1: held**` after the title.
+        // The emphasis of `**G1:** held` ends after the colon, and that of `**G1: held**` after the
+        // title.
         let opener = &written[..written.len() - written.trim_start_matches(EMPHASIS).len()];
         let is_still_open = !opener.is_empty() && !written.ends_with(opener);
         let unmarked = title
@@ -101,7 +103,8 @@ fn checkbox(line: &str) -> Option<(&str, &str)> {
         .trim_start()
         .strip_prefix('[')?
         .split_once(']')?;
-    // A longer text in brackets is a link or a tag, and `[1]` is a footnote. An emoji may take two characters.
+    // A longer text in brackets is a link or a tag, and `[1]` is a footnote. An emoji may take two
+    // characters.
     let is_word = mark.contains(|c: char| c.is_alphanumeric() && !matches!(c, 'x' | 'X'));
     if is_word || mark.trim().chars().count() > 2 || item.starts_with('(') {
         return None;

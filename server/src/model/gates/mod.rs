@@ -1,4 +1,5 @@
-//! `gates.md`, the ledger of what must be shown to hold, and the table in `test-plan.md` that approves its commands.
+//! `gates.md`, the ledger of what must be shown to hold, and the table in `test-plan.md` that
+//! approves its commands.
 
 mod gate;
 mod misspelt;
@@ -26,7 +27,8 @@ pub struct Ledger<'a> {
     pub abandoned: Vec<&'a str>,
     /// Empty unless the ledger is malformed.
     pub problems: Vec<ParseProblem<'a>>,
-    /// The lines that were meant as gates, and that the engine passes over. Those that matter to it are flaws too.
+    /// The lines that were meant as gates, and that the engine passes over. Those that matter to it
+    /// are flaws too.
     pub unread: Vec<ParseProblem<'a>>,
     /// The first sign that a later engine wrote the file.
     pub later_mark: Option<&'a str>,

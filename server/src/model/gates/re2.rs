@@ -1,6 +1,7 @@
 //! Whether the engine, which is written in Go, can compile a pattern.
 //!
-//! Rust's regex syntax will not do: Go takes `\Q..\E` and a literal `a{`, and refuses `(?x)` and counts over 1000.
+//! Rust's regex syntax will not do: Go takes `\Q..\E` and a literal `a{`, and refuses `(?x)` and
+//! counts over 1000.
 
 use crate::model::ids::is_word_byte;
 
@@ -26,7 +27,8 @@ pub fn validate(pattern: &str) -> Checked {
         rest: pattern,
         may_name_a_class: true,
     };
-    // How often the innermost part is repeated: at most, in each open group, and in the item just read.
+    // How often the innermost part is repeated: at most, in each open group, and in the item just
+    // read.
     let (mut groups, mut last): (Vec<u64>, Option<u64>) = (Vec::new(), None);
     let mut follows_repeat = false;
     while let Some(character) = reader.next() {
@@ -94,7 +96,8 @@ impl<'a> Reader<'a> {
         Some(inside)
     }
 
-    /// The larger number of `n}`, `n,}` or `n,m}`. After anything else the `{` is a plain character.
+    /// The larger number of `n}`, `n,}` or `n,m}`. After anything else the `{` is a plain
+    /// character.
     fn count(&mut self) -> Checked<Option<u64>> {
         let after = self
             .rest

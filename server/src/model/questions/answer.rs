@@ -5,7 +5,8 @@ const PLACEHOLDERS: [&str; 10] = [
     "-", "–", "—", "|", "\"\"", "none", "n/a", "null", "pending", "tbd",
 ];
 
-/// Whether `text`, which is trimmed, decides nothing: it is blank, `<answer>`, `TBD`, `(Pending)` or the like.
+/// Whether `text`, which is trimmed, decides nothing: it is blank, `<answer>`, `TBD`, `(Pending)`
+/// or the like.
 pub fn is_placeholder(text: &str) -> bool {
     if let Some(inside) = enclosed(text, '<', '>') {
         // `<b>Yes</b>` and `<https://example.com>` are answers.

@@ -18,11 +18,13 @@ pub struct Block<'a> {
     /// Why the engine would not see the heading.
     pub near_miss: Option<Box<NearMiss<'a>>>,
     pub fields: Vec<BlockField<'a>>,
-    /// The damaged heading at which the engine runs this question and its neighbour into one. It may be its own.
+    /// The damaged heading at which the engine runs this question and its neighbour into one. It
+    /// may be its own.
     pub merged_at: Option<&'a str>,
     /// The id of the question that the engine gives this block's fields to.
     pub merged_into: Option<&'a str>,
-    /// The first line of a second question that has no heading left. Its fields are not among `fields`.
+    /// The first line of a second question that has no heading left. Its fields are not among
+    /// `fields`.
     pub headless_question: Option<&'a str>,
 }
 
@@ -54,18 +56,20 @@ impl<'a> Block<'a> {
         self.fields.last().map_or(self.heading, |field| field.last)
     }
 
-    /// What a new field starts with. At column 0 under a block that is indented as a whole, the engine would give
-    /// it to the question above.
+    /// What a new field starts with. At column 0 under a block that is indented as a whole, the
+    /// engine would give it to the question above.
     pub fn indent_of_new_field(&self) -> &'a str {
         let has_exact_field = self.fields.iter().any(BlockField::is_exact);
-        &self.heading.text[..if has_exact_field {
+        let length = if has_exact_field {
             0
         } else {
             indent(self.heading.text)
-        }]
+        };
+        &self.heading.text[..length]
     }
 
-    /// Whether a new field needs a blank line before it, or else a formatter would draw it into the last option.
+    /// Whether a new field needs a blank line before it, or else a formatter would draw it into the
+    /// last option.
     pub fn ends_in_unindented_list(&self) -> bool {
         self.fields
             .last()
@@ -98,7 +102,17 @@ impl<'a> Block<'a> {
         }
     }
 
+    fn count(&self, name: Name) -> usize {
+        self.fields
+            .iter()
+            .filter(|field| field.name == Some(name))
+            .count()
+    }
+
     fn holds_two_questions(&self) -> bool {
+        if self.count(Name::Question) < 2 && self.count(Name::Status) < 2 {
+            return false;
+        }
         if self.all(Name::Question).nth(1).is_some() {
             return true;
         }
@@ -114,7 +128,8 @@ impl<'a> Block<'a> {
         })
     }
 
-    /// How to respell each field that the engine needs and would not read. `text` is the whole file.
+    /// How to respell each field that the engine needs and would not read. `text` is the whole
+    /// file.
     pub fn unread_fields(&self, text: &'a str) -> Vec<NearMiss<'a>> {
         let mut near_misses = Vec::new();
         let mut index = 0;
@@ -138,18 +153,21 @@ impl<'a> Block<'a> {
                 _ => 1,
             };
             let count = count.max(1);
-            near_misses.extend(respell(text, &rest[..count], options));
+            if let Some(near_miss) = respell(text, &rest[..count], options) {
+                near_misses.push(near_miss);
+            }
             index += count;
         }
         near_misses
     }
 }
 
-fn count_while(fields: &[BlockField], holds: impl Fn(&BlockField) -> bool) -> usize {
-    fields.iter().take_while(|field| holds(field)).count()
+fn count_while(fields: &[BlockField], predicate: impl Fn(&BlockField) -> bool) -> usize {
+    fields.iter().take_while(|field| predicate(field)).count()
 }
 
-/// One near miss for the neighbouring `fields`, if the engine needs any. `options` is given if it is right above them.
+/// One near miss for the neighbouring `fields`, if the engine needs any. `options` is given if it
+/// is right above them.
 fn respell<'a>(
     text: &'a str,
     fields: &[BlockField<'a>],
@@ -162,7 +180,8 @@ fn respell<'a>(
     let newline = line_ending(text);
 
     let mut respelt = String::new();
-    // Without a blank line, a formatter takes the fields for a part of the last option, and indents them again.
+    // Without a blank line, a formatter takes the fields for a part of the last option, and indents
+    // them again.
     if options.is_some_and(|options| is_directly_under(text, first.first, options)) {
         respelt += newline;
     }

@@ -2,7 +2,8 @@
 
 use super::{Name, Question, QuestionList};
 
-/// A question of the earlier version that is gone, or whose decision reads otherwise in the later one.
+/// A question of the earlier version that is gone, or whose decision reads otherwise in the later
+/// one.
 #[derive(Debug)]
 pub struct QuestionChange<'a> {
     pub old: &'a Question<'a>,
@@ -28,7 +29,8 @@ impl ChangeKind<'_> {
     }
 }
 
-/// Every question of `before` that `after` lacks, and every closed one whose status or answer differs there.
+/// Every question of `before` that `after` lacks, and every closed one whose status or answer
+/// differs there.
 pub fn changed_questions<'a>(
     before: QuestionList<'a>,
     after: QuestionList<'a>,

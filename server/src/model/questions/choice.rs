@@ -121,7 +121,8 @@ impl Choice {
     }
 }
 
-/// Cuts `item` before a rationale such as ` — cost: low`. A dash that no key follows is a part of the answer.
+/// Cuts `item` before a rationale such as ` — cost: low`. A dash that no key follows is a part of
+/// the answer.
 fn split_rationale(item: &str) -> (&str, Option<&str>) {
     for (start, dash) in item.match_indices(RATIONALE_DASH) {
         let rest = &item[start + dash.len()..];

@@ -1,16 +1,12 @@
-//! The line that starts a question: `## ID`, or what is left of one after an append, a merge or a slip.
+//! The line that starts a question: `## ID`, or what is left of one after an append, a merge or a
+//! slip.
 
 use super::field::BlockField;
 use super::{Name, Status};
-use crate::markdown::{Heading, Line, indent, section_title};
+use crate::markdown::{Heading, Line, MARKUP_CHARS, MAX_HEADING_INDENT, indent, section_title};
 use crate::model::NearMiss;
 use crate::model::question_id::{has_question_prefix, id_in_title, leading_id};
 use crate::text::{Span, between, line_ending, strip_bom, strip_prefix_any_case};
-
-/// Markdown takes a line with a deeper indent for code.
-const MAX_HEADING_INDENT: usize = 3;
-
-const MARKUP: [char; 3] = ['*', '_', '`'];
 
 /// The start of a block.
 #[derive(Clone, Copy, Debug)]
@@ -18,7 +14,8 @@ pub(super) struct BlockHeading<'a> {
     pub line: Line<'a>,
     /// Empty if the heading has no title.
     pub id: &'a str,
-    /// The part of the line that is the heading. It is all of it, unless the heading was glued to other text.
+    /// The part of the line that is the heading. It is all of it, unless the heading was glued to
+    /// other text.
     pub written: &'a str,
 }
 
@@ -38,7 +35,8 @@ impl<'a> BlockHeading<'a> {
         })
     }
 
-    /// What may have been meant as a question's heading on `line`. Only the fields under it can tell for sure.
+    /// What may have been meant as a question's heading on `line`. Only the fields under it can
+    /// tell for sure.
     pub fn parse_damaged(line: Line<'a>) -> Option<Self> {
         let text = line.prose()?;
         // Most lines are passed over here: no id can do without a dash.
@@ -57,19 +55,24 @@ impl<'a> BlockHeading<'a> {
         let id = leading_id(text)?;
         // In `question: q-1 again?` the id is only a value.
         let is_field = BlockField::parse(line).is_some_and(|field| field.name.is_some());
-        (!is_field).then_some(Self {
+        if is_field {
+            return None;
+        }
+        Some(Self {
             line,
             id,
             written: text,
         })
     }
 
-    /// Whether it has `#` marks and the line to itself, so that nothing but a heading can have been meant.
+    /// Whether it has `#` marks and the line to itself, so that nothing but a heading can have been
+    /// meant.
     pub fn has_marks(&self) -> bool {
         Heading::parse_lenient(strip_bom(self.line.text)).is_some()
     }
 
-    /// The first field called `name` in the lines `below`, which must start no further in than the heading.
+    /// The first field called `name` in the lines `below`, which must start no further in than the
+    /// heading.
     pub fn field_below(&self, below: &[Line<'a>], name: Name) -> Option<BlockField<'a>> {
         for &line in below {
             if line.fenced {
@@ -88,7 +91,8 @@ impl<'a> BlockHeading<'a> {
         None
     }
 
-    /// Whether a question's fields follow. A line without `#` marks needs a real status under it to count.
+    /// Whether a question's fields follow. A line without `#` marks needs a real status under it to
+    /// count.
     pub fn has_status_below(&self, below: &[Line<'a>]) -> bool {
         let Some(status) = self.field_below(below, Name::Status) else {
             return false;
@@ -97,7 +101,8 @@ impl<'a> BlockHeading<'a> {
         self.has_marks() || Status::parse(first_word).is_some()
     }
 
-    /// How to respell the heading, if the engine would miss it. `next` is the line below, in `text`.
+    /// How to respell the heading, if the engine would miss it. `next` is the line below, in
+    /// `text`.
     pub fn near_miss(&self, text: &'a str, next: Option<&Line<'a>>) -> Option<NearMiss<'a>> {
         if !has_question_prefix(self.id) {
             return None;
@@ -126,17 +131,21 @@ impl<'a> BlockHeading<'a> {
     }
 }
 
-/// The offset of a `##` that follows other text, as it does after an append to a file with no last newline.
+/// The offset of a `##` that follows other text, as it does after an append to a file with no last
+/// newline.
 fn find_glued_heading(text: &str) -> Option<usize> {
     let last_mark = memchr::memrchr(b'#', text.as_bytes())?;
     let before = text[..last_mark].strip_suffix('#')?.trim_end_matches('#');
     let has_text_before = before.contains(|c: char| c.is_alphanumeric() || c == '|');
-    (has_text_before && leading_id(&text[last_mark..]).is_some()).then_some(before.len())
+    if !has_text_before || leading_id(&text[last_mark..]).is_none() {
+        return None;
+    }
+    Some(before.len())
 }
 
 /// What follows the id in a heading, without the marks that only closed the decoration `before` it.
 fn remark(before: &str, after: &str) -> String {
-    let opener = &before[before.trim_end_matches(MARKUP).len()..];
+    let opener = &before[before.trim_end_matches(MARKUP_CHARS).len()..];
     let unclosed = after.replacen(opener, "", 1);
     let remark = unclosed
         .trim_start_matches([']', ')', '"', '\'', ',', ';', '.'])

@@ -106,7 +106,8 @@ impl<'a> RegisterRow<'a> {
         Status::parse(status.trim()).map(|_| surplus[start].trim())
     }
 
-    /// Whether the row has a real status and gate, which shows it to be a question even away from its table.
+    /// Whether the row has a real status and gate, which shows it to be a question even away from
+    /// its table.
     pub(super) fn has_status_and_gate(&self) -> bool {
         self.get(Name::Status).and_then(Status::parse).is_some()
             && self.get(Name::Gate).and_then(Gate::parse).is_some()

@@ -6,7 +6,8 @@ use crate::markdown::{Line, Row, unwrap_markup};
 use crate::model::NearMiss;
 use crate::text::{Span, between, line_ending};
 
-/// The fix for a row that is cut off repeats its header. Without a limit, many such rows would multiply a huge one.
+/// The fix for a row that is cut off repeats its header. Without a limit, many such rows would
+/// multiply a huge one.
 const MAX_REPEATED_HEADER_BYTES: usize = 1024;
 
 #[derive(Debug, Default)]
@@ -66,7 +67,8 @@ impl<'a> Registers<'a> {
                     {
                         table = Some(columns.clone());
                     } else if Row::parse(row.text).is_none() {
-                        // To the engine an unclosed line is no row, so the next one may be the header.
+                        // To the engine an unclosed line is no row, so the next one may be the
+                        // header.
                         previous_row = None;
                     }
                     continue;
@@ -95,7 +97,8 @@ impl<'a> Registers<'a> {
         self.rows.push(question);
     }
 
-    /// Takes `row`, which follows no other, if it fits the register under `header`. An append leaves such a row.
+    /// Takes `row`, which follows no other, if it fits the register under `header`. An append
+    /// leaves such a row.
     fn read_cut_off_row(
         &mut self,
         text: &'a str,
@@ -188,7 +191,8 @@ fn unclosed(row: Row<'_>) -> Option<NearMiss<'_>> {
     ))
 }
 
-/// The engine cuts a row at `\|` too, and then looks for the status and the gate in the wrong cells.
+/// The engine cuts a row at `\|` too, and then looks for the status and the gate in the wrong
+/// cells.
 fn escaped_pipe<'a>(question: &RegisterRow<'a>) -> Option<NearMiss<'a>> {
     let last_needed = question
         .column(Name::Status)

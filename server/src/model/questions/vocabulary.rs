@@ -1,6 +1,6 @@
 //! The tables of a question's fields, statuses and gates.
 
-use crate::model::cursor_key::letters;
+use crate::model::cursor_key::is_same_key;
 
 /// A known field of a block, or column of a register.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,12 +47,34 @@ impl Name {
         }
         Self::ALL
             .into_iter()
-            .find(|name| letters(name.as_str()).eq(letters(written)))
+            .find(|name| is_same_key(name.as_str(), written))
     }
 
     /// The field whose key is exactly `key`.
     pub(super) fn from_exact(key: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|name| name.as_str() == key)
+        Self::at_start(key).filter(|name| name.as_str().len() == key.len())
+    }
+
+    /// The field with the longest key that `text` starts with.
+    pub(super) fn at_start(text: &str) -> Option<Self> {
+        // This runs on every line, so the first letter picks the few keys that are compared.
+        let name = match text.as_bytes().first()? {
+            b'a' if text.starts_with("answered_at") => Self::AnsweredAt,
+            b'a' if text.starts_with("answered_by") => Self::AnsweredBy,
+            b'a' if text.starts_with("answer") => Self::Answer,
+            b'g' if text.starts_with("gate") => Self::Gate,
+            b'i' if text.starts_with("impact") => Self::Impact,
+            b'o' if text.starts_with("options") => Self::Options,
+            b'p' if text.starts_with("proposed") => Self::Proposed,
+            b'q' if text.starts_with("question") => Self::Question,
+            b'r' if text.starts_with("raised_at") => Self::RaisedAt,
+            b'r' if text.starts_with("route") => Self::Route,
+            b's' if text.starts_with("status") => Self::Status,
+            b's' if text.starts_with("slice") => Self::Slice,
+            b's' if text.starts_with("supersedes") => Self::Supersedes,
+            _ => return None,
+        };
+        Some(name)
     }
 
     pub const fn as_str(self) -> &'static str {
@@ -157,6 +179,18 @@ impl Gate {
             Self::Validating => "validating",
             Self::Blocking => "blocking",
             Self::Escalating => "escalating",
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Name;
+
+    #[test]
+    fn each_name_is_found_by_its_exact_key() {
+        for name in Name::ALL {
+            assert_eq!(Name::from_exact(name.as_str()), Some(name));
         }
     }
 }

@@ -48,10 +48,11 @@ pub(super) fn read(text: &str) -> Vec<&str> {
     criteria
 }
 
-/// The headings and ids that keep criteria out of `read`, which are those that the engine finds; and the
-/// misspelt ids as they were meant.
+/// The headings and ids that keep criteria out of `read`, which are those that the engine finds;
+/// and the misspelt ids as they were meant.
 ///
-/// Criteria under a heading of another name, such as those of a scenario, are valid and not meant for the engine.
+/// Criteria under a heading of another name, such as those of a scenario, are valid and not meant
+/// for the engine.
 pub(super) fn unread<'a>(text: &'a str, read: &[&'a str]) -> (Vec<ParseProblem<'a>>, Vec<Id>) {
     let read: HashSet<&str> = read.iter().copied().collect();
     let mut problems = Vec::new();

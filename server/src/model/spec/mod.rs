@@ -152,7 +152,8 @@ impl<'a> Block<'a> {
         }
     }
 
-    /// The words outside fenced code. Chinese and Japanese put no blanks around `SHALL`, so letters without case end one.
+    /// The words outside fenced code. Chinese and Japanese put no blanks around `SHALL`, so letters
+    /// without case end one.
     pub fn words(&self) -> impl Iterator<Item = &'a str> + use<'a> {
         let ends_word = |c: char| !(c.is_ascii_digit() || c.is_lowercase() || c.is_uppercase());
         crate::markdown::unfenced(self.text).flat_map(move |line| line.split(ends_word))

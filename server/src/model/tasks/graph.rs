@@ -143,7 +143,8 @@ fn unknown_dependency<'a>(id: &'a str, places: &HashMap<&str, usize>) -> ParsePr
     ParseProblem::new(id, problem, "write that slice, or remove the dependency")
 }
 
-/// Cycles that share no slice, each as its dependencies in order. The search keeps its own stack, as chains are long.
+/// Cycles that share no slice, each as its dependencies in order. The search keeps its own stack,
+/// as chains are long.
 fn cycles<'a>(edges: &[Vec<Edge<'a>>]) -> Vec<Vec<&'a str>> {
     #[derive(Clone, Copy)]
     enum Mark {
@@ -153,7 +154,8 @@ fn cycles<'a>(edges: &[Vec<Edge<'a>>]) -> Vec<Vec<&'a str>> {
     }
     let (mut found, mut marks) = (Vec::new(), vec![Mark::Unseen; edges.len()]);
     for start in 0..edges.len() {
-        // Each step is a slice and how many of its edges have been followed. Those below `taken` may be in a cycle.
+        // Each step is a slice and how many of its edges have been followed. Those below `taken`
+        // may be in a cycle.
         let (mut path, mut taken) = (vec![(start, 0)], 0);
         while let Some(&(slice, followed)) = path.last() {
             let depth = path.len() - 1;

@@ -20,7 +20,8 @@ pub(super) struct MisspeltHeader<'a> {
     lead: &'a str,
     /// What follows the id.
     rest: &'a str,
-    /// Whether the line alone shows what it is. `## Notes on SLICE-003` and `## Slice 3` need a slice's fields too.
+    /// Whether the line alone shows what it is. `## Notes on SLICE-003` and `## Slice 3` need a
+    /// slice's fields too.
     is_plain: bool,
     has_fields: bool,
 }
@@ -36,7 +37,8 @@ impl<'a> MisspeltHeader<'a> {
         };
         let (start, number) = find_id(title)?;
         let lead = &title[..start];
-        // A slice that is struck out was dropped on purpose, and `**Dependencies:** SLICE-001` is a field.
+        // A slice that is struck out was dropped on purpose, and `**Dependencies:** SLICE-001` is a
+        // field.
         if lead.contains("~~") || (heading.is_none() && has_words(lead)) {
             return None;
         }
@@ -147,7 +149,8 @@ pub(super) fn ends_block(line: &str) -> bool {
     header_id(line).is_some() || Heading::parse(line).is_some_and(|heading| heading.level <= 3)
 }
 
-/// The first header of each slice that the engine does not know. `### SLICE-001 notes` under that very slice is none.
+/// The first header of each slice that the engine does not know. `### SLICE-001 notes` under that
+/// very slice is none.
 pub(super) fn unread<'h, 'a>(
     text: &'a str,
     headers: &'h [MisspeltHeader<'a>],

@@ -1,0 +1,68 @@
+//! The parts of a text that are not meant for real.
+
+use super::code_span::outside_code;
+use super::lines::lines;
+use crate::text::{Span, contains_any};
+
+const COMMENT_START: &str = "<!--";
+const COMMENT_END: &str = "-->";
+
+/// The fenced code and HTML comments of a text. An id or a link in them is only an example.
+#[derive(Debug, Default)]
+pub struct Examples {
+    /// In order, and without overlaps.
+    spans: Vec<Span>,
+}
+
+impl Examples {
+    pub fn new(text: &str) -> Self {
+        if !contains_any(text, &["```", "~~~", COMMENT_START]) {
+            return Self::default();
+        }
+        let mut spans = Vec::new();
+        let mut in_comment = false;
+        for line in lines(text) {
+            if line.fenced {
+                spans.push(Span::locate(line.whole, text));
+                continue;
+            }
+            let mut rest = line.whole;
+            while !rest.is_empty() {
+                if !in_comment {
+                    let Some(start) = find_comment_start(rest) else {
+                        break;
+                    };
+                    rest = &rest[start..];
+                }
+                let end = rest.find(COMMENT_END);
+                in_comment = end.is_none();
+                let length = end.map_or(rest.len(), |end| end + COMMENT_END.len());
+                spans.push(Span::locate(&rest[..length], text));
+                rest = &rest[length..];
+            }
+        }
+        Self { spans }
+    }
+
+    /// Whether `offset` lies in an example.
+    pub fn hold(&self, offset: usize) -> bool {
+        let index = self.spans.partition_point(|span| span.end <= offset);
+        self.spans
+            .get(index)
+            .is_some_and(|span| span.start <= offset)
+    }
+}
+
+/// The offset of the first `<!--` of `line` that is in no code span.
+fn find_comment_start(line: &str) -> Option<usize> {
+    // Most lines are passed over here, before the slower search for code spans.
+    if !line.contains('<') {
+        return None;
+    }
+    for part in outside_code(line) {
+        if let Some(offset) = part.find(COMMENT_START) {
+            return Some(Span::locate(part, line).start + offset);
+        }
+    }
+    None
+}

@@ -1,0 +1,9 @@
+//! Numbered ids such as `AC-001`, with their ranges and shorthand.
+
+mod family;
+mod id;
+mod scan;
+
+pub use family::Family;
+pub use id::{Id, is_word_byte};
+pub use scan::{Mention, scan, scan_tests};

@@ -1,0 +1,171 @@
+//! All the questions of a file: its blocks and register rows, joined by id.
+
+use std::collections::HashMap;
+
+use super::{Block, Gate, Name, Question, Status, scan, tables};
+use crate::markdown;
+use crate::model::{NearMiss, Pause, State};
+use crate::text::{nearest, strip_bom};
+
+/// Everything in `questions.md` that may be a question.
+#[derive(Debug, Default)]
+pub struct Questions<'a> {
+    candidates: Vec<Candidate<'a>>,
+    by_id: HashMap<&'a str, usize>,
+    pub unread_rows: Vec<NearMiss<'a>>,
+    /// The `status:` line of each question that stands under no heading, or under one with no
+    /// title.
+    pub without_heading: Vec<&'a str>,
+}
+
+#[derive(Debug)]
+struct Candidate<'a> {
+    question: Question<'a>,
+    /// Whether this file alone shows it to be a question. A section such as `## Notes` is one only
+    /// if a pause names it.
+    is_certain: bool,
+}
+
+impl<'a> Questions<'a> {
+    pub fn parse(text: &'a str) -> Self {
+        let lines: Vec<_> = markdown::lines(strip_bom(text)).collect();
+        let registers = tables::find_registers(text, &lines);
+        let blocks = scan::find_blocks(text, &lines);
+
+        let count = registers.rows.len() + blocks.len();
+        let mut questions = Self {
+            candidates: Vec::with_capacity(count),
+            by_id: HashMap::with_capacity(count),
+            unread_rows: registers.near_misses,
+            without_heading: Vec::new(),
+        };
+        for row in registers.rows {
+            questions.entry(row.id, true).add_row(row);
+        }
+        for block in blocks {
+            if !block.id.is_empty() {
+                questions
+                    .entry(block.id, block.looks_like_question())
+                    .add_block(block);
+            } else if let Some(line) = status_line_of_question(&block) {
+                questions.without_heading.push(line);
+            }
+        }
+        questions
+    }
+
+    /// The question called `id`, which is added if it is new. Rows without an id are each a
+    /// question of their own.
+    fn entry(&mut self, id: &'a str, is_certain: bool) -> &mut Question<'a> {
+        let next = self.candidates.len();
+        let index = if id.is_empty() {
+            next
+        } else {
+            *self.by_id.entry(id).or_insert(next)
+        };
+        if index == next {
+            self.candidates.push(Candidate {
+                question: Question::new(id),
+                is_certain,
+            });
+        }
+        let candidate = &mut self.candidates[index];
+        candidate.is_certain |= is_certain;
+        &mut candidate.question
+    }
+
+    /// The questions. It takes `state`, because a pause makes a question of any block that it
+    /// names.
+    pub fn question_list(&'a self, state: Option<&'a State<'a>>) -> QuestionList<'a> {
+        QuestionList {
+            questions: Some(self),
+            state,
+        }
+    }
+}
+
+/// The questions of one workspace.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct QuestionList<'a> {
+    questions: Option<&'a Questions<'a>>,
+    state: Option<&'a State<'a>>,
+}
+
+impl<'a> QuestionList<'a> {
+    /// How many rows the engine would miss or misread.
+    pub fn unread_row_count(self) -> usize {
+        self.questions
+            .map_or(0, |questions| questions.unread_rows.len())
+    }
+
+    /// Every question, those with a row first.
+    pub fn iter(self) -> impl Iterator<Item = &'a Question<'a>> {
+        let candidates = match self.questions {
+            Some(questions) => questions.candidates.as_slice(),
+            None => &[],
+        };
+        candidates
+            .iter()
+            .filter_map(move |candidate| self.as_question(candidate))
+    }
+
+    pub fn open(self) -> impl Iterator<Item = &'a Question<'a>> {
+        self.iter().filter(|question| question.is_open())
+    }
+
+    pub fn get(self, id: &str) -> Option<&'a Question<'a>> {
+        let questions = self.questions?;
+        self.as_question(&questions.candidates[*questions.by_id.get(id)?])
+    }
+
+    /// Each pause of `state` that names an open question, with that question.
+    pub fn sound_pauses<'s>(
+        self,
+        state: &'s State<'s>,
+    ) -> impl Iterator<Item = (&'s Pause<'s>, &'a Question<'a>)> {
+        let named = state
+            .distinct_pauses()
+            .filter_map(move |pause| Some((pause, self.get(pause.id)?)));
+        named.filter(|(_, question)| question.is_open())
+    }
+
+    /// The id that `id` most likely misspells, preferring an open one.
+    pub fn nearest(self, id: &str) -> Option<&'a str> {
+        let closed = self.iter().filter(|question| !question.is_open());
+        nearest(id, self.open().chain(closed).map(|question| question.id))
+    }
+
+    /// The first unused id for the day of the time `now`. Gaps are never filled.
+    pub fn next_id(self, now: &str) -> String {
+        let day = now.split('T').next().unwrap_or(now);
+        let prefix = format!("q-{day}-");
+        let mut highest: u64 = 0;
+        for question in self.iter() {
+            if let Some(digits) = question.id.strip_prefix(&prefix)
+                && let Ok(number) = digits.parse()
+            {
+                highest = highest.max(number);
+            }
+        }
+        format!("{prefix}{:03}", highest.saturating_add(1))
+    }
+
+    fn as_question(self, candidate: &'a Candidate<'a>) -> Option<&'a Question<'a>> {
+        let question = &candidate.question;
+        if candidate.is_certain || self.state?.is_paused_on(question.id) {
+            Some(question)
+        } else {
+            None
+        }
+    }
+}
+
+/// The `status:` line of `block`, if it has the valid status and gate of a question.
+fn status_line_of_question<'a>(block: &Block<'a>) -> Option<&'a str> {
+    let status = block.get(Name::Status)?;
+    let gate = block.get(Name::Gate)?;
+    if Status::parse(status.value).is_none() || Gate::parse(gate.value).is_none() {
+        return None;
+    }
+    Some(status.first.text.trim())
+}
