@@ -1,15 +1,17 @@
 //! The headings of the Requirement grammar, read as they were meant.
 
 use super::{Block, Change, Delta};
-use crate::markdown::{Heading, indent, unwrap_markup};
+use crate::markdown::{Heading, MARKUP_CHARS, MAX_HEADING_INDENT, indent, unwrap_markup};
 use crate::model::ParseProblem;
-use crate::text::strip_prefix_any_case;
+use crate::text::{split_while, strip_prefix_any_case};
 
-const EMPHASIS: [char; 3] = ['*', '_', '`'];
+const REQUIREMENT_LEVEL: usize = 3;
+pub(super) const SCENARIO_LEVEL: usize = 4;
 const COLONS: [char; 2] = [':', '：'];
 
 /// What a heading starts.
 pub(super) enum SpecHeading<'a> {
+    /// With what is wrong with the heading, if it is a near miss.
     Delta(Delta<'a>, Option<ParseProblem<'a>>),
     Requirement(Block<'a>),
     Scenario(Block<'a>),
@@ -17,94 +19,92 @@ pub(super) enum SpecHeading<'a> {
 }
 
 impl<'a> SpecHeading<'a> {
-    /// The heading on `line`, with its level.
+    /// The level of the heading on `line`, and what it starts.
     pub fn parse(line: &'a str) -> Option<(usize, Self)> {
         let heading = Heading::parse_lenient(line)?;
-        if indent(line) > 3 {
+        if indent(line) > MAX_HEADING_INDENT {
             return None;
         }
-        let is_markdown = Heading::parse(line).is_some();
         // `# Requirement: holds` is the title of a file.
-        let meant = if heading.level > 1
-            && let Some(block) = block(line, heading, "Requirement", 3)
+        let kind = if heading.level > 1
+            && let Some(block) = parse_block(line, heading, "Requirement", REQUIREMENT_LEVEL)
         {
             Self::Requirement(block)
-        } else if let Some(block) = block(line, heading, "Scenario", 4) {
+        } else if let Some(block) = parse_block(line, heading, "Scenario", SCENARIO_LEVEL) {
             Self::Scenario(block)
-        } else if let Some(delta) = delta(heading) {
-            let mut flaw = None;
-            if !is_markdown || heading.level > 2 {
-                let respelt = format!("## {}", heading.title);
-                let problem = "this is not read as a delta: it is not a level-2 heading";
-                flaw = Some(
-                    ParseProblem::new(line.trim(), problem, "start it with `## `")
-                        .respell(line, respelt),
-                );
-            }
-            Self::Delta(delta, flaw)
-        } else if is_markdown {
+        } else if let Some(delta) = parse_delta(heading) {
+            Self::Delta(delta, delta_misspelling(line, heading))
+        } else if Heading::parse(line).is_some() {
             Self::Other
         } else {
             return None;
         };
-        Some((heading.level, meant))
+        Some((heading.level, kind))
     }
 }
 
-/// The block that starts on `line`, if its title is meant as `word`, a colon and a name.
-fn block<'a>(line: &'a str, heading: Heading<'a>, word: &str, level: usize) -> Option<Block<'a>> {
-    let title = heading
-        .title
-        .trim_start_matches(|c: char| !c.is_alphabetic());
-    let lead = &heading.title[..heading.title.len() - title.len()];
+/// The block that starts on `line`, if its title is meant as `keyword`, a colon and a name.
+fn parse_block<'a>(
+    line: &'a str,
+    heading: Heading<'a>,
+    keyword: &str,
+    level: usize,
+) -> Option<Block<'a>> {
+    let (lead, title) = split_while(heading.title, |c| !c.is_alphabetic());
     // What is struck out was dropped on purpose.
     if lead.contains("~~") {
         return None;
     }
-    let after_word = strip_prefix_any_case(title, word)?
-        .trim_start_matches(EMPHASIS)
+    let after_keyword = strip_prefix_any_case(title, keyword)?
+        .trim_start_matches(MARKUP_CHARS)
         .trim_start();
-    let mut name = after_word.strip_prefix(COLONS)?.trim();
-    let opener = &lead[lead.trim_end_matches(EMPHASIS).len()..];
-    if !opener.is_empty() {
-        name = name
-            .strip_prefix(opener)
-            .or_else(|| name.strip_suffix(opener))
-            .unwrap_or(name)
-            .trim();
-    }
+    let emphasis = &lead[lead.trim_end_matches(MARKUP_CHARS).len()..];
+    let name = without_closing_mark(after_keyword.strip_prefix(COLONS)?.trim(), emphasis);
+    let mut block = Block {
+        heading: line,
+        name,
+        text: line,
+        misspelling: None,
+    };
+
     let cause = if heading.level != level {
         format!("it is not a level-{level} heading")
     } else if Heading::parse(line).is_none() {
         "no plain space follows its `#` marks".into()
-    } else if !after_word.starts_with(':') {
+    } else if !after_keyword.starts_with(':') {
         "its colon is a full-width one".into()
     } else if !lead.is_empty() {
-        format!("something stands before `{word}`")
+        format!("something stands before `{keyword}`")
     } else {
-        return Some(Block {
-            heading: line,
-            name,
-            text: line,
-            misspelling: None,
-        });
+        return Some(block);
     };
-    let start = format!("{} {word}:", "#".repeat(level));
-    let problem = format!("this is not read as a {}: {cause}", word.to_lowercase());
-    let mut flaw = ParseProblem::new(line.trim(), problem, format!("start it with `{start} `"));
-    // A mark or a number before the word has no one right place.
-    if lead == opener {
-        flaw = flaw.respell(line, format!("{start} {name}").trim_end());
+    let start = format!("{} {keyword}:", "#".repeat(level));
+    let message = format!("this is not read as a {}: {cause}", keyword.to_lowercase());
+    let mut problem = ParseProblem::new(line.trim(), message, format!("start it with `{start} `"));
+    // There is no fix for an emoji or a number before the keyword, since it has no one right place.
+    if lead == emphasis {
+        problem = problem.respell(line, format!("{start} {name}").trim_end());
     }
-    Some(Block {
-        heading: line,
-        name,
-        text: line,
-        misspelling: Some(flaw),
-    })
+    block.misspelling = Some(problem);
+    Some(block)
 }
 
-fn delta(heading: Heading<'_>) -> Option<Delta<'_>> {
+/// The name in `**Requirement:** name` or `**Requirement: name**`, given what follows the colon.
+fn without_closing_mark<'a>(name: &'a str, mark: &str) -> &'a str {
+    let stripped = name.strip_prefix(mark).or_else(|| name.strip_suffix(mark));
+    stripped.unwrap_or(name).trim()
+}
+
+fn delta_misspelling<'a>(line: &'a str, heading: Heading) -> Option<ParseProblem<'a>> {
+    if heading.level <= 2 && Heading::parse(line).is_some() {
+        return None;
+    }
+    let message = "this is not read as a delta: it is not a level-2 heading";
+    let problem = ParseProblem::new(line.trim(), message, "start it with `## `");
+    Some(problem.respell(line, format!("## {}", heading.title)))
+}
+
+fn parse_delta(heading: Heading<'_>) -> Option<Delta<'_>> {
     let changes = [
         ("ADDED", Change::Added),
         ("MODIFIED", Change::Modified),
@@ -113,7 +113,8 @@ fn delta(heading: Heading<'_>) -> Option<Delta<'_>> {
     let (word, change) = changes
         .into_iter()
         .find(|(word, _)| strip_prefix_any_case(heading.title, word).is_some())?;
-    // Further down, only the capitals tell a delta from prose such as `### Added requirements`.
+    // At a deeper level, only the capitals tell a delta from prose such as
+    // `### Added requirements`.
     if heading.level > 2 && !heading.title.starts_with(word) {
         return None;
     }
@@ -137,5 +138,6 @@ fn capability(text: &str) -> Option<&str> {
             .trim_start();
     }
     let name = strip_prefix_any_case(text, "capability")?.strip_prefix(COLONS)?;
-    Some(unwrap_markup(name.trim())).filter(|name| !name.is_empty())
+    let name = unwrap_markup(name.trim());
+    if name.is_empty() { None } else { Some(name) }
 }

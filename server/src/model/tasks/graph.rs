@@ -1,217 +1,161 @@
 //! What keeps the slices from being a graph that can be built in some order.
 
-use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
 
-use super::{DEPENDENCY_KEYS, PREFIX, Reading, Slice};
+use super::cycles::{Edge, find_cycles};
+use super::headers::MisspeltHeader;
+use super::scan::{Slice, SliceList};
+use super::syntax::{DEPENDENCIES, DEPENDS_ON, SLICE_PREFIX, unpadded_number};
 use crate::model::ParseProblem;
 use crate::text::{excerpt, listed};
 
 /// How many members of a cycle are pointed at. The message counts the rest.
-const MAX_MEMBERS: usize = 100;
+const MAX_CYCLE_MEMBERS: usize = 100;
 
-/// A dependency as it is written, and the slice that it leads to.
-type Edge<'a> = (&'a str, usize);
-
-pub(super) fn problems<'a>(text: &'a str, reading: &Reading<'a>) -> Vec<ParseProblem<'a>> {
-    if reading.slices.is_empty() {
-        return if reading.may_be_empty {
-            Vec::new()
-        } else {
-            without_slices(text, reading)
-        };
+pub(super) fn problems<'a>(text: &'a str, list: &SliceList<'a>) -> Vec<ParseProblem<'a>> {
+    if list.slices.is_empty() {
+        return no_slices_problems(text, list);
     }
-    let (mut problems, mut slices, mut places) = (Vec::new(), Vec::<&Slice>::new(), HashMap::new());
-    for slice in &reading.slices {
-        match places.entry(slice.id) {
-            Entry::Vacant(place) => {
-                place.insert(slices.len());
-                slices.push(slice);
-                problems.extend(field_flaws(slice));
-            }
-            Entry::Occupied(place) => {
-                let problem = format!("{} is defined twice", excerpt(slice.id));
-                let flaw = ParseProblem::new(slice.id, problem, "give this slice the next free id");
-                problems.push(flaw.related(slices[*place.get()].id, "first defined here"));
-            }
+    let mut graph = Graph::default();
+    for slice in &list.slices {
+        graph.add_slice(slice);
+    }
+    let edges = graph.resolve_dependencies(&list.misspelt_headers);
+    for cycle in find_cycles(&edges) {
+        graph.problems.push(cycle_problem(&cycle));
+    }
+    graph.problems
+}
+
+#[derive(Default)]
+struct Graph<'list, 'a> {
+    /// The first slice with each id.
+    slices: Vec<&'list Slice<'a>>,
+    index_by_id: HashMap<&'a str, usize>,
+    problems: Vec<ParseProblem<'a>>,
+}
+
+impl<'list, 'a> Graph<'list, 'a> {
+    fn add_slice(&mut self, slice: &'list Slice<'a>) {
+        if let Some(&first) = self.index_by_id.get(slice.id) {
+            let message = format!("{} is defined twice", excerpt(slice.id));
+            let problem = ParseProblem::new(slice.id, message, "give this slice the next free id");
+            self.problems
+                .push(problem.related(self.slices[first].id, "first defined here"));
+            return;
         }
+        self.index_by_id.insert(slice.id, self.slices.len());
+        self.slices.push(slice);
+        self.problems.extend(field_problems(slice));
     }
-    let headers = reading
+
+    /// The edges of each slice. A dependency that names no slice becomes a problem instead.
+    fn resolve_dependencies(&mut self, headers: &[MisspeltHeader<'a>]) -> Vec<Vec<Edge<'a>>> {
+        let mut misspelt = HashMap::new();
+        for header in headers.iter().filter(|header| header.may_be_slice()) {
+            misspelt.entry(header.id.as_str()).or_insert(header);
+        }
+        let mut reported = HashSet::new();
+        let mut all_edges = Vec::new();
+        for slice in &self.slices {
+            let mut edges = Vec::new();
+            for &id in slice.dependency_ids() {
+                if let Some(&target) = self.index_by_id.get(id) {
+                    edges.push(Edge { id, target });
+                } else if let Some(header) = misspelt.get(id) {
+                    if reported.insert(id) {
+                        self.problems.push(header.problem());
+                    }
+                } else {
+                    self.problems.push(self.unknown_dependency_problem(id));
+                }
+            }
+            all_edges.push(edges);
+        }
+        all_edges
+    }
+
+    fn unknown_dependency_problem(&self, id: &'a str) -> ParseProblem<'a> {
+        let message = format!("no slice is called {}", excerpt(id));
+        let padded = format!("{SLICE_PREFIX}{:0>3}", unpadded_number(id));
+        if self.index_by_id.contains_key(padded.as_str()) {
+            let help = format!("ids compare as text, so write {padded}");
+            return ParseProblem::new(id, message, help).respell(id, padded);
+        }
+        ParseProblem::new(id, message, "write that slice, or remove the dependency")
+    }
+}
+
+fn no_slices_problems<'a>(text: &'a str, list: &SliceList<'a>) -> Vec<ParseProblem<'a>> {
+    if list.may_be_empty {
+        return Vec::new();
+    }
+    let headers = list
         .misspelt_headers
         .iter()
-        .rev()
         .filter(|header| header.may_be_slice());
-    let misspelt: HashMap<&str, _> = headers.map(|header| (&*header.id, header)).collect();
-    let mut explained = HashSet::new();
-    let mut edges = vec![Vec::new(); slices.len()];
-    for (slice, own_edges) in slices.iter().zip(&mut edges) {
-        for &id in slice
-            .fields
-            .iter()
-            .flatten()
-            .take(1)
-            .flat_map(|field| &field.ids)
-        {
-            match (places.get(id), misspelt.get(id)) {
-                (Some(&target), _) => own_edges.push((id, target)),
-                (None, Some(header)) => {
-                    problems.extend(explained.insert(id).then(|| header.problem()))
-                }
-                (None, None) => problems.push(unknown_dependency(id, &places)),
-            }
-        }
+    let mut problems: Vec<_> = headers.map(MisspeltHeader::problem).collect();
+    if problems.is_empty() {
+        let help = "start each with a line such as `## SLICE-001 Title`";
+        problems.push(ParseProblem::in_file(text, "there are no slices", help));
     }
-    problems.extend(cycles(&edges).iter().map(|cycle| cycle_flaw(cycle)));
     problems
 }
 
-fn without_slices<'a>(text: &'a str, reading: &Reading<'a>) -> Vec<ParseProblem<'a>> {
-    let headers: Vec<_> = reading
-        .misspelt_headers
-        .iter()
-        .filter(|header| header.may_be_slice())
-        .collect();
-    if headers.is_empty() {
-        return vec![ParseProblem::in_file(
-            text,
-            "there are no slices",
-            "start each with a line such as `## SLICE-001 Title`",
-        )];
+fn field_problems<'a>(slice: &Slice<'a>) -> Vec<ParseProblem<'a>> {
+    if slice.dependencies.is_none() && slice.depends_on.is_none() {
+        return vec![missing_field_problem(slice)];
     }
-    headers.iter().map(|header| header.problem()).collect()
+    let fields = [&slice.dependencies, &slice.depends_on]
+        .into_iter()
+        .flatten();
+    let mut problems: Vec<_> = fields.filter_map(|field| field.problem()).collect();
+    if problems.is_empty()
+        && let Some(first) = &slice.dependencies
+        && let Some(second) = &slice.depends_on
+        && first.id_set() != second.id_set()
+    {
+        let message = format!("`{DEPENDS_ON}` and `{DEPENDENCIES}` name different slices");
+        let problem = ParseProblem::new(second.value, message, "make them agree, or remove one");
+        problems.push(problem.related(first.value, "the other"));
+    }
+    problems
 }
 
-fn field_flaws<'a>(slice: &Slice<'a>) -> Vec<ParseProblem<'a>> {
-    let strays: Vec<ParseProblem> = slice
-        .fields
-        .iter()
-        .flatten()
-        .filter_map(|field| field.flaw())
-        .collect();
-    match (&slice.fields, slice.misspelt_field) {
-        ([Some(first), Some(second)], _) if strays.is_empty() && first.set() != second.set() => {
-            let problem = format!(
-                "`{}` and `{}` name different slices",
-                DEPENDENCY_KEYS[1], DEPENDENCY_KEYS[0]
-            );
-            vec![
-                ParseProblem::new(second.value, problem, "make them agree, or remove one")
-                    .related(first.value, "the other"),
-            ]
-        }
-        ([None, None], Some((line, field))) => {
-            let cause = "the key must start the line, spelt exactly, with no bullet or emphasis";
-            let value = if field.value.is_empty() {
-                "none"
-            } else {
-                field.value
-            };
-            vec![ParseProblem::near_miss(
-                line,
-                "the slice's dependencies",
-                cause,
-                format!("{}: {value}", DEPENDENCY_KEYS[0]),
-            )]
-        }
-        ([None, None], None) => {
-            let problem = format!(
-                "{} has no `{}:` line",
-                excerpt(slice.id),
-                DEPENDENCY_KEYS[0]
-            );
-            vec![ParseProblem::new(
-                slice.id,
-                problem,
-                "add one, with `none` if it depends on nothing",
-            )]
-        }
-        _ => strays,
-    }
+fn missing_field_problem<'a>(slice: &Slice<'a>) -> ParseProblem<'a> {
+    let Some(field) = slice.misspelt_field else {
+        let message = format!("{} has no `{DEPENDENCIES}:` line", excerpt(slice.id));
+        let help = "add one, with `none` if it depends on nothing";
+        return ParseProblem::new(slice.id, message, help);
+    };
+    let cause = "the key must start the line, spelt exactly, with no bullet or emphasis";
+    let value = if field.value.is_empty() {
+        "none"
+    } else {
+        field.value
+    };
+    let respelt = format!("{DEPENDENCIES}: {value}");
+    ParseProblem::near_miss(field.line, "the slice's dependencies", cause, respelt)
 }
 
-fn unknown_dependency<'a>(id: &'a str, places: &HashMap<&str, usize>) -> ParseProblem<'a> {
-    let problem = format!("no slice is called {}", excerpt(id));
-    let padded = format!("{PREFIX}{:0>3}", id[PREFIX.len()..].trim_start_matches('0'));
-    if places.contains_key(&*padded) {
-        return ParseProblem::new(
-            id,
-            problem,
-            format!("ids compare as text, so write {padded}"),
-        )
-        .respell(id, padded);
-    }
-    ParseProblem::new(id, problem, "write that slice, or remove the dependency")
-}
-
-/// Cycles that share no slice, each as its dependencies in order. The search keeps its own stack,
-/// as chains are long.
-fn cycles<'a>(edges: &[Vec<Edge<'a>>]) -> Vec<Vec<&'a str>> {
-    #[derive(Clone, Copy)]
-    enum Mark {
-        Unseen,
-        AtDepth(usize),
-        Done,
-    }
-    let (mut found, mut marks) = (Vec::new(), vec![Mark::Unseen; edges.len()]);
-    for start in 0..edges.len() {
-        // Each step is a slice and how many of its edges have been followed. Those below `taken`
-        // may be in a cycle.
-        let (mut path, mut taken) = (vec![(start, 0)], 0);
-        while let Some(&(slice, followed)) = path.last() {
-            let depth = path.len() - 1;
-            let next = edges[slice]
-                .get(followed)
-                .filter(|_| !matches!(marks[slice], Mark::Done));
-            let Some(&(_, target)) = next else {
-                marks[slice] = Mark::Done;
-                path.pop();
-                taken = taken.min(depth);
-                continue;
-            };
-            (marks[slice], path[depth].1) = (Mark::AtDepth(depth), followed + 1);
-            match marks[target] {
-                Mark::Unseen => path.push((target, 0)),
-                Mark::AtDepth(first) if first >= taken => {
-                    found.push(
-                        path[first..]
-                            .iter()
-                            .map(|&(member, followed)| edges[member][followed - 1].0)
-                            .collect(),
-                    );
-                    taken = path.len();
-                }
-                Mark::AtDepth(_) | Mark::Done => {}
-            }
-        }
-    }
-    found
-}
-
-fn cycle_flaw<'a>(cycle: &[&'a str]) -> ParseProblem<'a> {
-    let (first, closing) = (cycle[0], cycle[cycle.len() - 1]);
+fn cycle_problem<'a>(cycle: &[&'a str]) -> ParseProblem<'a> {
+    let first = cycle[0];
     if cycle.len() == 1 {
-        return ParseProblem::new(
-            first,
-            format!("{} depends on itself", excerpt(first)),
-            "remove the dependency",
-        );
+        let message = format!("{} depends on itself", excerpt(first));
+        return ParseProblem::new(first, message, "remove the dependency");
     }
-    let members: Vec<&str> = [closing].into_iter().chain(cycle.iter().copied()).collect();
-    let shown = if cycle.len() <= MAX_MEMBERS {
+    // The last dependency names the slice in which the first one is written.
+    let mut members = vec![cycle[cycle.len() - 1]];
+    members.extend(cycle);
+    let shown = if cycle.len() <= MAX_CYCLE_MEMBERS {
         members.join(" → ")
     } else {
         listed(&members[..cycle.len()])
     };
-    let flaw = ParseProblem::new(
-        first,
-        format!("the slices depend on each other in a cycle: {shown}"),
-        "remove one dependency",
-    );
-    cycle
-        .iter()
-        .skip(1)
-        .take(MAX_MEMBERS)
-        .fold(flaw, |flaw, edge| {
-            flaw.related(edge, "the cycle goes on here")
-        })
+    let message = format!("the slices depend on each other in a cycle: {shown}");
+    let mut problem = ParseProblem::new(first, message, "remove one dependency");
+    for dependency in cycle.iter().skip(1).take(MAX_CYCLE_MEMBERS) {
+        problem = problem.related(dependency, "the cycle goes on here");
+    }
+    problem
 }

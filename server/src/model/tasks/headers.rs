@@ -2,12 +2,13 @@
 
 use std::collections::HashSet;
 
-use super::{PREFIX, header_id, misspelt_field, number_at_start};
-use crate::markdown::{Examples, Field, Heading};
+use super::syntax::{
+    SLICE_PREFIX, header_id, is_meant_as_dependencies, number_at_start, unpadded_number,
+};
+use crate::markdown::{Examples, Field, Heading, MARKUP_CHARS};
 use crate::model::ParseProblem;
 use crate::text::{Span, strip_bom, strip_prefix_any_case};
 
-const MARKUP: [char; 3] = ['*', '_', '`'];
 /// How far into a title the id may stand.
 const MAX_LEAD_BYTES: usize = 32;
 
@@ -22,7 +23,7 @@ pub(super) struct MisspeltHeader<'a> {
     rest: &'a str,
     /// Whether the line alone shows what it is. `## Notes on SLICE-003` and `## Slice 3` need a
     /// slice's fields too.
-    is_plain: bool,
+    is_unambiguous: bool,
     has_fields: bool,
 }
 
@@ -42,32 +43,32 @@ impl<'a> MisspeltHeader<'a> {
         if lead.contains("~~") || (heading.is_none() && has_words(lead)) {
             return None;
         }
-        let is_exact = title[start..].starts_with(PREFIX);
+        let is_exact = title[start..].starts_with(SLICE_PREFIX);
         let id = if is_exact {
-            format!("{PREFIX}{number}")
+            format!("{SLICE_PREFIX}{number}")
         } else {
-            format!("{PREFIX}{number:0>3}")
+            format!("{SLICE_PREFIX}{number:0>3}")
         };
-        let is_plain = heading.is_some() && title[start..].starts_with("SLICE") && !has_words(lead);
+        let is_unambiguous =
+            heading.is_some() && title[start..].starts_with("SLICE") && !has_words(lead);
         let rest = &title[Span::locate(number, title).end..];
         Some(Self {
             line,
             id,
             lead,
             rest,
-            is_plain,
+            is_unambiguous,
             has_fields: false,
         })
     }
 
     /// Takes note of a line that stands under this header.
     pub fn read_field(&mut self, line: &str) {
-        let is_key = |field: Field| {
-            ["Goal", "Satisfies"]
-                .iter()
-                .any(|key| field.key.eq_ignore_ascii_case(key))
-        };
-        self.has_fields |= misspelt_field(line).is_some() || Field::parse(line).is_some_and(is_key);
+        if let Some(field) = Field::parse(line)
+            && is_slice_field(&field)
+        {
+            self.has_fields = true;
+        }
     }
 
     /// Whether it may be the slice that a dependency names, or that a file without slices lacks.
@@ -82,23 +83,19 @@ impl<'a> MisspeltHeader<'a> {
         } else {
             "a header is `##` and a plain `SLICE-` id"
         };
-        let problem = ParseProblem::near_miss(self.line, "a slice", cause, self.respelt());
+        let mut problem = ParseProblem::near_miss(self.line, "a slice", cause, self.respelt());
         // Whether the words before the id are part of the title is for the writer to say.
         if has_words(self.lead) {
-            ParseProblem {
-                replacement: None,
-                ..problem
-            }
-        } else {
-            problem
+            problem.replacement = None;
         }
+        problem
     }
 
     /// The header with its id first. A mark such as `✅` says something, so it moves to the end.
     fn respelt(&self) -> String {
         let mark = self
             .lead
-            .trim_end_matches(|c| MARKUP.contains(&c) || matches!(c, '[' | '('));
+            .trim_end_matches(|c| MARKUP_CHARS.contains(&c) || matches!(c, '[' | '('));
         let mut rest = self.rest.to_owned();
         for opener in self.lead[mark.len()..].chars() {
             let closer = match opener {
@@ -114,6 +111,12 @@ impl<'a> MisspeltHeader<'a> {
         }
         format!("## {}{rest} {mark}", self.id)
     }
+}
+
+fn is_slice_field(field: &Field) -> bool {
+    is_meant_as_dependencies(field)
+        || field.key.eq_ignore_ascii_case("Goal")
+        || field.key.eq_ignore_ascii_case("Satisfies")
 }
 
 /// Where the word `slice` starts in `title`, and the number that follows it.
@@ -136,6 +139,7 @@ fn find_id(title: &str) -> Option<(usize, &str)> {
     None
 }
 
+/// Whether `lead` has letters other than the `x` of a ticked box.
 fn has_words(lead: &str) -> bool {
     let lead = lead
         .strip_prefix("[x]")
@@ -151,25 +155,26 @@ pub(super) fn ends_block(line: &str) -> bool {
 
 /// The first header of each slice that the engine does not know. `### SLICE-001 notes` under that
 /// very slice is none.
-pub(super) fn unread<'h, 'a>(
+pub(super) fn find_unread<'list, 'a>(
     text: &'a str,
-    headers: &'h [MisspeltHeader<'a>],
-    known: impl Iterator<Item = &'a str>,
-) -> Vec<&'h MisspeltHeader<'a>> {
-    let mut found = Vec::new();
+    headers: &'list [MisspeltHeader<'a>],
+    known_ids: impl Iterator<Item = &'list str>,
+) -> Vec<&'list MisspeltHeader<'a>> {
     if headers.is_empty() {
-        return found;
+        return Vec::new();
     }
     // `## Slice 7` under `## SLICE-7` is about that slice, though its id is padded to SLICE-007.
-    let number = |id: &str| id[PREFIX.len()..].trim_start_matches('0').to_owned();
-    let mut seen: HashSet<String> = known.map(number).collect();
+    let mut seen: HashSet<&str> = known_ids.map(unpadded_number).collect();
     let examples = Examples::new(text);
+    let mut unread = Vec::new();
     for header in headers {
-        let is_meant = (header.is_plain || header.has_fields)
-            && !examples.hold(Span::locate(header.line, text).start);
-        if is_meant && seen.insert(number(&header.id)) {
-            found.push(header);
+        let is_slice = header.is_unambiguous || header.has_fields;
+        if !is_slice || examples.hold(Span::locate(header.line, text).start) {
+            continue;
+        }
+        if seen.insert(unpadded_number(&header.id)) {
+            unread.push(header);
         }
     }
-    found
+    unread
 }
