@@ -2,7 +2,7 @@
 //! lines below it.
 
 use super::ParseProblem;
-use crate::text::excerpt;
+use crate::text::{excerpt, split_while};
 
 const MAX_ID_BYTES: usize = 64;
 
@@ -20,17 +20,17 @@ impl<'a> Attribute<'a> {
     /// The attribute on `line`, whatever upper-case name it has.
     pub fn parse(line: &'a str) -> Option<Self> {
         let unindented = line.trim_ascii_start();
-        let is_in_name =
-            |byte: &u8| byte.is_ascii_uppercase() || matches!(byte, b'_' | b'-' | b'0'..=b'9');
-        let (name, rest) = unindented.split_at(unindented.bytes().take_while(is_in_name).count());
-        let value = rest
-            .strip_prefix(':')
-            .filter(|_| name.starts_with(|c: char| c.is_ascii_uppercase()))?
-            .trim();
+        if !unindented.starts_with(|c: char| c.is_ascii_uppercase()) {
+            return None;
+        }
+        let (name, rest) = split_while(
+            unindented,
+            |c| matches!(c, 'A'..='Z' | '0'..='9' | '_' | '-'),
+        );
         Some(Self {
             line,
             name,
-            value,
+            value: rest.strip_prefix(':')?.trim(),
             is_indented: unindented.len() < line.len(),
         })
     }
@@ -44,56 +44,46 @@ impl<'a> Attribute<'a> {
         }
     }
 
-    pub fn unindented_flaw(&self) -> ParseProblem<'a> {
-        let problem = format!("`{}:` is not indented", self.name);
-        ParseProblem::new(self.name, problem, "indent it under its entry").with_replacement(
+    pub fn unindented_problem(&self) -> ParseProblem<'a> {
+        let message = format!("`{}:` is not indented", self.name);
+        let line_start = &self.line[..0];
+        ParseProblem::new(self.name, message, "indent it under its entry").with_replacement(
             "Indent the line",
-            &self.line[..0],
+            line_start,
             "  ",
         )
     }
 
-    /// This attribute belongs to no `entry`, perhaps because `closer` ended the one above.
-    pub fn orphan_flaw(&self, entry: &str, closer: Option<&'a str>) -> ParseProblem<'a> {
-        let problem = format!("`{}:` belongs to no {entry}", self.name);
-        match closer {
-            Some(closer) => ParseProblem::new(
-                self.name,
-                problem,
-                "any other line ends the one above, so keep its title on one line",
-            )
-            .related(closer.trim(), "this line ends it"),
-            None => ParseProblem::new(
-                self.name,
-                problem,
-                format!("put it directly under a {entry}"),
-            ),
-        }
+    /// Reports that this attribute belongs to no `entry`, perhaps because `ending_line` ended the
+    /// one above.
+    pub fn orphan_problem(&self, entry: &str, ending_line: Option<&'a str>) -> ParseProblem<'a> {
+        let message = format!("`{}:` belongs to no {entry}", self.name);
+        let Some(ending_line) = ending_line else {
+            let help = format!("put it directly under a {entry}");
+            return ParseProblem::new(self.name, message, help);
+        };
+        let help = "any other line ends the one above, so keep its title on one line";
+        ParseProblem::new(self.name, message, help).related(ending_line.trim(), "this line ends it")
     }
 }
 
-/// What is wrong with an entry's `id`, given the `earlier` entry that has it too.
-pub fn id_flaw<'a>(id: &'a str, earlier: Option<&'a str>) -> Option<ParseProblem<'a>> {
+/// What is wrong with an entry's `id`. `earlier` is the same id on an entry above, if there is one.
+pub fn id_problem<'a>(id: &'a str, earlier: Option<&'a str>) -> Option<ParseProblem<'a>> {
     if id.len() > MAX_ID_BYTES {
-        return Some(ParseProblem::new(
-            id,
-            format!("the id is longer than {MAX_ID_BYTES} bytes"),
-            "shorten it",
-        ));
+        let message = format!("the id is longer than {MAX_ID_BYTES} bytes");
+        return Some(ParseProblem::new(id, message, "shorten it"));
     }
-    let flaw = |first| {
-        ParseProblem::new(
-            id,
-            format!("{} is defined twice", excerpt(id)),
-            "give this one its own id",
-        )
-        .related(first, "first defined here")
-    };
-    earlier.map(flaw)
+    let earlier = earlier?;
+    let message = format!("{} is defined twice", excerpt(id));
+    let problem = ParseProblem::new(id, message, "give this one its own id");
+    Some(problem.related(earlier, "first defined here"))
 }
 
 /// The id and the title of `ID: title`, where the id has no blank or colon.
 pub fn id_and_title(item: &str) -> Option<(&str, &str)> {
-    item.split_once(':')
-        .filter(|(id, _)| !id.is_empty() && !id.contains(|c: char| c.is_ascii_whitespace()))
+    let (id, title) = item.split_once(':')?;
+    if id.is_empty() || id.contains(|c: char| c.is_ascii_whitespace()) {
+        return None;
+    }
+    Some((id, title))
 }

@@ -18,28 +18,31 @@ pub struct BatchLine<'a> {
 
 impl<'a> BatchLine<'a> {
     pub fn parse_all(text: &'a str) -> impl Iterator<Item = Self> {
-        let lines = strip_bom(text)
-            .lines()
-            .flat_map(|line| line.split('\r'))
-            .map(str::trim);
+        let lines = strip_bom(text).lines().flat_map(|line| line.split('\r'));
         lines
-            .zip(1..)
-            .filter(|(line, _)| !line.is_empty() && !line.starts_with('#'))
-            .map(|(line, number)| {
-                let dropped = strip_prefix_any_case(line, "--drop")
-                    .filter(|rest| rest.starts_with([' ', '\t']));
-                let (outcome, rest) =
-                    dropped.map_or((Status::Answered, line), |rest| (Status::Dropped, rest));
-                let (id, text) = rest
-                    .split_once(':')
-                    .map_or((rest, None), |(id, text)| (id, Some(text.trim())));
-                Self {
-                    number,
-                    line,
-                    outcome,
-                    id: id.trim(),
-                    text,
-                }
-            })
+            .enumerate()
+            .filter_map(|(index, line)| Self::parse(line.trim(), index + 1))
+    }
+
+    /// Reads `ID: answer` or `--drop ID: reason`.
+    fn parse(line: &'a str, number: usize) -> Option<Self> {
+        if line.is_empty() || line.starts_with('#') {
+            return None;
+        }
+        let (outcome, rest) = match strip_prefix_any_case(line, "--drop") {
+            Some(rest) if rest.starts_with([' ', '\t']) => (Status::Dropped, rest),
+            _ => (Status::Answered, line),
+        };
+        let (id, text) = match rest.split_once(':') {
+            Some((id, text)) => (id, Some(text.trim())),
+            None => (rest, None),
+        };
+        Some(Self {
+            number,
+            line,
+            outcome,
+            id: id.trim(),
+            text,
+        })
     }
 }

@@ -2,6 +2,7 @@
 
 use super::artifact::Artifact;
 use crate::markdown;
+use crate::text::{contains_any, strip_prefix_any_case};
 
 pub const OVERRIDE: &str = "Budget override";
 const BYTES_PER_LINE: usize = 400;
@@ -17,48 +18,49 @@ pub enum Overrun {
 impl Overrun {
     /// None if `text` is small enough for `artifact`, or has an override.
     pub fn find(artifact: &Artifact, text: &str) -> Option<Self> {
-        let limit = artifact.budget * 3 / 2;
-        let has_unended_line = !text.is_empty() && !text.ends_with('\n');
-        let lines =
-            memchr::memchr_iter(b'\n', text.as_bytes()).count() + usize::from(has_unended_line);
-        let overrun = if lines >= limit {
+        let line_limit = artifact.budget * 3 / 2;
+        let byte_limit = line_limit * BYTES_PER_LINE;
+        let line_count = count_lines(text);
+        let overrun = if line_count >= line_limit {
             Self::Lines {
-                count: lines,
-                limit,
+                count: line_count,
+                limit: line_limit,
             }
-        } else if text.len() >= limit * BYTES_PER_LINE {
+        } else if text.len() >= byte_limit {
             Self::Bytes {
                 count: text.len(),
-                limit: limit * BYTES_PER_LINE,
+                limit: byte_limit,
             }
         } else {
             return None;
         };
-        let is_override = |line: &&str| {
-            line.trim_start()
-                .strip_prefix(OVERRIDE)
-                .is_some_and(|rest| rest.starts_with(':'))
-        };
-        if override_lines(text).iter().any(is_override) {
-            None
-        } else {
-            Some(overrun)
+        if override_lines(text).into_iter().any(is_exact_override) {
+            return None;
         }
+        Some(overrun)
     }
+}
+
+fn count_lines(text: &str) -> usize {
+    let has_unended_line = !text.is_empty() && !text.ends_with('\n');
+    memchr::memchr_iter(b'\n', text.as_bytes()).count() + usize::from(has_unended_line)
+}
+
+fn is_exact_override(line: &str) -> bool {
+    line.trim_start()
+        .strip_prefix(OVERRIDE)
+        .is_some_and(|rest| rest.starts_with(':'))
 }
 
 /// The lines of `text` that start with the words of an override, however they are spelt or marked
 /// up.
 pub fn override_lines(text: &str) -> Vec<&str> {
-    let mut found = Vec::new();
-    // A large file is searched at every keystroke, and hardly ever has one.
-    let spellings = ["verride", "VERRIDE"];
-    if spellings
-        .iter()
-        .all(|word| memchr::memmem::find(text.as_bytes(), word.as_bytes()).is_none())
-    {
-        return found;
+    // A large file is searched at every keystroke, and hardly ever has one. Without its first
+    // letter, one search finds both `override` and `Override`.
+    if !contains_any(text, &["verride", "VERRIDE"]) {
+        return Vec::new();
     }
+    let mut found = Vec::new();
     let mut is_fenced = false;
     for line in markdown::lines(text) {
         // The engine has a fence rule of its own here: any three backticks toggle, and tildes do
@@ -67,7 +69,7 @@ pub fn override_lines(text: &str) -> Vec<&str> {
             is_fenced = !is_fenced;
         }
         let words = line.text.trim_start_matches(|c: char| !c.is_alphabetic());
-        if !is_fenced && crate::text::strip_prefix_any_case(words, OVERRIDE).is_some() {
+        if !is_fenced && strip_prefix_any_case(words, OVERRIDE).is_some() {
             found.push(line.text);
         }
     }

@@ -1,5 +1,7 @@
 //! `lsp.toml`, which tunes the rules.
 
+use std::ops::Range;
+
 use toml::de::{DeTable, DeValue};
 
 use crate::text::{Span, strip_bom};
@@ -25,39 +27,45 @@ pub struct RuleSetting<'a> {
 impl<'a> Config<'a> {
     pub fn parse(text: &'a str) -> Self {
         let text = strip_bom(text);
-        let slice = |range: std::ops::Range<usize>| Span::new(range.start, range.end).slice(text);
         let mut config = Self::default();
-        let table = match DeTable::parse(text) {
-            Ok(table) => table.into_inner(),
+        match DeTable::parse(text) {
+            Ok(table) => config.read_top_level(text, table.get_ref()),
             Err(error) => {
-                let problem = format!("this is not TOML: {}", error.message());
-                return Self {
-                    problems: vec![(slice(error.span().unwrap_or_default()), problem)],
-                    ..config
-                };
-            }
-        };
-        for (key, value) in &table {
-            match value.get_ref() {
-                DeValue::Table(rules) if key.get_ref().eq_ignore_ascii_case("rules") => {
-                    config.settings.extend(rules.iter().map(|(code, level)| {
-                        RuleSetting {
-                            code: code.get_ref().to_lowercase(),
-                            level: level
-                                .get_ref()
-                                .as_str()
-                                .map(|level| level.trim().to_lowercase()),
-                            code_text: slice(code.span()),
-                            level_text: slice(level.span()),
-                        }
-                    }));
-                }
-                _ => config.problems.push((
-                    slice(key.span()),
-                    "this is not the table `[rules]`, nor in it".into(),
-                )),
+                let place = slice(text, error.span().unwrap_or_default());
+                let message = format!("this is not TOML: {}", error.message());
+                config.problems.push((place, message));
             }
         }
         config
     }
+
+    fn read_top_level(&mut self, text: &'a str, table: &DeTable) {
+        for (key, value) in table {
+            if let DeValue::Table(rules) = value.get_ref()
+                && key.get_ref().eq_ignore_ascii_case("rules")
+            {
+                self.read_rules(text, rules);
+            } else {
+                let message = "this is not the table `[rules]`, nor in it";
+                self.problems
+                    .push((slice(text, key.span()), message.into()));
+            }
+        }
+    }
+
+    fn read_rules(&mut self, text: &'a str, rules: &DeTable) {
+        for (code, value) in rules {
+            let level = value.get_ref().as_str();
+            self.settings.push(RuleSetting {
+                code: code.get_ref().to_lowercase(),
+                level: level.map(|level| level.trim().to_lowercase()),
+                code_text: slice(text, code.span()),
+                level_text: slice(text, value.span()),
+            });
+        }
+    }
+}
+
+fn slice(text: &str, range: Range<usize>) -> &str {
+    Span::new(range.start, range.end).slice(text)
 }

@@ -9,7 +9,7 @@ use crate::text::nearest;
 
 const WAYS_TO_SAY_NO_PAUSE: [&str; 5] = ["-", "–", "—", "n/a", "null"];
 
-/// A known key and its value, in either encoding.
+/// A known key and its value, from a table row or from a `key: value` line.
 #[derive(Clone, Debug)]
 pub struct CursorField<'a> {
     pub key: Key,
@@ -35,13 +35,18 @@ pub struct CursorField<'a> {
 
 impl<'a> CursorField<'a> {
     pub fn parse(line: &'a str, number: usize) -> Option<Self> {
-        let field = match Row::parse(line).filter(|row| row.raw_cells().nth(1).is_some()) {
-            Some(row) => Self::from_row(row, line, number),
-            None => {
-                Self::from_colon(line, number).or_else(|| Self::from_unclosed_row(line, number))
-            }
+        let mut field = if let Some(row) = Row::parse(line)
+            && row.raw_cells().nth(1).is_some()
+        {
+            Self::from_row(row, line, number)?
+        } else {
+            Self::from_colon(line, number).or_else(|| Self::from_unclosed_row(line, number))?
         };
-        Some(field?.without_markup().with_bare_question_id())
+        field.strip_markup();
+        if field.key == Key::QuestionId {
+            field.strip_text_around_id();
+        }
+        Some(field)
     }
 
     fn new(key_text: &'a str, value: &'a str, line: &'a str, number: usize) -> Option<Self> {
@@ -62,69 +67,53 @@ impl<'a> CursorField<'a> {
     }
 
     fn from_row(row: Row<'a>, line: &'a str, number: usize) -> Option<Self> {
-        let field = Self::new(
-            row.raw_cells().next()?.trim(),
-            row.raw_cells().nth(1)?.trim(),
-            line,
-            number,
-        )?;
+        let mut cells = row.raw_cells();
+        let key = cells.next()?.trim();
+        let value = cells.next()?.trim();
+        let mut field = Self::new(key, value, line, number)?;
+        field.is_row = true;
         // The engine cuts a value at `\|` too, but free text is only ever shown or replaced whole.
-        let whole_cell = row
-            .cells()
-            .nth(1)
-            .filter(|_| row.is_closed() && field.key == Key::NextAction);
-        Some(Self {
-            is_row: true,
-            value: whole_cell.map_or(field.value, str::trim),
-            ..field
-        })
+        if field.key == Key::NextAction
+            && row.is_closed()
+            && let Some(whole_cell) = row.cells().nth(1)
+        {
+            field.value = whole_cell.trim();
+        }
+        Some(field)
     }
 
     fn from_unclosed_row(line: &'a str, number: usize) -> Option<Self> {
-        let row = Row::parse_lenient(line)?;
-        let field = Self::from_row(row, line, number)?;
-        let miss = field.miss(
-            "the row has no closing `|`",
-            format!("{} |", line.trim_end()),
-        );
-        Some(Self {
-            key_is_seen: false,
-            near_miss: Some(miss),
-            ..field
-        })
+        let mut field = Self::from_row(Row::parse_lenient(line)?, line, number)?;
+        let respelt = format!("{} |", line.trim_end());
+        field.near_miss = Some(field.new_near_miss("the row has no closing `|`", respelt));
+        field.key_is_seen = false;
+        Some(field)
     }
 
     fn from_colon(line: &'a str, number: usize) -> Option<Self> {
         let written = Field::parse(line)?;
-        let field = Self::new(written.key, written.value, line, number)?;
-        let key_is_seen = !written.lead.contains(char::is_alphanumeric);
-        // The engine cuts the phase at its first blank, and so may never come to the closing mark.
-        let is_cut_off = || {
-            field.key == Key::Phase
-                && line
-                    .split(':')
-                    .nth(1)
-                    .map(str::trim)
-                    .and_then(Phase::parse)
-                    .is_some()
-        };
-        let (cause, lead) = match (key_is_seen, written.emphasis_in_value && !is_cut_off()) {
-            (false, _) => ("the number or tick before it becomes part of the key", "- "),
-            (true, true) => (
+        let mut field = Self::new(written.key, written.value, line, number)?;
+        field.key_is_seen = !written.lead.contains(char::is_alphanumeric);
+        let (cause, lead) = if !field.key_is_seen {
+            ("the number or tick before it becomes part of the key", "- ")
+        } else if written.emphasis_in_value && !field.is_phase_before_closing_mark() {
+            (
                 "the emphasis on its key becomes part of the value",
                 written.lead,
-            ),
-            (true, false) => return Some(field),
+            )
+        } else {
+            return Some(field);
         };
-        let miss = field.miss(
-            cause,
-            format!("{lead}{}", field_line(written.key, field.bare_value())),
-        );
-        Some(Self {
-            key_is_seen,
-            near_miss: Some(miss),
-            ..field
-        })
+        let respelt = format!("{lead}{}", field_line(written.key, field.bare_value()));
+        field.near_miss = Some(field.new_near_miss(cause, respelt));
+        Some(field)
+    }
+
+    /// The engine cuts the phase at its first blank, so in `**Phase: build (slice 2)**` it never
+    /// comes to the closing mark.
+    fn is_phase_before_closing_mark(&self) -> bool {
+        let after_colon = self.line.split(':').nth(1).unwrap_or_default();
+        self.key == Key::Phase && Phase::parse(after_colon.trim()).is_some()
     }
 
     /// The value without backticks or emphasis, for the keys whose value is one word of a fixed
@@ -138,55 +127,38 @@ impl<'a> CursorField<'a> {
         }
     }
 
-    fn without_markup(self) -> Self {
-        let value = self.bare_value();
-        if value.len() == self.value.len() || self.near_miss.is_some() {
-            return Self { value, ..self };
-        }
-        let miss = self
-            .miss("the marks around its value become part of it", value.into())
-            .replacing(self.value);
-        Self {
-            value,
-            near_miss: Some(miss),
-            ..self
+    fn strip_markup(&mut self) {
+        let bare = self.bare_value();
+        if bare.len() < self.value.len() {
+            let cause = "the marks around its value become part of it";
+            self.correct_value(bare, self.new_near_miss(cause, bare.into()));
         }
     }
 
     /// Reads `q-1 (asked today)` as its id, and a dash or `n/a` as no pause. The engine takes each
     /// for an id as it is.
-    fn with_bare_question_id(self) -> Self {
-        if self.key != Key::QuestionId {
-            return self;
-        }
-        let (value, miss) = if WAYS_TO_SAY_NO_PAUSE.iter().any(|word| self.is(word)) {
+    fn strip_text_around_id(&mut self) {
+        if WAYS_TO_SAY_NO_PAUSE.iter().any(|word| self.is(word)) {
             let cause = "it takes any value for a question's id";
-            let miss = NearMiss::new(self.line, "\"no pause\"", cause, String::new())
-                .advise("leave the value empty");
-            (&self.value[..0], miss)
+            let near_miss = NearMiss::new(self.line, "\"no pause\"", cause, String::new());
+            self.correct_value(&self.value[..0], near_miss.advise("leave the value empty"));
         } else if let Some(id) = decorated_id(self.value) {
-            (
-                id,
-                self.miss("the text around the id becomes part of it", id.into()),
-            )
-        } else {
-            return self;
-        };
-        let near_miss = self.near_miss.clone().unwrap_or(miss.replacing(self.value));
-        Self {
-            value,
-            near_miss: Some(near_miss),
-            ..self
+            let cause = "the text around the id becomes part of it";
+            self.correct_value(id, self.new_near_miss(cause, id.into()));
         }
     }
 
-    fn miss(&self, cause: &'static str, respelt: String) -> NearMiss<'a> {
-        NearMiss::new(
-            self.line,
-            format!("the `{}` field", self.key.name()),
-            cause,
-            respelt,
-        )
+    /// Takes the value that was `meant`. A line keeps only its first near miss.
+    fn correct_value(&mut self, meant: &'a str, near_miss: NearMiss<'a>) {
+        if self.near_miss.is_none() {
+            self.near_miss = Some(near_miss.replacing(self.value));
+        }
+        self.value = meant;
+    }
+
+    fn new_near_miss(&self, cause: &'static str, respelt: String) -> NearMiss<'a> {
+        let meant = format!("the `{}` field", self.key.name());
+        NearMiss::new(self.line, meant, cause, respelt)
     }
 
     /// The value, or the whole line where the value is empty: something to point at.

@@ -38,144 +38,123 @@ pub const STATUSES: [&str; 7] = [
 /// The newest value of `schema` that is known.
 pub const NEWEST_SCHEMA: u64 = 4;
 
-/// Each key with its spelling in a table, its spelling in a bullet, and its meaning.
-const KEYS: [(Key, &str, &str, &str); Key::COUNT] = [
-    (
-        Key::Phase,
-        "phase",
-        "Phase",
-        "Where the feature stands. It decides which files are required.",
-    ),
-    (
-        Key::Status,
-        "status",
-        "Status",
-        "Whether the agent is at work, waits for a human, or has stopped.",
-    ),
-    (
-        Key::NextAction,
-        "next_action",
-        "Next step",
-        "The command to run next, and why.",
-    ),
-    (
-        Key::QuestionId,
-        "question_id",
-        "qid",
-        "The question in questions.md that the agent waits on.",
-    ),
-    (
-        Key::ActiveSlice,
-        "active_slice",
-        "Active slice",
-        "The slice of tasks.md that is being built, or `none`.",
-    ),
-    (
-        Key::Schema,
-        "schema",
-        "schema",
-        "The version of the workspace's layout. The engine writes only to version 4.",
-    ),
-    (
-        Key::AfkSlicesRemaining,
-        "afk_slices_remaining",
-        "AFK slices remaining",
-        "How many more slices the agent may build unattended. At 0 it stops; only a human raises it.",
-    ),
-    (
-        Key::ReturnPhase,
-        "return_phase",
-        "return_phase",
-        "The phase to go back to after a detour such as `clarify`.",
-    ),
-    (
-        Key::ReturnNextAction,
-        "return_next_action",
-        "return_next_action",
-        "The next action to restore after a detour.",
-    ),
-    (
-        Key::SequenceParent,
-        "sequence_parent",
-        "sequence_parent",
-        "The slug of the workspace that this one continues.",
-    ),
-    (
-        Key::SequencePosition,
-        "sequence_position",
-        "sequence_position",
-        "This workspace's place in its sequence: 1 for the first, else the parent's plus 1.",
-    ),
-    (
-        Key::SequenceRemaining,
-        "sequence_workspaces_remaining",
-        "sequence_workspaces_remaining",
-        "How many more workspaces the sequence may open. It falls with each one.",
-    ),
-    (
-        Key::SequenceRole,
-        "sequence_role",
-        "sequence_role",
-        "`release` marks the workspace whose manifest must cover the whole sequence.",
-    ),
-    (
-        Key::SliceMode,
-        "slice_mode",
-        "Slice mode",
-        "Whether the active slice runs unattended (AFK) or with a human (HITL).",
-    ),
-    (
-        Key::Risk,
-        "risk",
-        "Risk",
-        "The main risk at present, in free text.",
-    ),
-    (
-        Key::PlanApproved,
-        "plan_approved",
-        "Plan approved",
-        "When the plan was approved, or `none`.",
-    ),
-    (
-        Key::SpecGate,
-        "spec_gate",
-        "Spec gate",
-        "`passed` and the time at which the spec was accepted, or `none`.",
-    ),
-    (
-        Key::RunMode,
-        "run_mode",
-        "Run mode",
-        "`afk` or `hitl`. Only the earliest releases wrote it, and nothing reads it.",
-    ),
-];
-
 impl Key {
     pub const COUNT: usize = 18;
 
+    const ALL: [Self; Self::COUNT] = [
+        Self::Phase,
+        Self::Status,
+        Self::NextAction,
+        Self::QuestionId,
+        Self::ActiveSlice,
+        Self::Schema,
+        Self::AfkSlicesRemaining,
+        Self::ReturnPhase,
+        Self::ReturnNextAction,
+        Self::SequenceParent,
+        Self::SequencePosition,
+        Self::SequenceRemaining,
+        Self::SequenceRole,
+        Self::SliceMode,
+        Self::Risk,
+        Self::PlanApproved,
+        Self::SpecGate,
+        Self::RunMode,
+    ];
+
     pub fn all() -> impl Iterator<Item = Self> {
-        KEYS.iter().map(|&(key, ..)| key)
+        Self::ALL.into_iter()
     }
 
-    /// The key that `written` spells. As in the engine, only its letters and digits count, in any
-    /// case.
+    /// The key that `written` spells, by its name in a table or in a bullet.
     pub fn parse(written: &str) -> Option<Self> {
-        let spelt = |name: &str| is_same_key(name, written);
-        KEYS.iter()
-            .find(|(_, row, bullet, _)| spelt(row) || spelt(bullet))
-            .map(|&(key, ..)| key)
+        Self::all()
+            .find(|key| is_same_key(key.name(), written) || is_same_key(key.bullet_name(), written))
     }
 
+    /// The spelling in a table.
     pub const fn name(self) -> &'static str {
-        KEYS[self as usize].1
+        match self {
+            Self::Phase => "phase",
+            Self::Status => "status",
+            Self::NextAction => "next_action",
+            Self::QuestionId => "question_id",
+            Self::ActiveSlice => "active_slice",
+            Self::Schema => "schema",
+            Self::AfkSlicesRemaining => "afk_slices_remaining",
+            Self::ReturnPhase => "return_phase",
+            Self::ReturnNextAction => "return_next_action",
+            Self::SequenceParent => "sequence_parent",
+            Self::SequencePosition => "sequence_position",
+            Self::SequenceRemaining => "sequence_workspaces_remaining",
+            Self::SequenceRole => "sequence_role",
+            Self::SliceMode => "slice_mode",
+            Self::Risk => "risk",
+            Self::PlanApproved => "plan_approved",
+            Self::SpecGate => "spec_gate",
+            Self::RunMode => "run_mode",
+        }
     }
 
+    /// The spelling in a bullet, as releases from before the table wrote it.
     pub const fn bullet_name(self) -> &'static str {
-        KEYS[self as usize].2
+        match self {
+            Self::Phase => "Phase",
+            Self::Status => "Status",
+            Self::NextAction => "Next step",
+            Self::QuestionId => "qid",
+            Self::ActiveSlice => "Active slice",
+            Self::AfkSlicesRemaining => "AFK slices remaining",
+            Self::SliceMode => "Slice mode",
+            Self::Risk => "Risk",
+            Self::PlanApproved => "Plan approved",
+            Self::SpecGate => "Spec gate",
+            Self::RunMode => "Run mode",
+            Self::Schema
+            | Self::ReturnPhase
+            | Self::ReturnNextAction
+            | Self::SequenceParent
+            | Self::SequencePosition
+            | Self::SequenceRemaining
+            | Self::SequenceRole => self.name(),
+        }
     }
 
     pub const fn meaning(self) -> &'static str {
-        KEYS[self as usize].3
+        match self {
+            Self::Phase => "Where the feature stands. It decides which files are required.",
+            Self::Status => "Whether the agent is at work, waits for a human, or has stopped.",
+            Self::NextAction => "The command to run next, and why.",
+            Self::QuestionId => "The question in questions.md that the agent waits on.",
+            Self::ActiveSlice => "The slice of tasks.md that is being built, or `none`.",
+            Self::Schema => {
+                "The version of the workspace's layout. The engine writes only to version 4."
+            }
+            Self::AfkSlicesRemaining => {
+                "How many more slices the agent may build unattended. At 0 it stops; only a human raises it."
+            }
+            Self::ReturnPhase => "The phase to go back to after a detour such as `clarify`.",
+            Self::ReturnNextAction => "The next action to restore after a detour.",
+            Self::SequenceParent => "The slug of the workspace that this one continues.",
+            Self::SequencePosition => {
+                "This workspace's place in its sequence: 1 for the first, else the parent's plus 1."
+            }
+            Self::SequenceRemaining => {
+                "How many more workspaces the sequence may open. It falls with each one."
+            }
+            Self::SequenceRole => {
+                "`release` marks the workspace whose manifest must cover the whole sequence."
+            }
+            Self::SliceMode => {
+                "Whether the active slice runs unattended (AFK) or with a human (HITL)."
+            }
+            Self::Risk => "The main risk at present, in free text.",
+            Self::PlanApproved => "When the plan was approved, or `none`.",
+            Self::SpecGate => "`passed` and the time at which the spec was accepted, or `none`.",
+            Self::RunMode => {
+                "`afk` or `hitl`. Only the earliest releases wrote it, and nothing reads it."
+            }
+        }
     }
 
     /// Whether the engine reads this key. The others are for the agent alone, which copes with any

@@ -3,7 +3,7 @@
 use sha2::{Digest as _, Sha256};
 
 use super::ParseProblem;
-use crate::markdown::Line;
+use crate::markdown::lines;
 
 const HEX_LENGTH: usize = 64;
 
@@ -26,15 +26,15 @@ impl Digest {
         self.length(bytes.as_ref().len() as u64).raw(bytes)
     }
 
+    /// The digest of what was added, in lower-case hex. The next digest starts empty.
     pub fn hex(&mut self) -> String {
-        let nibbles = self
-            .0
-            .finalize_reset()
-            .into_iter()
-            .flat_map(|byte| [byte >> 4, byte & 0xf]);
-        nibbles
-            .filter_map(|nibble| char::from_digit(nibble.into(), 16))
-            .collect()
+        const HEX_DIGITS: &[u8; 16] = b"0123456789abcdef";
+        let mut hex = String::with_capacity(HEX_LENGTH);
+        for byte in self.0.finalize_reset() {
+            hex.push(HEX_DIGITS[usize::from(byte >> 4)].into());
+            hex.push(HEX_DIGITS[usize::from(byte & 0xf)].into());
+        }
+        hex
     }
 }
 
@@ -63,7 +63,7 @@ pub struct DigestLine {
     /// What a line must contain to count as one.
     marker: &'static str,
     counts_in_fences: bool,
-    /// What writes it.
+    /// How to get the line written, as the help of a finding.
     pub remedy: &'static str,
 }
 
@@ -84,61 +84,76 @@ pub const CANDIDATE: DigestLine = DigestLine {
 impl DigestLine {
     /// The digest that `text` records on its one such line.
     pub fn find<'a>(&self, text: &'a str) -> Result<&'a str, Box<ParseProblem<'a>>> {
-        let label = self.label;
-        let lines =
-            || crate::markdown::lines(text).filter(|line| self.counts_in_fences || !line.fenced);
-        let mut marked = lines().filter(|line| line.text.contains(self.marker));
-        let flaw = match (marked.next(), marked.next()) {
-            (Some(first), Some(second)) => {
-                let help = if self.counts_in_fences {
-                    "keep one; a line in fenced code counts too"
-                } else {
-                    "keep one"
-                };
-                ParseProblem::new(second.text, format!("`{label}` is recorded twice"), help)
-                    .related(first.text, "first here")
-            }
-            (Some(line), None) => match line
-                .text
-                .strip_prefix(label)
-                .and_then(|rest| rest.strip_prefix(": "))
-            {
-                Some(digest) if is_digest(digest) => return Ok(digest),
-                _ => self.near_miss(line).unwrap_or_else(|| {
-                    ParseProblem::new(
-                        line.text.trim(),
-                        format!("the `{label}` line holds no digest"),
-                        self.remedy,
-                    )
-                }),
-            },
-            (None, _) => lines()
-                .find_map(|line| self.near_miss(line))
-                .unwrap_or_else(|| {
-                    ParseProblem::in_file(text, format!("there is no `{label}:` line"), self.remedy)
-                }),
+        let mut marked = self
+            .searched_lines(text)
+            .filter(|line| line.contains(self.marker));
+        let Some(line) = marked.next() else {
+            return Err(self.missing_line_problem(text).into());
         };
-        Err(flaw.into())
+        if let Some(second) = marked.next() {
+            return Err(self.duplicate_problem(line, second).into());
+        }
+        if let Some(after_label) = line.strip_prefix(self.label)
+            && let Some(digest) = after_label.strip_prefix(": ")
+            && is_digest(digest)
+        {
+            return Ok(digest);
+        }
+        Err(self.malformed_line_problem(line).into())
     }
 
-    /// Respelling keeps the digest that was recorded, so it fakes no review.
-    fn near_miss<'a>(&self, line: Line<'a>) -> Option<ParseProblem<'a>> {
-        let digest = line
-            .text
-            .split(|c: char| !c.is_ascii_alphanumeric())
-            .find(|word| is_digest(word))?;
-        let cause = "the line must hold the label and the digest, and nothing else";
-        let is_meant = line
-            .text
+    fn searched_lines<'a>(&self, text: &'a str) -> impl Iterator<Item = &'a str> {
+        lines(text)
+            .filter(|line| self.counts_in_fences || !line.fenced)
+            .map(|line| line.text)
+    }
+
+    fn missing_line_problem<'a>(&self, text: &'a str) -> ParseProblem<'a> {
+        for line in self.searched_lines(text) {
+            if let Some(problem) = self.near_miss(line) {
+                return problem;
+            }
+        }
+        let message = format!("there is no `{}:` line", self.label);
+        ParseProblem::in_file(text, message, self.remedy)
+    }
+
+    fn duplicate_problem<'a>(&self, first: &'a str, second: &'a str) -> ParseProblem<'a> {
+        let message = format!("`{}` is recorded twice", self.label);
+        let help = if self.counts_in_fences {
+            "keep one; a line in fenced code counts too"
+        } else {
+            "keep one"
+        };
+        ParseProblem::new(second, message, help).related(first, "first here")
+    }
+
+    fn malformed_line_problem<'a>(&self, line: &'a str) -> ParseProblem<'a> {
+        if let Some(problem) = self.near_miss(line) {
+            return problem;
+        }
+        let message = format!("the `{}` line holds no digest", self.label);
+        ParseProblem::new(line.trim(), message, self.remedy)
+    }
+
+    /// The problem of a `line` that has the label and a digest, but in another form. Its fix keeps
+    /// the digest that was recorded, so it fakes no review.
+    fn near_miss<'a>(&self, line: &'a str) -> Option<ParseProblem<'a>> {
+        let mut words = line.split(|c: char| !c.is_ascii_alphanumeric());
+        let digest = words.find(|word| is_digest(word))?;
+        if !line
             .to_ascii_lowercase()
-            .contains(&self.label.to_ascii_lowercase());
-        is_meant.then(|| {
-            ParseProblem::near_miss(
-                line.text,
-                "the recorded digest",
-                cause,
-                format!("{}: {digest}", self.label),
-            )
-        })
+            .contains(&self.label.to_ascii_lowercase())
+        {
+            return None;
+        }
+        let cause = "the line must hold the label and the digest, and nothing else";
+        let respelt = format!("{}: {digest}", self.label);
+        Some(ParseProblem::near_miss(
+            line,
+            "the recorded digest",
+            cause,
+            respelt,
+        ))
     }
 }

@@ -1,23 +1,15 @@
 //! `notes.md`: remarks that are tied to a quote from a project file.
 
-use std::collections::HashMap;
+use std::collections::HashSet;
 
-use super::attribute::{Attribute, id_and_title, id_flaw};
+use super::attribute::{Attribute, id_and_title, id_problem};
 use super::{ParseProblem, relative_path};
 use crate::markdown::unfenced;
 use crate::text::excerpt;
 
-const NAMES: [&str; 3] = ["SUBJECT", "QUOTE", "BODY"];
-
-#[derive(Debug)]
-pub struct Note<'a> {
-    pub id: &'a str,
-    pub summary: &'a str,
-    /// One for each of [`NAMES`].
-    attributes: [Option<Attribute<'a>>; 3],
-    /// Whether attributes that belong to no note follow it.
-    may_lack_attributes: bool,
-}
+const SUBJECT: &str = "SUBJECT";
+const QUOTE: &str = "QUOTE";
+const BODY: &str = "BODY";
 
 #[derive(Debug, Default)]
 pub struct Notes<'a> {
@@ -27,119 +19,154 @@ pub struct Notes<'a> {
 
 impl<'a> Notes<'a> {
     pub fn parse(text: &'a str) -> Self {
-        let (mut parsed, mut is_open, mut closer) = (Self::default(), false, None);
-        let mut is_orphan_reported = false;
+        let mut notes = Self::default();
+        notes.read_lines(text);
+        notes.check_notes();
+        notes
+    }
+
+    fn read_lines(&mut self, text: &'a str) {
+        let mut is_in_note = false;
+        // The line of prose that ended the last note.
+        let mut ending_line = None;
+        let mut has_reported_orphan = false;
         for line in unfenced(text).filter(|line| !line.trim().is_empty()) {
-            let attribute = Attribute::parse(line);
-            let known = attribute.and_then(|found| {
-                Some((found, NAMES.iter().position(|name| *name == found.name)?))
-            });
-            match (
-                Note::parse(line),
-                known,
-                parsed.notes.last_mut().filter(|_| is_open),
-            ) {
-                (Some(note), ..) => {
-                    parsed.notes.push(note);
-                    (is_open, is_orphan_reported) = (true, false);
+            if let Some(note) = Note::parse(line) {
+                self.notes.push(note);
+                is_in_note = true;
+                has_reported_orphan = false;
+            } else if let Some(attribute) = known_attribute(line) {
+                if is_in_note {
+                    self.add_attribute(attribute);
+                } else if !has_reported_orphan {
+                    self.add_orphan(attribute, ending_line);
+                    has_reported_orphan = true;
                 }
-                (None, Some((attribute, slot)), Some(note)) => {
-                    parsed.problems.extend(note.set(slot, attribute))
-                }
-                (None, Some((attribute, _)), None) => {
-                    let is_first = !std::mem::replace(&mut is_orphan_reported, true);
-                    parsed
-                        .problems
-                        .extend(is_first.then(|| attribute.orphan_flaw("note", closer)));
-                    parsed
-                        .notes
-                        .last_mut()
-                        .into_iter()
-                        .for_each(|note| note.may_lack_attributes = true);
-                }
-                (None, None, Some(_)) => (is_open, closer) = (false, Some(line)),
-                (None, None, None) => {}
+            } else if is_in_note {
+                is_in_note = false;
+                ending_line = Some(line);
             }
         }
-        let mut firsts = HashMap::new();
-        for note in &parsed.notes {
-            let first = *firsts.entry(note.id).or_insert(note.id);
-            parsed.problems.extend(id_flaw(
-                note.id,
-                (!std::ptr::eq(first, note.id)).then_some(first),
-            ));
-            parsed.problems.extend(note.flaw());
-        }
-        parsed
     }
+
+    fn add_attribute(&mut self, attribute: Attribute<'a>) {
+        let Some(note) = self.notes.last_mut() else {
+            return;
+        };
+        let slot = match attribute.name {
+            SUBJECT => &mut note.subject,
+            QUOTE => &mut note.quote,
+            _ => &mut note.body,
+        };
+        if let Some(first) = slot {
+            let message = format!("the note has `{}:` twice", attribute.name);
+            let problem = ParseProblem::new(attribute.name, message, "keep one");
+            self.problems
+                .push(problem.related(first.name, "first here"));
+        } else if !attribute.is_indented {
+            self.problems.push(attribute.unindented_problem());
+        }
+        *slot = Some(attribute);
+    }
+
+    fn add_orphan(&mut self, attribute: Attribute<'a>, ending_line: Option<&'a str>) {
+        self.problems
+            .push(attribute.orphan_problem("note", ending_line));
+        if let Some(note) = self.notes.last_mut() {
+            note.may_lack_attributes = true;
+        }
+    }
+
+    fn check_notes(&mut self) {
+        let mut seen_ids: HashSet<&'a str> = HashSet::new();
+        for note in &self.notes {
+            if let Some(problem) = id_problem(note.id, seen_ids.get(note.id).copied()) {
+                self.problems.push(problem);
+            }
+            if let Some(problem) = note.problem() {
+                self.problems.push(problem);
+            }
+            seen_ids.insert(note.id);
+        }
+    }
+}
+
+fn known_attribute(line: &str) -> Option<Attribute<'_>> {
+    Attribute::parse(line).filter(|attribute| matches!(attribute.name, SUBJECT | QUOTE | BODY))
+}
+
+/// A line such as `- NOTE-001: summary`, with its attributes.
+#[derive(Debug, Default)]
+pub struct Note<'a> {
+    pub id: &'a str,
+    pub summary: &'a str,
+    subject: Option<Attribute<'a>>,
+    quote: Option<Attribute<'a>>,
+    body: Option<Attribute<'a>>,
+    /// Whether attributes that belong to no note follow it.
+    may_lack_attributes: bool,
 }
 
 impl<'a> Note<'a> {
     fn parse(line: &'a str) -> Option<Self> {
         let (id, summary) = id_and_title(line.trim_ascii_start().strip_prefix("- ")?)?;
-        let has_suffix = id
-            .strip_prefix("NOTE-")
-            .is_some_and(|suffix| !suffix.is_empty());
-        has_suffix.then(|| Self {
+        if id.strip_prefix("NOTE-")?.is_empty() {
+            return None;
+        }
+        Some(Self {
             id,
             summary: summary.trim(),
-            attributes: [None; 3],
-            may_lack_attributes: false,
+            ..Self::default()
         })
-    }
-
-    fn set(&mut self, slot: usize, attribute: Attribute<'a>) -> Option<ParseProblem<'a>> {
-        match self.attributes[slot].replace(attribute) {
-            Some(first) => {
-                let problem = format!("the note has `{}:` twice", attribute.name);
-                Some(
-                    ParseProblem::new(attribute.name, problem, "keep one")
-                        .related(first.name, "first here"),
-                )
-            }
-            None => (!attribute.is_indented).then(|| attribute.unindented_flaw()),
-        }
-    }
-
-    fn value(&self, slot: usize) -> Option<&'a str> {
-        self.attributes[slot]
-            .map(|attribute| attribute.value)
-            .filter(|value| !value.is_empty())
     }
 
     /// The project file and the words that must stand in it, unless the note is malformed.
     pub fn anchor(&self) -> Option<(&'a str, &'a str)> {
-        self.value(0)
-            .zip(self.value(1))
-            .filter(|_| self.flaw().is_none())
+        if self.problem().is_some() {
+            return None;
+        }
+        Some((value_of(self.subject)?, value_of(self.quote)?))
     }
 
-    fn flaw(&self) -> Option<ParseProblem<'a>> {
-        let lacks = |what: &str, help| {
-            Some(ParseProblem::new(
-                self.id,
-                format!("{} has no {what}", excerpt(self.id)),
-                help,
-            ))
-        };
-        match (self.value(0), self.value(1)) {
-            _ if self.summary.is_empty() => lacks("summary", "write one after the colon"),
-            (None, _) | (_, None) if self.may_lack_attributes => None,
-            (None, _) => lacks(
-                "`SUBJECT:`",
-                "name the file that it is about, on an indented line",
-            ),
-            (_, None) => lacks(
-                "`QUOTE:`",
-                "quote the text that it is about, on an indented line",
-            ),
-            (Some(subject), _) => relative_path::may_escape(subject).then(|| {
-                ParseProblem::new(
-                    subject,
-                    "`SUBJECT:` may lead out of the project",
-                    "write a relative path without `..`",
-                )
-            }),
+    fn problem(&self) -> Option<ParseProblem<'a>> {
+        if self.summary.is_empty() {
+            return Some(self.missing("summary", "write one after the colon"));
+        }
+        match (value_of(self.subject), value_of(self.quote)) {
+            (Some(subject), Some(_)) => subject_problem(subject),
+            // What is missing is probably among the orphans, which are reported already.
+            _ if self.may_lack_attributes => None,
+            (None, _) => {
+                let help = "name the file that it is about, on an indented line";
+                Some(self.missing("`SUBJECT:`", help))
+            }
+            (Some(_), None) => {
+                let help = "quote the text that it is about, on an indented line";
+                Some(self.missing("`QUOTE:`", help))
+            }
         }
     }
+
+    fn missing(&self, what: &str, help: &str) -> ParseProblem<'a> {
+        let message = format!("{} has no {what}", excerpt(self.id));
+        ParseProblem::new(self.id, message, help)
+    }
+}
+
+/// The value, unless the attribute is absent or empty.
+fn value_of(attribute: Option<Attribute<'_>>) -> Option<&str> {
+    let value = attribute?.value;
+    if value.is_empty() { None } else { Some(value) }
+}
+
+fn subject_problem(subject: &str) -> Option<ParseProblem<'_>> {
+    if !relative_path::may_escape(subject) {
+        return None;
+    }
+    let message = "`SUBJECT:` may lead out of the project";
+    Some(ParseProblem::new(
+        subject,
+        message,
+        "write a relative path without `..`",
+    ))
 }

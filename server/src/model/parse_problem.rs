@@ -8,6 +8,7 @@ use crate::text::{BOM, excerpt, strip_bom};
 /// What a reader found wrong. The rule that owns the file decides whether it is reported.
 #[derive(Clone, Debug)]
 pub struct ParseProblem<'a> {
+    /// The text to point at.
     pub at: &'a str,
     pub problem: String,
     pub help: String,
@@ -16,7 +17,7 @@ pub struct ParseProblem<'a> {
     pub replacement: Option<Replacement<'a>>,
 }
 
-/// A replacement that removes a flaw.
+/// A replacement that removes a problem.
 #[derive(Clone, Debug)]
 pub struct Replacement<'a> {
     pub title: String,
@@ -35,7 +36,7 @@ impl<'a> ParseProblem<'a> {
         }
     }
 
-    /// A flaw of `text` as a whole, which goes on its first line.
+    /// A problem of `text` as a whole, which goes on its first line.
     pub fn in_file(text: &'a str, problem: impl Into<String>, help: impl Into<String>) -> Self {
         let body = strip_bom(text);
         Self::new(body.lines().next().unwrap_or(body), problem, help)
@@ -44,17 +45,14 @@ impl<'a> ParseProblem<'a> {
     /// `line` would be read as `meant` if it were spelt `respelt`, unless a byte order mark is in
     /// the way.
     pub fn near_miss(line: &'a str, meant: &str, cause: &'static str, respelt: String) -> Self {
-        match line.strip_prefix(BOM) {
-            // Editors hide the mark, so no edit of ours could remove it.
-            Some(line) => Self::new(
-                line,
-                format!(
-                    "the engine does not read this as {meant}: a byte order mark stands before it"
-                ),
-                "save the file as UTF-8 without a BOM, or start it with a title line",
-            ),
-            None => NearMiss::new(line, meant, cause, respelt).into(),
-        }
+        let Some(visible) = line.strip_prefix(BOM) else {
+            return NearMiss::new(line, meant, cause, respelt).into();
+        };
+        // Editors hide the mark, so no edit of ours could remove it.
+        let message =
+            format!("the engine does not read this as {meant}: a byte order mark stands before it");
+        let help = "save the file as UTF-8 without a BOM, or start it with a title line";
+        Self::new(visible, message, help)
     }
 
     pub fn related(mut self, at: &'a str, label: &'static str) -> Self {
@@ -62,20 +60,19 @@ impl<'a> ParseProblem<'a> {
         self
     }
 
+    /// Offers a fix, called `title`, that puts `respelt` in the place of `written`.
     pub fn with_replacement(
-        self,
+        mut self,
         title: impl Into<String>,
         written: &'a str,
         respelt: impl Into<String>,
     ) -> Self {
-        Self {
-            replacement: Some(Replacement {
-                title: title.into(),
-                written,
-                respelt: respelt.into(),
-            }),
-            ..self
-        }
+        self.replacement = Some(Replacement {
+            title: title.into(),
+            written,
+            respelt: respelt.into(),
+        });
+        self
     }
 
     /// Offers to put `respelt` in the place of `written`.
@@ -91,28 +88,30 @@ impl<'a> ParseProblem<'a> {
 
 impl<'a> From<NearMiss<'a>> for ParseProblem<'a> {
     fn from(miss: NearMiss<'a>) -> Self {
-        let problem = format!(
+        let place = miss.line.trim();
+        let message = format!(
             "the engine does not read this as {}: {}",
             miss.meant, miss.cause
         );
-        let flaw = |help: String| Self::new(miss.line.trim(), problem, help);
-        if let Some(advice) = miss.advice {
-            let (initial, rest) = advice.split_at(1);
-            return flaw(advice.into()).with_replacement(
-                initial.to_uppercase() + rest,
-                miss.written,
-                miss.respelt,
-            );
-        }
-        if miss.respelt.is_empty() {
-            return flaw("remove the blank line".into()).with_replacement(
-                "Remove the blank line",
-                miss.written,
-                "",
-            );
-        }
-        flaw(format!("write `{}`", first_line(&miss.respelt))).respell(miss.written, miss.respelt)
+        let advice = match miss.advice {
+            Some(advice) => advice,
+            None if miss.respelt.is_empty() => "remove the blank line",
+            None => {
+                let help = format!("write `{}`", first_line(&miss.respelt));
+                return Self::new(place, message, help).respell(miss.written, miss.respelt);
+            }
+        };
+        Self::new(place, message, advice).with_replacement(
+            capitalized(advice),
+            miss.written,
+            miss.respelt,
+        )
     }
+}
+
+fn capitalized(sentence: &str) -> String {
+    let (initial, rest) = sentence.split_at(1);
+    initial.to_uppercase() + rest
 }
 
 /// As much of a respelling as a message shows.

@@ -1,7 +1,5 @@
 //! The table of phases.
 
-use crate::text::strip_prefix_any_case;
-
 const BLANKS: [char; 2] = [' ', '\t'];
 
 /// A step of the workflow, in order.
@@ -24,70 +22,33 @@ pub enum Phase {
     Done,
 }
 
-/// Each phase with its name and what happens in it.
-const PHASES: [(Phase, &str, &str); 15] = [
-    (Phase::Frame, "frame", "A loose request is given a shape."),
-    (Phase::Spec, "spec", "The feature's spec is written."),
-    (
-        Phase::Clarify,
-        "clarify",
-        "The decisions that the spec leaves open are settled.",
-    ),
-    (
-        Phase::Temper,
-        "temper",
-        "The strategy behind the spec may be put to the test.",
-    ),
-    (
-        Phase::Define,
-        "define",
-        "A first plan is drawn up and approved.",
-    ),
-    (
-        Phase::Plan,
-        "plan",
-        "The plan stands, and waits for its engineering review.",
-    ),
-    (
-        Phase::Vet,
-        "vet",
-        "An engineering review decides whether building may start.",
-    ),
-    (Phase::Build, "build", "Slices are built, one at a time."),
-    (
-        Phase::Converge,
-        "converge",
-        "What was meant but not yet built becomes new slices.",
-    ),
-    (
-        Phase::Prove,
-        "prove",
-        "Evidence is gathered for each criterion.",
-    ),
-    (
-        Phase::Polish,
-        "polish",
-        "The work gets one round of tidying, and deltas are folded into the capability specs.",
-    ),
-    (Phase::Review, "review", "The finished work is reviewed."),
-    (
-        Phase::Seal,
-        "seal",
-        "The work gets its verdict: GO or NO-GO.",
-    ),
-    (Phase::Ship, "ship", "The work is released and closed."),
-    (Phase::Done, "done", "Nothing is left to do."),
-];
-
 impl Phase {
+    const ALL: [Self; 15] = [
+        Self::Frame,
+        Self::Spec,
+        Self::Clarify,
+        Self::Temper,
+        Self::Define,
+        Self::Plan,
+        Self::Vet,
+        Self::Build,
+        Self::Converge,
+        Self::Prove,
+        Self::Polish,
+        Self::Review,
+        Self::Seal,
+        Self::Ship,
+        Self::Done,
+    ];
+
     pub fn all() -> impl Iterator<Item = Self> {
-        PHASES.iter().map(|&(phase, ..)| phase)
+        Self::ALL.into_iter()
     }
 
     /// The phase that a cursor value names: its first word, in any letter case.
     pub fn parse(value: &str) -> Option<Self> {
-        let ends_word = |rest: &str| rest.is_empty() || rest.starts_with(BLANKS);
-        Self::all().find(|phase| strip_prefix_any_case(value, phase.name()).is_some_and(ends_word))
+        let word = Self::word(value);
+        Self::all().find(|phase| phase.name().eq_ignore_ascii_case(word))
     }
 
     /// The part of a cursor value that the engine takes for the phase.
@@ -96,11 +57,46 @@ impl Phase {
     }
 
     pub const fn name(self) -> &'static str {
-        PHASES[self as usize].1
+        match self {
+            Self::Frame => "frame",
+            Self::Spec => "spec",
+            Self::Clarify => "clarify",
+            Self::Temper => "temper",
+            Self::Define => "define",
+            Self::Plan => "plan",
+            Self::Vet => "vet",
+            Self::Build => "build",
+            Self::Converge => "converge",
+            Self::Prove => "prove",
+            Self::Polish => "polish",
+            Self::Review => "review",
+            Self::Seal => "seal",
+            Self::Ship => "ship",
+            Self::Done => "done",
+        }
     }
 
+    /// What happens in the phase.
     pub const fn purpose(self) -> &'static str {
-        PHASES[self as usize].2
+        match self {
+            Self::Frame => "A loose request is given a shape.",
+            Self::Spec => "The feature's spec is written.",
+            Self::Clarify => "The decisions that the spec leaves open are settled.",
+            Self::Temper => "The strategy behind the spec may be put to the test.",
+            Self::Define => "A first plan is drawn up and approved.",
+            Self::Plan => "The plan stands, and waits for its engineering review.",
+            Self::Vet => "An engineering review decides whether building may start.",
+            Self::Build => "Slices are built, one at a time.",
+            Self::Converge => "What was meant but not yet built becomes new slices.",
+            Self::Prove => "Evidence is gathered for each criterion.",
+            Self::Polish => {
+                "The work gets one round of tidying, and deltas are folded into the capability specs."
+            }
+            Self::Review => "The finished work is reviewed.",
+            Self::Seal => "The work gets its verdict: GO or NO-GO.",
+            Self::Ship => "The work is released and closed.",
+            Self::Done => "Nothing is left to do.",
+        }
     }
 
     /// The `VERB` of the `/rite-VERB` that resumes work in this phase.
@@ -124,11 +120,11 @@ impl Phase {
         let is_one_word = !slug
             .contains(|c: char| c.is_whitespace() || c.is_control() || matches!(c, '|' | '\\'));
         let takes_slug = !matches!(self, Self::Build | Self::Review | Self::Polish);
-        Some(if takes_slug && is_one_word {
-            format!("{command} {slug}")
+        if takes_slug && is_one_word {
+            Some(format!("{command} {slug}"))
         } else {
-            command
-        })
+            Some(command)
+        }
     }
 }
 

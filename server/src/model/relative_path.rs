@@ -16,30 +16,36 @@ pub fn may_escape(path: &str) -> bool {
 /// `path` without empty and `.` segments, and with each `..` applied where it can be.
 pub fn cleaned(path: &str) -> String {
     let mut segments: Vec<&str> = Vec::new();
-    for segment in path
-        .split('/')
-        .filter(|segment| !matches!(*segment, "" | "."))
-    {
-        if segment != ".." || segments.pop_if(|last| *last != "..").is_none() {
-            segments.push(segment);
+    for segment in path.split('/') {
+        match segment {
+            "" | "." => {}
+            ".." if segments.last().is_some_and(|last| *last != "..") => {
+                segments.pop();
+            }
+            _ => segments.push(segment),
         }
     }
-    match (path.starts_with('/'), segments.join("/")) {
-        (true, joined) => format!("/{joined}"),
-        (false, joined) if joined.is_empty() => ".".into(),
-        (false, joined) => joined,
+    let joined = segments.join("/");
+    if path.starts_with('/') {
+        format!("/{joined}")
+    } else if joined.is_empty() {
+        ".".into()
+    } else {
+        joined
     }
 }
 
 /// The path that a link's `target` names, unless it is a URL, absolute, a mere fragment or a
 /// placeholder.
 pub fn of_link(target: &str) -> Option<String> {
-    let path = target
-        .split(['#', '?'])
-        .next()
-        .filter(|path| !path.is_empty() && !path.starts_with(['/', '~']))?;
+    let path = target.split(['#', '?']).next()?;
+    let is_absolute = path.starts_with(['/', '~']) || path.contains([':', '\\']);
+    let is_placeholder = path == "..." || path.contains(['<', '{', '$', '*', '…']);
+    if path.is_empty() || is_absolute || is_placeholder {
+        return None;
+    }
     let decoded = percent_encoding::percent_decode_str(path)
         .decode_utf8()
         .ok()?;
-    (!path.contains([':', '<', '{', '$', '*', '\\', '…']) && path != "...").then(|| decoded.into())
+    Some(decoded.into_owned())
 }

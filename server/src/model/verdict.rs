@@ -13,15 +13,8 @@ pub fn is_no_go(text: &str) -> bool {
         if examples.hold(Span::locate(line.text, text).start) {
             continue;
         }
-        let plain = line
-            .text
-            .trim_start_matches([' ', '\t', '>', '#', '-', '+', '*'])
-            .replace(['*', '`'], "");
-        let field = match Row::parse(&plain) {
-            Some(row) => row.cells().next().zip(row.cells().nth(1)),
-            None => plain.split_once(':'),
-        };
-        if let Some((key, value)) = field
+        let plain = without_markup(line.text);
+        if let Some((key, value)) = key_and_value(&plain)
             && key.trim().eq_ignore_ascii_case("verdict")
         {
             return ["NO-GO", "NO GO"]
@@ -30,4 +23,18 @@ pub fn is_no_go(text: &str) -> bool {
         }
     }
     false
+}
+
+fn without_markup(line: &str) -> String {
+    line.trim_start_matches([' ', '\t', '>', '#', '-', '+', '*'])
+        .replace(['*', '`'], "")
+}
+
+/// The two parts of `key: value` or `| key | value |`.
+fn key_and_value(line: &str) -> Option<(&str, &str)> {
+    let Some(row) = Row::parse(line) else {
+        return line.split_once(':');
+    };
+    let mut cells = row.cells();
+    Some((cells.next()?, cells.next()?))
 }

@@ -10,9 +10,12 @@ const CHECK: &str = "CHECK";
 const EXPECT: &str = "EXPECT";
 const CWD: &str = "CWD";
 const EVIDENCE: &str = "EVIDENCE";
-const AUTOMATIC: &str = "automatic-evidence=";
+const INPUTS: &str = "INPUTS";
 
-/// A value is empty if its attribute is absent.
+/// How the evidence starts that the engine writes after it has run a gate.
+const AUTOMATIC_EVIDENCE: &str = "automatic-evidence=";
+
+/// A gate with its attributes. A value is empty if its attribute is absent.
 #[derive(Clone, Debug)]
 pub struct Gate<'a> {
     pub id: &'a str,
@@ -43,31 +46,36 @@ pub enum Standing {
     Outdated,
 }
 
-pub(super) fn is_known(name: &str) -> bool {
+pub(super) fn is_known_attribute(name: &str) -> bool {
     [CHECK, EXPECT, CWD, EVIDENCE].contains(&name)
 }
 
+/// Whether `attribute` has a name, or a version of evidence, that only later engines write.
 pub(super) fn is_from_later_engine(attribute: Attribute) -> bool {
-    let version = attribute
-        .value
-        .strip_prefix(AUTOMATIC)
-        .and_then(|rest| rest.split(';').next());
-    !is_known(attribute.name)
-        || (attribute.name == EVIDENCE && version.is_some_and(|version| version != "v1"))
+    if attribute.name == EVIDENCE
+        && let Some(evidence) = attribute.value.strip_prefix(AUTOMATIC_EVIDENCE)
+    {
+        return evidence.split(';').next() != Some("v1");
+    }
+    !is_known_attribute(attribute.name)
 }
 
 impl<'a> Gate<'a> {
+    /// The gate on a line such as `- [x] G1: The tests pass`.
     pub(super) fn parse(line: &'a str) -> Option<Self> {
-        let (mark, item) = line
-            .trim_ascii_start()
-            .strip_prefix("- [")?
-            .split_at_checked(3)?;
-        let (id, title) = id_and_title(item).filter(|_| matches!(mark, " ] " | "x] " | "X] "))?;
+        let (checkbox, item) = line.trim_ascii_start().split_at_checked("- [ ] ".len())?;
+        let is_ticked = match checkbox {
+            "- [ ] " => false,
+            "- [x] " | "- [X] " => true,
+            _ => return None,
+        };
+        let (id, title) = id_and_title(item)?;
+        // Even an empty value must be a slice of the file, so that it has a place.
         let absent = &id[id.len()..];
         Some(Self {
             id,
             title: title.strip_prefix(' ')?.trim(),
-            is_ticked: mark != " ] ",
+            is_ticked,
             check: absent,
             expect: absent,
             cwd: absent,
@@ -78,13 +86,14 @@ impl<'a> Gate<'a> {
         })
     }
 
-    pub(super) fn set(&mut self, Attribute { name, value, .. }: Attribute<'a>) {
-        match name {
+    pub(super) fn set(&mut self, attribute: Attribute<'a>) {
+        let value = attribute.value;
+        match attribute.name {
             CHECK => self.check = unticked(value).unwrap_or(value),
             EXPECT => self.expect = value,
             CWD => self.cwd = value,
             EVIDENCE => self.evidence = value,
-            "INPUTS" => self.inputs = value,
+            INPUTS => self.inputs = value,
             _ => {}
         }
     }
@@ -95,69 +104,77 @@ impl<'a> Gate<'a> {
 
     /// Whether the gate says what its writer meant, so that it is worth judging.
     pub fn is_whole(&self) -> bool {
-        !self.may_lack_attributes && self.problems().next().is_none()
+        !self.may_lack_attributes && self.problems().is_empty()
     }
 
-    pub(super) fn problems(&self) -> impl Iterator<Item = ParseProblem<'a>> + use<'a> {
-        let half = (self.check.is_empty() != self.expect.is_empty() && !self.may_lack_attributes)
-            .then(|| {
-                let (has, lacks) = if self.check.is_empty() {
-                    (EXPECT, CHECK)
-                } else {
-                    (CHECK, EXPECT)
-                };
-                let help = format!("add `{lacks}:`, or remove `{has}:` to make it a manual gate");
-                ParseProblem::new(
-                    self.id,
-                    format!("the gate has `{has}:` but no `{lacks}:`"),
-                    help,
-                )
-            });
-        let pattern = re2::pattern_of(self.expect)
-            .and_then(|pattern| re2::validate(pattern).err())
-            .map(|cause| {
-                let help = "mend it, or remove the outer slashes to expect plain text";
-                ParseProblem::new(
-                    self.expect,
-                    format!("the pattern is not valid RE2: {cause}"),
-                    help,
-                )
-            });
-        let escape = relative_path::may_escape(self.cwd).then(|| {
-            ParseProblem::new(
-                self.cwd,
-                format!("`{CWD}:` may lead out of the project"),
-                "write a relative path without `..`",
-            )
-        });
-        [half, pattern, escape].into_iter().flatten()
+    pub(super) fn problems(&self) -> Vec<ParseProblem<'a>> {
+        let mut problems = Vec::new();
+        if self.check.is_empty() != self.expect.is_empty() && !self.may_lack_attributes {
+            problems.push(self.missing_attribute_problem());
+        }
+        if let Some(pattern) = re2::pattern_of(self.expect)
+            && let Err(cause) = re2::validate(pattern)
+        {
+            let message = format!("the pattern is not valid RE2: {cause}");
+            let help = "mend it, or remove the outer slashes to expect plain text";
+            problems.push(ParseProblem::new(self.expect, message, help));
+        }
+        if relative_path::may_escape(self.cwd) {
+            let message = format!("`{CWD}:` may lead out of the project");
+            let help = "write a relative path without `..`";
+            problems.push(ParseProblem::new(self.cwd, message, help));
+        }
+        problems
+    }
+
+    fn missing_attribute_problem(&self) -> ParseProblem<'a> {
+        let (present, missing) = if self.check.is_empty() {
+            (EXPECT, CHECK)
+        } else {
+            (CHECK, EXPECT)
+        };
+        let message = format!("the gate has `{present}:` but no `{missing}:`");
+        let help = format!("add `{missing}:`, or remove `{present}:` to make it a manual gate");
+        ParseProblem::new(self.id, message, help)
     }
 
     pub fn standing(&self) -> Standing {
-        match (self.is_ticked, self.is_runnable()) {
-            (false, _) => Standing::Unticked,
-            (true, false) if matches!(self.evidence, "" | "pending") => Standing::WithoutEvidence,
-            (true, true) if !self.evidence.starts_with(AUTOMATIC) => Standing::NotRun,
-            (true, true) if !self.has_current_evidence() => Standing::Outdated,
-            (true, _) => Standing::Met,
+        if !self.is_ticked {
+            return Standing::Unticked;
+        }
+        if !self.is_runnable() {
+            return match self.evidence {
+                "" | "pending" => Standing::WithoutEvidence,
+                _ => Standing::Met,
+            };
+        }
+        if !self.evidence.starts_with(AUTOMATIC_EVIDENCE) {
+            Standing::NotRun
+        } else if self.has_current_evidence() {
+            Standing::Met
+        } else {
+            Standing::Outdated
         }
     }
 
+    /// Whether the evidence records a successful run of the gate as it is defined now.
     fn has_current_evidence(&self) -> bool {
-        let definition = Digest::default()
-            .raw(["v1", self.check, self.expect, self.cwd].join("\0"))
-            .hex();
+        let definition = ["v1", self.check, self.expect, self.cwd].join("\0");
+        let digest = Digest::default().raw(definition).hex();
         let start =
-            format!("{AUTOMATIC}v1; def={definition}; exit=0; expect=matched; output-sha256=");
-        let parts = self.evidence.strip_prefix(&start).and_then(|rest| {
-            let (output, rest) = rest.split_once("; output-bytes=")?;
-            Some((output, rest.split_once("; at=")?))
-        });
-        parts.is_some_and(|(output, (bytes, time))| {
-            is_digest(output)
-                && is_digits(bytes)
-                && !time.is_empty()
-                && !time.contains(char::is_whitespace)
-        })
+            format!("{AUTOMATIC_EVIDENCE}v1; def={digest}; exit=0; expect=matched; output-sha256=");
+        let Some(rest) = self.evidence.strip_prefix(&start) else {
+            return false;
+        };
+        let Some((output_digest, rest)) = rest.split_once("; output-bytes=") else {
+            return false;
+        };
+        let Some((output_bytes, time)) = rest.split_once("; at=") else {
+            return false;
+        };
+        is_digest(output_digest)
+            && is_digits(output_bytes)
+            && !time.is_empty()
+            && !time.contains(char::is_whitespace)
     }
 }

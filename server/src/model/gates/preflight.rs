@@ -42,74 +42,99 @@ pub fn directory(written: &str) -> String {
 
 impl<'a> Preflight<'a> {
     pub fn parse(text: &'a str) -> Self {
+        let mut preflight = Self::default();
         let mut lines = unfenced(text).map(str::trim);
-        let Some(heading) = lines.find(|line| line.eq_ignore_ascii_case(HEADING)) else {
-            return Self {
-                misspelt_heading: unfenced(text).find_map(misspelt_heading),
-                ..Self::default()
-            };
-        };
-        let (mut preflight, mut columns) = (
-            Self {
-                heading: Some(heading),
-                ..Self::default()
-            },
-            None,
-        );
+        preflight.heading = lines.find(|line| line.eq_ignore_ascii_case(HEADING));
+        if preflight.heading.is_none() {
+            preflight.misspelt_heading = unfenced(text).find_map(misspelt_heading);
+            return preflight;
+        }
+
+        let mut columns = None;
         for line in lines.take_while(|line| !line.starts_with("##")) {
             if line == "|" {
-                let flaw = ParseProblem::new(
-                    line,
-                    "a lone `|` in the preflight table crashes the engine",
-                    "remove it",
-                );
-                preflight
-                    .problems
-                    .push(flaw.with_replacement("Remove the `|`", line, ""));
+                preflight.problems.push(lone_pipe_problem(line));
             }
-            let Some(row) = Row::parse(line).filter(|row| !row.is_delimiter()) else {
+            let Some(row) = Row::parse(line) else {
                 continue;
             };
-            let column = |name: &str| {
-                row.cells()
-                    .position(|cell| cell.trim().eq_ignore_ascii_case(name))
-            };
-            match columns {
-                None => columns = column("command").map(|command| (command, column("cwd"))),
-                Some((command, cwd)) => preflight.approvals.extend(Approval::on(row, command, cwd)),
+            if row.is_delimiter() {
+                continue;
+            }
+            if let Some(columns) = columns {
+                if let Some(approval) = Approval::parse(row, columns) {
+                    preflight.approvals.push(approval);
+                }
+            } else {
+                columns = Columns::parse(row);
             }
         }
-        Self {
-            has_command_column: columns.is_some(),
-            ..preflight
-        }
+        preflight.has_command_column = columns.is_some();
+        preflight
+    }
+}
+
+/// The indices of the columns that the engine reads.
+#[derive(Clone, Copy)]
+struct Columns {
+    command: usize,
+    cwd: Option<usize>,
+}
+
+impl Columns {
+    fn parse(header: Row) -> Option<Self> {
+        let index_of = |name| {
+            header
+                .cells()
+                .position(|cell| cell.trim().eq_ignore_ascii_case(name))
+        };
+        Some(Self {
+            command: index_of("command")?,
+            cwd: index_of("cwd"),
+        })
     }
 }
 
 impl<'a> Approval<'a> {
-    fn on(row: Row<'a>, command: usize, cwd: Option<usize>) -> Option<Self> {
-        let cell = row.cells().nth(command)?.trim();
-        let written = Some(unticked(cell).unwrap_or(cell)).filter(|written| !written.is_empty())?;
-        let cwd = cwd
-            .and_then(|column| row.cells().nth(column))
+    fn parse(row: Row<'a>, columns: Columns) -> Option<Self> {
+        let cell = row.cells().nth(columns.command)?.trim();
+        let written = unticked(cell).unwrap_or(cell);
+        if written.is_empty() {
+            return None;
+        }
+        let cwd = columns
+            .cwd
+            .and_then(|index| row.cells().nth(index))
             .unwrap_or_default();
-        let unescaped = |text: &str| text.replace("\\|", "|");
         Some(Self {
             written,
-            command: unescaped(written),
-            directory: directory(&unescaped(cwd)),
+            command: unescape_pipes(written),
+            directory: directory(&unescape_pipes(cwd)),
             row: row.text,
         })
     }
 }
 
+fn unescape_pipes(cell: &str) -> String {
+    cell.replace("\\|", "|")
+}
+
+fn lone_pipe_problem(line: &str) -> ParseProblem<'_> {
+    let message = "a lone `|` in the preflight table crashes the engine";
+    ParseProblem::new(line, message, "remove it").with_replacement("Remove the `|`", line, "")
+}
+
 fn misspelt_heading(line: &str) -> Option<ParseProblem<'_>> {
-    let title = Heading::parse_lenient(strip_bom(line))?
-        .title
-        .to_ascii_lowercase()
-        .replace('-', " ");
+    let heading = Heading::parse_lenient(strip_bom(line))?;
+    let words = heading.title.to_ascii_lowercase().replace('-', " ");
+    if !words.contains("build entry preflight") {
+        return None;
+    }
     let cause = "it must be a level-2 heading with exactly that title";
-    title
-        .contains("build entry preflight")
-        .then(|| ParseProblem::near_miss(line, "the preflight table", cause, HEADING.into()))
+    Some(ParseProblem::near_miss(
+        line,
+        "the preflight table",
+        cause,
+        HEADING.into(),
+    ))
 }
