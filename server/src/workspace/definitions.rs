@@ -23,7 +23,7 @@ impl Workspace {
     /// Every place that may define `id`, the most formal ones first.
     pub fn candidates_for(&self, id: Id) -> Vec<Defined<'_>> {
         let mut found: Vec<Defined> = self
-            .defined_by(id.family, |document| document.ids().defining(id))
+            .select_definitions(id.family, |document| document.ids().defining(id))
             .collect();
         found.sort_by_key(|defined| defined.definition.form);
         found
@@ -32,23 +32,26 @@ impl Workspace {
     /// The definition of `id`; several if it is defined more than once in the same way.
     pub fn definitions_of(&self, id: Id) -> Vec<Defined<'_>> {
         let mut found = self.candidates_for(id);
-        let best = found.first().map(|first| first.definition.form);
-        found.retain(|defined| Some(defined.definition.form) == best);
+        if let Some(first) = found.first() {
+            let best_form = first.definition.form;
+            found.retain(|defined| defined.definition.form == best_form);
+        }
         found
     }
 
     pub fn defines(&self, id: Id) -> bool {
-        self.defined_by(id.family, |document| document.ids().defining(id))
+        self.select_definitions(id.family, |document| document.ids().defining(id))
             .next()
             .is_some()
     }
 
     /// Every definition in `family`, file by file and id by id.
     pub fn definitions_in(&self, family: Family) -> impl Iterator<Item = Defined<'_>> {
-        self.defined_by(family, move |document| document.ids().in_family(family))
+        self.select_definitions(family, move |document| document.ids().in_family(family))
     }
 
-    fn defined_by<'a>(
+    /// The definitions that `select` picks from each file that may define ids of `family`.
+    fn select_definitions<'a>(
         &'a self,
         family: Family,
         select: impl Fn(&'a Document) -> &'a [Definition],

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::{Document, Location};
 
-/// Why a file or folder cannot be read. Each reads on from "it".
+/// Why a file or folder cannot be read. Each message follows the word "it".
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum ReadError {
     #[error("is not UTF-8 (the first bad byte is on line {line})")]
@@ -41,8 +41,9 @@ impl ReadError {
 #[derive(Clone, Debug, PartialEq)]
 pub struct File {
     /// What the user sees: the unsaved text if there is one, else the disk's. Empty if the file has
-    /// a fault.
+    /// a read error.
     shown: Arc<Document>,
+    /// The disk's text.
     saved: Option<Arc<Document>>,
     /// The text from which the unsaved edits started.
     base: Option<Arc<Document>>,
@@ -93,7 +94,11 @@ impl File {
 
     /// The text to check, unless the file cannot be read.
     pub fn document(&self) -> Option<&Arc<Document>> {
-        self.read_error.is_none().then_some(&self.shown)
+        if self.read_error.is_some() {
+            None
+        } else {
+            Some(&self.shown)
+        }
     }
 
     /// The disk's text, from which digests are made.

@@ -89,9 +89,10 @@ impl Workspace {
     }
 
     pub fn question_list(&self) -> QuestionList<'_> {
+        let Some(questions) = self.questions() else {
+            return QuestionList::default();
+        };
         let state = self.state().map(|state| state.model);
-        self.questions()
-            .map(|questions| questions.model.question_list(state))
-            .unwrap_or_default()
+        questions.model.question_list(state)
     }
 }

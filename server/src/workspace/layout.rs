@@ -1,5 +1,6 @@
 //! What a path under `.devrites/` is, told from the path alone.
 
+use std::borrow::Cow;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
@@ -48,16 +49,14 @@ pub fn area_of(path: &Path) -> Area {
         return Area::Other;
     };
     let mut parts = path.strip_prefix(root).unwrap_or(path).iter();
-    match (
-        parts.next().map(|part| part.to_str().unwrap_or_default()),
-        parts.next(),
-    ) {
-        (None | Some(WORK | ARCHIVE), None) => Area::Top,
-        (Some(shelf @ (WORK | ARCHIVE)), Some(slug)) => {
-            Area::Workspace(root.join(shelf).join(slug))
-        }
-        (Some(SPECS), _) => Area::Shared,
-        (Some(name), None) if ROOT_FILES.contains(&name) => Area::Shared,
+    let Some(first) = parts.next() else {
+        return Area::Top;
+    };
+    match (first.to_str().unwrap_or_default(), parts.next()) {
+        (WORK | ARCHIVE, None) => Area::Top,
+        (WORK | ARCHIVE, Some(slug)) => Area::Workspace(root.join(first).join(slug)),
+        (SPECS, _) => Area::Shared,
+        (name, None) if ROOT_FILES.contains(&name) => Area::Shared,
         _ => Area::Other,
     }
 }
@@ -70,7 +69,7 @@ pub fn workspace_of(path: &Path) -> Option<PathBuf> {
     }
 }
 
-/// Whether the workspace in `folder` is history.
+/// Whether the workspace in `folder` lies in `archive/`.
 pub fn is_archived(folder: &Path) -> bool {
     folder.parent().and_then(Path::file_name) == Some(OsStr::new(ARCHIVE))
 }
@@ -88,15 +87,15 @@ pub fn relative(path: &Path, base: &Path) -> String {
     let common = path
         .iter()
         .zip(base)
-        .take_while(|(ours, theirs)| ours == theirs)
+        .take_while(|(part, base_part)| part == base_part)
         .count();
+    // On Windows no relative path leads from one drive to another.
     if common == 0 {
         return path.to_string_lossy().replace('\\', "/");
     }
-    let up = base.iter().skip(common).map(|_| "..".into());
-    let parts: Vec<_> = up
-        .chain(path.iter().skip(common).map(OsStr::to_string_lossy))
-        .collect();
+    let levels_up = base.iter().count() - common;
+    let mut parts = vec![Cow::from(".."); levels_up];
+    parts.extend(path.iter().skip(common).map(OsStr::to_string_lossy));
     if parts.is_empty() {
         ".".into()
     } else {

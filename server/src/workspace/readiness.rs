@@ -1,12 +1,11 @@
 //! The digest with which an engineering review records the plan that it saw.
 
-use std::borrow::Cow;
-
 use super::{Document, Parsed, Workspace};
-use crate::markdown::{Row, lines};
+use crate::markdown::{Line, Row, lines};
 use crate::model::artifact::{GATES, SPEC, TASKS, TEST_PLAN, TRACEABILITY};
 use crate::model::digest::Digest;
 use crate::model::gates::Ledger;
+use crate::text::split_while;
 
 pub const REQUIRED_INPUTS: [&str; 7] = [
     SPEC,
@@ -24,117 +23,122 @@ const PRINCIPLES_INPUT: &str = ".devrites/principles.md";
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Recipe {
     /// The files as they are.
-    A,
-    /// As A, without the progress cells of `traceability.md`.
-    B,
-    /// As B, with the definitions of the gates.
-    C,
+    Verbatim,
+    /// The files without the progress cells of `traceability.md`.
+    WithoutProgress,
+    /// The files without those cells, and then the definitions of the gates.
+    WithGates,
 }
 
 /// Whether `recorded` is the digest of the saved files by any recipe.
 pub fn is_fresh(recorded: &str, workspace: &Workspace, principles: Option<&Document>) -> bool {
-    [Recipe::A, Recipe::B, Recipe::C]
+    [Recipe::Verbatim, Recipe::WithoutProgress, Recipe::WithGates]
         .into_iter()
         .any(|recipe| digest(recipe, workspace, principles) == recorded)
 }
 
 fn digest(recipe: Recipe, workspace: &Workspace, principles: Option<&Document>) -> String {
-    let mut digest = Digest::default();
-    let (version, count) = if recipe == Recipe::C {
-        ("2", "12")
-    } else {
-        ("1", "11")
+    let (version, input_count) = match recipe {
+        Recipe::Verbatim | Recipe::WithoutProgress => ("1", "11"),
+        Recipe::WithGates => ("2", "12"),
     };
+    let mut digest = Digest::default();
     digest
         .field("devrites-readiness-inputs")
         .field(version)
-        .field(count);
-    let mut add = |name: &str, bytes: Option<&[u8]>| {
-        digest
-            .field(name)
-            .field(if bytes.is_some() { "present" } else { "absent" })
-            .field(bytes.unwrap_or_default());
-    };
+        .field(input_count);
     for name in REQUIRED_INPUTS.into_iter().chain(OPTIONAL_INPUTS) {
-        let is_blanked = name == TRACEABILITY && recipe != Recipe::A;
         let text = workspace.saved(name).map(|saved| saved.text());
-        let text = text.map(|text| {
-            if is_blanked {
-                without_progress(text).into()
-            } else {
-                Cow::from(text)
-            }
-        });
-        add(name, text.as_deref().map(str::as_bytes));
+        if name == TRACEABILITY && recipe != Recipe::Verbatim {
+            add_input(&mut digest, name, text.map(without_progress));
+        } else {
+            add_input(&mut digest, name, text);
+        }
     }
-    add(
+    add_input(
+        &mut digest,
         PRINCIPLES_INPUT,
-        principles.map(|saved| saved.text().as_bytes()),
+        principles.map(Document::text),
     );
-    if recipe == Recipe::C {
-        add(
+    if recipe == Recipe::WithGates {
+        let ledger = workspace.saved(GATES).and_then(Parsed::new);
+        add_input(
+            &mut digest,
             GATES,
-            workspace
-                .saved(GATES)
-                .and_then(Parsed::new)
-                .map(|ledger| definitions(ledger.model))
-                .as_deref(),
+            ledger.map(|ledger| gate_definitions(ledger.model)),
         );
     }
     digest.hex()
 }
 
-/// `text` with the cells of its `Evidence` and `Status` columns emptied.
+fn add_input(digest: &mut Digest, name: &str, content: Option<impl AsRef<[u8]>>) {
+    digest.field(name);
+    match content {
+        Some(content) => digest.field("present").field(content),
+        None => digest.field("absent").field(""),
+    };
+}
+
+/// `text` with the cells of its `Evidence` and `Status` columns emptied. Those change as the work
+/// goes on, while the plan stays the same.
 fn without_progress(text: &str) -> String {
-    let (mut result, mut is_progress) = (String::with_capacity(text.len()), Vec::new());
-    let mut remaining = lines(text).peekable();
-    while let Some(line) = remaining.next() {
-        let is_header = remaining
+    let mut result = String::with_capacity(text.len());
+    // The indices of those columns in the table that is being read, in ascending order.
+    let mut columns = Vec::new();
+    let mut lines = lines(text).peekable();
+    while let Some(line) = lines.next() {
+        let row_below = lines
             .peek()
-            .and_then(|next| Row::parse_lenient(next.text))
-            .is_some_and(|next| next.is_delimiter());
-        let names_progress =
-            |cell: &str| matches!(&*cell.trim().to_lowercase(), "evidence" | "status");
+            .and_then(|below| Row::parse_lenient(below.text));
+        let is_header = row_below.is_some_and(|row| row.is_delimiter());
         match Row::parse_lenient(line.text) {
-            None => is_progress.clear(),
-            Some(row) if is_header => is_progress = row.cells().map(names_progress).collect(),
-            Some(row) if row.is_delimiter() => {}
-            Some(row) if !is_progress.is_empty() => {
-                let kept = row.cells().enumerate().map(|(at, cell)| {
-                    if is_progress.get(at) == Some(&true) {
-                        ""
-                    } else {
-                        cell
-                    }
-                });
-                let indent = &line.text[..line.text.len() - line.text.trim_start().len()];
-                let ending = if line.whole.ends_with('\n') { "\n" } else { "" };
-                result.extend([
-                    indent,
-                    "|",
-                    &kept.collect::<Vec<_>>().join("|"),
-                    "|",
-                    ending,
-                ]);
+            None => columns.clear(),
+            Some(row) if is_header => columns = progress_columns(row),
+            Some(row) if !row.is_delimiter() && !columns.is_empty() => {
+                result.push_str(&with_empty_cells(line, row, &columns));
                 continue;
             }
             Some(_) => {}
         }
-        while is_progress.pop_if(|last| !*last).is_some() {}
         result.push_str(line.whole);
     }
     result
 }
 
+fn progress_columns(header: Row) -> Vec<usize> {
+    let mut columns = Vec::new();
+    for (index, cell) in header.cells().enumerate() {
+        if matches!(cell.trim().to_lowercase().as_str(), "evidence" | "status") {
+            columns.push(index);
+        }
+    }
+    columns
+}
+
+/// The `row` on `line` as the engine rewrites it: closed, ended by a bare LF, and with nothing in
+/// these `columns`.
+fn with_empty_cells(line: Line, row: Row, columns: &[usize]) -> String {
+    let mut cells: Vec<&str> = row.cells().collect();
+    for &column in columns {
+        let Some(cell) = cells.get_mut(column) else {
+            break;
+        };
+        *cell = "";
+    }
+    let (indent, _) = split_while(line.text, char::is_whitespace);
+    let ending = if line.whole.ends_with('\n') { "\n" } else { "" };
+    format!("{indent}|{}|{ending}", cells.join("|"))
+}
+
 /// What the gates demand, without their ticks and evidence.
-fn definitions(ledger: &Ledger) -> Vec<u8> {
+fn gate_definitions(ledger: &Ledger) -> Vec<u8> {
     let mut gates: Vec<_> = ledger.gates.iter().collect();
     gates.sort_by_key(|gate| gate.id);
     let mut bytes = Vec::from((gates.len() as u64).to_be_bytes());
-    // The seventh value is an attribute whose name we do not know. A ledger that has it counts as
-    // unverified.
-    for value in gates.iter().flat_map(|gate| {
-        [
+    for gate in gates {
+        // The seventh value is an attribute whose name we do not know. A ledger that has it counts
+        // as unverified.
+        for value in [
             gate.id,
             gate.title,
             gate.check,
@@ -142,14 +146,10 @@ fn definitions(ledger: &Ledger) -> Vec<u8> {
             gate.cwd,
             gate.inputs,
             "",
-        ]
-    }) {
-        bytes.extend(
-            (value.len() as u64)
-                .to_be_bytes()
-                .into_iter()
-                .chain(value.bytes()),
-        );
+        ] {
+            bytes.extend((value.len() as u64).to_be_bytes());
+            bytes.extend(value.bytes());
+        }
     }
     bytes
 }

@@ -5,10 +5,10 @@
 use std::sync::Arc;
 
 use super::layout::{self, PRINCIPLES};
-use super::{Document, Shared, Workspace};
+use super::{Document, File, Shared, Workspace};
 use crate::model::artifact::ENG_REVIEW;
 use crate::model::digest::READINESS;
-use crate::model::{CursorField, Key, Phase};
+use crate::model::{CursorField, Key, Phase, State};
 
 /// While these stay the same, typing reads nothing from the disk and hashes nothing.
 #[derive(Clone, Debug, PartialEq)]
@@ -27,27 +27,30 @@ pub struct RequiredInputs {
 }
 
 impl RequiredInputs {
-    /// `is_named` says that a PATH is this very workspace.
+    /// `is_named` says that a PATH on the command line is this very workspace.
     pub fn new(shared: &Shared, workspace: &Workspace, is_named: bool) -> Self {
-        let state = workspace.state();
-        let phase = state.and_then(|state| state.engine_phase());
+        let state = workspace.state().map(|state| state.model);
+        let phase = state.and_then(State::engine_phase);
         let is_finished = phase == Some(Phase::Done) || layout::is_archived(&workspace.folder);
+        // The project moves on after a feature is finished, so its digests go stale by design.
         let checks_digests = phase >= Some(Phase::Vet) && (is_named || !is_finished);
         let is_sealed = phase >= Some(Phase::Seal);
-        let review = workspace.document(ENG_REVIEW).filter(|_| checks_digests);
-        Self {
+        let role = state.and_then(|state| state.get(Key::SequenceRole));
+
+        let mut inputs = Self {
             slug: workspace.slug.clone(),
-            parent: state.and_then(|state| state.sequence_parent().map(String::from)),
+            parent: state.and_then(State::sequence_parent).map(String::from),
             is_named,
-            is_sealed_release: is_sealed
-                && state
-                    .and_then(|state| state.model.get(Key::SequenceRole))
-                    .is_some_and(CursorField::is_release),
+            is_sealed_release: is_sealed && role.is_some_and(CursorField::is_release),
             checks_sources: is_sealed && checks_digests,
             checks_digests,
-            recorded_readiness: review
-                .and_then(|review| READINESS.find(review.text()).ok().map(String::from)),
-            principles: review.and_then(|_| shared.files.get(PRINCIPLES)?.saved().cloned()),
+            recorded_readiness: None,
+            principles: None,
+        };
+        if checks_digests && let Some(review) = workspace.document(ENG_REVIEW) {
+            inputs.recorded_readiness = READINESS.find(review.text()).ok().map(String::from);
+            inputs.principles = shared.files.get(PRINCIPLES).and_then(File::saved).cloned();
         }
+        inputs
     }
 }

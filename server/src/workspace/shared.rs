@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::layout::{self, ACTIVE, AFK, ROOT_FILES, SPECS};
 use super::{Document, Entry, File, Model, Parsed};
+use crate::model::afk::AfkSetting;
 use crate::model::artifact::{SPEC, is_slug};
 use crate::model::relative_path;
 use crate::model::spec::Spec;
@@ -15,11 +16,11 @@ use crate::model::spec::Spec;
 pub struct Shared {
     pub root: PathBuf,
     /// By their path from the root. A folder that cannot be read is here too, as a file with a
-    /// fault.
+    /// read error.
     pub files: BTreeMap<String, File>,
     /// Everything in `specs/`, by its path from the root.
     pub entries: Arc<BTreeMap<String, Entry>>,
-    /// The names in `work/`, but for an active folder that holds no workspace.
+    /// The names in `work/`, except the active one if its folder holds no workspace.
     pub slugs: Arc<BTreeSet<String>>,
 }
 
@@ -55,16 +56,18 @@ impl Shared {
     /// that cannot.
     pub fn may_have_spec(&self, capability: &str) -> bool {
         let path = relative_path::cleaned(&format!("{SPECS}/{capability}/{SPEC}"));
-        let hides_it = |folder: &str| {
-            self.files.contains_key(folder) || self.entries.get(folder) == Some(&Entry::Unexplored)
-        };
-        self.files.contains_key(&path)
-            || path.match_indices('/').any(|(at, _)| hides_it(&path[..at]))
+        let mut folders = path.match_indices('/').map(|(slash, _)| &path[..slash]);
+        self.files.contains_key(&path) || folders.any(|folder| self.has_unknown_contents(folder))
+    }
+
+    fn has_unknown_contents(&self, folder: &str) -> bool {
+        self.files.contains_key(folder) || self.entries.get(folder) == Some(&Entry::Unexplored)
     }
 
     /// What `ACTIVE` says, trimmed; none if it is absent or blank.
     pub fn active_text(&self) -> Option<&str> {
-        Some(self.document(ACTIVE)?.body().trim()).filter(|text| !text.is_empty())
+        let text = self.document(ACTIVE)?.body().trim();
+        if text.is_empty() { None } else { Some(text) }
     }
 
     /// The slug of the active workspace.
@@ -78,15 +81,10 @@ impl Shared {
 
     /// Whether the AFK counter stops the agent at 0. It does not while the autocomplete skill runs.
     pub fn counts_afk_slices(&self) -> bool {
-        let Some(Model::Afk(settings)) = self.document(AFK).map(|afk| afk.model()) else {
-            return self.is_afk();
-        };
-        !settings.iter().any(|setting| {
-            setting.key.eq_ignore_ascii_case("mode")
-                && setting
-                    .value
-                    .is_some_and(|value| value.eq_ignore_ascii_case("autocomplete"))
-        })
+        match self.document(AFK).map(|document| document.model()) {
+            Some(Model::Afk(settings)) => !settings.iter().any(is_autocomplete_mode),
+            _ => self.is_afk(),
+        }
     }
 
     pub fn workspace_folder(&self, slug: &str) -> PathBuf {
@@ -100,4 +98,9 @@ fn capability_of(name: &str) -> Option<&str> {
         .strip_prefix('/')?
         .strip_suffix(SPEC)?
         .strip_suffix('/')
+}
+
+fn is_autocomplete_mode(setting: &AfkSetting) -> bool {
+    let value = setting.value.unwrap_or_default();
+    setting.key.eq_ignore_ascii_case("mode") && value.eq_ignore_ascii_case("autocomplete")
 }

@@ -1,12 +1,11 @@
 //! A question written as a `## ID` heading with fields under it.
 
-use super::field::{BlockField, Spelling};
+use super::field::BlockField;
 use super::{Name, Status};
 use crate::markdown::{Line, indent};
 use crate::model::NearMiss;
-use crate::model::near_miss::field_line;
+
 use crate::model::question_id::has_question_prefix;
-use crate::text::{Span, between, line_ending};
 
 /// A section of `questions.md`.
 #[derive(Debug)]
@@ -127,95 +126,4 @@ impl<'a> Block<'a> {
             is_open_beside_closed || field.is_under_subheading != first_field.is_under_subheading
         })
     }
-
-    /// How to respell each field that the engine needs and would not read. `text` is the whole
-    /// file.
-    pub fn unread_fields(&self, text: &'a str) -> Vec<NearMiss<'a>> {
-        let mut near_misses = Vec::new();
-        let mut index = 0;
-        while let Some(field) = self.fields.get(index) {
-            if field.is_exact() {
-                index += 1;
-                continue;
-            }
-            let (before, rest) = self.fields.split_at(index);
-            let options = before
-                .last()
-                .filter(|above| above.name == Some(Name::Options));
-            // One slip of a formatter moves several fields, and makes one finding.
-            let count = match (field.spelling, options) {
-                (Spelling::Joined, _) => count_while(rest, |other| {
-                    std::ptr::eq(other.first.text, field.first.text)
-                }),
-                (_, Some(options)) if options.has_unindented_list => count_while(rest, |other| {
-                    other.spelling == Spelling::NearMiss && indent(other.first.text) > 0
-                }),
-                _ => 1,
-            };
-            let count = count.max(1);
-            if let Some(near_miss) = respell(text, &rest[..count], options) {
-                near_misses.push(near_miss);
-            }
-            index += count;
-        }
-        near_misses
-    }
-}
-
-fn count_while(fields: &[BlockField], predicate: impl Fn(&BlockField) -> bool) -> usize {
-    fields.iter().take_while(|field| predicate(field)).count()
-}
-
-/// One near miss for the neighbouring `fields`, if the engine needs any. `options` is given if it
-/// is right above them.
-fn respell<'a>(
-    text: &'a str,
-    fields: &[BlockField<'a>],
-    options: Option<&BlockField<'a>>,
-) -> Option<NearMiss<'a>> {
-    let needed = fields
-        .iter()
-        .find(|field| field.name.is_some_and(Name::is_read_by_engine))?;
-    let (first, last) = (fields.first()?, fields.last()?);
-    let newline = line_ending(text);
-
-    let mut respelt = String::new();
-    // Without a blank line, a formatter takes the fields for a part of the last option, and indents
-    // them again.
-    if options.is_some_and(|options| is_directly_under(text, first.first, options)) {
-        respelt += newline;
-    }
-    for (index, field) in fields.iter().enumerate() {
-        respelt += &field_line(field.name?.as_str(), field.value);
-        if let Some(next) = fields.get(index + 1) {
-            // Whatever lies between two fields stays: continuation lines, blank lines and prose.
-            let gap = Span::new(
-                Span::locate(field.first.text, text).end,
-                Span::locate(next.first.text, text).start,
-            );
-            respelt += if field.spelling == Spelling::Joined {
-                newline
-            } else {
-                gap.slice(text)
-            };
-        }
-    }
-
-    let meant = format!("the `{}` field", needed.name?.as_str());
-    let miss = |cause| NearMiss::new(needed.first.text, meant, cause, respelt);
-    let miss = match (first.spelling, fields.len()) {
-        (Spelling::Joined, _) => {
-            miss("other fields are joined onto its line").advise("put each field on its own line")
-        }
-        (_, 1) => miss("it wants the plain key at the start of the line"),
-        _ => miss("it is indented into the list of options")
-            .advise("unindent the fields, after a blank line"),
-    };
-    Some(miss.replacing(between(text, first.first.text, last.first.text)))
-}
-
-/// Whether `line` follows the last listed option with no blank line between.
-fn is_directly_under(text: &str, line: Line, options: &BlockField) -> bool {
-    let has_list = options.full_value.len() > options.value.len();
-    has_list && Span::locate(options.last.whole, text).end == Span::locate(line.whole, text).start
 }

@@ -56,44 +56,45 @@ pub fn changed_questions<'a>(
 }
 
 fn changed_decision<'a>(old: &Question, new: &Question<'a>) -> Option<ChangeKind<'a>> {
-    let place = |value: Option<&'a str>| {
-        value
-            .filter(|value| !value.is_empty())
-            .unwrap_or(new.anchor())
-    };
-    // The block and the row are compared each with its own kind.
-    for (old_status, new_status) in old
-        .values(Name::Status)
-        .into_iter()
-        .zip(new.values(Name::Status))
-    {
-        let Some(old_status) = old_status.filter(|status| !status.is_empty()) else {
-            continue;
-        };
-        if !new_status.is_some_and(|status| status.eq_ignore_ascii_case(old_status)) {
-            return Some(ChangeKind::Status {
-                place: place(new_status),
-            });
+    changed_status(old, new).or_else(|| changed_answer(old, new))
+}
+
+/// The block and the row are compared each with its own kind.
+fn changed_status<'a>(old: &Question, new: &Question<'a>) -> Option<ChangeKind<'a>> {
+    let old_values = old.values(Name::Status);
+    for (old_status, new_status) in old_values.into_iter().zip(new.values(Name::Status)) {
+        let old_status = old_status.unwrap_or_default();
+        if !old_status.is_empty()
+            && !old_status.eq_ignore_ascii_case(new_status.unwrap_or_default())
+        {
+            let place = value_or_anchor(new_status, new);
+            return Some(ChangeKind::Status { place });
         }
     }
+    None
+}
+
+fn changed_answer<'a>(old: &Question, new: &Question<'a>) -> Option<ChangeKind<'a>> {
+    let old_text = old.text(Name::Answer)?;
+    let was_in_block = old.block_text(Name::Answer).is_some();
     let [_, old_cell] = old.values(Name::Answer);
     let [new_field, new_cell] = new.values(Name::Answer);
-    let has_field = old
-        .block
-        .as_ref()
-        .and_then(|block| block.get(Name::Answer))
-        .is_some_and(|field| !field.text().is_empty());
-    let old_text = old.text(Name::Answer);
-    if old_text.is_some() && old_text != new.text(Name::Answer) {
-        return Some(ChangeKind::Answer {
-            place: place(if has_field { new_field } else { new_cell }),
-        });
+    if new.text(Name::Answer) != Some(old_text) {
+        let place = value_or_anchor(if was_in_block { new_field } else { new_cell }, new);
+        return Some(ChangeKind::Answer { place });
     }
     // Where both have an answer, the block's is the one that was compared above.
-    if has_field && old_cell.is_some_and(|cell| !cell.is_empty()) && old_cell != new_cell {
-        return Some(ChangeKind::Answer {
-            place: place(new_cell),
-        });
+    if was_in_block && old_cell.is_some_and(|cell| !cell.is_empty()) && old_cell != new_cell {
+        let place = value_or_anchor(new_cell, new);
+        return Some(ChangeKind::Answer { place });
     }
     None
+}
+
+/// Something to point at, even if the `value` was deleted.
+fn value_or_anchor<'a>(value: Option<&'a str>, question: &Question<'a>) -> &'a str {
+    match value {
+        Some(value) if !value.is_empty() => value,
+        _ => question.anchor(),
+    }
 }

@@ -19,31 +19,57 @@ pub struct Choice {
 
 /// The choices in the value of `options`, and the `proposed` one, with the recommended one first.
 pub(super) fn choices(options: &str, proposed: Option<&str>) -> Vec<Choice> {
-    let listed: Vec<Option<Choice>> = option_items(options)
+    let items = option_items(options);
+    let mut choices: Vec<Choice> = items
         .iter()
-        .map(|item| Choice::parse(item))
+        .filter_map(|item| Choice::parse(item))
         .collect();
-    let proposed = proposed.and_then(|text| match option_number(text) {
-        Some(number) if (1..=listed.len()).contains(&number) => listed[number - 1].clone(),
-        _ => Choice::parse(list_item(text).unwrap_or(text)),
-    });
-    let mut choices: Vec<Choice> = listed.into_iter().flatten().collect();
-    if let Some(proposed) = proposed {
-        let is_only_advice = !choices.iter().any(|choice| choice.recommended);
-        let identity = proposed.identity();
-        let repeated = choices
-            .iter()
-            .position(|choice| choice.is_repeated_by(&identity));
-        let index = repeated.unwrap_or(choices.len());
-        if repeated.is_none() {
-            choices.push(proposed);
-        }
-        choices[index].recommended |= is_only_advice;
+    if let Some(text) = proposed
+        && let Some(proposal) = parse_proposal(text, &items)
+    {
+        add_proposal(&mut choices, proposal);
     }
-    let mut seen = HashSet::new();
-    choices.retain(|choice| seen.insert(choice.identity()));
+    let mut choices = without_repeats(choices);
     choices.sort_by_key(|choice| !choice.recommended);
     choices
+}
+
+fn parse_proposal(text: &str, items: &[String]) -> Option<Choice> {
+    match option_number(text) {
+        Some(number) if (1..=items.len()).contains(&number) => Choice::parse(&items[number - 1]),
+        _ => Choice::parse(list_item(text).unwrap_or(text)),
+    }
+}
+
+/// Adds `proposal` unless it repeats an option. It is the recommended choice if no option is marked
+/// so.
+fn add_proposal(choices: &mut Vec<Choice>, proposal: Choice) {
+    let has_recommended = choices.iter().any(|choice| choice.recommended);
+    let identity = proposal.identity();
+    let index = match choices
+        .iter()
+        .position(|choice| choice.is_repeated_by(&identity))
+    {
+        Some(index) => index,
+        None => {
+            choices.push(proposal);
+            choices.len() - 1
+        }
+    };
+    if !has_recommended {
+        choices[index].recommended = true;
+    }
+}
+
+fn without_repeats(choices: Vec<Choice>) -> Vec<Choice> {
+    let mut seen = HashSet::new();
+    let mut distinct = Vec::new();
+    for choice in choices {
+        if seen.insert(choice.identity()) {
+            distinct.push(choice);
+        }
+    }
+    distinct
 }
 
 /// The number in a proposal that only points at an option, as `option 2` does.
@@ -87,7 +113,8 @@ impl Choice {
             if before.is_empty() {
                 (text, rationale) = split_rationale(after);
             } else {
-                (text, rationale) = (before, Some(after).filter(|after| !after.is_empty()));
+                text = before;
+                rationale = if after.is_empty() { None } else { Some(after) };
             }
         }
         let text = text.trim();

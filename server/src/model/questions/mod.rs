@@ -13,6 +13,7 @@ mod question;
 mod register;
 mod scan;
 mod tables;
+mod unread_fields;
 mod vocabulary;
 
 pub use answer::is_placeholder;

@@ -119,9 +119,9 @@ impl<'a> Question<'a> {
             .or_else(|| self.row.as_ref()?.text(name))
     }
 
-    fn block_text(&self, name: Name) -> Option<String> {
+    pub(super) fn block_text(&self, name: Name) -> Option<String> {
         let text = self.block.as_ref()?.get(name)?.text();
-        (!text.is_empty()).then_some(text)
+        if text.is_empty() { None } else { Some(text) }
     }
 
     /// The answer typed into an open question and not yet recorded.
@@ -131,17 +131,17 @@ impl<'a> Question<'a> {
 
     /// What is typed in the block and in the row, each text once.
     pub fn typed_answers(&self) -> Vec<String> {
+        let mut answers = Vec::new();
         if !self.is_open() {
-            return Vec::new();
+            return answers;
         }
+        let in_block = self.block_text(Name::Answer);
         let in_row = self.row.as_ref().and_then(|row| row.text(Name::Answer));
-        let mut answers: Vec<String> = self
-            .block_text(Name::Answer)
-            .into_iter()
-            .chain(in_row)
-            .collect();
-        answers.retain(|answer| !is_placeholder(answer));
-        answers.dedup();
+        for answer in [in_block, in_row].into_iter().flatten() {
+            if !is_placeholder(&answer) && !answers.contains(&answer) {
+                answers.push(answer);
+            }
+        }
         answers
     }
 

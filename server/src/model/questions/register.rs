@@ -32,7 +32,7 @@ impl Columns {
         };
         let is_register =
             columns.index(Name::Status).is_some() && columns.index(Name::Gate).is_some();
-        is_register.then_some(columns)
+        if is_register { Some(columns) } else { None }
     }
 
     pub fn index(&self, name: Name) -> Option<usize> {
@@ -87,7 +87,7 @@ impl<'a> RegisterRow<'a> {
     /// What that cell says, with each `\|` read as a pipe. None if it is blank.
     pub fn text(&self, name: Name) -> Option<String> {
         let text = one_line(&self.get(name)?.replace("\\|", "|"));
-        (!text.is_empty()).then_some(text)
+        if text.is_empty() { None } else { Some(text) }
     }
 
     /// Whether a stray `|` may have pushed other text into the `Answer` cell.
@@ -103,7 +103,12 @@ impl<'a> RegisterRow<'a> {
             .iter()
             .position(|cell| has_question_prefix(cell.trim()))?;
         let status = surplus.get(start + self.column(Name::Status)?)?;
-        Status::parse(status.trim()).map(|_| surplus[start].trim())
+        let has_status = Status::parse(status.trim()).is_some();
+        if has_status {
+            Some(surplus[start].trim())
+        } else {
+            None
+        }
     }
 
     /// Whether the row has a real status and gate, which shows it to be a question even away from

@@ -30,12 +30,7 @@ pub(super) fn find_registers<'a>(text: &'a str, lines: &[Line<'a>]) -> Registers
 
 impl<'a> Registers<'a> {
     fn read_tables(&mut self, text: &'a str, lines: &[Line<'a>]) {
-        let row_at = |number: usize| {
-            lines
-                .get(number)
-                .and_then(Line::prose)
-                .and_then(Row::parse_lenient)
-        };
+        // The columns of the register that is being read. None outside one.
         let mut table: Option<Columns> = None;
         let mut last_register: Option<(Row, Columns)> = None;
         let mut previous_row: Option<usize> = None;
@@ -43,46 +38,50 @@ impl<'a> Registers<'a> {
             if line.is_blank() {
                 continue;
             }
-            let Some(row) = row_at(number) else {
+            let Some(row) = row_at(lines, number) else {
                 table = None;
                 previous_row = None;
                 continue;
             };
-            let blank_lines = previous_row.map(|previous| &lines[previous + 1..number]);
+            let first_blank = previous_row.map_or(number, |previous| previous + 1);
+            let blank_lines = &lines[first_blank..number];
+            let may_be_header = previous_row.is_none() || !blank_lines.is_empty();
             previous_row = Some(number);
 
-            if blank_lines.is_none_or(|blank_lines| !blank_lines.is_empty()) {
-                let heads_table = row_at(number + 1).is_some_and(|next| next.is_delimiter());
-                if let Some(columns) = Columns::parse(row) {
-                    self.near_misses.extend(misspelt_header(row, &columns));
-                    table = Some(columns.clone());
-                    last_register = Some((row, columns));
-                    continue;
-                }
-                if heads_table || table.is_none() {
-                    table = None;
-                    if let Some((header, columns)) = &last_register
-                        && !heads_table
-                        && self.read_cut_off_row(text, row, *header, columns)
-                    {
-                        table = Some(columns.clone());
-                    } else if Row::parse(row.text).is_none() {
-                        // To the engine an unclosed line is no row, so the next one may be the
-                        // header.
-                        previous_row = None;
-                    }
-                    continue;
-                }
+            if may_be_header && let Some(columns) = Columns::parse(row) {
+                self.report(misspelt_header(row, &columns));
+                table = Some(columns.clone());
+                last_register = Some((row, columns));
+                continue;
             }
-            let Some(columns) = &table else { continue };
-            if let Some([first, .., last] | [first @ last]) = blank_lines {
-                let cause = "a blank line ends a table";
-                let miss =
-                    NearMiss::new(row.text, "a row of the table above", cause, String::new());
+            let heads_other_table =
+                may_be_header && row_at(lines, number + 1).is_some_and(|next| next.is_delimiter());
+            if heads_other_table {
+                table = None;
+            }
+
+            if let Some(columns) = &table {
+                self.report(blank_lines_above(text, row, blank_lines));
+                self.read_row(row, columns);
+            } else if may_be_header
+                && !heads_other_table
+                && let Some((header, columns)) = &last_register
+                && RegisterRow::new(row, columns).has_status_and_gate()
+            {
                 self.near_misses
-                    .push(miss.replacing(between(text, first.whole, last.whole)));
+                    .push(cut_off_row(text, row, *header, columns));
+                self.read_row(row, columns);
+                table = Some(columns.clone());
+            } else if may_be_header && Row::parse(row.text).is_none() {
+                // To the engine an unclosed line is no row, so the next one may be the header.
+                previous_row = None;
             }
-            self.read_row(row, columns);
+        }
+    }
+
+    fn report(&mut self, near_miss: Option<NearMiss<'a>>) {
+        if let Some(near_miss) = near_miss {
+            self.near_misses.push(near_miss);
         }
     }
 
@@ -91,77 +90,81 @@ impl<'a> Registers<'a> {
         if row.is_delimiter() || question.is_placeholder() {
             return;
         }
-        self.near_misses.extend(unclosed(row));
-        self.near_misses.extend(escaped_pipe(&question));
-        self.near_misses.extend(decorated_id(&question));
+        self.report(unclosed(row));
+        self.report(escaped_pipe(&question));
+        self.report(decorated_id(&question));
         self.rows.push(question);
-    }
-
-    /// Takes `row`, which follows no other, if it fits the register under `header`. An append
-    /// leaves such a row.
-    fn read_cut_off_row(
-        &mut self,
-        text: &'a str,
-        row: Row<'a>,
-        header: Row,
-        columns: &Columns,
-    ) -> bool {
-        if !RegisterRow::new(row, columns).has_status_and_gate() {
-            return false;
-        }
-        let newline = line_ending(text);
-        let header = &header.text[..header.text.floor_char_boundary(MAX_REPEATED_HEADER_BYTES)];
-        let delimiter = "| --- ".repeat(columns.count.min(header.len()));
-        let respelt = format!("{newline}{header}{newline}{delimiter}|{newline}");
-        let miss = NearMiss::new(
-            row.text,
-            "a question",
-            "other text cuts it off from its table",
-            respelt,
-        );
-        self.near_misses.push(
-            miss.replacing(&row.text[..0])
-                .advise("repeat the table's header above it"),
-        );
-        self.read_row(row, columns);
-        true
     }
 
     /// Reads the registers that have no pipe before their first cell. Each is one near miss.
     fn read_tables_without_borders(&mut self, text: &'a str, lines: &[Line<'a>]) {
-        let row_on = |line: &Line<'a>| line.prose().and_then(Row::without_border);
-        for run in lines.split(|line| row_on(line).is_none()) {
+        for run in lines.split(|line| row_without_border(line).is_none()) {
             if run.len() <= 2 {
                 continue;
             }
-            let run: Vec<Row> = run.iter().filter_map(row_on).collect();
-            let Some(start) = run[1..].iter().position(Row::is_delimiter) else {
-                continue;
-            };
-            let table @ [header, _, .., last] = &run[start..] else {
-                continue;
-            };
-            let Some(columns) = Columns::parse(*header) else {
-                continue;
-            };
-            for row in &table[2..] {
-                let question = RegisterRow::new(*row, &columns);
-                if !question.is_placeholder() {
-                    self.rows.push(question);
-                }
+            let rows: Vec<Row> = run.iter().filter_map(row_without_border).collect();
+            // Prose with a pipe in it may stand right above the header.
+            if let Some(header) = rows
+                .array_windows()
+                .position(|[_, next]| next.is_delimiter())
+            {
+                self.read_table_without_border(text, &rows[header..]);
             }
-            let respelt: Vec<String> = table.iter().map(Row::with_border).collect();
-            let cause = "each row must start and end with `|`";
-            let miss = NearMiss::new(
-                header.text,
-                "a table",
-                cause,
-                respelt.join(line_ending(text)),
-            );
-            self.near_misses
-                .push(miss.replacing(between(text, header.text, last.text)));
         }
     }
+
+    fn read_table_without_border(&mut self, text: &'a str, table: &[Row<'a>]) {
+        let [header, _delimiter, .., last] = table else {
+            return;
+        };
+        let Some(columns) = Columns::parse(*header) else {
+            return;
+        };
+        for row in &table[2..] {
+            let question = RegisterRow::new(*row, &columns);
+            if !question.is_placeholder() {
+                self.rows.push(question);
+            }
+        }
+        let bordered: Vec<String> = table.iter().map(Row::with_border).collect();
+        let respelt = bordered.join(line_ending(text));
+        let cause = "each row must start and end with `|`";
+        let miss = NearMiss::new(header.text, "a table", cause, respelt);
+        self.near_misses
+            .push(miss.replacing(between(text, header.text, last.text)));
+    }
+}
+
+fn row_at<'a>(lines: &[Line<'a>], number: usize) -> Option<Row<'a>> {
+    Row::parse_lenient(lines.get(number)?.prose()?)
+}
+
+fn row_without_border<'a>(line: &Line<'a>) -> Option<Row<'a>> {
+    Row::without_border(line.prose()?)
+}
+
+fn blank_lines_above<'a>(
+    text: &'a str,
+    row: Row<'a>,
+    blank_lines: &[Line],
+) -> Option<NearMiss<'a>> {
+    let written = between(text, blank_lines.first()?.whole, blank_lines.last()?.whole);
+    let cause = "a blank line ends a table";
+    let miss = NearMiss::new(row.text, "a row of the table above", cause, String::new());
+    Some(miss.replacing(written))
+}
+
+/// A `row` that fits the register under `header`, but has other text above it. An append to the
+/// file leaves such a row.
+fn cut_off_row<'a>(text: &str, row: Row<'a>, header: Row, columns: &Columns) -> NearMiss<'a> {
+    let newline = line_ending(text);
+    let header = &header.text[..header.text.floor_char_boundary(MAX_REPEATED_HEADER_BYTES)];
+    let delimiter = "| --- ".repeat(columns.count.min(header.len()));
+    let respelt = format!("{newline}{header}{newline}{delimiter}|{newline}");
+    let cause = "other text cuts it off from its table";
+    NearMiss::new(row.text, "a question", cause, respelt)
+        .replacing(&row.text[..0])
+        .advise("repeat the table's header above it")
 }
 
 fn misspelt_header<'a>(header: Row<'a>, columns: &Columns) -> Option<NearMiss<'a>> {
