@@ -1,4 +1,6 @@
-//! `status`.
+//! The `status` command.
+
+use std::path::Path;
 
 use rayon::prelude::*;
 use serde::Serialize;
@@ -7,9 +9,10 @@ use super::arguments::StatusFormat;
 use super::output::{self, CliError, Exit};
 use super::workspace_choice::default_slug;
 use crate::disk;
-use crate::project::Project;
-use crate::project::status::{STATUS_VERSION, WorkspaceStatus};
+use crate::project::status::{STATUS_VERSION, SectionStatus, WorkspaceStatus};
+use crate::project::{CheckedWorkspace, Project};
 use crate::text::{counted, escape_controls};
+use crate::workspace::Location;
 use crate::workspace::layout::WORK;
 
 #[derive(Serialize)]
@@ -22,138 +25,127 @@ struct Status<'a> {
 
 pub fn run(format: StatusFormat) -> Result<Exit, CliError> {
     let here = disk::working_directory()?;
-    let root = Project::open(&disk::default_root(&here)?, false);
-    let default_slug = default_slug(&root.shared, &here);
-    let folders = disk::workspace_folders(&root.shared.root.join(WORK));
-    let checked = folders
+    let project = Project::open(&disk::default_root(&here)?, false);
+    let default_slug = default_slug(&project.shared, &here);
+    let workspaces = disk::workspace_folders(&project.shared.root.join(WORK))
         .par_iter()
-        .filter_map(|folder| root.check(folder, false));
-    let active = root.shared.active();
-    let workspaces = checked
-        .map(|checked| {
-            WorkspaceStatus::new(
-                &root.shared,
-                &checked.workspace,
-                &checked.report,
-                default_slug,
-                &|_| None,
-            )
-        })
+        .filter_map(|folder| workspace_status(&project, folder, default_slug))
         .collect();
     let status = Status {
         version: STATUS_VERSION,
-        active,
-        afk: root.shared.is_afk(),
+        active: project.shared.active(),
+        afk: project.shared.is_afk(),
         workspaces,
     };
-    output::print(&match format {
+    let text = match format {
         StatusFormat::Json => output::json(&status),
         StatusFormat::Text => as_text(status),
-    })?;
+    };
+    output::print(&text)?;
     Ok(Exit::Success)
 }
 
-fn as_text(mut status: Status) -> String {
-    status
-        .workspaces
-        .sort_by_key(|workspace| Some(&*workspace.slug) != status.active);
-    let mut lines = Vec::new();
-    for workspace in &status.workspaces {
-        let mark = if Some(&*workspace.slug) == status.active {
-            " (active)"
-        } else {
-            ""
-        };
-        lines.push(format!("{}{mark}", workspace.slug));
-        lines.extend(
-            facts(workspace)
-                .into_iter()
-                .map(|(label, fact)| format!("  {label:10} {fact}")),
-        );
-        lines.push(String::new());
-    }
-    let afk = if status.afk { "on" } else { "off" };
-    lines.push(format!(
-        "{}; AFK is {afk}.",
-        counted(status.workspaces.len(), "workspace")
-    ));
-    lines
-        .iter()
-        .map(|line| format!("{}\n", escape_controls(line)))
-        .collect()
+fn workspace_status(
+    project: &Project,
+    folder: &Path,
+    default_slug: Option<&str>,
+) -> Option<WorkspaceStatus<()>> {
+    let CheckedWorkspace { workspace, report } = project.check(folder, false)?;
+    let no_locations = |_: &Location| None;
+    Some(WorkspaceStatus::new(
+        &project.shared,
+        &workspace,
+        &report,
+        default_slug,
+        &no_locations,
+    ))
 }
 
-fn facts(workspace: &WorkspaceStatus<()>) -> Vec<(&'static str, String)> {
+fn as_text(mut status: Status) -> String {
+    let active = status.active;
+    let is_active = |workspace: &WorkspaceStatus<()>| Some(workspace.slug.as_str()) == active;
+    // The active workspace comes first. The sort is stable, so the rest stay in order.
+    status
+        .workspaces
+        .sort_by_key(|workspace| !is_active(workspace));
+
+    let mut lines = Vec::new();
+    for workspace in &status.workspaces {
+        if is_active(workspace) {
+            lines.push(format!("{} (active)", workspace.slug));
+        } else {
+            lines.push(workspace.slug.clone());
+        }
+        for (label, value) in labelled_facts(workspace) {
+            lines.push(format!("  {label:10} {value}"));
+        }
+        lines.push(String::new());
+    }
+    let count = counted(status.workspaces.len(), "workspace");
+    let afk = if status.afk { "on" } else { "off" };
+    lines.push(format!("{count}; AFK is {afk}."));
+
+    let mut text = String::new();
+    for line in lines {
+        text.push_str(&escape_controls(&line));
+        text.push('\n');
+    }
+    text
+}
+
+fn labelled_facts(workspace: &WorkspaceStatus<()>) -> Vec<(&'static str, String)> {
     let phase = workspace.phase.unwrap_or("unknown");
-    let mut facts = vec![(
-        "Phase",
-        format!(
-            "{phase}, {}",
-            workspace.status.as_deref().unwrap_or("no status")
-        ),
-    )];
-    let required = workspace.sections.iter().filter(|section| section.required);
-    let sections: Vec<_> = required
-        .map(|section| {
-            format!(
-                "[{}] {}",
-                if section.present { 'x' } else { ' ' },
-                section.name
-            )
-        })
-        .collect();
-    facts.push((
-        "Sections",
-        if sections.is_empty() {
-            "none required".into()
-        } else {
-            sections.join("  ")
-        },
-    ));
-    facts.extend(workspace.open_questions.iter().map(|open| {
-        let label = if workspace.paused_on.contains(&open.id) {
-            "Waits on"
-        } else {
-            "Open"
-        };
-        (
-            label,
-            format!(
-                "{} ({}) {}",
-                open.id,
-                open.gate.unwrap_or("no gate"),
-                open.question.as_deref().unwrap_or("")
-            ),
-        )
-    }));
-    facts.extend(
-        workspace
-            .afk_slices_remaining
-            .map(|left| ("AFK budget", format!("{left} left"))),
-    );
-    let gate = &workspace.gate;
-    facts.push(match gate.blocker_count {
-        0 => ("Gate", "would pass".into()),
-        count => ("Gate", format!("blocked by {}", counted(count, "finding"))),
-    });
-    facts.extend(gate.blockers.iter().map(|cause| {
-        (
+    let status = workspace.status.as_deref().unwrap_or("no status");
+    let mut facts = vec![
+        ("Phase", format!("{phase}, {status}")),
+        ("Sections", section_checklist(&workspace.sections)),
+    ];
+    for open in &workspace.open_questions {
+        let is_paused_on = workspace.paused_on.contains(&open.id);
+        let label = if is_paused_on { "Waits on" } else { "Open" };
+        let gate = open.gate.unwrap_or("no gate");
+        let question = open.question.as_deref().unwrap_or("");
+        facts.push((label, format!("{} ({gate}) {question}", open.id)));
+    }
+    if let Some(left) = workspace.afk_slices_remaining {
+        facts.push(("AFK budget", format!("{left} left")));
+    }
+
+    let verdict = match workspace.gate.blocker_count {
+        0 => "would pass".to_owned(),
+        count => format!("blocked by {}", counted(count, "finding")),
+    };
+    facts.push(("Gate", verdict));
+    for blocker in &workspace.gate.blockers {
+        facts.push((
             "",
-            format!("{}:{}: {}", cause.file, cause.line, cause.message),
-        )
-    }));
-    facts.extend(
-        workspace
-            .next_action
-            .clone()
-            .map(|action| ("Cursor", action)),
-    );
-    facts.extend(
-        workspace
-            .next_command
-            .clone()
-            .map(|command| ("Next", command)),
-    );
-    facts.extend(workspace.next_reason.clone().map(|reason| ("Why", reason)));
+            format!("{}:{}: {}", blocker.file, blocker.line, blocker.message),
+        ));
+    }
+
+    if let Some(action) = &workspace.next_action {
+        facts.push(("Cursor", action.clone()));
+    }
+    if let Some(command) = &workspace.next_command {
+        facts.push(("Next", command.clone()));
+    }
+    if let Some(reason) = &workspace.next_reason {
+        facts.push(("Why", reason.clone()));
+    }
     facts
+}
+
+/// The required sections, as in `[x] spec  [ ] plan`.
+fn section_checklist(sections: &[SectionStatus<()>]) -> String {
+    let mut items = Vec::new();
+    for section in sections {
+        if section.required {
+            let tick = if section.present { 'x' } else { ' ' };
+            items.push(format!("[{tick}] {}", section.name));
+        }
+    }
+    if items.is_empty() {
+        return "none required".into();
+    }
+    items.join("  ")
 }

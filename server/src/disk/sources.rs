@@ -9,7 +9,7 @@ use memchr::memmem;
 
 use super::read::{is_absent, open_regular};
 use crate::model::digest::Digest;
-use crate::model::manifest::Listed;
+use crate::model::manifest::ManifestRow;
 use crate::model::notes::{Note, Notes};
 use crate::model::relative_path;
 use crate::text::excerpt;
@@ -83,7 +83,7 @@ impl<'a> SourceReader<'a> {
     }
 
     /// Compares the disk with the rows of a manifest, and hashes the files if the two agree.
-    pub fn candidate(&mut self, rows: &[Listed]) -> Candidate {
+    pub fn candidate(&mut self, rows: &[ManifestRow]) -> Candidate {
         let mut candidate = Candidate::default();
         let mut totals = ManifestTotals::default();
         for row in rows {
@@ -114,7 +114,7 @@ impl<'a> SourceReader<'a> {
 
     fn check_row<'row>(
         &mut self,
-        row: &Listed<'row>,
+        row: &ManifestRow<'row>,
         totals: &mut ManifestTotals<'row>,
     ) -> Result<(), SourceError> {
         let metadata = match self.metadata(row.path)? {
@@ -143,7 +143,7 @@ impl<'a> SourceReader<'a> {
         Ok(())
     }
 
-    fn hash_row(&self, row: &Listed, digest: &mut Digest) -> Result<(), SourceError> {
+    fn hash_row(&self, row: &ManifestRow, digest: &mut Digest) -> Result<(), SourceError> {
         if !row.is_present {
             digest
                 .field("deleted")

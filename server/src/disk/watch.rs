@@ -43,7 +43,8 @@ impl Watcher {
         }
     }
 
-    /// Watches `folder`, and if it is `deep`, all below it. Asking again renews a folder that was replaced.
+    /// Watches `folder`, and if it is `deep`, all below it. Asking again renews a folder that was
+    /// replaced.
     pub fn watch(&mut self, folder: &Path, deep: bool) {
         let mode = if deep {
             RecursiveMode::Recursive

@@ -1,4 +1,5 @@
-//! Code actions: closing a question, clearing its pause, asking it again, and the fixes of findings.
+//! Code actions: closing a question, clearing its pause, asking it again, and the fixes of
+//! findings.
 
 use super::Scope;
 use crate::model::State;

@@ -3,7 +3,7 @@
 use super::Scope;
 use crate::markdown::{Field, Heading, lines};
 use crate::model::definition::Form;
-use crate::model::gates::{Gate, Ledger, Standing};
+use crate::model::gates::{Gate, GateProgress, Ledger};
 use crate::model::ids::Family;
 use crate::model::notes::Notes;
 use crate::model::questions::{Name, Questions};
@@ -106,10 +106,10 @@ fn gate_status(gate: &Gate) -> &'static str {
     if gate.abandoned_at.is_some() {
         return "abandoned";
     }
-    match gate.standing() {
-        Standing::Met => "met",
-        Standing::Unticked | Standing::WithoutEvidence => "unmet",
-        Standing::NotRun | Standing::Outdated => "stale",
+    match gate.progress() {
+        GateProgress::Met => "met",
+        GateProgress::Unticked | GateProgress::WithoutEvidence => "unmet",
+        GateProgress::NotRun | GateProgress::Outdated => "stale",
     }
 }
 

@@ -39,7 +39,7 @@ pub fn in_document(scope: Scope, check: impl FnOnce() -> Arc<Report>) -> Vec<Len
                 invocation: None,
             });
         }
-        for (pause, question) in questions.sound_pauses(state.model) {
+        for (pause, question) in questions.open_pauses(state.model) {
             lenses.extend(resolve_and_drop(scope.document.span(pause.id), question));
         }
     }

@@ -10,7 +10,7 @@ use crate::model::gates::{Ledger, Preflight};
 use crate::model::ids::{self, Family, Id};
 use crate::model::notes::Notes;
 use crate::text::Span;
-use crate::workspace::{Defined, Document, File, Location, Workspace};
+use crate::workspace::{DefinitionSite, Document, File, Location, Workspace};
 
 /// Where `target` is defined: nowhere, in one place, or in several if it is a duplicate.
 pub fn definitions(scope: Scope, target: &Target) -> Vec<Location> {
@@ -22,7 +22,10 @@ fn find_definitions(scope: Scope, target: &Target) -> Option<Vec<Location>> {
     let locations = match *target {
         Target::Id(id) => {
             let definitions = scope.workspace?.definitions_of(id);
-            definitions.into_iter().map(Defined::location).collect()
+            definitions
+                .into_iter()
+                .map(DefinitionSite::location)
+                .collect()
         }
         Target::Question(id) => {
             let workspace = scope.workspace?;
@@ -164,7 +167,7 @@ pub fn occurrences(scope: Scope, target: &Target) -> Vec<Span> {
         Target::Question(word) | Target::Gate(word) | Target::Note(word) => {
             whole_words(document.text(), word)
         }
-        _ => target::placed(scope)
+        _ => target::positional_targets(scope)
             .into_iter()
             .filter(|(other, _)| other == target)
             .map(|(_, span)| span)
@@ -178,7 +181,7 @@ pub(super) fn mentions_of(document: &Document, id: Id) -> Vec<Span> {
     if id.family == Family::Test {
         let examples = Examples::new(document.text());
         return ids::scan_tests(document.text())
-            .filter(|test| test.id == id && !examples.hold(test.span.start))
+            .filter(|test| test.id == id && !examples.contains(test.span.start))
             .map(|test| test.span)
             .collect();
     }
@@ -202,7 +205,7 @@ fn whole_words(text: &str, word: &str) -> Vec<Span> {
         let end = start + word.len();
         let is_part_of_word =
             continues_word(bytes[..start].iter().rev()) || continues_word(bytes[end..].iter());
-        if !is_part_of_word && !examples.hold(start) {
+        if !is_part_of_word && !examples.contains(start) {
             spans.push(Span::new(start, end));
         }
     }

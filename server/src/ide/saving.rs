@@ -30,7 +30,8 @@ pub enum SavePlan {
 #[derive(Clone, Copy, Debug)]
 pub enum Base<'a> {
     Seen(&'a str),
-    /// The buffer came with its edits, as after a window reload, so it may never have had this text.
+    /// The buffer came with its edits, as after a window reload, so it may never have had this
+    /// text.
     Guessed(&'a str),
 }
 
@@ -84,8 +85,8 @@ fn merge(base: &str, buffer: &str, disk: &str) -> Option<String> {
     if has_changes_of_disk(base, buffer, disk) {
         return Some(buffer.into());
     }
-    // To a three-way merge, an answer typed on the last line touches the question that the agent appends after it.
-    // That is the commonest case of all, and there is no doubt about the order.
+    // To a three-way merge, an answer typed on the last line touches the question that the agent
+    // appends after it. That is the commonest case of all, and there is no doubt about the order.
     let appended = disk.strip_prefix(base)?;
     let first_new_line = appended.lines().find(|line| !line.trim().is_empty());
     let is_partly_copied =
@@ -97,7 +98,8 @@ fn count(text: &str, wanted: &str) -> usize {
     text.lines().filter(|line| *line == wanted).count()
 }
 
-/// Whether the user has merged by hand: `buffer` has every line that the disk gained, and none that it lost.
+/// Whether the user has merged by hand: `buffer` has every line that the disk gained, and none that
+/// it lost.
 fn has_changes_of_disk(base: &str, buffer: &str, disk: &str) -> bool {
     let mut counts: HashMap<&str, [usize; 3]> = HashMap::new();
     for (index, text) in [base, buffer, disk].into_iter().enumerate() {
@@ -118,8 +120,8 @@ fn has_changes_of_disk(base: &str, buffer: &str, disk: &str) -> bool {
 
 /// What the user would not want to lose by saving `text` over `disk`.
 ///
-/// A buffer that never agreed with the disk, as after a window reload, may simply never have had an open question or
-/// a pause. Only if it `has_seen_disk` is their absence the user's own edit.
+/// A buffer that never agreed with the disk, as after a window reload, may simply never have had an
+/// open question or a pause. Only if it `has_seen_disk` is their absence the user's own edit.
 fn loss(name: &str, disk: &str, text: &str, has_seen_disk: bool) -> Option<String> {
     if name == STATE && !has_seen_disk {
         let (before, after) = (State::parse(disk), State::parse(text));

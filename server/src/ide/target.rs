@@ -35,7 +35,7 @@ pub enum Target<'a> {
 impl<'a> Target<'a> {
     /// The target at `offset`, and the span that names it.
     pub fn at(scope: Scope<'a>, offset: usize) -> Option<(Self, Span)> {
-        placed(scope)
+        positional_targets(scope)
             .into_iter()
             .find(|(_, span)| span.touches(offset))
             .or_else(|| numbered_id_at(scope, offset))
@@ -50,7 +50,7 @@ impl<'a> Target<'a> {
 
 /// The targets that are known by where they stand and not by how they look, such as the value of
 /// `sequence_parent` or a path in the manifest.
-pub fn placed(scope: Scope<'_>) -> Vec<(Target<'_>, Span)> {
+pub fn positional_targets(scope: Scope<'_>) -> Vec<(Target<'_>, Span)> {
     let mut found: Vec<(Target, &str)> = Vec::new();
     match scope.document.model() {
         Model::State(state) => {
@@ -125,7 +125,7 @@ fn numbered_id_at<'a>(scope: Scope<'a>, offset: usize) -> Option<(Target<'a>, Sp
     for test in ids::scan_tests(text) {
         if test.span.touches(offset)
             && workspace.defines(test.id)
-            && !Examples::new(text).hold(test.span.start)
+            && !Examples::new(text).contains(test.span.start)
         {
             return Some((Target::Id(test.id), test.span));
         }
@@ -150,7 +150,7 @@ fn defined_word_at<'a>(scope: Scope<'a>, offset: usize) -> Option<(Target<'a>, S
         return None;
     };
     let span = scope.document.span(word);
-    if Examples::new(text).hold(span.start) {
+    if Examples::new(text).contains(span.start) {
         return None;
     }
     Some((target, span))

@@ -11,7 +11,7 @@ use crate::ide::target::Target;
 use crate::ide::{Scope, actions, completion, hover, lenses, navigation, outline};
 use crate::project::status::WorkspaceStatus;
 use crate::rules::{self, Finding, Policy, Report};
-use crate::text::{Edit, Span, steers_terminal};
+use crate::text::{Edit, Span, is_display_control};
 use crate::workspace::{Document, ExternalInputs, File, Shared, Workspace};
 
 const ROOT: &str = "/project/.devrites";
@@ -70,7 +70,7 @@ fn check_finding(finding: &Finding) {
     }
     let message = finding.message();
     assert!(
-        !message.contains(steers_terminal),
+        !message.contains(is_display_control),
         "{message:?} is not one plain line"
     );
 }

@@ -46,8 +46,8 @@ impl Converter {
         }
     }
 
-    /// The columns that a BOM takes on `line`. Few clients keep one in the buffer, but those that do
-    /// count it.
+    /// The columns that a BOM takes on `line`. Few clients keep one in the buffer, but those that
+    /// do count it.
     pub fn bom_width(&self, path: &Path, line: usize) -> usize {
         let has_bom = line == 0 && self.open_files.get(path).is_some_and(|open| open.has_bom);
         if has_bom {

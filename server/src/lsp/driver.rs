@@ -85,7 +85,8 @@ impl Driver {
 
     /// None for a file that is none of ours.
     pub async fn document(&self, uri: &Url) -> Option<DocumentSnapshot> {
-        // The buffer is taken before the wait, since the positions of the request count in this text.
+        // The buffer is taken before the wait, since the positions of the request count in this
+        // text.
         let open = self.read(|state| {
             state
                 .document(uri)

@@ -240,7 +240,8 @@ async fn in_background<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'sta
     }
 }
 
-/// Moves the cursor to where the answer to question `id` is typed, first adding that line to an open buffer.
+/// Moves the cursor to where the answer to question `id` is typed, first adding that line to an
+/// open buffer.
 async fn lead_to_answer(driver: Arc<Driver>, path: PathBuf, id: String) -> Option<()> {
     let uri = driver.read(State::converter).uri(&path)?;
     let file = driver.document(&uri).await?;

@@ -200,7 +200,8 @@ impl DocumentSnapshot {
 /// A root, for a request that looks beyond one workspace.
 pub struct RootSnapshot {
     pub project: Project,
-    /// The workspaces that have an open file, with their unsaved edits. The others are on disk only.
+    /// The workspaces that have an open file, with their unsaved edits. The others are on disk
+    /// only.
     pub open_workspaces: Vec<Workspace>,
     pub converter: Arc<Converter>,
 }

@@ -53,8 +53,8 @@ pub struct Pauses {
 }
 
 impl Summary {
-    /// The status is about the disk alone, since that is what the agent sees. The diagnostics follow
-    /// the unsaved edits that `shown` has to shared files such as `lsp.toml`.
+    /// The status is about the disk alone, since that is what the agent sees. The diagnostics
+    /// follow the unsaved edits that `shown` has to shared files such as `lsp.toml`.
     pub fn new(
         loaded: &LoadedWorkspace,
         on_disk: &Project,
@@ -140,7 +140,8 @@ pub fn fingerprints<'a>(files: impl Iterator<Item = &'a File>) -> Vec<u64> {
         .collect()
 }
 
-/// A hash of a file's path and lines. A BOM and line endings play no part, since editors change them.
+/// A hash of a file's path and lines. A BOM and line endings play no part, since editors change
+/// them.
 pub fn fingerprint(document: &Document) -> u64 {
     let mut hasher = DefaultHasher::new();
     document.path().hash(&mut hasher);

@@ -45,7 +45,7 @@ impl Examples {
     }
 
     /// Whether `offset` lies in an example.
-    pub fn hold(&self, offset: usize) -> bool {
+    pub fn contains(&self, offset: usize) -> bool {
         let index = self.spans.partition_point(|span| span.end <= offset);
         self.spans
             .get(index)

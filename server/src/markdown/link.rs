@@ -15,7 +15,7 @@ pub fn link_targets(text: &str) -> Vec<&str> {
     }
     if !targets.is_empty() {
         let examples = Examples::new(text);
-        targets.retain(|target| !examples.hold(Span::locate(target, text).start));
+        targets.retain(|target| !examples.contains(Span::locate(target, text).start));
     }
     targets
 }

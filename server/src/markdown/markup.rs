@@ -31,6 +31,6 @@ fn strip_enclosing_marks(text: &str) -> Option<&str> {
 }
 
 /// What is inside the pair of backticks that encloses `text`.
-pub fn unticked(text: &str) -> Option<&str> {
+pub fn strip_backticks(text: &str) -> Option<&str> {
     text.strip_prefix('`')?.strip_suffix('`')
 }

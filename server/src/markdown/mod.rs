@@ -24,7 +24,7 @@ pub use heading::{Heading, MAX_HEADING_INDENT, section_title};
 pub use lines::{Line, indent, lines, unfenced};
 pub use link::link_targets;
 pub use list::{list_item, strip_list_marker};
-pub use markup::{MARKUP_CHARS, unticked, unwrap_markup};
+pub use markup::{MARKUP_CHARS, strip_backticks, unwrap_markup};
 pub use row::Row;
 pub use stray_fence::{FenceProblem, StrayFence, stray_fences};
 pub use stub::{is_stub, is_stub_to_engine};

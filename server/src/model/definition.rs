@@ -47,8 +47,8 @@ impl Index {
         }
         if !mentions.is_empty() || !tests.is_empty() {
             let examples = Examples::new(text);
-            mentions.retain(|mention| !examples.hold(mention.span.start));
-            tests.retain(|test| !examples.hold(test.span.start));
+            mentions.retain(|mention| !examples.contains(mention.span.start));
+            tests.retain(|test| !examples.contains(test.span.start));
         }
 
         let mut definitions = Vec::new();

@@ -37,7 +37,7 @@ pub fn cleaned(path: &str) -> String {
 
 /// The path that a link's `target` names, unless it is a URL, absolute, a mere fragment or a
 /// placeholder.
-pub fn of_link(target: &str) -> Option<String> {
+pub fn from_link_target(target: &str) -> Option<String> {
     let path = target.split(['#', '?']).next()?;
     let is_absolute = path.starts_with(['/', '~']) || path.contains([':', '\\']);
     let is_placeholder = path == "..." || path.contains(['<', '{', '$', '*', '…']);

@@ -10,7 +10,7 @@ use crate::text::{Span, strip_bom, strip_prefix_any_case};
 pub fn is_no_go(text: &str) -> bool {
     let examples = Examples::new(text);
     for line in lines(strip_bom(text)) {
-        if examples.hold(Span::locate(line.text, text).start) {
+        if examples.contains(Span::locate(line.text, text).start) {
             continue;
         }
         let plain = without_markup(line.text);

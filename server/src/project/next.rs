@@ -1,6 +1,6 @@
 //! What to recommend as the next command. Nothing here runs one.
 
-use crate::markdown::unticked;
+use crate::markdown::strip_backticks;
 use crate::model::artifact::{QUESTIONS, SEAL};
 use crate::model::questions::{Question, QuestionList, Status};
 use crate::model::verdict::is_no_go;
@@ -28,8 +28,8 @@ pub(super) struct Advisor<'a> {
     workspace: &'a Workspace,
     state: Parsed<'a, State<'a>>,
     question_list: QuestionList<'a>,
-    /// Whether a bare `resolve` would pick this workspace. Ids repeat from one workspace to the next, so otherwise
-    /// the command has to name it.
+    /// Whether a bare `resolve` would pick this workspace. Ids repeat from one workspace to the
+    /// next, so otherwise the command has to name it.
     is_default: bool,
 }
 
@@ -77,7 +77,7 @@ impl<'a> Advisor<'a> {
     /// The open question on which the agent waits.
     pub fn paused_on(self) -> Option<&'a Question<'a>> {
         self.question_list
-            .sound_pauses(self.state.model)
+            .open_pauses(self.state.model)
             .next()
             .map(|(_, question)| question)
     }
@@ -192,7 +192,7 @@ impl<'a> Advisor<'a> {
     fn cursor_command(self, report: &Report) -> Option<Next> {
         let action = self.state.value(Key::NextAction)?;
         let command = action.split(" — ").next()?.trim();
-        let command = unticked(command).unwrap_or(command);
+        let command = strip_backticks(command).unwrap_or(command);
         let is_usable = command.starts_with("/rite-") && !command.starts_with("/rite-resolve");
         (is_usable && report.blocker_count == 0).then(|| Next::new(command))
     }

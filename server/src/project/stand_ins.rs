@@ -8,7 +8,8 @@ use crate::text::line_number;
 use crate::workspace::layout::ACTIVE;
 use crate::workspace::{Document, File, ReadError, Shared, Workspace};
 
-/// The file as it would be if `proposed` were saved. `base` is the text from which the edits started.
+/// The file as it would be if `proposed` were saved. `base` is the text from which the edits
+/// started.
 pub fn proposed_file(
     on_disk: Option<&File>,
     proposed: Arc<Document>,
@@ -29,7 +30,8 @@ pub fn proposed_file(
     file
 }
 
-/// A workspace on which this program has failed. It is reported as unreadable, and so never as clean.
+/// A workspace on which this program has failed. It is reported as unreadable, and so never as
+/// clean.
 pub fn failed_workspace(folder: &Path) -> Workspace {
     let mut workspace = Workspace::empty(folder);
     workspace

@@ -3,10 +3,10 @@
 use serde::Serialize;
 
 use super::next::Advisor;
-use crate::model::questions::{Choice, Gate, Name, Question};
+use crate::model::questions::{Gate, Name, Question};
 use crate::model::{Key, Phase, SECTIONS};
 use crate::rules::Report;
-use crate::workspace::{Location, Shared, Workspace};
+use crate::workspace::{Location, Shared, Workspace, layout};
 
 /// The version of the shape. Keys may be added without raising it.
 pub const STATUS_VERSION: u32 = 1;
@@ -83,111 +83,126 @@ pub struct Blocker<P> {
     pub location: Option<P>,
 }
 
+/// Turns a place in a file into the form that a front end shows. Where it gives none, the details
+/// that only an editor needs are left out.
+pub type Locate<'a, P> = &'a dyn Fn(&Location) -> Option<P>;
+
 impl<P> WorkspaceStatus<P> {
     /// `default_slug` is the workspace that a bare `resolve` would pick.
-    /// Where `locate` gives no place, the details that only an editor needs are left out.
     pub fn new(
         shared: &Shared,
         workspace: &Workspace,
         report: &Report,
         default_slug: Option<&str>,
-        locate: &dyn Fn(&Location) -> Option<P>,
+        locate: Locate<P>,
     ) -> Self {
-        let (state, phase, question_list) = (
-            workspace.state(),
-            workspace.phase(),
-            workspace.question_list(),
-        );
-        let value = |key| state?.value(key).filter(|value| !value.is_empty());
-        let sections = SECTIONS.iter().map(|section| SectionStatus {
-            name: section.name,
-            required: phase >= Some(section.required_from),
-            present: workspace.filled(section.file).is_some(),
-            location: workspace
-                .files
-                .get(section.file)
-                .and_then(|file| locate(&file.first_line())),
-        });
-        let paused = state
-            .iter()
-            .flat_map(|state| question_list.sound_pauses(state.model));
-        let at_phase = state.map(|state| {
-            value(Key::Phase).map_or(state.document.first_line(), |phase| state.at(phase))
-        });
-        let advisor = Advisor::new(workspace, default_slug == Some(&workspace.slug));
-        let next = advisor.map(|advisor| advisor.for_status(shared, report));
-        Self {
+        let questions = workspace.question_list();
+        let mut status = Self {
             slug: workspace.slug.clone(),
-            phase: phase.map(Phase::name),
-            status: value(Key::Status).map(str::to_lowercase),
-            next_action: value(Key::NextAction).map(String::from),
-            sections: sections.collect(),
-            open_questions: question_list
-                .open()
-                .map(|question| QuestionStatus::new(workspace, question, locate))
-                .collect(),
-            afk_slices_remaining: state.and_then(|state| state.afk_slices_remaining()),
-            paused_on: paused.map(|(pause, _)| pause.id.into()).collect(),
-            next_command: next.as_ref().map(|next| next.command.clone()),
-            next_reason: next.and_then(|next| next.reason),
+            phase: workspace.phase().map(Phase::name),
+            status: None,
+            next_action: None,
+            sections: section_statuses(workspace, locate),
+            open_questions: Vec::new(),
+            afk_slices_remaining: None,
+            paused_on: Vec::new(),
+            next_command: None,
+            next_reason: None,
             gate: GateStatus::new(report, locate),
-            location: at_phase.and_then(|at| locate(&at)),
+            location: None,
+        };
+        for question in questions.open() {
+            status
+                .open_questions
+                .push(QuestionStatus::new(workspace, question, locate));
         }
+        if let Some(state) = workspace.state() {
+            let value = |key| state.value(key).filter(|value| !value.is_empty());
+            status.status = value(Key::Status).map(str::to_lowercase);
+            status.next_action = value(Key::NextAction).map(String::from);
+            status.afk_slices_remaining = state.afk_slices_remaining();
+            for (pause, _) in questions.open_pauses(state.model) {
+                status.paused_on.push(pause.id.into());
+            }
+            status.location = match value(Key::Phase) {
+                Some(phase) => locate(&state.at(phase)),
+                None => locate(&state.document.first_line()),
+            };
+        }
+        let is_default = default_slug == Some(&workspace.slug);
+        if let Some(advisor) = Advisor::new(workspace, is_default) {
+            let next = advisor.for_status(shared, report);
+            status.next_command = Some(next.command);
+            status.next_reason = next.reason;
+        }
+        status
     }
 }
 
+fn section_statuses<P>(workspace: &Workspace, locate: Locate<P>) -> Vec<SectionStatus<P>> {
+    let phase = workspace.phase();
+    let mut statuses = Vec::new();
+    for section in &SECTIONS {
+        let file = workspace.files.get(section.file);
+        statuses.push(SectionStatus {
+            name: section.name,
+            required: phase.is_some_and(|phase| phase >= section.required_from),
+            present: workspace.filled(section.file).is_some(),
+            location: file.and_then(|file| locate(&file.first_line())),
+        });
+    }
+    statuses
+}
+
 impl<P> QuestionStatus<P> {
-    fn new(
-        workspace: &Workspace,
-        question: &Question,
-        locate: &dyn Fn(&Location) -> Option<P>,
-    ) -> Self {
-        let option = |Choice {
-                          text,
-                          recommended,
-                          rationale,
-                      }| OptionStatus {
-            text,
-            recommended,
-            rationale,
-        };
-        let location = workspace
-            .questions()
-            .and_then(|file| locate(&file.at(question.anchor())));
+    fn new(workspace: &Workspace, question: &Question, locate: Locate<P>) -> Self {
         Self {
             id: question.id.into(),
             gate: question.gate().map(Gate::as_str),
             question: question.text(Name::Question),
-            for_editors: location.map(|location| QuestionDetails {
-                location,
-                paused: workspace
-                    .state()
-                    .is_some_and(|state| state.is_paused_on(question.id)),
-                options: question.choices().into_iter().map(option).collect(),
-                typed_answer: question.typed_answer(),
-            }),
+            for_editors: QuestionDetails::new(workspace, question, locate),
         }
     }
 }
 
+impl<P> QuestionDetails<P> {
+    fn new(workspace: &Workspace, question: &Question, locate: Locate<P>) -> Option<Self> {
+        let location = locate(&workspace.questions()?.at(question.anchor()))?;
+        let mut options = Vec::new();
+        for choice in question.choices() {
+            options.push(OptionStatus {
+                text: choice.text,
+                recommended: choice.recommended,
+                rationale: choice.rationale,
+            });
+        }
+        let state = workspace.state();
+        Some(Self {
+            location,
+            paused: state.is_some_and(|state| state.is_paused_on(question.id)),
+            options,
+            typed_answer: question.typed_answer(),
+        })
+    }
+}
+
 impl<P> GateStatus<P> {
-    fn new(report: &Report, locate: &dyn Fn(&Location) -> Option<P>) -> Self {
-        let blockers = report.blockers.iter().map(|finding| Blocker {
-            code: finding.rule.code,
-            message: finding.problem.clone(),
-            file: crate::workspace::layout::name_of(finding.at.path()),
-            line: finding.at.line_number(),
-            location: locate(&finding.at),
-        });
-        let verdict = if report.blocker_count == 0 {
-            "pass"
-        } else {
-            "blocked"
-        };
+    fn new(report: &Report, locate: Locate<P>) -> Self {
+        let mut blockers = Vec::new();
+        for finding in &report.blockers {
+            blockers.push(Blocker {
+                code: finding.rule.code,
+                message: finding.problem.clone(),
+                file: layout::name_of(finding.at.path()),
+                line: finding.at.line_number(),
+                location: locate(&finding.at),
+            });
+        }
+        let passes = report.blocker_count == 0;
         Self {
-            verdict,
+            verdict: if passes { "pass" } else { "blocked" },
             blocker_count: report.blocker_count,
-            blockers: blockers.collect(),
+            blockers,
         }
     }
 }

@@ -15,7 +15,7 @@ pub(super) struct RequestValidator<'a> {
     awaiting: Option<&'a str>,
     paused: HashSet<&'a str>,
     /// How many of `paused` are open questions.
-    sound_pauses: usize,
+    open_pauses: usize,
     closed: HashMap<&'a str, &'a Outcome>,
 }
 
@@ -30,7 +30,7 @@ impl<'a> RequestValidator<'a> {
                 None
             },
             paused: state.pauses.iter().map(|pause| pause.id).collect(),
-            sound_pauses: question_list.sound_pauses(state).count(),
+            open_pauses: question_list.open_pauses(state).count(),
             closed: HashMap::new(),
         }
     }
@@ -56,7 +56,7 @@ impl<'a> RequestValidator<'a> {
             Some(outcome) if status == Status::Open => {
                 self.check_can_close(question, request)?;
                 self.closed.insert(question.id, outcome);
-                self.sound_pauses -= usize::from(is_paused);
+                self.open_pauses -= usize::from(is_paused);
                 let typed = question.typed_answers();
                 step.status = outcome.status;
                 step.closed = true;
@@ -135,7 +135,7 @@ impl<'a> RequestValidator<'a> {
             }
         }
         if let Some(status) = self.awaiting
-            && self.sound_pauses == 0
+            && self.open_pauses == 0
         {
             return Err(ResolveError::Drift {
                 line: line_number(&self.texts.state, status),

@@ -110,7 +110,7 @@ fn unknown_status(state: Parsed<State>, field: &CursorField) -> Option<Finding> 
 }
 
 fn missing_status(workspace: &Workspace, state: Parsed<State>) -> Option<Finding> {
-    let mut open_pauses = workspace.question_list().sound_pauses(state.model);
+    let mut open_pauses = workspace.question_list().open_pauses(state.model);
     // With no phase either, `invalid-phase` says that the cursor is missing. With an open pause,
     // `awaiting-wrong-status` asks for the status.
     if state.engine_phase().is_none() || open_pauses.next().is_some() {

@@ -93,7 +93,7 @@ fn closed_question(workspace: &Workspace, at: Location, question: &Question) -> 
 }
 
 fn wrong_status(workspace: &Workspace, state: Parsed<State>) -> Option<Finding> {
-    let (pause, question) = workspace.question_list().sound_pauses(state.model).next()?;
+    let (pause, question) = workspace.question_list().open_pauses(state.model).next()?;
     let status = state.get(Key::Status);
     // The status is right, or is a typo such as `awaiting_humen`, which `unknown-status` reports.
     if status.is_some_and(|status| nearest(status.value, STATUSES) == Some(AWAITING_HUMAN)) {

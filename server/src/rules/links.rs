@@ -45,7 +45,7 @@ pub(super) fn check_shared(context: &RuleContext, findings: &mut Vec<Finding>) {
 
 /// The path that a link in `folder` leads to. None for a URL, or a path that leaves the tree.
 fn linked_path(folder: &str, target: &str) -> Option<String> {
-    let relative = relative_path::of_link(target)?;
+    let relative = relative_path::from_link_target(target)?;
     let path = relative_path::cleaned(&format!("{folder}/{relative}"));
     if path == "." || relative_path::may_escape(&path) {
         return None;

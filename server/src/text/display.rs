@@ -7,18 +7,18 @@ const MAX_EXCERPT_CHARS: usize = 80;
 const MAX_LIST_ITEMS: usize = 20;
 
 /// Whether `character` could steer a terminal, or reorder the line around it.
-pub fn steers_terminal(character: char) -> bool {
+pub fn is_display_control(character: char) -> bool {
     character.is_control() || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
-/// `text` with each character that [`steers_terminal`] written as an escape.
+/// `text` with each character that [`is_display_control`] written as an escape.
 pub fn escape_controls(text: &str) -> Cow<'_, str> {
-    if !text.contains(steers_terminal) {
+    if !text.contains(is_display_control) {
         return text.into();
     }
     let mut escaped = String::with_capacity(text.len());
     for character in text.chars() {
-        if steers_terminal(character) {
+        if is_display_control(character) {
             escaped.extend(character.escape_default());
         } else {
             escaped.push(character);

@@ -10,7 +10,8 @@ mod span;
 
 pub use compare::same_content;
 pub use display::{
-    counted, escape_controls, excerpt, listed, nearest, shell_word, steers_terminal, without_links,
+    counted, escape_controls, excerpt, is_display_control, listed, nearest, shell_word,
+    without_links,
 };
 pub use edit::Edit;
 pub use line_index::{Encoding, LineIndex, Position};

@@ -8,12 +8,12 @@ use crate::model::ids::{Family, Id};
 
 /// A definition, with the document that holds it.
 #[derive(Clone, Copy, Debug)]
-pub struct Defined<'a> {
+pub struct DefinitionSite<'a> {
     pub document: &'a Arc<Document>,
     pub definition: &'a Definition,
 }
 
-impl Defined<'_> {
+impl DefinitionSite<'_> {
     pub fn location(self) -> Location {
         self.document.locate(self.definition.span)
     }
@@ -21,8 +21,8 @@ impl Defined<'_> {
 
 impl Workspace {
     /// Every place that may define `id`, the most formal ones first.
-    pub fn candidates_for(&self, id: Id) -> Vec<Defined<'_>> {
-        let mut found: Vec<Defined> = self
+    pub fn candidates_for(&self, id: Id) -> Vec<DefinitionSite<'_>> {
+        let mut found: Vec<DefinitionSite> = self
             .select_definitions(id.family, |document| document.ids().defining(id))
             .collect();
         found.sort_by_key(|defined| defined.definition.form);
@@ -30,7 +30,7 @@ impl Workspace {
     }
 
     /// The definition of `id`; several if it is defined more than once in the same way.
-    pub fn definitions_of(&self, id: Id) -> Vec<Defined<'_>> {
+    pub fn definitions_of(&self, id: Id) -> Vec<DefinitionSite<'_>> {
         let mut found = self.candidates_for(id);
         if let Some(first) = found.first() {
             let best_form = first.definition.form;
@@ -46,7 +46,7 @@ impl Workspace {
     }
 
     /// Every definition in `family`, file by file and id by id.
-    pub fn definitions_in(&self, family: Family) -> impl Iterator<Item = Defined<'_>> {
+    pub fn definitions_in(&self, family: Family) -> impl Iterator<Item = DefinitionSite<'_>> {
         self.select_definitions(family, move |document| document.ids().in_family(family))
     }
 
@@ -55,16 +55,18 @@ impl Workspace {
         &'a self,
         family: Family,
         select: impl Fn(&'a Document) -> &'a [Definition],
-    ) -> impl Iterator<Item = Defined<'a>> {
+    ) -> impl Iterator<Item = DefinitionSite<'a>> {
         let owners = family
             .owners()
             .iter()
             .filter_map(|name| self.document(name));
         owners.flat_map(move |document| {
-            select(document).iter().map(move |definition| Defined {
-                document,
-                definition,
-            })
+            select(document)
+                .iter()
+                .map(move |definition| DefinitionSite {
+                    document,
+                    definition,
+                })
         })
     }
 }

@@ -13,7 +13,7 @@ mod required_inputs;
 mod shared;
 mod source_check;
 
-pub use definitions::Defined;
+pub use definitions::DefinitionSite;
 pub use document::{Document, Location};
 pub use external_inputs::{
     Ancestor, AncestorManifest, ChainEnd, ExternalInputs, Lineage, MAX_CHAIN_LENGTH,

@@ -1,6 +1,7 @@
 //! Import cycles between the files of one module.
 //!
-//! A `pub use` only passes a name on, so an import of that name counts as one of the file that defines it.
+//! A `pub use` only passes a name on, so an import of that name counts as one of the file that
+//! defines it.
 
 use std::collections::{BTreeMap, BTreeSet};
 

@@ -1,4 +1,5 @@
-//! Ways of typing a file that move its columns, and change no finding. [`crate::support::check`] tries the others.
+//! Ways of typing a file that move its columns, and change no finding. [`crate::support::check`]
+//! tries the others.
 
 use crate::support::Project;
 

@@ -1,4 +1,5 @@
-//! A resolve that starts while an agent is in the middle of a write, or while a current engine holds its lock.
+//! A resolve that starts while an agent is in the middle of a write, or while a current engine
+//! holds its lock.
 
 use std::fs::{self, File, OpenOptions};
 use std::io::Write;
@@ -10,7 +11,8 @@ use crate::support::Project;
 
 const PAUSE: &str = "//- use table-pause";
 const PAUSED: &str = "q-2026-03-05-001";
-/// Several times what a resolve takes that does not wait. A slow machine makes these tests weaker, but never red.
+/// Several times what a resolve takes that does not wait. A slow machine makes these tests weaker,
+/// but never red.
 const HEAD_START: Duration = Duration::from_millis(400);
 
 /// Starts a resolve, and asserts that it is still waiting a while later.

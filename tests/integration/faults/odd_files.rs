@@ -1,4 +1,5 @@
-//! Things under `.devrites/` that are no ordinary files, with `--check` and a live server side by side.
+//! Things under `.devrites/` that are no ordinary files, with `--check` and a live server side by
+//! side.
 
 use std::ffi::OsStr;
 use std::fs::{self, File};

@@ -19,13 +19,15 @@ fn set_mode(project: &Project, name: &str, mode: u32) {
     fs::set_permissions(project.path(name), Permissions::from_mode(mode)).unwrap();
 }
 
-/// The program, run by a user whom permissions bind. That user may not reach the build folder, so it runs a copy.
+/// The program, run by a user whom permissions bind. That user may not reach the build folder, so
+/// it runs a copy.
 fn unprivileged(project: &Project, arguments: &[&str]) -> Command {
     if fs::metadata(project.top()).unwrap().uid() != 0 {
         return project.command(arguments);
     }
     let copy = project.top().with_file_name("devrites-lsp");
-    // A file that this process wrote could still be open in a sibling's child, and then would not run.
+    // A file that this process wrote could still be open in a sibling's child, and then would not
+    // run.
     assert!(
         copy.exists()
             || Command::new("cp")
@@ -54,7 +56,8 @@ fn on_full_disk(project: &Project, arguments: &[&str]) -> Command {
     launched_by("/bin/sh", &shell, &project.command(arguments))
 }
 
-/// Asserts that neither the command line nor the server changes anything, and that both give the `cause`.
+/// Asserts that neither the command line nor the server changes anything, and that both give the
+/// `cause`.
 #[track_caller]
 fn cannot_write(project: &Project, launch: fn(&Project, &[&str]) -> Command, cause: &str) {
     let before = project.snapshot();

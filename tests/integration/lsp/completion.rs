@@ -22,7 +22,8 @@ impl Client<'_> {
             .take()
     }
 
-    /// What stands at the end of the file after typing `line` and taking the item with this `label`.
+    /// What stands at the end of the file after typing `line` and taking the item with this
+    /// `label`.
     #[track_caller]
     fn accept(&mut self, name: &str, line: &str, label: &str) -> String {
         let offered = self.complete(name, line);

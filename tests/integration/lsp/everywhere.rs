@@ -19,7 +19,8 @@ const FILES: [(&str, &str); 10] = [
     ("/ACTIVE", "\u{feff}🌱\n"),
 ];
 
-/// Counts and checks each range in `answer` against its file, which is `name` unless the answer says otherwise.
+/// Counts and checks each range in `answer` against its file, which is `name` unless the answer
+/// says otherwise.
 fn check_ranges(client: &Client, name: &str, answer: &Value) -> usize {
     let name = answer["uri"].as_str().unwrap_or(name);
     match answer {
@@ -46,7 +47,8 @@ fn ask_everywhere(capabilities: &str) {
         .into_iter()
         .for_each(|(name, text)| client.open_with(name, &text.replace('\n', "\r\n")));
     for (name, text) in FILES {
-        // Columns go by bytes and lines one too far, so some positions split a character or lie past the end.
+        // Columns go by bytes and lines one too far, so some positions split a character or lie
+        // past the end.
         let lines = text.split('\n').chain([""]).zip(0..);
         let positions = lines
             .flat_map(|(line, number)| (0..line.len() + 2).map(move |column| (number, column)));

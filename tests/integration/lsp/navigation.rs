@@ -6,7 +6,8 @@ use super::{HOLDER, PAUSED, QUESTIONS, STATE};
 use crate::support::Project;
 use crate::support::client::{Client, HELIX, VSCODE, items};
 
-/// For each family an id, the file that defines it, its definition from that file's second line, and a hover's title.
+/// For each family an id, the file that defines it, its definition from that file's second line,
+/// and a hover's title.
 const FAMILIES: [(&str, &str, &str, &str); 15] = [
     (
         "REQ-007",

@@ -12,7 +12,8 @@ const SEALED: &str = "//- use sealed";
 const MANIFEST: &str = "touched-files.md";
 const SOURCE: &str = "~/src/a.rs";
 
-/// Waits until the server agrees with `--check`, and asserts that the gate's findings have these `codes`.
+/// Waits until the server agrees with `--check`, and asserts that the gate's findings have these
+/// `codes`.
 #[track_caller]
 fn ends_with(client: &mut Client, codes: &[&str]) {
     let mut found: Vec<String> = client

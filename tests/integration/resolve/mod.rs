@@ -24,14 +24,16 @@ fn resolve(project: &Project, arguments: &[&str]) -> Outcome {
     project.run(&[&["resolve"], arguments].concat())
 }
 
-/// The project that `changes` make of `fixture`. In them, `{NOW}` and `{RESUME}` stand for those constants.
+/// The project that `changes` make of `fixture`. In them, `{NOW}` and `{RESUME}` stand for those
+/// constants.
 fn changed(fixture: &str, changes: &str) -> Project {
     let mut expected = Project::new(fixture).fixture;
     expected.apply(&changes.replace("{NOW}", NOW).replace("{RESUME}", RESUME));
     Project::of(expected)
 }
 
-/// Asserts that `resolve` makes just these `changes` to `fixture`, byte for byte, however the two files were saved.
+/// Asserts that `resolve` makes just these `changes` to `fixture`, byte for byte, however the two
+/// files were saved.
 #[track_caller]
 fn check(fixture: &str, arguments: &[&str], changes: &str) -> Outcome {
     let forms: [fn(&str) -> String; 4] = [

@@ -96,7 +96,8 @@ fn state(as_rows: bool, pad: &str) -> [Vec<Line>; 3] {
     ]
 }
 
-/// The two versions of a file whose lines end in LF or CRLF as `crlf` says. An added line ends as the one before it.
+/// The two versions of a file whose lines end in LF or CRLF as `crlf` says. An added line ends as
+/// the one before it.
 fn versions(lines: Vec<Line>, crlf: &[bool], has_bom: bool) -> (String, String) {
     let start = if has_bom { "\u{feff}" } else { "" };
     let (mut before, mut after, mut ending) = (start.to_owned(), start.to_owned(), "\n");

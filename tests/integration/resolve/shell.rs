@@ -55,7 +55,8 @@ fn the_result_names_the_workspace_the_question_and_the_text() {
         .says("  Question: \"Is a member told when a hold lapses? 🌱\"\n");
 }
 
-/// A project whose workspace `tax` has `q-1` with the status `in_tax`, and whose active one has it with `in_active`.
+/// A project whose workspace `tax` has `q-1` with the status `in_tax`, and whose active one has it
+/// with `in_active`.
 fn two_workspaces(in_tax: &str, in_active: &str) -> Project {
     Project::new(&format!(
         "//- questions.md\n## q-1\nstatus: {in_active}\n\

@@ -1,7 +1,7 @@
 //! Each rule's page, as `explain` prints it: its examples are run, and `docs/rules.md` lists it.
 //!
-//! An example is a list of files, each a caption and mostly a fenced text. The bad example changes the base project,
-//! and the good one changes the bad one.
+//! An example is a list of files, each a caption and mostly a fenced text. The bad example changes
+//! the base project, and the good one changes the bad one.
 
 use std::fs;
 

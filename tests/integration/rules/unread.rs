@@ -4,7 +4,8 @@ use super::NONE;
 use crate::support::Project;
 use crate::support::client::VSCODE;
 
-/// The base project with `lines` at the end of the file called `name`. Its review is not under test.
+/// The base project with `lines` at the end of the file called `name`. Its review is not under
+/// test.
 fn with_lines(name: &str, lines: &str) -> Project {
     let project = Project::new("//- /lsp.toml\n[rules]\nstale-readiness = \"off\"");
     project.write(name, format!("{}{lines}\n", project.read(name)));

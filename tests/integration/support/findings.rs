@@ -32,8 +32,8 @@ const FORMS: [(&str, Save); 4] = [
     ("trailing blanks", |text| text.replace('\n', " \t\n")),
 ];
 
-/// Asserts that `--check` finds in `fixture` what its carets say and nothing else, and that it finds the same however
-/// the files that are read as meant were saved.
+/// Asserts that `--check` finds in `fixture` what its carets say and nothing else, and that it
+/// finds the same however the files that are read as meant were saved.
 #[track_caller]
 pub fn check(fixture: &str) {
     check_with(&[], fixture);
@@ -55,7 +55,8 @@ pub fn check_with(arguments: &[&str], fixture: &str) {
             .iter()
             .filter(|(path, _)| is_read_as_meant(path))
         {
-            // The engine takes a BOM in ACTIVE for part of the slug, so there it is a finding of its own.
+            // The engine takes a BOM in ACTIVE for part of the slug, so there it is a finding of
+            // its own.
             let saved = save(&text.contents());
             let saved = if path.ends_with("/ACTIVE") {
                 saved.trim_start_matches('\u{feff}')

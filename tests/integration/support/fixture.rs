@@ -1,4 +1,5 @@
-//! A project written as one string: the changes to `tests/fixtures/base.txt`, and the findings to expect.
+//! A project written as one string: the changes to `tests/fixtures/base.txt`, and the findings to
+//! expect.
 //!
 //! ```text
 //! //- use table-pause                 apply tests/fixtures/table-pause.txt
@@ -16,8 +17,9 @@
 //! + A hunk that only adds goes at the end.
 //! ```
 //!
-//! A name is relative to the workspace `seed-swap`; `/` starts at `.devrites`, and `~/` at the project. Carets belong
-//! to the line above them, and go when that line is removed or repeated as context.
+//! A name is relative to the workspace `seed-swap`; `/` starts at `.devrites`, and `~/` at the
+//! project. Carets belong to the line above them, and go when that line is removed or repeated as
+//! context.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -175,7 +177,8 @@ fn is_mark(line: &str) -> bool {
     line.trim_start().starts_with('^')
 }
 
-/// Takes off the first line's indentation, and the line breaks that only set the string apart from the code.
+/// Takes off the first line's indentation, and the line breaks that only set the string apart from
+/// the code.
 fn unindent(text: &str) -> String {
     let text = text.trim_start_matches('\n').trim_end_matches(' ');
     let margin = &text[..text.len() - text.trim_start_matches(' ').len()];

@@ -12,7 +12,8 @@ pub const BINARY: &str = env!("CARGO_BIN_EXE_devrites-lsp");
 pub const NOW: &str = "2026-03-05T10:00:00Z";
 
 impl Project {
-    /// The program at the project's top. It inherits no variable, since one could aim it at a real project.
+    /// The program at the project's top. It inherits no variable, since one could aim it at a real
+    /// project.
     pub fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(BINARY);
         command

@@ -7,7 +7,7 @@ use annotate_snippets::{AnnotationKind, Element, Level, Origin, Renderer, Snippe
 use super::location::ReportLocation;
 use super::results::CheckResults;
 use crate::rules::{Finding, Severity};
-use crate::text::{Span, escape_controls, steers_terminal};
+use crate::text::{Span, escape_controls, is_display_control};
 use crate::workspace::Location;
 
 /// For a longer line, only its position is given.
@@ -81,5 +81,5 @@ fn source_line<'a>(at: &Location, label: Option<&'a str>, base: &Path) -> Elemen
 /// an escape, so that the columns stay right.
 fn printable_up_to(text: &str, line: Span, end: usize) -> String {
     let part = Span::new(line.start, end.min(line.end)).slice(text);
-    part.replace(|c| c != '\t' && steers_terminal(c), "\u{fffd}")
+    part.replace(|c| c != '\t' && is_display_control(c), "\u{fffd}")
 }

@@ -13,7 +13,7 @@ pub fn at(scope: Scope, offset: usize, now: &str) -> Vec<Item> {
     let Some(prefix) = LinePrefix::new(scope.document, offset) else {
         return Vec::new();
     };
-    if Examples::new(scope.document.text()).hold(offset.saturating_sub(1)) {
+    if Examples::new(scope.document.text()).contains(offset.saturating_sub(1)) {
         return Vec::new();
     }
     let file_specific = match scope.document.model() {

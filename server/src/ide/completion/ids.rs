@@ -7,7 +7,7 @@ use crate::ide::entries::title_after;
 use crate::model::ids::{Family, Id};
 use crate::model::questions::{Name, Question};
 use crate::text::{excerpt, strip_prefix_any_case};
-use crate::workspace::{Defined, Workspace};
+use crate::workspace::{DefinitionSite, Workspace};
 
 const NEXT_FREE_DETAIL: &str = "the next free id";
 
@@ -48,7 +48,7 @@ fn other_definitions<'a>(
     workspace: &'a Workspace,
     family: Family,
     prefix: LinePrefix,
-) -> Vec<Defined<'a>> {
+) -> Vec<DefinitionSite<'a>> {
     let mut others = Vec::new();
     for defined in workspace.definitions_in(family) {
         let written = defined.definition.span.slice(defined.document.text());

@@ -200,7 +200,8 @@ impl ResolveCommand {
         Ok(typed)
     }
 
-    /// Refuses to record `text` over an answer that somebody has saved, and the user has not `seen`.
+    /// Refuses to record `text` over an answer that somebody has saved, and the user has not
+    /// `seen`.
     fn require_seen(
         &self,
         on_disk: &Texts,

@@ -47,7 +47,8 @@ fn convert(file: &DocumentSnapshot, rank: usize, item: Item) -> CompletionItem {
         ..Default::default()
     };
     if item.kind == ItemKind::Template {
-        // A template replaces the start of its line, by which the editor would otherwise filter it out.
+        // A template replaces the start of its line, by which the editor would otherwise filter it
+        // out.
         converted.filter_text = Some(format!(
             "{}{}",
             item.span.slice(file.document.text()),

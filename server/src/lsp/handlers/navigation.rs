@@ -82,7 +82,7 @@ pub fn highlights(
 
 pub fn links(file: &DocumentSnapshot) -> Vec<lsp::DocumentLink> {
     let mut links = Vec::new();
-    for (target, span) in target::placed(file.scope()) {
+    for (target, span) in target::positional_targets(file.scope()) {
         if let Target::ProjectFile(path) = target
             && let Some(uri) = file.converter().uri(&path)
         {

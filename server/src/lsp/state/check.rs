@@ -173,8 +173,8 @@ impl State {
         Some(snapshot)
     }
 
-    /// What the rules need from outside `workspace`. If an edit has made them need more, as by naming
-    /// a parent, this starts the load and gives none.
+    /// What the rules need from outside `workspace`. If an edit has made them need more, as by
+    /// naming a parent, this starts the load and gives none.
     fn external_inputs(&mut self, workspace: &Workspace) -> Option<Arc<ExternalInputs>> {
         let scope = CheckScope::Workspace(workspace.folder.clone());
         let root = self.roots.get_mut(scope.root())?;

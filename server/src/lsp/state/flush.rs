@@ -57,7 +57,8 @@ impl State {
         match &request.need {
             Need::Snapshot(address) => {
                 let scope = address.scope();
-                // With no load left to wait for, as after one that failed, there is no snapshot to come.
+                // With no load left to wait for, as after one that failed, there is no snapshot to
+                // come.
                 let task = Task::Load(scope.clone());
                 !self.unchecked.contains(&scope)
                     || !self

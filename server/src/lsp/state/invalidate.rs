@@ -218,7 +218,8 @@ fn readers_of_workspace(
     stale
 }
 
-/// Whether a chain of parents may lead to `folder`. One that goes through the archive may lead anywhere.
+/// Whether a chain of parents may lead to `folder`. One that goes through the archive may lead
+/// anywhere.
 fn may_be_ancestor(root_path: &Path, root: &Root, folder: &Path) -> bool {
     let leads_there = |parent: &String| {
         folder.ends_with(parent)

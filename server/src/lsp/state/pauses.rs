@@ -22,7 +22,8 @@ struct KnownPauses {
 #[derive(Default)]
 pub struct NewPauses {
     pub open: Vec<String>,
-    /// Those whose question is absent or has no valid status, perhaps only since it is not written yet.
+    /// Those whose question is absent or has no valid status, perhaps only since it is not written
+    /// yet.
     pub broken: Vec<String>,
 }
 

@@ -33,7 +33,8 @@ pub struct SharedFiles {
     pub on_disk: Arc<Shared>,
     /// With the unsaved edits.
     pub shown: Arc<Shared>,
-    /// What the closed workspaces are checked against. While the user types, it lags behind `shown`.
+    /// What the closed workspaces are checked against. While the user types, it lags behind
+    /// `shown`.
     pub settled: Arc<Shared>,
 }
 

@@ -67,7 +67,8 @@ impl Watches {
         self.set(&WatchOwner::Root(root.into()), BTreeSet::new());
     }
 
-    /// Watches anew each folder at or under `path`, since a folder that was replaced has lost its watch.
+    /// Watches anew each folder at or under `path`, since a folder that was replaced has lost its
+    /// watch.
     pub fn renew_under(&mut self, path: &Path) {
         let from_path = self.owners.range(path.to_owned()..);
         for (folder, owners) in from_path.take_while(|(folder, _)| folder.starts_with(path)) {
@@ -104,7 +105,8 @@ impl Watches {
     }
 }
 
-/// The folders from `project` down to each of `paths`, but for those in `root`, which is watched whole.
+/// The folders from `project` down to each of `paths`, but for those in `root`, which is watched
+/// whole.
 pub fn folders_on_the_way<'a>(
     root: &Path,
     paths: impl IntoIterator<Item = &'a PathBuf>,

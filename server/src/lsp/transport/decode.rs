@@ -60,7 +60,8 @@ fn parse(frame: Frame) -> Result<Value, String> {
     serde_json::from_str(&text).map_err(|error| error.to_string())
 }
 
-/// Clients differ in whether they send `null`, `{}` or nothing, and tower-lsp takes only one of them.
+/// Clients differ in whether they send `null`, `{}` or nothing, and tower-lsp takes only one of
+/// them.
 fn repair_params(method: &str, params: Value) -> Option<Value> {
     match (method, params) {
         ("shutdown", _) => None,

@@ -10,8 +10,8 @@ use crate::disk::{Change, Watcher};
 use crate::lsp::jobs::{JobNumber, JobResult, WatchChange};
 use crate::lsp::state::Event;
 
-/// Long enough for a writer to finish one file, and for the two renames of a resolve. It counts from
-/// the first change, so that a file which never stops changing holds nothing up.
+/// Long enough for a writer to finish one file, and for the two renames of a resolve. It counts
+/// from the first change, so that a file which never stops changing holds nothing up.
 const DEBOUNCE: Duration = Duration::from_millis(15);
 
 enum Input {
@@ -30,7 +30,8 @@ impl WatchThread {
         Self(sender)
     }
 
-    /// Changes what is watched. Once that is done, the job with this `number` is reported as finished.
+    /// Changes what is watched. Once that is done, the job with this `number` is reported as
+    /// finished.
     pub fn update(&self, number: JobNumber, changes: Vec<WatchChange>) {
         self.0.send(Input::Update(number, changes)).ok();
     }

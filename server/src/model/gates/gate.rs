@@ -1,7 +1,7 @@
 //! One gate, and whether it is met.
 
 use super::re2;
-use crate::markdown::unticked;
+use crate::markdown::strip_backticks;
 use crate::model::attribute::{Attribute, id_and_title};
 use crate::model::digest::{Digest, is_digest};
 use crate::model::{ParseProblem, is_digits, relative_path};
@@ -35,7 +35,7 @@ pub struct Gate<'a> {
 
 /// How far a gate has come.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Standing {
+pub enum GateProgress {
     Met,
     Unticked,
     /// A manual gate is ticked, and does not say why.
@@ -89,7 +89,7 @@ impl<'a> Gate<'a> {
     pub(super) fn set(&mut self, attribute: Attribute<'a>) {
         let value = attribute.value;
         match attribute.name {
-            CHECK => self.check = unticked(value).unwrap_or(value),
+            CHECK => self.check = strip_backticks(value).unwrap_or(value),
             EXPECT => self.expect = value,
             CWD => self.cwd = value,
             EVIDENCE => self.evidence = value,
@@ -138,22 +138,22 @@ impl<'a> Gate<'a> {
         ParseProblem::new(self.id, message, help)
     }
 
-    pub fn standing(&self) -> Standing {
+    pub fn progress(&self) -> GateProgress {
         if !self.is_ticked {
-            return Standing::Unticked;
+            return GateProgress::Unticked;
         }
         if !self.is_runnable() {
             return match self.evidence {
-                "" | "pending" => Standing::WithoutEvidence,
-                _ => Standing::Met,
+                "" | "pending" => GateProgress::WithoutEvidence,
+                _ => GateProgress::Met,
             };
         }
         if !self.evidence.starts_with(AUTOMATIC_EVIDENCE) {
-            Standing::NotRun
+            GateProgress::NotRun
         } else if self.has_current_evidence() {
-            Standing::Met
+            GateProgress::Met
         } else {
-            Standing::Outdated
+            GateProgress::Outdated
         }
     }
 

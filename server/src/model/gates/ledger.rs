@@ -22,7 +22,7 @@ pub struct Ledger<'a> {
     /// ledger malformed are in `problems` too.
     pub unread: Vec<ParseProblem<'a>>,
     /// The first sign that a later engine wrote the file.
-    pub later_mark: Option<&'a str>,
+    pub newer_engine_mark: Option<&'a str>,
 }
 
 impl<'a> Ledger<'a> {
@@ -100,8 +100,8 @@ impl<'a> LedgerReader<'a> {
         if !attribute.is_indented {
             self.ledger.problems.push(attribute.unindented_problem());
         }
-        if self.ledger.later_mark.is_none() && gate::is_from_later_engine(attribute) {
-            self.ledger.later_mark = Some(attribute.name);
+        if self.ledger.newer_engine_mark.is_none() && gate::is_from_later_engine(attribute) {
+            self.ledger.newer_engine_mark = Some(attribute.name);
         }
         if let Some(gate) = self.ledger.gates.last_mut() {
             gate.set(attribute);
@@ -220,7 +220,7 @@ impl<'a> LedgerReader<'a> {
         for gate in &self.misspelt {
             let is_defined =
                 self.index_by_id.contains_key(gate.id) || self.emphasised_ids.contains_key(gate.id);
-            let is_example = examples.hold(Span::locate(gate.id, text).start);
+            let is_example = examples.contains(Span::locate(gate.id, text).start);
             if gate.is_unambiguous && !is_defined && !is_example {
                 self.ledger.unread.push(gate.problem.clone());
             }

@@ -7,6 +7,6 @@ mod misspelt;
 mod preflight;
 mod re2;
 
-pub use gate::{Gate, Standing};
+pub use gate::{Gate, GateProgress};
 pub use ledger::Ledger;
 pub use preflight::{Approval, Preflight, directory};

@@ -1,6 +1,6 @@
 //! The table of commands that a review has approved.
 
-use crate::markdown::{Heading, Row, unfenced, unticked};
+use crate::markdown::{Heading, Row, strip_backticks, unfenced};
 use crate::model::{ParseProblem, relative_path};
 use crate::text::strip_bom;
 
@@ -98,7 +98,7 @@ impl Columns {
 impl<'a> Approval<'a> {
     fn parse(row: Row<'a>, columns: Columns) -> Option<Self> {
         let cell = row.cells().nth(columns.command)?.trim();
-        let written = unticked(cell).unwrap_or(cell);
+        let written = strip_backticks(cell).unwrap_or(cell);
         if written.is_empty() {
             return None;
         }

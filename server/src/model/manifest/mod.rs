@@ -6,4 +6,4 @@ mod row;
 mod table;
 
 pub use parse::Manifest;
-pub use row::Listed;
+pub use row::ManifestRow;

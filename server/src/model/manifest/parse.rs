@@ -1,6 +1,6 @@
 //! The headings of `touched-files.md`, and what stands under that of the manifest.
 
-use super::Listed;
+use super::ManifestRow;
 use super::table::{NO_FILES, Table};
 use crate::markdown::{Heading, Line, Row, lines};
 use crate::model::ParseProblem;
@@ -12,7 +12,7 @@ const MANIFEST_TITLE: &str = "Candidate manifest";
 #[derive(Debug, Default)]
 pub struct Manifest<'a> {
     pub heading: Option<&'a str>,
-    pub rows: Vec<Listed<'a>>,
+    pub rows: Vec<ManifestRow<'a>>,
     pub problems: Vec<ParseProblem<'a>>,
 }
 
@@ -30,7 +30,7 @@ impl<'a> Manifest<'a> {
     }
 
     /// The rows, unless anything is wrong with the file.
-    pub fn valid_rows(&self) -> Option<&[Listed<'a>]> {
+    pub fn valid_rows(&self) -> Option<&[ManifestRow<'a>]> {
         if self.problems.is_empty() {
             Some(&self.rows)
         } else {

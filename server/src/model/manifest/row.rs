@@ -1,20 +1,20 @@
 //! One row of the manifest's table.
 
 use super::path;
-use crate::markdown::{Line, Row, unticked};
+use crate::markdown::{Line, Row, strip_backticks};
 use crate::model::ParseProblem;
 use crate::text::excerpt;
 
 /// A row of the table.
 #[derive(Debug)]
-pub struct Listed<'a> {
+pub struct ManifestRow<'a> {
     /// Without its backticks. It stays inside the project.
     pub path: &'a str,
     pub is_present: bool,
     pub(super) line: &'a str,
 }
 
-impl<'a> Listed<'a> {
+impl<'a> ManifestRow<'a> {
     pub(super) fn parse(line: &Line<'a>) -> Result<Self, Box<ParseProblem<'a>>> {
         let Some(row) = Row::parse(line.text) else {
             return Err(not_a_row_problem(line).into());
@@ -43,7 +43,7 @@ impl<'a> Listed<'a> {
 }
 
 fn parse_path(cell: &str) -> Result<&str, Box<ParseProblem<'_>>> {
-    let Some(path) = unticked(cell).filter(|path| !path.contains('`')) else {
+    let Some(path) = strip_backticks(cell).filter(|path| !path.contains('`')) else {
         return Err(backticks_problem(cell).into());
     };
     if let Err(reason) = path::validate(path) {

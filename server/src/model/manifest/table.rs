@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{Listed, path};
+use super::{ManifestRow, path};
 use crate::markdown::{Line, Row};
 use crate::model::ParseProblem;
 use crate::text::{between, excerpt, line_ending};
@@ -15,7 +15,7 @@ const MAX_ROWS: usize = 4096;
 
 #[derive(Default)]
 pub(super) struct Table<'a> {
-    pub rows: Vec<Listed<'a>>,
+    pub rows: Vec<ManifestRow<'a>>,
     pub problems: Vec<ParseProblem<'a>>,
 }
 
@@ -40,7 +40,7 @@ impl<'a> Table<'a> {
             return table;
         }
         for line in lines {
-            match Listed::parse(line) {
+            match ManifestRow::parse(line) {
                 Ok(row) => table.rows.push(row),
                 Err(problem) => table.problems.push(*problem),
             }
@@ -86,7 +86,7 @@ impl<'a> Table<'a> {
     }
 
     fn sorted_lines(&self) -> Vec<&'a str> {
-        let mut rows: Vec<&Listed> = self.rows.iter().collect();
+        let mut rows: Vec<&ManifestRow> = self.rows.iter().collect();
         rows.sort_by_key(|row| row.path);
         rows.iter().map(|row| row.line).collect()
     }

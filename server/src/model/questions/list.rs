@@ -119,7 +119,7 @@ impl<'a> QuestionList<'a> {
     }
 
     /// Each pause of `state` that names an open question, with that question.
-    pub fn sound_pauses<'s>(
+    pub fn open_pauses<'s>(
         self,
         state: &'s State<'s>,
     ) -> impl Iterator<Item = (&'s Pause<'s>, &'a Question<'a>)> {

@@ -19,7 +19,6 @@ mod vocabulary;
 pub use answer::is_placeholder;
 pub use block::Block;
 pub use changes::{ChangeKind, changed_questions};
-pub use choice::Choice;
 pub use field::{BlockField, Spelling};
 pub use list::{QuestionList, Questions};
 pub use outcome::Outcome;

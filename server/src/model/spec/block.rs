@@ -55,7 +55,7 @@ impl<'a> Block<'a> {
     }
 
     /// Whether two blocks say the same, whatever their layout and ticks.
-    pub fn says_the_same_as(&self, other: &Block) -> bool {
+    pub fn has_same_content(&self, other: &Block) -> bool {
         self.body_tokens().eq(other.body_tokens())
     }
 

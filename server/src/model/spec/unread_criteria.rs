@@ -49,7 +49,7 @@ pub(super) fn find_unread_criteria<'a>(text: &'a str, found: &[&'a str]) -> Unre
         ..Scanner::default()
     };
     for line in lines(text) {
-        let is_example = examples.hold(Span::locate(line.text, text).start);
+        let is_example = examples.contains(Span::locate(line.text, text).start);
         scanner.read_line(line.text, is_example);
     }
     scanner.finish()

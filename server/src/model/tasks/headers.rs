@@ -169,7 +169,7 @@ pub(super) fn find_unread<'list, 'a>(
     let mut unread = Vec::new();
     for header in headers {
         let is_slice = header.is_unambiguous || header.has_fields;
-        if !is_slice || examples.hold(Span::locate(header.line, text).start) {
+        if !is_slice || examples.contains(Span::locate(header.line, text).start) {
             continue;
         }
         if seen.insert(unpadded_number(&header.id)) {

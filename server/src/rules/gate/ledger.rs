@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use crate::model::Phase;
 use crate::model::artifact::{GATES, TEST_PLAN};
-use crate::model::gates::{Approval, Gate, Ledger, Preflight, Standing, directory};
+use crate::model::gates::{Approval, Gate, GateProgress, Ledger, Preflight, directory};
 use crate::rules::Severity;
 use crate::rules::catalog::{INVALID_GATE, UNMET_GATE};
 use crate::rules::context::RuleContext;
@@ -58,10 +58,10 @@ fn unmet_gate(ledger: Parsed<Ledger>, gate: &Gate, must_be_met: bool) -> Option<
     } else {
         ledger.at(gate.id)
     };
-    match gate.standing() {
-        Standing::Met => None,
-        Standing::Unticked | Standing::WithoutEvidence if !must_be_met => None,
-        Standing::Unticked => {
+    match gate.progress() {
+        GateProgress::Met => None,
+        GateProgress::Unticked | GateProgress::WithoutEvidence if !must_be_met => None,
+        GateProgress::Unticked => {
             let problem = format!("the gate {id} is not met");
             let help = if gate.is_runnable() {
                 RUN_HELP
@@ -70,19 +70,21 @@ fn unmet_gate(ledger: Parsed<Ledger>, gate: &Gate, must_be_met: bool) -> Option<
             };
             Some(Finding::new(&UNMET_GATE, at, problem, help))
         }
-        Standing::WithoutEvidence => {
+        GateProgress::WithoutEvidence => {
             let problem = format!("the gate {id} is ticked without evidence");
             let help = "say what was seen in `EVIDENCE:`";
             Some(Finding::new(&UNMET_GATE, at, problem, help))
         }
-        Standing::NotRun | Standing::Outdated if let Some(mark) = ledger.later_mark => {
+        GateProgress::NotRun | GateProgress::Outdated
+            if let Some(mark) = ledger.newer_engine_mark =>
+        {
             Some(unverifiable_evidence(at, &id, ledger.at(mark)))
         }
-        Standing::NotRun => {
+        GateProgress::NotRun => {
             let problem = format!("the gate {id} is ticked, but its evidence is not from a run");
             Some(Finding::new(&UNMET_GATE, at, problem, RUN_HELP))
         }
-        Standing::Outdated => {
+        GateProgress::Outdated => {
             let problem =
                 format!("the evidence of {id} is not for its present CHECK, EXPECT and CWD");
             Some(Finding::new(&UNMET_GATE, at, problem, RUN_HELP))
@@ -91,11 +93,11 @@ fn unmet_gate(ledger: Parsed<Ledger>, gate: &Gate, must_be_met: bool) -> Option<
 }
 
 /// A later engine may compute evidence in another way, so a mismatch proves nothing.
-fn unverifiable_evidence(at: Location, id: &str, later_mark: Location) -> Finding {
+fn unverifiable_evidence(at: Location, id: &str, newer_engine_mark: Location) -> Finding {
     let problem =
         format!("the evidence of {id} cannot be verified, since a later engine wrote this file");
     Finding::new(&UNMET_GATE, at, problem, "ask that engine")
-        .with_related(later_mark, "new to us")
+        .with_related(newer_engine_mark, "new to us")
         .lowered_to(Severity::Information)
 }
 

@@ -59,7 +59,7 @@ fn unreadable_principles(at: Location, principles: &File) -> Finding {
 
 fn stale_digest(workspace: &Workspace, at: Location) -> Finding {
     if let Some(ledger) = workspace.parsed::<Ledger>(GATES)
-        && let Some(mark) = ledger.later_mark
+        && let Some(mark) = ledger.newer_engine_mark
     {
         let problem = "the digest cannot be verified, since a later engine wrote gates.md";
         return Finding::new(&STALE_READINESS, at, problem, "ask that engine")

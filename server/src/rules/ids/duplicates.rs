@@ -6,7 +6,7 @@ use crate::model::ids::{Family, Id};
 use crate::rules::Finding;
 use crate::rules::catalog::DUPLICATE_ID;
 use crate::rules::context::RuleContext;
-use crate::workspace::{Defined, Workspace};
+use crate::workspace::{DefinitionSite, Workspace};
 
 pub(in crate::rules) fn check(context: &RuleContext, findings: &mut Vec<Finding>) {
     let phase = context.workspace.phase();
@@ -28,7 +28,7 @@ fn has_own_rule(family: Family, phase: Option<Phase>) -> bool {
 }
 
 fn check_family(workspace: &Workspace, family: Family, findings: &mut Vec<Finding>) {
-    let mut definitions: Vec<Defined> = workspace
+    let mut definitions: Vec<DefinitionSite> = workspace
         .definitions_in(family)
         .filter(|defined| defined.definition.form != Form::Loose)
         .collect();
@@ -46,6 +46,6 @@ fn check_family(workspace: &Workspace, family: Family, findings: &mut Vec<Findin
 
 /// A row in a summary table and a heading for the same id are one definition. So only definitions
 /// of the same form are duplicates.
-fn id_and_form(defined: &Defined) -> (Id, Form) {
+fn id_and_form(defined: &DefinitionSite) -> (Id, Form) {
     (defined.definition.id, defined.definition.form)
 }

@@ -93,7 +93,7 @@ fn check_requirements(context: &RuleContext, feature: Parsed<Spec>, findings: &m
             .entry(name)
             .or_insert_with(|| CapabilitySpec::new(name, spec));
         match (delta.change, capability.blocks_by_name.get(block.name)) {
-            (Change::Added, Some(existing)) if !block.says_the_same_as(existing) => {
+            (Change::Added, Some(existing)) if !block.has_same_content(existing) => {
                 findings.push(already_exists(feature, block, capability, existing));
             }
             (Change::Modified | Change::Removed, None) => {

@@ -25,7 +25,8 @@ const BY_A: &str = "4fd06b10f3a76057482c84b5c3a6455f6620f11a8d890091fed1d3ea3282
 const BY_B: &str = "3e0c35b925ff2205e90c7f383251200878bc6fc022a2048e2b1f69a68bf583e8";
 const BY_C: &str = "9eb227e9a7e0828234277a795dff3083c8a32dca90fa9a9ca74c59548956aa8e";
 
-/// A workspace that records `digest`, and whose inputs are each one `x` unless they are among `files`.
+/// A workspace that records `digest`, and whose inputs are each one `x` unless they are among
+/// `files`.
 fn recording(digest: &str, files: &[(&str, &str)]) -> Project {
     let project = Project::new(&format!(
         "//- gates.md remove\n//- eng-review.md\n{LABEL}: {digest}"

@@ -1,4 +1,5 @@
-//! The client's open files. It counts positions by itself, so that the server's counting is put to the test.
+//! The client's open files. It counts positions by itself, so that the server's counting is put to
+//! the test.
 
 use std::fs;
 use std::ops::Range;

@@ -19,7 +19,8 @@ use buffers::Buffer;
 use wire::TIMEOUT;
 pub use wire::{Wire, frame};
 
-/// What the real editors say that they can do. The first two take UTF-8 positions, and VS Code UTF-16.
+/// What the real editors say that they can do. The first two take UTF-8 positions, and VS Code
+/// UTF-16.
 pub const HELIX: &str = include_str!("capabilities/helix.json");
 pub const NEOVIM: &str = include_str!("capabilities/neovim.json");
 pub const VSCODE: &str = include_str!("capabilities/vscode.json");
@@ -187,7 +188,8 @@ impl<'a> Client<'a> {
             .into()
     }
 
-    /// The parameters of all the messages of this `method` that have come so far, and were not taken before.
+    /// The parameters of all the messages of this `method` that have come so far, and were not
+    /// taken before.
     pub fn drain(&mut self, method: &str) -> Vec<Value> {
         self.heard
             .extract_if(.., |message| message["method"] == method)

@@ -9,7 +9,8 @@ use super::{Client, each, items};
 use crate::support::Finding;
 
 impl Client<'_> {
-    /// What is shown for a file. For an open one, it waits for the diagnostics of the present version.
+    /// What is shown for a file. For an open one, it waits for the diagnostics of the present
+    /// version.
     #[track_caller]
     pub fn diagnostics(&mut self, name: &str) -> Value {
         let uri = self.uri(name);
@@ -50,7 +51,8 @@ impl Client<'_> {
         });
     }
 
-    /// Waits until all that is shown is what `--check` finds now, and gives that. It asks the server nothing.
+    /// Waits until all that is shown is what `--check` finds now, and gives that. It asks the
+    /// server nothing.
     #[track_caller]
     pub fn agrees_with_check(&mut self) -> Vec<Finding> {
         let findings = self.project.findings(&[]);

@@ -13,7 +13,8 @@ use tempfile::NamedTempFile;
 /// Only a test that fails waits this long.
 pub const TIMEOUT: Duration = Duration::from_secs(60);
 
-/// Dropping it ends the server, and fails the test if the server logged a panic that nobody looked for.
+/// Dropping it ends the server, and fails the test if the server logged a panic that nobody looked
+/// for.
 pub struct Wire {
     child: Child,
     inbox: Receiver<Value>,
