@@ -1,6 +1,7 @@
 //! Lines, and which of them are fenced code.
 
 use super::fence::Fence;
+use crate::text::find;
 
 /// One line. Only LF ends a line, as in the engine.
 #[derive(Clone, Copy, Debug)]
@@ -88,7 +89,7 @@ pub fn unfenced(text: &str) -> impl Iterator<Item = &str> {
 pub(super) fn lines_containing<'a>(text: &'a str, needle: &str) -> Vec<&'a str> {
     let mut found = Vec::new();
     let mut rest = text;
-    while let Some(offset) = memchr::memmem::find(rest.as_bytes(), needle.as_bytes()) {
+    while let Some(offset) = find(rest, needle) {
         let start = rest[..offset].rfind('\n').map_or(0, |newline| newline + 1);
         let Some(line) = lines(&rest[start..]).next() else {
             break;

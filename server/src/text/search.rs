@@ -1,13 +1,21 @@
 //! Searches that `str` lacks.
 
-use memchr::memmem;
+use memchr::{memchr, memmem};
 
 /// Whether `text` has any of `needles`. On a whole file this is far cheaper than a loop over its
 /// lines.
 pub fn contains_any(text: &str, needles: &[&str]) -> bool {
-    needles
-        .iter()
-        .any(|needle| memmem::find(text.as_bytes(), needle.as_bytes()).is_some())
+    needles.iter().any(|needle| find(text, needle).is_some())
+}
+
+/// The offset of `needle` in `text`.
+///
+/// A search for one byte is several times as fast as one for a word, and most files lack even the
+/// first byte of a needle such as `<<<<<<<`.
+pub fn find(text: &str, needle: &str) -> Option<usize> {
+    let start = memchr(*needle.as_bytes().first()?, text.as_bytes())?;
+    let offset = memmem::find(&text.as_bytes()[start..], needle.as_bytes())?;
+    Some(start + offset)
 }
 
 /// The rest of `text` after `prefix`, in any ASCII letter case.
