@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use lsp_types::{ExecuteCommandParams, MessageType, ShowDocumentParams};
+use lsp_types::{ExecuteCommandParams, MessageType, ShowDocumentParams, Url};
 use serde_json::Value;
 use tower_lsp::jsonrpc::{self, ErrorCode};
 
@@ -13,7 +13,7 @@ use super::ext::{
 };
 use super::handlers::command::{Buffers, CommandError, ResolveCommand};
 use super::scope::Address;
-use super::state::{Event, Need, State, WrittenFile};
+use super::state::{Event, Need, OpenDocument, State, WrittenFile};
 use super::{from_proto, to_proto};
 use crate::disk::{Committed, Deadline, Transaction, WriteError};
 use crate::ide::actions::{Verb, answer_slot};
@@ -31,10 +31,7 @@ pub async fn execute(
     params: ExecuteCommandParams,
 ) -> jsonrpc::Result<Option<Value>> {
     let (verb, argument) = parse(params)?;
-    let address = from_proto::address(&argument.uri);
-    let Some((folder, address)) =
-        address.and_then(|address| Some((layout::workspace_of(&address.path)?, address)))
-    else {
+    let Some((address, folder)) = locate_workspace(&argument.uri) else {
         let error = CommandError::NoWorkspace(excerpt(argument.uri.as_str()).into());
         return Err(report(driver, &error).await);
     };
@@ -58,6 +55,13 @@ pub async fn execute(
         .unwrap_or_else(|_panic| Err(jsonrpc::Error::internal_error()))
 }
 
+/// Where `uri` lies, and the folder of its workspace.
+fn locate_workspace(uri: &Url) -> Option<(Address, PathBuf)> {
+    let address = from_proto::address(uri)?;
+    let folder = layout::workspace_of(&address.path)?;
+    Some((address, folder))
+}
+
 fn parse(params: ExecuteCommandParams) -> jsonrpc::Result<(Verb, CommandArgument)> {
     let Some(verb) = VERBS
         .into_iter()
@@ -68,7 +72,8 @@ fn parse(params: ExecuteCommandParams) -> jsonrpc::Result<(Verb, CommandArgument
             excerpt(&params.command)
         )));
     };
-    match serde_json::from_value(params.arguments.into_iter().next().unwrap_or_default()) {
+    let first_argument = params.arguments.into_iter().next().unwrap_or_default();
+    match serde_json::from_value(first_argument) {
         Ok(argument) => Ok((verb, argument)),
         Err(error) => Err(jsonrpc::Error::invalid_params(format!(
             "the one argument must be {{\"uri\", \"id\", \"text\"}}, with text optional: {error}"
@@ -134,12 +139,9 @@ async fn run(
         } else {
             ""
         };
-        driver
-            .show_message(
-                MessageType::INFO,
-                &format!("{reload}{message} {}", outcome.closing_lines().join(" ")),
-            )
-            .await;
+        let closing = outcome.closing_lines().join(" ");
+        let notice = format!("{reload}{message} {closing}");
+        driver.show_message(MessageType::INFO, &notice).await;
     }
     let converter = driver.read(State::converter);
     Ok(CommandResult {
@@ -194,10 +196,8 @@ async fn write(
     // Only now may the next command look at the buffers.
     drop(transaction);
 
-    let (is_active, folder) = (
-        driver.read(|state| state.is_active(folder)),
-        folder.to_owned(),
-    );
+    let is_active = driver.read(|state| state.is_active(folder));
+    let folder = folder.to_owned();
     let outcome = in_background(move || ResolveOutcome::new(&folder, &committed, is_active)).await;
     Ok(Written {
         outcome,
@@ -207,30 +207,38 @@ async fn write(
 }
 
 fn written_files(folder: &Path, committed: &Committed, buffers: &Buffers) -> Vec<WrittenFile> {
-    let (before, after) = (&committed.before, &committed.resolution.texts);
+    let before = &committed.before;
+    let after = &committed.resolution.texts;
     let mut files = Vec::new();
-    for (name, old, new, buffers) in [
-        (
-            QUESTIONS,
-            &before.questions,
+    if before.questions != after.questions {
+        files.push(written_file(
+            folder.join(QUESTIONS),
             &after.questions,
             &buffers.questions,
-        ),
-        (STATE, &before.state, &after.state, &buffers.state),
-    ] {
-        if old != new {
-            let safe = buffers
-                .iter()
-                .filter(|open| !open.may_have_come_with_edits());
-            let safe_revisions = safe.map(|open| open.revision).collect();
-            files.push(WrittenFile {
-                path: folder.join(name),
-                text: new.clone(),
-                safe_revisions,
-            });
-        }
+        ));
+    }
+    if before.state != after.state {
+        files.push(written_file(
+            folder.join(STATE),
+            &after.state,
+            &buffers.state,
+        ));
     }
     files
+}
+
+fn written_file(path: PathBuf, text: &str, buffers: &[OpenDocument]) -> WrittenFile {
+    let mut safe_revisions = Vec::new();
+    for open in buffers {
+        if !open.may_have_come_with_edits() {
+            safe_revisions.push(open.revision);
+        }
+    }
+    WrittenFile {
+        path,
+        text: text.into(),
+        safe_revisions,
+    }
 }
 
 async fn in_background<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {

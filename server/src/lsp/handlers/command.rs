@@ -112,19 +112,14 @@ impl ResolveCommand {
 
     /// Nobody should type an answer only to hear that it could never have been recorded.
     fn without_answer(&self, on_disk: &Texts) -> CommandError {
-        let trial = Request::close(&self.argument.id, Status::Answered, "trial")
-            .into_iter()
-            .collect::<Vec<_>>();
-        match resolve(
-            on_disk,
-            &trial,
-            Context {
-                slug: "trial",
-                time: "trial",
-            },
-        )
-        .refusal
-        {
+        let Ok(trial) = Request::close(&self.argument.id, Status::Answered, "trial") else {
+            return CommandError::NoAnswer(self.argument.id.clone());
+        };
+        let context = Context {
+            slug: "trial",
+            time: "trial",
+        };
+        match resolve(on_disk, &[trial], context).refusal {
             Some(refusal) => refusal.into(),
             None => CommandError::NoAnswer(self.argument.id.clone()),
         }
@@ -142,15 +137,11 @@ impl ResolveCommand {
             if self.verb == Verb::ClearPause {
                 require_saved(QUESTIONS, &open)?;
             } else if open.sync.state().has_unsaved_edits() {
-                unsaved
-                    .get_or_insert_default()
-                    .extend(self.unsaved_answers(&open, on_disk)?);
+                let answers = self.unsaved_answers(&open, on_disk)?;
+                unsaved.get_or_insert_default().extend(answers);
             } else if open.sync.state() == DiskSync::Outdated
-                && let Some((text, seen)) = self
-                    .argument
-                    .text
-                    .as_ref()
-                    .zip(self.shown_answers(&open, on_disk))
+                && let Some(text) = &self.argument.text
+                && let Some(seen) = self.shown_answers(&open, on_disk)
             {
                 self.require_seen(on_disk, text, &seen)?;
             }
@@ -172,30 +163,21 @@ impl ResolveCommand {
         let Some(buffer) = open.document() else {
             return Err(unsaved_error(QUESTIONS, open));
         };
-        let mut bases = open
-            .sync
-            .base()
-            .map(|base| base.text())
-            .into_iter()
-            .chain([on_disk.questions.as_str()]);
-        let Some(base) =
-            bases.find(|base| differs_only_in_typed_answer(buffer.text(), base, &self.argument.id))
-        else {
-            return Err(unsaved_error(QUESTIONS, open));
+        let has_only_an_answer =
+            |base: &str| differs_only_in_typed_answer(buffer.text(), base, &self.argument.id);
+        let base = match open.sync.base() {
+            Some(base) if has_only_an_answer(base.text()) => base.text(),
+            _ if has_only_an_answer(&on_disk.questions) => &on_disk.questions,
+            _ => return Err(unsaved_error(QUESTIONS, open)),
         };
         let typed = self.answers_in(buffer.text(), on_disk);
-        if self
-            .shown_answers(open, on_disk)
-            .is_some_and(|shown| shown != typed)
+        if let Some(shown) = self.shown_answers(open, on_disk)
+            && shown != typed
         {
             return Err(CommandError::StillTyping);
         }
-        let text = self
-            .argument
-            .text
-            .as_ref()
-            .or(typed.first())
-            .map_or("", String::as_str);
+        let text = self.argument.text.as_ref().or(typed.first());
+        let text = text.map_or("", String::as_str);
         self.require_seen(on_disk, text, &self.answers_in(base, on_disk))?;
         Ok(typed)
     }
@@ -229,7 +211,8 @@ impl ResolveCommand {
     }
 
     fn answers_in(&self, questions: &str, on_disk: &Texts) -> Vec<String> {
-        let (questions, state) = (Questions::parse(questions), State::parse(&on_disk.state));
+        let questions = Questions::parse(questions);
+        let state = State::parse(&on_disk.state);
         let question = questions.question_list(Some(&state)).get(&self.argument.id);
         question.map(Question::typed_answers).unwrap_or_default()
     }

@@ -87,11 +87,10 @@ impl State {
         }
         self.gate = gate;
         self.unchecked.extend(self.snapshots.keys().cloned());
-        let scopes: Vec<CheckScope> = self
-            .roots
-            .iter()
-            .flat_map(|(path, root)| root.scopes(path))
-            .collect();
+        let mut scopes = Vec::new();
+        for (path, root) in &self.roots {
+            scopes.extend(root.scopes(path));
+        }
         for scope in scopes {
             self.load(scope, Priority::Background);
         }
@@ -135,19 +134,20 @@ impl State {
             read_before: Vec::new(),
         };
         if let Some(root) = self.roots.get(&address.root) {
-            match (&scope, &root.shared, root.workspaces.get(scope.folder())) {
-                (CheckScope::Shared(_), Some(shared), _) => {
-                    opening.last_read = fingerprints(shared.on_disk.files.values())
+            match &scope {
+                CheckScope::Shared(_) => {
+                    if let Some(shared) = &root.shared {
+                        opening.last_read = fingerprints(shared.on_disk.files.values());
+                    }
                 }
-                (CheckScope::Workspace(_), _, Some(slot)) => {
-                    opening.last_read = slot
-                        .dependencies
-                        .as_ref()
-                        .map(|known| known.files.clone())
-                        .unwrap_or_default();
-                    opening.read_before.clone_from(&slot.earlier_files);
+                CheckScope::Workspace(folder) => {
+                    if let Some(dependencies) = root.dependencies(folder) {
+                        opening.last_read.clone_from(&dependencies.files);
+                    }
+                    if let Some(slot) = root.workspaces.get(folder) {
+                        opening.read_before.clone_from(&slot.earlier_files);
+                    }
                 }
-                _ => {}
             }
         }
         self.documents.open(address, item, opening);
@@ -215,18 +215,17 @@ impl State {
         };
         let scope = CheckScope::Workspace(folder.into());
         let number = self.queue.next_number();
-        self.cause = self
-            .cause
-            .min(self.queue.overtake(&Task::Load(scope.clone()), number));
+        // A request that waits for an overtaken load must now wait for the new one.
+        let overtaken_cause = self.queue.overtake(&Task::Load(scope.clone()), number);
+        self.cause = self.cause.min(overtaken_cause);
         self.load(scope.clone(), Priority::Urgent);
 
         let file = File::read(written.path.clone(), Ok(written.text));
         let mirrors = !self.converter.client.manages_buffers;
-        for open in self
-            .documents
-            .in_scope_mut(&scope)
-            .filter(|open| open.address.path == written.path)
-        {
+        for open in self.documents.in_scope_mut(&scope) {
+            if open.address.path != written.path {
+                continue;
+            }
             open.sync.note_read(file.saved().cloned(), number, None);
             if written.safe_revisions.contains(&open.revision)
                 && let Some(text) = open.document().cloned()
@@ -269,7 +268,8 @@ impl State {
         match timer {
             Timer::Status => self.send_status(),
             Timer::SharedEdits => {
-                for root in Vec::from_iter(self.roots.keys().cloned()) {
+                let roots: Vec<PathBuf> = self.roots.keys().cloned().collect();
+                for root in roots {
                     self.settle_shared_edits(&root);
                 }
             }

@@ -11,6 +11,7 @@ use super::invalidate::Change;
 use super::overlay::lay_over;
 use super::owner::State;
 use super::queue::Priority;
+use super::roots::SharedFiles;
 use super::sync::DiskSync;
 use crate::lsp::converter::Converter;
 use crate::lsp::scope::CheckScope;
@@ -20,17 +21,15 @@ use crate::lsp::to_proto;
 use crate::project::{failed_shared, failed_workspace};
 use crate::rules::Report;
 use crate::text::{Edit, line_ending, strip_bom, with_lf};
-use crate::workspace::{ExternalInputs, RequiredInputs, Shared, Workspace};
+use crate::workspace::{Document, ExternalInputs, RequiredInputs, Shared, Workspace};
 
 impl State {
     /// Checks `scope` and publishes what has changed. False if a load must finish first.
     pub(super) fn check(&mut self, scope: &CheckScope) -> bool {
-        if self
-            .documents
-            .in_scope(scope)
-            .any(|open| !open.sync.is_read())
-        {
-            return false;
+        for open in self.documents.in_scope(scope) {
+            if !open.sync.is_read() {
+                return false;
+            }
         }
         self.update_buffers(scope);
         if let CheckScope::Shared(root) = scope {
@@ -46,7 +45,9 @@ impl State {
             };
             snapshot.external = external;
         }
-        if catch_unwind(AssertUnwindSafe(|| snapshot.report().blocker_count)).is_err() {
+        // The snapshot keeps its report, so the rules run only here.
+        let outcome = catch_unwind(AssertUnwindSafe(|| snapshot.report().blocker_count));
+        if outcome.is_err() {
             self.report_failure();
             match scope {
                 CheckScope::Shared(root) => snapshot.project.shared = Arc::new(failed_shared(root)),
@@ -106,28 +107,20 @@ impl State {
         if Arc::ptr_eq(&shown, &shared.shown) {
             return;
         }
-        if let Some(shared) = self
-            .roots
-            .get_mut(path)
-            .and_then(|root| root.shared.as_mut())
-        {
+        if let Some(shared) = self.shared_files_mut(path) {
             shared.shown = shown;
         }
-        let open_workspaces = self
-            .snapshots
-            .keys()
-            .filter(|other| other.root() == path && **other != scope);
-        self.unchecked.extend(open_workspaces.cloned());
+        for other in self.snapshots.keys() {
+            if other.root() == path && *other != scope {
+                self.unchecked.insert(other.clone());
+            }
+        }
         self.start_timer(Timer::SharedEdits, self.delay_for_all_workspaces());
     }
 
     /// Lets the closed workspaces of a root follow its shared files as they are shown now.
     pub(super) fn settle_shared_edits(&mut self, path: &Path) {
-        let Some(shared) = self
-            .roots
-            .get_mut(path)
-            .and_then(|root| root.shared.as_mut())
-        else {
+        let Some(shared) = self.shared_files_mut(path) else {
             return;
         };
         let after = shared.shown.clone();
@@ -138,6 +131,10 @@ impl State {
                 after: &after,
             });
         }
+    }
+
+    fn shared_files_mut(&mut self, root: &Path) -> Option<&mut SharedFiles> {
+        self.roots.get_mut(root)?.shared.as_mut()
     }
 
     /// The scope with `buffers` laid over it, unless it is not loaded.
@@ -185,11 +182,10 @@ impl State {
             slot.required_by_edits = None;
             return Some(files.for_saved.1.clone());
         }
-        let known = files
-            .for_edits
-            .as_ref()
-            .filter(|(known, _)| *known == required);
-        let external = known.map(|(_, external)| external.clone());
+        let external = match &files.for_edits {
+            Some((known, external)) if *known == required => Some(external.clone()),
+            _ => None,
+        };
         let is_asked_for = slot.required_by_edits.as_ref() == Some(&required);
         slot.required_by_edits = Some(required);
         if external.is_none() && !is_asked_for {
@@ -207,14 +203,11 @@ impl State {
             } else {
                 self.diagnostics_of_twin(open, snapshot)
             };
-            let buffer = Some((open.revision, open.version));
-            of_buffers.push((
-                open.uri.clone(),
-                FileDiagnostics {
-                    buffer,
-                    diagnostics: diagnostics.unwrap_or_default(),
-                },
-            ));
+            let of_buffer = FileDiagnostics {
+                buffer: Some((open.revision, open.version)),
+                diagnostics: diagnostics.unwrap_or_default(),
+            };
+            of_buffers.push((open.uri.clone(), of_buffer));
         }
         let mut all = self.for_closed_files(by_file);
         all.extend(of_buffers);
@@ -242,13 +235,11 @@ impl State {
         let mut by_uri = ScopeDiagnostics::new();
         for (path, diagnostics) in by_file {
             if let Some(uri) = self.converter.uri(&path) {
-                by_uri.insert(
-                    uri,
-                    FileDiagnostics {
-                        buffer: None,
-                        diagnostics,
-                    },
-                );
+                let of_file = FileDiagnostics {
+                    buffer: None,
+                    diagnostics,
+                };
+                by_uri.insert(uri, of_file);
             }
         }
         by_uri
@@ -261,19 +252,13 @@ impl State {
                 continue;
             }
             open.mirror.is_wanted = false;
-            let (DiskSync::Outdated, Some(buffer), Some(disk)) =
-                (open.sync.state(), open.document(), open.sync.disk())
-            else {
+            if open.sync.state() != DiskSync::Outdated {
+                continue;
+            }
+            let (Some(buffer), Some(disk)) = (open.document(), open.sync.disk()) else {
                 continue;
             };
-            let bom = &buffer.text()[..buffer.text().len() - buffer.body().len()];
-            let in_its_style = with_lf(disk.body()).replace('\n', line_ending(buffer.text()));
-            let edit = Edit::difference(buffer.text(), &format!("{bom}{in_its_style}"));
-            // Positions start after the BOM, so an edit of the first line must not write it again.
-            let edit = Edit {
-                text: strip_bom(&edit.text).into(),
-                ..edit
-            };
+            let edit = mirroring_edit(buffer, disk);
             let edit = to_proto::workspace_edit(
                 &self.converter,
                 buffer,
@@ -300,6 +285,16 @@ impl State {
     }
 }
 
+/// The edit that gives `buffer` the text of `disk`, but keeps the buffer's BOM and line endings.
+fn mirroring_edit(buffer: &Document, disk: &Document) -> Edit {
+    let bom = &buffer.text()[..buffer.text().len() - buffer.body().len()];
+    let body = with_lf(disk.body()).replace('\n', line_ending(buffer.text()));
+    let mut edit = Edit::difference(buffer.text(), &format!("{bom}{body}"));
+    // Positions start after the BOM, so an edit of the first line must not write it again.
+    edit.text = strip_bom(&edit.text).into();
+    edit
+}
+
 fn all_diagnostics(snapshot: &Snapshot) -> DiagnosticsByFile {
     let notices = snapshot.stale_buffer_notices();
     diagnostics_by_file(
@@ -309,11 +304,7 @@ fn all_diagnostics(snapshot: &Snapshot) -> DiagnosticsByFile {
 }
 
 fn has_same_verdict(before: &Report, after: &Report) -> bool {
+    let before_rules = before.blockers.iter().map(|finding| finding.rule);
     let after_rules = after.blockers.iter().map(|finding| finding.rule);
-    before.blocker_count == after.blocker_count
-        && before
-            .blockers
-            .iter()
-            .map(|finding| finding.rule)
-            .eq(after_rules)
+    before.blocker_count == after.blocker_count && before_rules.eq(after_rules)
 }

@@ -40,21 +40,25 @@ impl State {
         match task {
             Task::FindRoots => Some(Job::FindRoots(self.folders.clone())),
             Task::Watch => None,
-            Task::Load(scope @ CheckScope::Shared(root)) => Some(Job::LoadShared(SharedJob {
-                root: root.clone(),
-                lists_workspaces: std::mem::take(&mut self.roots.get_mut(root)?.wants_scan),
-                just_opened: self.just_opened(scope),
-            })),
-            Task::Load(scope @ CheckScope::Workspace(folder)) => Some(Job::LoadWorkspace(
-                Box::new(self.workspace_job(scope, folder)?),
-            )),
+            Task::Load(scope @ CheckScope::Shared(root)) => {
+                let wants_scan = std::mem::take(&mut self.roots.get_mut(root)?.wants_scan);
+                Some(Job::LoadShared(SharedJob {
+                    root: root.clone(),
+                    lists_workspaces: wants_scan,
+                    just_opened: self.just_opened(scope),
+                }))
+            }
+            Task::Load(scope @ CheckScope::Workspace(folder)) => {
+                let job = self.workspace_job(scope, folder)?;
+                Some(Job::LoadWorkspace(Box::new(job)))
+            }
         }
     }
 
     fn workspace_job(&mut self, scope: &CheckScope, folder: &Path) -> Option<WorkspaceJob> {
         let slot = self.add_slot(folder)?;
-        let (known_sources, required_by_edits) =
-            (slot.sources.clone(), slot.required_by_edits.clone());
+        let known_sources = slot.sources.clone();
+        let required_by_edits = slot.required_by_edits.clone();
         let root = self.roots.get(scope.root())?;
         let shared = root.shared.as_ref()?;
         let keeps_files = self.is_open(scope);

@@ -27,7 +27,8 @@ impl State {
         let mut not_ready = Vec::new();
         // The shared files come first, and their check may add workspaces.
         while let Some(scope) = self.unchecked.pop_first() {
-            if !self.check(&scope) && self.roots.contains_key(scope.root()) {
+            let is_checked = self.check(&scope);
+            if !is_checked && self.roots.contains_key(scope.root()) {
                 not_ready.push(scope);
             }
         }
@@ -51,43 +52,50 @@ impl State {
     }
 
     fn is_ready(&self, request: &WaitingRequest) -> bool {
-        let is_done =
-            |matters: &dyn Fn(&Task) -> bool| !self.queue.has_work_up_to(request.cause, matters);
-        let is_about_a_root = |task: &Task| !matches!(task, Task::Load(CheckScope::Workspace(_)));
         match &request.need {
             Need::Snapshot(address) => {
                 let scope = address.scope();
+                if !self.unchecked.contains(&scope) {
+                    return true;
+                }
                 // With no load left to wait for, as after one that failed, there is no snapshot to
                 // come.
-                let task = Task::Load(scope.clone());
-                !self.unchecked.contains(&scope)
-                    || !self
-                        .queue
-                        .has_work_up_to(self.last_cause, |other| *other == task)
+                let load = Task::Load(scope);
+                !self
+                    .queue
+                    .has_work_up_to(self.last_cause, |task| *task == load)
             }
             Need::Reread(address) => {
-                let task = Task::Load(address.scope());
-                is_done(&|other| *other == task)
+                let load = Task::Load(address.scope());
+                self.is_done_for(request, |task| *task == load)
             }
             // The reply lists every workspace, so each must have been read once.
             Need::Status(Some(address)) if !self.is_in_first_reading() => {
-                let task = Task::Load(address.scope());
-                is_done(&|other| *other == task || is_about_a_root(other))
+                let load = Task::Load(address.scope());
+                self.is_done_for(request, |task| *task == load || is_about_a_root(task))
             }
-            Need::Roots => {
-                let is_unchecked = |task: &Task| matches!(task, Task::Load(scope) if self.unchecked.contains(scope));
-                is_done(&|task| is_about_a_root(task) || is_unchecked(task))
-            }
-            Need::Status(_) | Need::QueuedWork => is_done(&|_| true),
+            Need::Roots => self.is_done_for(request, |task| match task {
+                Task::Load(scope @ CheckScope::Workspace(_)) => self.unchecked.contains(scope),
+                _ => true,
+            }),
+            Need::Status(_) | Need::QueuedWork => self.is_done_for(request, |_| true),
         }
+    }
+
+    /// Whether every task that `matters`, and was caused no later than `request`, has finished.
+    fn is_done_for(&self, request: &WaitingRequest, matters: impl Fn(&Task) -> bool) -> bool {
+        !self.queue.has_work_up_to(request.cause, matters)
     }
 
     /// Lets go of the files of the workspaces that nobody has open or asks about.
     fn close_workspaces(&mut self) {
-        let in_memory = self.snapshots.keys().chain(&self.unchecked);
-        let closed = in_memory
-            .filter(|scope| matches!(scope, CheckScope::Workspace(_)) && !self.is_open(scope));
-        for scope in Vec::from_iter(closed.cloned()) {
+        let mut closed = Vec::new();
+        for scope in self.snapshots.keys().chain(&self.unchecked) {
+            if matches!(scope, CheckScope::Workspace(_)) && !self.is_open(scope) {
+                closed.push(scope.clone());
+            }
+        }
+        for scope in closed {
             self.release_files(scope.folder());
             // From now on its diagnostics come with its summary.
             self.load(scope, Priority::Background);
@@ -111,14 +119,12 @@ impl State {
         // A status in the middle of the first reading would lack workspaces.
         if has_news && has_listener && self.first_reading.is_none() {
             let is_whole = self.wants_status() && !client.status_deltas;
-            self.start_timer(
-                Timer::Status,
-                if is_whole {
-                    self.delay_for_all_workspaces()
-                } else {
-                    STATUS_DELAY
-                },
-            );
+            let delay = if is_whole {
+                self.delay_for_all_workspaces()
+            } else {
+                STATUS_DELAY
+            };
+            self.start_timer(Timer::Status, delay);
         }
     }
 
@@ -132,17 +138,15 @@ impl State {
         let has_changed = self.status.has_changes() || self.status.has_new_pauses();
         if has_changed {
             if self.wants_status() {
-                self.effects.push(Effect::StatusChanged(
-                    self.status.notification(&self.roots, &self.converter),
-                ));
+                let json = self.status.notification(&self.roots, &self.converter);
+                self.effects.push(Effect::StatusChanged(json));
             }
             self.status.clear_changes(self.wants_status());
         }
-        let has_stale_lenses = std::mem::take(&mut self.has_stale_lenses) || has_changed;
-        if has_stale_lenses
-            && self.converter.client.lens_refresh
-            && self.documents.iter().next().is_some()
-        {
+        let has_stale_lenses = self.has_stale_lenses || has_changed;
+        self.has_stale_lenses = false;
+        let has_open_file = self.documents.iter().next().is_some();
+        if has_stale_lenses && has_open_file && self.converter.client.lens_refresh {
             self.effects.push(Effect::RefreshLenses);
         }
     }
@@ -150,11 +154,12 @@ impl State {
     fn update_unsaved_edits(&mut self) {
         for folder in std::mem::take(&mut self.newly_edited) {
             let scope = CheckScope::Workspace(folder);
-            let unsaved = self
-                .documents
-                .in_scope(&scope)
-                .filter(|open| open.sync.is_read() && open.sync.state().has_unsaved_edits());
-            let mut files: Vec<String> = unsaved.filter_map(file_name).collect();
+            let mut files = Vec::new();
+            for open in self.documents.in_scope(&scope) {
+                if open.sync.is_read() && open.sync.state().has_unsaved_edits() {
+                    files.extend(file_name(open));
+                }
+            }
             files.sort();
             files.dedup();
             let edits = match self.snapshots.get(&scope) {
@@ -164,4 +169,8 @@ impl State {
             self.status.set_unsaved(scope.folder(), edits);
         }
     }
+}
+
+fn is_about_a_root(task: &Task) -> bool {
+    !matches!(task, Task::Load(CheckScope::Workspace(_)))
 }

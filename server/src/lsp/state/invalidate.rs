@@ -68,11 +68,10 @@ fn in_root(roots: &Roots, path: &Path) -> Vec<Invalidation> {
         return Vec::new();
     };
     let Some(root) = roots.get(root_path) else {
-        return if path == root_path {
-            vec![Invalidation::FindRoots]
-        } else {
-            Vec::new()
-        };
+        if path == root_path {
+            return vec![Invalidation::FindRoots];
+        }
+        return Vec::new();
     };
     let shared = Invalidation::Scope(CheckScope::Shared(root_path.into()), Priority::Urgent);
     let mut stale = Vec::new();
@@ -81,19 +80,14 @@ fn in_root(roots: &Roots, path: &Path) -> Vec<Invalidation> {
         Area::Shared => {
             stale.push(shared);
             // A seal may name `principles.md` and the capability specs.
-            let folders = root
-                .workspaces
-                .keys()
-                .filter(|folder| names_source_under(root, folder, path));
-            stale.extend(folders.cloned().map(Invalidation::Sources));
+            for folder in root.workspaces.keys() {
+                if names_source_under(root, folder, path) {
+                    stale.push(Invalidation::Sources(folder.clone()));
+                }
+            }
         }
         // A folder that could not be read could not be watched either.
-        Area::Workspace(folder)
-            if path == folder
-                && root
-                    .dependencies(&folder)
-                    .is_some_and(|old| old.is_unreadable) =>
-        {
+        Area::Workspace(folder) if path == folder && was_unreadable(root, &folder) => {
             stale.push(Invalidation::Root(root_path.into()));
         }
         Area::Workspace(folder) => {
@@ -114,6 +108,11 @@ fn in_root(roots: &Roots, path: &Path) -> Vec<Invalidation> {
         Area::Other => {}
     }
     stale
+}
+
+fn was_unreadable(root: &Root, folder: &Path) -> bool {
+    root.dependencies(folder)
+        .is_some_and(|known| known.is_unreadable)
 }
 
 fn outside_root(roots: &Roots, watches: &Watches, path: &Path) -> Vec<Invalidation> {
@@ -140,17 +139,16 @@ fn outside_root(roots: &Roots, watches: &Watches, path: &Path) -> Vec<Invalidati
 
 /// Whether the seal of the workspace in `folder` names `path`, or a file under it.
 fn names_source_under(root: &Root, folder: &Path, path: &Path) -> bool {
-    let Some(sources) = root
-        .dependencies(folder)
-        .and_then(|dependencies| dependencies.sources.as_ref())
+    let Some(Dependencies {
+        sources: Some(sources),
+        ..
+    }) = root.dependencies(folder)
     else {
         return false;
     };
-    sources
-        .paths
-        .range(path.to_owned()..)
-        .next()
-        .is_some_and(|source| source.starts_with(path))
+    // The paths are sorted, so if any lies under `path`, the first one from there on does.
+    let first = sources.paths.range(path.to_owned()..).next();
+    first.is_some_and(|source| source.starts_with(path))
 }
 
 fn readers_of_shared(root: &Root, before: &Shared, after: &Shared) -> Vec<Invalidation> {
@@ -162,20 +160,17 @@ fn readers_of_shared(root: &Root, before: &Shared, after: &Shared) -> Vec<Invali
             has_setting_changed |= !name.starts_with(layout::SPECS);
         }
     }
-    let active = if before.active() == after.active() {
-        [None, None]
-    } else {
-        [before.active(), after.active()]
-    };
+    let mut old_and_new_active = Vec::new();
+    if before.active() != after.active() {
+        old_and_new_active.extend(before.active());
+        old_and_new_active.extend(after.active());
+    }
     let has_slug_changed = before.slugs != after.slugs;
 
     let mut stale = Vec::new();
     for (folder, slot) in &root.workspaces {
         let is_affected = has_setting_changed
-            || active
-                .into_iter()
-                .flatten()
-                .any(|slug| folder.ends_with(slug))
+            || old_and_new_active.iter().any(|slug| folder.ends_with(slug))
             || (has_spec_changed && may_have(slot, |known| known.has_requirements))
             || (has_slug_changed && may_have(slot, |known| known.parent.is_some()));
         if is_affected {
@@ -221,18 +216,21 @@ fn readers_of_workspace(
 /// Whether a chain of parents may lead to `folder`. One that goes through the archive may lead
 /// anywhere.
 fn may_be_ancestor(root_path: &Path, root: &Root, folder: &Path) -> bool {
-    let leads_there = |parent: &String| {
-        folder.ends_with(parent)
-            || !root
-                .workspaces
-                .contains_key(&root_path.join(layout::WORK).join(parent))
+    let work = root_path.join(layout::WORK);
+    let may_lead_there = |parent: &String| {
+        folder.ends_with(parent) || !root.workspaces.contains_key(&work.join(parent))
     };
-    root.workspaces.values().any(|slot| {
-        let typed_parent = slot
-            .required_by_edits
-            .as_ref()
-            .and_then(|required| required.parent.as_ref());
-        typed_parent.is_some_and(leads_there)
-            || may_have(slot, |known| known.parent.as_ref().is_some_and(leads_there))
-    })
+    for slot in root.workspaces.values() {
+        if let Some(required) = &slot.required_by_edits
+            && required.parent.as_ref().is_some_and(may_lead_there)
+        {
+            return true;
+        }
+        if may_have(slot, |known| {
+            known.parent.as_ref().is_some_and(may_lead_there)
+        }) {
+            return true;
+        }
+    }
+    false
 }

@@ -64,26 +64,20 @@ impl State {
             self.add_root(address);
         }
         // A search that is still to come has seen the latest folders.
-        if !self.root_search.drops_unneeded
-            || self
-                .queue
-                .has_work_up_to(self.last_cause, |task| *task == Task::FindRoots)
-        {
+        let is_search = |task: &Task| *task == Task::FindRoots;
+        let is_search_pending = self.queue.has_work_up_to(self.last_cause, is_search);
+        if !self.root_search.drops_unneeded || is_search_pending {
             return;
         }
         self.root_search.drops_unneeded = false;
-        let mut needed: BTreeSet<PathBuf> = found
-            .roots
-            .into_iter()
-            .map(|address| address.root)
-            .collect();
-        needed.extend(self.documents.iter().map(|open| open.address.root.clone()));
-        for root in Vec::from_iter(
-            self.roots
-                .keys()
-                .filter(|root| !needed.contains(*root))
-                .cloned(),
-        ) {
+        let mut unneeded: BTreeSet<PathBuf> = self.roots.keys().cloned().collect();
+        for address in &found.roots {
+            unneeded.remove(&address.root);
+        }
+        for open in self.documents.iter() {
+            unneeded.remove(&open.address.root);
+        }
+        for root in unneeded {
             self.remove_root(&root);
         }
     }
@@ -172,7 +166,7 @@ impl State {
                 self.status.mark_changed(&after.workspace_folder(slug));
             }
         }
-        if let Some(before) = before.filter(|_| !is_same) {
+        if !is_same && let Some(before) = before {
             self.follow(Change::Shared {
                 before: &before,
                 after: &after,
@@ -201,11 +195,8 @@ impl State {
         }
         for (folder, slot) in &mut root.workspaces {
             slot.forget_sources(self.queue.next_number());
-            self.queue.push(
-                Task::Load(CheckScope::Workspace(folder.clone())),
-                Priority::Background,
-                self.cause,
-            );
+            let load = Task::Load(CheckScope::Workspace(folder.clone()));
+            self.queue.push(load, Priority::Background, self.cause);
         }
     }
 
@@ -231,7 +222,7 @@ impl State {
             slot.sources.clone_from(&dependencies.sources);
         }
         self.take_dependencies(&folder, dependencies);
-        if let Some(files) = files.filter(|_| is_open) {
+        if is_open && let Some(files) = files {
             self.note_read(&scope, &files.workspace.files, number, &modified);
             self.unchecked.insert(scope.clone());
             if let Some(slot) = self.slot_mut(&folder) {
@@ -273,7 +264,9 @@ impl State {
         let Some(slot) = self.slot_mut(folder) else {
             return;
         };
-        if let Some(before) = before.filter(|before| before.files != after.files) {
+        if let Some(before) = before
+            && before.files != after.files
+        {
             slot.earlier_files = before.files;
         }
         slot.dependencies = Some(after);
@@ -308,10 +301,8 @@ impl State {
     /// There is no live workspace in the folder of `scope`, or no longer.
     fn take_absence(&mut self, scope: &CheckScope, is_open: bool) {
         let folder = scope.folder();
-        if let Some(root) = self
-            .roots
-            .get_mut(scope.root())
-            .filter(|_| !layout::is_archived(folder))
+        if !layout::is_archived(folder)
+            && let Some(root) = self.roots.get_mut(scope.root())
         {
             root.pauses.forget(&layout::name_of(folder));
         }

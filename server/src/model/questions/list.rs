@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use memchr::memchr_iter;
+
 use super::{Block, Gate, Name, Question, Status, scan, tables};
 use crate::markdown;
 use crate::model::{NearMiss, Pause, State};
@@ -28,7 +30,9 @@ struct Candidate<'a> {
 
 impl<'a> Questions<'a> {
     pub fn parse(text: &'a str) -> Self {
-        let lines: Vec<_> = markdown::lines(strip_bom(text)).collect();
+        // This runs at every keystroke, and a list that grows as it goes is copied many times.
+        let mut lines = Vec::with_capacity(memchr_iter(b'\n', text.as_bytes()).count() + 1);
+        lines.extend(markdown::lines(strip_bom(text)));
         let registers = tables::find_registers(text, &lines);
         let blocks = scan::find_blocks(text, &lines);
 
