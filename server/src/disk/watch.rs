@@ -71,7 +71,8 @@ impl Watcher {
         if let Some(backend) = &mut self.backend
             && !self.is_polling
         {
-            // Any request is answered only after the events before it are dealt with.
+            // This call is made only to wait. The backend's thread answers it after it has dealt
+            // with the events before it, and so after it has added the watches for new folders.
             backend.configure(Config::default()).ok();
         }
     }
@@ -106,7 +107,8 @@ impl Watcher {
         let config = Config::default()
             .with_event_kinds(EventKindMask::CORE)
             .with_follow_symlinks(false);
-        let (listener, is_polling) = (self.listener.clone(), self.is_polling);
+        let listener = self.listener.clone();
+        let is_polling = self.is_polling;
         let handler = move |event: notify::Result<Event>| match event {
             Ok(event) if event.need_rescan() => listener(Change::Unknown),
             Ok(event) => {
@@ -117,17 +119,16 @@ impl Watcher {
             Err(error) => report(&listener, &error, is_polling),
         };
         if is_polling {
-            Ok(Box::new(PollWatcher::new(
-                handler,
-                config.with_poll_interval(POLL_INTERVAL),
-            )?))
+            let config = config.with_poll_interval(POLL_INTERVAL);
+            Ok(Box::new(PollWatcher::new(handler, config)?))
         } else {
             Ok(Box::new(RecommendedWatcher::new(handler, config)?))
         }
     }
 }
 
-/// A folder that is gone or forbidden is the loader's to report. Anything else ends watching.
+/// Tells the listener if `error` means that the system cannot watch any more. A folder that is gone
+/// or forbidden does not mean that, and the loader reports it when it reads the folder.
 fn report(listener: &Listener, error: &notify::Error, is_polling: bool) {
     use std::io::ErrorKind::{NotADirectory, NotFound, PermissionDenied};
     let is_local = match &error.kind {

@@ -50,20 +50,22 @@ pub fn plan_save(name: &str, buffer: &str, base: Base, disk: &str) -> SavePlan {
     // A buffer that lacks the end of its guessed base may be older than that, and a merge would
     // take the lines that were appended in between for lines that the user has deleted.
     let last_line = base_text.lines().rfind(|line| !line.trim().is_empty());
-    if !has_seen_disk && last_line.is_some_and(|line| !buffer.contains(line.trim_end())) {
+    if !has_seen_disk
+        && let Some(line) = last_line
+        && !buffer.contains(line.trim_end())
+    {
         return SavePlan::Conflict;
     }
-    match merge(
+    let merged = merge(
         &normalized(base_text),
         &normalized(buffer),
         &normalized(disk),
-    ) {
-        Some(text) => SavePlan::Merge {
-            warning: loss(name, disk, &text, has_seen_disk),
-            text,
-        },
-        None => SavePlan::Conflict,
-    }
+    );
+    let Some(text) = merged else {
+        return SavePlan::Conflict;
+    };
+    let warning = loss(name, disk, &text, has_seen_disk);
+    SavePlan::Merge { text, warning }
 }
 
 /// `text` with LF line endings, a last newline and no BOM, so that none of these counts as an edit.
@@ -89,9 +91,13 @@ fn merge(base: &str, buffer: &str, disk: &str) -> Option<String> {
     // appends after it. That is the commonest case of all, and there is no doubt about the order.
     let appended = disk.strip_prefix(base)?;
     let first_new_line = appended.lines().find(|line| !line.trim().is_empty());
-    let is_partly_copied =
-        first_new_line.is_some_and(|line| count(buffer, line) > count(base, line));
-    (!is_partly_copied).then(|| format!("{buffer}{appended}"))
+    if let Some(line) = first_new_line
+        && count(buffer, line) > count(base, line)
+    {
+        // The user has copied some of the new lines already, and they would be there twice.
+        return None;
+    }
+    Some(format!("{buffer}{appended}"))
 }
 
 fn count(text: &str, wanted: &str) -> usize {
@@ -109,11 +115,14 @@ fn has_changes_of_disk(base: &str, buffer: &str, disk: &str) -> bool {
     }
     let mut has_gained = false;
     for [in_base, in_buffer, on_disk] in counts.into_values() {
-        if (on_disk > in_base && in_buffer < on_disk) || (on_disk < in_base && in_buffer > on_disk)
-        {
+        let lacks_added_line = on_disk > in_base && in_buffer < on_disk;
+        let keeps_removed_line = on_disk < in_base && in_buffer > on_disk;
+        if lacks_added_line || keeps_removed_line {
             return false;
         }
-        has_gained |= on_disk > in_base;
+        if on_disk > in_base {
+            has_gained = true;
+        }
     }
     has_gained
 }
@@ -124,7 +133,8 @@ fn has_changes_of_disk(base: &str, buffer: &str, disk: &str) -> bool {
 /// open question or a pause. Only if it `has_seen_disk` is their absence the user's own edit.
 fn loss(name: &str, disk: &str, text: &str, has_seen_disk: bool) -> Option<String> {
     if name == STATE && !has_seen_disk {
-        let (before, after) = (State::parse(disk), State::parse(text));
+        let before = State::parse(disk);
+        let after = State::parse(text);
         let lost = before
             .pauses
             .iter()
@@ -137,9 +147,11 @@ fn loss(name: &str, disk: &str, text: &str, has_seen_disk: bool) -> Option<Strin
     if name != QUESTIONS {
         return None;
     }
-    let (before, after) = (Questions::parse(disk), Questions::parse(text));
+    let before = Questions::parse(disk);
+    let after = Questions::parse(text);
     for change in changed_questions(before.question_list(None), after.question_list(None)) {
-        let (id, effect) = (excerpt(change.old.id), change.kind.describe());
+        let id = excerpt(change.old.id);
+        let effect = change.kind.describe();
         if let Some(outcome) = change.old.outcome() {
             return Some(format!(
                 "{id} is already {}, and saving questions.md {effect}",

@@ -27,11 +27,9 @@ pub struct ClientCapabilities {
 
 impl ClientCapabilities {
     pub fn new(params: &InitializeParams) -> Self {
-        let has_option = |key| {
-            params
-                .initialization_options
-                .as_ref()
-                .is_some_and(|options| options[key] == true)
+        let has_option = |key| match &params.initialization_options {
+            Some(options) => options[key] == true,
+            None => false,
         };
         let lsp_types::ClientCapabilities {
             general,
@@ -42,34 +40,31 @@ impl ClientCapabilities {
         } = params.capabilities.clone();
         let workspace = workspace.unwrap_or_default();
         let document = text_document.unwrap_or_default();
-        let encodings = general
-            .and_then(|general| general.position_encodings)
-            .unwrap_or_default();
-        let hover_formats = document
-            .hover
-            .and_then(|hover| hover.content_format)
-            .unwrap_or_default();
-        let completion_item = document
-            .completion
-            .and_then(|completion| completion.completion_item);
+        let general = general.unwrap_or_default();
+        let window = window.unwrap_or_default();
+        let encodings = general.position_encodings.unwrap_or_default();
+        let hover = document.hover.unwrap_or_default();
+        let hover_formats = hover.content_format.unwrap_or_default();
+        let completion = document.completion.unwrap_or_default();
+        let completion_item = completion.completion_item.unwrap_or_default();
         let symbols = document.document_symbol.unwrap_or_default();
+        let workspace_edit = workspace.workspace_edit.unwrap_or_default();
+        let lens_refresh = workspace.code_lens.and_then(|lens| lens.refresh_support);
+        let encoding = if encodings.contains(&PositionEncodingKind::UTF8) {
+            Encoding::Utf8
+        } else {
+            Encoding::Utf16
+        };
         Self {
-            encoding: if encodings.contains(&PositionEncodingKind::UTF8) {
-                Encoding::Utf8
-            } else {
-                Encoding::Utf16
-            },
+            encoding,
             manages_buffers: has_option("managesBuffers"),
             status_deltas: has_option("statusDeltas"),
-            versioned_edits: workspace
-                .workspace_edit
-                .and_then(|edit| edit.document_changes)
-                == Some(true),
-            snippets: completion_item.and_then(|item| item.snippet_support) == Some(true),
+            versioned_edits: workspace_edit.document_changes == Some(true),
+            snippets: completion_item.snippet_support == Some(true),
             markdown_hover: hover_formats.contains(&MarkupKind::Markdown),
             nested_symbols: symbols.hierarchical_document_symbol_support == Some(true),
-            lens_refresh: workspace.code_lens.and_then(|lens| lens.refresh_support) == Some(true),
-            progress: window.and_then(|window| window.work_done_progress) == Some(true),
+            lens_refresh: lens_refresh == Some(true),
+            progress: window.work_done_progress == Some(true),
         }
     }
 }

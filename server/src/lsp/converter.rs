@@ -35,15 +35,14 @@ impl Converter {
             .roots
             .iter()
             .filter(|(root, _)| path.starts_with(layout::project_of(root)));
-        match holders.max_by_key(|(root, _)| root.as_os_str().len()) {
-            Some((root, spelt)) => Url::from_file_path(layout::moved(
-                path,
-                layout::project_of(root),
-                layout::project_of(spelt),
-            ))
-            .ok(),
-            None => Url::from_file_path(path).ok(),
-        }
+        let innermost = holders.max_by_key(|(root, _)| root.as_os_str().len());
+        let Some((root, spelt_root)) = innermost else {
+            return Url::from_file_path(path).ok();
+        };
+        let project = layout::project_of(root);
+        let spelt_project = layout::project_of(spelt_root);
+        let spelt_path = layout::moved(path, project, spelt_project);
+        Url::from_file_path(spelt_path).ok()
     }
 
     /// The columns that a BOM takes on `line`. Few clients keep one in the buffer, but those that

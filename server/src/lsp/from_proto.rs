@@ -14,9 +14,10 @@ pub fn path(uri: &Url) -> Option<PathBuf> {
     if uri.scheme() != "file" {
         return None;
     }
+    let spelt = uri.to_file_path().ok()?;
     let mut path = PathBuf::new();
-    for (index, part) in uri.to_file_path().ok()?.components().enumerate() {
-        // An escaped slash can smuggle `..` past the URI parser.
+    for (index, part) in spelt.components().enumerate() {
+        // The URI parser resolves `..`, but not next to an escaped slash, as in `a%2F..%2Fb`.
         if part == Component::ParentDir {
             return None;
         }
@@ -44,21 +45,24 @@ pub fn folders(folders: &[WorkspaceFolder]) -> Vec<PathBuf> {
 
 /// The workspace folders, or for an older client its one root.
 pub fn initial_folders(params: &InitializeParams) -> Vec<PathBuf> {
-    match &params.workspace_folders {
-        Some(listed) if !listed.is_empty() => folders(listed),
-        _ => params.root_uri.iter().filter_map(path).collect(),
+    if let Some(listed) = &params.workspace_folders
+        && !listed.is_empty()
+    {
+        return folders(listed);
+    }
+    match params.root_uri.as_ref().and_then(path) {
+        Some(root) => vec![root],
+        None => Vec::new(),
     }
 }
 
 pub fn offset(converter: &Converter, document: &Document, position: lsp_types::Position) -> usize {
     let line = position.line as usize;
-    let column =
-        (position.character as usize).saturating_sub(converter.bom_width(document.path(), line));
-    document.lines().offset(
-        document.text(),
-        Position { line, column },
-        converter.client.encoding,
-    )
+    let bom_width = converter.bom_width(document.path(), line);
+    let column = (position.character as usize).saturating_sub(bom_width);
+    let position = Position { line, column };
+    let encoding = converter.client.encoding;
+    document.lines().offset(document.text(), position, encoding)
 }
 
 pub fn span(converter: &Converter, document: &Document, range: lsp_types::Range) -> Span {

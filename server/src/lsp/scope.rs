@@ -17,6 +17,7 @@ impl CheckScope {
     pub fn root(&self) -> &Path {
         match self {
             Self::Shared(root) => root,
+            // Two levels up from `.devrites/work/<slug>`.
             Self::Workspace(folder) => folder.ancestors().nth(2).unwrap_or(folder),
         }
     }
@@ -32,7 +33,7 @@ impl CheckScope {
 /// A path under some `.devrites` folder. A file has one path, however a client spells its URI.
 #[derive(Clone, Debug)]
 pub struct Address {
-    /// With no link above the root.
+    /// The file's path, with the links on the way to the root resolved.
     pub path: PathBuf,
     pub root: PathBuf,
     /// The root as the client spells it.

@@ -17,7 +17,7 @@ use super::driver::Driver;
 use super::ext::{PrepareSaveResult, StatusParams};
 use super::handlers::{actions, completion, navigation, saving, search, structure};
 use super::snapshot::DocumentSnapshot;
-use super::state::{Event, Need, State};
+use super::state::{Event, Need, OpenDocument, State};
 use super::{from_proto, resolve_command};
 use crate::disk;
 
@@ -36,14 +36,21 @@ impl Server {
     }
 
     pub async fn prepare_save(&self, params: TextDocumentIdentifier) -> Result<PrepareSaveResult> {
-        let buffer = || {
-            let open = self.0.read(|state| state.document(&params.uri).cloned());
-            open.ok_or_else(|| Error::invalid_params("that file is not open"))
-        };
-        self.0.wait_for(Need::Snapshot(buffer()?.address)).await;
-        let open = buffer()?;
-        in_background(move || saving::prepare_save(&open, disk::read_text(&open.address.path)))
-            .await
+        let address = self.open_document(&params.uri)?.address;
+        self.0.wait_for(Need::Snapshot(address)).await;
+        // The buffer may have been edited or closed during the wait.
+        let open = self.open_document(&params.uri)?;
+        in_background(move || {
+            let on_disk = disk::read_text(&open.address.path);
+            saving::prepare_save(&open, on_disk)
+        })
+        .await
+    }
+
+    /// A copy of the buffer at `uri`.
+    fn open_document(&self, uri: &Url) -> Result<OpenDocument> {
+        let open = self.0.read(|state| state.document(uri).cloned());
+        open.ok_or_else(|| Error::invalid_params("that file is not open"))
     }
 
     #[cfg(feature = "test-seams")]
@@ -63,11 +70,10 @@ impl Server {
         uri: &Url,
         handler: impl FnOnce(&DocumentSnapshot) -> Option<T>,
     ) -> Result<Option<T>> {
-        Ok(self
-            .0
-            .document(uri)
-            .await
-            .and_then(|document| handler(&document)))
+        let Some(document) = self.0.document(uri).await else {
+            return Ok(None);
+        };
+        Ok(handler(&document))
     }
 
     /// The same for a handler that may have to parse the file's tree.
@@ -132,14 +138,12 @@ impl LanguageServer for Server {
     }
 
     async fn did_change_workspace_folders(&self, params: DidChangeWorkspaceFoldersParams) {
-        let (added, removed) = (
-            from_proto::folders(&params.event.added),
-            from_proto::folders(&params.event.removed),
-        );
+        let added = from_proto::folders(&params.event.added);
+        let removed = from_proto::folders(&params.event.removed);
         self.0.apply(Event::FoldersChanged { added, removed });
     }
 
-    /// The server watches for itself.
+    /// Ignored, since the server has a watcher of its own.
     async fn did_change_watched_files(&self, _: DidChangeWatchedFilesParams) {}
 
     async fn did_open(&self, params: DidOpenTextDocumentParams) {
@@ -231,12 +235,9 @@ impl LanguageServer for Server {
         let with_definitions = params.context.include_declaration;
         let handler =
             move |file: &DocumentSnapshot, at| navigation::references(file, at, with_definitions);
-        self.ask_across_workspaces(
-            params.text_document_position,
-            search::Reach::References,
-            handler,
-        )
-        .await
+        let at = params.text_document_position;
+        self.ask_across_workspaces(at, search::Reach::References, handler)
+            .await
     }
 
     async fn document_highlight(
@@ -264,7 +265,8 @@ impl LanguageServer for Server {
     }
 
     async fn completion(&self, params: CompletionParams) -> Result<Option<CompletionResponse>> {
-        let (at, now) = (params.text_document_position, disk::clock::now());
+        let at = params.text_document_position;
+        let now = disk::clock::now();
         self.ask(&at.text_document.uri, |file| {
             Some(completion::completion(file, at.position, &now))
         })

@@ -24,8 +24,8 @@ pub struct Snapshot {
     /// The disk's version of each file that has changed both there and in its buffer.
     pub conflicted: Vec<File>,
     pub converter: Arc<Converter>,
-    /// After a keystroke the diagnostics, the lenses and the actions all need it, and the rules run
-    /// once.
+    /// The findings, computed on first use. After a keystroke the diagnostics, the lenses and the
+    /// actions all need them, and this way the rules run only once.
     pub report: OnceLock<Arc<Report>>,
 }
 
@@ -49,9 +49,8 @@ impl Snapshot {
         // files. So it counts only for the findings in its own file.
         let mut with_agents_text = workspace.clone();
         for file in &self.conflicted {
-            with_agents_text
-                .files
-                .insert(layout::name_of(file.path()), file.clone());
+            let name = layout::name_of(file.path());
+            with_agents_text.files.insert(name, file.clone());
         }
         let mut report = self
             .project
@@ -59,12 +58,11 @@ impl Snapshot {
         report
             .findings
             .retain(|finding| !self.is_conflicted(finding.at.path()));
-        report.findings.extend(
-            as_shown
-                .findings
-                .into_iter()
-                .filter(|finding| self.is_conflicted(finding.at.path())),
-        );
+        for finding in as_shown.findings {
+            if self.is_conflicted(finding.at.path()) {
+                report.findings.push(finding);
+            }
+        }
         report
     }
 
@@ -75,12 +73,9 @@ impl Snapshot {
     /// The notice on each buffer whose file has changed on disk.
     pub fn stale_buffer_notices(&self) -> Vec<Finding> {
         let mut notices = Vec::new();
-        for path in self
-            .outdated
-            .iter()
-            .map(PathBuf::as_path)
-            .chain(self.conflicted.iter().map(File::path))
-        {
+        let outdated = self.outdated.iter().map(PathBuf::as_path);
+        let conflicted = self.conflicted.iter().map(File::path);
+        for path in outdated.chain(conflicted) {
             if let Some(file) = self.file(path) {
                 let policy = Policy::new(&self.project.shared, false);
                 notices.extend(rules::stale_buffer(file, self.is_conflicted(path), &policy));
@@ -91,26 +86,26 @@ impl Snapshot {
 
     /// The file at `path`, if it is one that is read.
     pub fn file(&self, path: &Path) -> Option<&File> {
+        let shared = &self.project.shared;
         let file = match &self.workspace {
-            Some(workspace) => workspace.files.get(&layout::name_of(path)),
-            None => self
-                .project
-                .shared
-                .files
-                .get(&layout::relative(path, &self.project.shared.root)),
+            Some(workspace) => workspace.files.get(&layout::name_of(path))?,
+            None => shared.files.get(&layout::relative(path, &shared.root))?,
         };
-        file.filter(|file| file.path() == path)
+        if file.path() != path {
+            return None;
+        }
+        Some(file)
     }
 
-    /// The same, with `document` in the place of its file whatever the disk says.
+    /// This snapshot, with `document` in the place of its file whatever the disk says.
     fn with_document(self: &Arc<Self>, document: &Arc<Document>) -> Arc<Self> {
         let Some(file) = self.file(document.path()) else {
             return self.clone();
         };
-        if file
-            .document()
-            .is_none_or(|shown| Arc::ptr_eq(shown, document))
-        {
+        let Some(shown) = file.document() else {
+            return self.clone();
+        };
+        if Arc::ptr_eq(shown, document) {
             return self.clone();
         }
         let file = File::edited(Some(file), document.clone(), Some(document.clone()));
@@ -119,16 +114,16 @@ impl Snapshot {
             ..Self::clone(self)
         };
         match &mut snapshot.workspace {
-            Some(workspace) => workspace
-                .files
-                .insert(layout::name_of(document.path()), file),
+            Some(workspace) => {
+                let name = layout::name_of(document.path());
+                workspace.files.insert(name, file);
+            }
             None => {
                 let shared = Arc::make_mut(&mut snapshot.project.shared);
-                shared
-                    .files
-                    .insert(layout::relative(document.path(), &shared.root), file)
+                let name = layout::relative(document.path(), &shared.root);
+                shared.files.insert(name, file);
             }
-        };
+        }
         Arc::new(snapshot)
     }
 }
@@ -164,10 +159,10 @@ impl DocumentSnapshot {
     ) -> Option<Self> {
         let (syntax, version) = match buffer {
             Some(buffer) => (buffer.syntax, Some(buffer.version)),
-            None => (
-                Arc::new(Syntax::new(published.file(path)?.document()?.clone())),
-                None,
-            ),
+            None => {
+                let document = published.file(path)?.document()?;
+                (Arc::new(Syntax::new(document.clone())), None)
+            }
         };
         let document = syntax.document.clone();
         let files = published.with_document(&document);

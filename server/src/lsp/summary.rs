@@ -27,15 +27,18 @@ pub fn diagnostics_by_file<'a>(
     let mut by_file = DiagnosticsByFile::new();
     for finding in findings {
         let diagnostic = to_proto::diagnostic(converter, finding);
-        match by_file.get_mut(finding.at.path()) {
-            Some(diagnostics) => diagnostics.push(diagnostic),
-            None => drop(by_file.insert(finding.at.path().into(), vec![diagnostic])),
+        let path = finding.at.path();
+        // Not `entry`, which would copy the path for every finding.
+        if let Some(diagnostics) = by_file.get_mut(path) {
+            diagnostics.push(diagnostic);
+        } else {
+            by_file.insert(path.into(), vec![diagnostic]);
         }
     }
     by_file
 }
 
-/// What the saved files of a workspace come to.
+/// The result of checking the saved files of a workspace.
 #[derive(Debug)]
 pub struct Summary {
     pub diagnostics: DiagnosticsByFile,
@@ -84,12 +87,8 @@ impl Pauses {
         };
         let mut broken = BTreeSet::new();
         for pause in &state.pauses {
-            if workspace
-                .question_list()
-                .get(pause.id)
-                .and_then(Question::status)
-                .is_none()
-            {
+            let question = workspace.question_list().get(pause.id);
+            if question.and_then(Question::status).is_none() {
                 broken.insert(pause.id.to_owned());
             }
         }
@@ -118,16 +117,22 @@ pub struct Dependencies {
 impl Dependencies {
     pub fn new(loaded: &LoadedWorkspace) -> Self {
         let workspace = &loaded.workspace;
-        let sources = &loaded.external.sources;
+        let has_requirements = match workspace.parsed::<Spec>(SPEC) {
+            Some(spec) => !spec.requirements.is_empty(),
+            None => false,
+        };
+        let sources = if loaded.external.sources.paths.is_empty() {
+            None
+        } else {
+            Some(loaded.external.sources.clone())
+        };
         Self {
             exists: workspace.exists(),
             is_unreadable: workspace.unreadable.is_some(),
             parent: loaded.required.parent.clone(),
             asks_if_continued: loaded.external.is_continued.is_some(),
-            has_requirements: workspace
-                .parsed::<Spec>(SPEC)
-                .is_some_and(|spec| !spec.requirements.is_empty()),
-            sources: (!sources.paths.is_empty()).then(|| sources.clone()),
+            has_requirements,
+            sources,
             files: fingerprints(workspace.files.values()),
         }
     }

@@ -1,5 +1,7 @@
 //! From our types to the protocol's.
 
+use std::collections::HashMap;
+
 use lsp_types as lsp;
 
 use super::converter::Converter;
@@ -17,10 +19,8 @@ pub fn number(number: usize) -> u32 {
 
 fn position(converter: &Converter, document: &Document, offset: usize) -> lsp::Position {
     let Position { line, column } = document.position(offset, converter.client.encoding);
-    lsp::Position::new(
-        number(line),
-        number(column + converter.bom_width(document.path(), line)),
-    )
+    let column = column + converter.bom_width(document.path(), line);
+    lsp::Position::new(number(line), number(column))
 }
 
 pub fn range(converter: &Converter, document: &Document, span: Span) -> lsp::Range {
@@ -31,10 +31,9 @@ pub fn range(converter: &Converter, document: &Document, span: Span) -> lsp::Ran
 }
 
 pub fn location(converter: &Converter, at: &Location) -> Option<lsp::Location> {
-    Some(lsp::Location::new(
-        converter.uri(at.path())?,
-        range(converter, &at.document, at.span),
-    ))
+    let uri = converter.uri(at.path())?;
+    let range = range(converter, &at.document, at.span);
+    Some(lsp::Location::new(uri, range))
 }
 
 pub fn diagnostic(converter: &Converter, finding: &Finding) -> lsp::Diagnostic {
@@ -47,17 +46,18 @@ pub fn diagnostic(converter: &Converter, finding: &Finding) -> lsp::Diagnostic {
             });
         }
     }
+    let related_information = if related.is_empty() {
+        None
+    } else {
+        Some(related)
+    };
     lsp::Diagnostic {
         range: range(converter, &finding.at.document, finding.at.span),
         severity: Some(severity(finding.severity)),
         code: Some(lsp::NumberOrString::String(finding.rule.code.into())),
         source: Some("devrites".into()),
         message: finding.message(),
-        related_information: if related.is_empty() {
-            None
-        } else {
-            Some(related)
-        },
+        related_information,
         ..Default::default()
     }
 }
@@ -83,7 +83,8 @@ pub fn workspace_edit(
         .iter()
         .map(|edit| lsp::TextEdit::new(range(converter, document, edit.span), edit.text.clone()));
     if !converter.client.versioned_edits {
-        return lsp::WorkspaceEdit::new([(uri, edits.collect())].into());
+        let changes = HashMap::from([(uri, edits.collect())]);
+        return lsp::WorkspaceEdit::new(changes);
     }
     let edit = lsp::TextDocumentEdit {
         text_document: lsp::OptionalVersionedTextDocumentIdentifier { uri, version },
@@ -95,7 +96,8 @@ pub fn workspace_edit(
     }
 }
 
-/// The command that carries out `invocation` in the workspace of `uri`. Only a person picks one.
+/// The command that carries out `invocation` in the workspace of `uri`. It is marked as
+/// coming from a human, since it runs only when the user picks an action or a lens.
 pub fn command(title: String, invocation: Invocation, uri: &lsp::Url) -> lsp::Command {
     let argument = CommandArgument {
         uri: uri.clone(),
@@ -105,9 +107,10 @@ pub fn command(title: String, invocation: Invocation, uri: &lsp::Url) -> lsp::Co
         human: Some(true),
         typed: None,
     };
-    let arguments = serde_json::to_value(argument)
-        .ok()
-        .map(|argument| vec![argument]);
+    let arguments = match serde_json::to_value(argument) {
+        Ok(argument) => Some(vec![argument]),
+        Err(_) => None,
+    };
     lsp::Command {
         title,
         command: command_name(invocation.verb).into(),

@@ -62,11 +62,19 @@ impl<'a> Advisor<'a> {
 
     /// What `status` recommends: the first of these that applies.
     pub fn for_status(self, shared: &Shared, report: &Report) -> Next {
-        self.mend_or_answer()
-            .or_else(|| Some(Next::because(RITE_STATUS, self.why_stopped(shared)?)))
-            .or_else(|| review_again(report))
-            .or_else(|| self.cursor_command(report))
-            .unwrap_or_else(|| self.resume())
+        if let Some(next) = self.mend_or_answer() {
+            return next;
+        }
+        if let Some(reason) = self.why_stopped(shared) {
+            return Next::because(RITE_STATUS, reason);
+        }
+        if is_review_stale(report) {
+            return Next::because("/rite-vet", "the engineering review is stale");
+        }
+        if let Some(next) = self.cursor_command(report) {
+            return next;
+        }
+        self.resume()
     }
 
     /// What is recommended once a question is closed.
@@ -76,10 +84,8 @@ impl<'a> Advisor<'a> {
 
     /// The open question on which the agent waits.
     pub fn paused_on(self) -> Option<&'a Question<'a>> {
-        self.question_list
-            .open_pauses(self.state.model)
-            .next()
-            .map(|(_, question)| question)
+        let (_pause, question) = self.question_list.open_pauses(self.state.model).next()?;
+        Some(question)
     }
 
     /// `/rite-plan repair` has nothing to work on before there is a plan.
@@ -87,61 +93,66 @@ impl<'a> Advisor<'a> {
         self.workspace.filled("plan.md").is_some()
     }
 
+    /// The command that mends a broken pause, or else answers the question that holds up the work.
     fn mend_or_answer(self) -> Option<Next> {
         for pause in self.state.distinct_pauses() {
-            match self.question_list.get(pause.id).map(Question::status) {
-                Some(Some(Status::Open)) => {}
-                Some(Some(_)) => return Some(self.clear_pause(pause.id)),
-                _ => {
-                    return Some(self.repair(format!(
-                        "the pause names {}, which is not open",
-                        excerpt(pause.id)
-                    )));
+            let question = self.question_list.get(pause.id);
+            match question.and_then(Question::status) {
+                Some(Status::Open) => {}
+                Some(_) => return Some(self.clear_pause(pause.id)),
+                None => {
+                    let reason =
+                        format!("the pause names {}, which is not open", excerpt(pause.id));
+                    return Some(self.repair(reason));
                 }
             }
         }
         if self.state.is_awaiting() && self.state.pauses.is_empty() {
-            return Some(
-                self.repair("the status is awaiting_human, but no pause names a question".into()),
-            );
+            let reason = "the status is awaiting_human, but no pause names a question";
+            return Some(self.repair(reason.into()));
         }
-        let blocking = || {
-            self.question_list
-                .iter()
-                .find(|question| question.blocks() && !question.id.is_empty())
-        };
-        Some(self.answer(self.paused_on().or_else(blocking)?.id))
+        if let Some(question) = self.paused_on() {
+            return Some(self.answer(question.id));
+        }
+        for question in self.question_list.iter() {
+            if question.blocks() && !question.id.is_empty() {
+                return Some(self.answer(question.id));
+            }
+        }
+        None
     }
 
     fn repair(self, reason: String) -> Next {
-        let can_repair = self.has_plan()
-            && self
-                .workspace
-                .files
-                .get(QUESTIONS)
-                .is_none_or(|file| file.read_error.is_none());
-        Next::because(if can_repair { REPAIR } else { CHECK }, reason)
+        let questions = self.workspace.files.get(QUESTIONS);
+        let is_unreadable = questions.is_some_and(|file| file.read_error.is_some());
+        if self.has_plan() && !is_unreadable {
+            Next::because(REPAIR, reason)
+        } else {
+            Next::because(CHECK, reason)
+        }
     }
 
     fn clear_pause(self, id: &str) -> Next {
-        match self.refusal(Ok(Request::clear_pause(id))) {
-            Some(error) => Next::because(CHECK, error.to_string()),
-            None => Next::because(
-                &self.resolve_command(&format!("--clear-pause {}", shell_word(id))),
-                format!("the pause names {}, which is already closed", excerpt(id)),
-            ),
+        if let Some(error) = self.refusal(Request::clear_pause(id)) {
+            return Next::because(CHECK, error.to_string());
         }
+        let arguments = format!("--clear-pause {}", shell_word(id));
+        let reason = format!("the pause names {}, which is already closed", excerpt(id));
+        Next::because(&self.resolve_command(&arguments), reason)
     }
 
     fn answer(self, id: &str) -> Next {
-        match self.refusal(Request::close(id, Status::Answered, "trial")) {
-            Some(error) => Next::because(CHECK, error.to_string()),
-            None => Next::new(self.resolve_command(&format!("{} \"<answer>\"", shell_word(id)))),
+        if let Ok(trial) = Request::close(id, Status::Answered, "trial")
+            && let Some(error) = self.refusal(trial)
+        {
+            return Next::because(CHECK, error.to_string());
         }
+        let arguments = format!("{} \"<answer>\"", shell_word(id));
+        Next::new(self.resolve_command(&arguments))
     }
 
     /// Why `request` would be refused. A command that is bound to fail is no advice.
-    fn refusal(self, request: Result<Request, ResolveError>) -> Option<ResolveError> {
+    fn refusal(self, request: Request) -> Option<ResolveError> {
         let questions = self.workspace.document(QUESTIONS)?.text().into();
         let texts = Texts {
             questions,
@@ -151,7 +162,7 @@ impl<'a> Advisor<'a> {
             slug: &self.workspace.slug,
             time: "2000-01-01T00:00:00Z",
         };
-        resolve(&texts, &[request.ok()?], context).refusal
+        resolve(&texts, &[request], context).refusal
     }
 
     fn resolve_command(self, arguments: &str) -> String {
@@ -178,10 +189,8 @@ impl<'a> Advisor<'a> {
             return Some("the AFK budget is spent");
         }
         if phase == Some(Phase::Ship)
-            && self
-                .workspace
-                .document(SEAL)
-                .is_some_and(|seal| is_no_go(seal.text()))
+            && let Some(seal) = self.workspace.document(SEAL)
+            && is_no_go(seal.text())
         {
             return Some("the verdict in seal.md is NO-GO");
         }
@@ -194,19 +203,24 @@ impl<'a> Advisor<'a> {
         let command = action.split(" — ").next()?.trim();
         let command = strip_backticks(command).unwrap_or(command);
         let is_usable = command.starts_with("/rite-") && !command.starts_with("/rite-resolve");
-        (is_usable && report.blocker_count == 0).then(|| Next::new(command))
+        if !is_usable || report.blocker_count != 0 {
+            return None;
+        }
+        Some(Next::new(command))
     }
 
     fn resume(self) -> Next {
         let phase = self.state.phase().unwrap_or(Phase::Build);
-        Next::new(phase.resume_command().unwrap_or_else(|| RITE_STATUS.into()))
+        match phase.resume_command() {
+            Some(command) => Next::new(command),
+            None => Next::new(RITE_STATUS),
+        }
     }
 }
 
-fn review_again(report: &Report) -> Option<Next> {
-    let is_stale = report
+fn is_review_stale(report: &Report) -> bool {
+    report
         .findings
         .iter()
-        .any(|finding| finding.blocks && *finding.rule == STALE_READINESS);
-    is_stale.then(|| Next::because("/rite-vet", "the engineering review is stale"))
+        .any(|finding| finding.blocks && *finding.rule == STALE_READINESS)
 }

@@ -37,22 +37,15 @@ impl ResolveOutcome {
             (QUESTIONS, &resolution.texts.questions),
             (STATE, &resolution.texts.state),
         ] {
-            workspace
-                .files
-                .insert(name.into(), File::read(folder.join(name), Ok(text.clone())));
+            let file = File::read(folder.join(name), Ok(text.clone()));
+            workspace.files.insert(name.into(), file);
         }
-        let mut outcome = Self {
-            steps: resolution
-                .steps
-                .iter()
-                .map(|step| describe(step, &workspace.slug))
-                .collect(),
-            budget_warning: budget_warning(
-                &committed.before.questions,
-                &resolution.texts.questions,
-            ),
-            ..Self::default()
-        };
+        let mut outcome = Self::default();
+        for step in &resolution.steps {
+            outcome.steps.push(describe(step, &workspace.slug));
+        }
+        outcome.budget_warning =
+            budget_warning(&committed.before.questions, &resolution.texts.questions);
         if let Some(advisor) = Advisor::new(&workspace, is_default) {
             outcome.paused_on = advisor.paused_on().map(|question| question.id.into());
             outcome.recommend(advisor, &workspace, &resolution.steps);
@@ -62,29 +55,39 @@ impl ResolveOutcome {
 
     fn recommend(&mut self, advisor: Advisor, workspace: &Workspace, steps: &[Step]) {
         let next = advisor.after_resolve();
-        let then = &next.command;
-        let mut answered: Vec<&str> = steps
-            .iter()
-            .filter(|step| step.status == Status::Answered)
-            .map(|step| step.id.as_str())
-            .collect();
+        let command = &next.command;
+        self.command = command.clone();
+        if let Some(reason) = &next.reason {
+            self.advice = format!("{command} ({reason})");
+            return;
+        }
+
+        let mut answered: Vec<&str> = Vec::new();
+        for step in steps {
+            if step.status == Status::Answered {
+                answered.push(&step.id);
+            }
+        }
+        if answered.is_empty() || !advisor.has_plan() {
+            self.advice = command.clone();
+            return;
+        }
+
+        // An answer may put the plan out of date. That is likely if it concerns a criterion, so
+        // then the repair is recommended first.
         answered.sort_unstable();
         answered.dedup();
-        let criterion = answered
-            .iter()
-            .find_map(|id| named_criterion(workspace.question_list().get(id)?));
-        (self.command, self.advice) = match (&next.reason, criterion) {
-            (Some(reason), _) => (then.clone(), format!("{then} ({reason})")),
-            _ if answered.is_empty() || !advisor.has_plan() => (then.clone(), then.clone()),
-            (None, Some(id)) => (
-                REPAIR.into(),
-                format!("{REPAIR} first if {PLAN_CHANGES} (it concerns {id}), then {then}"),
-            ),
-            (None, None) => (
-                then.clone(),
-                format!("{then} (but {REPAIR} comes first if {PLAN_CHANGES})"),
-            ),
-        };
+        for question_id in answered {
+            if let Some(question) = workspace.question_list().get(question_id)
+                && let Some(id) = named_criterion(question)
+            {
+                self.command = REPAIR.into();
+                self.advice =
+                    format!("{REPAIR} first if {PLAN_CHANGES} (it concerns {id}), then {command}");
+                return;
+            }
+        }
+        self.advice = format!("{command} (but {REPAIR} comes first if {PLAN_CHANGES})");
     }
 
     /// The lines that end the report of a resolve.
@@ -99,8 +102,10 @@ impl ResolveOutcome {
 }
 
 fn describe(step: &Step, slug: &str) -> Vec<String> {
-    let (slug, id, status) = (excerpt(slug), excerpt(&step.id), step.status.as_str());
-    let mut sentences = vec![match (step.closed, step.cleared_pause) {
+    let slug = excerpt(slug);
+    let id = excerpt(&step.id);
+    let status = step.status.as_str();
+    let headline = match (step.closed, step.cleared_pause) {
         (true, true) => format!("{slug}: {id} is {status}, and its pause is cleared."),
         (true, false) => format!("{slug}: {id} is {status}."),
         (false, true) => {
@@ -109,7 +114,8 @@ fn describe(step: &Step, slug: &str) -> Vec<String> {
         (false, false) => {
             format!("{slug}: {id} is already applied: it is {status} with this text.")
         }
-    }];
+    };
+    let mut sentences = vec![headline];
     if let Some(text) = &step.recorded {
         sentences.push(format!("Recorded: \"{}\"", escape_controls(text)));
     }
@@ -125,12 +131,13 @@ fn describe(step: &Step, slug: &str) -> Vec<String> {
     sentences
 }
 
+/// A warning if this resolve is what took `questions.md` over its budget.
 fn budget_warning(before: &str, after: &str) -> Option<String> {
     let artifact = Artifact::named(QUESTIONS)?;
-    if Overrun::find(artifact, before).is_some() {
+    let was_over = Overrun::find(artifact, before).is_some();
+    if was_over || Overrun::find(artifact, after).is_none() {
         return None;
     }
-    Overrun::find(artifact, after)?;
     Some(format!(
         "{QUESTIONS} is now over its budget, which blocks the gate; see `devrites-lsp explain over-budget`."
     ))
@@ -141,11 +148,10 @@ fn named_criterion(question: &Question) -> Option<String> {
     for name in [Name::Question, Name::Impact, Name::Answer] {
         let in_row = question.row.as_ref().and_then(|row| row.text(name));
         for text in question.text(name).into_iter().chain(in_row) {
-            let mut mentions = ids::scan(&text);
-            if let Some(found) = mentions
-                .find(|found| matches!(found.id.family, Family::Criterion | Family::Requirement))
-            {
-                return Some(found.id.to_string());
+            for found in ids::scan(&text) {
+                if matches!(found.id.family, Family::Criterion | Family::Requirement) {
+                    return Some(found.id.to_string());
+                }
             }
         }
     }

@@ -15,37 +15,38 @@ pub fn proposed_file(
     proposed: Arc<Document>,
     base: Option<Arc<Document>>,
 ) -> File {
-    let text = proposed.text();
-    let error = if text.len() > MAX_FILE_BYTES {
-        ReadError::TooLarge
-    } else if let Some(nul) = memchr::memchr(0, text.as_bytes()) {
-        ReadError::Nul {
-            line: line_number(text, &text[nul..]),
-        }
-    } else {
-        return File::edited(on_disk, proposed, base);
-    };
+    let error = read_error(proposed.text());
     let mut file = File::edited(on_disk, proposed, base);
-    file.read_error = Some(error);
+    if error.is_some() {
+        file.read_error = error;
+    }
     file
+}
+
+/// Why a file with this text could not be read from the disk.
+fn read_error(text: &str) -> Option<ReadError> {
+    if text.len() > MAX_FILE_BYTES {
+        return Some(ReadError::TooLarge);
+    }
+    let nul = memchr::memchr(0, text.as_bytes())?;
+    let line = line_number(text, &text[nul..]);
+    Some(ReadError::Nul { line })
 }
 
 /// A workspace on which this program has failed. It is reported as unreadable, and so never as
 /// clean.
 pub fn failed_workspace(folder: &Path) -> Workspace {
     let mut workspace = Workspace::empty(folder);
-    workspace
-        .files
-        .insert(STATE.into(), failed_file(&folder.join(STATE)));
+    let file = failed_file(&folder.join(STATE));
+    workspace.files.insert(STATE.into(), file);
     workspace
 }
 
 /// The same for the shared files of `root`.
 pub fn failed_shared(root: &Path) -> Shared {
     let mut shared = Shared::empty(root);
-    shared
-        .files
-        .insert(ACTIVE.into(), failed_file(&root.join(ACTIVE)));
+    let file = failed_file(&root.join(ACTIVE));
+    shared.files.insert(ACTIVE.into(), file);
     shared
 }
 

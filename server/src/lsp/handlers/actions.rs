@@ -15,25 +15,23 @@ pub fn code_actions(
     now: &str,
 ) -> CodeActionResponse {
     let kinds = params.context.only.as_deref().unwrap_or_default();
-    if !kinds.is_empty()
-        && !kinds.contains(&CodeActionKind::QUICKFIX)
-        && !kinds.contains(&CodeActionKind::EMPTY)
-    {
+    let wants_quick_fixes = kinds.is_empty()
+        || kinds.contains(&CodeActionKind::QUICKFIX)
+        || kinds.contains(&CodeActionKind::EMPTY);
+    if !wants_quick_fixes {
         return Vec::new();
     }
     let span = from_proto::span(file.converter(), &file.document, params.range);
     let mut offered = actions::at(file.scope(), span, &file.files.report().findings, now);
-    // An edit would turn an outdated buffer into one that cannot be saved without loss, and the
-    // pause that it shows may be gone.
-    if file
-        .files
-        .outdated
-        .iter()
-        .any(|path| path == file.document.path())
-    {
-        offered.retain(
-            |action| matches!(&action.effect, Effect::Run(run) if run.verb != Verb::ClearPause),
-        );
+    // An outdated buffer gets no edits, after which it could not be saved without loss. Nor does it
+    // get "Clear the pause", since the pause that it shows may be gone from the disk.
+    let outdated = &file.files.outdated;
+    let is_outdated = outdated.iter().any(|path| path == file.document.path());
+    if is_outdated {
+        offered.retain(|action| match &action.effect {
+            Effect::Run(invocation) => invocation.verb != Verb::ClearPause,
+            Effect::Edit(_) => false,
+        });
     }
     offered
         .into_iter()
@@ -45,11 +43,11 @@ fn code_action(file: &DocumentSnapshot, action: Action) -> CodeAction {
     let mut converted = CodeAction {
         title: action.title.clone(),
         kind: Some(CodeActionKind::QUICKFIX),
-        diagnostics: action
-            .fixes
-            .map(|finding| vec![to_proto::diagnostic(file.converter(), finding)]),
         ..Default::default()
     };
+    if let Some(finding) = action.fixes {
+        converted.diagnostics = Some(vec![to_proto::diagnostic(file.converter(), finding)]);
+    }
     match action.effect {
         Effect::Run(invocation) => {
             converted.command = Some(to_proto::command(action.title, invocation, &file.uri))
@@ -73,8 +71,10 @@ fn code_action(file: &DocumentSnapshot, action: Action) -> CodeAction {
 
 pub fn code_lenses(file: &DocumentSnapshot) -> Vec<CodeLens> {
     let mut converted = Vec::new();
-    // The verdict is the published one, in which an outdated buffer plays no part.
-    for lens in lenses::in_document(file.scope(), || file.published.report().clone()) {
+    // The lenses must agree with the diagnostics on screen, so they use the published report. An
+    // outdated buffer plays no part in that one.
+    let published_report = || file.published.report().clone();
+    for lens in lenses::in_document(file.scope(), published_report) {
         let command = match lens.invocation {
             Some(invocation) => to_proto::command(lens.title, invocation, &file.uri),
             None => Command {

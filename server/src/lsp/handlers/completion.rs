@@ -33,13 +33,14 @@ pub fn completion(file: &DocumentSnapshot, position: Position, now: &str) -> Com
 
 fn convert(file: &DocumentSnapshot, rank: usize, item: Item) -> CompletionItem {
     let range = to_proto::range(file.converter(), &file.document, item.span);
+    let kind = match item.kind {
+        ItemKind::Key => CompletionItemKind::FIELD,
+        ItemKind::Value => CompletionItemKind::ENUM_MEMBER,
+        ItemKind::Id => CompletionItemKind::REFERENCE,
+        ItemKind::Template => CompletionItemKind::SNIPPET,
+    };
     let mut converted = CompletionItem {
-        kind: Some(match item.kind {
-            ItemKind::Key => CompletionItemKind::FIELD,
-            ItemKind::Value => CompletionItemKind::ENUM_MEMBER,
-            ItemKind::Id => CompletionItemKind::REFERENCE,
-            ItemKind::Template => CompletionItemKind::SNIPPET,
-        }),
+        kind: Some(kind),
         sort_text: Some(format!("{rank:04}")),
         text_edit: Some(TextEdit::new(range, item.text).into()),
         label: item.label,
@@ -47,13 +48,10 @@ fn convert(file: &DocumentSnapshot, rank: usize, item: Item) -> CompletionItem {
         ..Default::default()
     };
     if item.kind == ItemKind::Template {
-        // A template replaces the start of its line, by which the editor would otherwise filter it
-        // out.
-        converted.filter_text = Some(format!(
-            "{}{}",
-            item.span.slice(file.document.text()),
-            converted.label
-        ));
+        // An editor hides an item whose filter text does not match the text that it replaces. A
+        // template replaces the start of its line, so its filter text has to begin with that.
+        let replaced = item.span.slice(file.document.text());
+        converted.filter_text = Some(format!("{replaced}{}", converted.label));
         converted.insert_text_format = Some(InsertTextFormat::SNIPPET);
     }
     converted

@@ -13,7 +13,8 @@ use crate::workspace::Location;
 
 pub fn target_at(file: &DocumentSnapshot, position: Position) -> Option<Target<'_>> {
     let offset = from_proto::offset(file.converter(), &file.document, position);
-    Target::at(file.scope(), offset).map(|(target, _)| target)
+    let (target, _span) = Target::at(file.scope(), offset)?;
+    Some(target)
 }
 
 fn locations(file: &DocumentSnapshot, places: &[Location]) -> Vec<lsp::Location> {
@@ -28,7 +29,8 @@ pub fn definition(
     position: Position,
 ) -> Option<lsp::GotoDefinitionResponse> {
     let target = target_at(file, position)?;
-    Some(locations(file, &navigation::definitions(file.scope(), &target)).into())
+    let definitions = navigation::definitions(file.scope(), &target);
+    Some(locations(file, &definitions).into())
 }
 
 pub fn references(
@@ -61,10 +63,12 @@ pub fn highlights(
 ) -> Option<Vec<lsp::DocumentHighlight>> {
     let target = target_at(file, position)?;
     let definitions = navigation::definitions(file.scope(), &target);
-    let in_this_file = definitions
-        .iter()
-        .filter(|place| place.path() == file.document.path());
-    let defining: HashSet<Span> = in_this_file.map(|place| place.span).collect();
+    let mut defining: HashSet<Span> = HashSet::new();
+    for place in &definitions {
+        if place.path() == file.document.path() {
+            defining.insert(place.span);
+        }
+    }
     let mut highlights = Vec::new();
     for span in navigation::occurrences(file.scope(), &target) {
         let kind = if defining.contains(&span) {
@@ -107,11 +111,12 @@ pub fn hover(file: &DocumentSnapshot, position: Position) -> Option<lsp::Hover> 
     } else {
         lsp::MarkupKind::PlainText
     };
+    let content = lsp::MarkupContent {
+        kind,
+        value: card.render(as_markdown),
+    };
     Some(lsp::Hover {
-        contents: lsp::HoverContents::Markup(lsp::MarkupContent {
-            kind,
-            value: card.render(as_markdown),
-        }),
+        contents: lsp::HoverContents::Markup(content),
         range: Some(to_proto::range(file.converter(), &file.document, span)),
     })
 }

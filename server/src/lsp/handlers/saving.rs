@@ -13,7 +13,7 @@ pub fn prepare_save(
 ) -> PrepareSaveResult {
     let plan = match &on_disk {
         None => SavePlan::Save { warning: None },
-        // To save would replace bytes that nobody has compared with the buffer.
+        // The file is there but cannot be read, so a save might overwrite anything.
         Some(Err(_)) => SavePlan::Conflict,
         Some(Ok(disk)) => plan_against(&open.compared_with(disk), disk),
     };
@@ -23,9 +23,10 @@ pub fn prepare_save(
         SavePlan::Merge { text, warning } => (SaveAction::Merge, Some(text), warning),
         SavePlan::Conflict => (SaveAction::Conflict, None, None),
     };
-    let disk_text = on_disk
-        .and_then(Result::ok)
-        .map(|disk| with_lf(strip_bom(&disk)));
+    let disk_text = match &on_disk {
+        Some(Ok(disk)) => Some(with_lf(strip_bom(disk))),
+        Some(Err(_)) | None => None,
+    };
     PrepareSaveResult {
         action,
         version: open.version,
@@ -41,8 +42,9 @@ fn plan_against(open: &OpenDocument, disk: &str) -> SavePlan {
     };
     let base = match open.sync.base() {
         Some(base) if open.has_seen_base() => Base::Seen(base.text()),
-        // A client asks only about a modified buffer, so the guess that it came untouched is wrong.
         Some(base) if !open.may_have_come_with_edits() => Base::Guessed(base.text()),
+        // There is no base, or we guessed that the buffer had no edits when it was opened. A client
+        // asks only about a modified buffer, so that guess is not trusted here.
         _ => Base::Guessed(disk),
     };
     plan_save(buffer.name(), buffer.text(), base, disk)

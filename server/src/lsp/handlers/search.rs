@@ -49,26 +49,26 @@ pub fn neighbours_wanted(
     })
 }
 
-/// Each with only the two files that can name another workspace or a capability.
+/// Reads the `wanted` workspaces. Each keeps only `state.md` and `spec.md`, the two files that can
+/// name another workspace or a capability.
 pub fn read_neighbours(roots: &[RootSnapshot], wanted: &NeighboursWanted) -> Vec<Workspace> {
     let mut neighbours = Vec::new();
-    for root in roots
-        .iter()
-        .filter(|root| root.project.shared.root == wanted.root)
-    {
+    for root in roots {
+        if root.project.shared.root != wanted.root {
+            continue;
+        }
         for folder in live_folders(root) {
-            if wanted
-                .slug
-                .as_ref()
-                .is_none_or(|slug| layout::name_of(&folder) == *slug)
+            if let Some(slug) = &wanted.slug
+                && layout::name_of(&folder) != *slug
             {
-                let mut workspace = workspace_in(root, folder);
-                workspace
-                    .files
-                    .retain(|name, _| name == STATE || name == SPEC);
-                workspace.entries = Arc::default();
-                neighbours.push(workspace);
+                continue;
             }
+            let mut workspace = workspace_in(root, folder);
+            workspace
+                .files
+                .retain(|name, _| name == STATE || name == SPEC);
+            workspace.entries = Arc::default();
+            neighbours.push(workspace);
         }
     }
     neighbours
@@ -76,28 +76,24 @@ pub fn read_neighbours(roots: &[RootSnapshot], wanted: &NeighboursWanted) -> Vec
 
 /// The folders in `work/`, with those that so far exist only as a buffer.
 fn live_folders(root: &RootSnapshot) -> BTreeSet<PathBuf> {
-    let mut folders = BTreeSet::from_iter(disk::workspace_folders(
-        &root.project.shared.root.join(WORK),
-    ));
-    for open in root
-        .open_workspaces
-        .iter()
-        .filter(|open| !layout::is_archived(&open.folder))
-    {
-        folders.insert(open.folder.clone());
+    let work = root.project.shared.root.join(WORK);
+    let mut folders = BTreeSet::new();
+    folders.extend(disk::workspace_folders(&work));
+    for open in &root.open_workspaces {
+        if !layout::is_archived(&open.folder) {
+            folders.insert(open.folder.clone());
+        }
     }
     folders
 }
 
 fn workspace_in(root: &RootSnapshot, folder: PathBuf) -> Workspace {
-    match root
-        .open_workspaces
-        .iter()
-        .find(|open| open.folder == folder)
-    {
-        Some(open) => open.clone(),
-        None => disk::load_workspace(&folder),
+    for open in &root.open_workspaces {
+        if open.folder == folder {
+            return open.clone();
+        }
     }
+    disk::load_workspace(&folder)
 }
 
 /// The symbols of `work/`, then of `specs/`, then of `archive/`. Each word of `query` must stand in
@@ -114,9 +110,8 @@ pub fn workspace_symbols(roots: &[RootSnapshot], query: &str) -> Vec<SymbolInfor
         for (_, spec) in root.project.shared.specs() {
             search.in_document(None, spec.document);
         }
-        search.in_workspaces(disk::workspace_folders(
-            &root.project.shared.root.join(ARCHIVE),
-        ));
+        let archive = root.project.shared.root.join(ARCHIVE);
+        search.in_workspaces(disk::workspace_folders(&archive));
     }
     found
 }
@@ -153,10 +148,9 @@ impl Search<'_> {
             external: None,
             neighbours: &[],
         };
-        let mut entries: Vec<_> = entries::workspace(scope)
-            .into_iter()
-            .chain(entries::in_document(scope))
-            .collect();
+        let mut entries = Vec::new();
+        entries.extend(entries::workspace(scope));
+        entries.extend(entries::in_document(scope));
         entries.sort_by_key(|entry| entry.span);
         for entry in entries {
             if self.found.len() == MAX_SYMBOLS {
@@ -164,20 +158,18 @@ impl Search<'_> {
             }
             let status = entry.status.as_deref().unwrap_or_default();
             let text = format!("{} {status} {container}", entry.name()).to_lowercase();
-            if self
-                .query
-                .split_whitespace()
-                .all(|word| text.contains(word))
-                && let Some(location) =
-                    to_proto::location(&self.root.converter, &document.locate(entry.span))
-            {
-                let symbol =
-                    to_proto::flat_symbol(location, entry.name(), entry.status, entry.kind);
-                self.found.push(SymbolInformation {
-                    container_name: Some(container.clone()),
-                    ..symbol
-                });
+            let mut words = self.query.split_whitespace();
+            if !words.all(|word| text.contains(word)) {
+                continue;
             }
+            let at = document.locate(entry.span);
+            let Some(location) = to_proto::location(&self.root.converter, &at) else {
+                continue;
+            };
+            let mut symbol =
+                to_proto::flat_symbol(location, entry.name(), entry.status, entry.kind);
+            symbol.container_name = Some(container.clone());
+            self.found.push(symbol);
         }
     }
 }

@@ -18,17 +18,14 @@ fn range(file: &DocumentSnapshot, span: Span) -> lsp::Range {
 pub fn outline(file: &DocumentSnapshot) -> lsp::DocumentSymbolResponse {
     let symbols = outline::symbols(file.scope(), outline::sections(&file.syntax));
     if file.converter().client.nested_symbols {
-        return nested(file, &mut symbols.into_iter().peekable(), usize::MAX).into();
+        let mut symbols = symbols.into_iter().peekable();
+        return nested(file, &mut symbols, usize::MAX).into();
     }
     let mut flat = Vec::new();
     for symbol in symbols {
         let location = lsp::Location::new(file.uri.clone(), range(file, symbol.extent));
-        flat.push(to_proto::flat_symbol(
-            location,
-            symbol.name,
-            symbol.detail,
-            symbol.kind,
-        ));
+        let converted = to_proto::flat_symbol(location, symbol.name, symbol.detail, symbol.kind);
+        flat.push(converted);
     }
     flat.into()
 }
@@ -42,19 +39,24 @@ fn nested(
     let mut siblings = Vec::new();
     while let Some(symbol) = symbols.next_if(|symbol| symbol.span.start < parent_end) {
         let children = nested(file, symbols, symbol.extent.end);
+        let children = if children.is_empty() {
+            None
+        } else {
+            Some(children)
+        };
+        // The protocol wants a symbol's name to lie within its range, and we keep that range within
+        // its parent's.
         let end = symbol.extent.end.min(parent_end);
+        let extent = Span::new(symbol.extent.start, end);
+        let selection = Span::new(symbol.span.start, symbol.span.end.min(end));
         #[allow(deprecated, reason = "the type has no other constructor")]
         siblings.push(lsp::DocumentSymbol {
             name: symbol.name,
             detail: symbol.detail,
             kind: to_proto::symbol_kind(symbol.kind),
-            range: range(file, Span::new(symbol.extent.start, end)),
-            selection_range: range(file, Span::new(symbol.span.start, symbol.span.end.min(end))),
-            children: if children.is_empty() {
-                None
-            } else {
-                Some(children)
-            },
+            range: range(file, extent),
+            selection_range: range(file, selection),
+            children,
             tags: None,
             deprecated: None,
         });
@@ -63,12 +65,15 @@ fn nested(
 }
 
 pub fn folds(file: &DocumentSnapshot) -> Vec<lsp::FoldingRange> {
-    let fold = |[first, last]: [usize; 2]| lsp::FoldingRange {
-        start_line: to_proto::number(first),
-        end_line: to_proto::number(last),
-        ..Default::default()
-    };
-    ranges::folds(&file.syntax).into_iter().map(fold).collect()
+    let mut folds = Vec::new();
+    for [first, last] in ranges::folds(&file.syntax) {
+        folds.push(lsp::FoldingRange {
+            start_line: to_proto::number(first),
+            end_line: to_proto::number(last),
+            ..Default::default()
+        });
+    }
+    folds
 }
 
 pub fn selections(

@@ -38,11 +38,9 @@ impl PublishedDiagnostics {
         for (uri, new) in &after {
             if before.get(uri) != Some(new) {
                 let version = new.buffer.map(|(_, version)| version);
-                messages.push(PublishDiagnosticsParams::new(
-                    uri.clone(),
-                    new.diagnostics.clone(),
-                    version,
-                ));
+                let diagnostics = new.diagnostics.clone();
+                let message = PublishDiagnosticsParams::new(uri.clone(), diagnostics, version);
+                messages.push(message);
             }
         }
         if !after.is_empty() {

@@ -51,10 +51,11 @@ impl OpenDocument {
         if self.rope.len_bytes() > MAX_BUFFER_BYTES {
             return None;
         }
-        Some(
-            self.document
-                .get_or_init(|| Document::new(self.address.path.clone(), String::from(&self.rope))),
-        )
+        let document = self.document.get_or_init(|| {
+            let text = String::from(&self.rope);
+            Document::new(self.address.path.clone(), text)
+        });
+        Some(document)
     }
 
     pub fn view(&self) -> Option<BufferView> {
@@ -106,12 +107,11 @@ impl OpenDocument {
             Encoding::Utf16 => line.utf16_cu_to_char(column.min(line.len_utf16_cu())),
             Encoding::Characters => column,
         };
-        let ending = line
-            .chars_at(line.len_chars())
-            .reversed()
-            .take_while(|c| matches!(c, '\n' | '\r'));
-        self.rope.line_to_char(position.line as usize)
-            + index.min(line.len_chars() - ending.count())
+        let backwards = line.chars_at(line.len_chars()).reversed();
+        let ending_length = backwards.take_while(|c| matches!(c, '\n' | '\r')).count();
+        let line_length = line.len_chars() - ending_length;
+        let line_start = self.rope.line_to_char(position.line as usize);
+        line_start + index.min(line_length)
     }
 }
 
@@ -123,25 +123,32 @@ pub struct Documents {
 }
 
 impl Documents {
-    /// `opening` gets the document's text filled in.
+    /// The `document` of `opening` is ignored. It is filled in here, from the text of `item`.
     pub fn open(&mut self, address: Address, item: TextDocumentItem, opening: Opening) {
         self.last_revision += 1;
         let rope = Rope::from_str(&item.text);
-        let scanned = (item.text.len() <= MAX_BUFFER_BYTES)
-            .then(|| Document::new(address.path.clone(), item.text));
+        let mut scanned = None;
+        if item.text.len() <= MAX_BUFFER_BYTES {
+            scanned = Some(Document::new(address.path.clone(), item.text));
+        }
+        let sync = SyncTracker::new(Opening {
+            document: scanned.clone(),
+            ..opening
+        });
+        let cached_document = match scanned {
+            Some(scanned) => OnceLock::from(scanned),
+            None => OnceLock::new(),
+        };
         let document = OpenDocument {
             uri: item.uri.clone(),
             scope: address.scope(),
             address,
             version: item.version,
             revision: self.last_revision,
-            sync: SyncTracker::new(Opening {
-                document: scanned.clone(),
-                ..opening
-            }),
+            sync,
             mirror: Mirror::default(),
             rope,
-            document: scanned.map(OnceLock::from).unwrap_or_default(),
+            document: cached_document,
             tree: TreeKeeper::default(),
         };
         self.by_uri.insert(item.uri, document);
@@ -156,14 +163,15 @@ impl Documents {
         let open = self.by_uri.get_mut(&params.text_document.uri)?;
         open.sync.note_edit(open.rope.clone());
         for change in params.content_changes {
-            let (first, second) = match change.range {
-                Some(range) => (
-                    open.character_at(range.start, encoding),
-                    open.character_at(range.end, encoding),
-                ),
-                None => (0, open.rope.len_chars()),
+            let replaced = match change.range {
+                Some(range) => {
+                    let start = open.character_at(range.start, encoding);
+                    let end = open.character_at(range.end, encoding);
+                    // A client may send a range that ends before it starts.
+                    start.min(end)..start.max(end)
+                }
+                None => 0..open.rope.len_chars(),
             };
-            let replaced = first.min(second)..first.max(second);
             let before = open.rope.clone();
             open.rope.remove(replaced.clone());
             open.rope.insert(replaced.start, &change.text);
@@ -215,10 +223,8 @@ impl Documents {
     /// with unsaved edits, or else of all, the one that changed last.
     pub fn is_primary(&self, open: &OpenDocument) -> bool {
         let rank = |open: &OpenDocument| {
-            (
-                DiskSync::has_unsaved_edits(open.sync.state()),
-                open.revision,
-            )
+            let has_unsaved_edits = DiskSync::has_unsaved_edits(open.sync.state());
+            (has_unsaved_edits, open.revision)
         };
         self.at_path(&open.address.path)
             .all(|twin| rank(twin) <= rank(open))

@@ -109,9 +109,13 @@ impl State {
     }
 
     pub fn is_active(&self, folder: &Path) -> bool {
-        let root = layout::root_of(folder).and_then(|root| self.roots.get(root));
-        root.and_then(|root| root.active())
-            .is_some_and(|slug| folder.ends_with(slug))
+        if let Some(path) = layout::root_of(folder)
+            && let Some(root) = self.roots.get(path)
+            && let Some(slug) = root.active()
+        {
+            return folder.ends_with(slug);
+        }
+        false
     }
 
     pub fn status_json(&self) -> String {
@@ -126,15 +130,17 @@ impl State {
         let mut snapshots = Vec::new();
         for (path, root) in &self.roots {
             let Some(shared) = &root.shared else { continue };
-            let in_root = self
-                .snapshots
-                .iter()
-                .filter(|(scope, _)| scope.root() == path);
+            let mut open_workspaces = Vec::new();
+            for (scope, snapshot) in &self.snapshots {
+                if scope.root() == path
+                    && let Some(workspace) = &snapshot.workspace
+                {
+                    open_workspaces.push(workspace.clone());
+                }
+            }
             snapshots.push(RootSnapshot {
                 project: root.project(&shared.shown, self.gate),
-                open_workspaces: in_root
-                    .filter_map(|(_, snapshot)| snapshot.workspace.clone())
-                    .collect(),
+                open_workspaces,
                 converter: self.converter(),
             });
         }
@@ -143,31 +149,36 @@ impl State {
 
     /// Whether the files of `scope` are to be kept in memory.
     pub(super) fn is_open(&self, scope: &CheckScope) -> bool {
-        let is_asked_about = |request: &WaitingRequest| matches!(&request.need, Need::Snapshot(address) if address.scope() == *scope);
-        self.documents.in_scope(scope).next().is_some() || self.waiting.iter().any(is_asked_about)
+        if self.documents.in_scope(scope).next().is_some() {
+            return true;
+        }
+        // A request may ask about a file that is not open in the editor.
+        for request in &self.waiting {
+            if let Need::Snapshot(address) = &request.need
+                && address.scope() == *scope
+            {
+                return true;
+            }
+        }
+        false
     }
 
     pub(super) fn slot_mut(&mut self, folder: &Path) -> Option<&mut WorkspaceSlot> {
-        self.roots
-            .get_mut(layout::root_of(folder)?)?
-            .workspaces
-            .get_mut(folder)
+        let root = self.roots.get_mut(layout::root_of(folder)?)?;
+        root.workspaces.get_mut(folder)
     }
 
     /// The slot of the workspace in `folder`, made if need be. None if its root is served no more.
     pub(super) fn add_slot(&mut self, folder: &Path) -> Option<&mut WorkspaceSlot> {
-        Some(
-            self.roots
-                .get_mut(layout::root_of(folder)?)?
-                .workspaces
-                .entry(folder.into())
-                .or_default(),
-        )
+        let root = self.roots.get_mut(layout::root_of(folder)?)?;
+        Some(root.workspaces.entry(folder.into()).or_default())
     }
 
     pub(super) fn is_in_first_reading(&self) -> bool {
-        self.first_reading
-            .is_some_and(|cause| self.queue.has_work_up_to(cause, |_| true))
+        match self.first_reading {
+            Some(cause) => self.queue.has_work_up_to(cause, |_| true),
+            None => false,
+        }
     }
 
     pub(super) fn load(&mut self, scope: CheckScope, priority: Priority) {
@@ -202,22 +213,27 @@ impl State {
                     self.load(CheckScope::Workspace(folder), Priority::Background);
                 }
             }
-            Invalidation::Relatives(path) => {
-                let Some(root) = self.roots.get_mut(&path) else {
-                    return;
-                };
-                root.relatives = Arc::new(Relatives::new(&path));
-                for (folder, slot) in &root.workspaces {
-                    let is_reader = may_have(slot, |known| {
-                        known.parent.is_some() || known.asks_if_continued
-                    });
-                    let task = Task::Load(CheckScope::Workspace(folder.clone()));
-                    // An unsaved edit, or a load that is under way, may have made a reader of it.
-                    if is_reader || slot.required_by_edits.is_some() || self.queue.is_running(&task)
-                    {
-                        self.queue.push(task, Priority::Background, self.cause);
-                    }
-                }
+            Invalidation::Relatives(path) => self.refresh_relatives(&path),
+        }
+    }
+
+    /// Forgets what the workspaces of the root at `path` have read of each other, and loads again
+    /// those that depend on it.
+    fn refresh_relatives(&mut self, path: &Path) {
+        let Some(root) = self.roots.get_mut(path) else {
+            return;
+        };
+        root.relatives = Arc::new(Relatives::new(path));
+        for (folder, slot) in &root.workspaces {
+            let reads_relatives = may_have(slot, |known| {
+                known.parent.is_some() || known.asks_if_continued
+            });
+            let task = Task::Load(CheckScope::Workspace(folder.clone()));
+            // The slot knows only the last load. An unsaved edit, or a load that is under way, may
+            // have given the workspace a parent since then.
+            let may_have_changed = slot.required_by_edits.is_some() || self.queue.is_running(&task);
+            if reads_relatives || may_have_changed {
+                self.queue.push(task, Priority::Background, self.cause);
             }
         }
     }
@@ -235,7 +251,8 @@ impl State {
     /// A timer that is running is left alone. To start it anew would let steady typing put it off
     /// for good.
     pub(super) fn start_timer(&mut self, timer: Timer, delay: Duration) {
-        if self.timers.insert(timer.clone()) {
+        let is_new = self.timers.insert(timer.clone());
+        if is_new {
             self.effects.push(Effect::StartTimer(timer, delay));
         }
     }
@@ -255,14 +272,11 @@ impl State {
         for (path, root) in &self.roots {
             converter.roots.push((path.clone(), root.spelling.clone()));
         }
-        for open in self
-            .documents
-            .iter()
-            .filter(|open| self.documents.is_primary(open))
-        {
-            converter
-                .open_files
-                .insert(open.address.path.clone(), open.open_file());
+        for open in self.documents.iter() {
+            if self.documents.is_primary(open) {
+                let path = open.address.path.clone();
+                converter.open_files.insert(path, open.open_file());
+            }
         }
         self.converter = Arc::new(converter);
     }

@@ -78,11 +78,16 @@ impl TaskQueue {
     pub fn start_urgent(&mut self, can_start: impl Fn(&Task) -> bool) -> Vec<(JobNumber, Task)> {
         let running: Vec<&Task> = self.running_with(Priority::Urgent).collect();
         let room = MAX_URGENT_JOBS.saturating_sub(running.len());
-        let ready = self
-            .urgent
-            .iter()
-            .filter(|(_, task)| !running.contains(&task) && can_start(task));
-        self.start(ready.take(room).cloned().collect(), Priority::Urgent)
+        let mut ready = Vec::new();
+        for (cause, task) in &self.urgent {
+            if ready.len() == room {
+                break;
+            }
+            if !running.contains(&task) && can_start(task) {
+                ready.push((*cause, task.clone()));
+            }
+        }
+        self.start(ready, Priority::Urgent)
     }
 
     /// Starts the next batch of background tasks, once the last one is done.
@@ -93,11 +98,16 @@ impl TaskQueue {
         if self.running_with(Priority::Background).next().is_some() {
             return Vec::new();
         }
-        let ready = self.background.iter().filter(|(_, task)| can_start(task));
-        self.start(
-            ready.take(BATCH_SIZE).cloned().collect(),
-            Priority::Background,
-        )
+        let mut ready = Vec::new();
+        for (cause, task) in &self.background {
+            if ready.len() == BATCH_SIZE {
+                break;
+            }
+            if can_start(task) {
+                ready.push((*cause, task.clone()));
+            }
+        }
+        self.start(ready, Priority::Background)
     }
 
     fn running_with(&self, priority: Priority) -> impl Iterator<Item = &Task> {
@@ -114,15 +124,13 @@ impl TaskQueue {
             let (cause, task) = entry;
             self.waiting.remove(&task);
             started.push((self.next_number, task.clone()));
-            self.running.insert(
-                self.next_number,
-                RunningTask {
-                    task,
-                    cause,
-                    priority,
-                    is_overtaken: false,
-                },
-            );
+            let running = RunningTask {
+                task,
+                cause,
+                priority,
+                is_overtaken: false,
+            };
+            self.running.insert(self.next_number, running);
             self.next_number += 1;
         }
         started
@@ -130,7 +138,9 @@ impl TaskQueue {
 
     pub fn finish(&mut self, number: JobNumber) -> Option<RunningTask> {
         let mut finished = self.running.remove(&number)?;
-        finished.cause = finished.cause.min(self.overtake(&finished.task, number));
+        // This job has done the work of the earlier ones for its task, so it takes on their cause.
+        let overtaken_cause = self.overtake(&finished.task, number);
+        finished.cause = finished.cause.min(overtaken_cause);
         Some(finished)
     }
 
@@ -156,15 +166,22 @@ impl TaskQueue {
 
     /// Whether a task with this cause or an earlier one is unfinished, of those that `matter`.
     pub fn has_work_up_to(&self, cause: Cause, matters: impl Fn(&Task) -> bool) -> bool {
-        let waits_in = |lane: &BTreeSet<(Cause, Task)>| {
-            lane.iter()
-                .take_while(|(its_cause, _)| *its_cause <= cause)
-                .any(|(_, task)| matters(task))
-        };
-        let mut running = self.running.values();
-        running.any(|running| {
-            running.cause <= cause && !running.is_overtaken && matters(&running.task)
-        }) || waits_in(&self.urgent)
-            || waits_in(&self.background)
+        for running in self.running.values() {
+            if running.cause <= cause && !running.is_overtaken && matters(&running.task) {
+                return true;
+            }
+        }
+        for lane in [&self.urgent, &self.background] {
+            for (task_cause, task) in lane {
+                // A lane is sorted by cause.
+                if *task_cause > cause {
+                    break;
+                }
+                if matters(task) {
+                    return true;
+                }
+            }
+        }
+        false
     }
 }

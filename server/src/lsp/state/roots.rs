@@ -53,7 +53,8 @@ pub struct WorkspaceSlot {
     pub first_job_after_source_change: JobNumber,
     /// Whether to hash them again after the next load, in case a change has sent no event.
     pub doubts_sources: bool,
-    /// Whether the watcher has seen a change in it. Without an earlier load, nothing else tells.
+    /// Whether the watcher has seen a change in it. On its first load there is nothing to compare
+    /// with, so only this tells that it has changed.
     pub was_touched: bool,
 }
 
@@ -66,7 +67,8 @@ impl WorkspaceSlot {
 }
 
 impl Root {
-    /// In a root that `is_new`, having been made while the server ran, every pause is news.
+    /// `is_new` says that the root was made while the server ran. Then even the pauses found by its
+    /// first load are announced as new.
     pub fn new(address: &Address, is_new: bool) -> Self {
         Self {
             spelling: address.spelt_root.clone(),
@@ -94,12 +96,10 @@ impl Root {
 
     /// The scopes of the root at `path`.
     pub fn scopes(&self, path: &Path) -> BTreeSet<CheckScope> {
-        let mut scopes: BTreeSet<_> = self
-            .workspaces
-            .keys()
-            .cloned()
-            .map(CheckScope::Workspace)
-            .collect();
+        let mut scopes = BTreeSet::new();
+        for folder in self.workspaces.keys() {
+            scopes.insert(CheckScope::Workspace(folder.clone()));
+        }
         scopes.insert(CheckScope::Shared(path.into()));
         scopes
     }

@@ -32,9 +32,8 @@ impl UnsavedEdits {
             && files.iter().any(|name| name == QUESTIONS)
         {
             for question in workspace.question_list().open() {
-                if let Some(location) =
-                    to_proto::location(&snapshot.converter, &file.at(question.anchor()))
-                {
+                let anchor = file.at(question.anchor());
+                if let Some(location) = to_proto::location(&snapshot.converter, &anchor) {
                     questions.insert(question.id.into(), (location, question.typed_answer()));
                 }
             }
@@ -137,21 +136,20 @@ impl StatusTracker {
         if !converter.client.status_deltas || !self.has_notified {
             return self.to_json(roots, converter, self.on_disk.keys(), Some(pauses), None);
         }
-        let gone = self
-            .changed
-            .iter()
-            .filter(|folder| !self.on_disk.contains_key(*folder));
+        let mut removed = Vec::new();
+        for folder in &self.changed {
+            if !self.on_disk.contains_key(folder)
+                && let Some(uri) = converter.uri(folder)
+            {
+                removed.push(uri);
+            }
+        }
         let delta = Delta {
             partial: true,
-            removed: gone.filter_map(|folder| converter.uri(folder)).collect(),
+            removed,
         };
-        self.to_json(
-            roots,
-            converter,
-            self.changed.iter(),
-            Some(pauses),
-            Some(delta),
-        )
+        let changed = self.changed.iter();
+        self.to_json(roots, converter, changed, Some(pauses), Some(delta))
     }
 
     /// Forgets the changes so far. `has_notified` says that the client was told of them.
@@ -162,8 +160,8 @@ impl StatusTracker {
         self.has_notified = has_notified;
     }
 
-    /// Makes the next notification a whole one. That of a root which is gone could not name its
-    /// workspaces as the client spells them.
+    /// Makes the next notification a whole one. When a root is gone, so is the client's spelling of
+    /// it, and a delta could not give the URIs of the workspaces to remove.
     pub fn start_over(&mut self) {
         self.has_notified = false;
         self.has_root_changed = true;
@@ -188,7 +186,8 @@ impl StatusTracker {
         let mut workspaces = Vec::new();
         for (folder, status, unsaved) in &statuses {
             let root = layout::root_of(folder).unwrap_or(folder);
-            let active = roots.get(root).and_then(|root| root.active()) == Some(&status.slug);
+            let active_slug = roots.get(root).and_then(|root| root.active());
+            let active = active_slug == Some(&status.slug);
             workspaces.push(StatusEntry {
                 status,
                 root: converter.uri(root),
@@ -197,14 +196,16 @@ impl StatusTracker {
                 unsaved,
             });
         }
+        // The active workspaces come first.
         workspaces.sort_by_key(|entry| !entry.active);
+        let afk = roots.values().any(|root| match &root.shared {
+            Some(shared) => shared.on_disk.is_afk(),
+            None => false,
+        });
         let status = Status {
             version: STATUS_VERSION,
             active: roots.values().find_map(|root| root.active()),
-            afk: roots
-                .values()
-                .filter_map(|root| root.shared.as_ref())
-                .any(|shared| shared.on_disk.is_afk()),
+            afk,
             workspaces,
             new_pauses,
             delta,

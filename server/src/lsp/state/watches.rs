@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use crate::lsp::jobs::WatchChange;
 
-/// Who needs some folders watched. A change before the watch is in place sends no event, so each is
-/// read again after that.
+/// Who needs some folders watched. A change before the watch is in place sends no event, so an
+/// owner's files are read again once it is.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum WatchOwner {
     /// The client's workspace folders, in which a root may appear.
@@ -70,8 +70,11 @@ impl Watches {
     /// Watches anew each folder at or under `path`, since a folder that was replaced has lost its
     /// watch.
     pub fn renew_under(&mut self, path: &Path) {
-        let from_path = self.owners.range(path.to_owned()..);
-        for (folder, owners) in from_path.take_while(|(folder, _)| folder.starts_with(path)) {
+        // In path order, all that lies under `path` comes right after it.
+        for (folder, owners) in self.owners.range(path.to_owned()..) {
+            if !folder.starts_with(path) {
+                break;
+            }
             self.pending.push(WatchChange::Folder(folder.clone()));
             self.pending_owners.extend(owners.iter().cloned());
         }
@@ -79,10 +82,8 @@ impl Watches {
 
     /// Who has the folder of `path` watched.
     pub fn owners_around(&self, path: &Path) -> impl Iterator<Item = &WatchOwner> {
-        path.parent()
-            .and_then(|folder| self.owners.get(folder))
-            .into_iter()
-            .flatten()
+        let owners = path.parent().and_then(|folder| self.owners.get(folder));
+        owners.into_iter().flatten()
     }
 
     pub fn has_pending(&self) -> bool {
@@ -105,8 +106,8 @@ impl Watches {
     }
 }
 
-/// The folders from `project` down to each of `paths`, but for those in `root`, which is watched
-/// whole.
+/// The folders from the project's own down to each of `paths`. Those in `root` are left out, since
+/// it is watched whole.
 pub fn folders_on_the_way<'a>(
     root: &Path,
     paths: impl IntoIterator<Item = &'a PathBuf>,
@@ -114,11 +115,10 @@ pub fn folders_on_the_way<'a>(
     let project = crate::workspace::layout::project_of(root);
     let mut folders = BTreeSet::new();
     for path in paths {
-        for folder in path
-            .ancestors()
-            .skip(1)
-            .take_while(|above| above.starts_with(project))
-        {
+        for folder in path.ancestors().skip(1) {
+            if !folder.starts_with(project) {
+                break;
+            }
             if !folder.starts_with(root) && !folders.contains(folder) {
                 folders.insert(folder.to_owned());
             }

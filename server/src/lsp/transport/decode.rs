@@ -6,12 +6,14 @@ use tower_lsp::jsonrpc::{Error, Id, Request, Response};
 use super::framing::Frame;
 use crate::lsp::ext::STATUS;
 
+const ESCAPE_LENGTH: usize = r"\ud800".len();
+
 pub enum Message {
     /// A request or a notification.
     Call(Request),
     /// The client's reply to a request of ours.
     Reply(Response),
-    /// With the error that it gets, unless it was meant as a reply.
+    /// Holds the error to send back. None for a malformed reply, which gets no answer.
     Malformed(Option<Response>),
 }
 
@@ -19,24 +21,25 @@ pub fn decode(frame: Frame) -> Message {
     let mut message = match parse(frame) {
         Ok(message) => message,
         Err(cause) => {
-            return malformed(
-                None,
-                Error {
-                    message: cause.into(),
-                    ..Error::parse_error()
-                },
-            );
+            let mut error = Error::parse_error();
+            error.message = cause.into();
+            return malformed(None, error);
         }
     };
     let has_outcome = message.get("result").is_some() || message.get("error").is_some();
     if has_outcome && message.get("method").is_none() {
-        return serde_json::from_value(message).map_or(Message::Malformed(None), Message::Reply);
+        return match serde_json::from_value(message) {
+            Ok(reply) => Message::Reply(reply),
+            Err(_) => Message::Malformed(None),
+        };
     }
-    let id = match message.get("id").cloned().map(serde_json::from_value::<Id>) {
-        None => None,
-        Some(Ok(id)) => Some(id),
-        Some(Err(_)) => return malformed(None, Error::invalid_request()),
-    };
+    let mut id = None;
+    if let Some(value) = message.get("id") {
+        match serde_json::from_value::<Id>(value.clone()) {
+            Ok(valid) => id = Some(valid),
+            Err(_) => return malformed(None, Error::invalid_request()),
+        }
+    }
     let Some(method) = message["method"].as_str().map(String::from) else {
         return malformed(id, Error::invalid_request());
     };
@@ -52,11 +55,16 @@ pub fn decode(frame: Frame) -> Message {
 }
 
 fn malformed(id: Option<Id>, error: Error) -> Message {
-    Message::Malformed(Some(Response::from_error(id.unwrap_or(Id::Null), error)))
+    let response = Response::from_error(id.unwrap_or(Id::Null), error);
+    Message::Malformed(Some(response))
 }
 
 fn parse(frame: Frame) -> Result<Value, String> {
-    let text = without_lone_surrogates(String::from_utf8_lossy(&frame?).into_owned());
+    let bytes = frame?;
+    let text = String::from_utf8_lossy(&bytes).into_owned();
+    // A message can have 64 MiB, so its bytes are freed before it is parsed.
+    drop(bytes);
+    let text = without_lone_surrogates(text);
     serde_json::from_str(&text).map_err(|error| error.to_string())
 }
 
@@ -81,13 +89,17 @@ fn with_clamped_positions(mut params: Value) -> Value {
         "/range/end/line",
         "/range/end/character",
     ];
-    let changes = params
-        .get_mut("contentChanges")
-        .and_then(Value::as_array_mut);
-    for change in changes.into_iter().flatten() {
+    let Some(Value::Array(changes)) = params.get_mut("contentChanges") else {
+        return params;
+    };
+    for change in changes {
         for pointer in NUMBERS {
             if let Some(number) = change.pointer_mut(pointer) {
-                *number = number.as_f64().map(|number| number as u32).into();
+                // The cast saturates: -1 becomes 0, and 1e99 becomes `u32::MAX`.
+                *number = match number.as_f64() {
+                    Some(value) => Value::from(value as u32),
+                    None => Value::Null,
+                };
             }
         }
     }
@@ -97,23 +109,29 @@ fn with_clamped_positions(mut params: Value) -> Value {
 /// Turns each escaped half of a surrogate pair that lacks its other half into U+FFFD, which is as
 /// wide. An editor's buffer can hold one, and serde would reject the whole change.
 fn without_lone_surrogates(mut json: String) -> String {
-    const ESCAPE_LENGTH: usize = r"\ud800".len();
-    let unit_at = |json: &str, at: usize| {
-        u16::from_str_radix(json.get(at..at + ESCAPE_LENGTH)?.strip_prefix("\\u")?, 16).ok()
-    };
     let mut at = 0;
-    while let Some(found) = json
-        .as_bytes()
-        .get(at..)
-        .and_then(|rest| memchr::memchr(b'\\', rest))
-    {
-        at += found;
-        match (unit_at(&json, at), unit_at(&json, at + ESCAPE_LENGTH)) {
+    while let Some(rest) = json.as_bytes().get(at..) {
+        let Some(distance) = memchr::memchr(b'\\', rest) else {
+            break;
+        };
+        at += distance;
+        let first = escaped_unit(&json, at);
+        let second = escaped_unit(&json, at + ESCAPE_LENGTH);
+        match (first, second) {
+            // A whole pair. Skip its first half, so that the second is not taken for a lone one.
             (Some(0xD800..=0xDBFF), Some(0xDC00..=0xDFFF)) => at += ESCAPE_LENGTH,
             (Some(0xD800..=0xDFFF), _) => json.replace_range(at..at + ESCAPE_LENGTH, "\\ufffd"),
             _ => {}
         }
+        // Skip the backslash and the byte after it, which may be an escaped backslash.
         at += 2;
     }
     json
+}
+
+/// The UTF-16 code unit of the `\uXXXX` escape that starts at `at`, if one does.
+fn escaped_unit(json: &str, at: usize) -> Option<u16> {
+    let escape = json.get(at..at + ESCAPE_LENGTH)?;
+    let digits = escape.strip_prefix("\\u")?;
+    u16::from_str_radix(digits, 16).ok()
 }

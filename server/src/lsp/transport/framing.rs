@@ -39,7 +39,8 @@ fn read_frame(input: &mut impl BufRead) -> Option<Frame> {
     let mut length = None;
     let mut has_header = false;
     loop {
-        let line = String::from_utf8_lossy(&read_line_end(input)?).to_ascii_lowercase();
+        let bytes = read_line_end(input)?;
+        let line = String::from_utf8_lossy(&bytes).to_ascii_lowercase();
         let line = line.trim();
         if line.is_empty() && has_header {
             break;
@@ -47,7 +48,9 @@ fn read_frame(input: &mut impl BufRead) -> Option<Frame> {
         if let Some((_, value)) = line.rsplit_once(LENGTH_HEADER) {
             length = value.trim().parse::<u64>().ok();
         }
-        has_header |= !line.is_empty();
+        if !line.is_empty() {
+            has_header = true;
+        }
     }
     let Some(length) = length else {
         return Some(Err("the message has no valid Content-Length"));
@@ -69,13 +72,11 @@ fn read_frame(input: &mut impl BufRead) -> Option<Frame> {
 fn read_line_end(input: &mut impl BufRead) -> Option<Vec<u8>> {
     let mut line = Vec::new();
     while !line.ends_with(b"\n") {
-        line.drain(..line.len().saturating_sub(MAX_HEADER_BYTES));
-        if input
-            .take(MAX_HEADER_BYTES as u64)
-            .read_until(b'\n', &mut line)
-            .ok()?
-            == 0
-        {
+        let excess = line.len().saturating_sub(MAX_HEADER_BYTES);
+        line.drain(..excess);
+        let mut chunk = input.take(MAX_HEADER_BYTES as u64);
+        let bytes_read = chunk.read_until(b'\n', &mut line).ok()?;
+        if bytes_read == 0 {
             return None;
         }
     }

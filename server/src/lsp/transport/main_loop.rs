@@ -52,10 +52,11 @@ async fn exchange(
             continue;
         };
         match decode(frame) {
-            Message::Reply(reply) => drop(from_client.send(reply).await),
-            Message::Malformed(error) => {
-                write_reply(error.and_then(|error| encode_reply(&error, false)))?
+            Message::Reply(reply) => {
+                from_client.send(reply).await.ok();
             }
+            Message::Malformed(Some(error)) => write_reply(encode_reply(&error, false))?,
+            Message::Malformed(None) => {}
             Message::Call(request) if request.method() == "exit" => break,
             Message::Call(request) => {
                 if request.method() == "shutdown" {
@@ -78,6 +79,7 @@ fn call(service: &mut LspService<impl LanguageServer>, request: Request) -> Pend
     let is_status = request.method() == STATUS;
     let outcome = AssertUnwindSafe(service.call(request)).catch_unwind();
     let reply = async move {
+        // A notification has no id, so `id?` leaves it without a reply.
         let response = match outcome.await {
             Ok(Ok(Some(response))) => response,
             Ok(_) => Response::from_error(id?, Error::method_not_found()),

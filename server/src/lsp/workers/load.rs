@@ -18,7 +18,15 @@ use crate::workspace::{RequiredInputs, Shared};
 
 /// If a job panics, its files count as unreadable. With no result at all, they would look clean.
 pub fn run_job(job: &Job) -> JobResult {
-    let outcome = catch_unwind(AssertUnwindSafe(|| match job {
+    if let Ok(result) = catch_unwind(AssertUnwindSafe(|| run(job))) {
+        return result;
+    }
+    // The stand-in files are checked too, which may panic again.
+    catch_unwind(AssertUnwindSafe(|| result_after_panic(job))).unwrap_or(JobResult::Failed)
+}
+
+fn run(job: &Job) -> JobResult {
+    match job {
         Job::Skip => JobResult::Skipped,
         Job::FindRoots(folders) => JobResult::Roots(find_roots(folders)),
         Job::LoadShared(job) => shared_result(job, disk::load_shared(&job.root), false),
@@ -29,8 +37,11 @@ pub fn run_job(job: &Job) -> JobResult {
             let loaded = job.on_disk.load(&job.folder, false, known_sources);
             workspace_result(job, loaded, false)
         }
-    }));
-    let fall_back = || match job {
+    }
+}
+
+fn result_after_panic(job: &Job) -> JobResult {
+    match job {
         Job::FindRoots(_) | Job::Skip => JobResult::Failed,
         Job::LoadShared(job) => shared_result(job, failed_shared(&job.root), true),
         Job::LoadWorkspace(job) => {
@@ -43,40 +54,37 @@ pub fn run_job(job: &Job) -> JobResult {
             };
             workspace_result(job, loaded, true)
         }
-    };
-    outcome
-        .or_else(|_| catch_unwind(AssertUnwindSafe(fall_back)))
-        .unwrap_or(JobResult::Failed)
+    }
 }
 
 fn find_roots(folders: &BTreeSet<PathBuf>) -> FoundRoots {
     let mut found = FoundRoots::default();
     for folder in folders {
         let top = disk::git_top_level(folder).unwrap_or(folder);
-        for project in folder
-            .ancestors()
-            .take_while(|above| above.starts_with(top))
-        {
+        for project in folder.ancestors() {
+            if !project.starts_with(top) {
+                break;
+            }
             if layout::root_of(project).is_none() {
                 let root = disk::real_root(&project.join(ROOT));
                 found.projects.insert(layout::project_of(&root).into());
             }
         }
-        found.roots.extend(
-            disk::root_at_or_above(folder)
-                .as_deref()
-                .and_then(Address::resolve),
-        );
+        if let Some(root) = disk::root_at_or_above(folder) {
+            found.roots.extend(Address::resolve(&root));
+        }
     }
     found
 }
 
 fn shared_result(job: &SharedJob, shared: Shared, has_failed: bool) -> JobResult {
+    let mut workspaces = None;
+    if job.lists_workspaces {
+        workspaces = Some(disk::workspace_folders(&job.root.join(WORK)));
+    }
     JobResult::Shared(SharedResult {
         shared,
-        workspaces: job
-            .lists_workspaces
-            .then(|| disk::workspace_folders(&job.root.join(WORK))),
+        workspaces,
         link_target: disk::link_target(&job.root),
         modified: modification_times(&job.just_opened),
         has_failed,
@@ -85,15 +93,29 @@ fn shared_result(job: &SharedJob, shared: Shared, has_failed: bool) -> JobResult
 
 fn workspace_result(job: &WorkspaceJob, loaded: LoadedWorkspace, has_failed: bool) -> JobResult {
     let is_live = loaded.workspace.exists() && !layout::is_archived(&job.folder);
-    JobResult::Workspace(Box::new(WorkspaceResult {
+    let dependencies = Dependencies::new(&loaded);
+    let mut summary = None;
+    if job.wants_summary && is_live {
+        summary = Some(Summary::new(
+            &loaded,
+            &job.on_disk,
+            &job.shown,
+            &job.converter,
+        ));
+    }
+    let mut files = None;
+    if job.keeps_files {
+        files = Some(workspace_files(job, loaded));
+    }
+    let result = WorkspaceResult {
         folder: job.folder.clone(),
-        dependencies: Dependencies::new(&loaded),
-        summary: (job.wants_summary && is_live)
-            .then(|| Summary::new(&loaded, &job.on_disk, &job.shown, &job.converter)),
-        files: job.keeps_files.then(|| workspace_files(job, loaded)),
+        dependencies,
+        summary,
+        files,
         modified: modification_times(&job.just_opened),
         has_failed,
-    }))
+    };
+    JobResult::Workspace(Box::new(result))
 }
 
 fn workspace_files(job: &WorkspaceJob, loaded: LoadedWorkspace) -> WorkspaceFiles {
@@ -115,8 +137,11 @@ fn workspace_files(job: &WorkspaceJob, loaded: LoadedWorkspace) -> WorkspaceFile
 }
 
 fn modification_times(paths: &[PathBuf]) -> ModificationTimes {
-    paths
-        .iter()
-        .filter_map(|path| Some((path.clone(), disk::modification_time(path)?)))
-        .collect()
+    let mut times = ModificationTimes::new();
+    for path in paths {
+        if let Some(time) = disk::modification_time(path) {
+            times.push((path.clone(), time));
+        }
+    }
+    times
 }

@@ -10,8 +10,9 @@ use crate::disk::{Change, Watcher};
 use crate::lsp::jobs::{JobNumber, JobResult, WatchChange};
 use crate::lsp::state::Event;
 
-/// Long enough for a writer to finish one file, and for the two renames of a resolve. It counts
-/// from the first change, so that a file which never stops changing holds nothing up.
+/// How long changes are collected before they are reported. It is long enough for a writer to
+/// finish one file, and for the two renames of a resolve. It counts from the first change, so that
+/// a file which never stops changing holds nothing up.
 const DEBOUNCE: Duration = Duration::from_millis(15);
 
 enum Input {
@@ -25,7 +26,9 @@ impl WatchThread {
     pub fn spawn(events: UnboundedSender<Event>) -> Self {
         let (sender, inputs) = channel();
         let from_watcher = sender.clone();
-        let watcher = Watcher::new(move |change| drop(from_watcher.send(Input::Seen(change))));
+        let watcher = Watcher::new(move |change| {
+            from_watcher.send(Input::Seen(change)).ok();
+        });
         std::thread::spawn(move || run(watcher, &inputs, &events));
         Self(sender)
     }
@@ -39,8 +42,9 @@ impl WatchThread {
 
 fn run(mut watcher: Watcher, inputs: &Receiver<Input>, events: &UnboundedSender<Event>) {
     while let Ok(first) = inputs.recv() {
+        let is_change = matches!(first, Input::Seen(_));
         let mut batch = vec![first];
-        if matches!(batch[0], Input::Seen(_)) {
+        if is_change {
             std::thread::sleep(DEBOUNCE);
             batch.extend(inputs.try_iter());
         }
