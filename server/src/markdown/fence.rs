@@ -1,6 +1,6 @@
 //! The lines that open and close fenced code.
 
-const MAX_FENCE_INDENT: usize = 3;
+pub(super) const MAX_FENCE_INDENT: usize = 3;
 const MIN_FENCE_LENGTH: usize = 3;
 
 /// A line that starts with three or more backticks or tildes.

@@ -1,6 +1,7 @@
 //! Lines, and which of them are fenced code.
 
 use super::fence::Fence;
+use super::list_fence::ListFences;
 use crate::text::find;
 
 /// One line. Only LF ends a line, as in the engine.
@@ -12,6 +13,8 @@ pub struct Line<'a> {
     pub whole: &'a str,
     /// Whether it is a fence line, or lies between two.
     pub fenced: bool,
+    /// Whether that fence belongs to a list item. Such a fence is always closed.
+    pub(super) is_in_list_fence: bool,
 }
 
 impl<'a> Line<'a> {
@@ -36,12 +39,14 @@ pub fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
     Lines {
         rest: text,
         open_fence: None,
+        list_fences: ListFences::default(),
     }
 }
 
 struct Lines<'a> {
     rest: &'a str,
     open_fence: Option<Fence<'a>>,
+    list_fences: ListFences,
 }
 
 impl<'a> Iterator for Lines<'a> {
@@ -65,7 +70,8 @@ impl<'a> Iterator for Lines<'a> {
         let text = &whole[..length - ending_length];
 
         let was_in_fence = self.open_fence.is_some();
-        if let Some(fence) = Fence::parse(text) {
+        let is_in_list_fence = !was_in_fence && self.list_fences.read(text, rest);
+        if !is_in_list_fence && let Some(fence) = Fence::parse(text) {
             match self.open_fence {
                 Some(opener) if fence.closes(opener) => self.open_fence = None,
                 None if fence.can_open() => self.open_fence = Some(fence),
@@ -75,7 +81,8 @@ impl<'a> Iterator for Lines<'a> {
         Some(Line {
             text,
             whole,
-            fenced: was_in_fence || self.open_fence.is_some(),
+            fenced: was_in_fence || is_in_list_fence || self.open_fence.is_some(),
+            is_in_list_fence,
         })
     }
 }

@@ -12,6 +12,7 @@ mod heading;
 mod lines;
 mod link;
 mod list;
+mod list_fence;
 mod markup;
 mod row;
 mod stray_fence;

@@ -85,7 +85,7 @@ impl<'a> CodeBlock<'a> {
 
 fn code_blocks(text: &str) -> Vec<CodeBlock<'_>> {
     let mut blocks: Vec<CodeBlock> = Vec::new();
-    for line in lines(text).filter(|line| line.fenced) {
+    for line in lines(text).filter(|line| line.fenced && !line.is_in_list_fence) {
         let Some(fence) = Fence::parse(line.text) else {
             continue;
         };

@@ -8,7 +8,7 @@ use crate::text::{listed, strip_bom};
 /// What a key's value must be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum AfkType {
-    /// A whole number of at min this much.
+    /// A whole number of at least this much.
     Integer(i64),
     Number,
     Gates,

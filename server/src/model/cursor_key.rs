@@ -25,12 +25,13 @@ pub enum Key {
 
 pub const RUNNING: &str = "running";
 pub const AWAITING_HUMAN: &str = "awaiting_human";
-pub const STATUSES: [&str; 7] = [
+pub const STATUSES: [&str; 8] = [
     RUNNING,
     AWAITING_HUMAN,
     "blocked",
     "done",
     "ready",
+    "sealed",
     "shipped",
     "archived",
 ];

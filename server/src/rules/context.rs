@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::policy::Policy;
 use crate::markdown::is_stub_to_engine;
+use crate::model::artifact::SPEC;
 use crate::model::{Key, Phase, SECTIONS, State};
 use crate::workspace::{Document, ExternalInputs, Kind, Location, Parsed, Shared, Workspace};
 
@@ -68,6 +69,17 @@ impl<'a> RuleContext<'a> {
         SECTIONS
             .iter()
             .any(|section| section.file == file && self.has_reached(section.required_from))
+            && !self.is_just_opened()
+    }
+
+    /// Whether this is a successor as the engine opens it: in `spec`, with no `spec.md` yet. It is
+    /// not ready, but nothing is broken.
+    pub fn is_just_opened(&self) -> bool {
+        self.engine_phase == Some(Phase::Spec)
+            && !self.workspace.files.contains_key(SPEC)
+            && self
+                .state
+                .is_some_and(|state| state.sequence_parent().is_some())
     }
 
     /// The document called `name`, unless the engine counts it as missing or `stub-section`

@@ -57,6 +57,9 @@ pub(super) fn check_sections(context: &RuleContext, findings: &mut Vec<Finding>)
     let (Some(state), Some(phase)) = (context.state, context.engine_phase) else {
         return;
     };
+    if context.is_just_opened() {
+        return;
+    }
     for section in SECTIONS.iter() {
         if phase < section.required_from {
             continue;

@@ -3,6 +3,7 @@
 use super::catalog::INVALID_SEQUENCE;
 use super::context::RuleContext;
 use super::finding::Finding;
+use super::severity::Severity;
 use super::suggestions::did_you_mean;
 use crate::model::{CursorField, Key, State};
 use crate::text::{excerpt, listed, nearest};
@@ -167,7 +168,12 @@ fn remaining_does_not_fall(state: Parsed<State>, parent: Parsed<State>) -> Optio
     let problem =
         format!("{ours} workspaces remain here, which is not below the parent's {theirs}");
     let help = "each workspace of a sequence uses up one";
-    mismatch_with_parent(state, parent, key, &problem, help)
+    let finding = mismatch_with_parent(state, parent, key, &problem, help)?;
+    if ours > theirs {
+        // A human may have lowered the parent's count since, and the engine then takes that one.
+        return Some(finding.lowered_to(Severity::Warning));
+    }
+    Some(finding)
 }
 
 fn mismatch_with_parent(

@@ -136,8 +136,6 @@ fn gate_definitions(ledger: &Ledger) -> Vec<u8> {
     gates.sort_by_key(|gate| gate.id);
     let mut bytes = Vec::from((gates.len() as u64).to_be_bytes());
     for gate in gates {
-        // The seventh value is an attribute whose name we do not know. A ledger that has it counts
-        // as unverified.
         for value in [
             gate.id,
             gate.title,
@@ -145,7 +143,7 @@ fn gate_definitions(ledger: &Ledger) -> Vec<u8> {
             gate.expect,
             gate.cwd,
             gate.inputs,
-            "",
+            gate.run,
         ] {
             bytes.extend((value.len() as u64).to_be_bytes());
             bytes.extend(value.bytes());

@@ -81,9 +81,14 @@ impl Shared {
 
     /// Whether the AFK counter stops the agent at 0. It does not while the autocomplete skill runs.
     pub fn counts_afk_slices(&self) -> bool {
+        self.is_afk() && !self.is_autocompleting()
+    }
+
+    /// Whether `AFK` has `mode: autocomplete`.
+    pub fn is_autocompleting(&self) -> bool {
         match self.document(AFK).map(|document| document.model()) {
-            Some(Model::Afk(settings)) => !settings.iter().any(is_autocomplete_mode),
-            _ => self.is_afk(),
+            Some(Model::Afk(settings)) => settings.iter().any(is_autocomplete_mode),
+            _ => false,
         }
     }
 

@@ -10,6 +10,7 @@ mod files;
 mod gate;
 mod ids;
 mod lineages;
+mod newer_engines;
 mod pages;
 mod questions;
 mod registers;

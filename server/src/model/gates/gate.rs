@@ -11,9 +11,12 @@ const EXPECT: &str = "EXPECT";
 const CWD: &str = "CWD";
 const EVIDENCE: &str = "EVIDENCE";
 const INPUTS: &str = "INPUTS";
+const RUN: &str = "RUN";
 
 /// How the evidence starts that the engine writes after it has run a gate.
 const AUTOMATIC_EVIDENCE: &str = "automatic-evidence=";
+/// What precedes the digest of the `INPUTS` files in that evidence.
+const INPUTS_DIGEST: &str = "; inputs=";
 
 /// A gate with its attributes. A value is empty if its attribute is absent.
 #[derive(Clone, Debug)]
@@ -25,8 +28,10 @@ pub struct Gate<'a> {
     pub expect: &'a str,
     pub cwd: &'a str,
     pub evidence: &'a str,
-    /// An attribute of later engines, which is part of their readiness digest.
+    /// The project files on which the evidence depends. Only newer engines know it.
     pub inputs: &'a str,
+    /// Who runs the gate. Only newer engines know it.
+    pub run: &'a str,
     /// The id on the line that abandons it.
     pub abandoned_at: Option<&'a str>,
     /// Whether attributes that belong to no gate follow it.
@@ -46,18 +51,19 @@ pub enum GateProgress {
     Outdated,
 }
 
+/// Whether every engine knows the attribute `name`.
 pub(super) fn is_known_attribute(name: &str) -> bool {
     [CHECK, EXPECT, CWD, EVIDENCE].contains(&name)
 }
 
-/// Whether `attribute` has a name, or a version of evidence, that only later engines write.
+/// Whether `attribute` has a name, or a version of evidence, that is new to us.
 pub(super) fn is_from_later_engine(attribute: Attribute) -> bool {
     if attribute.name == EVIDENCE
         && let Some(evidence) = attribute.value.strip_prefix(AUTOMATIC_EVIDENCE)
     {
         return evidence.split(';').next() != Some("v1");
     }
-    !is_known_attribute(attribute.name)
+    !is_known_attribute(attribute.name) && ![INPUTS, RUN].contains(&attribute.name)
 }
 
 impl<'a> Gate<'a> {
@@ -81,6 +87,7 @@ impl<'a> Gate<'a> {
             cwd: absent,
             evidence: absent,
             inputs: absent,
+            run: absent,
             abandoned_at: None,
             may_lack_attributes: false,
         })
@@ -94,6 +101,7 @@ impl<'a> Gate<'a> {
             CWD => self.cwd = value,
             EVIDENCE => self.evidence = value,
             INPUTS => self.inputs = value,
+            RUN => self.run = value,
             _ => {}
         }
     }
@@ -157,9 +165,23 @@ impl<'a> Gate<'a> {
         }
     }
 
-    /// Whether the evidence records a successful run of the gate as it is defined now.
+    /// Whether the evidence records a successful run of the gate as it is defined now. An older
+    /// engine ignores `INPUTS`, so its evidence counts too.
     fn has_current_evidence(&self) -> bool {
         let definition = ["v1", self.check, self.expect, self.cwd].join("\0");
+        if self.has_evidence_for(&definition) {
+            return true;
+        }
+        !self.inputs.is_empty()
+            && self.has_evidence_for(&format!("{definition}\0inputs\0{}", self.inputs))
+    }
+
+    /// Whether the evidence holds only while the files under `INPUTS` stay the same.
+    pub fn is_bound_to_inputs(&self) -> bool {
+        self.is_runnable() && !self.inputs.is_empty() && self.evidence.contains(INPUTS_DIGEST)
+    }
+
+    fn has_evidence_for(&self, definition: &str) -> bool {
         let digest = Digest::default().raw(definition).hex();
         let start =
             format!("{AUTOMATIC_EVIDENCE}v1; def={digest}; exit=0; expect=matched; output-sha256=");
@@ -169,8 +191,12 @@ impl<'a> Gate<'a> {
         let Some((output_digest, rest)) = rest.split_once("; output-bytes=") else {
             return false;
         };
-        let Some((output_bytes, time)) = rest.split_once("; at=") else {
+        let Some((rest, time)) = rest.split_once("; at=") else {
             return false;
+        };
+        let output_bytes = match rest.split_once(INPUTS_DIGEST) {
+            Some((output_bytes, inputs_digest)) if is_digest(inputs_digest) => output_bytes,
+            _ => rest,
         };
         is_digest(output_digest)
             && is_digits(output_bytes)

@@ -1,8 +1,9 @@
 //! The acceptance criteria, as the engine finds them.
 
-use crate::markdown::section_title;
+use crate::markdown::{Examples, section_title};
 use crate::model::ids::is_word_byte;
 use crate::model::is_digits;
+use crate::text::Span;
 
 pub(super) const TITLE: &str = "Acceptance criteria";
 const PREFIX: &str = "AC-";
@@ -17,20 +18,34 @@ pub(super) fn is_engine_heading(line: &str) -> bool {
         && rest.trim_ascii_start().eq_ignore_ascii_case(TITLE)
 }
 
-/// Each id that the engine finds under the first `## Acceptance criteria`, with repeats.
+/// Whether some engine ends the section of criteria at `line`. Older ones end it at `## ` even in
+/// an example, and newer ones also at `# ` and at an indented heading.
+pub(super) fn ends_section(line: &str, is_example: bool) -> bool {
+    let trimmed = line.trim_start();
+    let is_newer_end = trimmed.starts_with("# ") || section_title(trimmed).is_some();
+    section_title(line).is_some() || (is_newer_end && !is_example)
+}
+
+/// Each id that every engine finds under the first `## Acceptance criteria`, with repeats. Newer
+/// ones pass over fenced code and comments.
 pub(super) fn find_criteria(text: &str) -> Vec<&str> {
+    let examples = Examples::new(text);
+    let is_example = |part: &str| examples.contains(Span::locate(part, text).start);
     let from_heading = text
         .split_inclusive('\n')
         .skip_while(|line| !is_engine_heading(line));
     let mut criteria = Vec::new();
     for line in from_heading.skip(1) {
-        if section_title(line).is_some() {
+        if ends_section(line, is_example(line)) {
             break;
         }
         for (start, id) in criterion_substrings(line) {
             let before = line.as_bytes()[..start].last();
             let after = line.as_bytes().get(start + id.len());
-            if !before.is_some_and(is_word_byte) && !after.is_some_and(is_word_byte) {
+            if !before.is_some_and(is_word_byte)
+                && !after.is_some_and(is_word_byte)
+                && !is_example(id)
+            {
                 criteria.push(id);
             }
         }

@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use super::criteria::{TITLE, criterion_substrings, is_engine_heading};
-use crate::markdown::{Examples, Heading, lines, list_item, section_title};
+use super::criteria::{TITLE, criterion_substrings, ends_section, is_engine_heading};
+use crate::markdown::{Examples, Heading, lines, list_item};
 use crate::model::ids::{Id, is_word_byte};
 use crate::model::{NearMiss, ParseProblem, is_digits};
 use crate::text::{Span, listed, split_while, strip_bom};
@@ -86,7 +86,7 @@ impl<'a> Scanner<'a> {
             return;
         }
         let follows_engine_section = self.in_engine_section;
-        if section_title(line).is_some() {
+        if ends_section(line, is_example) {
             self.in_engine_section = false;
         }
         if is_example {

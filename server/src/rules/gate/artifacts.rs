@@ -11,13 +11,18 @@ use crate::workspace::{Document, Entry, Workspace, layout};
 const MAX_STRAY_BYTES: u64 = 64 * 1024;
 
 /// The files that are not artifacts, but that the engine allows at any size.
-const UNLIMITED_FILES: [&str; 6] = [
+const UNLIMITED_FILES: [&str; 11] = [
     "references.md",
     "investigation-map.md",
     "dogfood.md",
     "parallel-lease.md",
     "metrics.jsonl",
     "regression-baseline.json",
+    "devex.md",
+    "dispatch.json",
+    "readiness-inputs.json",
+    "diff-scope-baseline.json",
+    "tree-baseline.json",
 ];
 
 /// Reports all missing artifacts in one finding, on the phase that requires them.

@@ -29,6 +29,7 @@ pub(in crate::rules) fn check(context: &RuleContext, findings: &mut Vec<Finding>
 
     let mut approvals = preflight.map(Approvals::new);
     let must_be_met = context.has_reached(Phase::Prove);
+    let is_sealing = context.has_reached(Phase::Seal) && !context.is_finished();
     for gate in ledger.gates.iter().filter(|gate| gate.is_whole()) {
         if let Some(line) = gate.abandoned_at {
             findings.push(abandoned_gate(ledger, gate, line));
@@ -36,6 +37,8 @@ pub(in crate::rules) fn check(context: &RuleContext, findings: &mut Vec<Finding>
             && !approvals.allow(gate)
         {
             approvals.report_unapproved(ledger, gate, findings);
+        } else if is_sealing && gate.is_bound_to_inputs() && gate.progress() == GateProgress::Met {
+            findings.push(unverified_inputs(ledger, gate));
         } else {
             findings.extend(unmet_gate(ledger, gate, must_be_met));
         }
@@ -85,11 +88,24 @@ fn unmet_gate(ledger: Parsed<Ledger>, gate: &Gate, must_be_met: bool) -> Option<
             Some(Finding::new(&UNMET_GATE, at, problem, RUN_HELP))
         }
         GateProgress::Outdated => {
-            let problem =
-                format!("the evidence of {id} is not for its present CHECK, EXPECT and CWD");
+            let attributes = if gate.inputs.is_empty() {
+                "CHECK, EXPECT and CWD"
+            } else {
+                "CHECK, EXPECT, CWD and INPUTS"
+            };
+            let problem = format!("the evidence of {id} is not for its present {attributes}");
             Some(Finding::new(&UNMET_GATE, at, problem, RUN_HELP))
         }
     }
+}
+
+/// The engine's seal hashes the `INPUTS` files again. We do not, so silence could be a false "clean".
+fn unverified_inputs(ledger: Parsed<Ledger>, gate: &Gate) -> Finding {
+    let id = excerpt(gate.id);
+    let problem = format!("whether the INPUTS of {id} have changed since its run is not verified");
+    let help = "run `devrites-engine check seal`";
+    Finding::new(&UNMET_GATE, ledger.at(gate.inputs), problem, help)
+        .lowered_to(Severity::Information)
 }
 
 /// A later engine may compute evidence in another way, so a mismatch proves nothing.

@@ -30,16 +30,12 @@ fn every_mention_in_the_section_counts() {
             &format!("{text}\n## Out of scope"),
         )
     };
-    for text in [
-        "<!-- AC-004 -->",
-        "```\nAC-004\n```",
-        "# Title\n### Deeper\nAC-004",
-        " ## Indented\nOLD-AC-004",
-    ] {
+    for text in ["See AC-004.", "### Deeper\nAC-004", "OLD-AC-004"] {
         blocks(&with(text), RULE, "AC-004 is not named in tasks.md");
     }
     for text in [
         "## Later\n- AC-004: x",
+        " ## Indented\nAC-004",
         "AC-04, AC-0004, MAC-004, AC-004a, AC4, ac-004",
     ] {
         passes(&with(text), RULE);

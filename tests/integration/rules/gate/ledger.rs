@@ -209,7 +209,7 @@ fn a_runnable_gate_is_met_by_the_evidence_of_its_own_definition() {
 fn evidence_of_a_later_engine_is_unverified_and_not_stale() {
     for (old, new) in [
         ("=v1", "=v2"),
-        ("  EXPECT: test result: ok", "  INPUTS: src\n  EXPECT: ok"),
+        ("  EXPECT: test result: ok", "  RUNNER: shell\n  EXPECT: ok"),
         ("  EVIDENCE: automatic-", "  SHA256: a\n  EVIDENCE: "),
     ] {
         let findings = after_a_run("prove", old, new)

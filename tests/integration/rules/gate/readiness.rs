@@ -181,6 +181,15 @@ fn the_digest_of_a_later_engine_is_unverified_and_not_stale() {
 }
 
 #[test]
+fn inputs_and_run_are_part_of_the_digest() {
+    for attribute in ["INPUTS: src", "RUN: writer"] {
+        let project = recording(BY_C, &EXAMPLE);
+        project.replace("gates.md", "  EXPECT", &format!("  {attribute}\n  EXPECT"));
+        blocks(&project, RULE, "has changed since this review");
+    }
+}
+
+#[test]
 fn unreadable_principles_block_the_workspace_once() {
     let project = Project::new("//- /principles.md link ACTIVE");
     assert_eq!(project.faults(&["--gate"]), ["unreadable-file"]);
