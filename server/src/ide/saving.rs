@@ -33,11 +33,14 @@ pub enum Base<'a> {
     /// The buffer came with its edits, as after a window reload, so it may never have had this
     /// text.
     Guessed(&'a str),
+    Unknown,
 }
 
 /// Plans the saving of the file called `name`.
 pub fn plan_save(name: &str, buffer: &str, base: Base, disk: &str) -> SavePlan {
-    let (Base::Seen(base_text) | Base::Guessed(base_text)) = base;
+    let (Base::Seen(base_text) | Base::Guessed(base_text)) = base else {
+        return plan_without_base(buffer, disk);
+    };
     if same_content(buffer, disk) || same_content(buffer, base_text) {
         return SavePlan::Reload;
     }
@@ -68,6 +71,21 @@ pub fn plan_save(name: &str, buffer: &str, base: Base, disk: &str) -> SavePlan {
     SavePlan::Merge { text, warning }
 }
 
+/// With no base, a line that only the disk has may be the agent's or one that the user has deleted.
+fn plan_without_base(buffer: &str, disk: &str) -> SavePlan {
+    if same_content(buffer, disk) {
+        return SavePlan::Reload;
+    }
+    let mut buffer_lines = strip_bom(buffer).lines();
+    for disk_line in strip_bom(disk).lines() {
+        let found = buffer_lines.find(|line| *line == disk_line);
+        if found.is_none() {
+            return SavePlan::Conflict;
+        }
+    }
+    SavePlan::Save { warning: None }
+}
+
 /// `text` with LF line endings, a last newline and no BOM, so that none of these counts as an edit.
 fn normalized(text: &str) -> String {
     let mut text = with_lf(strip_bom(text));
@@ -86,6 +104,10 @@ fn merge(base: &str, buffer: &str, disk: &str) -> Option<String> {
     }
     if has_changes_of_disk(base, buffer, disk) {
         return Some(buffer.into());
+    }
+    // Two files that were begun apart would each bring a title of their own.
+    if base.is_empty() {
+        return None;
     }
     // To a three-way merge, an answer typed on the last line touches the question that the agent
     // appends after it. That is the commonest case of all, and there is no doubt about the order.
@@ -107,10 +129,15 @@ fn count(text: &str, wanted: &str) -> usize {
 /// Whether the user has merged by hand: `buffer` has every line that the disk gained, and none that
 /// it lost.
 fn has_changes_of_disk(base: &str, buffer: &str, disk: &str) -> bool {
-    let mut counts: HashMap<&str, [usize; 3]> = HashMap::new();
+    // Lines such as `answer: yes` recur, so each counts together with the heading above it.
+    let mut counts: HashMap<(&str, &str), [usize; 3]> = HashMap::new();
     for (index, text) in [base, buffer, disk].into_iter().enumerate() {
+        let mut heading = "";
         for line in text.lines().filter(|line| !line.trim().is_empty()) {
-            counts.entry(line).or_default()[index] += 1;
+            if line.starts_with('#') {
+                heading = line;
+            }
+            counts.entry((heading, line)).or_default()[index] += 1;
         }
     }
     let mut has_gained = false;

@@ -240,3 +240,15 @@ fn the_log_can_be_turned_up_and_holds_no_text_of_a_file() {
     );
     assert!(!log.contains("secret"));
 }
+
+#[test]
+fn a_file_time_in_the_future_does_not_hide_unsaved_edits() {
+    let project = Project::new(PAUSED);
+    let file = fs::File::open(project.path(QUESTIONS)).unwrap();
+    let tomorrow = std::time::SystemTime::now() + std::time::Duration::from_secs(86_400);
+    file.set_modified(tomorrow).unwrap();
+    let mut client = project.client(HELIX);
+    let typed = project.read(QUESTIONS) + "\n## q-9\nstatus: opne\n";
+    client.open_with(QUESTIONS, &typed);
+    client.shows(QUESTIONS, "invalid-question-status");
+}

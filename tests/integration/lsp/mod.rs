@@ -4,6 +4,7 @@ mod actions;
 mod answering;
 mod commands;
 mod completion;
+mod dependencies;
 mod diagnostics;
 mod everywhere;
 mod hover;

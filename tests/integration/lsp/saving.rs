@@ -108,3 +108,44 @@ fn a_restored_buffer_is_saved_unless_it_lacks_a_question_or_a_pause() {
             .contains(HOLDER)
     );
 }
+
+#[test]
+fn a_write_just_before_the_opening_is_never_saved_over() {
+    // The editor has read a text that the server knows, or one that came and went unseen.
+    for unseen in ["", "- An earlier line.\n"] {
+        let project = Project::new(PAUSED);
+        let mut client = project.started_client(VSCODE);
+        let opened = project.read(STATE) + unseen;
+        project.write(STATE, format!("{opened}- The agent's line.\n"));
+        client.open_with(STATE, &opened);
+        client.shows(STATE, "stale-buffer");
+        client.edit(STATE, 2..2, "x");
+        let plan = client.prepare_save(STATE);
+        let keeps_line = plan["text"].to_string().contains("The agent's line.");
+        assert!(keeps_line || plan["action"] == "conflict", "{plan}");
+    }
+}
+
+#[test]
+fn the_same_answer_to_another_question_is_no_merge_by_hand() {
+    let question = |id: &str, answer: &str| format!("## {id}\nstatus: open\nanswer:{answer}\n");
+    let project = Project::new(PAUSED);
+    project.write(QUESTIONS, question("q-1", "") + &question("q-2", ""));
+    let mut client = editing(&project);
+    let typed = question("q-1", " yes") + &question("q-2", "\nMine.");
+    client.send_changes(QUESTIONS, json!([{ "text": typed }]), typed.clone());
+    project.write(QUESTIONS, question("q-1", "") + &question("q-2", " yes"));
+    assert_eq!(client.prepare_save(QUESTIONS)["action"], "conflict");
+}
+
+#[test]
+fn a_file_that_is_made_under_a_new_buffer_is_not_saved_over() {
+    let project = Project::new(PAUSED);
+    let mut client = project.started_client(VSCODE);
+    client.open_with("notes.md", "");
+    client.diagnostics("notes.md");
+    client.edit("notes.md", 0..0, "# Notes\nMine.\n");
+    project.write("notes.md", "# Notes\nThe agent's.\n");
+    client.shows("notes.md", "stale-buffer");
+    assert_eq!(client.prepare_save("notes.md")["action"], "conflict");
+}

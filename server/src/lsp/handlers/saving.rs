@@ -42,10 +42,11 @@ fn plan_against(open: &OpenDocument, disk: &str) -> SavePlan {
     };
     let base = match open.sync.base() {
         Some(base) if open.has_seen_base() => Base::Seen(base.text()),
-        Some(base) if !open.may_have_come_with_edits() => Base::Guessed(base.text()),
-        // There is no base, or we guessed that the buffer had no edits when it was opened. A client
-        // asks only about a modified buffer, so that guess is not trusted here.
-        _ => Base::Guessed(disk),
+        // The file was written as it was opened. The buffer may have come with edits, or lack that
+        // write, or both.
+        Some(_) if open.may_have_come_with_edits() => Base::Unknown,
+        Some(base) => Base::Guessed(base.text()),
+        None => Base::Unknown,
     };
     plan_save(buffer.name(), buffer.text(), base, disk)
 }

@@ -256,8 +256,11 @@ impl State {
         for invalidation in stale {
             self.refresh(invalidation);
         }
-        for folder in paths.iter().filter_map(|path| layout::workspace_of(path)) {
-            if let Some(slot) = self.slot_mut(&folder) {
+        for path in paths {
+            if let Some(folder) = layout::workspace_of(path)
+                && (*path == folder || layout::is_markdown(&layout::name_of(path)))
+                && let Some(slot) = self.slot_mut(&folder)
+            {
                 slot.was_touched = true;
             }
         }

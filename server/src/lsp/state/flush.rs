@@ -15,6 +15,7 @@ const STATUS_DELAY: Duration = Duration::from_millis(40);
 impl State {
     /// Checks what has changed, and gives all that is to be done, in order.
     pub fn flush(&mut self) -> Vec<Effect> {
+        self.reload_relatives();
         self.check_unchecked();
         self.answer_requests();
         self.close_workspaces();

@@ -23,6 +23,7 @@ pub enum Change<'a> {
         folder: &'a Path,
         before: Option<&'a Dependencies>,
         after: &'a Dependencies,
+        was_touched: bool,
     },
 }
 
@@ -53,10 +54,11 @@ pub fn invalidate(roots: &Roots, watches: &Watches, change: Change) -> Vec<Inval
             folder,
             before,
             after,
+            was_touched,
         } => {
             let path = layout::root_of(folder).unwrap_or(folder);
             match roots.get(path) {
-                Some(root) => readers_of_workspace(path, root, folder, before, after),
+                Some(root) => readers_of_workspace(path, root, folder, before, after, was_touched),
                 None => Vec::new(),
             }
         }
@@ -77,15 +79,7 @@ fn in_root(roots: &Roots, path: &Path) -> Vec<Invalidation> {
     let mut stale = Vec::new();
     match layout::area_of(path) {
         Area::Top => stale.push(Invalidation::Root(root_path.into())),
-        Area::Shared => {
-            stale.push(shared);
-            // A seal may name `principles.md` and the capability specs.
-            for folder in root.workspaces.keys() {
-                if names_source_under(root, folder, path) {
-                    stale.push(Invalidation::Sources(folder.clone()));
-                }
-            }
-        }
+        Area::Shared => stale.push(shared),
         // A folder that could not be read could not be watched either.
         Area::Workspace(folder) if path == folder && was_unreadable(root, &folder) => {
             stale.push(Invalidation::Root(root_path.into()));
@@ -106,6 +100,11 @@ fn in_root(roots: &Roots, path: &Path) -> Vec<Invalidation> {
             }
         }
         Area::Other => {}
+    }
+    for folder in &root.with_sources_in_root {
+        if names_source_under(root, folder, path) {
+            stale.push(Invalidation::Sources(folder.clone()));
+        }
     }
     stale
 }
@@ -152,7 +151,7 @@ fn names_source_under(root: &Root, folder: &Path, path: &Path) -> bool {
 }
 
 fn readers_of_shared(root: &Root, before: &Shared, after: &Shared) -> Vec<Invalidation> {
-    let mut has_spec_changed = false;
+    let mut has_spec_changed = before.entries != after.entries;
     let mut has_setting_changed = false;
     for name in before.files.keys().chain(after.files.keys()) {
         if before.files.get(name) != after.files.get(name) && name != layout::ACTIVE {
@@ -194,6 +193,7 @@ fn readers_of_workspace(
     folder: &Path,
     before: Option<&Dependencies>,
     after: &Dependencies,
+    was_touched: bool,
 ) -> Vec<Invalidation> {
     let mut stale = Vec::new();
     // `ACTIVE` names no workspace if that folder has no Markdown.
@@ -206,7 +206,7 @@ fn readers_of_workspace(
         ));
     }
     let has_new_parent = before.and_then(|before| before.parent.as_ref()) != after.parent.as_ref();
-    let has_new_text = before.is_none_or(|before| before.files != after.files);
+    let has_new_text = was_touched || before.is_none_or(|before| before.files != after.files);
     if has_new_parent || (has_new_text && may_be_ancestor(root_path, root, folder)) {
         stale.push(Invalidation::Relatives(root_path.into()));
     }

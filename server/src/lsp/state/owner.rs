@@ -12,7 +12,7 @@ use super::documents::{Documents, OpenDocument};
 use super::event::{Effect, Need, Ticket, Timer};
 use super::invalidate::{Change, Invalidation, invalidate, may_have};
 use super::queue::{Cause, Priority, Task, TaskQueue};
-use super::roots::{Roots, WorkspaceSlot};
+use super::roots::{Root, Roots, WorkspaceSlot};
 use super::status::StatusTracker;
 use super::watches::Watches;
 use crate::disk::Relatives;
@@ -213,27 +213,25 @@ impl State {
                     self.load(CheckScope::Workspace(folder), Priority::Background);
                 }
             }
-            Invalidation::Relatives(path) => self.refresh_relatives(&path),
+            Invalidation::Relatives(path) => {
+                if let Some(root) = self.roots.get_mut(&path) {
+                    root.relatives = Arc::new(Relatives::new(&path));
+                    let earlier = root.relatives_changed_by.unwrap_or(self.cause);
+                    root.relatives_changed_by = Some(earlier.min(self.cause));
+                }
+            }
         }
     }
 
-    /// Forgets what the workspaces of the root at `path` have read of each other, and loads again
-    /// those that depend on it.
-    fn refresh_relatives(&mut self, path: &Path) {
-        let Some(root) = self.roots.get_mut(path) else {
-            return;
-        };
-        root.relatives = Arc::new(Relatives::new(path));
-        for (folder, slot) in &root.workspaces {
-            let reads_relatives = may_have(slot, |known| {
-                known.parent.is_some() || known.asks_if_continued
-            });
-            let task = Task::Load(CheckScope::Workspace(folder.clone()));
-            // The slot knows only the last load. An unsaved edit, or a load that is under way, may
-            // have given the workspace a parent since then.
-            let may_have_changed = slot.required_by_edits.is_some() || self.queue.is_running(&task);
-            if reads_relatives || may_have_changed {
-                self.queue.push(task, Priority::Background, self.cause);
+    /// Loads again the workspaces that have read of others, in each root where those have changed.
+    pub(super) fn reload_relatives(&mut self) {
+        for root in self.roots.values_mut() {
+            // A checkout that brings 500 workspaces must not go through all of them 500 times.
+            if let Some(cause) = root.relatives_changed_by
+                && !self.queue.has_waiting_urgent_up_to(cause)
+            {
+                root.relatives_changed_by = None;
+                queue_readers_of_relatives(root, &mut self.queue, cause);
             }
         }
     }
@@ -279,5 +277,20 @@ impl State {
             }
         }
         self.converter = Arc::new(converter);
+    }
+}
+
+fn queue_readers_of_relatives(root: &Root, queue: &mut TaskQueue, cause: Cause) {
+    for (folder, slot) in &root.workspaces {
+        let reads_relatives = may_have(slot, |known| {
+            known.parent.is_some() || known.asks_if_continued
+        });
+        let task = Task::Load(CheckScope::Workspace(folder.clone()));
+        // The slot knows only the last load. An unsaved edit, or a load that is under way, may
+        // have given the workspace a parent since then.
+        let may_have_changed = slot.required_by_edits.is_some() || queue.is_running(&task);
+        if reads_relatives || may_have_changed {
+            queue.push(task, Priority::Background, cause);
+        }
     }
 }

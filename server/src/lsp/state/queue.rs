@@ -156,6 +156,12 @@ impl TaskQueue {
         earliest
     }
 
+    pub fn has_waiting_urgent_up_to(&self, cause: Cause) -> bool {
+        self.urgent
+            .first()
+            .is_some_and(|(first, _)| *first <= cause)
+    }
+
     pub fn is_running(&self, task: &Task) -> bool {
         self.running.values().any(|running| running.task == *task)
     }

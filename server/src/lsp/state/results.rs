@@ -106,6 +106,7 @@ impl State {
                 .set(&WatchOwner::Sources(folder.clone()), BTreeSet::new());
             if let Some(root) = self.roots.get_mut(scope.root()) {
                 root.workspaces.remove(folder);
+                root.with_sources_in_root.remove(folder);
             }
         }
     }
@@ -239,6 +240,10 @@ impl State {
     fn take_dependencies(&mut self, folder: &Path, after: Dependencies) {
         let root = layout::root_of(folder).unwrap_or(folder);
         let sources = after.sources.iter().flat_map(|sources| &sources.paths);
+        let has_source_in_root = sources.clone().any(|source| source.starts_with(root));
+        if has_source_in_root && let Some(root) = self.roots.get_mut(root) {
+            root.with_sources_in_root.insert(folder.into());
+        }
         self.watches.set(
             &WatchOwner::Sources(folder.into()),
             folders_on_the_way(root, sources),
@@ -259,6 +264,7 @@ impl State {
                 folder,
                 before: before.as_ref(),
                 after: &after,
+                was_touched,
             });
         }
         let Some(slot) = self.slot_mut(folder) else {

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::pauses::PauseTracker;
+use super::queue::Cause;
 use crate::disk::Relatives;
 use crate::lsp::jobs::{JobNumber, WorkspaceFiles};
 use crate::lsp::scope::{Address, CheckScope};
@@ -23,6 +24,10 @@ pub struct Root {
     pub workspaces: BTreeMap<PathBuf, WorkspaceSlot>,
     /// What the loads have read of each other's workspaces. It is replaced when that changes.
     pub relatives: Arc<Relatives>,
+    /// Why it was replaced, if the workspaces that depend on it have yet to be loaded again.
+    pub relatives_changed_by: Option<Cause>,
+    /// The workspaces whose seal names a file in this root, such as `principles.md`.
+    pub with_sources_in_root: BTreeSet<PathBuf>,
     pub pauses: PauseTracker,
     /// Whether the next load of the shared files is to list the workspaces, so that all are read.
     pub wants_scan: bool,
@@ -53,8 +58,8 @@ pub struct WorkspaceSlot {
     pub first_job_after_source_change: JobNumber,
     /// Whether to hash them again after the next load, in case a change has sent no event.
     pub doubts_sources: bool,
-    /// Whether the watcher has seen a change in it. On its first load there is nothing to compare
-    /// with, so only this tells that it has changed.
+    /// Whether the watcher has seen its Markdown change. Comparing two loads does not always tell:
+    /// a child may have read it in between, just as `git stash` had taken a file away.
     pub was_touched: bool,
 }
 
@@ -76,6 +81,8 @@ impl Root {
             link_target: None,
             workspaces: BTreeMap::new(),
             relatives: Arc::new(Relatives::new(&address.root)),
+            relatives_changed_by: None,
+            with_sources_in_root: BTreeSet::new(),
             pauses: PauseTracker::new(is_new),
             wants_scan: false,
             was_scanned: false,

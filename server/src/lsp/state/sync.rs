@@ -184,6 +184,14 @@ impl SyncTracker {
             {
                 push_recent(&mut self.past_disks, before);
             }
+            // The file was absent when it was opened, so the buffer started from nothing.
+            if self.base.is_none()
+                && self.opening.is_none()
+                && let Some(created) = &disk
+            {
+                let empty = Document::new(created.path().into(), String::new());
+                self.base = Some((empty, BaseOrigin::Seen));
+            }
             self.disk = disk;
             self.uncompared = self.past_buffers.len();
             self.note_new_base_or_disk();
@@ -290,7 +298,10 @@ impl SyncTracker {
             .disk
             .as_ref()
             .is_some_and(|disk| !opening.last_read.contains(&fingerprint(disk)));
-        if is_just_written && (is_news || opening.read_before.contains(&opened_print)) {
+        if is_just_written && opening.read_before.contains(&opened_print) {
+            return Some((opened, BaseOrigin::Seen));
+        }
+        if is_just_written && is_news {
             return Some((opened, BaseOrigin::GuessedFromBuffer));
         }
         from_disk

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::SystemTime;
 
 use crate::disk;
 use crate::lsp::jobs::{
@@ -93,7 +94,7 @@ fn shared_result(job: &SharedJob, shared: Shared, has_failed: bool) -> JobResult
 
 fn workspace_result(job: &WorkspaceJob, loaded: LoadedWorkspace, has_failed: bool) -> JobResult {
     let is_live = loaded.workspace.exists() && !layout::is_archived(&job.folder);
-    let dependencies = Dependencies::new(&loaded);
+    let mut dependencies = Dependencies::new(&loaded);
     let mut summary = None;
     if job.wants_summary && is_live {
         summary = Some(Summary::new(
@@ -106,6 +107,15 @@ fn workspace_result(job: &WorkspaceJob, loaded: LoadedWorkspace, has_failed: boo
     let mut files = None;
     if job.keeps_files {
         files = Some(workspace_files(job, loaded));
+    }
+    // With `seal` typed but not saved, only the check of the edits looks at the sources.
+    if let Some(WorkspaceFiles {
+        for_edits: Some((_, external)),
+        ..
+    }) = &files
+        && !external.sources.paths.is_empty()
+    {
+        dependencies.sources = Some(external.sources.clone());
     }
     let result = WorkspaceResult {
         folder: job.folder.clone(),
@@ -139,7 +149,10 @@ fn workspace_files(job: &WorkspaceJob, loaded: LoadedWorkspace) -> WorkspaceFile
 fn modification_times(paths: &[PathBuf]) -> ModificationTimes {
     let mut times = ModificationTimes::new();
     for path in paths {
-        if let Some(time) = disk::modification_time(path) {
+        // A time in the future comes from another machine's clock, and says nothing.
+        if let Some(time) = disk::modification_time(path)
+            && time <= SystemTime::now()
+        {
             times.push((path.clone(), time));
         }
     }
