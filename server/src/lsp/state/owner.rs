@@ -215,7 +215,6 @@ impl State {
             }
             Invalidation::Relatives(path) => {
                 if let Some(root) = self.roots.get_mut(&path) {
-                    root.relatives = Arc::new(Relatives::new(&path));
                     let earlier = root.relatives_changed_by.unwrap_or(self.cause);
                     root.relatives_changed_by = Some(earlier.min(self.cause));
                 }
@@ -223,14 +222,16 @@ impl State {
         }
     }
 
-    /// Loads again the workspaces that have read of others, in each root where those have changed.
+    /// Forgets what the workspaces have read of each other, in each root where that has changed,
+    /// and loads again those that depend on it.
     pub(super) fn reload_relatives(&mut self) {
-        for root in self.roots.values_mut() {
+        for (path, root) in &mut self.roots {
             // A checkout that brings 500 workspaces must not go through all of them 500 times.
             if let Some(cause) = root.relatives_changed_by
                 && !self.queue.has_waiting_urgent_up_to(cause)
             {
                 root.relatives_changed_by = None;
+                root.relatives = Arc::new(Relatives::new(path));
                 queue_readers_of_relatives(root, &mut self.queue, cause);
             }
         }

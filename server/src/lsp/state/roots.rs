@@ -24,7 +24,7 @@ pub struct Root {
     pub workspaces: BTreeMap<PathBuf, WorkspaceSlot>,
     /// What the loads have read of each other's workspaces. It is replaced when that changes.
     pub relatives: Arc<Relatives>,
-    /// Why it was replaced, if the workspaces that depend on it have yet to be loaded again.
+    /// Why that is out of date, if it has yet to be replaced.
     pub relatives_changed_by: Option<Cause>,
     /// The workspaces whose seal names a file in this root, such as `principles.md`.
     pub with_sources_in_root: BTreeSet<PathBuf>,

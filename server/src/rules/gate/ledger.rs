@@ -99,7 +99,8 @@ fn unmet_gate(ledger: Parsed<Ledger>, gate: &Gate, must_be_met: bool) -> Option<
     }
 }
 
-/// The engine's seal hashes the `INPUTS` files again. We do not, so silence could be a false "clean".
+/// The engine's seal hashes the `INPUTS` files again. We do not, so silence could be a false
+/// "clean".
 fn unverified_inputs(ledger: Parsed<Ledger>, gate: &Gate) -> Finding {
     let id = excerpt(gate.id);
     let problem = format!("whether the INPUTS of {id} have changed since its run is not verified");
