@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use crate::markdown::section_title;
 use crate::model::State;
 use crate::model::artifact::{QUESTIONS, STATE};
 use crate::model::questions::{Questions, changed_questions};
@@ -129,15 +130,15 @@ fn count(text: &str, wanted: &str) -> usize {
 /// Whether the user has merged by hand: `buffer` has every line that the disk gained, and none that
 /// it lost.
 fn has_changes_of_disk(base: &str, buffer: &str, disk: &str) -> bool {
-    // Lines such as `answer: yes` recur, so each counts together with the heading above it.
+    // Lines such as `answer: yes` recur, so each counts together with the id of its question.
     let mut counts: HashMap<(&str, &str), [usize; 3]> = HashMap::new();
     for (index, text) in [base, buffer, disk].into_iter().enumerate() {
-        let mut heading = "";
+        let mut section = "";
         for line in text.lines().filter(|line| !line.trim().is_empty()) {
-            if line.starts_with('#') {
-                heading = line;
+            if let Some(title) = section_title(line) {
+                section = title.split(' ').next().unwrap_or_default();
             }
-            counts.entry((heading, line)).or_default()[index] += 1;
+            counts.entry((section, line)).or_default()[index] += 1;
         }
     }
     let mut has_gained = false;

@@ -149,3 +149,13 @@ fn a_file_that_is_made_under_a_new_buffer_is_not_saved_over() {
     client.shows("notes.md", "stale-buffer");
     assert_eq!(client.prepare_save("notes.md")["action"], "conflict");
 }
+
+#[test]
+fn a_merge_by_hand_counts_though_the_title_above_it_is_edited() {
+    let project = Project::new(PAUSED);
+    let mut client = editing(&project);
+    client.replace(QUESTIONS, "# Questions\n", "# Mine\nTheirs.\n");
+    project.replace(QUESTIONS, "# Questions\n", "# Questions\nTheirs.\n");
+    let plan = client.prepare_save(QUESTIONS);
+    assert_eq!(plan["text"], client.text(QUESTIONS), "{plan}");
+}
