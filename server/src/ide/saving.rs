@@ -40,7 +40,7 @@ pub enum Base<'a> {
 /// Plans the saving of the file called `name`.
 pub fn plan_save(name: &str, buffer: &str, base: Base, disk: &str) -> SavePlan {
     let (Base::Seen(base_text) | Base::Guessed(base_text)) = base else {
-        return plan_without_base(buffer, disk);
+        return plan_without_base(name, buffer, disk);
     };
     if same_content(buffer, disk) || same_content(buffer, base_text) {
         return SavePlan::Reload;
@@ -73,9 +73,13 @@ pub fn plan_save(name: &str, buffer: &str, base: Base, disk: &str) -> SavePlan {
 }
 
 /// With no base, a line that only the disk has may be the agent's or one that the user has deleted.
-fn plan_without_base(buffer: &str, disk: &str) -> SavePlan {
+fn plan_without_base(name: &str, buffer: &str, disk: &str) -> SavePlan {
     if same_content(buffer, disk) {
         return SavePlan::Reload;
+    }
+    // A warning names what would be lost, and stops the save just as a conflict does.
+    if let warning @ Some(_) = loss(name, disk, buffer, false) {
+        return SavePlan::Save { warning };
     }
     let mut buffer_lines = strip_bom(buffer).lines();
     for disk_line in strip_bom(disk).lines() {

@@ -298,10 +298,9 @@ impl SyncTracker {
             .disk
             .as_ref()
             .is_some_and(|disk| !opening.last_read.contains(&fingerprint(disk)));
-        if is_just_written && opening.read_before.contains(&opened_print) {
-            return Some((opened, BaseOrigin::Seen));
-        }
-        if is_just_written && is_news {
+        // Even an earlier text of the disk is only a guess: Neovim closes and opens a file on
+        // undoing a reload, and that text is then the user's edit.
+        if is_just_written && (is_news || opening.read_before.contains(&opened_print)) {
             return Some((opened, BaseOrigin::GuessedFromBuffer));
         }
         from_disk
