@@ -59,11 +59,13 @@ fn a_root_is_deleted_and_made_again_slowly_at_once_or_by_a_rename() {
 
 #[test]
 fn a_project_folder_that_was_replaced_is_watched_again_after_a_status_request() {
-    let (project, model) = (Project::new("//- use base"), Project::new(PAUSED));
+    let (project, model) = (Project::new(PAUSED), Project::new(PAUSED));
     let mut client = project.client(HELIX);
+    client.shows(QUESTIONS, "open-question");
     fs::remove_dir_all(project.top()).unwrap();
     client.shows_findings(&[]);
     project.copy_from(&model);
+    client.status();
     is_in_step(&mut client);
 }
 
