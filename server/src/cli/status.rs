@@ -53,7 +53,7 @@ fn workspace_status(
     let CheckedWorkspace { workspace, report } = project.check(folder, false)?;
     let no_locations = |_: &Location| None;
     Some(WorkspaceStatus::new(
-        &project.shared,
+        project,
         &workspace,
         &report,
         default_slug,
@@ -111,16 +111,25 @@ fn labelled_facts(workspace: &WorkspaceStatus<()>) -> Vec<(&'static str, String)
         facts.push(("AFK budget", format!("{left} left")));
     }
 
-    let verdict = match workspace.gate.blocker_count {
-        0 => "would pass".to_owned(),
-        count => format!("blocked by {}", counted(count, "finding")),
-    };
-    facts.push(("Gate", verdict));
+    if let Some(verdict) = workspace.verdict {
+        facts.push(("Verdict", verdict.into()));
+    }
+    if !workspace.finished {
+        let gate = match workspace.gate.blocker_count {
+            0 => "would pass".to_owned(),
+            count => format!("blocked by {}", counted(count, "finding")),
+        };
+        facts.push(("Gate", gate));
+    }
     for blocker in &workspace.gate.blockers {
         facts.push((
             "",
             format!("{}:{}: {}", blocker.file, blocker.line, blocker.message),
         ));
+    }
+
+    if !workspace.finished {
+        facts.push(("Engine", describe_engine(workspace.engine).into()));
     }
 
     if let Some(action) = &workspace.next_action {
@@ -133,6 +142,14 @@ fn labelled_facts(workspace: &WorkspaceStatus<()>) -> Vec<(&'static str, String)
         facts.push(("Why", reason.clone()));
     }
     facts
+}
+
+fn describe_engine(name: &str) -> &str {
+    match name {
+        "any" => "any of schema 4; the current one may block on more",
+        "legacy" => "legacy, from before the table cursor",
+        _ => name,
+    }
 }
 
 /// The required sections, as in `[x] spec  [ ] plan`.

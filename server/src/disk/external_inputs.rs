@@ -2,13 +2,18 @@
 
 use std::sync::Arc;
 
+use super::inputs::InputsReader;
+use super::read::read_text;
 use super::relatives::Relatives;
 use super::sources::SourceReader;
-use crate::model::artifact::{MANIFEST, NOTES};
+use super::transcripts::TranscriptReader;
+use super::tree::Tree;
+use crate::model::artifact::DISPATCH;
 use crate::model::manifest::Manifest;
-use crate::model::notes::Notes;
+use crate::workspace::readiness::{self, Recipe};
 use crate::workspace::{
-    ExternalInputs, Parsed, RequiredInputs, SourceCheck, Workspace, layout, readiness,
+    Engine, ExternalInputs, File, Parsed, RequiredInputs, SourceCheck, SourceRequest, Workspace,
+    layout,
 };
 
 /// Reads and hashes what the rules need to check the saved files of `workspace`.
@@ -23,60 +28,98 @@ pub fn read_external_inputs(
     let mut external = ExternalInputs {
         lineage: relatives.lineage(&required.slug, required.parent.as_deref()),
         is_named: required.is_named,
+        compared_readiness: required.recorded_readiness.clone(),
+        readiness_recipe: readiness_recipe(workspace, required),
         ..ExternalInputs::default()
     };
     if required.is_sealed_release {
         external.inherited = relatives.inherited_manifests(&external.lineage);
     }
+    let recipe = external.readiness_recipe;
+    let engine = Engine::new(workspace, required.is_configured_as_current, recipe);
 
-    let mut has_fresh_review = false;
-    if let Some(recorded) = &required.recorded_readiness {
-        has_fresh_review = readiness::is_fresh(recorded, workspace, required.principles.as_deref());
-        if !has_fresh_review {
-            external.stale_readiness = Some(recorded.clone());
-        }
-    }
-
-    // Finding out whether the workspace is continued takes a look at every other workspace. With a
-    // fresh review and no seal, the answer would change no finding.
-    let may_have_stale_digest = required.checks_sources || !has_fresh_review;
-    if required.checks_digests && !required.is_named && may_have_stale_digest {
+    // Finding out whether the workspace is continued takes a look at every other workspace, so it
+    // is done only where the answer could change a finding.
+    let may_be_stale = required.checks_seal()
+        || !required.predecessors.is_empty()
+        || !recipe.is_some_and(|recipe| engine.accepts(recipe));
+    let matters = required.has_outdated_schema || (required.checks_digests && may_be_stale);
+    if matters && !required.is_named {
         external.is_continued = Some(relatives.is_continued(&required.slug));
     }
-
-    if required.checks_sources && external.is_continued != Some(true) {
-        external.sources = match known_sources {
-            Some(known) if names_same_sources(known, workspace) => known.clone(),
-            _ => Arc::new(check_sources(workspace)),
-        };
+    if external.is_continued == Some(true) {
+        return external;
     }
+
+    for slug in &required.predecessors {
+        let predecessor = relatives.predecessor(slug, required.principles.as_ref());
+        external.predecessors.insert(slug.clone(), predecessor);
+    }
+    let request = SourceRequest::new(workspace, required, &engine);
+    external.sources = match known_sources {
+        Some(known) if known.request == request => known.clone(),
+        _ => Arc::new(check_sources(workspace, request)),
+    };
     external
 }
 
-fn names_same_sources(known: &SourceCheck, workspace: &Workspace) -> bool {
-    known.manifest.as_ref() == workspace.saved(MANIFEST)
-        && known.notes.as_ref() == workspace.saved(NOTES)
+/// The recipe by which the recorded readiness digest matches the files.
+fn readiness_recipe(workspace: &Workspace, required: &RequiredInputs) -> Option<Recipe> {
+    let recorded = required.recorded_readiness.as_ref()?;
+    // Where the digest is not judged, it still tells whether a current engine made it.
+    let recipes = if required.checks_digests {
+        &Recipe::ALL[..]
+    } else {
+        &[Recipe::CURRENT]
+    };
+    let principles = required.principles.as_deref();
+    let mut recipes = recipes.iter().copied();
+    recipes.find(|&recipe| readiness::digest(recipe, workspace, principles) == *recorded)
 }
 
-/// Looks at the project files that the manifest and the notes name.
-fn check_sources(workspace: &Workspace) -> SourceCheck {
-    let mut check = SourceCheck {
-        manifest: workspace.saved(MANIFEST).cloned(),
-        notes: workspace.saved(NOTES).cloned(),
-        ..SourceCheck::default()
+fn check_sources(workspace: &Workspace, request: SourceRequest) -> SourceCheck {
+    let mut check = SourceCheck::default();
+    if let Some(root) = layout::root_of(&workspace.folder) {
+        check_project_files(Tree::new(layout::project_of(root)), &request, &mut check);
+    }
+    check_transcripts(Tree::new(&workspace.folder), &request, &mut check);
+    if request.wants_dispatch {
+        let path = workspace.folder.join(DISPATCH);
+        check.dispatch = read_text(&path).map(|text| File::read(path.clone(), text));
+        check.paths.insert(path);
+    }
+    check.request = request;
+    check
+}
+
+fn check_project_files(mut project: Tree, request: &SourceRequest, check: &mut SourceCheck) {
+    let mut sources = SourceReader {
+        project: &mut project,
     };
-    let Some(root) = layout::root_of(&workspace.folder) else {
-        return check;
-    };
-    let mut reader = SourceReader::new(layout::project_of(root));
-    if let Some(manifest) = workspace.saved(MANIFEST).and_then(Parsed::<Manifest>::new)
+    if let Some(manifest) = request.manifest.as_ref().and_then(Parsed::<Manifest>::new)
         && let Some(rows) = manifest.model.valid_rows()
     {
-        check.candidate = reader.candidate(rows);
+        check.candidate = sources.candidate(rows);
     }
-    if let Some(notes) = workspace.saved(NOTES).and_then(Parsed::<Notes>::new) {
-        check.lost_quotes = reader.lost_quotes(notes.model);
+    if let Some(notes) = request.notes.as_ref().and_then(Parsed::new) {
+        check.lost_quotes = sources.lost_quotes(notes.model);
     }
-    check.paths = reader.into_visited_paths();
-    check
+    let mut reader = InputsReader::new(&mut project);
+    for key @ (inputs, recorded) in &request.inputs {
+        let verification = reader.verify(inputs, recorded);
+        check.inputs.insert(key.clone(), verification);
+    }
+    project.record_visits(check);
+}
+
+fn check_transcripts(mut workspace: Tree, request: &SourceRequest, check: &mut SourceCheck) {
+    let mut reader = TranscriptReader::new(&mut workspace);
+    for run in &request.runs {
+        check.runs.insert(run.clone(), reader.verify_run(run));
+    }
+    for folder in &request.dry_runs {
+        let verification = reader.verify_dry_run(folder);
+        check.dry_runs.insert(folder.clone(), verification);
+    }
+    workspace.record_visits(check);
 }

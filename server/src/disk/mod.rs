@@ -5,6 +5,7 @@ mod deadline;
 mod discover;
 mod external_inputs;
 mod inherited;
+mod inputs;
 mod lease;
 mod load;
 mod lock;
@@ -16,6 +17,8 @@ mod settle;
 mod sources;
 mod staged;
 mod transaction;
+mod transcripts;
+mod tree;
 mod watch;
 mod write_error;
 

@@ -11,6 +11,7 @@ use std::sync::{Arc, OnceLock};
 use dashmap::DashMap;
 
 use super::inherited::ManifestCache;
+use super::load::load_workspace;
 use super::parents::Parents;
 use super::read::read_text;
 use crate::model::artifact::{STATE, is_slug};
@@ -18,8 +19,9 @@ use crate::model::definition::Index;
 use crate::model::ids::Family;
 use crate::model::{IdSet, State};
 use crate::workspace::layout::{ARCHIVE, WORK};
+use crate::workspace::readiness::{self, Recipe};
 use crate::workspace::{
-    Ancestor, AncestorManifest, ChainEnd, Document, Lineage, MAX_CHAIN_LENGTH, Parsed,
+    Ancestor, AncestorManifest, ChainEnd, Document, Lineage, MAX_CHAIN_LENGTH, Parsed, Predecessor,
 };
 
 /// Filled by the first thread that asks for a slug. It holds None if there is no such workspace.
@@ -33,6 +35,7 @@ pub struct Relatives {
     /// For each slug, the complete lineage that has that workspace as the parent.
     lineages: DashMap<String, Lineage>,
     manifests: ManifestCache,
+    predecessors: DashMap<String, Arc<Predecessor>>,
     parents: Parents,
 }
 
@@ -43,6 +46,7 @@ impl Relatives {
             ancestors: DashMap::new(),
             lineages: DashMap::new(),
             manifests: ManifestCache::default(),
+            predecessors: DashMap::new(),
             parents: Parents::new(root),
         }
     }
@@ -55,6 +59,31 @@ impl Relatives {
     /// What a release with this `lineage` must list.
     pub(super) fn inherited_manifests(&self, lineage: &Lineage) -> Arc<[AncestorManifest]> {
         self.manifests.inherited(lineage)
+    }
+
+    /// The workspace called `slug`, with its digests for these `principles`.
+    pub(super) fn predecessor(
+        &self,
+        slug: &str,
+        principles: Option<&Arc<Document>>,
+    ) -> Option<Arc<Predecessor>> {
+        let known = self.predecessors.get(slug).map(|known| known.clone());
+        if let Some(known) = known
+            && known.principles.as_ref() == principles
+        {
+            return Some(known);
+        }
+        let found = self.ancestor(slug)?;
+        let workspace = load_workspace(&found.folder);
+        let digest = |recipe| readiness::digest(recipe, &workspace, principles.map(Arc::as_ref));
+        let lineage = self.lineage(slug, parent_slug(&found).as_deref());
+        let predecessor = Arc::new(Predecessor {
+            digests: Recipe::ALL.map(digest).into(),
+            first_of_sequence: lineage.first_of_sequence(slug).map(String::from),
+            principles: principles.cloned(),
+        });
+        self.predecessors.insert(slug.into(), predecessor.clone());
+        Some(predecessor)
     }
 
     /// The ancestors of the workspace `own_slug`, whose `state.md` names `parent`.

@@ -1,13 +1,12 @@
-//! Reading the project's source files that a seal names. No link is ever followed.
+//! Reading the project's source files that a manifest and its notes name.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
-use std::fs::{self, Metadata};
+use std::collections::{BTreeMap, HashMap};
+use std::fs::Metadata;
 use std::io::{self, Read};
-use std::path::{Path, PathBuf};
 
 use memchr::memmem;
 
-use super::read::{is_absent, open_regular};
+use super::tree::{Tree, TreeError};
 use crate::model::digest::Digest;
 use crate::model::manifest::ManifestRow;
 use crate::model::notes::{Note, Notes};
@@ -24,8 +23,6 @@ const BINARY_PROBE_BYTES: usize = 512;
 /// What is wrong with a source file. Each message continues a sentence that starts with its path.
 #[derive(Debug, thiserror::Error)]
 enum SourceError {
-    #[error("does not exist")]
-    Absent,
     #[error("is listed as present, but does not exist")]
     ListedAsPresent,
     #[error("is listed as deleted, but exists")]
@@ -36,30 +33,24 @@ enum SourceError {
     TotalTooLarge,
     #[error("is a hard link to `{}`", excerpt(.0))]
     HardLink(String),
-    #[error("is, or lies behind, a symbolic link")]
-    SymbolicLink,
-    #[error("lies below something that is no folder")]
-    ParentIsNoFolder,
     #[error("is over the limit of 512 KiB")]
     TooLargeToQuote,
     #[error("is not text")]
     NotText,
     #[error("no longer holds the quote")]
     QuoteNotFound,
-    #[error("{0}")]
-    Unreadable(ReadError),
+    #[error(transparent)]
+    Path(#[from] TreeError),
 }
 
 impl From<io::Error> for SourceError {
     fn from(error: io::Error) -> Self {
-        Self::Unreadable(ReadError::Io(error.to_string()))
+        Self::Path(error.into())
     }
 }
 
-/// Reads files by their path from the project's folder, and remembers which it has looked at.
-pub(super) struct SourceReader<'a> {
-    project: &'a Path,
-    visited_paths: BTreeSet<PathBuf>,
+pub(super) struct SourceReader<'t, 'a> {
+    pub project: &'t mut Tree<'a>,
 }
 
 /// What the rows of a manifest add up to so far.
@@ -69,19 +60,7 @@ struct ManifestTotals<'a> {
     paths_by_inode: HashMap<(u64, u64), &'a str>,
 }
 
-impl<'a> SourceReader<'a> {
-    pub fn new(project: &'a Path) -> Self {
-        Self {
-            project,
-            visited_paths: BTreeSet::new(),
-        }
-    }
-
-    /// The paths whose change could change a result. The server watches them.
-    pub fn into_visited_paths(self) -> BTreeSet<PathBuf> {
-        self.visited_paths
-    }
-
+impl SourceReader<'_, '_> {
     /// Compares the disk with the rows of a manifest, and hashes the files if the two agree.
     pub fn candidate(&mut self, rows: &[ManifestRow]) -> Candidate {
         let mut candidate = Candidate::default();
@@ -117,14 +96,14 @@ impl<'a> SourceReader<'a> {
         row: &ManifestRow<'row>,
         totals: &mut ManifestTotals<'row>,
     ) -> Result<(), SourceError> {
-        let metadata = match self.metadata(row.path)? {
+        let metadata = match self.project.metadata(row.path)? {
             Some(metadata) if row.is_present => metadata,
             Some(_) => return Err(SourceError::ListedAsDeleted),
             None if row.is_present => return Err(SourceError::ListedAsPresent),
             None => return Ok(()),
         };
         if !metadata.is_file() {
-            return Err(SourceError::Unreadable(ReadError::NotRegular));
+            return Err(TreeError::Unreadable(ReadError::NotRegular).into());
         }
         if metadata.len() > MAX_SOURCE_BYTES {
             return Err(SourceError::TooLargeToHash);
@@ -153,7 +132,7 @@ impl<'a> SourceReader<'a> {
                 .length(0);
             return Ok(());
         }
-        let (file, metadata) = self.open(row.path)?;
+        let (file, metadata) = self.project.open(row.path)?;
         let mode = if is_executable(&metadata) { "1" } else { "0" };
         digest
             .field("present")
@@ -192,8 +171,8 @@ impl<'a> SourceReader<'a> {
     /// The text at `path` with its whitespace collapsed, so that reformatting loses no quote.
     fn read_quoted_file(&mut self, path: &str) -> Result<String, SourceError> {
         // `open` alone would follow a link to a folder.
-        self.metadata(path)?;
-        let (file, metadata) = self.open(path)?;
+        self.project.metadata(path)?;
+        let (file, metadata) = self.project.open(path)?;
         if metadata.len() > MAX_QUOTED_FILE_BYTES {
             return Err(SourceError::TooLargeToQuote);
         }
@@ -203,37 +182,6 @@ impl<'a> SourceReader<'a> {
             return Err(SourceError::NotText);
         }
         Ok(collapse_whitespace(&String::from_utf8_lossy(&bytes)))
-    }
-
-    /// What is at `path`, if anything. Each folder on the way must be a real folder.
-    fn metadata(&mut self, path: &str) -> Result<Option<Metadata>, SourceError> {
-        let full_path = self.project.join(path);
-        self.visited_paths.insert(full_path.clone());
-        for (end, _) in path.match_indices('/') {
-            let Some(folder) = metadata_unless_link(&self.project.join(&path[..end]))? else {
-                return Ok(None);
-            };
-            if !folder.is_dir() {
-                return Err(SourceError::ParentIsNoFolder);
-            }
-        }
-        metadata_unless_link(&full_path)
-    }
-
-    fn open(&self, path: &str) -> Result<(fs::File, Metadata), SourceError> {
-        match open_regular(&self.project.join(path)) {
-            Some(opened) => opened.map_err(SourceError::Unreadable),
-            None => Err(SourceError::Absent),
-        }
-    }
-}
-
-fn metadata_unless_link(path: &Path) -> Result<Option<Metadata>, SourceError> {
-    match fs::symlink_metadata(path) {
-        Ok(metadata) if metadata.is_symlink() => Err(SourceError::SymbolicLink),
-        Ok(metadata) => Ok(Some(metadata)),
-        Err(error) if is_absent(&error) => Ok(None),
-        Err(error) => Err(error.into()),
     }
 }
 

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use super::Scope;
 use super::actions::{DROP, Invocation, RESOLVE, Verb};
 use crate::model::questions::{Question, Questions};
-use crate::model::{Key, State};
+use crate::model::verdict::Verdict;
+use crate::model::{Key, Phase, State};
 use crate::rules::Report;
 use crate::text::{Span, counted};
 
@@ -35,7 +36,7 @@ pub fn in_document(scope: Scope, check: impl FnOnce() -> Arc<Report>) -> Vec<Len
         {
             lenses.push(Lens {
                 span: scope.document.span(field.value),
-                title: format!("Phase {}: {}", phase.name(), verdict(&check())),
+                title: phase_title(phase, workspace.verdict(), &check()),
                 invocation: None,
             });
         }
@@ -54,8 +55,19 @@ fn resolve_and_drop(span: Span, question: &Question) -> [Lens; 2] {
     })
 }
 
-/// This names only rules, never text from a file: VS Code draws `$(name)` in a title as an icon.
-fn verdict(report: &Report) -> String {
+/// This holds no text from a file: VS Code draws `$(name)` in a title as an icon.
+fn phase_title(phase: Phase, verdict: Option<Verdict>, report: &Report) -> String {
+    let title = format!("Phase {}: {}", phase.name(), gate_summary(report));
+    match verdict {
+        Some(verdict) => format!("{title}; the verdict is {}", verdict.as_str()),
+        None => title,
+    }
+}
+
+fn gate_summary(report: &Report) -> String {
+    if report.is_finished {
+        return "finished".into();
+    }
     if report.blocker_count == 0 {
         return "the gate would pass".into();
     }

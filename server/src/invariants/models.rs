@@ -7,8 +7,10 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::input::{TIME, split_files};
+use crate::disk::Relatives;
 use crate::ide::target::Target;
 use crate::ide::{Scope, actions, completion, hover, lenses, navigation, outline};
+use crate::project::Project;
 use crate::project::status::WorkspaceStatus;
 use crate::rules::{self, Finding, Policy, Report};
 use crate::text::{Edit, Span, is_display_control};
@@ -28,7 +30,9 @@ pub fn models(input: &str) {
     for finding in report.findings.iter().chain(&shared_report.findings) {
         check_finding(finding);
     }
-    WorkspaceStatus::new(&shared, &workspace, &report, shared.active(), &|at| {
+    let relatives = Relatives::new(&shared.root);
+    let project = Project::new(Arc::new(shared.clone()), Arc::new(relatives), true);
+    WorkspaceStatus::new(&project, &workspace, &report, shared.active(), &|at| {
         Some(at.span)
     });
     for document in workspace.documents() {

@@ -68,7 +68,7 @@ impl Summary {
         let mut report = on_disk.check_workspace(workspace, &loaded.external);
         let shared = &on_disk.shared;
         let locate = |at: &_| to_proto::location(converter, at);
-        let status = WorkspaceStatus::new(shared, workspace, &report, shared.active(), &locate);
+        let status = WorkspaceStatus::new(on_disk, workspace, &report, shared.active(), &locate);
         if !Arc::ptr_eq(shared, &shown.shared) {
             report = shown.check_workspace(workspace, &loaded.external);
         }
@@ -105,10 +105,12 @@ pub struct Dependencies {
     pub exists: bool,
     pub is_unreadable: bool,
     pub parent: Option<String>,
+    /// The slugs of the workspaces that its review binds.
+    pub predecessors: Vec<String>,
     /// Whether it mattered if another workspace continues this one.
     pub asks_if_continued: bool,
     pub has_requirements: bool,
-    /// The project files that its seal names.
+    /// The files beyond its Markdown that it names.
     pub sources: Option<Arc<SourceCheck>>,
     /// The [`fingerprint`] of each of its files.
     pub files: Vec<u64>,
@@ -121,7 +123,7 @@ impl Dependencies {
             Some(spec) => !spec.requirements.is_empty(),
             None => false,
         };
-        let sources = if loaded.external.sources.paths.is_empty() {
+        let sources = if loaded.external.sources.is_empty() {
             None
         } else {
             Some(loaded.external.sources.clone())
@@ -130,11 +132,16 @@ impl Dependencies {
             exists: workspace.exists(),
             is_unreadable: workspace.unreadable.is_some(),
             parent: loaded.required.parent.clone(),
+            predecessors: loaded.required.predecessors.clone(),
             asks_if_continued: loaded.external.is_continued.is_some(),
             has_requirements,
             sources,
             files: fingerprints(workspace.files.values()),
         }
+    }
+
+    pub fn has_relatives(&self) -> bool {
+        self.parent.is_some() || !self.predecessors.is_empty()
     }
 }
 

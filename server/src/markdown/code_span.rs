@@ -4,7 +4,7 @@ use crate::text::split_while;
 
 /// The parts of `line` that lie in no code span. What follows a span that is not closed counts as
 /// code.
-pub(super) fn outside_code(line: &str) -> impl Iterator<Item = &str> {
+pub fn outside_code(line: &str) -> impl Iterator<Item = &str> {
     let mut rest = line;
     std::iter::from_fn(move || {
         if rest.is_empty() {

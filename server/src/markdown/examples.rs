@@ -2,7 +2,7 @@
 
 use super::code_span::outside_code;
 use super::lines::lines;
-use crate::text::{Span, contains_any};
+use crate::text::{Span, contains_any, strip_bom};
 
 const COMMENT_START: &str = "<!--";
 const COMMENT_END: &str = "-->";
@@ -51,6 +51,22 @@ impl Examples {
             .get(index)
             .is_some_and(|span| span.start <= offset)
     }
+}
+
+/// The lines of `text` that start in no fence or comment and are not blank, each up to its first
+/// comment.
+pub fn prose_lines(text: &str) -> Vec<&str> {
+    let examples = Examples::new(text);
+    let mut prose = Vec::new();
+    for line in strip_bom(text).lines() {
+        let content = line.trim_start();
+        if content.is_empty() || examples.contains(Span::locate(content, text).start) {
+            continue;
+        }
+        let end = find_comment_start(line).unwrap_or(line.len());
+        prose.push(line[..end].trim_end());
+    }
+    prose
 }
 
 /// The offset of the first `<!--` of `line` that is in no code span.

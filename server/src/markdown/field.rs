@@ -1,7 +1,7 @@
 //! `key: value` lines, with the bullets and emphasis that people put around them.
 
 use super::markup::EMPHASIS_MARKS;
-use super::{indent, list_item, unwrap_markup};
+use super::{Row, indent, list_item, unwrap_markup};
 
 /// A line cut at its first colon.
 #[derive(Clone, Copy, Debug)]
@@ -50,6 +50,15 @@ impl<'a> Field<'a> {
             emphasis_in_value: true,
         })
     }
+}
+
+/// The two parts of `key: value` or `| key | value |`.
+pub fn key_and_value(line: &str) -> Option<(&str, &str)> {
+    let Some(row) = Row::parse(line) else {
+        return Field::parse(line).map(|field| (field.key, field.value));
+    };
+    let mut cells = row.cells();
+    Some((cells.next()?.trim(), cells.next()?.trim()))
 }
 
 /// Trims what follows a colon. An empty value lies after the first blank, which is where its text

@@ -29,3 +29,14 @@ pub fn strip_list_marker(line: &str) -> Option<&str> {
         line.strip_prefix(['-', '*', '+'])
     }
 }
+
+/// Whether the list item on `line` is ticked, and its text. None if it has no checkbox.
+pub fn checkbox(line: &str) -> Option<(bool, &str)> {
+    let item = strip_list_marker(line)?.trim_start();
+    for checkbox in CHECKBOXES {
+        if let Some(text) = item.strip_prefix(checkbox) {
+            return Some((checkbox != "[ ] ", text.trim_start()));
+        }
+    }
+    None
+}

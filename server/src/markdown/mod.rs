@@ -18,13 +18,14 @@ mod row;
 mod stray_fence;
 mod stub;
 
+pub use code_span::outside_code;
 pub use conflict::conflict_markers;
-pub use examples::Examples;
-pub use field::{Field, trim_value};
+pub use examples::{Examples, prose_lines};
+pub use field::{Field, key_and_value, trim_value};
 pub use heading::{Heading, MAX_HEADING_INDENT, section_title};
 pub use lines::{Line, indent, lines, unfenced};
 pub use link::link_targets;
-pub use list::{list_item, strip_list_marker};
+pub use list::{checkbox, list_item, strip_list_marker};
 pub use markup::{MARKUP_CHARS, strip_backticks, unwrap_markup};
 pub use row::Row;
 pub use stray_fence::{FenceProblem, StrayFence, stray_fences};

@@ -8,6 +8,9 @@ pub const MAX_FILE_BYTES: usize = 1 << 20;
 pub const STATE: &str = "state.md";
 pub const QUESTIONS: &str = "questions.md";
 pub const SPEC: &str = "spec.md";
+pub const PLAN: &str = "plan.md";
+pub const DECISIONS: &str = "decisions.md";
+pub const DECISION_COVERAGE: &str = "decision-coverage.md";
 pub const TASKS: &str = "tasks.md";
 pub const TEST_PLAN: &str = "test-plan.md";
 pub const TRACEABILITY: &str = "traceability.md";
@@ -19,6 +22,7 @@ pub const MANIFEST: &str = "touched-files.md";
 pub const REVIEW: &str = "review.md";
 pub const SEAL: &str = "seal.md";
 pub const NOTES: &str = "notes.md";
+pub const DISPATCH: &str = "dispatch.json";
 
 /// A file of a workspace that has a budget.
 #[derive(Debug)]
@@ -49,12 +53,12 @@ pub const ARTIFACTS: [Artifact; 30] = [
     required(STATE, 120, Phase::Frame),
     required("brief.md", 80, Phase::Spec),
     required(SPEC, 260, Phase::Spec),
-    required("decisions.md", 200, Phase::Spec),
+    required(DECISIONS, 200, Phase::Spec),
     required("assumptions.md", 160, Phase::Spec),
     required(QUESTIONS, 180, Phase::Spec),
-    required("decision-coverage.md", 200, Phase::Clarify),
+    required(DECISION_COVERAGE, 200, Phase::Clarify),
     required("architecture.md", 180, Phase::Define),
-    required("plan.md", 220, Phase::Define),
+    required(PLAN, 220, Phase::Define),
     required(TASKS, 280, Phase::Define),
     required(TRACEABILITY, 220, Phase::Define),
     required(ENG_REVIEW, 240, Phase::Vet),
@@ -86,7 +90,11 @@ impl Artifact {
     pub fn required_in(phase: Phase) -> impl Iterator<Item = &'static Self> {
         ARTIFACTS
             .iter()
-            .filter(move |artifact| artifact.required_from.is_some_and(|from| from <= phase))
+            .filter(move |artifact| artifact.is_required_in(phase))
+    }
+
+    pub fn is_required_in(&self, phase: Phase) -> bool {
+        self.required_from.is_some_and(|from| from <= phase)
     }
 }
 

@@ -1,6 +1,7 @@
 //! When a file has outgrown its budget.
 
 use super::artifact::Artifact;
+use super::is_digits;
 use crate::markdown;
 use crate::text::{contains_any, strip_prefix_any_case};
 
@@ -16,29 +17,61 @@ pub enum Overrun {
 }
 
 impl Overrun {
-    /// None if `text` is small enough for `artifact`, or has an override.
+    /// None if `text` is small enough for `artifact`. An override plays no part here.
     pub fn find(artifact: &Artifact, text: &str) -> Option<Self> {
         let line_limit = artifact.budget * 3 / 2;
         let byte_limit = line_limit * BYTES_PER_LINE;
         let line_count = count_lines(text);
-        let overrun = if line_count >= line_limit {
-            Self::Lines {
+        if line_count >= line_limit {
+            Some(Self::Lines {
                 count: line_count,
                 limit: line_limit,
-            }
+            })
         } else if text.len() >= byte_limit {
-            Self::Bytes {
+            Some(Self::Bytes {
                 count: text.len(),
                 limit: byte_limit,
-            }
+            })
         } else {
-            return None;
-        };
-        if override_lines(text).into_iter().any(is_exact_override) {
-            return None;
+            None
         }
-        Some(overrun)
     }
+}
+
+/// Whether `text` has an override for older engines, which take any line with that key.
+pub fn has_any_override(text: &str) -> bool {
+    override_lines(text).into_iter().any(is_exact_override)
+}
+
+/// The first override that current engines read, and the lines that it allows.
+pub fn find_limited_override(text: &str) -> Option<(&str, usize)> {
+    for line in markdown::unfenced(text).map(str::trim) {
+        if let Some(limit) = override_limit(line) {
+            return Some((line, limit));
+        }
+    }
+    None
+}
+
+/// The number in `Budget override: <=400 lines; the reason`.
+pub fn override_limit(line: &str) -> Option<usize> {
+    let value = line.strip_prefix(OVERRIDE)?.strip_prefix(':')?;
+    let (limit, reason) = value.trim_start().strip_prefix("<=")?.split_once(';')?;
+    let limit = limit.trim().trim_end_matches("lines").trim_end();
+    if !is_digits(limit) || reason.trim().is_empty() {
+        return None;
+    }
+    Some(limit.parse().unwrap_or(usize::MAX))
+}
+
+/// The smallest override under which `text` would pass.
+pub fn needed_override(text: &str) -> usize {
+    count_lines(text).max(text.len().div_ceil(BYTES_PER_LINE))
+}
+
+/// The largest override that current engines grant.
+pub const fn max_override(artifact: &Artifact) -> usize {
+    artifact.budget * 2
 }
 
 fn count_lines(text: &str) -> usize {

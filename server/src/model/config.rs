@@ -4,14 +4,20 @@ use std::ops::Range;
 
 use toml::de::{DeTable, DeValue};
 
+use super::ParseProblem;
 use crate::text::{Span, strip_bom};
+
+const ENGINE: &str = "engine";
+const SHAPE_HELP: &str = "write `[rules]`, and under it lines such as `over-budget = \"off\"`";
 
 /// What `lsp.toml` says. Whether its codes and levels exist is for the rules to tell.
 #[derive(Debug, Default)]
 pub struct Config<'a> {
     pub settings: Vec<RuleSetting<'a>>,
-    /// What is not of the right shape, and why.
-    pub problems: Vec<(&'a str, String)>,
+    /// Whether it has `engine = "current"`.
+    pub has_current_engine: bool,
+    /// What is not of the right shape.
+    pub problems: Vec<ParseProblem<'a>>,
 }
 
 /// One `code = "level"` under `[rules]`.
@@ -33,7 +39,9 @@ impl<'a> Config<'a> {
             Err(error) => {
                 let place = slice(text, error.span().unwrap_or_default());
                 let message = format!("this is not TOML: {}", error.message());
-                config.problems.push((place, message));
+                config
+                    .problems
+                    .push(ParseProblem::new(place, message, SHAPE_HELP));
             }
         }
         config
@@ -45,16 +53,36 @@ impl<'a> Config<'a> {
                 && key.get_ref().eq_ignore_ascii_case("rules")
             {
                 self.read_rules(text, rules);
+            } else if key.get_ref().eq_ignore_ascii_case(ENGINE) {
+                self.read_engine(value.get_ref(), slice(text, value.span()));
             } else {
                 let message = "this is not the table `[rules]`, nor in it";
+                let place = slice(text, key.span());
                 self.problems
-                    .push((slice(text, key.span()), message.into()));
+                    .push(ParseProblem::new(place, message, SHAPE_HELP));
             }
+        }
+    }
+
+    fn read_engine(&mut self, value: &DeValue, written: &'a str) {
+        let name = value.as_str().unwrap_or_default().trim();
+        self.has_current_engine = name.eq_ignore_ascii_case("current");
+        if !self.has_current_engine {
+            let help = "write `engine = \"current\"`, or remove the line";
+            self.problems
+                .push(ParseProblem::new(written, "this is no known engine", help));
         }
     }
 
     fn read_rules(&mut self, text: &'a str, rules: &DeTable) {
         for (code, value) in rules {
+            if code.get_ref().eq_ignore_ascii_case(ENGINE) {
+                let message = "`engine` is a setting of its own, and no rule";
+                let place = slice(text, code.span());
+                self.problems
+                    .push(ParseProblem::new(place, message, "move it above `[rules]`"));
+                continue;
+            }
             let level = value.get_ref().as_str();
             self.settings.push(RuleSetting {
                 code: code.get_ref().to_lowercase(),

@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use crate::disk::{self, Relatives};
+use crate::model::Phase;
 use crate::rules::{self, Policy, Report};
 use crate::workspace::{ExternalInputs, RequiredInputs, Shared, SourceCheck, Workspace};
 
@@ -93,6 +94,12 @@ impl Project {
     /// Checks `workspace`, whose files may have proposed text in the place of the disk's.
     pub fn check_workspace(&self, workspace: &Workspace, external: &ExternalInputs) -> Report {
         rules::check_workspace(&self.shared, workspace, external, &self.policy)
+    }
+
+    /// Whether the work is done, or another workspace continues it. The first call that has to ask
+    /// reads the cursor of every workspace.
+    pub fn is_finished(&self, workspace: &Workspace) -> bool {
+        workspace.phase() == Some(Phase::Done) || self.relatives.is_continued(&workspace.slug)
     }
 
     pub fn check_shared(&self) -> Report {

@@ -1,18 +1,19 @@
 //! What to recommend as the next command. Nothing here runs one.
 
 use crate::markdown::strip_backticks;
-use crate::model::artifact::{QUESTIONS, SEAL};
+use crate::model::artifact::{PLAN, QUESTIONS};
 use crate::model::questions::{Question, QuestionList, Status};
-use crate::model::verdict::is_no_go;
+use crate::model::verdict::Verdict;
 use crate::model::{Key, Phase, State};
 use crate::resolve::{Context, Request, ResolveError, Texts, resolve};
 use crate::rules::Report;
-use crate::rules::catalog::STALE_READINESS;
+use crate::rules::catalog::{STALE_PREDECESSOR, STALE_READINESS};
 use crate::text::{excerpt, shell_word};
 use crate::workspace::{Parsed, Shared, Workspace};
 
 pub(super) const REPAIR: &str = "/rite-plan repair";
 const RITE_STATUS: &str = "/rite-status";
+const NO_GO: &str = "the verdict in seal.md is NO-GO";
 const CHECK: &str = "devrites-lsp --check";
 
 /// A command, and why it is not the usual one.
@@ -90,7 +91,7 @@ impl<'a> Advisor<'a> {
 
     /// `/rite-plan repair` has nothing to work on before there is a plan.
     pub fn has_plan(self) -> bool {
-        self.workspace.filled("plan.md").is_some()
+        self.workspace.filled(PLAN).is_some()
     }
 
     /// The command that mends a broken pause, or else answers the question that holds up the work.
@@ -188,11 +189,8 @@ impl<'a> Advisor<'a> {
         {
             return Some("the AFK budget is spent");
         }
-        if phase == Some(Phase::Ship)
-            && let Some(seal) = self.workspace.document(SEAL)
-            && is_no_go(seal.text())
-        {
-            return Some("the verdict in seal.md is NO-GO");
+        if phase == Some(Phase::Ship) && self.is_no_go() {
+            return Some(NO_GO);
         }
         None
     }
@@ -203,14 +201,22 @@ impl<'a> Advisor<'a> {
         let command = action.split(" — ").next()?.trim();
         let command = strip_backticks(command).unwrap_or(command);
         let is_usable = command.starts_with("/rite-") && !command.starts_with("/rite-resolve");
-        if !is_usable || report.blocker_count != 0 {
+        let is_against_verdict = command.starts_with("/rite-ship") && self.is_no_go();
+        if !is_usable || is_against_verdict || report.blocker_count != 0 {
             return None;
         }
         Some(Next::new(command))
     }
 
+    fn is_no_go(self) -> bool {
+        self.workspace.verdict() == Some(Verdict::NoGo)
+    }
+
     fn resume(self) -> Next {
         let phase = self.state.phase().unwrap_or(Phase::Build);
+        if phase == Phase::Ship && self.is_no_go() {
+            return Next::because(RITE_STATUS, NO_GO);
+        }
         match phase.resume_command() {
             Some(command) => Next::new(command),
             None => Next::new(RITE_STATUS),
@@ -219,8 +225,7 @@ impl<'a> Advisor<'a> {
 }
 
 fn is_review_stale(report: &Report) -> bool {
-    report
-        .findings
-        .iter()
-        .any(|finding| finding.blocks && *finding.rule == STALE_READINESS)
+    report.findings.iter().any(|finding| {
+        finding.blocks && [&STALE_READINESS, &STALE_PREDECESSOR].contains(&finding.rule)
+    })
 }

@@ -4,9 +4,10 @@ use std::path::Path;
 
 use super::next::{Advisor, REPAIR};
 use crate::disk::{self, Committed};
-use crate::model::artifact::{Artifact, QUESTIONS, STATE};
-use crate::model::budget::Overrun;
+use crate::model::artifact::{Artifact, QUESTIONS, SPEC, STATE};
+use crate::model::budget::{Overrun, has_any_override};
 use crate::model::ids::{self, Family};
+use crate::model::markers::find_markers;
 use crate::model::questions::{Name, Question, Status};
 use crate::resolve::Step;
 use crate::text::{escape_controls, excerpt};
@@ -42,7 +43,9 @@ impl ResolveOutcome {
         }
         let mut outcome = Self::default();
         for step in &resolution.steps {
-            outcome.steps.push(describe(step, &workspace.slug));
+            let mut sentences = describe(step, &workspace.slug);
+            sentences.extend(leftover_marker(&workspace, &step.id));
+            outcome.steps.push(sentences);
         }
         outcome.budget_warning =
             budget_warning(&committed.before.questions, &resolution.texts.questions);
@@ -131,11 +134,23 @@ fn describe(step: &Step, slug: &str) -> Vec<String> {
     sentences
 }
 
+/// A reminder if the spec still marks the question `id` as undecided.
+fn leftover_marker(workspace: &Workspace, id: &str) -> Option<String> {
+    let spec = workspace.document(SPEC)?;
+    let markers = find_markers(spec.text());
+    let marker = markers.iter().find(|it| it.question_id == Some(id))?;
+    Some(format!(
+        "Line {} of {SPEC} still has {}; the decision belongs in its place.",
+        spec.at(marker.written).line_number(),
+        excerpt(marker.written)
+    ))
+}
+
 /// A warning if this resolve is what took `questions.md` over its budget.
 fn budget_warning(before: &str, after: &str) -> Option<String> {
     let artifact = Artifact::named(QUESTIONS)?;
     let was_over = Overrun::find(artifact, before).is_some();
-    if was_over || Overrun::find(artifact, after).is_none() {
+    if was_over || Overrun::find(artifact, after).is_none() || has_any_override(after) {
         return None;
     }
     Some(format!(

@@ -2,11 +2,13 @@
 
 use serde::Serialize;
 
+use super::check::Project;
 use super::next::Advisor;
 use crate::model::questions::{Gate, Name, Question};
+use crate::model::verdict::Verdict;
 use crate::model::{Key, Phase, SECTIONS};
 use crate::rules::Report;
-use crate::workspace::{Location, Shared, Workspace, layout};
+use crate::workspace::{Location, Workspace, layout};
 
 /// The version of the shape. Keys may be added without raising it.
 pub const STATUS_VERSION: u32 = 1;
@@ -26,6 +28,12 @@ pub struct WorkspaceStatus<P> {
     pub next_command: Option<String>,
     /// Why that is the command, where it is not simply the way on.
     pub next_reason: Option<String>,
+    /// Whether the work is done, or another workspace continues it.
+    pub finished: bool,
+    /// The engine that the gate's verdict assumes.
+    pub engine: &'static str,
+    /// What `seal.md` says.
+    pub verdict: Option<&'static str>,
     pub gate: GateStatus<P>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub location: Option<P>,
@@ -64,7 +72,8 @@ pub struct OptionStatus {
     pub rationale: Option<String>,
 }
 
-/// Whether `--check --gate` would pass, whatever `lsp.toml` says.
+/// Whether `--check --gate` would pass, whatever `lsp.toml` says. Finished work has no gate ahead
+/// of it, and so nothing blocks it.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct GateStatus<P> {
     pub verdict: &'static str,
@@ -77,6 +86,7 @@ pub struct GateStatus<P> {
 pub struct Blocker<P> {
     pub code: &'static str,
     pub message: String,
+    pub help: String,
     pub file: String,
     pub line: usize,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -90,13 +100,14 @@ pub type Locate<'a, P> = &'a dyn Fn(&Location) -> Option<P>;
 impl<P> WorkspaceStatus<P> {
     /// `default_slug` is the workspace that a bare `resolve` would pick.
     pub fn new(
-        shared: &Shared,
+        project: &Project,
         workspace: &Workspace,
         report: &Report,
         default_slug: Option<&str>,
         locate: Locate<P>,
     ) -> Self {
         let questions = workspace.question_list();
+        let finished = project.is_finished(workspace);
         let mut status = Self {
             slug: workspace.slug.clone(),
             phase: workspace.phase().map(Phase::name),
@@ -108,7 +119,10 @@ impl<P> WorkspaceStatus<P> {
             paused_on: Vec::new(),
             next_command: None,
             next_reason: None,
-            gate: GateStatus::new(report, locate),
+            finished,
+            engine: report.engine.name(),
+            verdict: workspace.verdict().map(Verdict::as_str),
+            gate: GateStatus::new(report, finished, locate),
             location: None,
         };
         for question in questions.open() {
@@ -131,7 +145,7 @@ impl<P> WorkspaceStatus<P> {
         }
         let is_default = default_slug == Some(&workspace.slug);
         if let Some(advisor) = Advisor::new(workspace, is_default) {
-            let next = advisor.for_status(shared, report);
+            let next = advisor.for_status(&project.shared, report);
             status.next_command = Some(next.command);
             status.next_reason = next.reason;
         }
@@ -187,12 +201,20 @@ impl<P> QuestionDetails<P> {
 }
 
 impl<P> GateStatus<P> {
-    fn new(report: &Report, locate: Locate<P>) -> Self {
+    fn new(report: &Report, is_finished: bool, locate: Locate<P>) -> Self {
         let mut blockers = Vec::new();
+        if is_finished {
+            return Self {
+                verdict: "pass",
+                blocker_count: 0,
+                blockers,
+            };
+        }
         for finding in &report.blockers {
             blockers.push(Blocker {
                 code: finding.rule.code,
                 message: finding.problem.clone(),
+                help: finding.help.clone(),
                 file: layout::name_of(finding.at.path()),
                 line: finding.at.line_number(),
                 location: locate(&finding.at),

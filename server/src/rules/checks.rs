@@ -4,8 +4,9 @@ use super::context::RuleContext;
 use super::finding::Finding;
 use super::policy::{Policy, Report};
 use super::{
-    active, afk, batch, config, conflicts, cursor, drift, fences, files, gate, history, ids, links,
-    questions, requirements, returns, sequence, unread,
+    active, afk, batch, config, conflicts, cursor, drift, fences, files, gate, history, ids,
+    leftovers, links, next_action, questions, requirements, returns, sequence, slices,
+    traceability, unread, verdicts,
 };
 use crate::workspace::{ExternalInputs, Shared, Workspace};
 
@@ -29,11 +30,27 @@ const WORKSPACE_CHECKS: &[Check] = &[
     gate::task_graph::check,
     gate::acceptance::check,
     gate::ledger::check,
+    gate::slice_contracts::check,
+    gate::dry_runs::check,
+    gate::drivers::check,
+    gate::workflow::check,
     gate::readiness::check,
+    gate::predecessors::check,
     gate::release::check,
+    gate::dispatch::check,
+    gate::runs::check,
     gate::seal::check_candidate,
     gate::seal::check_notes,
+    verdicts::check_seal,
+    verdicts::check_adverse,
+    traceability::check_criteria,
+    traceability::check_evidence,
+    slices::check_unbuilt,
+    slices::check_unknown,
+    leftovers::check_markers,
+    leftovers::check_placeholders,
     cursor::check,
+    next_action::check,
     drift::check,
     afk::check_counter,
     sequence::check,
@@ -80,6 +97,7 @@ fn run(checks: &[Check], context: &RuleContext) -> Report {
     for check in checks {
         check(context, &mut findings);
     }
-    let is_released_bullet_form = context.is_released_bullet_form();
-    context.policy.report(findings, is_released_bullet_form)
+    let mut report = context.policy.report(findings, &context.engine);
+    report.is_finished = context.is_finished();
+    report
 }

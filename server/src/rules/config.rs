@@ -2,7 +2,7 @@
 
 use super::catalog::{INVALID_CONFIG, RULES};
 use super::context::RuleContext;
-use super::finding::Finding;
+use super::finding::{Finding, report_problems};
 use super::levels::{RuleLevel, SettingError, level_names};
 use super::suggestions::did_you_mean;
 use crate::model::config::{Config, RuleSetting};
@@ -15,11 +15,7 @@ pub(super) fn check(context: &RuleContext, findings: &mut Vec<Finding>) {
     let Some(config) = document.and_then(Parsed::<Config>::new) else {
         return;
     };
-    for (text, problem) in &config.problems {
-        let at = config.at(text);
-        let help = "write `[rules]`, and under it lines such as `over-budget = \"off\"`";
-        findings.push(Finding::new(&INVALID_CONFIG, at, problem, help));
-    }
+    report_problems(&INVALID_CONFIG, config.document, &config.problems, findings);
     for setting in &config.settings {
         if let Err(error) = RuleLevel::parse(setting) {
             findings.push(invalid_setting(config, setting, error));

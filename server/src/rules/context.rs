@@ -6,7 +6,9 @@ use super::policy::Policy;
 use crate::markdown::is_stub_to_engine;
 use crate::model::artifact::SPEC;
 use crate::model::{Key, Phase, SECTIONS, State};
-use crate::workspace::{Document, ExternalInputs, Kind, Location, Parsed, Shared, Workspace};
+use crate::workspace::{
+    Document, Engine, ExternalInputs, Kind, Location, Parsed, Shared, Workspace,
+};
 
 /// The input of every check.
 pub(super) struct RuleContext<'a> {
@@ -19,6 +21,7 @@ pub(super) struct RuleContext<'a> {
     pub state: Option<Parsed<'a, State<'a>>>,
     /// The phase as the engine reads it. `Workspace::phase` also accepts a misspelt field.
     pub engine_phase: Option<Phase>,
+    pub engine: Engine,
 }
 
 impl<'a> RuleContext<'a> {
@@ -36,17 +39,17 @@ impl<'a> RuleContext<'a> {
             policy,
             state,
             engine_phase: state.and_then(|state| state.engine_phase()),
+            engine: Engine::new(
+                workspace,
+                shared.has_current_engine(),
+                external.readiness_recipe,
+            ),
         }
     }
 
     /// Whether the workspace is in `phase` or a later one. False if the engine reads no phase.
     pub fn has_reached(&self, phase: Phase) -> bool {
         self.engine_phase.is_some_and(|current| current >= phase)
-    }
-
-    pub fn is_released_bullet_form(&self) -> bool {
-        self.state
-            .is_some_and(|state| state.is_released_bullet_form())
     }
 
     /// Whether the work is done or another workspace continues it. The sources have moved on since
@@ -56,6 +59,11 @@ impl<'a> RuleContext<'a> {
             return false;
         }
         self.has_reached(Phase::Done) || self.external.is_continued == Some(true)
+    }
+
+    /// Whether the engine's `check seal` lies ahead of the workspace.
+    pub fn is_sealing(&self) -> bool {
+        self.has_reached(Phase::Seal) && !self.is_finished()
     }
 
     /// Whether the workspace has a file called `name` that cannot be read.

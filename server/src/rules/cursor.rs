@@ -21,7 +21,7 @@ pub(super) fn check(context: &RuleContext, findings: &mut Vec<Finding>) {
         Some(field) => findings.extend(unknown_status(state, field)),
         None => findings.extend(missing_status(context.workspace, state)),
     }
-    findings.extend(schema_problem(context.workspace, state));
+    findings.extend(schema_problem(context, state));
     for field in &state.fields {
         if let Some(finding) = unread_field(state, field) {
             findings.push(finding);
@@ -122,7 +122,7 @@ fn missing_status(workspace: &Workspace, state: Parsed<State>) -> Option<Finding
     Some(Finding::new(&UNKNOWN_STATUS, at, problem, help))
 }
 
-fn schema_problem(workspace: &Workspace, state: Parsed<State>) -> Option<Finding> {
+fn schema_problem(context: &RuleContext, state: Parsed<State>) -> Option<Finding> {
     match state.schema() {
         Schema::Current => None,
         Schema::Malformed => {
@@ -134,8 +134,9 @@ fn schema_problem(workspace: &Workspace, state: Parsed<State>) -> Option<Finding
             let help = "upgrade devrites-lsp, or correct the number";
             invalid_schema(state, &reason, help)
         }
-        Schema::Outdated if state.engine_phase().is_none() => None,
-        Schema::Outdated => Some(outdated_schema(workspace, state)),
+        // Nothing writes to finished work any more, so it need not be migrated.
+        Schema::Outdated if context.engine_phase.is_none() || context.is_finished() => None,
+        Schema::Outdated => Some(outdated_schema(context.workspace, state)),
     }
 }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::catalog::Rule;
 use super::severity::Severity;
 use crate::model::{NearMiss, ParseProblem, Replacement};
-use crate::text::Edit;
+use crate::text::{Edit, excerpt};
 use crate::workspace::{Document, Location};
 
 /// A safe way to fix a finding, by edits to its own file.
@@ -95,6 +95,12 @@ impl Finding {
         self
     }
 
+    /// A finding that only informs: what it is about may block, but cannot be judged here.
+    pub fn unverified(rule: &'static Rule, at: Location, problem: impl Into<String>) -> Self {
+        Self::new(rule, at, problem, "only the engine's own check can tell")
+            .lowered_to(Severity::Information)
+    }
+
     /// Adds a related place. `None` adds nothing.
     pub fn with_related(
         mut self,
@@ -121,7 +127,7 @@ impl Finding {
             return self;
         };
         let edit = Edit::replace(self.at.span, word);
-        self.with_fix(format!("Change to `{word}`"), vec![edit])
+        self.with_fix(format!("Change to `{}`", excerpt(word)), vec![edit])
     }
 
     /// What is wrong and what to do, on one line.

@@ -7,7 +7,7 @@ use super::finding::Finding;
 use super::levels::{RuleLevel, configured_levels};
 use super::severity::Severity;
 use crate::text::counted;
-use crate::workspace::Shared;
+use crate::workspace::{Engine, Shared};
 
 /// The most findings shown for one file.
 const MAX_FINDINGS: usize = 500;
@@ -33,6 +33,10 @@ pub struct Report {
     /// The first few findings that keep the workspace in its phase, whatever the policy.
     pub blockers: Vec<Finding>,
     pub blocker_count: usize,
+    /// The engine that was predicted.
+    pub engine: Engine,
+    /// Whether the work is known to be finished, so that no gate lies ahead of it.
+    pub is_finished: bool,
 }
 
 impl Policy {
@@ -86,13 +90,12 @@ impl Policy {
         Some(finding)
     }
 
-    pub(super) fn report(
-        &self,
-        mut findings: Vec<Finding>,
-        is_released_bullet_form: bool,
-    ) -> Report {
+    pub(super) fn report(&self, mut findings: Vec<Finding>, engine: &Engine) -> Report {
         sort(&mut findings);
-        let mut report = Report::default();
+        let mut report = Report {
+            engine: engine.clone(),
+            ..Report::default()
+        };
         for finding in findings {
             if finding.blocks {
                 report.blocker_count += 1;
@@ -100,7 +103,7 @@ impl Policy {
                     report.blockers.push(finding.clone());
                 }
             }
-            if !self.hides(&finding, is_released_bullet_form)
+            if !self.hides(&finding, engine)
                 && let Some(finding) = self.apply(finding)
             {
                 report.findings.push(finding);
@@ -110,11 +113,11 @@ impl Policy {
         report
     }
 
-    fn hides(&self, finding: &Finding, is_released_bullet_form: bool) -> bool {
+    fn hides(&self, finding: &Finding, engine: &Engine) -> bool {
         if finding.reported_elsewhere && !self.shows_reported_elsewhere {
             return true;
         }
-        is_released_bullet_form && finding.rule.class == Class::Prediction && !self.gate
+        !engine.has_gate() && finding.rule.class == Class::Prediction && !self.gate
     }
 
     /// Keeps the most severe findings of each file, so that the limit never changes an exit status.

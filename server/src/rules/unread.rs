@@ -19,7 +19,7 @@ use crate::workspace::Document;
 
 pub(super) fn check(context: &RuleContext, findings: &mut Vec<Finding>) {
     // The releases that wrote such a workspace read none of these files.
-    if context.is_released_bullet_form() {
+    if !context.engine.has_gate() {
         return;
     }
     let workspace = context.workspace;

@@ -33,3 +33,9 @@ pub fn split_while(text: &str, predicate: impl Fn(char) -> bool) -> (&str, &str)
     let rest = text.trim_start_matches(predicate);
     text.split_at(text.len() - rest.len())
 }
+
+/// The runs of letters and digits in `text`.
+pub fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric())
+        .filter(|word| !word.is_empty())
+}

@@ -1,8 +1,10 @@
 //! What the rules know from the disk beyond a workspace's own text.
 
+use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use super::readiness::Recipe;
 use super::{Document, Parsed, SourceCheck};
 use crate::model::IdSet;
 use crate::model::ids::Id;
@@ -25,10 +27,24 @@ pub struct ExternalInputs {
     pub is_named: bool,
     /// Whether another workspace names this one as its parent. None if that made no difference.
     pub is_continued: Option<bool>,
-    /// The recorded readiness digest, if it does not match the files.
-    pub stale_readiness: Option<String>,
-    /// Empty unless the workspace is sealed.
+    /// The recorded readiness digest that was compared with the files.
+    pub compared_readiness: Option<String>,
+    /// The recipe by which it matches them.
+    pub readiness_recipe: Option<Recipe>,
+    /// The workspaces that the review binds, by slug. None if there is no such workspace.
+    pub predecessors: HashMap<String, Option<Arc<Predecessor>>>,
     pub sources: Arc<SourceCheck>,
+}
+
+/// A workspace on whose plan another builds.
+#[derive(Debug)]
+pub struct Predecessor {
+    /// Its readiness digest as its files are now, by each recipe.
+    pub digests: Vec<String>,
+    /// The first workspace of its sequence. None if the chain of parents is broken.
+    pub first_of_sequence: Option<String>,
+    /// The `principles.md` that went into the digests.
+    pub principles: Option<Arc<Document>>,
 }
 
 /// The ancestors of a workspace: its parent, that one's parent, and so on.
@@ -85,6 +101,15 @@ impl Lineage {
 
     pub fn oldest(&self) -> Option<&Ancestor> {
         self.oldest.as_deref()
+    }
+
+    /// The slug of the sequence's first workspace, for the workspace `own_slug` that has this
+    /// lineage. None if the chain is broken.
+    pub fn first_of_sequence<'a>(&'a self, own_slug: &'a str) -> Option<&'a str> {
+        if self.end != ChainEnd::First {
+            return None;
+        }
+        Some(self.oldest().map_or(own_slug, |oldest| &oldest.slug))
     }
 
     /// The number of ancestors.

@@ -6,8 +6,9 @@ use std::sync::Arc;
 
 use super::{Document, File, Kind, Parsed, layout};
 use crate::markdown::is_stub;
-use crate::model::artifact::{QUESTIONS, STATE};
+use crate::model::artifact::{QUESTIONS, SEAL, STATE};
 use crate::model::questions::{QuestionList, Questions};
+use crate::model::verdict::Verdict;
 use crate::model::{Phase, State};
 
 /// Something in a workspace's folder, at any depth.
@@ -82,6 +83,12 @@ impl Workspace {
     /// The phase that the writer meant.
     pub fn phase(&self) -> Option<Phase> {
         self.state()?.phase()
+    }
+
+    /// The verdict of `seal.md`.
+    pub fn verdict(&self) -> Option<Verdict> {
+        let (verdict, _) = Verdict::find(self.document(SEAL)?.text())?;
+        Some(verdict)
     }
 
     pub fn questions(&self) -> Option<Parsed<'_, Questions<'_>>> {

@@ -2,6 +2,7 @@
 
 mod definitions;
 mod document;
+mod engine;
 mod external_inputs;
 mod file;
 mod folder;
@@ -12,11 +13,13 @@ pub mod readiness;
 mod required_inputs;
 mod shared;
 mod source_check;
+mod source_request;
 
 pub use definitions::DefinitionSite;
 pub use document::{Document, Location};
+pub use engine::Engine;
 pub use external_inputs::{
-    Ancestor, AncestorManifest, ChainEnd, ExternalInputs, Lineage, MAX_CHAIN_LENGTH,
+    Ancestor, AncestorManifest, ChainEnd, ExternalInputs, Lineage, MAX_CHAIN_LENGTH, Predecessor,
 };
 pub use file::{File, ReadError};
 pub use folder::{Entry, Workspace};
@@ -24,4 +27,5 @@ pub use model::{Kind, Model};
 pub use parsed::Parsed;
 pub use required_inputs::RequiredInputs;
 pub use shared::Shared;
-pub use source_check::{Candidate, SourceCheck};
+pub use source_check::{Candidate, SourceCheck, Verification};
+pub use source_request::{GateRun, SourceRequest};

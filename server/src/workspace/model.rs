@@ -4,8 +4,11 @@ use std::path::Path;
 
 use super::layout::{self, AFK};
 use crate::model::afk::AfkSetting;
-use crate::model::artifact::{GATES, MANIFEST, NOTES, QUESTIONS, SPEC, STATE, TASKS, TEST_PLAN};
+use crate::model::artifact::{
+    DISPATCH, GATES, MANIFEST, NOTES, QUESTIONS, SPEC, STATE, TASKS, TEST_PLAN,
+};
 use crate::model::config::Config;
+use crate::model::dispatch::Dispatch;
 use crate::model::gates::{Ledger, Preflight};
 use crate::model::manifest::Manifest;
 use crate::model::notes::Notes;
@@ -28,6 +31,7 @@ pub enum Model<'a> {
     Preflight(Box<Preflight<'a>>),
     Manifest(Manifest<'a>),
     Notes(Notes<'a>),
+    Dispatch(Dispatch<'a>),
     Prose,
 }
 
@@ -60,6 +64,7 @@ impl<'a> Model<'a> {
             TEST_PLAN => Self::Preflight(Preflight::parse(text).into()),
             MANIFEST => Self::Manifest(Manifest::parse(text)),
             NOTES => Self::Notes(Notes::parse(text)),
+            DISPATCH => Self::Dispatch(Dispatch::parse(text)),
             _ if layout::is_batch(name) => Self::Batch(BatchLine::parse_all(text).collect()),
             _ => Self::Prose,
         }
@@ -83,5 +88,5 @@ macro_rules! impl_kind {
 }
 
 impl_kind!(
-    State, Questions, Config, Spec, Tasks, Ledger, Preflight, Manifest, Notes
+    State, Questions, Config, Spec, Tasks, Ledger, Preflight, Manifest, Notes, Dispatch
 );

@@ -2,16 +2,18 @@
 
 use super::{Document, Parsed, Workspace};
 use crate::markdown::{Line, Row, lines};
-use crate::model::artifact::{GATES, SPEC, TASKS, TEST_PLAN, TRACEABILITY};
+use crate::model::artifact::{
+    DECISION_COVERAGE, GATES, PLAN, SPEC, TASKS, TEST_PLAN, TRACEABILITY,
+};
 use crate::model::digest::Digest;
 use crate::model::gates::Ledger;
 use crate::text::split_while;
 
 pub const REQUIRED_INPUTS: [&str; 7] = [
     SPEC,
-    "decision-coverage.md",
+    DECISION_COVERAGE,
     "architecture.md",
-    "plan.md",
+    PLAN,
     TASKS,
     TRACEABILITY,
     TEST_PLAN,
@@ -21,7 +23,7 @@ const PRINCIPLES_INPUT: &str = ".devrites/principles.md";
 
 /// The ways in which schema-4 engines make the digest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Recipe {
+pub enum Recipe {
     /// The files as they are.
     Verbatim,
     /// The files without the progress cells of `traceability.md`.
@@ -30,14 +32,14 @@ enum Recipe {
     WithGates,
 }
 
-/// Whether `recorded` is the digest of the saved files by any recipe.
-pub fn is_fresh(recorded: &str, workspace: &Workspace, principles: Option<&Document>) -> bool {
-    [Recipe::Verbatim, Recipe::WithoutProgress, Recipe::WithGates]
-        .into_iter()
-        .any(|recipe| digest(recipe, workspace, principles) == recorded)
+impl Recipe {
+    pub const ALL: [Self; 3] = [Self::Verbatim, Self::WithoutProgress, Self::WithGates];
+    /// The only one that current engines accept.
+    pub const CURRENT: Self = Self::WithGates;
 }
 
-fn digest(recipe: Recipe, workspace: &Workspace, principles: Option<&Document>) -> String {
+/// The digest of the saved files.
+pub fn digest(recipe: Recipe, workspace: &Workspace, principles: Option<&Document>) -> String {
     let (version, input_count) = match recipe {
         Recipe::Verbatim | Recipe::WithoutProgress => ("1", "11"),
         Recipe::WithGates => ("2", "12"),

@@ -8,7 +8,8 @@ use super::layout::{self, PRINCIPLES};
 use super::{Document, File, Shared, Workspace};
 use crate::model::artifact::ENG_REVIEW;
 use crate::model::digest::READINESS;
-use crate::model::{CursorField, Key, Phase, State};
+use crate::model::predecessors::Binding;
+use crate::model::{CursorField, Key, Phase, Schema, State};
 
 /// While these stay the same, typing reads nothing from the disk and hashes nothing.
 #[derive(Clone, Debug, PartialEq)]
@@ -18,11 +19,15 @@ pub struct RequiredInputs {
     pub is_named: bool,
     /// Whether the manifests of its ancestors are wanted.
     pub is_sealed_release: bool,
-    /// Whether the project files that its manifest and notes name are wanted.
-    pub checks_sources: bool,
+    /// The phase as the engine reads it, which decides what files outside it are wanted.
+    pub phase: Option<Phase>,
     /// Whether its digests are judged at all.
     pub checks_digests: bool,
+    pub is_configured_as_current: bool,
+    pub has_outdated_schema: bool,
     pub recorded_readiness: Option<String>,
+    /// The slugs of the workspaces that its review binds.
+    pub predecessors: Vec<String>,
     pub principles: Option<Arc<Document>>,
 }
 
@@ -42,15 +47,36 @@ impl RequiredInputs {
             parent: state.and_then(State::sequence_parent).map(String::from),
             is_named,
             is_sealed_release: is_sealed && role.is_some_and(CursorField::is_release),
-            checks_sources: is_sealed && checks_digests,
+            phase,
             checks_digests,
+            is_configured_as_current: shared.has_current_engine(),
+            has_outdated_schema: state.is_some_and(|state| state.schema() == Schema::Outdated),
             recorded_readiness: None,
+            predecessors: Vec::new(),
             principles: None,
         };
-        if checks_digests && let Some(review) = workspace.document(ENG_REVIEW) {
+        if let Some(review) = workspace.document(ENG_REVIEW) {
             inputs.recorded_readiness = READINESS.find(review.text()).ok().map(String::from);
             inputs.principles = shared.files.get(PRINCIPLES).and_then(File::saved).cloned();
+            if checks_digests && !is_sealed {
+                inputs.predecessors = bound_slugs(review);
+            }
         }
         inputs
     }
+
+    /// Whether the project files that its seal names are wanted.
+    pub fn checks_seal(&self) -> bool {
+        self.checks_digests && self.phase >= Some(Phase::Seal)
+    }
+}
+
+fn bound_slugs(review: &Document) -> Vec<String> {
+    let mut slugs = Vec::new();
+    for binding in Binding::find_all(review.text()).unwrap_or_default() {
+        if let Some((slug, _)) = binding.slug_and_digest {
+            slugs.push(slug.to_owned());
+        }
+    }
+    slugs
 }

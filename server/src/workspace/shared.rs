@@ -4,10 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::layout::{self, ACTIVE, AFK, ROOT_FILES, SPECS};
+use super::layout::{self, ACTIVE, AFK, CONFIG, ROOT_FILES, SPECS};
 use super::{Document, Entry, File, Model, Parsed};
 use crate::model::afk::AfkSetting;
 use crate::model::artifact::{SPEC, is_slug};
+use crate::model::config::Config;
 use crate::model::relative_path;
 use crate::model::spec::Spec;
 
@@ -73,6 +74,12 @@ impl Shared {
     /// The slug of the active workspace.
     pub fn active(&self) -> Option<&str> {
         self.active_text().filter(|text| is_slug(text))
+    }
+
+    /// Whether `lsp.toml` says that a current engine is in use.
+    pub fn has_current_engine(&self) -> bool {
+        let config = self.document(CONFIG).and_then(Parsed::<Config>::new);
+        config.is_some_and(|config| config.has_current_engine)
     }
 
     pub fn is_afk(&self) -> bool {

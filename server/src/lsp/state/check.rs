@@ -306,5 +306,7 @@ fn all_diagnostics(snapshot: &Snapshot) -> DiagnosticsByFile {
 fn has_same_verdict(before: &Report, after: &Report) -> bool {
     let before_rules = before.blockers.iter().map(|finding| finding.rule);
     let after_rules = after.blockers.iter().map(|finding| finding.rule);
-    before.blocker_count == after.blocker_count && before_rules.eq(after_rules)
+    before.blocker_count == after.blocker_count
+        && before.is_finished == after.is_finished
+        && before_rules.eq(after_rules)
 }

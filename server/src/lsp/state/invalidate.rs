@@ -37,6 +37,8 @@ pub enum Invalidation {
     Sources(PathBuf),
     /// What the workspaces of this root know of each other.
     Relatives(PathBuf),
+    /// The same, and also which of them are continued. That shows in the status of any.
+    Parents(PathBuf),
 }
 
 pub fn invalidate(roots: &Roots, watches: &Watches, change: Change) -> Vec<Invalidation> {
@@ -90,7 +92,7 @@ fn in_root(roots: &Roots, path: &Path) -> Vec<Invalidation> {
             }
             let is_archived = layout::is_archived(&folder);
             if is_archived {
-                stale.push(Invalidation::Relatives(root_path.into()));
+                stale.push(Invalidation::Parents(root_path.into()));
             }
             if !is_archived || root.workspaces.contains_key(&folder) {
                 stale.push(Invalidation::Scope(
@@ -136,7 +138,7 @@ fn outside_root(roots: &Roots, watches: &Watches, path: &Path) -> Vec<Invalidati
     stale
 }
 
-/// Whether the seal of the workspace in `folder` names `path`, or a file under it.
+/// Whether the workspace in `folder` names `path`, a file under it, or the folder that holds it.
 fn names_source_under(root: &Root, folder: &Path, path: &Path) -> bool {
     let Some(Dependencies {
         sources: Some(sources),
@@ -145,9 +147,7 @@ fn names_source_under(root: &Root, folder: &Path, path: &Path) -> bool {
     else {
         return false;
     };
-    // The paths are sorted, so if any lies under `path`, the first one from there on does.
-    let first = sources.paths.range(path.to_owned()..).next();
-    first.is_some_and(|source| source.starts_with(path))
+    sources.depends_on(path)
 }
 
 fn readers_of_shared(root: &Root, before: &Shared, after: &Shared) -> Vec<Invalidation> {
@@ -171,7 +171,7 @@ fn readers_of_shared(root: &Root, before: &Shared, after: &Shared) -> Vec<Invali
         let is_affected = has_setting_changed
             || old_and_new_active.iter().any(|slug| folder.ends_with(slug))
             || (has_spec_changed && may_have(slot, |known| known.has_requirements))
-            || (has_slug_changed && may_have(slot, |known| known.parent.is_some()));
+            || (has_slug_changed && may_have(slot, Dependencies::has_relatives));
         if is_affected {
             stale.push(Invalidation::Scope(
                 CheckScope::Workspace(folder.clone()),
@@ -207,27 +207,37 @@ fn readers_of_workspace(
     }
     let has_new_parent = before.and_then(|before| before.parent.as_ref()) != after.parent.as_ref();
     let has_new_text = was_touched || before.is_none_or(|before| before.files != after.files);
-    if has_new_parent || (has_new_text && may_be_ancestor(root_path, root, folder)) {
+    if has_new_parent {
+        stale.push(Invalidation::Parents(root_path.into()));
+    } else if has_new_text && may_be_relative(root_path, root, folder) {
         stale.push(Invalidation::Relatives(root_path.into()));
     }
     stale
 }
 
-/// Whether a chain of parents may lead to `folder`. One that goes through the archive may lead
-/// anywhere.
-fn may_be_ancestor(root_path: &Path, root: &Root, folder: &Path) -> bool {
+/// Whether a predecessor or a chain of parents may lead to `folder`. A chain that goes through the
+/// archive may lead anywhere.
+fn may_be_relative(root_path: &Path, root: &Root, folder: &Path) -> bool {
     let work = root_path.join(layout::WORK);
     let may_lead_there = |parent: &String| {
         folder.ends_with(parent) || !root.workspaces.contains_key(&work.join(parent))
     };
     for slot in root.workspaces.values() {
         if let Some(required) = &slot.required_by_edits
-            && required.parent.as_ref().is_some_and(may_lead_there)
+            && required
+                .parent
+                .iter()
+                .chain(&required.predecessors)
+                .any(may_lead_there)
         {
             return true;
         }
         if may_have(slot, |known| {
-            known.parent.as_ref().is_some_and(may_lead_there)
+            known
+                .parent
+                .iter()
+                .chain(&known.predecessors)
+                .any(may_lead_there)
         }) {
             return true;
         }

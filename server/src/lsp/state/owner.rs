@@ -219,6 +219,12 @@ impl State {
                     root.relatives_changed_by = Some(earlier.min(self.cause));
                 }
             }
+            Invalidation::Parents(path) => {
+                if let Some(root) = self.roots.get_mut(&path) {
+                    root.have_parents_changed = true;
+                }
+                self.refresh(Invalidation::Relatives(path));
+            }
         }
     }
 
@@ -233,6 +239,7 @@ impl State {
                 root.relatives_changed_by = None;
                 root.relatives = Arc::new(Relatives::new(path));
                 queue_readers_of_relatives(root, &mut self.queue, cause);
+                root.have_parents_changed = false;
             }
         }
     }
@@ -284,13 +291,13 @@ impl State {
 fn queue_readers_of_relatives(root: &Root, queue: &mut TaskQueue, cause: Cause) {
     for (folder, slot) in &root.workspaces {
         let reads_relatives = may_have(slot, |known| {
-            known.parent.is_some() || known.asks_if_continued
+            known.has_relatives() || known.asks_if_continued
         });
         let task = Task::Load(CheckScope::Workspace(folder.clone()));
         // The slot knows only the last load. An unsaved edit, or a load that is under way, may
         // have given the workspace a parent since then.
         let may_have_changed = slot.required_by_edits.is_some() || queue.is_running(&task);
-        if reads_relatives || may_have_changed {
+        if root.have_parents_changed || reads_relatives || may_have_changed {
             queue.push(task, Priority::Background, cause);
         }
     }

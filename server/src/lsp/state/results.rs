@@ -239,15 +239,20 @@ impl State {
 
     fn take_dependencies(&mut self, folder: &Path, after: Dependencies) {
         let root = layout::root_of(folder).unwrap_or(folder);
-        let sources = after.sources.iter().flat_map(|sources| &sources.paths);
-        let has_source_in_root = sources.clone().any(|source| source.starts_with(root));
-        if has_source_in_root && let Some(root) = self.roots.get_mut(root) {
-            root.with_sources_in_root.insert(folder.into());
+        let mut watched = BTreeSet::new();
+        if let Some(sources) = &after.sources {
+            watched = folders_on_the_way(root, &sources.paths);
+            let listed = sources.folders.iter();
+            watched.extend(listed.filter(|it| !it.starts_with(root)).cloned());
+            let mut places = sources.paths.iter().chain(&sources.folders);
+            if places.any(|place| place.starts_with(root))
+                && let Some(root) = self.roots.get_mut(root)
+            {
+                root.with_sources_in_root.insert(folder.into());
+            }
         }
-        self.watches.set(
-            &WatchOwner::Sources(folder.into()),
-            folders_on_the_way(root, sources),
-        );
+        self.watches
+            .set(&WatchOwner::Sources(folder.into()), watched);
 
         let Some(slot) = self.slot_mut(folder) else {
             return;

@@ -26,7 +26,9 @@ pub struct Root {
     pub relatives: Arc<Relatives>,
     /// Why that is out of date, if it has yet to be replaced.
     pub relatives_changed_by: Option<Cause>,
-    /// The workspaces whose seal names a file in this root, such as `principles.md`.
+    /// Whether it is out of date in which workspaces are continued, too.
+    pub have_parents_changed: bool,
+    /// The workspaces that depend on a file in this root, such as a transcript.
     pub with_sources_in_root: BTreeSet<PathBuf>,
     pub pauses: PauseTracker,
     /// Whether the next load of the shared files is to list the workspaces, so that all are read.
@@ -82,6 +84,7 @@ impl Root {
             workspaces: BTreeMap::new(),
             relatives: Arc::new(Relatives::new(&address.root)),
             relatives_changed_by: None,
+            have_parents_changed: false,
             with_sources_in_root: BTreeSet::new(),
             pauses: PauseTracker::new(is_new),
             wants_scan: false,

@@ -113,7 +113,7 @@ fn workspace_result(job: &WorkspaceJob, loaded: LoadedWorkspace, has_failed: boo
         for_edits: Some((_, external)),
         ..
     }) = &files
-        && !external.sources.paths.is_empty()
+        && !external.sources.is_empty()
     {
         dependencies.sources = Some(external.sources.clone());
     }

@@ -1,10 +1,11 @@
 //! One gate, and whether it is met.
 
+use super::evidence::{self, AUTOMATIC_EVIDENCE, RunEvidence};
 use super::re2;
 use crate::markdown::strip_backticks;
 use crate::model::attribute::{Attribute, id_and_title};
-use crate::model::digest::{Digest, is_digest};
-use crate::model::{ParseProblem, is_digits, relative_path};
+use crate::model::digest::Digest;
+use crate::model::{ParseProblem, relative_path};
 
 const CHECK: &str = "CHECK";
 const EXPECT: &str = "EXPECT";
@@ -12,11 +13,6 @@ const CWD: &str = "CWD";
 const EVIDENCE: &str = "EVIDENCE";
 const INPUTS: &str = "INPUTS";
 const RUN: &str = "RUN";
-
-/// How the evidence starts that the engine writes after it has run a gate.
-const AUTOMATIC_EVIDENCE: &str = "automatic-evidence=";
-/// What precedes the digest of the `INPUTS` files in that evidence.
-const INPUTS_DIGEST: &str = "; inputs=";
 
 /// A gate with its attributes. A value is empty if its attribute is absent.
 #[derive(Clone, Debug)]
@@ -168,39 +164,33 @@ impl<'a> Gate<'a> {
     /// Whether the evidence records a successful run of the gate as it is defined now. An older
     /// engine ignores `INPUTS`, so its evidence counts too.
     fn has_current_evidence(&self) -> bool {
-        let definition = ["v1", self.check, self.expect, self.cwd].join("\0");
-        if self.has_evidence_for(&definition) {
-            return true;
+        self.has_evidence_for("") || self.has_evidence_for(self.inputs)
+    }
+
+    /// Whether the evidence comes from an engine that passed over the gate's `INPUTS`.
+    pub fn has_evidence_without_inputs(&self) -> bool {
+        !self.inputs.is_empty() && self.has_evidence_for("")
+    }
+
+    fn has_evidence_for(&self, inputs: &str) -> bool {
+        let mut parts = vec!["v1", self.check, self.expect, self.cwd];
+        if !inputs.is_empty() {
+            parts.extend(["inputs", inputs]);
         }
-        !self.inputs.is_empty()
-            && self.has_evidence_for(&format!("{definition}\0inputs\0{}", self.inputs))
+        RunEvidence::parse(self.evidence)
+            .is_some_and(|run| run.definition == Digest::default().raw(parts.join("\0")).hex())
     }
 
-    /// Whether the evidence holds only while the files under `INPUTS` stay the same.
-    pub fn is_bound_to_inputs(&self) -> bool {
-        self.is_runnable() && !self.inputs.is_empty() && self.evidence.contains(INPUTS_DIGEST)
+    /// The run by which the gate is met. None for a manual gate.
+    pub fn successful_run(&self) -> Option<RunEvidence<'a>> {
+        if !self.is_runnable() || self.progress() != GateProgress::Met {
+            return None;
+        }
+        RunEvidence::parse(self.evidence)
     }
 
-    fn has_evidence_for(&self, definition: &str) -> bool {
-        let digest = Digest::default().raw(definition).hex();
-        let start =
-            format!("{AUTOMATIC_EVIDENCE}v1; def={digest}; exit=0; expect=matched; output-sha256=");
-        let Some(rest) = self.evidence.strip_prefix(&start) else {
-            return false;
-        };
-        let Some((output_digest, rest)) = rest.split_once("; output-bytes=") else {
-            return false;
-        };
-        let Some((rest, time)) = rest.split_once("; at=") else {
-            return false;
-        };
-        let output_bytes = match rest.split_once(INPUTS_DIGEST) {
-            Some((output_bytes, inputs_digest)) if is_digest(inputs_digest) => output_bytes,
-            _ => rest,
-        };
-        is_digest(output_digest)
-            && is_digits(output_bytes)
-            && !time.is_empty()
-            && !time.contains(char::is_whitespace)
+    /// Whether this is a manual gate whose evidence says nothing of what was seen.
+    pub fn has_placeholder_evidence(&self) -> bool {
+        !self.is_runnable() && evidence::is_placeholder(self.evidence, self.id, self.title)
     }
 }

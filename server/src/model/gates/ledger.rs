@@ -21,8 +21,8 @@ pub struct Ledger<'a> {
     /// The lines that were meant as gates, and that the engine passes over. Those that make the
     /// ledger malformed are in `problems` too.
     pub unread: Vec<ParseProblem<'a>>,
-    /// The first sign that a later engine wrote the file.
-    pub newer_engine_mark: Option<&'a str>,
+    /// The name of the first attribute that is new to us, or whose evidence is.
+    pub unknown_attribute: Option<&'a str>,
 }
 
 impl<'a> Ledger<'a> {
@@ -100,8 +100,8 @@ impl<'a> LedgerReader<'a> {
         if !attribute.is_indented {
             self.ledger.problems.push(attribute.unindented_problem());
         }
-        if self.ledger.newer_engine_mark.is_none() && gate::is_from_later_engine(attribute) {
-            self.ledger.newer_engine_mark = Some(attribute.name);
+        if self.ledger.unknown_attribute.is_none() && gate::is_from_later_engine(attribute) {
+            self.ledger.unknown_attribute = Some(attribute.name);
         }
         if let Some(gate) = self.ledger.gates.last_mut() {
             gate.set(attribute);

@@ -1,10 +1,13 @@
 //! The table of commands that a review has approved.
 
+use super::transcript_folder;
 use crate::markdown::{Heading, Row, strip_backticks, unfenced};
+use crate::model::digest::Digest;
 use crate::model::{ParseProblem, relative_path};
 use crate::text::strip_bom;
 
 const HEADING: &str = "## Build-entry preflight";
+pub const DRY_RUN: &str = "dependency-dry-run";
 const NAMES_FOR_THE_ROOT: [&str; 8] = ["", ".", "./", "repository", "root", "repo", "n/a", "-"];
 
 /// A row of the table.
@@ -15,6 +18,10 @@ pub struct Approval<'a> {
     pub command: String,
     pub directory: String,
     pub row: &'a str,
+    /// The `Gate` cell, without its backticks.
+    gate: &'a str,
+    /// The `Run at` cell.
+    run_at: &'a str,
 }
 
 #[derive(Debug, Default)]
@@ -23,6 +30,7 @@ pub struct Preflight<'a> {
     /// A line that was meant as the heading, if the heading itself is absent.
     pub misspelt_heading: Option<ParseProblem<'a>>,
     pub has_command_column: bool,
+    pub has_run_at_column: bool,
     pub approvals: Vec<Approval<'a>>,
     pub problems: Vec<ParseProblem<'a>>,
 }
@@ -70,6 +78,7 @@ impl<'a> Preflight<'a> {
             }
         }
         preflight.has_command_column = columns.is_some();
+        preflight.has_run_at_column = columns.is_some_and(|columns| columns.run_at.is_some());
         preflight
     }
 }
@@ -79,6 +88,8 @@ impl<'a> Preflight<'a> {
 struct Columns {
     command: usize,
     cwd: Option<usize>,
+    gate: Option<usize>,
+    run_at: Option<usize>,
 }
 
 impl Columns {
@@ -91,6 +102,8 @@ impl Columns {
         Some(Self {
             command: index_of("command")?,
             cwd: index_of("cwd"),
+            gate: index_of("gate"),
+            run_at: index_of("run at"),
         })
     }
 }
@@ -102,16 +115,39 @@ impl<'a> Approval<'a> {
         if written.is_empty() {
             return None;
         }
-        let cwd = columns
-            .cwd
-            .and_then(|index| row.cells().nth(index))
-            .unwrap_or_default();
+        let optional_cell = |column: Option<usize>| match column {
+            Some(index) => row.cells().nth(index).unwrap_or_default().trim(),
+            None => "",
+        };
+        let gate = optional_cell(columns.gate);
         Some(Self {
             written,
             command: unescape_pipes(written),
-            directory: directory(&unescape_pipes(cwd)),
+            directory: directory(&unescape_pipes(optional_cell(columns.cwd))),
             row: row.text,
+            gate: strip_backticks(gate).unwrap_or(gate),
+            run_at: optional_cell(columns.run_at),
         })
+    }
+
+    /// Whether the row tries out a change of the project's dependencies during the review.
+    pub fn is_dry_run(&self) -> bool {
+        self.run_at.eq_ignore_ascii_case("vet") && self.gate.contains(DRY_RUN)
+    }
+
+    /// The words of the `Gate` cell, among which are the slices that the row is about.
+    pub fn gate_words(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        self.gate.split([' ', ',', ';'])
+    }
+
+    /// Where the engine keeps the output of this row's runs.
+    pub fn transcript_folder(&self) -> String {
+        let digest = Digest::default()
+            .raw(&self.command)
+            .raw("\0")
+            .raw(&self.directory)
+            .hex();
+        transcript_folder(&format!("preflight-{}-{}", self.gate, &digest[..8]))
     }
 }
 

@@ -3,11 +3,11 @@
 use crate::markdown::{Examples, section_title};
 use crate::model::ids::is_word_byte;
 use crate::model::is_digits;
-use crate::text::Span;
+use crate::text::{Span, split_while};
 
 pub(super) const TITLE: &str = "Acceptance criteria";
 const PREFIX: &str = "AC-";
-const ID_LENGTH: usize = "AC-001".len();
+pub(super) const ID_LENGTH: usize = "AC-001".len();
 
 /// Whether the engine takes `line` for the `## Acceptance criteria` heading.
 pub(super) fn is_engine_heading(line: &str) -> bool {
@@ -58,4 +58,15 @@ pub fn criterion_substrings(text: &str) -> impl Iterator<Item = (usize, &str)> {
     memchr::memmem::find_iter(text.as_bytes(), PREFIX)
         .filter_map(|start| Some((start, text.get(start..start + ID_LENGTH)?)))
         .filter(|(_, id)| is_digits(&id[PREFIX.len()..]))
+}
+
+/// Every `AC-` in `text` with all the digits that follow it, even inside a longer word.
+pub fn criterion_tokens(text: &str) -> impl Iterator<Item = &str> {
+    text.match_indices(PREFIX).filter_map(|(start, _)| {
+        let (digits, _) = split_while(&text[start + PREFIX.len()..], |c| c.is_ascii_digit());
+        if digits.is_empty() {
+            return None;
+        }
+        Some(&text[start..start + PREFIX.len() + digits.len()])
+    })
 }

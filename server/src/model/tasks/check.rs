@@ -10,8 +10,14 @@ use crate::text::Span;
 /// What is wrong with the slice graph.
 #[derive(Debug)]
 pub struct Tasks<'a> {
-    /// Empty if any engine accepts the graph.
+    /// Empty if later engines accept the graph.
     pub problems: Vec<ParseProblem<'a>>,
+    /// Whether the first schema-4 engine accepts the graph in spite of those.
+    pub is_excused_by_first_engine: bool,
+    /// The line that says that the work needs no slices.
+    pub workflow_line: Option<&'a str>,
+    /// The id of each slice that later engines see.
+    pub slice_ids: Vec<&'a str>,
     /// The slices that the engine passes over. Those that break the graph are in `problems` too.
     pub unread: Vec<ParseProblem<'a>>,
     pub unread_ids: Vec<Id>,
@@ -24,9 +30,11 @@ impl<'a> Tasks<'a> {
         let unread = headers::find_unread(text, &list.misspelt_headers, known_ids);
 
         let mut problems = graph::problems(text, &list);
-        if !problems.is_empty() && is_valid_for_first_dialect(text) {
-            problems.clear();
-        }
+        problems.extend(workflow_problem(&list));
+        // Only a later engine writes the line about workflow-only work.
+        let is_excused_by_first_engine = !problems.is_empty()
+            && list.workflow_lines.is_empty()
+            && is_valid_for_first_dialect(text);
         let mut unread_ids = Vec::new();
         for header in &unread {
             if let Some((id, _)) = Id::at_start(&header.id) {
@@ -35,9 +43,27 @@ impl<'a> Tasks<'a> {
         }
         Self {
             problems: blame_headers(text, problems, &list.slices, &unread),
+            is_excused_by_first_engine,
+            workflow_line: list.workflow_lines.first().copied(),
+            slice_ids: list.slices.iter().map(|slice| slice.id).collect(),
             unread: unread.iter().map(|header| header.problem()).collect(),
             unread_ids,
         }
+    }
+}
+
+fn workflow_problem<'a>(list: &SliceList<'a>) -> Option<ParseProblem<'a>> {
+    match (&list.workflow_lines[..], list.slices.first()) {
+        ([line, ..], Some(slice)) => {
+            let message = "workflow-only work may have no slice";
+            let problem = ParseProblem::new(line, message, "remove this line, or the slices");
+            Some(problem.related(slice.id, "a slice"))
+        }
+        ([first, second, ..], None) => {
+            let problem = ParseProblem::new(second, "the scope is stated twice", "keep one");
+            Some(problem.related(first, "first here"))
+        }
+        _ => None,
     }
 }
 

@@ -31,19 +31,18 @@ impl<'a> Dependencies<'a> {
         if value.eq_ignore_ascii_case("none") {
             return dependencies;
         }
-        // No remark can end in this tail. If each `(via` there searched it for a `)`, the time
-        // would be quadratic.
-        let tail_length = value.rsplit(')').next().unwrap_or_default().len();
         let mut rest = value;
         while !rest.is_empty() {
+            if takes_remarks && let Some((id, after)) = id_with_remark(rest) {
+                dependencies.ids.push(id);
+                rest = after;
+                continue;
+            }
             let (word, after) = rest.split_once(is_separator).unwrap_or((rest, ""));
             let word = word.trim_matches(WRAPPERS);
             rest = after.trim_start();
             if is_id(word) {
                 dependencies.ids.push(word);
-                if takes_remarks && rest.len() > tail_length {
-                    rest = skip_remark(rest);
-                }
             } else if !word.is_empty() && dependencies.invalid_word.is_none() {
                 dependencies.invalid_word = Some(word);
             }
@@ -110,12 +109,15 @@ fn is_id(word: &str) -> bool {
     id_at_start(word) == Some(word)
 }
 
-/// `text` without the `(via ...)` that it may start with.
-fn skip_remark(text: &str) -> &str {
-    if let Some(remark) = text.strip_prefix("(via ")
-        && let Some((_, after)) = remark.split_once(')')
-    {
-        return after;
+/// The id of the `SLICE-001 (via ...)` that `text` starts with, and what follows the remark.
+fn id_with_remark(text: &str) -> Option<(&str, &str)> {
+    let text = text.trim_start_matches(['`', '"', '\'']);
+    let id = id_at_start(text)?;
+    let after_id = text[id.len()..].trim_start_matches(['`', '"', '\'', ' ', '\t']);
+    let remark = after_id.strip_prefix("(via ")?;
+    let (reason, rest) = remark.split_at(remark.find(['(', ')'])?);
+    if reason.trim().is_empty() {
+        return None;
     }
-    text
+    Some((id, rest.strip_prefix(')')?))
 }

@@ -87,7 +87,7 @@ impl<'list, 'a> Graph<'list, 'a> {
 }
 
 fn no_slices_problems<'a>(text: &'a str, list: &SliceList<'a>) -> Vec<ParseProblem<'a>> {
-    if list.may_be_empty {
+    if !list.workflow_lines.is_empty() {
         return Vec::new();
     }
     let headers = list

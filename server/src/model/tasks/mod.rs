@@ -1,12 +1,16 @@
 //! `tasks.md`: slices and what they depend on.
 
+mod built;
 mod check;
+pub mod contract;
 mod cycles;
 mod dependencies;
 mod graph;
 mod headers;
+pub mod path_list;
 mod scan;
 mod syntax;
 
+pub use built::{BuiltSlices, slice_number_at_start};
 pub use check::Tasks;
 pub use syntax::DEPENDENCY_KEYS;

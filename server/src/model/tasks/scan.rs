@@ -94,8 +94,8 @@ fn dependency_field(line: &str) -> Option<(&'static str, &str)> {
 pub(super) struct SliceList<'a> {
     pub slices: Vec<Slice<'a>>,
     pub misspelt_headers: Vec<MisspeltHeader<'a>>,
-    /// Whether the file says that the work needs no slices.
-    pub may_be_empty: bool,
+    /// The lines that say that the work needs no slices.
+    pub workflow_lines: Vec<&'a str>,
 }
 
 impl<'a> SliceList<'a> {
@@ -109,7 +109,7 @@ impl<'a> SliceList<'a> {
             }
             let line = line.text;
             if dialect == Dialect::Later && line == WORKFLOW_ONLY {
-                list.may_be_empty = true;
+                list.workflow_lines.push(line);
             }
             if is_under_misspelt_header && headers::ends_block(line) {
                 is_under_misspelt_header = false;

@@ -1,12 +1,12 @@
-//! Acceptance criteria that no slice or no test names.
+//! Acceptance criteria that no slice or no test names, or that stand outside their section.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
-use crate::model::Phase;
 use crate::model::artifact::{SPEC, TASKS, TEST_PLAN};
 use crate::model::ids::{self, Family, Id, Mention};
-use crate::model::spec::{Spec, criterion_substrings};
+use crate::model::spec::{PlacedCriteria, Spec, criterion_substrings};
+use crate::model::{ParseProblem, Phase};
 use crate::rules::Finding;
 use crate::rules::catalog::UNMAPPED_ACCEPTANCE;
 use crate::rules::context::RuleContext;
@@ -23,29 +23,96 @@ pub(in crate::rules) fn check(context: &RuleContext, findings: &mut Vec<Finding>
     let Some(spec) = context.present_model::<Spec>(SPEC) else {
         return;
     };
+    let mut criteria = spec.criteria.clone();
+    if context.engine.is_current() {
+        let placed = PlacedCriteria::parse(spec.document.text());
+        report_misplaced(spec, &placed.problems, findings);
+        criteria = placed.criteria;
+    }
+    for (document, help) in files_that_must_name(context) {
+        check_coverage(spec, &criteria, document, help, findings);
+    }
+}
+
+/// The criteria that the engine finds in `spec`, with repeats.
+pub(in crate::rules) fn criteria<'a>(
+    context: &RuleContext,
+    spec: Parsed<'a, Spec<'a>>,
+) -> Vec<&'a str> {
+    if context.engine.is_current() {
+        PlacedCriteria::parse(spec.document.text()).criteria
+    } else {
+        spec.criteria.clone()
+    }
+}
+
+/// The criteria about which [`check`] reports something.
+pub(in crate::rules) fn reported_criteria(context: &RuleContext) -> BTreeSet<Id> {
+    let mut reported = BTreeSet::new();
+    let Some(spec) = context.present_model::<Spec>(SPEC) else {
+        return reported;
+    };
+    let criteria = criteria(context, spec);
+    for (document, _) in files_that_must_name(context) {
+        reported.extend(unmapped_in(document, &criteria).into_keys());
+    }
+    if context.engine.is_current() {
+        let problems = PlacedCriteria::parse(spec.document.text()).problems;
+        reported.extend(index_by_id(problems.iter().map(|it| it.at)).into_keys());
+    }
+    reported
+}
+
+/// Each file in which the engine looks for every criterion, with what to do if one is missing.
+fn files_that_must_name<'a>(context: &RuleContext<'a>) -> Vec<(&'a Arc<Document>, &'static str)> {
+    let mut files = Vec::new();
     if let Some(tasks) = context.present_document(TASKS) {
         let help = "add it to the `Satisfies:` line of the slice that delivers it";
-        check_coverage(spec, tasks, help, findings);
+        files.push((tasks, help));
     }
     if context.has_reached(Phase::Vet)
         && let Some(test_plan) = context.present_document(TEST_PLAN)
     {
-        check_coverage(spec, test_plan, "say there which test shows it", findings);
+        files.push((test_plan, "say there which test shows it"));
+    }
+    files
+}
+
+fn report_misplaced(spec: Parsed<Spec>, problems: &[ParseProblem], findings: &mut Vec<Finding>) {
+    // Of a misspelt heading the spec's own reading knows more, and has a fix.
+    let mut near_misses = HashMap::new();
+    for problem in &spec.unread_criteria {
+        near_misses.insert(spec.document.span(problem.at), problem);
+    }
+    for problem in problems {
+        let mut finding = Finding::from_problem(&UNMAPPED_ACCEPTANCE, spec.document, problem);
+        if let Some(near_miss) = near_misses.get(&finding.at.span) {
+            finding = Finding::from_problem(&UNMAPPED_ACCEPTANCE, spec.document, near_miss);
+            // A second heading that is only made deeper still blocks a current engine.
+            if !spec.criteria.is_empty() {
+                finding.fix = None;
+            }
+        }
+        findings.push(finding);
     }
 }
 
-/// Reports each criterion of `spec` that `document` does not name.
+fn unmapped_in<'a>(document: &Document, criteria: &[&'a str]) -> Criteria<'a> {
+    let named: HashSet<&str> = criterion_substrings(document.text())
+        .map(|(_, id)| id)
+        .collect();
+    index_by_id(criteria.iter().copied().filter(|id| !named.contains(id)))
+}
+
+/// Reports each of the `criteria` that `document` does not name.
 fn check_coverage(
     spec: Parsed<Spec>,
+    criteria: &[&str],
     document: &Arc<Document>,
     help: &str,
     findings: &mut Vec<Finding>,
 ) {
-    let named: HashSet<&str> = criterion_substrings(document.text())
-        .map(|(_, id)| id)
-        .collect();
-    let criteria = spec.criteria.iter().copied();
-    let mut unmapped = index_by_id(criteria.filter(|id| !named.contains(id)));
+    let mut unmapped = unmapped_in(document, criteria);
     if unmapped.is_empty() {
         return;
     }

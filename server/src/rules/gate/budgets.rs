@@ -1,11 +1,15 @@
 //! Files that have outgrown their budget.
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use crate::markdown::Field;
 use crate::model::ParseProblem;
-use crate::model::artifact::{ARTIFACTS, Artifact, EVIDENCE, MANIFEST};
-use crate::model::budget::{OVERRIDE, Overrun, override_lines};
+use crate::model::artifact::{ARTIFACTS, Artifact, BROWSER_EVIDENCE, EVIDENCE, MANIFEST};
+use crate::model::budget::{
+    OVERRIDE, Overrun, find_limited_override, has_any_override, max_override, needed_override,
+    override_limit, override_lines,
+};
 use crate::rules::Finding;
 use crate::rules::catalog::OVER_BUDGET;
 use crate::rules::context::{RuleContext, phase_location};
@@ -13,8 +17,8 @@ use crate::text::strip_bom;
 use crate::workspace::layout::PRINCIPLES;
 use crate::workspace::{Document, readiness};
 
-/// The required files whose budget is only advice.
-const EXEMPT_FILES: [&str; 2] = [EVIDENCE, MANIFEST];
+/// The files whose budget is only advice.
+const EXEMPT_FILES: [&str; 3] = [EVIDENCE, BROWSER_EVIDENCE, MANIFEST];
 /// The most bytes that the engine reads of one workspace.
 const MAX_TOTAL_BYTES: usize = 8 * 1024 * 1024;
 
@@ -22,11 +26,13 @@ pub(in crate::rules) fn check(context: &RuleContext, findings: &mut Vec<Finding>
     let (Some(state), Some(phase)) = (context.state, context.engine_phase) else {
         return;
     };
-    for artifact in Artifact::required_in(phase) {
-        if !EXEMPT_FILES.contains(&artifact.name)
+    let is_current = context.engine.is_current();
+    for artifact in &ARTIFACTS {
+        if (is_current || artifact.is_required_in(phase))
+            && !EXEMPT_FILES.contains(&artifact.name)
             && let Some(document) = context.workspace.document(artifact.name)
         {
-            findings.extend(over_budget(artifact, document));
+            findings.extend(over_budget(artifact, document, is_current));
         }
     }
     if bytes_read_by_engine(context) > MAX_TOTAL_BYTES {
@@ -55,9 +61,10 @@ fn bytes_read_by_engine(context: &RuleContext) -> usize {
     total
 }
 
-fn over_budget(artifact: &Artifact, document: &Arc<Document>) -> Option<Finding> {
+fn over_budget(artifact: &Artifact, document: &Arc<Document>, is_current: bool) -> Option<Finding> {
+    let text = document.text();
     let Artifact { name, budget, .. } = artifact;
-    let problem = match Overrun::find(artifact, document.text())? {
+    let problem = match Overrun::find(artifact, text)? {
         Overrun::Lines { count, limit } => format!(
             "{name} has {count} lines; its budget is {budget}, and the gate blocks from {limit}"
         ),
@@ -65,29 +72,73 @@ fn over_budget(artifact: &Artifact, document: &Arc<Document>) -> Option<Finding>
             format!("{name} has {count} bytes, and the gate blocks from {limit}")
         }
     };
-    // If the writer tried to raise the budget, the line that failed to do so is the cause.
-    for line in override_lines(document.text()) {
-        if let Some(misspelling) = misspelt_override(line) {
-            let mut finding = Finding::from_problem(&OVER_BUDGET, document, &misspelling);
-            finding.problem = format!("{problem}; {}", finding.problem);
-            return Some(finding);
-        }
+    // These are the overrides that a current engine would grant. No other is ever suggested.
+    let granted = needed_override(text)..=max_override(artifact);
+    let limited = find_limited_override(text);
+    let has_override = if is_current {
+        limited.is_some_and(|(_, limit)| granted.contains(&limit))
+    } else {
+        has_any_override(text)
+    };
+    if has_override {
+        return None;
     }
-    let at = document.first_line();
-    let help = format!(
-        "shorten it, or add a line such as `{OVERRIDE}: <={} lines; <why>`",
-        budget * 2
-    );
-    Some(Finding::new(&OVER_BUDGET, at, problem, help))
+
+    // If the writer tried to raise the budget, the line that failed to do so is the cause.
+    let attempt = match limited {
+        Some((line, _)) => Some(line),
+        None => override_lines(text).first().copied(),
+    };
+    let Some(line) = attempt else {
+        // The override's own line counts too.
+        let help = advice(
+            &(granted.start() + 1..=*granted.end()),
+            "add a line such as",
+        );
+        return Some(Finding::new(
+            &OVER_BUDGET,
+            document.first_line(),
+            problem,
+            help,
+        ));
+    };
+    if limited.is_none()
+        && let Some(misspelling) = misspelt_override(line, &granted)
+    {
+        let mut finding = Finding::from_problem(&OVER_BUDGET, document, &misspelling);
+        finding.problem = format!("{problem}; {}", finding.problem);
+        return Some(finding);
+    }
+    let problem = format!("{problem}; this override does not lift that");
+    let at = document.at(strip_bom(line).trim());
+    Some(Finding::new(
+        &OVER_BUDGET,
+        at,
+        problem,
+        advice(&granted, "write"),
+    ))
 }
 
-fn misspelt_override(line: &str) -> Option<ParseProblem<'_>> {
+fn advice(granted: &RangeInclusive<usize>, verb: &str) -> String {
+    let most = granted.end();
+    if granted.is_empty() {
+        return format!("shorten it, since an override allows at most {most} lines of 400 bytes");
+    }
+    format!("shorten it, or {verb} `{OVERRIDE}: <={most} lines; <why>`")
+}
+
+/// The problem of a `line` that would be a `granted` override if it were spelt exactly.
+fn misspelt_override<'a>(
+    line: &'a str,
+    granted: &RangeInclusive<usize>,
+) -> Option<ParseProblem<'a>> {
     let field = Field::parse(strip_bom(line))?;
-    if !field.key.eq_ignore_ascii_case(OVERRIDE) {
+    let corrected = format!("{OVERRIDE}: {}", field.value);
+    if !field.key.eq_ignore_ascii_case(OVERRIDE) || !granted.contains(&override_limit(&corrected)?)
+    {
         return None;
     }
     let cause = "it must start the line, spelt exactly, with no bullet or emphasis";
-    let corrected = format!("{OVERRIDE}: {}", field.value);
     Some(ParseProblem::near_miss(
         line,
         "an override",

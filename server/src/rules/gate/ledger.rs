@@ -5,14 +5,14 @@ use std::collections::{HashMap, HashSet};
 use crate::model::Phase;
 use crate::model::artifact::{GATES, TEST_PLAN};
 use crate::model::gates::{Approval, Gate, GateProgress, Ledger, Preflight, directory};
-use crate::rules::Severity;
 use crate::rules::catalog::{INVALID_GATE, UNMET_GATE};
 use crate::rules::context::RuleContext;
 use crate::rules::finding::{Finding, report_problems};
 use crate::text::excerpt;
 use crate::workspace::{Location, Parsed};
 
-const RUN_HELP: &str = "let the engine run the gate; it writes the tick and the evidence";
+pub(super) const RUN_HELP: &str =
+    "let the engine run the gate; it writes the tick and the evidence";
 
 pub(in crate::rules) fn check(context: &RuleContext, findings: &mut Vec<Finding>) {
     if !context.has_reached(Phase::Vet) {
@@ -28,8 +28,6 @@ pub(in crate::rules) fn check(context: &RuleContext, findings: &mut Vec<Finding>
     report_problems(&INVALID_GATE, ledger.document, &ledger.problems, findings);
 
     let mut approvals = preflight.map(Approvals::new);
-    let must_be_met = context.has_reached(Phase::Prove);
-    let is_sealing = context.has_reached(Phase::Seal) && !context.is_finished();
     for gate in ledger.gates.iter().filter(|gate| gate.is_whole()) {
         if let Some(line) = gate.abandoned_at {
             findings.push(abandoned_gate(ledger, gate, line));
@@ -37,10 +35,8 @@ pub(in crate::rules) fn check(context: &RuleContext, findings: &mut Vec<Finding>
             && !approvals.allow(gate)
         {
             approvals.report_unapproved(ledger, gate, findings);
-        } else if is_sealing && gate.is_bound_to_inputs() && gate.progress() == GateProgress::Met {
-            findings.push(unverified_inputs(ledger, gate));
         } else {
-            findings.extend(unmet_gate(ledger, gate, must_be_met));
+            findings.extend(unmet_gate(context, ledger, gate));
         }
     }
 }
@@ -54,7 +50,9 @@ fn abandoned_gate(ledger: Parsed<Ledger>, gate: &Gate, line: &str) -> Finding {
 }
 
 /// Before `prove` a gate may be open, but evidence that is wrong already blocks.
-fn unmet_gate(ledger: Parsed<Ledger>, gate: &Gate, must_be_met: bool) -> Option<Finding> {
+fn unmet_gate(context: &RuleContext, ledger: Parsed<Ledger>, gate: &Gate) -> Option<Finding> {
+    let must_be_met = context.has_reached(Phase::Prove);
+    let is_current = context.engine.is_current();
     let id = excerpt(gate.id);
     let at = if gate.is_ticked && !gate.evidence.is_empty() {
         ledger.at(gate.evidence)
@@ -62,6 +60,16 @@ fn unmet_gate(ledger: Parsed<Ledger>, gate: &Gate, must_be_met: bool) -> Option<
         ledger.at(gate.id)
     };
     match gate.progress() {
+        GateProgress::Met if is_current && gate.has_evidence_without_inputs() => {
+            let problem =
+                format!("the evidence of {id} is from a run that did not know its INPUTS");
+            Some(Finding::new(&UNMET_GATE, at, problem, RUN_HELP))
+        }
+        GateProgress::Met if is_current && must_be_met && gate.has_placeholder_evidence() => {
+            let problem = format!("the evidence of {id} only repeats the gate, or calls it done");
+            let help = "say who saw what; a remark in brackets at the end does not count";
+            Some(Finding::new(&UNMET_GATE, at, problem, help))
+        }
         GateProgress::Met => None,
         GateProgress::Unticked | GateProgress::WithoutEvidence if !must_be_met => None,
         GateProgress::Unticked => {
@@ -79,9 +87,12 @@ fn unmet_gate(ledger: Parsed<Ledger>, gate: &Gate, must_be_met: bool) -> Option<
             Some(Finding::new(&UNMET_GATE, at, problem, help))
         }
         GateProgress::NotRun | GateProgress::Outdated
-            if let Some(mark) = ledger.newer_engine_mark =>
+            if let Some(mark) = context.engine.unknown_mark() =>
         {
-            Some(unverifiable_evidence(at, &id, ledger.at(mark)))
+            let problem = format!(
+                "the evidence of {id} cannot be verified, since a later engine wrote this file"
+            );
+            Some(Finding::unverified(&UNMET_GATE, at, problem).with_related(mark, "new to us"))
         }
         GateProgress::NotRun => {
             let problem = format!("the gate {id} is ticked, but its evidence is not from a run");
@@ -97,25 +108,6 @@ fn unmet_gate(ledger: Parsed<Ledger>, gate: &Gate, must_be_met: bool) -> Option<
             Some(Finding::new(&UNMET_GATE, at, problem, RUN_HELP))
         }
     }
-}
-
-/// The engine's seal hashes the `INPUTS` files again. We do not, so silence could be a false
-/// "clean".
-fn unverified_inputs(ledger: Parsed<Ledger>, gate: &Gate) -> Finding {
-    let id = excerpt(gate.id);
-    let problem = format!("whether the INPUTS of {id} have changed since its run is not verified");
-    let help = "run `devrites-engine check seal`";
-    Finding::new(&UNMET_GATE, ledger.at(gate.inputs), problem, help)
-        .lowered_to(Severity::Information)
-}
-
-/// A later engine may compute evidence in another way, so a mismatch proves nothing.
-fn unverifiable_evidence(at: Location, id: &str, newer_engine_mark: Location) -> Finding {
-    let problem =
-        format!("the evidence of {id} cannot be verified, since a later engine wrote this file");
-    Finding::new(&UNMET_GATE, at, problem, "ask that engine")
-        .with_related(newer_engine_mark, "new to us")
-        .lowered_to(Severity::Information)
 }
 
 /// The preflight table of `test-plan.md`, indexed by command.

@@ -1,15 +1,14 @@
 //! Whether the engineering review is about the plan as it is now.
 
 use crate::model::Phase;
-use crate::model::artifact::{ENG_REVIEW, GATES};
+use crate::model::artifact::ENG_REVIEW;
 use crate::model::digest::READINESS;
-use crate::model::gates::Ledger;
+use crate::rules::Finding;
 use crate::rules::catalog::STALE_READINESS;
 use crate::rules::context::RuleContext;
-use crate::rules::{Finding, Severity};
 use crate::workspace::layout::PRINCIPLES;
 use crate::workspace::readiness::{OPTIONAL_INPUTS, REQUIRED_INPUTS};
-use crate::workspace::{File, Location, Workspace};
+use crate::workspace::{Engine, File, Location};
 
 pub(in crate::rules) fn check(context: &RuleContext, findings: &mut Vec<Finding>) {
     if !context.has_reached(Phase::Vet) || context.is_finished() {
@@ -32,9 +31,24 @@ pub(in crate::rules) fn check(context: &RuleContext, findings: &mut Vec<Finding>
         return;
     }
     // The saved digest was the one compared. If the user has typed another, nothing is known yet.
-    let is_stale = context.external.stale_readiness.as_deref() == Some(recorded);
-    if is_stale && has_all_inputs(context) {
-        findings.push(stale_digest(context.workspace, review.at(recorded)));
+    let external = context.external;
+    if external.compared_readiness.as_deref() != Some(recorded) || !has_all_inputs(context) {
+        return;
+    }
+    let at = review.at(recorded);
+    match external.readiness_recipe {
+        Some(recipe) if context.engine.accepts(recipe) => {}
+        Some(_) => {
+            let problem = "an older engine made this digest, and the current one, \
+                           which lsp.toml names, does not accept it";
+            findings.push(Finding::new(
+                &STALE_READINESS,
+                at,
+                problem,
+                READINESS.remedy,
+            ));
+        }
+        None => findings.push(stale_digest(&context.engine, at)),
     }
 }
 
@@ -57,14 +71,10 @@ fn unreadable_principles(at: Location, principles: &File) -> Finding {
     finding
 }
 
-fn stale_digest(workspace: &Workspace, at: Location) -> Finding {
-    if let Some(ledger) = workspace.parsed::<Ledger>(GATES)
-        && let Some(mark) = ledger.newer_engine_mark
-    {
+fn stale_digest(engine: &Engine, at: Location) -> Finding {
+    if let Some(mark) = engine.unknown_mark() {
         let problem = "the digest cannot be verified, since a later engine wrote gates.md";
-        return Finding::new(&STALE_READINESS, at, problem, "ask that engine")
-            .with_related(ledger.at(mark), "new to us")
-            .lowered_to(Severity::Information);
+        return Finding::unverified(&STALE_READINESS, at, problem).with_related(mark, "new to us");
     }
     // One digest covers all the files, so it cannot tell which one changed.
     let problem = "one of the reviewed files has changed since this review, \

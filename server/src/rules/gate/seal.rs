@@ -1,6 +1,5 @@
 //! Whether the manifest, the reviews and the notes are about the project as it is now.
 
-use crate::model::Phase;
 use crate::model::artifact::{BROWSER_EVIDENCE, EVIDENCE, MANIFEST, NOTES, REVIEW, SEAL};
 use crate::model::digest::CANDIDATE;
 use crate::model::manifest::Manifest;
@@ -12,7 +11,7 @@ use crate::text::excerpt;
 use crate::workspace::Location;
 
 pub(in crate::rules) fn check_candidate(context: &RuleContext, findings: &mut Vec<Finding>) {
-    if !context.has_reached(Phase::Seal) || context.is_finished() {
+    if !context.is_sealing() {
         return;
     }
     check_manifest(context, findings);
@@ -71,7 +70,7 @@ fn check_digests(context: &RuleContext, findings: &mut Vec<Finding>) {
 }
 
 pub(in crate::rules) fn check_notes(context: &RuleContext, findings: &mut Vec<Finding>) {
-    if !context.has_reached(Phase::Seal) || context.is_finished() {
+    if !context.is_sealing() {
         return;
     }
     let Some(notes) = context.workspace.parsed::<Notes>(NOTES) else {

@@ -11,7 +11,9 @@ pub(in crate::rules) fn check(context: &RuleContext, findings: &mut Vec<Finding>
     if !context.has_reached(Phase::Define) {
         return;
     }
-    if let Some(tasks) = context.present_model::<Tasks>(TASKS) {
+    if let Some(tasks) = context.present_model::<Tasks>(TASKS)
+        && (context.engine.is_current() || !tasks.is_excused_by_first_engine)
+    {
         report_problems(&TASK_GRAPH, tasks.document, &tasks.problems, findings);
     }
 }

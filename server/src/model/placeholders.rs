@@ -1,0 +1,89 @@
+//! Values of a template that were never filled in, such as `Goal: <one capability>`.
+
+use crate::markdown::{Field, Heading, Row, indent, list_item, outside_code, prose_lines};
+use crate::text::Span;
+
+const MAX_KEY_CHARS: usize = 40;
+/// From this indent on, a line that is no list item is code.
+const CODE_INDENT: usize = 4;
+
+/// The HTML tags that may stand alone in Markdown.
+const HTML_TAGS: &str = "a abbr article aside audio b blockquote body br button canvas caption \
+    center cite code col colgroup dd del details dfn dialog div dl dt em fieldset figcaption \
+    figure footer form h1 h2 h3 h4 h5 h6 head header hr html i iframe img input ins kbd label \
+    legend li link main mark menu meta nav ol option p picture pre progress q s samp script \
+    section select small source span strong style sub summary sup svg table tbody td template \
+    textarea tfoot th thead time title tr tt u ul var video wbr";
+
+/// Each value of `text` that is wholly one `<...>`.
+pub fn find_placeholders(text: &str) -> Vec<&str> {
+    let mut found = Vec::new();
+    if memchr::memchr(b'<', text.as_bytes()).is_none() {
+        return found;
+    }
+    for line in prose_lines(text) {
+        if !line.contains('<') {
+            continue;
+        }
+        let prose: Vec<Span> = outside_code(line)
+            .map(|part| Span::locate(part, line))
+            .collect();
+        for value in values(line) {
+            let Some(placeholder) = as_placeholder(value) else {
+                continue;
+            };
+            let span = Span::locate(placeholder, line);
+            let index = prose.partition_point(|part| part.end <= span.start);
+            if prose.get(index).is_some_and(|part| part.covers(span)) {
+                found.push(placeholder);
+            }
+        }
+    }
+    found
+}
+
+/// The cells of a row, or else what is left of `line` without its marks and its key.
+fn values(line: &str) -> Vec<&str> {
+    if let Some(row) = Row::parse_lenient(line) {
+        return row.cells().collect();
+    }
+    let content = if let Some(heading) = Heading::parse(line) {
+        heading.title
+    } else if let Some(item) = list_item(line) {
+        item
+    } else if indent(line) < CODE_INDENT {
+        line.trim_start()
+    } else {
+        return Vec::new();
+    };
+    if !content.starts_with('<')
+        && let Some(field) = Field::parse(content)
+        && field.key.chars().count() <= MAX_KEY_CHARS
+        && content[..Span::locate(field.value, content).start].ends_with(' ')
+    {
+        return vec![field.value];
+    }
+    vec![content]
+}
+
+fn as_placeholder(value: &str) -> Option<&str> {
+    let value = value.trim();
+    let value = value.strip_suffix('.').unwrap_or(value);
+    let inside = value.strip_prefix('<')?.strip_suffix('>')?.trim();
+    let is_markup = inside.starts_with(['/', '!', '?'])
+        || inside.contains(['=', '@', '<', '>'])
+        || inside.contains("://")
+        || is_html_tag(inside);
+    if inside.is_empty() || is_markup {
+        return None;
+    }
+    Some(value)
+}
+
+fn is_html_tag(inside: &str) -> bool {
+    let name = inside.trim_end_matches(['/', ' ']);
+    let name = name.strip_suffix(" open").unwrap_or(name);
+    HTML_TAGS
+        .split(' ')
+        .any(|tag| tag.eq_ignore_ascii_case(name))
+}
