@@ -174,11 +174,14 @@ impl From<ResolveError> for CliError {
                 Exit::NoSuchQuestion
             }
             ResolveError::Closed { .. }
+            | ResolveError::NothingToSupersede(_)
+            | ResolveError::Superseded { .. }
             | ResolveError::DuplicatedId { .. }
             | ResolveError::InvalidStatus { .. } => Exit::NotOpen,
             ResolveError::BlankAnswer
             | ResolveError::Placeholder(_)
             | ResolveError::NulInText
+            | ResolveError::LineWithMeaning { .. }
             | ResolveError::NoColon
             | ResolveError::StillOpen(_)
             | ResolveError::NotPaused(_) => Exit::BadRequest,

@@ -8,14 +8,15 @@ use std::sync::Arc;
 
 use super::discover::leaves_project;
 use super::read::{is_absent, read_text};
-use crate::model::artifact::SPEC;
+use crate::model::artifact::{QUESTIONS, SPEC, STATE};
 use crate::workspace::layout::{self, ROOT_FILES, SPECS, WORK};
 use crate::workspace::{Entry, File, ReadError, Shared, Workspace};
 
 /// How deep the subfolders of a workspace, and of `specs/`, are listed.
 const MAX_DEPTH: usize = 8;
 
-pub fn load_shared(root: &Path) -> Shared {
+/// The files directly in `root`, without the capability specs and the list of workspaces.
+pub fn load_root_files(root: &Path) -> Shared {
     let mut shared = Shared::empty(root);
     if leaves_project(root) {
         add_shared_file(&mut shared, root.into(), Err(ReadError::Link));
@@ -23,6 +24,11 @@ pub fn load_shared(root: &Path) -> Shared {
     for name in ROOT_FILES {
         load_shared_file(&mut shared, root.join(name));
     }
+    shared
+}
+
+pub fn load_shared(root: &Path) -> Shared {
+    let mut shared = load_root_files(root);
     let specs = root.join(SPECS);
     load_specs(&mut shared, &specs, 0);
     for (entry, kind) in list_folder(&specs).unwrap_or_default() {
@@ -133,6 +139,19 @@ pub fn load_workspace(folder: &Path) -> Workspace {
         }
     }
     workspace.entries = Arc::new(entries);
+    workspace
+}
+
+/// The workspace in `folder` with only `state.md` and `questions.md`, which say whether its agent
+/// needs a person.
+pub fn load_cursor_files(folder: &Path) -> Workspace {
+    let mut workspace = Workspace::empty(folder);
+    for name in [STATE, QUESTIONS] {
+        let path = folder.join(name);
+        if let Some(text) = read_text(&path) {
+            workspace.files.insert(name.into(), File::read(path, text));
+        }
+    }
     workspace
 }
 

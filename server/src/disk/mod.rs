@@ -20,6 +20,7 @@ mod transaction;
 mod transcripts;
 mod tree;
 mod watch;
+mod worktrees;
 mod write_error;
 
 pub use deadline::Deadline;
@@ -28,11 +29,14 @@ pub use discover::{
     working_directory,
 };
 pub use external_inputs::read_external_inputs;
-pub use load::{load_shared, load_workspace, workspace_folders};
+pub use load::{
+    load_cursor_files, load_root_files, load_shared, load_workspace, workspace_folders,
+};
 pub use probe::{link_target, modification_time};
 pub use read::{read_limited, read_named, read_text};
 pub use relatives::Relatives;
 pub use settle::read_settled_texts;
 pub use transaction::{Committed, Transaction};
 pub use watch::{Change, Watcher};
+pub use worktrees::{UnreadableRoot, Worktrees};
 pub use write_error::WriteError;

@@ -4,6 +4,7 @@
 use super::Scope;
 use crate::model::State;
 use crate::model::questions::{Name, Question, QuestionList, Questions};
+use crate::resolve::{append_block, superseding_draft};
 use crate::rules::Finding;
 use crate::text::{Edit, Span, excerpt, line_ending};
 use crate::workspace::{Document, Parsed, Workspace};
@@ -111,7 +112,7 @@ pub fn at<'a>(scope: Scope, span: Span, findings: &'a [Finding], now: &str) -> V
         ));
     }
     if scope.model::<Questions>().is_some() {
-        let draft = superseding_draft(document, questions, question, now);
+        let (_, draft) = superseding_draft(document.text(), questions, question, now);
         actions.push(Action {
             title: "Supersede question".into(),
             effect: Effect::Edit(vec![draft]),
@@ -198,37 +199,6 @@ fn paused_question_at<'a>(
     None
 }
 
-/// A new open question at the end of the file, which asks the closed `question` again.
-fn superseding_draft(
-    document: &Document,
-    questions: QuestionList,
-    question: &Question,
-    now: &str,
-) -> Edit {
-    let mut fields = String::from("status: open\n");
-    for name in [Name::Slice, Name::Gate, Name::Question] {
-        match question.text(name) {
-            Some(value) => fields += &format!("{}: {value}\n", name.as_str()),
-            None if name == Name::Gate => fields += "gate: blocking\n",
-            None => {}
-        }
-    }
-    fields += &format!(
-        "supersedes: {}\nraised_at: {now}\nanswered_at:\nanswer:\n",
-        question.id
-    );
-    new_block(document.text(), &questions.next_id(now), &fields)
-}
-
-/// A block at the end of `text`, after a blank line.
-fn new_block(text: &str, id: &str, fields: &str) -> Edit {
-    let gap = if text.ends_with('\n') { "\n" } else { "\n\n" };
-    Edit::insert(
-        text.len(),
-        format!("{gap}## {id}\n{fields}").replace('\n', line_ending(text)),
-    )
-}
-
 /// Where the answer to question `id` is typed: the edit that adds the place if there is none, and
 /// the offset of the place after that edit.
 pub fn answer_slot(workspace: &Workspace, id: &str) -> Option<(Option<Edit>, usize)> {
@@ -251,7 +221,7 @@ pub fn answer_slot(workspace: &Workspace, id: &str) -> Option<(Option<Edit>, usi
             );
             Edit::insert(document.span(block.last_field_line().text).end, line)
         }
-        None => new_block(document.text(), id, "answer: \n"),
+        None => append_block(document.text(), id, "answer: \n"),
     };
     let cursor = addition.span.start + addition.text.trim_end_matches(['\r', '\n']).len();
     Some((Some(addition), cursor))

@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use super::attention::Attention;
 use crate::disk::{self, Relatives};
 use crate::model::Phase;
 use crate::rules::{self, Policy, Report};
@@ -100,6 +101,11 @@ impl Project {
     /// reads the cursor of every workspace.
     pub fn is_finished(&self, workspace: &Workspace) -> bool {
         workspace.phase() == Some(Phase::Done) || self.relatives.is_continued(&workspace.slug)
+    }
+
+    /// All that needs a person in `workspace`, the most pressing first.
+    pub fn attention<'a>(&self, workspace: &'a Workspace) -> Vec<Attention<'a>> {
+        Attention::list(&self.shared, workspace, || self.is_finished(workspace))
     }
 
     pub fn check_shared(&self) -> Report {

@@ -1,12 +1,15 @@
 //! What every front end asks of a project: to check it, to say where it stands, and to answer a
 //! question in it.
 
+mod attention;
 mod check;
 mod next;
 mod outcome;
+mod progress;
 mod stand_ins;
 pub mod status;
 
+pub use attention::{AgentState, Attention};
 pub use check::{CheckedWorkspace, LoadedWorkspace, Project};
 pub use outcome::ResolveOutcome;
 pub use stand_ins::{failed_shared, failed_workspace, proposed_file};

@@ -1,5 +1,6 @@
 //! What to recommend as the next command. Nothing here runs one.
 
+use super::attention::why_stopped;
 use crate::markdown::strip_backticks;
 use crate::model::artifact::{PLAN, QUESTIONS};
 use crate::model::questions::{Question, QuestionList, Status};
@@ -21,6 +22,8 @@ const CHECK: &str = "devrites-lsp --check";
 pub(super) struct Next {
     pub command: String,
     pub reason: Option<String>,
+    /// The question that the command would answer. An editor offers its own action instead.
+    pub question: Option<String>,
 }
 
 /// A workspace for which a command is to be recommended.
@@ -39,6 +42,7 @@ impl Next {
         Self {
             command: command.into(),
             reason: None,
+            question: None,
         }
     }
 
@@ -46,6 +50,7 @@ impl Next {
         Self {
             command: command.into(),
             reason: Some(reason.into()),
+            question: None,
         }
     }
 }
@@ -66,8 +71,11 @@ impl<'a> Advisor<'a> {
         if let Some(next) = self.mend_or_answer() {
             return next;
         }
-        if let Some(reason) = self.why_stopped(shared) {
+        if let Some(reason) = why_stopped(shared, self.workspace) {
             return Next::because(RITE_STATUS, reason);
+        }
+        if self.is_shipping_against_verdict() {
+            return Next::because(RITE_STATUS, NO_GO);
         }
         if is_review_stale(report) {
             return Next::because("/rite-vet", "the engineering review is stale");
@@ -149,7 +157,10 @@ impl<'a> Advisor<'a> {
             return Next::because(CHECK, error.to_string());
         }
         let arguments = format!("{} \"<answer>\"", shell_word(id));
-        Next::new(self.resolve_command(&arguments))
+        Next {
+            question: Some(id.into()),
+            ..Next::new(self.resolve_command(&arguments))
+        }
     }
 
     /// Why `request` would be refused. A command that is bound to fail is no advice.
@@ -177,24 +188,6 @@ impl<'a> Advisor<'a> {
         }
     }
 
-    /// Why the agent will not go on by itself, though no question holds it up.
-    fn why_stopped(self, shared: &Shared) -> Option<&'static str> {
-        let phase = self.state.phase();
-        if self.state.status_is("blocked") {
-            return Some("the status is blocked");
-        }
-        if phase == Some(Phase::Build)
-            && self.state.afk_slices_remaining() == Some(0)
-            && shared.counts_afk_slices()
-        {
-            return Some("the AFK budget is spent");
-        }
-        if phase == Some(Phase::Ship) && self.is_no_go() {
-            return Some(NO_GO);
-        }
-        None
-    }
-
     /// The command that the agent has left in the cursor, without the reason after its dash.
     fn cursor_command(self, report: &Report) -> Option<Next> {
         let action = self.state.value(Key::NextAction)?;
@@ -212,9 +205,13 @@ impl<'a> Advisor<'a> {
         self.workspace.verdict() == Some(Verdict::NoGo)
     }
 
+    fn is_shipping_against_verdict(self) -> bool {
+        self.state.phase() == Some(Phase::Ship) && self.is_no_go()
+    }
+
     fn resume(self) -> Next {
         let phase = self.state.phase().unwrap_or(Phase::Build);
-        if phase == Phase::Ship && self.is_no_go() {
+        if self.is_shipping_against_verdict() {
             return Next::because(RITE_STATUS, NO_GO);
         }
         match phase.resume_command() {

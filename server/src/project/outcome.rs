@@ -24,6 +24,8 @@ pub struct ResolveOutcome {
     pub paused_on: Option<String>,
     /// The command to run first.
     pub command: String,
+    /// The other question that is to be answered next.
+    pub next_question: Option<String>,
     /// The whole recommendation, starting with that command.
     pub advice: String,
 }
@@ -60,6 +62,7 @@ impl ResolveOutcome {
         let next = advisor.after_resolve();
         let command = &next.command;
         self.command = command.clone();
+        self.next_question.clone_from(&next.question);
         if let Some(reason) = &next.reason {
             self.advice = format!("{command} ({reason})");
             return;
@@ -119,6 +122,9 @@ fn describe(step: &Step, slug: &str) -> Vec<String> {
         }
     };
     let mut sentences = vec![headline];
+    if let Some(earlier) = &step.superseded {
+        sentences.push(format!("It supersedes {}.", excerpt(earlier)));
+    }
     if let Some(text) = &step.recorded {
         sentences.push(format!("Recorded: \"{}\"", escape_controls(text)));
     }

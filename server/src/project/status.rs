@@ -1,9 +1,12 @@
 //! Where a workspace stands, in the public JSON shape that `status` and `devrites/status` share.
 
+use jiff::Timestamp;
 use serde::Serialize;
 
+use super::attention::{AgentState, Attention};
 use super::check::Project;
 use super::next::Advisor;
+use super::progress::SliceProgress;
 use crate::model::questions::{Gate, Name, Question};
 use crate::model::verdict::Verdict;
 use crate::model::{Key, Phase, SECTIONS};
@@ -20,6 +23,12 @@ pub struct WorkspaceStatus<P> {
     pub phase: Option<&'static str>,
     pub status: Option<String>,
     pub next_action: Option<String>,
+    /// The most pressing way in which the agent needs a person.
+    pub state: Option<AgentState>,
+    pub state_reason: Option<String>,
+    /// When the oldest question that the agent waits on was raised.
+    pub waiting_since: Option<String>,
+    pub slices: Option<SliceProgress>,
     pub sections: Vec<SectionStatus<P>>,
     pub open_questions: Vec<QuestionStatus<P>>,
     pub afk_slices_remaining: Option<i64>,
@@ -28,6 +37,8 @@ pub struct WorkspaceStatus<P> {
     pub next_command: Option<String>,
     /// Why that is the command, where it is not simply the way on.
     pub next_reason: Option<String>,
+    /// The question that the command would answer.
+    pub next_question: Option<String>,
     /// Whether the work is done, or another workspace continues it.
     pub finished: bool,
     /// The engine that the gate's verdict assumes.
@@ -53,6 +64,7 @@ pub struct QuestionStatus<P> {
     pub id: String,
     pub gate: Option<&'static str>,
     pub question: Option<String>,
+    pub raised_at: Option<String>,
     #[serde(flatten)]
     pub for_editors: Option<QuestionDetails<P>>,
 }
@@ -70,6 +82,24 @@ pub struct OptionStatus {
     pub text: String,
     pub recommended: bool,
     pub rationale: Option<String>,
+    /// None for a proposal that is not among the listed options.
+    pub number: Option<usize>,
+}
+
+impl OptionStatus {
+    /// The options of `question`, the recommended one first.
+    pub fn list(question: &Question) -> Vec<Self> {
+        let mut options = Vec::new();
+        for choice in question.choices() {
+            options.push(Self {
+                text: choice.text,
+                recommended: choice.recommended,
+                rationale: choice.rationale,
+                number: choice.number,
+            });
+        }
+        options
+    }
 }
 
 /// Whether `--check --gate` would pass, whatever `lsp.toml` says. Finished work has no gate ahead
@@ -108,17 +138,23 @@ impl<P> WorkspaceStatus<P> {
     ) -> Self {
         let questions = workspace.question_list();
         let finished = project.is_finished(workspace);
+        let attention = project.attention(workspace);
         let mut status = Self {
             slug: workspace.slug.clone(),
             phase: workspace.phase().map(Phase::name),
             status: None,
             next_action: None,
+            state: attention.first().map(|item| item.state),
+            state_reason: attention.first().map(|item| item.reason.clone()),
+            waiting_since: waiting_since(&attention),
+            slices: SliceProgress::new(workspace),
             sections: section_statuses(workspace, locate),
             open_questions: Vec::new(),
             afk_slices_remaining: None,
             paused_on: Vec::new(),
             next_command: None,
             next_reason: None,
+            next_question: None,
             finished,
             engine: report.engine.name(),
             verdict: workspace.verdict().map(Verdict::as_str),
@@ -148,9 +184,22 @@ impl<P> WorkspaceStatus<P> {
             let next = advisor.for_status(&project.shared, report);
             status.next_command = Some(next.command);
             status.next_reason = next.reason;
+            status.next_question = next.question;
         }
         status
     }
+}
+
+fn waiting_since(attention: &[Attention]) -> Option<String> {
+    let mut times: Vec<Timestamp> = Vec::new();
+    for item in attention {
+        if item.state == AgentState::Waiting
+            && let Some(Ok(time)) = item.raised_at().map(|text| text.parse())
+        {
+            times.push(time);
+        }
+    }
+    times.into_iter().min().map(|time| time.to_string())
 }
 
 fn section_statuses<P>(workspace: &Workspace, locate: Locate<P>) -> Vec<SectionStatus<P>> {
@@ -174,6 +223,7 @@ impl<P> QuestionStatus<P> {
             id: question.id.into(),
             gate: question.gate().map(Gate::as_str),
             question: question.text(Name::Question),
+            raised_at: question.text(Name::RaisedAt),
             for_editors: QuestionDetails::new(workspace, question, locate),
         }
     }
@@ -182,19 +232,11 @@ impl<P> QuestionStatus<P> {
 impl<P> QuestionDetails<P> {
     fn new(workspace: &Workspace, question: &Question, locate: Locate<P>) -> Option<Self> {
         let location = locate(&workspace.questions()?.at(question.anchor()))?;
-        let mut options = Vec::new();
-        for choice in question.choices() {
-            options.push(OptionStatus {
-                text: choice.text,
-                recommended: choice.recommended,
-                rationale: choice.rationale,
-            });
-        }
         let state = workspace.state();
         Some(Self {
             location,
             paused: state.is_some_and(|state| state.is_paused_on(question.id)),
-            options,
+            options: OptionStatus::list(question),
             typed_answer: question.typed_answer(),
         })
     }

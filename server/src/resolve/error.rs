@@ -11,6 +11,16 @@ pub enum ResolveError {
     Placeholder(String),
     #[error("the text has a NUL character, which would make questions.md unreadable")]
     NulInText,
+    #[error(
+        "line {number} of the text, `{}`, would be read as {kind} of questions.md; reword it, or \
+         put something before it",
+        excerpt(text)
+    )]
+    LineWithMeaning {
+        number: usize,
+        text: String,
+        kind: &'static str,
+    },
     #[error("the line has no colon; write `ID: answer` or `--drop ID: reason`")]
     NoColon,
     #[error("{file} has Git's conflict markers at line {line}; finish the merge, and try again")]
@@ -41,7 +51,8 @@ pub enum ResolveError {
     DuplicatedId { id: String, line: usize },
     #[error(
         "{} is already {status} (questions.md, line {line}), and history is never overwritten; to \
-         decide anew, supersede it: add a new question with `supersedes: {0}` and resolve that",
+         decide anew, supersede it with `resolve --supersede`, or add a question with \
+         `supersedes: {0}` and resolve that",
         excerpt(id)
     )]
     Closed {
@@ -64,6 +75,18 @@ pub enum ResolveError {
     Reworded {
         id: String,
         question: String,
+        line: usize,
+    },
+    #[error("{} is still open, so there is nothing to supersede; resolve it", excerpt(.0))]
+    NothingToSupersede(String),
+    #[error(
+        "{} is already superseded by {} (questions.md, line {line}); decide that one instead",
+        excerpt(id),
+        excerpt(successor)
+    )]
+    Superseded {
+        id: String,
+        successor: String,
         line: usize,
     },
     #[error("{} is still open, so its pause stays; resolve or drop it instead", excerpt(.0))]

@@ -1,8 +1,8 @@
 //! The edits to `questions.md`.
 
-use super::Request;
 use super::edits::{edit_lines, set_value};
-use crate::markdown::Line;
+use super::{Request, kept_lines};
+use crate::markdown::{Line, indent};
 use crate::model::State;
 use crate::model::questions::{
     Block, BlockField, Name, Outcome, Question, Questions, RegisterRow, Spelling,
@@ -105,7 +105,9 @@ impl Closing<'_> {
         let mut last_answer = None;
         for field in settable_fields(block, Name::Answer) {
             if self.request.may_replace(&field.text()) {
-                edits.push(set_value(self.text, field.full_value, &self.outcome.text));
+                let margin = &field.first.text[..indent(field.first.text)];
+                let value = self.answer_value(margin, field.first.ending());
+                edits.push(set_value(self.text, field.full_value, &value));
                 last_answer = Some(field);
             } else {
                 edits.push(Edit::replace(Span::locate(field.key, self.text), DRAFT));
@@ -127,7 +129,10 @@ impl Closing<'_> {
                     );
                 }
             }
-            None => missing.extend(self.answer_lines()),
+            None => {
+                let newline = block.last_field_line().ending();
+                missing.extend(self.answer_lines(block.indent_of_new_field(), newline));
+            }
         }
 
         for field in &block.fields {
@@ -181,7 +186,7 @@ impl Closing<'_> {
             format!("status: {}", self.outcome.status.as_str()),
             format!("answered_at: {}", self.time),
         ];
-        lines.extend(self.answer_lines());
+        lines.extend(self.answer_lines("", newline));
         ended(&lines, newline)
     }
 
@@ -192,9 +197,18 @@ impl Closing<'_> {
             .collect()
     }
 
-    fn answer_lines(&self) -> Vec<String> {
+    /// What follows an `answer:` that stands after `margin`.
+    fn answer_value(&self, margin: &str, newline: &str) -> String {
+        if self.request.kept_lines.is_empty() {
+            self.outcome.text.clone()
+        } else {
+            kept_lines::block_value(&self.request.kept_lines, margin, newline)
+        }
+    }
+
+    fn answer_lines(&self, margin: &str, newline: &str) -> Vec<String> {
         let mut lines = self.draft_lines();
-        lines.push(format!("answer: {}", self.outcome.text));
+        lines.push(format!("answer: {}", self.answer_value(margin, newline)));
         if self.request.is_human {
             lines.push(ANSWERED_BY_HUMAN.into());
         }

@@ -1,6 +1,6 @@
 //! What goes into a resolve, and what became of each request.
 
-use super::ResolveError;
+use super::{ResolveError, kept_lines};
 use crate::model::BatchLine;
 use crate::model::questions::{Outcome, Status, is_placeholder};
 use crate::text::one_line;
@@ -42,6 +42,11 @@ pub struct Request {
     pub unsaved_answers: Vec<String>,
     /// Whether the text came on several lines.
     pub had_line_breaks: bool,
+    /// The lines of the text, if it has several and they are to be kept.
+    pub kept_lines: Vec<String>,
+    /// Whether `id` is a closed question, and the outcome goes to a new one that supersedes it.
+    /// Such a request stands alone, never in a list.
+    pub supersedes: bool,
 }
 
 impl Request {
@@ -62,6 +67,15 @@ impl Request {
             outcome: Some(outcome),
             had_line_breaks,
             ..Self::default()
+        })
+    }
+
+    /// Like [`Self::close`], but a text of several lines keeps them.
+    pub fn close_keeping_lines(id: &str, status: Status, text: &str) -> Result<Self, ResolveError> {
+        let request = Self::close(id, status, text)?;
+        Ok(Self {
+            kept_lines: kept_lines::split(text)?,
+            ..request
         })
     }
 
@@ -112,4 +126,6 @@ pub struct Step {
     pub recorded: Option<String>,
     pub joined_lines: bool,
     pub kept_draft: bool,
+    /// The earlier question, if this one was raised to supersede it.
+    pub superseded: Option<String>,
 }

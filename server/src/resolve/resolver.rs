@@ -2,7 +2,7 @@
 //! it.
 
 use super::validator::RequestValidator;
-use super::{Context, Request, ResolveError, Step, Texts, preserve, questions, state};
+use super::{Context, Request, ResolveError, Step, Texts, preserve, questions, state, superseding};
 use crate::markdown::conflict_markers;
 use crate::model::artifact::{MAX_FILE_BYTES, QUESTIONS, STATE};
 use crate::model::questions::{QuestionList, Questions};
@@ -36,6 +36,70 @@ fn cleared_ids(steps: &[Step]) -> Vec<&str> {
 /// Carries out `requests` in order, up to the first that must be refused. Each text is edited once,
 /// however many.
 pub fn resolve(before: &Texts, requests: &[Request], context: Context) -> Resolution {
+    match requests {
+        [request] if request.supersedes => supersede(before, request, context),
+        _ => close_all(before, requests, context),
+    }
+}
+
+/// Raises a question that supersedes the one of `request`, and closes it.
+fn supersede(before: &Texts, request: &Request, context: Context) -> Resolution {
+    let refused = |error| Resolution {
+        texts: before.clone(),
+        steps: Vec::new(),
+        refusal: Some(error),
+    };
+    let (id, drafted) = match with_superseding_draft(before, request, context) {
+        Ok(draft) => draft,
+        Err(error) => return refused(error),
+    };
+    let closing = Request {
+        id,
+        ..request.clone()
+    };
+    let mut resolution = close_all(&drafted, &[closing], context);
+    if let Some(error) = resolution.refusal {
+        return refused(error);
+    }
+    for step in &mut resolution.steps {
+        step.superseded = Some(request.id.clone());
+    }
+    resolution
+}
+
+/// The id of the new question, and the texts with it. Nothing but an append has happened to them.
+fn with_superseding_draft(
+    before: &Texts,
+    request: &Request,
+    context: Context,
+) -> Result<(String, Texts), ResolveError> {
+    let state = State::parse(&before.state);
+    check_files(before, &state)?;
+    let text = &before.questions;
+    let questions = Questions::parse(text);
+    let list = questions.question_list(Some(&state));
+    let (question, _) = RequestValidator::new(before, &state, list).find(&request.id)?;
+    superseding::check_is_latest(text, list, question, request)?;
+
+    let (id, edit) = superseding::superseding_draft(text, list, question, context.time);
+    let drafted = format!("{text}{}", edit.text);
+    // A fence that is left open would take the new question for code.
+    if Questions::parse(&drafted)
+        .question_list(None)
+        .get(&id)
+        .is_none()
+    {
+        let line = line_number(text, question.anchor());
+        return Err(ResolveError::ChangesOthers { line });
+    }
+    let texts = Texts {
+        state: before.state.clone(),
+        questions: drafted,
+    };
+    Ok((id, texts))
+}
+
+fn close_all(before: &Texts, requests: &[Request], context: Context) -> Resolution {
     let state = State::parse(&before.state);
     let questions = Questions::parse(&before.questions);
     let question_list = questions.question_list(Some(&state));

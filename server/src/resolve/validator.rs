@@ -48,6 +48,7 @@ impl<'a> RequestValidator<'a> {
             recorded: None,
             joined_lines: false,
             kept_draft: false,
+            superseded: None,
         };
         match &request.outcome {
             None if status == Status::Open => return Err(ResolveError::StillOpen(step.id)),
@@ -62,7 +63,8 @@ impl<'a> RequestValidator<'a> {
                 step.closed = true;
                 step.question = question.text(Name::Question);
                 step.recorded = Some(outcome.text.clone());
-                step.joined_lines = request.had_line_breaks;
+                step.joined_lines = request.had_line_breaks
+                    && (request.kept_lines.is_empty() || has_only_a_cell_for_its_answer(question));
                 step.kept_draft = typed
                     .iter()
                     .chain(&request.unsaved_answers)
@@ -91,7 +93,7 @@ impl<'a> RequestValidator<'a> {
     }
 
     /// The one question called `id`, and its status by now.
-    fn find(&self, id: &str) -> Result<(&'a Question<'a>, Status), ResolveError> {
+    pub fn find(&self, id: &str) -> Result<(&'a Question<'a>, Status), ResolveError> {
         let Some(question) = self.question_list.get(id) else {
             let nearest = self.question_list.nearest(id).map(String::from);
             return Err(ResolveError::UnknownQuestion {
@@ -162,4 +164,9 @@ impl<'a> RequestValidator<'a> {
     fn line_of(&self, part: &str) -> usize {
         line_number(&self.texts.questions, part)
     }
+}
+
+fn has_only_a_cell_for_its_answer(question: &Question) -> bool {
+    let row = question.row.as_ref();
+    question.block.is_none() && row.is_some_and(|row| row.column(Name::Answer).is_some())
 }

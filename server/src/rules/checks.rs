@@ -92,6 +92,18 @@ pub fn check_shared(shared: &Shared, policy: &Policy) -> Report {
     run(SHARED_CHECKS, &context)
 }
 
+/// The ways in which `state.md` and `questions.md` contradict each other, whatever `lsp.toml` says.
+pub fn check_drift(shared: &Shared, workspace: &Workspace) -> Vec<Finding> {
+    let no_inputs = ExternalInputs::default();
+    let policy = Policy::default();
+    let mut findings = Vec::new();
+    drift::check(
+        &RuleContext::new(shared, workspace, &no_inputs, &policy),
+        &mut findings,
+    );
+    findings
+}
+
 fn run(checks: &[Check], context: &RuleContext) -> Report {
     let mut findings = Vec::new();
     for check in checks {

@@ -36,9 +36,10 @@ mod unread;
 mod verdicts;
 
 pub use catalog::Rule;
-pub use checks::{check_shared, check_workspace};
+pub use checks::{check_drift, check_shared, check_workspace};
 pub use files::stale_buffer;
 pub use finding::Finding;
 pub use levels::level_names;
 pub use policy::{Policy, Report};
+pub use questions::is_unpaused;
 pub use severity::Severity;

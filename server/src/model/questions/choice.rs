@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use crate::markdown::{indent, list_item, unwrap_markup};
-use crate::text::strip_prefix_any_case;
+use crate::text::{split_while, strip_prefix_any_case};
 
 const RECOMMENDED: &str = "(recommended)";
 const RATIONALE_DASH: &str = " — ";
@@ -15,17 +15,33 @@ pub struct Choice {
     pub recommended: bool,
     /// The reasoning that follows the text, if any.
     pub rationale: Option<String>,
+    /// The number of its item in the list. None for a proposal that is not listed.
+    pub number: Option<usize>,
 }
 
-/// The choices in the value of `options`, and the `proposed` one, with the recommended one first.
-pub(super) fn choices(options: &str, proposed: Option<&str>) -> Vec<Choice> {
-    let items = option_items(options);
-    let mut choices: Vec<Choice> = items
-        .iter()
-        .filter_map(|item| Choice::parse(item))
-        .collect();
+/// An item of the list under `options:`, on one line and without its list marker.
+#[derive(Clone, Debug)]
+pub struct OptionItem {
+    /// Its own number, or its position if the numbers are absent or repeat.
+    pub number: usize,
+    pub text: String,
+}
+
+impl OptionItem {
+    /// None for an item that is no answer, such as "Something else".
+    pub fn choice(&self) -> Option<Choice> {
+        Some(Choice {
+            number: Some(self.number),
+            ..Choice::parse(&self.text)?
+        })
+    }
+}
+
+/// The choices among the listed `items`, and the `proposed` one, with the recommended one first.
+pub(super) fn choices(items: &[OptionItem], proposed: Option<&str>) -> Vec<Choice> {
+    let mut choices: Vec<Choice> = items.iter().filter_map(OptionItem::choice).collect();
     if let Some(text) = proposed
-        && let Some(proposal) = parse_proposal(text, &items)
+        && let Some(proposal) = parse_proposal(text, items)
     {
         add_proposal(&mut choices, proposal);
     }
@@ -34,10 +50,11 @@ pub(super) fn choices(options: &str, proposed: Option<&str>) -> Vec<Choice> {
     choices
 }
 
-fn parse_proposal(text: &str, items: &[String]) -> Option<Choice> {
-    match option_number(text) {
-        Some(number) if (1..=items.len()).contains(&number) => Choice::parse(&items[number - 1]),
-        _ => Choice::parse(list_item(text).unwrap_or(text)),
+fn parse_proposal(text: &str, items: &[OptionItem]) -> Option<Choice> {
+    let number = option_number(text);
+    match items.iter().find(|item| Some(item.number) == number) {
+        Some(item) => item.choice(),
+        None => Choice::parse(list_item(text).unwrap_or(text)),
     }
 }
 
@@ -82,20 +99,32 @@ fn option_number(proposed: &str) -> Option<usize> {
 }
 
 /// The outermost list items under `options:`, each joined with the lines that wrap it.
-fn option_items(options: &str) -> Vec<String> {
-    let mut items: Vec<String> = Vec::new();
+pub(super) fn option_items(options: &str) -> Vec<OptionItem> {
+    let mut items: Vec<OptionItem> = Vec::new();
+    let mut written_numbers = Vec::new();
     let mut outermost = usize::MAX;
     for line in options.lines() {
         match (list_item(line), items.last_mut()) {
             (Some(item), _) if indent(line) <= outermost => {
                 outermost = indent(line);
-                items.push(item.trim_end().into());
+                let (digits, _) = split_while(line.trim_start(), |c| c.is_ascii_digit());
+                written_numbers.extend(digits.parse::<usize>());
+                items.push(OptionItem {
+                    number: items.len() + 1,
+                    text: item.trim_end().into(),
+                });
             }
             (None, Some(item)) if !line.trim().is_empty() => {
-                item.push(' ');
-                item.push_str(line.trim());
+                item.text.push(' ');
+                item.text.push_str(line.trim());
             }
             _ => {}
+        }
+    }
+    let distinct: HashSet<&usize> = written_numbers.iter().collect();
+    if distinct.len() == items.len() {
+        for (item, &number) in items.iter_mut().zip(&written_numbers) {
+            item.number = number;
         }
     }
     items
@@ -128,6 +157,7 @@ impl Choice {
             text: text.into(),
             recommended: mark.is_some(),
             rationale: rationale.map(String::from),
+            number: None,
         })
     }
 

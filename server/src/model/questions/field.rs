@@ -98,6 +98,21 @@ impl<'a> BlockField<'a> {
         one_line(self.full_value)
     }
 
+    /// The lines under a `|`, without the indent that they share. None for any other value.
+    pub(super) fn kept_lines(&self) -> Option<String> {
+        if !matches!(self.value, "|" | "|-") {
+            return None;
+        }
+        let lines: Vec<&str> = self.full_value.lines().skip(1).map(str::trim_end).collect();
+        let filled = lines.iter().filter(|line| !line.is_empty());
+        let margin = filled.map(|line| indent(line)).min()?;
+        let unindented: Vec<&str> = lines
+            .iter()
+            .map(|line| line.get(margin..).unwrap_or_default())
+            .collect();
+        Some(unindented.join("\n").trim().into())
+    }
+
     /// Whether the key's line only says that the value follows, as `answer: |` does.
     pub(super) fn is_block_scalar(&self) -> bool {
         matches!(self.value, "|" | ">" | "|-" | ">-")

@@ -6,6 +6,7 @@ use memchr::memchr_iter;
 
 use super::{Block, Gate, Name, Question, Status, scan, tables};
 use crate::markdown;
+use crate::model::question_id::id_in_title;
 use crate::model::{NearMiss, Pause, State};
 use crate::text::{nearest, strip_bom};
 
@@ -137,6 +138,24 @@ impl<'a> QuestionList<'a> {
     pub fn nearest(self, id: &str) -> Option<&'a str> {
         let closed = self.iter().filter(|question| !question.is_open());
         nearest(id, self.open().chain(closed).map(|question| question.id))
+    }
+
+    /// For each id that a `supersedes:` names, the last question that does.
+    pub fn successors(self) -> HashMap<&'a str, &'a Question<'a>> {
+        let mut successors = HashMap::new();
+        for question in self.iter() {
+            if let Some(earlier) = self.predecessor_of(question) {
+                successors.insert(earlier.id, question);
+            }
+        }
+        successors
+    }
+
+    /// The question that `question` supersedes.
+    pub fn predecessor_of(self, question: &Question) -> Option<&'a Question<'a>> {
+        let value = question.text(Name::Supersedes)?;
+        let earlier = self.get(id_in_title(&value))?;
+        (earlier.id != question.id).then_some(earlier)
     }
 
     /// The first unused id for the day of the time `now`. Gaps are never filled.

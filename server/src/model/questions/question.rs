@@ -1,7 +1,8 @@
 //! One question, whether it is a block, a row or both.
 
-use super::choice::{Choice, choices};
-use super::{Block, Gate, Name, RegisterRow, Status, is_placeholder};
+use super::choice::{Choice, OptionItem, choices, option_items};
+use super::{Block, BlockField, Gate, Name, RegisterRow, Status, is_placeholder};
+use crate::text::one_line;
 
 /// The first block and the first row that have one id.
 #[derive(Debug)]
@@ -145,15 +146,30 @@ impl<'a> Question<'a> {
         answers
     }
 
+    /// The answer, recorded or only typed, with the lines that an `answer: |` keeps.
+    pub fn answer_with_lines(&self) -> Option<String> {
+        let field = self.block.as_ref().and_then(|it| it.get(Name::Answer));
+        let kept = field.and_then(BlockField::kept_lines);
+        kept.or_else(|| self.text(Name::Answer))
+    }
+
+    /// [`Self::typed_answer`], with the lines that an `answer: |` keeps.
+    pub fn typed_answer_with_lines(&self) -> Option<String> {
+        let typed = self.typed_answer()?;
+        match self.answer_with_lines() {
+            Some(lines) if one_line(&lines) == typed => Some(lines),
+            _ => Some(typed),
+        }
+    }
+
+    /// Every item under `options:`, in the order of the file.
+    pub fn option_items(&self) -> Vec<OptionItem> {
+        let field = self.block.as_ref().and_then(|it| it.get(Name::Options));
+        option_items(field.map_or("", |field| field.full_value))
+    }
+
     /// The listed options and the proposal, the recommended one first.
     pub fn choices(&self) -> Vec<Choice> {
-        let options = self
-            .block
-            .as_ref()
-            .and_then(|block| block.get(Name::Options));
-        choices(
-            options.map_or("", |field| field.full_value),
-            self.text(Name::Proposed).as_deref(),
-        )
+        choices(&self.option_items(), self.text(Name::Proposed).as_deref())
     }
 }

@@ -8,9 +8,10 @@ use crate::markdown::{Field, section_title, unfenced};
 use crate::model::ids::is_word_byte;
 use crate::model::spec::criterion_tokens;
 use crate::model::{ParseProblem, relative_path};
-use crate::text::{Span, excerpt, listed};
+use crate::text::{Span, excerpt, listed, words};
 
 const GOAL_KEYS: [&str; 1] = ["Goal"];
+const BUILT_WORDS: [&str; 4] = ["built", "done", "complete", "completed"];
 const PROOF_KEYS: [&str; 3] = ["Tests/proof", "Tests", "Proof"];
 /// No id is longer. The limit keeps a spec's prefixes linear in its size.
 const MAX_ID_BYTES: usize = 16;
@@ -84,6 +85,12 @@ impl<'a> SliceBlock<'a> {
     pub fn is_deferred(self) -> bool {
         let value = self.field("Satisfies");
         value.is_some_and(|value| value.eq_ignore_ascii_case("none"))
+    }
+
+    /// Whether it has `Status: built`, as older agents write. The engine does not read that.
+    pub fn says_it_is_built(self) -> bool {
+        let status = self.field("Status").and_then(|it| words(it).next());
+        status.is_some_and(|word| BUILT_WORDS.contains(&word.to_lowercase().as_str()))
     }
 
     /// The first of the project's dependency files that the slice says it will write.

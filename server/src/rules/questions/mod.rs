@@ -10,3 +10,4 @@ mod open;
 mod structure;
 
 pub(super) use check::check;
+pub use open::is_unpaused;

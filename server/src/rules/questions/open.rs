@@ -3,12 +3,20 @@
 use super::message::display_name;
 use crate::model::cursor_key::RUNNING;
 use crate::model::questions::{Gate, Name, Question, Questions};
-use crate::model::{Key, Phase};
+use crate::model::{Key, Phase, State};
 use crate::rules::catalog::{OPEN_QUESTION, UNPAUSED_QUESTION};
 use crate::rules::context::RuleContext;
 use crate::rules::{Finding, Severity};
 use crate::text::excerpt;
 use crate::workspace::Parsed;
+
+/// Whether the agent should have paused for the open `question`, and runs on.
+pub fn is_unpaused(state: &State, question: &Question) -> bool {
+    state.engine_phase() >= Some(Phase::Clarify)
+        && question.gate() >= Some(Gate::Blocking)
+        && state.status_is(RUNNING)
+        && state.pauses.is_empty()
+}
 
 pub(super) fn open_question(
     context: &RuleContext,
@@ -40,8 +48,7 @@ pub(super) fn open_question(
     };
 
     let gate = question.gate().map_or("open", Gate::as_str);
-    let needs_pause = question.gate() >= Some(Gate::Blocking);
-    if needs_pause && state.status_is(RUNNING) && state.pauses.is_empty() {
+    if is_unpaused(state.model, question) {
         let problem = format!("{id} is {gate}, but the agent has not paused for it{quote}");
         let status_at = state.value(Key::Status).map(|status| state.at(status));
         return Finding::new(&UNPAUSED_QUESTION, at, problem, help)

@@ -1,0 +1,172 @@
+//! The roots in all the worktrees of a Git repository, found from Git's own records.
+//!
+//! `git` is never run: it may not be installed, and starting it costs more than a whole inbox.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::discover::{git_top_level, real_root, root_at_or_above};
+use super::read::{is_absent, read_named};
+use crate::workspace::layout::{self, ROOT, WORK};
+
+const DOT_GIT: &str = ".git";
+/// The folder of the repository that has a record for each linked worktree.
+const RECORDS: &str = "worktrees";
+/// The file of a record that has the path of the worktree's `.git`.
+const RECORDED_PATH: &str = "gitdir";
+
+#[derive(Debug, Default)]
+pub struct Worktrees {
+    /// The root at the start of the search, if there is one, and then the others.
+    pub roots: Vec<PathBuf>,
+    pub unreadable: Vec<UnreadableRoot>,
+    /// The folders in which a new worktree, or a new root in one, would show.
+    pub folders_to_watch: BTreeSet<PathBuf>,
+}
+
+/// A worktree that may hold a waiting agent, and cannot be looked into.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct UnreadableRoot {
+    pub root: PathBuf,
+    pub reason: String,
+}
+
+impl Worktrees {
+    /// `start` is a root or any other folder. Each worktree is searched at the same relative path
+    /// as the root at or above `start`. If there is none, each is searched upwards from `start`.
+    pub fn find(start: &Path) -> Self {
+        let mut worktrees = Self::default();
+        let own_root = root_at_or_above(start);
+        if let Some(root) = &own_root {
+            worktrees.add_root(root);
+        }
+        let project = own_root.as_deref().map_or(start, layout::project_of);
+        let Some(own_top) = git_top_level(project) else {
+            return worktrees;
+        };
+        let from_top = project.strip_prefix(own_top).unwrap_or(Path::new(""));
+        let places = if own_root.is_some() { 1 } else { usize::MAX };
+        for top in worktrees.read_tops(own_top) {
+            for place in from_top.ancestors().take(places) {
+                if worktrees.look_in(&top, place) {
+                    break;
+                }
+            }
+        }
+        worktrees
+    }
+
+    /// Whether a change at `path`, which is in one of [`Self::folders_to_watch`], may mean that a
+    /// worktree has come or gone. Git changes its index and its logs there all the time.
+    pub fn is_record(path: &Path) -> bool {
+        let is_in_records = path.parent().is_some_and(|it| it.ends_with(RECORDS));
+        is_in_records || path.ends_with(RECORDS) || path.ends_with(RECORDED_PATH)
+    }
+
+    /// The top folder of the main worktree, and of each linked one.
+    fn read_tops(&mut self, own_top: &Path) -> Vec<PathBuf> {
+        let repository = common_git_folder(own_top);
+        let mut tops = Vec::new();
+        // A bare repository has another name, and no main worktree.
+        if repository.ends_with(DOT_GIT) {
+            tops.extend(repository.parent().map(PathBuf::from));
+        }
+        let records = repository.join(RECORDS);
+        match list(&records) {
+            Ok(folders) => {
+                for record in folders {
+                    tops.extend(self.read_record(&record));
+                    self.folders_to_watch.insert(record);
+                }
+            }
+            Err(error) if is_absent(&error) => {}
+            Err(error) => self.add_unreadable(&records, "Git's list of worktrees", &error),
+        }
+        self.folders_to_watch.extend([repository, records]);
+        tops
+    }
+
+    fn read_record(&mut self, record: &Path) -> Option<PathBuf> {
+        match read_named(&record.join(RECORDED_PATH))? {
+            Ok(path) if path.trim().is_empty() => None,
+            Ok(path) => Some(record.join(path.trim()).parent()?.into()),
+            Err(error) => {
+                self.unreadable.push(UnreadableRoot {
+                    root: record.join(ROOT),
+                    reason: format!("Git's record of this worktree {error}"),
+                });
+                None
+            }
+        }
+    }
+
+    /// Adds the root in the folder `place` of the worktree at `top`. False if there is none.
+    fn look_in(&mut self, top: &Path, place: &Path) -> bool {
+        let project: PathBuf = top.join(place).components().collect();
+        let root = project.join(ROOT);
+        let found = match fs::metadata(&root) {
+            Ok(metadata) if metadata.is_dir() => {
+                self.add_root(&root);
+                true
+            }
+            Err(error) if !is_absent(&error) => {
+                self.add_unreadable(&project, "the worktree", &error);
+                true
+            }
+            _ => false,
+        };
+        // Git writes its record before it makes the folders that lead to the root.
+        for folder in project.ancestors().take(place.iter().count() + 1) {
+            let real = dunce::canonicalize(folder).unwrap_or_else(|_| folder.into());
+            self.folders_to_watch.insert(real);
+        }
+        found
+    }
+
+    fn add_root(&mut self, root: &Path) {
+        let root = real_root(root);
+        if self.roots.contains(&root) {
+            return;
+        }
+        match fs::read_dir(root.join(WORK)) {
+            Err(error) if !is_absent(&error) => {
+                self.add_unreadable(layout::project_of(&root), "its .devrites folder", &error);
+            }
+            _ => self.roots.push(root),
+        }
+    }
+
+    fn add_unreadable(&mut self, project: &Path, what: &str, error: &io::Error) {
+        let root = project.join(ROOT);
+        if self.unreadable.iter().all(|known| known.root != root) {
+            let reason = format!("{what} cannot be read: {error}");
+            self.unreadable.push(UnreadableRoot { root, reason });
+        }
+    }
+}
+
+/// The folder that all worktrees of the repository share.
+fn common_git_folder(top: &Path) -> PathBuf {
+    let mut folder = top.join(DOT_GIT);
+    // In a linked worktree, `.git` is a file that names the worktree's record.
+    if let Some(Ok(text)) = read_named(&folder)
+        && let Some(record) = text.strip_prefix("gitdir:")
+    {
+        folder = top.join(record.trim());
+        if let Some(Ok(common)) = read_named(&folder.join("commondir")) {
+            folder.push(common.trim());
+        }
+    }
+    dunce::canonicalize(&folder).unwrap_or(folder)
+}
+
+fn list(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    let mut paths = Vec::new();
+    for entry in fs::read_dir(folder)? {
+        paths.push(entry?.path());
+    }
+    paths.sort();
+    Ok(paths)
+}

@@ -1,0 +1,162 @@
+//! Whether an agent needs a person, and why. The inbox, the status and the hook all ask here.
+//!
+//! Only `state.md`, `questions.md` and `AFK` are looked at.
+
+use serde::Serialize;
+
+use crate::markdown::conflict_markers;
+use crate::model::Phase;
+use crate::model::artifact::{QUESTIONS, STATE};
+use crate::model::questions::{Gate, Name, Question};
+use crate::rules;
+use crate::text::excerpt;
+use crate::workspace::{Shared, Workspace};
+
+/// The most pressing one comes first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum AgentState {
+    /// A pause names an open question.
+    Waiting,
+    /// The two files cannot be read or contradict each other, so the agent cannot go on soundly.
+    Stuck,
+    /// The agent will not go on by itself, though no question holds it up.
+    Stopped,
+    /// A question is open, and the agent works on.
+    Open,
+}
+
+impl AgentState {
+    pub const fn as_str(self) -> &'static str {
+        match self {
+            Self::Waiting => "waiting",
+            Self::Stuck => "stuck",
+            Self::Stopped => "stopped",
+            Self::Open => "open",
+        }
+    }
+}
+
+/// One thing that needs a person.
+#[derive(Debug)]
+pub struct Attention<'a> {
+    pub state: AgentState,
+    pub reason: String,
+    pub question: Option<&'a Question<'a>>,
+}
+
+impl<'a> Attention<'a> {
+    /// All that needs a person in `workspace`, the most pressing first.
+    ///
+    /// `is_continued` says whether another workspace names this one as its parent. That takes a
+    /// look at all of them, so it is asked only if the answer matters.
+    pub fn list(
+        shared: &Shared,
+        workspace: &'a Workspace,
+        is_continued: impl FnOnce() -> bool,
+    ) -> Vec<Self> {
+        let mut items = Vec::new();
+        if let Some(reason) = why_stuck(shared, workspace) {
+            items.push(Self::about_workspace(AgentState::Stuck, reason));
+        }
+        if let Some(reason) = why_stopped(shared, workspace) {
+            items.push(Self::about_workspace(AgentState::Stopped, reason.into()));
+        }
+        for question in workspace.question_list().open() {
+            items.push(Self::about_question(workspace, question));
+        }
+        items.sort_by_key(|item| item.state);
+
+        let is_waiting = |item: &Self| item.state == AgentState::Waiting;
+        if !items.iter().all(is_waiting)
+            && (workspace.phase() == Some(Phase::Done) || is_continued())
+        {
+            items.retain(is_waiting);
+        }
+        items
+    }
+
+    /// When the question was raised, as it is written.
+    pub fn raised_at(&self) -> Option<String> {
+        self.question?.text(Name::RaisedAt)
+    }
+
+    const fn about_workspace(state: AgentState, reason: String) -> Self {
+        Self {
+            state,
+            reason,
+            question: None,
+        }
+    }
+
+    fn about_question(workspace: &Workspace, question: &'a Question<'a>) -> Self {
+        let id = excerpt(question.id);
+        let (state, reason) = match workspace.state() {
+            Some(cursor) if cursor.is_paused_on(question.id) => {
+                (AgentState::Waiting, format!("the agent waits on {id}"))
+            }
+            Some(cursor) if rules::is_unpaused(cursor.model, question) => {
+                let gate = question.gate().map_or("open", Gate::as_str);
+                let reason = format!("{id} is {gate}, but the agent has not paused for it");
+                (AgentState::Stuck, reason)
+            }
+            _ => (AgentState::Open, format!("{id} is open")),
+        };
+        Self {
+            state,
+            reason,
+            question: Some(question),
+        }
+    }
+}
+
+/// The first way in which the two files cannot be read, or have drifted apart.
+fn why_stuck(shared: &Shared, workspace: &Workspace) -> Option<String> {
+    if let Some(folder) = &workspace.unreadable
+        && let Some(error) = &folder.read_error
+    {
+        return Some(format!("its folder {error}"));
+    }
+    for name in [STATE, QUESTIONS] {
+        let Some(file) = workspace.files.get(name) else {
+            continue;
+        };
+        if let Some(error) = &file.read_error {
+            return Some(format!("{name} {error}"));
+        }
+        if !conflict_markers(file.document()?.text()).is_empty() {
+            return Some(format!("{name} has a merge conflict that is not resolved"));
+        }
+    }
+    let Some(state) = workspace.state() else {
+        let has_questions = workspace.files.contains_key(QUESTIONS);
+        return has_questions.then(|| format!("{STATE} is absent"));
+    };
+    if state.fields.is_empty() {
+        return Some(format!("{STATE} has no cursor"));
+    }
+    if let Some(finding) = rules::check_drift(shared, workspace).into_iter().next() {
+        return Some(finding.problem);
+    }
+    for pause in state.distinct_pauses() {
+        if workspace.question_list().get(pause.id)?.status().is_none() {
+            let id = excerpt(pause.id);
+            return Some(format!(
+                "the workspace waits on {id}, which has no valid status"
+            ));
+        }
+    }
+    None
+}
+
+/// Why the agent will not go on by itself, though no question holds it up.
+pub(super) fn why_stopped(shared: &Shared, workspace: &Workspace) -> Option<&'static str> {
+    let state = workspace.state()?;
+    if state.status_is("blocked") {
+        return Some("the status is blocked");
+    }
+    let is_budget_spent = state.phase() == Some(Phase::Build)
+        && state.afk_slices_remaining() == Some(0)
+        && shared.counts_afk_slices();
+    is_budget_spent.then_some("the AFK budget is spent")
+}
