@@ -93,6 +93,7 @@ fn text_puts_the_active_workspace_first_and_aims_commands_at_the_others() {
   Sections   [x] spec  [x] plan  [x] decisions  [x] tasks
   Open       q-2026-03-04-001 (advisory) Should the shelf list show who holds a packet?
   Gate       would pass
+  Engine     any of schema 4; the current one may block on more
   Cursor     /rite-build SLICE-002
   Next       /rite-build SLICE-002
 
@@ -102,6 +103,7 @@ compost
   Waits on   q-7 (blocking) Hot or cold?
   AFK budget 2 left
   Gate       would pass
+  Engine     any of schema 4; the current one may block on more
   Next       devrites-lsp resolve --workspace compost q-7 "<answer>"
 
 2 workspaces; AFK is off.

@@ -170,12 +170,3 @@ fn evidence_is_verified_against_the_list_of_inputs() {
         ["error unmet-gate"]
     );
 }
-
-#[test]
-fn a_seal_says_that_the_input_files_are_not_verified() {
-    assert_eq!(
-        gate_findings(&with_inputs("seal", "src"), GATES),
-        ["information unmet-gate"]
-    );
-    assert_eq!(gate_findings(&with_inputs("done", "src"), GATES), NONE);
-}

@@ -18,6 +18,7 @@ fn judged(phase: &str, capability: &str, delta: &str) -> Vec<String> {
         requirement("Holds lapse", 7).replace("[ ]", "[x]"),
     );
     project.write("spec.md", delta);
+    project.write("/lsp.toml", "[rules]\nuntraced-acceptance = 'off'");
     project.faults(&[".devrites/work/seed-swap/spec.md"])
 }
 

@@ -7,7 +7,9 @@ use crate::support::client::VSCODE;
 /// The base project with `lines` at the end of the file called `name`. Its review is not under
 /// test.
 fn with_lines(name: &str, lines: &str) -> Project {
-    let project = Project::new("//- /lsp.toml\n[rules]\nstale-readiness = \"off\"");
+    let project = Project::new(
+        "//- /lsp.toml\n[rules]\nstale-readiness = 'off'\nuntraced-acceptance = 'off'",
+    );
     project.write(name, format!("{}{lines}\n", project.read(name)));
     project
 }

@@ -68,7 +68,7 @@ fn a_budget_blocks_at_one_and_a_half_times_its_lines_or_bytes() {
 
 #[test]
 fn an_override_has_its_own_spelling_and_fence_rule() {
-    let with = |start: &str| with_brief(&format!("{start}\n{}", "x\n".repeat(500)));
+    let with = |start: &str| with_brief(&format!("{start}\n{}", "x\n".repeat(130)));
     for start in [
         "Budget override:",
         "  Budget override: <=90 lines; why",
@@ -76,12 +76,14 @@ fn an_override_has_its_own_spelling_and_fence_rule() {
     ] {
         passes(&with(start), "over-budget");
     }
-    for start in [
-        "- Budget override: a",
-        "budget override: a",
-        "**Budget override:** a",
+    for (start, advice) in [
+        ("- Budget override: <=150; a", "<=150; a`"),
+        ("budget override: <=150; a", "<=150; a`"),
+        // Spelt exactly, a current engine would still refuse this one.
+        ("**Budget override:** a", "<=160 lines; <why>`"),
     ] {
-        blocks(&with(start), "over-budget", "write `Budget override: a`");
+        let advice = format!("write `Budget override: {advice}");
+        blocks(&with(start), "over-budget", &advice);
     }
     blocks(
         &with("```\nBudget override: a\n```"),
