@@ -21,6 +21,8 @@ pub enum Verb {
     Resolve,
     Drop,
     ClearPause,
+    /// Asks a closed question again, and answers that.
+    Supersede,
 }
 
 /// A command, ready to run.
@@ -50,6 +52,8 @@ pub enum Effect {
     Run(Invocation),
     /// The editor changes its buffer.
     Edit(Vec<Edit>),
+    /// The editor adds a question with this id, and the cursor then goes to its answer.
+    Draft(Edit, String),
 }
 
 #[derive(Debug)]
@@ -112,12 +116,33 @@ pub fn at<'a>(scope: Scope, span: Span, findings: &'a [Finding], now: &str) -> V
         ));
     }
     if scope.model::<Questions>().is_some() {
-        let (_, draft) = superseding_draft(document.text(), questions, question, now);
+        let (id, draft) = superseding_draft(document.text(), questions, question, now);
         actions.push(Action {
             title: "Supersede question".into(),
-            effect: Effect::Edit(vec![draft]),
+            effect: Effect::Draft(draft, id),
             fixes: None,
         });
+        if !questions.successors().contains_key(question.id) {
+            actions.append(&mut change_answer(question));
+        }
+    }
+    actions
+}
+
+/// One action for a client that can prompt for the text, and one for each other option.
+fn change_answer(question: &Question) -> Vec<Action<'static>> {
+    let invocation = Invocation::new(Verb::Supersede, question);
+    let mut actions = vec![Action::run("Change answer", invocation.clone())];
+    let answer = question.text(Name::Answer);
+    for choice in question.choices().into_iter().take(MAX_OPTIONS) {
+        if answer.as_ref() != Some(&choice.text) {
+            let title = format!("Change answer to \"{}\"", excerpt(&choice.text));
+            let with_text = Invocation {
+                text: Some(choice.text),
+                ..invocation.clone()
+            };
+            actions.push(Action::run(title, with_text));
+        }
     }
     actions
 }

@@ -121,8 +121,10 @@ fn check_requests_at(scope: Scope, offset: usize, report: &Report) {
         }
     }
     for action in actions::at(scope, Span::at(offset), &report.findings, TIME) {
-        if let actions::Effect::Edit(edits) = action.effect {
-            assert_can_apply(scope.document, &edits);
+        match action.effect {
+            actions::Effect::Edit(edits) => assert_can_apply(scope.document, &edits),
+            actions::Effect::Draft(edit, _) => assert_can_apply(scope.document, &[edit]),
+            actions::Effect::Run(_) => {}
         }
     }
 }

@@ -7,7 +7,7 @@ use lsp_types::{
     TextDocumentSyncOptions, WorkspaceFoldersServerCapabilities, WorkspaceServerCapabilities,
 };
 
-use super::ext::{VERBS, command_name};
+use super::ext::{REVEAL_ANSWER, VERBS, command_name};
 use crate::text::Encoding;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -17,6 +17,8 @@ pub struct ClientCapabilities {
     pub manages_buffers: bool,
     /// Whether a status notification may list only the workspaces that changed.
     pub status_deltas: bool,
+    /// Whether it tells the user of the `new_states` of a status notification.
+    pub announces_states: bool,
     pub versioned_edits: bool,
     pub snippets: bool,
     pub markdown_hover: bool,
@@ -59,6 +61,7 @@ impl ClientCapabilities {
             encoding,
             manages_buffers: has_option("managesBuffers"),
             status_deltas: has_option("statusDeltas"),
+            announces_states: has_option("announcesStates"),
             versioned_edits: workspace_edit.document_changes == Some(true),
             snippets: completion_item.snippet_support == Some(true),
             markdown_hover: hover_formats.contains(&MarkupKind::Markdown),
@@ -99,6 +102,8 @@ fn server_capabilities(client: ClientCapabilities) -> ServerCapabilities {
         supported: Some(true),
         change_notifications: Some(OneOf::Left(true)),
     };
+    let mut commands = Vec::from(VERBS.map(|verb| command_name(verb).to_owned()));
+    commands.push(REVEAL_ANSWER.into());
     ServerCapabilities {
         position_encoding: Some(encoding),
         text_document_sync: Some(sync.into()),
@@ -107,7 +112,7 @@ fn server_capabilities(client: ClientCapabilities) -> ServerCapabilities {
             resolve_provider: None,
         }),
         execute_command_provider: Some(ExecuteCommandOptions {
-            commands: VERBS.map(|verb| command_name(verb).into()).into(),
+            commands,
             ..Default::default()
         }),
         document_symbol_provider: Some(OneOf::Left(true)),

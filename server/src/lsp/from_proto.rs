@@ -7,7 +7,7 @@ use lsp_types::{InitializeParams, Url, WorkspaceFolder};
 use super::converter::Converter;
 use super::scope::Address;
 use crate::text::{Position, Span};
-use crate::workspace::Document;
+use crate::workspace::{Document, layout};
 
 /// The path that a `file:` URI spells.
 pub fn path(uri: &Url) -> Option<PathBuf> {
@@ -34,6 +34,13 @@ pub fn path(uri: &Url) -> Option<PathBuf> {
 
 pub fn address(uri: &Url) -> Option<Address> {
     Address::resolve(&path(uri)?)
+}
+
+/// Where `uri` lies, and the folder of its workspace.
+pub fn workspace(uri: &Url) -> Option<(Address, PathBuf)> {
+    let address = address(uri)?;
+    let folder = layout::workspace_of(&address.path)?;
+    Some((address, folder))
 }
 
 pub fn folders(folders: &[WorkspaceFolder]) -> Vec<PathBuf> {

@@ -8,6 +8,7 @@ use std::time::SystemTime;
 use super::converter::Converter;
 use super::scope::Address;
 use super::summary::{Dependencies, Summary};
+use crate::disk::UnreadableRoot;
 use crate::project::Project;
 use crate::workspace::{ExternalInputs, RequiredInputs, Shared, SourceCheck, Workspace};
 
@@ -15,12 +16,20 @@ use crate::workspace::{ExternalInputs, RequiredInputs, Shared, SourceCheck, Work
 pub type JobNumber = u64;
 
 pub enum Job {
-    /// Find the root at or above each of the client's workspace folders.
-    FindRoots(BTreeSet<PathBuf>),
+    FindRoots(RootsJob),
     LoadShared(SharedJob),
     LoadWorkspace(Box<WorkspaceJob>),
     /// The root that it was about is served no more.
     Skip,
+}
+
+/// Find the root at or above each of the client's workspace folders.
+pub struct RootsJob {
+    pub folders: BTreeSet<PathBuf>,
+    /// Whether to find the roots of their other worktrees too.
+    pub wants_worktrees: bool,
+    /// The roots that have an open file. Their worktrees count too.
+    pub open_roots: BTreeSet<PathBuf>,
 }
 
 pub struct SharedJob {
@@ -59,7 +68,9 @@ pub enum JobResult {
 #[derive(Default)]
 pub struct FoundRoots {
     pub roots: Vec<Address>,
-    /// The folders in which a `.devrites` may appear later.
+    pub in_other_worktrees: Vec<Address>,
+    pub unreadable: BTreeSet<UnreadableRoot>,
+    /// The folders in which a `.devrites` or a worktree may appear later.
     pub projects: BTreeSet<PathBuf>,
 }
 

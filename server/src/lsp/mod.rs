@@ -53,6 +53,7 @@ pub fn serve() -> ExitCode {
     let exit = runtime.block_on(async {
         let service = LspService::build(Server::new)
             .custom_method(ext::STATUS, Server::status)
+            .custom_method(ext::ANSWERS, Server::answers)
             .custom_method(ext::PREPARE_SAVE, Server::prepare_save);
         #[cfg(feature = "test-seams")]
         let service = service.custom_method("devrites/test/panic", Server::panic);

@@ -1,15 +1,16 @@
-//! Running a command that writes to the disk: resolve, drop, or clear the pause.
+//! Running a command that writes to the disk: resolve, drop, supersede, or clear the pause.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use lsp_types::{ExecuteCommandParams, MessageType, ShowDocumentParams, Url};
+use lsp_types::{ExecuteCommandParams, MessageType, ShowDocumentParams};
 use serde_json::Value;
 use tower_lsp::jsonrpc::{self, ErrorCode};
 
 use super::driver::Driver;
 use super::ext::{
-    CommandArgument, CommandErrorData, CommandResult, NextCommand, VERBS, command_name,
+    CommandArgument, CommandErrorData, CommandResult, NextCommand, REVEAL_ANSWER, VERBS,
+    command_name,
 };
 use super::handlers::command::{Buffers, CommandError, ResolveCommand};
 use super::scope::Address;
@@ -21,7 +22,7 @@ use crate::model::artifact::{QUESTIONS, STATE};
 use crate::project::ResolveOutcome;
 use crate::resolve::Texts;
 use crate::text::{Edit, Span, excerpt};
-use crate::workspace::{Document, layout};
+use crate::workspace::Document;
 
 /// The protocol's code for a request that was sound, but could not be carried out.
 const REQUEST_FAILED: i64 = -32803;
@@ -31,9 +32,14 @@ pub async fn execute(
     params: ExecuteCommandParams,
 ) -> jsonrpc::Result<Option<Value>> {
     let (verb, argument) = parse(params)?;
-    let Some((address, folder)) = locate_workspace(&argument.uri) else {
+    let Some((address, folder)) = from_proto::workspace(&argument.uri) else {
         let error = CommandError::NoWorkspace(excerpt(argument.uri.as_str()).into());
         return Err(report(driver, &error).await);
+    };
+    let Some(verb) = verb else {
+        let questions = folder.join(QUESTIONS);
+        tokio::spawn(lead_to_answer(driver.clone(), questions, argument.id));
+        return Ok(None);
     };
     // What the user saw is noted now, before any later edit is applied.
     let command = driver.read(|state| ResolveCommand {
@@ -55,23 +61,17 @@ pub async fn execute(
         .unwrap_or_else(|_panic| Err(jsonrpc::Error::internal_error()))
 }
 
-/// Where `uri` lies, and the folder of its workspace.
-fn locate_workspace(uri: &Url) -> Option<(Address, PathBuf)> {
-    let address = from_proto::address(uri)?;
-    let folder = layout::workspace_of(&address.path)?;
-    Some((address, folder))
-}
-
-fn parse(params: ExecuteCommandParams) -> jsonrpc::Result<(Verb, CommandArgument)> {
-    let Some(verb) = VERBS
+/// The verb is none for the command that only moves the cursor.
+fn parse(params: ExecuteCommandParams) -> jsonrpc::Result<(Option<Verb>, CommandArgument)> {
+    let verb = VERBS
         .into_iter()
-        .find(|&verb| command_name(verb) == params.command)
-    else {
+        .find(|&verb| command_name(verb) == params.command);
+    if verb.is_none() && params.command != REVEAL_ANSWER {
         return Err(jsonrpc::Error::invalid_params(format!(
             "there is no command `{}`",
             excerpt(&params.command)
         )));
-    };
+    }
     let first_argument = params.arguments.into_iter().next().unwrap_or_default();
     match serde_json::from_value(first_argument) {
         Ok(argument) => Ok((verb, argument)),
@@ -150,6 +150,7 @@ async fn run(
             command: outcome.command,
             advice: outcome.advice,
             paused_on: outcome.paused_on,
+            question: outcome.next_question,
         },
         files: paths
             .iter()

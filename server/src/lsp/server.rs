@@ -14,8 +14,8 @@ use tower_lsp::{Client, LanguageServer};
 
 use super::capabilities::{ClientCapabilities, initialize_result};
 use super::driver::Driver;
-use super::ext::{PrepareSaveResult, StatusParams};
-use super::handlers::{actions, completion, navigation, saving, search, structure};
+use super::ext::{AnswersParams, AnswersResult, PrepareSaveResult, StatusParams};
+use super::handlers::{actions, answers, completion, navigation, saving, search, structure};
 use super::snapshot::DocumentSnapshot;
 use super::state::{Event, Need, OpenDocument, State};
 use super::{from_proto, resolve_command};
@@ -33,6 +33,24 @@ impl Server {
         let address = params.uri.as_ref().and_then(from_proto::address);
         self.0.wait_for(Need::Status(address)).await;
         Ok(self.0.read(State::status_json))
+    }
+
+    pub async fn answers(&self, params: AnswersParams) -> Result<AnswersResult> {
+        let roots = self.0.roots().await;
+        let converter = self.0.read(State::converter);
+        in_background(move || {
+            let (Some(uri), Some(id)) = (params.uri, params.id) else {
+                let answers = answers::latest(&roots);
+                return AnswersResult { answers };
+            };
+            let mut answers = Vec::new();
+            if let Some((_, folder)) = from_proto::workspace(&uri) {
+                answers = answers::in_workspace(&folder, &converter);
+                answers.retain(|answer| answer.id == id);
+            }
+            AnswersResult { answers }
+        })
+        .await
     }
 
     pub async fn prepare_save(&self, params: TextDocumentIdentifier) -> Result<PrepareSaveResult> {
@@ -61,6 +79,9 @@ impl Server {
     fn configure(&self, settings: &Value) {
         if let Some(gate) = settings["gate"].as_bool() {
             self.0.apply(Event::GateSet(gate));
+        }
+        if let Some(worktrees) = settings["worktrees"].as_bool() {
+            self.0.apply(Event::WorktreesSet(worktrees));
         }
     }
 

@@ -197,6 +197,7 @@ pub struct RootSnapshot {
     pub project: Project,
     /// The workspaces that have an open file, with their unsaved edits. The others are on disk
     /// only.
+    pub in_other_worktree: bool,
     pub open_workspaces: Vec<Workspace>,
     pub converter: Arc<Converter>,
 }

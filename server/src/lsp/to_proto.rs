@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use lsp_types as lsp;
 
 use super::converter::Converter;
-use super::ext::{CommandArgument, command_name};
+use super::ext::{CommandArgument, REVEAL_ANSWER, command_name};
 use crate::ide::actions::Invocation;
 use crate::ide::entries::SymbolKind;
 use crate::rules::{Finding, Severity};
@@ -98,6 +98,15 @@ pub fn workspace_edit(
 
 /// The command that carries out `invocation` in the workspace of `uri`. It is marked as
 /// coming from a human, since it runs only when the user picks an action or a lens.
+/// The command that moves the cursor to the answer of the question `id`.
+pub fn reveal_answer(id: &str, uri: &lsp::Url) -> lsp::Command {
+    lsp::Command {
+        title: "Go to the answer".into(),
+        command: REVEAL_ANSWER.into(),
+        arguments: Some(vec![serde_json::json!({ "uri": uri, "id": id })]),
+    }
+}
+
 pub fn command(title: String, invocation: Invocation, uri: &lsp::Url) -> lsp::Command {
     let argument = CommandArgument {
         uri: uri.clone(),
@@ -106,6 +115,7 @@ pub fn command(title: String, invocation: Invocation, uri: &lsp::Url) -> lsp::Co
         question: invocation.question,
         human: Some(true),
         typed: None,
+        keep_lines: None,
     };
     let arguments = match serde_json::to_value(argument) {
         Ok(argument) => Some(vec![argument]),

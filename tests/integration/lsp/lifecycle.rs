@@ -32,7 +32,9 @@ fn sync_is_incremental_and_diagnostics_are_only_pushed() {
     let commands = json!([
         "devrites.resolveQuestion",
         "devrites.dropQuestion",
-        "devrites.clearPause"
+        "devrites.clearPause",
+        "devrites.supersedeQuestion",
+        "devrites.revealAnswer"
     ]);
     assert_eq!(
         client.offers["executeCommandProvider"]["commands"],

@@ -2,6 +2,7 @@
 
 mod actions;
 mod answering;
+mod changing;
 mod commands;
 mod completion;
 mod dependencies;
@@ -21,6 +22,7 @@ mod symbols;
 mod sync;
 mod unsaved;
 mod watcher;
+mod worktrees;
 
 use serde_json::{Value, json};
 

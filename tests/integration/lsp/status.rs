@@ -271,7 +271,7 @@ fn a_pause_whose_question_never_comes_is_announced_too() {
     let notice = client.next_notice();
     assert!(
         notice.contains(&format!(
-            "has paused, but questions.md has no open question {HOLDER}"
+            "seed-swap is stuck: the workspace waits on {HOLDER}"
         )),
         "{notice}"
     );

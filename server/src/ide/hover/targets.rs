@@ -20,12 +20,13 @@ const COVERAGE: [(&str, &[&str]); 3] = [
     ("Evidence", &[EVIDENCE, BROWSER_EVIDENCE]),
 ];
 
-const QUESTION_FIELDS: [Name; 5] = [
+const QUESTION_FIELDS: [Name; 6] = [
     Name::Question,
     Name::Status,
     Name::Gate,
     Name::Answer,
     Name::AnsweredAt,
+    Name::Supersedes,
 ];
 
 pub(super) fn at(scope: Scope, offset: usize) -> Option<(HoverText, Span)> {
@@ -57,8 +58,16 @@ fn describe_id(scope: Scope, id: Id) -> Option<HoverText> {
 }
 
 fn describe_question(scope: Scope, id: &str) -> Option<HoverText> {
-    let question = scope.workspace?.question_list().get(id)?;
+    let questions = scope.workspace?.question_list();
+    let question = questions.get(id)?;
     let mut lines = vec![question.id.to_owned()];
+    if let Some(successor) = questions.successors().get(question.id) {
+        let decision = match successor.text(Name::Answer) {
+            Some(answer) if !successor.is_open() => format!(": {answer}"),
+            _ => ", which is not decided yet".into(),
+        };
+        lines.push(format!("superseded by {}{decision}", successor.id));
+    }
     for name in QUESTION_FIELDS {
         if let Some(text) = question.text(name) {
             lines.push(format!("{}: {text}", name.as_str()));

@@ -8,6 +8,7 @@ use crate::ide::actions::{self, Action, Effect, Verb};
 use crate::ide::lenses;
 use crate::lsp::snapshot::DocumentSnapshot;
 use crate::lsp::{from_proto, to_proto};
+use crate::text::Edit;
 
 pub fn code_actions(
     file: &DocumentSnapshot,
@@ -30,9 +31,17 @@ pub fn code_actions(
     if is_outdated {
         offered.retain(|action| match &action.effect {
             Effect::Run(invocation) => invocation.verb != Verb::ClearPause,
-            Effect::Edit(_) => false,
+            Effect::Edit(_) | Effect::Draft(..) => false,
         });
     }
+    // A client that prompts for the new answer lists the options itself. Any other cannot prompt.
+    let prompts = file.converter().client.manages_buffers;
+    offered.retain(|action| match &action.effect {
+        Effect::Run(invocation) if invocation.verb == Verb::Supersede => {
+            invocation.text.is_none() == prompts
+        }
+        _ => true,
+    });
     offered
         .into_iter()
         .map(|action| code_action(file, action).into())
@@ -48,22 +57,21 @@ fn code_action(file: &DocumentSnapshot, action: Action) -> CodeAction {
     if let Some(finding) = action.fixes {
         converted.diagnostics = Some(vec![to_proto::diagnostic(file.converter(), finding)]);
     }
+    let workspace_edit = |edits: &[Edit]| {
+        let uri = file.uri.clone();
+        to_proto::workspace_edit(file.converter(), &file.document, uri, file.version, edits)
+    };
     match action.effect {
         Effect::Run(invocation) => {
             converted.command = Some(to_proto::command(action.title, invocation, &file.uri))
         }
         Effect::Edit(edits) => {
-            let edit = to_proto::workspace_edit(
-                file.converter(),
-                &file.document,
-                file.uri.clone(),
-                file.version,
-                &edits,
-            );
-            converted.edit = Some(edit);
-            if action.fixes.is_some() {
-                converted.is_preferred = Some(true);
-            }
+            converted.edit = Some(workspace_edit(&edits));
+            converted.is_preferred = Some(true);
+        }
+        Effect::Draft(edit, id) => {
+            converted.edit = Some(workspace_edit(&[edit]));
+            converted.command = Some(to_proto::reveal_answer(&id, &file.uri));
         }
     }
     converted

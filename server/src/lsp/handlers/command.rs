@@ -91,14 +91,25 @@ impl ResolveCommand {
         if text.is_none() && typed.len() > 1 {
             return Err(CommandError::TwoAnswers(id.clone()));
         }
-        let mut request = match (self.verb, text.as_ref().or(typed.first())) {
-            (Verb::ClearPause, _) => Request::clear_pause(id),
-            (Verb::Drop, text) => {
-                Request::close(id, Status::Dropped, text.map_or("", String::as_str))?
-            }
-            (Verb::Resolve, Some(text)) => Request::close(id, Status::Answered, text)?,
-            (Verb::Resolve, None) => return Err(self.without_answer(on_disk)),
+        // A typed answer has several lines only under `answer: |`, which asks to keep them.
+        let close = if text.is_none() || self.argument.keep_lines == Some(true) {
+            Request::close_keeping_lines
+        } else {
+            Request::close
         };
+        let text = match (text, typed.first()) {
+            (None, Some(typed)) => Some(self.with_its_lines(typed, on_disk, &buffers.questions)),
+            _ => text.clone(),
+        };
+        let mut request = match (self.verb, text) {
+            (Verb::ClearPause, _) => Request::clear_pause(id),
+            (Verb::Drop, text) => close(id, Status::Dropped, &text.unwrap_or_default())?,
+            (Verb::Resolve, None) => return Err(self.without_answer(on_disk)),
+            (Verb::Resolve | Verb::Supersede, text) => {
+                close(id, Status::Answered, &text.unwrap_or_default())?
+            }
+        };
+        request.supersedes = self.verb == Verb::Supersede;
         request.is_human = *human == Some(true);
         request.shown_question.clone_from(question);
         request.unsaved_answers = typed;
@@ -108,6 +119,22 @@ impl ResolveCommand {
             None => Vec::new(),
         };
         Ok(request)
+    }
+
+    /// The `typed` answer, which is on one line, with the lines that it has in its buffer or file.
+    fn with_its_lines(&self, typed: &str, on_disk: &Texts, buffers: &[OpenDocument]) -> String {
+        let in_buffers = buffers
+            .iter()
+            .filter_map(|open| Some(open.document()?.text()));
+        for text in in_buffers.chain([on_disk.questions.as_str()]) {
+            if let Some(lines) =
+                self.read_question(text, on_disk, |it| it.typed_answer_with_lines())
+                && one_line(&lines) == typed
+            {
+                return lines;
+            }
+        }
+        typed.into()
     }
 
     /// Nobody should type an answer only to hear that it could never have been recorded.
@@ -131,10 +158,11 @@ impl ResolveCommand {
         on_disk: &Texts,
         buffers: &[OpenDocument],
     ) -> Result<Vec<String>, CommandError> {
+        let is_about_closed_question = matches!(self.verb, Verb::ClearPause | Verb::Supersede);
         let mut unsaved: Option<Vec<String>> = None;
         for open in buffers {
             let open = open.compared_with(&on_disk.questions);
-            if self.verb == Verb::ClearPause {
+            if is_about_closed_question {
                 require_saved(QUESTIONS, &open)?;
             } else if open.sync.state().has_unsaved_edits() {
                 let answers = self.unsaved_answers(&open, on_disk)?;
@@ -146,7 +174,7 @@ impl ResolveCommand {
                 self.require_seen(on_disk, text, &seen)?;
             }
         }
-        if self.verb == Verb::ClearPause {
+        if is_about_closed_question {
             return Ok(Vec::new());
         }
         let mut typed = unsaved.unwrap_or_else(|| self.answers_in(&on_disk.questions, on_disk));
@@ -211,10 +239,20 @@ impl ResolveCommand {
     }
 
     fn answers_in(&self, questions: &str, on_disk: &Texts) -> Vec<String> {
+        self.read_question(questions, on_disk, |question| question.typed_answers())
+    }
+
+    /// What `read` finds in the command's question, in this text of `questions.md`.
+    fn read_question<T: Default>(
+        &self,
+        questions: &str,
+        on_disk: &Texts,
+        read: impl FnOnce(&Question) -> T,
+    ) -> T {
         let questions = Questions::parse(questions);
         let state = State::parse(&on_disk.state);
         let question = questions.question_list(Some(&state)).get(&self.argument.id);
-        question.map(Question::typed_answers).unwrap_or_default()
+        question.map(read).unwrap_or_default()
     }
 }
 

@@ -2,6 +2,7 @@
 //! converts out.
 
 pub mod actions;
+pub mod answers;
 pub mod command;
 pub mod completion;
 pub mod navigation;

@@ -9,11 +9,12 @@ use lsp_types::{Position, SymbolInformation};
 
 use super::navigation::target_at;
 use crate::disk;
+use crate::ide::entries::Entry;
 use crate::ide::target::Target;
 use crate::ide::{Scope, entries};
 use crate::lsp::snapshot::{DocumentSnapshot, RootSnapshot};
 use crate::lsp::to_proto;
-use crate::model::artifact::{SPEC, STATE};
+use crate::model::artifact::{QUESTIONS, SPEC, STATE};
 use crate::workspace::layout::{self, ARCHIVE, WORK};
 use crate::workspace::{Document, Workspace};
 
@@ -98,14 +99,23 @@ fn workspace_in(root: &RootSnapshot, folder: PathBuf) -> Workspace {
 
 /// The symbols of `work/`, then of `specs/`, then of `archive/`. Each word of `query` must stand in
 /// a symbol's name, status or folder.
+///
+/// Of another worktree only the open questions are listed, since all else would stand there twice.
+/// They come first, so that the limit never cuts them off.
 pub fn workspace_symbols(roots: &[RootSnapshot], query: &str) -> Vec<SymbolInformation> {
     let mut found = Vec::new();
+    let mut roots = Vec::from_iter(roots);
+    roots.sort_by_key(|root| !root.in_other_worktree);
     for root in roots {
         let mut search = Search {
             root,
             query: query.to_lowercase(),
             found: &mut found,
         };
+        if root.in_other_worktree {
+            search.in_open_questions();
+            continue;
+        }
         search.in_workspaces(live_folders(root));
         for (_, spec) in root.project.shared.specs() {
             search.in_document(None, spec.document);
@@ -135,14 +145,27 @@ impl Search<'_> {
         }
     }
 
+    fn in_open_questions(&mut self) {
+        for folder in live_folders(self.root) {
+            let workspace = disk::load_cursor_files(&folder);
+            let Some(document) = workspace.document(QUESTIONS) else {
+                continue;
+            };
+            let questions = workspace.question_list();
+            let mut entries = self.entries(Some(&workspace), document);
+            entries.retain(|entry| questions.get(&entry.id).is_some_and(|it| it.is_open()));
+            self.add(document, entries);
+        }
+    }
+
     fn in_document(&mut self, workspace: Option<&Workspace>, document: &Arc<Document>) {
-        let Some(folder) = document.path().parent() else {
-            return;
-        };
-        let shared = &self.root.project.shared;
-        let container = layout::relative(folder, &shared.root);
+        let entries = self.entries(workspace, document);
+        self.add(document, entries);
+    }
+
+    fn entries(&self, workspace: Option<&Workspace>, document: &Arc<Document>) -> Vec<Entry> {
         let scope = Scope {
-            shared,
+            shared: &self.root.project.shared,
             workspace,
             document,
             external: None,
@@ -152,6 +175,16 @@ impl Search<'_> {
         entries.extend(entries::workspace(scope));
         entries.extend(entries::in_document(scope));
         entries.sort_by_key(|entry| entry.span);
+        entries
+    }
+
+    /// Adds those of the `entries` of `document` that match.
+    fn add(&mut self, document: &Arc<Document>, entries: Vec<Entry>) {
+        let root = &self.root.project.shared.root;
+        let mut container = layout::relative(document.path().parent().unwrap_or(root), root);
+        if self.root.in_other_worktree {
+            container = format!("{}: {container}", layout::name_of(layout::project_of(root)));
+        }
         for entry in entries {
             if self.found.len() == MAX_SYMBOLS {
                 return;

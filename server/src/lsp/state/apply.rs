@@ -11,12 +11,9 @@ use super::event::{Event, Need, Timer, WrittenFile};
 use super::invalidate::{Change, Invalidation, invalidate};
 use super::owner::{State, WaitingRequest};
 use super::queue::{Priority, Task};
-use super::roots::Root;
 use super::sync::Opening;
-use super::watches::WatchOwner;
 use crate::lsp::scope::{Address, CheckScope};
 use crate::lsp::summary::fingerprints;
-use crate::text::excerpt;
 use crate::workspace::File;
 use crate::workspace::layout;
 
@@ -27,6 +24,7 @@ impl State {
         match event {
             Event::Initialized(client) => Arc::make_mut(&mut self.converter).client = client,
             Event::GateSet(gate) => self.set_gate(gate),
+            Event::WorktreesSet(wanted) => self.set_worktrees(wanted),
             Event::FoldersChanged { added, removed } => self.change_folders(added, &removed),
             Event::Opened {
                 address,
@@ -96,34 +94,13 @@ impl State {
         }
     }
 
-    fn change_folders(&mut self, added: Vec<PathBuf>, removed: &[PathBuf]) {
-        self.folders.retain(|folder| !removed.contains(folder));
-        self.folders.extend(added);
-        self.root_search.drops_unneeded |= !removed.is_empty();
-        self.refresh(Invalidation::FindRoots);
-    }
-
-    /// Starts to serve the root of `address`, unless it is served already.
-    pub(super) fn add_root(&mut self, address: &Address) {
-        if self.roots.contains_key(&address.root) {
-            return;
-        }
-        let is_new = self.root_search.appeared.remove(&address.root);
-        self.roots
-            .insert(address.root.clone(), Root::new(address, is_new));
-        self.update_converter();
-        self.first_reading = Some(self.cause);
-        self.load(CheckScope::Shared(address.root.clone()), Priority::Urgent);
-        let project = layout::project_of(&address.root).to_owned();
-        self.watches.set(
-            &WatchOwner::Root(address.root.clone()),
-            BTreeSet::from([project]),
-        );
-        self.watches.watch_root(&address.root);
-    }
-
     fn open(&mut self, address: Address, item: TextDocumentItem, time: SystemTime) {
-        self.add_root(&address);
+        if !self.roots.contains_key(&address.root) {
+            self.add_root(&address);
+            if self.wants_worktrees {
+                self.search_anew();
+            }
+        }
         let scope = address.scope();
         let mut opening = Opening {
             document: None,
@@ -276,17 +253,7 @@ impl State {
                     self.settle_shared_edits(&root);
                 }
             }
-            Timer::BrokenPause(folder, id) => {
-                let slug = layout::name_of(&folder);
-                let root = layout::root_of(&folder).and_then(|root| self.roots.get(root));
-                if root.is_some_and(|root| root.pauses.is_broken(&slug, &id)) {
-                    let (slug, id) = (excerpt(&slug), excerpt(&id));
-                    let message = format!(
-                        "{slug} has paused, but questions.md has no open question {id}; see its diagnostics"
-                    );
-                    self.show_message(MessageType::WARNING, message);
-                }
-            }
+            Timer::Stuck(folder, episode) => self.announce_if_still_stuck(&folder, episode),
         }
     }
 }

@@ -6,7 +6,7 @@ use super::event::Effect;
 use super::owner::State;
 use super::queue::Task;
 use super::roots::Roots;
-use crate::lsp::jobs::{Job, JobNumber, SharedJob, WorkspaceJob};
+use crate::lsp::jobs::{Job, JobNumber, RootsJob, SharedJob, WorkspaceJob};
 use crate::lsp::scope::CheckScope;
 
 impl State {
@@ -38,7 +38,11 @@ impl State {
     /// None if the task's root is served no more.
     fn job_for(&mut self, task: &Task) -> Option<Job> {
         match task {
-            Task::FindRoots => Some(Job::FindRoots(self.folders.clone())),
+            Task::FindRoots => Some(Job::FindRoots(RootsJob {
+                folders: self.folders.clone(),
+                wants_worktrees: self.wants_worktrees,
+                open_roots: self.open_roots(),
+            })),
             Task::Watch => None,
             Task::Load(scope @ CheckScope::Shared(root)) => {
                 let wants_scan = std::mem::take(&mut self.roots.get_mut(root)?.wants_scan);

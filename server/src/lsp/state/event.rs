@@ -22,6 +22,7 @@ pub type Ticket = u64;
 pub enum Event {
     Initialized(ClientCapabilities),
     GateSet(bool),
+    WorktreesSet(bool),
     FoldersChanged {
         added: Vec<PathBuf>,
         removed: Vec<PathBuf>,
@@ -77,8 +78,9 @@ pub enum Timer {
     Status,
     /// A shared file is being edited, and the closed workspaces have yet to follow.
     SharedEdits,
-    /// The workspace in this folder has had time to write the question that this pause names.
-    BrokenPause(PathBuf, String),
+    /// The workspace in this folder has had time to finish the write that left it stuck. The number
+    /// says which time it got stuck.
+    Stuck(PathBuf, u64),
 }
 
 pub enum Effect {
@@ -105,6 +107,7 @@ impl fmt::Display for Event {
         match self {
             Self::Initialized(client) => write!(f, "initialized: {client:?}"),
             Self::GateSet(gate) => write!(f, "gate set to {gate}"),
+            Self::WorktreesSet(wanted) => write!(f, "worktrees set to {wanted}"),
             Self::FoldersChanged { added, removed } => {
                 write!(f, "folders added: {added:?}, removed: {removed:?}")
             }

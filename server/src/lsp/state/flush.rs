@@ -108,7 +108,7 @@ impl State {
             self.first_reading = None;
         }
         let client = self.converter.client;
-        if self.status.has_new_pauses() {
+        if self.status.has_announcements() {
             return self.send_status();
         }
         let has_news =
@@ -136,7 +136,7 @@ impl State {
     /// Tells the client what has changed, if anything has.
     pub(super) fn send_status(&mut self) {
         self.update_unsaved_edits();
-        let has_changed = self.status.has_changes() || self.status.has_new_pauses();
+        let has_changed = self.status.has_changes() || self.status.has_announcements();
         if has_changed {
             if self.wants_status() {
                 let json = self.status.notification(&self.roots, &self.converter);

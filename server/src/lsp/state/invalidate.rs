@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use super::queue::Priority;
 use super::roots::{Root, Roots, WorkspaceSlot};
 use super::watches::{WatchOwner, Watches};
+use crate::disk::Worktrees;
 use crate::lsp::scope::CheckScope;
 use crate::lsp::summary::Dependencies;
 use crate::workspace::Shared;
@@ -120,7 +121,11 @@ fn outside_root(roots: &Roots, watches: &Watches, path: &Path) -> Vec<Invalidati
     let mut stale = Vec::new();
     for owner in watches.owners_around(path) {
         match owner {
-            WatchOwner::Folders => {}
+            WatchOwner::Folders => {
+                if Worktrees::is_record(path) {
+                    stale.push(Invalidation::FindRoots);
+                }
+            }
             WatchOwner::Root(root) => {
                 let target = roots.get(root).and_then(|root| root.link_target.as_ref());
                 if target.is_some_and(|target| target.starts_with(path)) {

@@ -3,6 +3,7 @@
 //! Only [`State::apply`] and [`State::flush`] change anything. The first records what happened, and
 //! the second works out what follows, so that a burst of events costs one check.
 
+mod announce;
 mod apply;
 mod check;
 mod diagnostics;
@@ -17,6 +18,7 @@ mod pauses;
 mod queue;
 mod results;
 mod roots;
+mod served_roots;
 mod status;
 mod sync;
 mod watches;

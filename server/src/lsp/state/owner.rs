@@ -24,6 +24,7 @@ use crate::workspace::layout;
 pub struct State {
     pub(super) started: SystemTime,
     pub(super) gate: bool,
+    pub(super) wants_worktrees: bool,
     pub(super) converter: Arc<Converter>,
     /// The client's workspace folders, as it spells them.
     pub(super) folders: BTreeSet<PathBuf>,
@@ -59,6 +60,8 @@ pub(super) struct RootSearch {
     pub appeared: BTreeSet<PathBuf>,
     /// A folder was removed, so the roots that nothing needs any more are let go.
     pub drops_unneeded: bool,
+    /// The worktrees have been listed, so the pauses in one that is found from now on are news.
+    pub knows_worktrees: bool,
 }
 
 pub(super) struct WaitingRequest {
@@ -72,6 +75,7 @@ impl State {
         Self {
             started,
             gate: false,
+            wants_worktrees: false,
             converter: Arc::default(),
             folders: BTreeSet::new(),
             root_search: RootSearch::default(),
@@ -140,6 +144,7 @@ impl State {
             }
             snapshots.push(RootSnapshot {
                 project: root.project(&shared.shown, self.gate),
+                in_other_worktree: root.in_other_worktree,
                 open_workspaces,
                 converter: self.converter(),
             });
@@ -244,7 +249,14 @@ impl State {
         }
     }
 
-    pub(super) fn publish(&mut self, scope: &CheckScope, diagnostics: ScopeDiagnostics) {
+    pub(super) fn publish(&mut self, scope: &CheckScope, mut diagnostics: ScopeDiagnostics) {
+        // The faults of other checkouts would bury those of the one that the user works in.
+        let root = self.roots.get(scope.root());
+        if root.is_some_and(|root| root.in_other_worktree)
+            && self.documents.in_scope(scope).next().is_none()
+        {
+            diagnostics.clear();
+        }
         for message in self.published.replace(scope, diagnostics) {
             self.effects.push(Effect::Publish(message));
         }

@@ -1,30 +1,36 @@
-//! Telling a new pause from one that the user has heard of.
+//! Telling a new pause or stop from one that the user has heard of.
 
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use crate::lsp::summary::Summary;
+use crate::project::AgentState;
 
 /// The known pauses of one root.
 pub struct PauseTracker {
     /// The workspaces that were there from the start. The pauses that they had then are no news.
     original_slugs: Option<Arc<BTreeSet<String>>>,
     known: HashMap<String, KnownPauses>,
+    /// How many times a workspace has got stuck.
+    stuck_count: u64,
 }
 
 #[derive(Default)]
 struct KnownPauses {
     announced: BTreeSet<String>,
-    broken: BTreeSet<String>,
+    is_stopped: bool,
+    /// While it is stuck, the value that `stuck_count` had when that began.
+    stuck_episode: Option<u64>,
 }
 
-/// The ids on which a workspace has newly paused.
+/// What has happened to a workspace since it was last read.
 #[derive(Default)]
-pub struct NewPauses {
-    pub open: Vec<String>,
-    /// Those whose question is absent or has no valid status, perhaps only since it is not written
-    /// yet.
-    pub broken: Vec<String>,
+pub struct Changes {
+    /// The ids on which it has paused.
+    pub new_pauses: Vec<String>,
+    pub has_stopped: bool,
+    /// Set if it has got stuck. It tells this time from any later one.
+    pub stuck_episode: Option<u64>,
 }
 
 impl PauseTracker {
@@ -32,6 +38,7 @@ impl PauseTracker {
         Self {
             original_slugs: is_root_new.then(Arc::default),
             known: HashMap::new(),
+            stuck_count: 0,
         }
     }
 
@@ -40,8 +47,8 @@ impl PauseTracker {
         self.original_slugs.get_or_insert_with(|| slugs.clone());
     }
 
-    /// Notes the pauses of a workspace that was just read, and gives the new ones.
-    pub fn update(&mut self, summary: &Summary) -> NewPauses {
+    /// Notes the state of a workspace that was just read, and gives what is new.
+    pub fn update(&mut self, summary: &Summary) -> Changes {
         let slug = &summary.status.slug;
         let is_original = self
             .original_slugs
@@ -49,31 +56,37 @@ impl PauseTracker {
             .is_none_or(|slugs| slugs.contains(slug));
         let is_first_look = is_original && !self.known.contains_key(slug);
         let known = self.known.entry(slug.clone()).or_default();
-        let (open, broken) = (&summary.status.paused_on, &summary.pauses.broken);
+        let mut changes = Changes::default();
+
+        let state = summary.status.state;
+        if state != Some(AgentState::Stuck) {
+            known.stuck_episode = None;
+            let is_stopped = state == Some(AgentState::Stopped);
+            changes.has_stopped = is_stopped && !known.is_stopped;
+            known.is_stopped = is_stopped;
+        } else if known.stuck_episode.is_none() {
+            self.stuck_count += 1;
+            known.stuck_episode = Some(self.stuck_count);
+            changes.stuck_episode = known.stuck_episode;
+        }
 
         // A file that is caught half-written must not make an old pause new again.
-        if !summary.pauses.has_cursor {
-            return NewPauses::default();
-        }
-        let still_open: BTreeSet<&String> = open.iter().collect();
-        known
-            .announced
-            .retain(|id| still_open.contains(id) || broken.contains(id));
-
-        let mut new = NewPauses {
-            open: Vec::new(),
-            broken: broken.difference(&known.broken).cloned().collect(),
-        };
-        known.broken.clone_from(broken);
-        for id in open {
-            if known.announced.insert(id.clone()) {
-                new.open.push(id.clone());
+        if summary.pauses.has_cursor {
+            let open = &summary.status.paused_on;
+            let still_open: BTreeSet<&String> = open.iter().collect();
+            known
+                .announced
+                .retain(|id| still_open.contains(id) || summary.pauses.broken.contains(id));
+            for id in open {
+                if known.announced.insert(id.clone()) {
+                    changes.new_pauses.push(id.clone());
+                }
             }
         }
         if is_first_look {
-            NewPauses::default()
+            Changes::default()
         } else {
-            new
+            changes
         }
     }
 
@@ -85,9 +98,9 @@ impl PauseTracker {
         }
     }
 
-    pub fn is_broken(&self, slug: &str, id: &str) -> bool {
-        self.known
-            .get(slug)
-            .is_some_and(|known| known.broken.contains(id))
+    /// Whether the workspace has been stuck all the time since `episode` began.
+    pub fn is_stuck(&self, slug: &str, episode: u64) -> bool {
+        let known = self.known.get(slug);
+        known.is_some_and(|known| known.stuck_episode == Some(episode))
     }
 }

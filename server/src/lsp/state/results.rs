@@ -3,12 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::Duration;
 
 use lsp_types::MessageType;
 
 use super::diagnostics::ScopeDiagnostics;
-use super::event::{Effect, Timer};
+use super::event::Effect;
 use super::invalidate::{Change, Invalidation};
 use super::overlay::file_name;
 use super::owner::State;
@@ -17,18 +16,13 @@ use super::roots::SharedFiles;
 use super::status::UnsavedEdits;
 use super::watches::{WatchOwner, folders_on_the_way};
 use crate::disk::Relatives;
-use crate::lsp::jobs::{
-    FoundRoots, JobNumber, JobResult, ModificationTimes, SharedResult, WorkspaceResult,
-};
+use crate::lsp::jobs::{JobNumber, JobResult, ModificationTimes, SharedResult, WorkspaceResult};
 use crate::lsp::scope::CheckScope;
 use crate::lsp::summary::{Dependencies, Summary};
-use crate::text::excerpt;
 use crate::workspace::{File, layout};
 
 /// From how many workspaces on a reading shows its progress.
 const MIN_WORKSPACES_FOR_PROGRESS: usize = 100;
-/// How long an agent may take between writing a pause and writing its question.
-const TIME_TO_WRITE_QUESTION: Duration = Duration::from_secs(5);
 
 impl State {
     pub(super) fn finish_job(&mut self, number: JobNumber, result: JobResult) {
@@ -58,44 +52,8 @@ impl State {
         );
     }
 
-    fn take_roots(&mut self, found: FoundRoots) {
-        self.watches.set(&WatchOwner::Folders, found.projects);
-        for address in &found.roots {
-            self.add_root(address);
-        }
-        // A search that is still to come has seen the latest folders.
-        let is_search = |task: &Task| *task == Task::FindRoots;
-        let is_search_pending = self.queue.has_work_up_to(self.last_cause, is_search);
-        if !self.root_search.drops_unneeded || is_search_pending {
-            return;
-        }
-        self.root_search.drops_unneeded = false;
-        let mut unneeded: BTreeSet<PathBuf> = self.roots.keys().cloned().collect();
-        for address in &found.roots {
-            unneeded.remove(&address.root);
-        }
-        for open in self.documents.iter() {
-            unneeded.remove(&open.address.root);
-        }
-        for root in unneeded {
-            self.remove_root(&root);
-        }
-    }
-
-    fn remove_root(&mut self, path: &Path) {
-        let Some(root) = self.roots.remove(path) else {
-            return;
-        };
-        for scope in root.scopes(path) {
-            self.forget(&scope);
-        }
-        self.watches.stop_root(path);
-        self.status.start_over();
-        self.update_converter();
-    }
-
     /// Lets go of all that is kept of `scope`, and takes its diagnostics off the screen.
-    fn forget(&mut self, scope: &CheckScope) {
+    pub(super) fn forget(&mut self, scope: &CheckScope) {
         self.publish(scope, ScopeDiagnostics::new());
         self.snapshots.remove(scope);
         self.unchecked.remove(scope);
@@ -285,22 +243,10 @@ impl State {
 
     fn take_summary(&mut self, folder: &Path, summary: Summary, is_open: bool) {
         let scope = CheckScope::Workspace(folder.into());
-        let Some(root) = self.roots.get_mut(scope.root()) else {
+        if !self.roots.contains_key(scope.root()) {
             return;
-        };
-        let new = root.pauses.update(&summary);
-        for id in new.open {
-            if !self.converter.client.manages_buffers {
-                self.show_message(MessageType::WARNING, pause_notice(&summary, &id));
-            }
-            self.status.add_new_pause(folder, id);
         }
-        if let Some(id) = new.broken.into_iter().next() {
-            self.start_timer(
-                Timer::BrokenPause(folder.into(), id),
-                TIME_TO_WRITE_QUESTION,
-            );
-        }
+        self.announce_changes(folder, &summary);
         if !is_open {
             self.release_files(folder);
             let diagnostics = self.for_closed_files(summary.diagnostics);
@@ -339,18 +285,5 @@ impl State {
                 .map(|&(_, time)| time);
             open.sync.note_read(on_disk, number, time);
         }
-    }
-}
-
-fn pause_notice(summary: &Summary, id: &str) -> String {
-    let waits = format!("{} waits on {}", excerpt(&summary.status.slug), excerpt(id));
-    let question = summary
-        .status
-        .open_questions
-        .iter()
-        .find(|open| open.id == id);
-    match question.and_then(|open| open.question.as_ref()) {
-        Some(text) => format!("{waits}: {}", excerpt(text)),
-        None => waits,
     }
 }

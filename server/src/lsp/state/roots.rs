@@ -18,6 +18,8 @@ pub type Roots = BTreeMap<PathBuf, Root>;
 pub struct Root {
     /// The root as the client spells it.
     pub spelling: PathBuf,
+    /// Whether it is served only as another worktree of what the client has open.
+    pub in_other_worktree: bool,
     /// None until it is first loaded.
     pub shared: Option<SharedFiles>,
     pub link_target: Option<PathBuf>,
@@ -79,6 +81,7 @@ impl Root {
     pub fn new(address: &Address, is_new: bool) -> Self {
         Self {
             spelling: address.spelt_root.clone(),
+            in_other_worktree: false,
             shared: None,
             link_target: None,
             workspaces: BTreeMap::new(),

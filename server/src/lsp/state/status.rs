@@ -7,8 +7,9 @@ use std::path::{Path, PathBuf};
 use lsp_types::Location;
 
 use super::roots::Roots;
+use crate::disk;
 use crate::lsp::converter::Converter;
-use crate::lsp::ext::{Delta, NewPause, Status, StatusEntry};
+use crate::lsp::ext::{Delta, News, Status, StatusEntry, UnreadableRoot};
 use crate::lsp::snapshot::Snapshot;
 use crate::lsp::to_proto;
 use crate::model::artifact::QUESTIONS;
@@ -69,7 +70,8 @@ pub struct StatusTracker {
     changed: BTreeSet<PathBuf>,
     /// Whether something has changed that is no part of a workspace, such as `AFK`.
     has_root_changed: bool,
-    new_pauses: Vec<(PathBuf, String)>,
+    unreadable_roots: BTreeSet<disk::UnreadableRoot>,
+    pub news: News,
     has_notified: bool,
 }
 
@@ -87,8 +89,8 @@ impl StatusTracker {
 
     pub fn set_unsaved(&mut self, folder: &Path, edits: UnsavedEdits) {
         let before = self.unsaved.remove(folder).unwrap_or_default();
-        if before != edits && self.on_disk.contains_key(folder) {
-            self.mark_changed(folder);
+        if before != edits {
+            self.mark_changed_if_known(folder);
         }
         if !edits.files.is_empty() {
             self.unsaved.insert(folder.into(), edits);
@@ -99,20 +101,31 @@ impl StatusTracker {
         self.changed.insert(folder.into());
     }
 
+    pub fn mark_changed_if_known(&mut self, folder: &Path) {
+        if self.on_disk.contains_key(folder) {
+            self.mark_changed(folder);
+        }
+    }
+
     pub fn mark_root_changed(&mut self) {
         self.has_root_changed = true;
     }
 
-    pub fn add_new_pause(&mut self, folder: &Path, id: String) {
-        self.new_pauses.push((folder.into(), id));
+    pub fn set_unreadable_roots(&mut self, roots: BTreeSet<disk::UnreadableRoot>) {
+        self.has_root_changed |= roots != self.unreadable_roots;
+        self.unreadable_roots = roots;
+    }
+
+    pub fn state_reason(&self, folder: &Path) -> Option<String> {
+        self.on_disk.get(folder)?.state_reason.clone()
     }
 
     pub fn has_changes(&self) -> bool {
         self.has_root_changed || !self.changed.is_empty()
     }
 
-    pub fn has_new_pauses(&self) -> bool {
-        !self.new_pauses.is_empty()
+    pub fn has_announcements(&self) -> bool {
+        !self.news.new_pauses.is_empty() || !self.news.new_states.is_empty()
     }
 
     pub fn workspace_count(&self) -> usize {
@@ -126,15 +139,9 @@ impl StatusTracker {
 
     /// The parameters of `devrites/statusChanged`, as JSON.
     pub fn notification(&self, roots: &Roots, converter: &Converter) -> String {
-        let mut pauses = Vec::new();
-        for (folder, id) in &self.new_pauses {
-            pauses.push(NewPause {
-                uri: converter.uri(folder),
-                id: id.clone(),
-            });
-        }
+        let news = Some(self.news.clone());
         if !converter.client.status_deltas || !self.has_notified {
-            return self.to_json(roots, converter, self.on_disk.keys(), Some(pauses), None);
+            return self.to_json(roots, converter, self.on_disk.keys(), news, None);
         }
         let mut removed = Vec::new();
         for folder in &self.changed {
@@ -149,13 +156,13 @@ impl StatusTracker {
             removed,
         };
         let changed = self.changed.iter();
-        self.to_json(roots, converter, changed, Some(pauses), Some(delta))
+        self.to_json(roots, converter, changed, news, Some(delta))
     }
 
     /// Forgets the changes so far. `has_notified` says that the client was told of them.
     pub fn clear_changes(&mut self, has_notified: bool) {
         self.changed.clear();
-        self.new_pauses.clear();
+        self.news = News::default();
         self.has_root_changed = false;
         self.has_notified = has_notified;
     }
@@ -172,7 +179,7 @@ impl StatusTracker {
         roots: &Roots,
         converter: &Converter,
         folders: impl Iterator<Item = &'a PathBuf>,
-        new_pauses: Option<Vec<NewPause>>,
+        news: Option<News>,
         delta: Option<Delta>,
     ) -> String {
         let no_edits = UnsavedEdits::default();
@@ -185,29 +192,37 @@ impl StatusTracker {
         }
         let mut workspaces = Vec::new();
         for (folder, status, unsaved) in &statuses {
-            let root = layout::root_of(folder).unwrap_or(folder);
-            let active_slug = roots.get(root).and_then(|root| root.active());
-            let active = active_slug == Some(&status.slug);
+            let path = layout::root_of(folder).unwrap_or(folder);
+            let root = roots.get(path);
             workspaces.push(StatusEntry {
                 status,
-                root: converter.uri(root),
+                root: converter.uri(path),
                 uri: converter.uri(folder),
-                active,
+                active: root.and_then(|root| root.active()) == Some(&status.slug),
+                in_other_worktree: root.is_some_and(|root| root.in_other_worktree),
                 unsaved,
             });
         }
-        // The active workspaces come first.
-        workspaces.sort_by_key(|entry| !entry.active);
-        let afk = roots.values().any(|root| match &root.shared {
+        workspaces.sort_by_key(|entry| (entry.in_other_worktree, !entry.active));
+        let mut unreadable_roots = Vec::new();
+        for unreadable in &self.unreadable_roots {
+            unreadable_roots.push(UnreadableRoot {
+                root: converter.uri(&unreadable.root),
+                reason: &unreadable.reason,
+            });
+        }
+        let own_roots = || roots.values().filter(|root| !root.in_other_worktree);
+        let afk = own_roots().any(|root| match &root.shared {
             Some(shared) => shared.on_disk.is_afk(),
             None => false,
         });
         let status = Status {
             version: STATUS_VERSION,
-            active: roots.values().find_map(|root| root.active()),
+            active: own_roots().find_map(|root| root.active()),
             afk,
             workspaces,
-            new_pauses,
+            unreadable_roots,
+            news,
             delta,
         };
         serde_json::to_string(&status).unwrap_or_else(|_| "null".into())

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 use tower_lsp::jsonrpc::{Error, Id, Request, Response};
 
 use super::framing::Frame;
-use crate::lsp::ext::STATUS;
+use crate::lsp::ext::{ANSWERS, STATUS};
 
 const ESCAPE_LENGTH: usize = r"\ud800".len();
 
@@ -73,7 +73,7 @@ fn parse(frame: Frame) -> Result<Value, String> {
 fn repair_params(method: &str, params: Value) -> Option<Value> {
     match (method, params) {
         ("shutdown", _) => None,
-        (STATUS | "initialized", Value::Null) => Some(json!({})),
+        (STATUS | ANSWERS | "initialized", Value::Null) => Some(json!({})),
         (_, Value::Null) => None,
         ("textDocument/didChange", params) => Some(with_clamped_positions(params)),
         (_, params) => Some(params),

@@ -1,20 +1,19 @@
 //! Carrying out a job that reads the disk.
 
-use std::collections::BTreeSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::SystemTime;
 
+use super::roots::find_roots;
 use crate::disk;
 use crate::lsp::jobs::{
-    FoundRoots, Job, JobResult, ModificationTimes, SharedJob, SharedResult, WorkspaceFiles,
-    WorkspaceJob, WorkspaceResult,
+    Job, JobResult, ModificationTimes, SharedJob, SharedResult, WorkspaceFiles, WorkspaceJob,
+    WorkspaceResult,
 };
-use crate::lsp::scope::Address;
 use crate::lsp::summary::{Dependencies, Summary};
 use crate::project::{LoadedWorkspace, failed_shared, failed_workspace};
-use crate::workspace::layout::{self, ROOT, WORK};
+use crate::workspace::layout::{self, WORK};
 use crate::workspace::{RequiredInputs, Shared};
 
 /// If a job panics, its files count as unreadable. With no result at all, they would look clean.
@@ -29,7 +28,7 @@ pub fn run_job(job: &Job) -> JobResult {
 fn run(job: &Job) -> JobResult {
     match job {
         Job::Skip => JobResult::Skipped,
-        Job::FindRoots(folders) => JobResult::Roots(find_roots(folders)),
+        Job::FindRoots(job) => JobResult::Roots(find_roots(job)),
         Job::LoadShared(job) => shared_result(job, disk::load_shared(&job.root), false),
         Job::LoadWorkspace(job) => {
             #[cfg(feature = "test-seams")]
@@ -56,26 +55,6 @@ fn result_after_panic(job: &Job) -> JobResult {
             workspace_result(job, loaded, true)
         }
     }
-}
-
-fn find_roots(folders: &BTreeSet<PathBuf>) -> FoundRoots {
-    let mut found = FoundRoots::default();
-    for folder in folders {
-        let top = disk::git_top_level(folder).unwrap_or(folder);
-        for project in folder.ancestors() {
-            if !project.starts_with(top) {
-                break;
-            }
-            if layout::root_of(project).is_none() {
-                let root = disk::real_root(&project.join(ROOT));
-                found.projects.insert(layout::project_of(&root).into());
-            }
-        }
-        if let Some(root) = disk::root_at_or_above(folder) {
-            found.roots.extend(Address::resolve(&root));
-        }
-    }
-    found
 }
 
 fn shared_result(job: &SharedJob, shared: Shared, has_failed: bool) -> JobResult {

@@ -1,0 +1,158 @@
+//! The setting `worktrees`, and the notices for agents that are stuck or have stopped.
+
+use std::fs;
+use std::path::Path;
+
+use serde_json::{Value, json};
+
+use super::{HOLDER, PAUSED, QUESTIONS, RESOLVE, STATE};
+use crate::support::Project;
+use crate::support::client::{Client, HELIX, VSCODE, each, items, uri_of};
+
+const CHANGED: &str = "devrites/statusChanged";
+
+/// Writes what Git records for a linked worktree of `main`.
+fn link(main: &Project, name: &str, worktree: &Path) {
+    let record = main.top().join(".git/worktrees").join(name);
+    fs::create_dir_all(&record).unwrap();
+    fs::write(
+        worktree.join(".git"),
+        format!("gitdir: {}\n", record.display()),
+    )
+    .unwrap();
+    fs::write(record.join("commondir"), "../..\n").unwrap();
+    fs::write(
+        record.join("gitdir"),
+        format!("{}\n", worktree.join(".git").display()),
+    )
+    .unwrap();
+}
+
+fn covering_worktrees<'a>(project: &'a Project, capabilities: &str, is_ours: bool) -> Client<'a> {
+    let options =
+        json!({ "worktrees": true, "managesBuffers": is_ours, "announcesStates": is_ours });
+    project.client_with(capabilities, json!({ "initializationOptions": options }))
+}
+
+/// Whether each workspace is in another worktree, and its state.
+fn states(status: &Value) -> Value {
+    let workspaces = items(&status["workspaces"]).iter();
+    workspaces
+        .map(|it| json!([it["in_other_worktree"], it["state"]]))
+        .collect()
+}
+
+fn waits_for_states(client: &mut Client, expected: &Value) {
+    while states(&client.next(CHANGED)) != *expected {}
+}
+
+#[test]
+fn another_worktree_is_listed_and_answered_only_with_the_setting() {
+    let (main, other) = (Project::new("//- use base"), Project::new(PAUSED));
+    link(&main, "other", other.top());
+    let mut client = main.client(VSCODE);
+    assert_eq!(states(&client.status()), json!([[false, "open"]]));
+
+    let settings = |wanted: bool| json!({ "settings": { "devrites": { "worktrees": wanted } } });
+    client.notify("workspace/didChangeConfiguration", settings(true));
+    assert_eq!(
+        states(&client.status()),
+        json!([[false, "open"], [true, "waiting"]])
+    );
+    assert_eq!(client.drain("window/showMessage"), [Value::Null; 0]);
+    client.agrees_with_check();
+
+    let symbols = client.request("workspace/symbol", json!({ "query": "lapses" }));
+    assert_eq!(
+        symbols[0]["location"]["uri"],
+        uri_of(&other.path(QUESTIONS))
+    );
+    let request = client.start(RESOLVE, &uri_of(&other.path(STATE)), HOLDER, Some("Yes"));
+    client.reply(&request).unwrap();
+    assert!(other.read(STATE).contains("| status | running |"));
+
+    client.notify("workspace/didChangeConfiguration", settings(false));
+    assert_eq!(states(&client.status()), json!([[false, "open"]]));
+}
+
+#[test]
+fn its_diagnostics_show_only_while_one_of_its_files_is_open() {
+    let (main, other) = (Project::new("//- use base"), Project::new(PAUSED));
+    link(&main, "other", other.top());
+    let mut client = covering_worktrees(&main, VSCODE, true);
+    client.status();
+    let (state, questions) = (uri_of(&other.path(STATE)), uri_of(&other.path(QUESTIONS)));
+    client.open_with(&state, &other.read(STATE));
+    client.shows(&questions, "open-question");
+    client.close(&state);
+    client.shows_only(&questions, &[]);
+    assert_eq!(client.status()["workspaces"][1]["in_other_worktree"], true);
+}
+
+#[test]
+fn worktrees_that_come_and_go_are_noticed_from_a_folder_with_no_root() {
+    let (main, other) = (Project::empty(), Project::new(PAUSED));
+    fs::create_dir(main.top().join(".git")).unwrap();
+    let mut client = covering_worktrees(&main, HELIX, false);
+    assert_eq!(states(&client.status()), json!([]));
+
+    link(&main, "other", other.top());
+    let notice = client.next_notice();
+    assert!(
+        notice.contains(&format!("seed-swap (in allotment é #1) waits on {HOLDER}")),
+        "{notice}"
+    );
+    waits_for_states(&mut client, &json!([[true, "waiting"]]));
+    fs::remove_dir_all(main.top().join(".git/worktrees/other")).unwrap();
+    waits_for_states(&mut client, &json!([]));
+}
+
+#[test]
+#[cfg(unix)]
+fn a_worktree_that_is_gone_or_unreadable_hides_no_other() {
+    let (main, gone) = (Project::new(PAUSED), Project::empty());
+    let (broken, linked) = (Project::empty(), Project::new("//- use base"));
+    link(&main, "a", gone.top());
+    link(&main, "b", broken.top());
+    link(&main, "c", linked.top());
+    fs::remove_dir_all(gone.top()).unwrap();
+    std::os::unix::fs::symlink(".devrites", broken.top().join(".devrites")).unwrap();
+
+    let status = covering_worktrees(&linked, VSCODE, true).status();
+    assert_eq!(states(&status), json!([[false, "open"], [true, "waiting"]]));
+    let unreadable = uri_of(&broken.top().join(".devrites"));
+    assert_eq!(each(&status["unreadable_roots"], "/root"), [unreadable]);
+}
+
+#[test]
+fn a_stop_is_announced_at_once_and_being_stuck_after_a_while() {
+    let project = Project::new("//- use base");
+    let mut client = covering_worktrees(&project, VSCODE, true);
+    client.status();
+    let mut next_new_state = || loop {
+        if let Some(new) = items(&client.next(CHANGED)["new_states"]).first() {
+            break format!("{} {}", new["state"], new["reason"]);
+        }
+    };
+    project.replace(STATE, "| running |", "| blocked |");
+    assert_eq!(next_new_state(), r#""stopped" "the status is blocked""#);
+    project.replace(STATE, "| blocked |", "| awaiting_human |");
+    assert!(next_new_state().starts_with(r#""stuck" "the status is `awaiting_human`"#));
+    assert_eq!(client.drain("window/showMessage"), [Value::Null; 0]);
+}
+
+#[test]
+fn a_status_has_the_slices_and_how_long_the_agent_has_waited() {
+    let project = Project::new(PAUSED);
+    project.replace(
+        QUESTIONS,
+        "proposed:",
+        "raised_at: 2026-03-05T09:00:00+01:00\nproposed:",
+    );
+    project.replace(QUESTIONS, "  2. An email", "  5. An email");
+    let workspace = project.client(VSCODE).status()["workspaces"][0].take();
+    assert_eq!(workspace["waiting_since"], "2026-03-05T08:00:00Z");
+    assert_eq!(workspace["slices"], json!({ "built": 1, "total": 2 }));
+    assert_eq!(workspace["next_question"], HOLDER);
+    assert_eq!(workspace["open_questions"][0]["options"][1]["number"], 5);
+}
