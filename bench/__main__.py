@@ -13,6 +13,7 @@ from .workload import REPOSITORY
 
 SECTIONS = {
     "check": checking.beside_peers,
+    "current": checking.current_seals,
     "keystroke": editing.beside_peers,
     "typing": editing.typing,
     "requests": editing.with_requests,

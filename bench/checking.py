@@ -7,7 +7,7 @@ import time
 from pathlib import Path
 from statistics import median
 
-from . import report
+from . import report, workload
 from .sampling import sample
 from .setting import MANY, OURS, Setting
 
@@ -58,7 +58,8 @@ def require_sound(setting: Setting, project: Path) -> int:
     """A time means nothing unless every file was read and passed. Gives their number."""
     done = subprocess.run([*check_command(setting), "--format", "json"], cwd=project, stdout=subprocess.PIPE)
     result = json.loads(done.stdout)
-    files = sum(path.is_file() for path in (project / ".devrites").rglob("*"))
+    # The report does not count transcripts and dispatch.json, but one that was not read would be a finding.
+    files = sum(path.is_file() and path.suffix not in (".log", ".json") for path in (project / ".devrites").rglob("*"))
     if result["findings"] or result["checked"]["files"] != files:
         raise RuntimeError(f"the workload of {files} files did not pass: {result['checked']} {result['findings'][:1]}")
     return files
@@ -74,3 +75,12 @@ def beside_peers(setting: Setting) -> None:
     report.ratio("ours to cat", times[OURS], times["find -exec cat"], "at most 0.6")
     peaks = {name: peak_bytes(commands[name], project) for name in (OURS, "rumdl")}
     report.compare("Peak memory of that", peaks, report.megabytes)
+
+
+def current_seals(setting: Setting) -> None:
+    project = setting.scratch / "current"
+    workload.write_current(project, MANY)
+    require_sound(setting, project)
+    commands = {OURS: check_command(setting), "find -exec cat": CAT}
+    times = {name: wall_time(command, project, seconds=4) for name, command in commands.items()}
+    report.compare(f"--check --gate, {MANY:,} small current workspaces at seal", times)

@@ -3,12 +3,14 @@
 import hashlib
 import os
 import re
+import shutil
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
 REPOSITORY = Path(__file__).resolve().parents[1]
 EXAMPLE = REPOSITORY / "examples/paused/.devrites/work/seed-swap"
+CURRENT_EXAMPLE = REPOSITORY / "examples/current"
 PROSE = "A member who finds the packet gone should learn when it comes back, and never who took it. "
 STATE = """\
 # State
@@ -114,6 +116,15 @@ def write_releases(project: Path, count: int) -> None:
     (project / "src").mkdir(parents=True)
     (project / "src/a.rs").write_text("x\n")
     write(project, count, release)
+
+
+def write_current(project: Path, count: int) -> None:
+    """Copies of the current example. Each is at `seal`, so its inputs, transcript and dispatch record are read too."""
+    shutil.copytree(CURRENT_EXAMPLE, project, ignore=shutil.ignore_patterns(".devrites"))
+    for number in range(count):
+        shutil.copytree(CURRENT_EXAMPLE / ".devrites/work/seed-swap", folder(project, number))
+    (project / ".devrites/ACTIVE").write_text("feature-0\n")
+    os.sync()
 
 
 def replaced(project: Path, name: str, text: str) -> AbstractContextManager[Path]:

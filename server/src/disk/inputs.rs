@@ -137,7 +137,10 @@ impl<'t, 'a> InputsReader<'t, 'a> {
         let segments: Vec<&str> = pattern.split('/').filter(|it| *it != ".").collect();
         let literal_count = segments.iter().take_while(|it| !is_glob(it)).count();
         let start = segments[..literal_count].join("/");
-        let globs = &segments[literal_count..];
+        let globs: Vec<Glob> = segments[literal_count..]
+            .iter()
+            .map(|it| Glob::new(it))
+            .collect();
 
         let mut found = Expansion::default();
         let Some(metadata) = self.project.metadata(&start)? else {
@@ -154,8 +157,9 @@ impl<'t, 'a> InputsReader<'t, 'a> {
             if !seen.insert((path.clone(), matched)) {
                 continue;
             }
-            let glob = globs.get(matched).copied();
-            if glob == Some(ANY_FOLDERS) {
+            let glob = globs.get(matched);
+            let is_any_folders = glob.is_some_and(|glob| glob.written == ANY_FOLDERS);
+            if is_any_folders {
                 pending.push((path.clone(), kind, matched + 1));
             }
             if kind.is_symlink() {
@@ -167,11 +171,8 @@ impl<'t, 'a> InputsReader<'t, 'a> {
                     let matched = match glob {
                         _ if name == ".git" => continue,
                         None => matched,
-                        Some(ANY_FOLDERS) if kind.is_file() && matched + 1 < globs.len() => {
-                            continue;
-                        }
-                        Some(ANY_FOLDERS) => matched,
-                        Some(glob) if matches(glob, &name) => matched + 1,
+                        Some(_) if is_any_folders => matched,
+                        Some(glob) if glob.matches(&name) => matched + 1,
                         Some(_) => continue,
                     };
                     let slash = if path.is_empty() { "" } else { "/" };
@@ -187,9 +188,23 @@ fn is_glob(segment: &str) -> bool {
     segment.contains(['*', '?', '['])
 }
 
-fn matches(glob: &str, name: &str) -> bool {
-    // The engine negates a class with `^`, and the library with `!`.
-    Pattern::new(&glob.replace("[^", "[!")).is_ok_and(|pattern| pattern.matches(name))
+/// One segment of a pattern.
+struct Glob<'a> {
+    written: &'a str,
+    pattern: Option<Pattern>,
+}
+
+impl<'a> Glob<'a> {
+    fn new(written: &'a str) -> Self {
+        // The engine negates a class with `^`, and the library with `!`.
+        let pattern = Pattern::new(&written.replace("[^", "[!")).ok();
+        Self { written, pattern }
+    }
+
+    /// Web projects have files with names such as `[id].ts`, so a segment also matches itself.
+    fn matches(&self, name: &str) -> bool {
+        name == self.written || self.pattern.as_ref().is_some_and(|it| it.matches(name))
+    }
 }
 
 fn unknown(path: &str, error: &TreeError) -> Verification {

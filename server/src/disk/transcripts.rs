@@ -94,7 +94,8 @@ impl<'t, 'a> TranscriptReader<'t, 'a> {
         let metadata = self.workspace.metadata(folder)?;
         if metadata.is_some_and(|metadata| metadata.is_dir()) {
             for (name, kind) in self.workspace.list(folder)? {
-                if kind.is_file() && name.ends_with(".log") {
+                // A link is kept, so that opening it fails and the run counts as unverified.
+                if !kind.is_dir() && name.ends_with(".log") {
                     logs.push(format!("{folder}/{name}"));
                 }
             }

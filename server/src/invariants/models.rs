@@ -10,11 +10,12 @@ use super::input::{TIME, split_files};
 use crate::disk::Relatives;
 use crate::ide::target::Target;
 use crate::ide::{Scope, actions, completion, hover, lenses, navigation, outline};
+use crate::model::artifact::DISPATCH;
 use crate::project::Project;
 use crate::project::status::WorkspaceStatus;
 use crate::rules::{self, Finding, Policy, Report};
 use crate::text::{Edit, Span, is_display_control};
-use crate::workspace::{Document, ExternalInputs, File, Shared, Workspace};
+use crate::workspace::{Document, ExternalInputs, File, Shared, SourceCheck, Workspace};
 
 const ROOT: &str = "/project/.devrites";
 /// At how many evenly spaced offsets of a document the requests are made.
@@ -25,7 +26,8 @@ const OFFSETS_PER_DOCUMENT: usize = 4;
 pub fn models(input: &str) {
     let (shared, workspace) = load(input);
     let policy = Policy::new(&shared, true);
-    let report = rules::check_workspace(&shared, &workspace, &ExternalInputs::default(), &policy);
+    let external = with_dispatch(input, &workspace);
+    let report = rules::check_workspace(&shared, &workspace, &external, &policy);
     let shared_report = rules::check_shared(&shared, &policy);
     for finding in report.findings.iter().chain(&shared_report.findings) {
         check_finding(finding);
@@ -62,6 +64,21 @@ fn load(input: &str) -> (Shared, Workspace) {
         }
     }
     (shared, workspace)
+}
+
+/// What the disk would give for the `dispatch.json` of `input`, which is no file of the workspace.
+fn with_dispatch(input: &str, workspace: &Workspace) -> ExternalInputs {
+    let mut sources = SourceCheck::default();
+    sources.request.wants_dispatch = true;
+    for (name, text) in split_files(input) {
+        if name == DISPATCH {
+            sources.dispatch = Some(File::read(workspace.folder.join(name), Ok(text.into())));
+        }
+    }
+    ExternalInputs {
+        sources: Arc::new(sources),
+        ..ExternalInputs::default()
+    }
 }
 
 fn check_finding(finding: &Finding) {

@@ -52,10 +52,10 @@ struct RoleJson {
 struct Wave<'a> {
     /// Its name as it stands in the file.
     key: &'a str,
-    phase: String,
+    has_phase: bool,
     state: String,
-    /// The slices that it covers, sorted.
-    slices: Vec<String>,
+    /// Waves with the same phase and the same slices have the same number here.
+    subject: usize,
     roles: Vec<Role<'a>>,
 }
 
@@ -68,8 +68,8 @@ struct Role<'a> {
     returned_at: Option<Timestamp>,
 }
 
-/// A phase, a role and its slices. An abandoned role must have run again for the same task.
-type Task<'a> = (&'a str, &'a str, &'a [String]);
+/// A wave's subject, and a role. An abandoned role must have run again for the same task.
+type Task<'a> = (usize, &'a str);
 
 impl<'a> Dispatch<'a> {
     pub fn parse(text: &'a str) -> Self {
@@ -145,13 +145,13 @@ fn completed_runs<'w, 'a>(waves: &'w [Wave<'a>]) -> HashMap<Task<'w>, Vec<&'w Ro
 }
 
 impl<'a> Wave<'a> {
-    fn task_of<'w>(&'w self, role: &'w Role) -> Task<'w> {
-        (&self.phase, &role.name, &self.slices)
+    fn task_of<'w>(&self, role: &'w Role) -> Task<'w> {
+        (self.subject, &role.name)
     }
 
     fn problem(&self) -> Option<ParseProblem<'a>> {
         let name = excerpt(self.key);
-        if self.phase.is_empty() {
+        if !self.has_phase {
             let message = format!("the wave {name} has no phase");
             return Some(ParseProblem::new(self.key, message, WRITER_HELP));
         }
@@ -200,6 +200,7 @@ fn read_waves(text: &str) -> Result<Vec<Wave<'_>>, Box<ParseProblem<'_>>> {
     }
     let file: FileJson = deserialize(text)?;
     let mut waves = Vec::new();
+    let mut subjects = HashMap::new();
     for written in file.waves.unwrap_or_default().into_values() {
         let wave: WaveJson = deserialize(written.get())?;
         let mut roles = Vec::new();
@@ -214,11 +215,15 @@ fn read_waves(text: &str) -> Result<Vec<Wave<'_>>, Box<ParseProblem<'_>>> {
                 returned_at: role.returned_at.and_then(|time| time.parse().ok()),
             });
         }
+        let phase = wave.phase.unwrap_or_default();
+        let has_phase = !phase.is_empty();
+        let subject = subjects.entry((phase, sorted_slices(wave.slices)));
+        let subject = *subject.or_insert(waves.len());
         waves.push(Wave {
             key: key_before(text, written.get()),
-            phase: wave.phase.unwrap_or_default(),
+            has_phase,
             state: wave.state.unwrap_or_default(),
-            slices: sorted_slices(wave.slices),
+            subject,
             roles,
         });
     }

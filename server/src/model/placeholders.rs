@@ -7,13 +7,13 @@ const MAX_KEY_CHARS: usize = 40;
 /// From this indent on, a line that is no list item is code.
 const CODE_INDENT: usize = 4;
 
-/// The HTML tags that may stand alone in Markdown.
-const HTML_TAGS: &str = "a abbr article aside audio b blockquote body br button canvas caption \
-    center cite code col colgroup dd del details dfn dialog div dl dt em fieldset figcaption \
-    figure footer form h1 h2 h3 h4 h5 h6 head header hr html i iframe img input ins kbd label \
-    legend li link main mark menu meta nav ol option p picture pre progress q s samp script \
-    section select small source span strong style sub summary sup svg table tbody td template \
-    textarea tfoot th thead time title tr tt u ul var video wbr";
+const HTML_TAGS: &str = "a abbr address area article aside audio b base bdi bdo blockquote body \
+    br button canvas caption center cite code col colgroup data datalist dd del details dfn \
+    dialog div dl dt em embed fieldset figcaption figure footer form h1 h2 h3 h4 h5 h6 head \
+    header hgroup hr html i iframe img input ins kbd label legend li link main map mark menu \
+    meta meter nav noscript object ol optgroup option output p picture pre progress q rp rt ruby \
+    s samp script search section select slot small source span strong style sub summary sup svg \
+    table tbody td template textarea tfoot th thead time title tr track tt u ul var video wbr";
 
 /// Each value of `text` that is wholly one `<...>`.
 pub fn find_placeholders(text: &str) -> Vec<&str> {

@@ -48,7 +48,7 @@ impl<'a> Declaration<'a> {
             return Err(malformed(line, DECLARATION, "slugs with commas between").into());
         };
         let mut slugs = Vec::new();
-        if value != NONE {
+        if value.trim() != NONE {
             slugs.extend(value.split(',').map(str::trim));
         }
         let mut seen = HashSet::new();

@@ -3,8 +3,18 @@
 use std::path::Path;
 
 use devrites_lsp::invariants::{models, resolving, scanner};
+use proptest::collection::vec;
+use proptest::prelude::{ProptestConfig, any, proptest};
+use proptest::sample::{Index, select};
+use proptest::test_runner::RngSeed;
 
 use crate::support::{Project, files_under};
+
+#[rustfmt::skip]
+const SCRAPS: [&str; 20] = [
+    "", "é", "\n", "\r\n", "\u{feff}", "\"", "\\", "`", "|", "{", "<", ">", "<!--", "\n```\n", "\n## ",
+    "\n- [ ] ", "AC-999..AC-001", " SLICE-99999999999", "[NEEDS DECISION: ", "\nDriver waiver: ",
+];
 
 #[test]
 fn the_seeds_keep_every_invariant() {
@@ -15,6 +25,37 @@ fn the_seeds_keep_every_invariant() {
             .into_iter()
             .for_each(|check| check(seed));
     }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn a_damaged_current_workspace_keeps_every_invariant(
+        phase in select(&["vet", "polish", "seal", "ship"][..]),
+        is_workflow: bool,
+        damage in vec((any::<Index>(), 0..12_usize, select(&SCRAPS[..])), 1..20),
+    ) {
+        let mut input = current_workspace(is_workflow).replace("phase | seal", &format!("phase | {phase}"));
+        for (place, length, scrap) in damage {
+            let start = input.floor_char_boundary(place.index(input.len()));
+            input.replace_range(start..input.floor_char_boundary(start + length), scrap);
+        }
+        models(&format!("{input}\n//- /lsp.toml\nengine = 'current'\n"));
+    }
+}
+
+/// The files of the current example, as a fuzzer's input.
+fn current_workspace(is_workflow: bool) -> String {
+    let top = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let mut input = String::new();
+    for (name, text) in files_under(&top.join("examples/current/.devrites/work/seed-swap")) {
+        input += &format!("//- {name}\n{text}");
+    }
+    if is_workflow {
+        input += include_str!("../../fixtures/workflow.txt");
+    }
+    input
 }
 
 #[test]

@@ -72,6 +72,75 @@ fn a_note_is_checked_again_when_its_subject_changes() {
 }
 
 #[test]
+fn a_gate_is_checked_again_when_its_inputs_change() {
+    let project = Project::example("current");
+    let mut client = project.started_client(VSCODE);
+    for name in ["~/src/new.py", "~/scripts/new/deep.txt"] {
+        project.write(name, "");
+        ends_with(&mut client, &["unmet-gate"]);
+        fs::remove_file(project.path(name)).unwrap();
+        ends_with(&mut client, &[]);
+    }
+    project.replace("~/src/shelf.py", "plot 9", "plot 7");
+    client.shows("gates.md", "unmet-gate");
+    project.replace("~/src/shelf.py", "plot 7", "plot 9");
+    ends_with(&mut client, &[]);
+}
+
+#[test]
+fn the_seal_is_checked_again_when_a_transcript_or_the_dispatch_changes() {
+    let project = Project::example("current");
+    let mut client = project.started_client(VSCODE);
+    for (name, code) in [
+        ("references/gates/AC-001/run.log", "missing-transcript"),
+        ("dispatch.json", "unsettled-dispatch"),
+    ] {
+        let sound = project.read(name);
+        project.write(name, &sound[..sound.len() - 9]);
+        ends_with(&mut client, &[code]);
+        project.write(name, &sound);
+        ends_with(&mut client, &[]);
+        let top = name.split('/').next().unwrap();
+        fs::rename(project.path(top), project.path(&format!("~/{top}"))).unwrap();
+        ends_with(&mut client, &[code]);
+        project.write(name, &sound);
+        ends_with(&mut client, &[]);
+    }
+}
+
+#[test]
+fn a_plan_is_checked_again_when_its_predecessors_changes() {
+    let project = Project::with_predecessor();
+    let mut client = project.started_client(VSCODE);
+    let follows_plan = |client: &mut Client, plan| {
+        project.write(plan, "y\n");
+        client.shows("eng-review.md", "stale-predecessor");
+        project.write(plan, "x\n");
+        client.shows_only("eng-review.md", &["stale-readiness"]);
+    };
+    follows_plan(&mut client, "/work/shelf/plan.md");
+    fs::create_dir(project.path("/archive")).unwrap();
+    fs::rename(project.path("/work/shelf"), project.path("/archive/shelf")).unwrap();
+    client.agrees_with_check();
+    follows_plan(&mut client, "/archive/shelf/plan.md");
+}
+
+#[test]
+fn a_parent_is_finished_while_it_has_a_successor() {
+    // Nothing about the second one's findings depends on that, but its status does.
+    for project in [Project::example("current"), Project::new("")] {
+        let mut client = project.started_client(VSCODE);
+        let mut hears_finished = |expected: bool| {
+            while client.next("devrites/statusChanged")["workspaces"][0]["finished"] != expected {}
+        };
+        project.write("/work/tools/state.md", "| sequence_parent | seed-swap |\n");
+        hears_finished(true);
+        fs::remove_dir_all(project.path("/work/tools")).unwrap();
+        hears_finished(false);
+    }
+}
+
+#[test]
 fn a_digest_goes_by_the_saved_text() {
     let project = Project::new("//- use base");
     let mut client = project.client(VSCODE);

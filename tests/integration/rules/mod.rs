@@ -2,6 +2,7 @@
 
 mod afk;
 mod conflicts;
+mod current;
 mod cursor;
 mod damaged_questions;
 mod drift;
@@ -9,6 +10,7 @@ mod fences;
 mod files;
 mod gate;
 mod ids;
+mod leftovers;
 mod lineages;
 mod newer_engines;
 mod pages;
@@ -17,7 +19,9 @@ mod registers;
 mod requirements;
 mod sequence;
 mod shared;
+mod table;
 mod unread;
+mod verdicts;
 
 use crate::support::Project;
 

@@ -1,6 +1,7 @@
 //! What the tests share: projects written as one string, and ways to run the program on them.
 
 pub mod client;
+mod examples;
 mod findings;
 mod fixture;
 mod program;
