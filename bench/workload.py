@@ -72,6 +72,7 @@ def workspace(number: int) -> dict[str, str]:
     files["tasks.md"] += "".join(slice_block(n, n) for n in added)
     files["test-plan.md"] += "".join(f"- AC-{n:03}: {PROSE}\n" for n in added)
     files["traceability.md"] += "".join(f"| AC-{n:03} | REQ-001 | SLICE-{n:03} | {PROSE}|\n" for n in added)
+    files["gates.md"] += f"\n- [ ] G1: AC-{added[0]:03} to AC-{added[-1]:03} hold\n  EVIDENCE: pending\n"
     files["decisions.md"] += "".join(f"- DEC-{n:03}: {PROSE * 3}\n" for n in added)
     files["plan.md"] += f"\n{PROSE * 5}\n" * 10
     files["questions.md"] = questions(14)

@@ -84,7 +84,7 @@ fn contradiction(title: &str, line: &str) -> Option<&'static str> {
 }
 
 fn is_open_blocker(line: &str) -> bool {
-    let Some(("-" | "*" | "+", item)) = line.split_once([' ', '\t']) else {
+    let Some(("-" | "*" | "+", item)) = line.split_once(char::is_whitespace) else {
         return false;
     };
     let item = item.trim_start_matches([' ', '*', '_', '`', '(']);

@@ -30,8 +30,8 @@ fn json_has_the_documented_shape() {
             section("tasks", true, true), section("proof", false, false), section("status", false, true),
         ],
         "open_questions": [
-            {"id": "q-2026-03-05-001", "gate": "blocking", "question": "Is a member told when a hold lapses? 🌱"},
-            {"id": "q-2026-03-05-002", "gate": "advisory", "question": "Sort the shelf by sowing month?"},
+            {"id": "q-2026-03-05-001", "gate": "blocking", "question": "Is a member told when a hold lapses? 🌱", "raised_at": null},
+            {"id": "q-2026-03-05-002", "gate": "advisory", "question": "Sort the shelf by sowing month?", "raised_at": null},
         ],
         "afk_slices_remaining": 3,
         "paused_on": ["q-2026-03-05-001"],
@@ -103,7 +103,7 @@ compost
   Waits on   q-7 (blocking) Hot or cold?
   AFK budget 2 left
   Gate       would pass
-  Engine     any of schema 4; the current one may block on more
+  Engine     legacy, from before the table cursor
   Next       devrites-lsp resolve --workspace compost q-7 "<answer>"
 
 2 workspaces; AFK is off.

@@ -26,6 +26,13 @@ fn ends_with(client: &mut Client, codes: &[&str]) {
     assert_eq!(found, codes);
 }
 
+/// A client whose server has read the project, so that only its watcher can see a later change.
+fn loaded_client(project: &Project) -> Client<'_> {
+    let mut client = project.client(VSCODE);
+    client.status();
+    client
+}
+
 #[test]
 fn the_seal_is_checked_again_when_a_listed_file_changes() {
     let project = Project::new(SEALED);
@@ -74,7 +81,7 @@ fn a_note_is_checked_again_when_its_subject_changes() {
 #[test]
 fn a_gate_is_checked_again_when_its_inputs_change() {
     let project = Project::example("current");
-    let mut client = project.started_client(VSCODE);
+    let mut client = loaded_client(&project);
     for name in ["~/src/new.py", "~/scripts/new/deep.txt"] {
         project.write(name, "");
         ends_with(&mut client, &["unmet-gate"]);
@@ -90,7 +97,7 @@ fn a_gate_is_checked_again_when_its_inputs_change() {
 #[test]
 fn the_seal_is_checked_again_when_a_transcript_or_the_dispatch_changes() {
     let project = Project::example("current");
-    let mut client = project.started_client(VSCODE);
+    let mut client = loaded_client(&project);
     for (name, code) in [
         ("references/gates/AC-001/run.log", "missing-transcript"),
         ("dispatch.json", "unsettled-dispatch"),
@@ -111,7 +118,7 @@ fn the_seal_is_checked_again_when_a_transcript_or_the_dispatch_changes() {
 #[test]
 fn a_plan_is_checked_again_when_its_predecessors_changes() {
     let project = Project::with_predecessor();
-    let mut client = project.started_client(VSCODE);
+    let mut client = loaded_client(&project);
     let follows_plan = |client: &mut Client, plan| {
         project.write(plan, "y\n");
         client.shows("eng-review.md", "stale-predecessor");
@@ -129,7 +136,7 @@ fn a_plan_is_checked_again_when_its_predecessors_changes() {
 fn a_parent_is_finished_while_it_has_a_successor() {
     // Nothing about the second one's findings depends on that, but its status does.
     for project in [Project::example("current"), Project::new("")] {
-        let mut client = project.started_client(VSCODE);
+        let mut client = loaded_client(&project);
         let mut hears_finished = |expected: bool| {
             while client.next("devrites/statusChanged")["workspaces"][0]["finished"] != expected {}
         };

@@ -29,6 +29,7 @@ fn a_go_has_no_unproven_criterion_and_no_blocker() {
         (ticked, "```\nAC-002\n```", "says nothing of AC-002"),
         ("- [x] AC-001: EVID-001\n- [x] AC-002: EVID-002", "All are proven.", SILENT),
         (none, "* The printer jams", "on <* The printer jams>"),
+        (none, "-\u{a0}The printer jams", "this blocker is still listed"),
         (none, "- Notice is unread", "this blocker is still listed"),
         (none, "- No blockers\n  - a detail\n- [x] jam\n- ~~jam~~\n- **Resolved:** jam\n- N/A", SILENT),
         ("## Blockers\n- none", "## Blockers / Follow-ups\n- Tidy up\n- [ ] Later", SILENT),

@@ -13,7 +13,8 @@ fn every_criterion_is_declared_in_the_one_section() {
         ("", "| `AC-004` | postage |", "declared outside"),
         ("", "#### AC-004 — postage", "declared outside"),
         ("", "  1. AC-001 - again", "declared outside"),
-        ("", "## More acceptance criteria\n- AC-004: postage", "only one heading"),
+        ("", "## Notes on the acceptance criteria", "only one heading"),
+        ("", "## More acceptance criteria\n- AC-004: postage", "passes over AC-004"),
         ("", "See AC-1.", "on <AC-1>: AC-1 does not have three digits"),
         ("## Acceptance criteria", "## Acceptance criteria\n## Old\n<!--", "has no criterion"),
     ];
