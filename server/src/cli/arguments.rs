@@ -2,7 +2,10 @@
 
 use std::path::PathBuf;
 
-use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
+use clap_complete::ArgValueCandidates;
+
+use super::candidates;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -39,19 +42,16 @@ Exit status:
 #[command(
     name = "devrites-lsp",
     version,
-    after_help = EXAMPLES,
-    args_conflicts_with_subcommands = true
+    after_help = EXAMPLES
 )]
 pub struct Arguments {
     #[command(subcommand)]
     pub command: Option<Command>,
-    /// Check the files and exit, instead of serving an editor
-    #[arg(long)]
-    pub check: bool,
-    #[command(flatten)]
-    pub options: CheckOptions,
+    /// Run as if started in this folder
+    #[arg(short = 'C', value_name = "DIR", value_hint = ValueHint::DirPath)]
+    pub directories: Vec<PathBuf>,
     /// Serve an editor on stdin and stdout (the default)
-    #[arg(long, conflicts_with = "check")]
+    #[arg(long)]
     stdio: bool,
     /// Some editors pass this; it is ignored
     #[arg(long = "clientProcessId", hide = true)]
@@ -62,17 +62,23 @@ pub struct Arguments {
 pub struct CheckOptions {
     /// A project, a .devrites folder, a workspace or a file to check [default: the nearest
     /// .devrites]
-    #[arg(value_name = "PATH", requires = "check")]
+    #[arg(value_name = "PATH")]
     pub paths: Vec<PathBuf>,
     /// How to print the findings
-    #[arg(long, value_enum, default_value_t, requires = "check")]
+    #[arg(long, value_enum, default_value_t)]
     pub format: Format,
     /// Make an error of whatever would keep a workspace in its phase
-    #[arg(long, requires = "check")]
+    #[arg(long)]
     pub gate: bool,
     /// Exit 1 on warnings too
-    #[arg(long, requires = "check")]
+    #[arg(long)]
     pub deny_warnings: bool,
+    /// First apply the quick fixes that have one right outcome
+    #[arg(long)]
+    pub fix: bool,
+    /// Print what --fix would change instead of the findings, and write nothing
+    #[arg(long)]
+    pub diff: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, ValueEnum)]
@@ -100,9 +106,13 @@ pub enum Command {
         #[arg(long, value_enum, default_value_t)]
         format: StatusFormat,
     },
+    /// Report what is wrong with the files
+    #[command(long_flag = "check")]
+    Check(CheckOptions),
     /// Print a rule's page, or list the rules
     Explain {
         /// A rule's code, such as stub-section
+        #[arg(add = ArgValueCandidates::new(candidates::rule_codes))]
         code: Option<String>,
     },
     /// Print a completion script for a shell
@@ -134,7 +144,7 @@ pub struct ResolveOptions {
     pub text: Option<String>,
     /// The workspace [default: DEVRITES_WORKSPACE, else the one in .devrites/ACTIVE or the one that
     /// you are in]
-    #[arg(long, value_name = "SLUG")]
+    #[arg(long, value_name = "SLUG", add = ArgValueCandidates::new(candidates::slugs))]
     pub workspace: Option<String>,
     /// Drop the question instead of answering it
     #[arg(long)]

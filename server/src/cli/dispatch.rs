@@ -1,26 +1,47 @@
 //! From the process's arguments to a command.
 
+use std::ffi::OsString;
+use std::io::IsTerminal;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 
 use super::arguments::{Arguments, Command};
 use super::output::{self, CliError, Exit};
-use super::{check, explain, resolve, status};
+use super::{check, completions, explain, resolve, status};
+use crate::disk;
+
+const SERVER_NOTICE: &str = "\
+devrites-lsp is waiting for an editor to speak the Language Server Protocol on standard input.
+To use it yourself, press Ctrl-C, and try `devrites-lsp inbox` or `devrites-lsp --help`.";
 
 /// Runs the command that the arguments name. With none it calls `serve`, the language server.
 pub fn run(serve: fn() -> ExitCode) -> ExitCode {
-    let arguments = match Arguments::try_parse() {
+    if completions::answer_shell() {
+        return ExitCode::SUCCESS;
+    }
+    let words = with_check_first(std::env::args_os().collect());
+    let arguments = match Arguments::try_parse_from(&words) {
         Ok(arguments) => arguments,
-        Err(error) => return print_usage(&error).into(),
+        Err(error) => return print_usage(&error, &words).into(),
     };
+    for folder in &arguments.directories {
+        if let Err(error) = disk::change_directory(folder) {
+            return CliError::from(error).report().into();
+        }
+    }
     let result = match arguments.command {
+        Some(Command::Check(options)) => check::run(&options),
         Some(Command::Resolve(options)) => resolve::run(&options),
         Some(Command::Status { format }) => status::run(format),
         Some(Command::Explain { code }) => explain::run(code.as_deref()),
-        Some(Command::Completions { shell }) => print_completions(shell),
-        None if arguments.check => check::run(&arguments.options),
-        None => return serve(),
+        Some(Command::Completions { shell }) => completions::print_script(shell),
+        None => {
+            if std::io::stdin().is_terminal() {
+                output::note(SERVER_NOTICE);
+            }
+            return serve();
+        }
     };
     match result {
         Ok(exit) => exit.into(),
@@ -28,26 +49,46 @@ pub fn run(serve: fn() -> ExitCode) -> ExitCode {
     }
 }
 
-fn print_usage(error: &clap::Error) -> Exit {
+/// `--check` is a spelling of the `check` command that may also follow its options and paths. clap
+/// wants a command first, so it is moved there.
+fn with_check_first(mut words: Vec<OsString>) -> Vec<OsString> {
+    let start = command_position(&words);
+    let mut options = words.iter().take_while(|word| *word != "--");
+    if let Some(position) = options.position(|word| word == "--check")
+        && position > start
+        && Arguments::command()
+            .find_subcommand(&words[start])
+            .is_none()
+    {
+        words[start..=position].rotate_right(1);
+    }
+    words
+}
+
+/// Where the command's name stands: after the program's own, and after each `-C DIR`.
+fn command_position(words: &[OsString]) -> usize {
+    let mut position = 1;
+    while let Some(word) = words.get(position) {
+        match word.as_encoded_bytes() {
+            b"-C" => position += 2,
+            [b'-', b'C', ..] => position += 1,
+            _ => break,
+        }
+    }
+    position
+}
+
+fn print_usage(error: &clap::Error, words: &[OsString]) -> Exit {
     error.print().ok();
     // clap returns `--help` and `--version` as errors too.
     if !error.use_stderr() {
         return Exit::Success;
     }
     // For `resolve`, status 2 means that there is no such workspace, so bad usage has its own.
-    let command = std::env::args_os().nth(1);
+    let command = words.get(command_position(words));
     if command.is_some_and(|command| command == "resolve") {
         Exit::BadRequest
     } else {
         Exit::CannotStart
     }
-}
-
-fn print_completions(shell: clap_complete::Shell) -> Result<Exit, CliError> {
-    // clap_complete panics if a write fails, so it writes to memory and not to a pipe.
-    let mut script = Vec::new();
-    let name = env!("CARGO_PKG_NAME");
-    clap_complete::generate(shell, &mut Arguments::command(), name, &mut script);
-    output::print(&String::from_utf8_lossy(&script))?;
-    Ok(Exit::Success)
 }

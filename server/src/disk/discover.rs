@@ -80,6 +80,11 @@ pub fn working_directory() -> Result<PathBuf, DiscoveryError> {
         .map_err(|error| DiscoveryError::Io("the working directory".into(), error))
 }
 
+/// Makes `folder` the working directory.
+pub fn change_directory(folder: &Path) -> Result<(), DiscoveryError> {
+    std::env::set_current_dir(folder).map_err(|error| DiscoveryError::Io(folder.into(), error))
+}
+
 /// The root that `DEVRITES_ROOT` names, else the nearest at or above `here`.
 pub fn default_root(here: &Path) -> Result<PathBuf, DiscoveryError> {
     let variable = std::env::var_os("DEVRITES_ROOT").unwrap_or_default();

@@ -13,6 +13,7 @@ mod parents;
 mod probe;
 mod read;
 mod relatives;
+mod rewrite;
 mod settle;
 mod sources;
 mod staged;
@@ -25,8 +26,8 @@ mod write_error;
 
 pub use deadline::Deadline;
 pub use discover::{
-    DiscoveryError, Target, default_root, git_top_level, real_root, root_at_or_above,
-    working_directory,
+    DiscoveryError, Target, change_directory, default_root, git_top_level, real_root,
+    root_at_or_above, working_directory,
 };
 pub use external_inputs::read_external_inputs;
 pub use load::{
@@ -35,6 +36,7 @@ pub use load::{
 pub use probe::{link_target, modification_time};
 pub use read::{read_limited, read_named, read_text};
 pub use relatives::Relatives;
+pub use rewrite::{FileChange, rewrite_files};
 pub use settle::read_settled_texts;
 pub use transaction::{Committed, Transaction};
 pub use watch::{Change, Watcher};

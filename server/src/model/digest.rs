@@ -102,6 +102,14 @@ impl DigestLine {
         Err(self.malformed_line_problem(line).into())
     }
 
+    /// Whether `text` may hold such a line, however it is spelt.
+    pub fn is_mentioned_in(&self, text: &str) -> bool {
+        let words = self.label.trim_end_matches(" SHA-256").to_lowercase();
+        let text = text.to_lowercase();
+        text.lines()
+            .any(|line| line.contains(&words) && line.contains("sha"))
+    }
+
     fn searched_lines<'a>(&self, text: &'a str) -> impl Iterator<Item = &'a str> {
         lines(text)
             .filter(|line| self.counts_in_fences || !line.fenced)

@@ -23,6 +23,8 @@ pub struct Replacement<'a> {
     pub title: String,
     pub written: &'a str,
     pub respelt: String,
+    /// Whether it is the one right outcome.
+    pub is_certain: bool,
 }
 
 impl<'a> ParseProblem<'a> {
@@ -71,7 +73,16 @@ impl<'a> ParseProblem<'a> {
             title: title.into(),
             written,
             respelt: respelt.into(),
+            is_certain: true,
         });
+        self
+    }
+
+    /// Marks the fix as one that a person should see first, since it guesses or drops a remark.
+    pub fn uncertain(mut self) -> Self {
+        if let Some(replacement) = &mut self.replacement {
+            replacement.is_certain = false;
+        }
         self
     }
 

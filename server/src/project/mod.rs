@@ -3,6 +3,7 @@
 
 mod attention;
 mod check;
+pub mod fix;
 mod next;
 mod outcome;
 mod progress;

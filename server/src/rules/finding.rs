@@ -14,6 +14,9 @@ use crate::workspace::{Document, Location};
 pub struct Fix {
     pub title: String,
     pub edits: Vec<Edit>,
+    /// Whether it is the one right outcome, so that `--fix` may apply it unseen. A guess at what a
+    /// typo meant is not.
+    pub is_certain: bool,
 }
 
 impl Fix {
@@ -22,6 +25,7 @@ impl Fix {
         Self {
             title: replacement.title.clone(),
             edits: vec![Edit::replace(span, &replacement.respelt)],
+            is_certain: replacement.is_certain,
         }
     }
 }
@@ -117,13 +121,23 @@ impl Finding {
         self.fix = Some(Fix {
             title: title.into(),
             edits,
+            is_certain: true,
         });
         self
     }
 
-    /// Adds a fix that replaces the finding's text with `suggestion`, if there is one.
+    /// Adds a fix that replaces the finding's text with the guess `suggestion`, if there is one.
     pub fn with_suggested_fix(self, suggestion: Option<&str>) -> Self {
-        let Some(word) = suggestion else {
+        let mut finding = self.with_correction(suggestion);
+        if let Some(fix) = &mut finding.fix {
+            fix.is_certain = false;
+        }
+        finding
+    }
+
+    /// Adds a fix that replaces the finding's text with what was plainly meant, if that is known.
+    pub fn with_correction(self, meant: Option<&str>) -> Self {
+        let Some(word) = meant else {
             return self;
         };
         let edit = Edit::replace(self.at.span, word);

@@ -34,5 +34,5 @@ pub(super) fn check(context: &RuleContext, findings: &mut Vec<Finding>) {
     );
     let help = "write one command and its arguments, then any remark after ` — `";
     let finding = Finding::new(&UNRUNNABLE_ACTION, state.at(action), problem, help);
-    findings.push(finding.with_suggested_fix(rejection.corrected.as_deref()));
+    findings.push(finding.with_correction(rejection.corrected.as_deref()));
 }

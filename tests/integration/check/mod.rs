@@ -1,5 +1,6 @@
 //! `--check` as a whole: what it reads, what it prints and how it exits.
 
+mod fixing;
 mod formats;
 mod paths;
 mod tuning;
@@ -60,7 +61,7 @@ fn bad_usage_exits_2() {
     let project = Project::new("");
     for arguments in [
         &["--check", "--format", "xml"][..],
-        &["--check", "--fix"],
+        &["--check", "--mend"],
         &["--gate"],
         &["--check", "--stdio"],
     ] {

@@ -1,7 +1,9 @@
 //! The rest of the command line: help, completions, `status` and `explain`.
 
+mod completions;
 mod next;
 mod status;
+mod usage;
 
 use crate::support::{Outcome, Project};
 
@@ -27,19 +29,6 @@ fn the_version_is_the_packages() {
         Project::empty().run(&["--version"]).exits(0).stdout,
         expected
     );
-}
-
-#[test]
-fn each_shell_has_completions() {
-    let project = Project::empty();
-    for shell in ["bash", "zsh", "fish", "powershell", "elvish"] {
-        project
-            .run(&["completions", shell])
-            .exits(0)
-            .says("deny-warnings")
-            .says("resolve");
-    }
-    project.run(&["completions", "cmd"]).exits(2);
 }
 
 #[test]

@@ -27,7 +27,7 @@ impl CheckResults {
 
     /// The last line of a report. It gives counts and never says "clean", so that a run which found
     /// nothing to check does not look like a pass.
-    pub(super) fn summary(&self) -> String {
+    pub fn summary(&self) -> String {
         let mut summary = format!(
             "Checked {} ({}): {}, {}",
             counted(self.workspaces, "workspace"),

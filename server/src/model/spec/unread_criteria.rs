@@ -200,7 +200,9 @@ fn second_section_problem<'a>(section: &Section<'a>, first: &'a str) -> ParsePro
         return problem;
     }
     // A deeper heading does not end the engine's section.
-    problem.respell(section.line, format!("### {}", section.heading.title))
+    problem
+        .respell(section.line, format!("### {}", section.heading.title))
+        .uncertain()
 }
 
 fn misspelt_section_problem<'a>(section: &Section<'a>, is_the_only_one: bool) -> ParseProblem<'a> {

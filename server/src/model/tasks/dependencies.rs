@@ -62,13 +62,17 @@ impl<'a> Dependencies<'a> {
                 excerpt(self.value)
             );
             let help = "it knows only a bare `none` or `[]` for no dependencies";
-            return Some(ParseProblem::new(self.value, message, help).respell(self.value, "none"));
+            return Some(
+                ParseProblem::new(self.value, message, help)
+                    .respell(self.value, "none")
+                    .uncertain(),
+            );
         }
         let message = format!("`{}` is not a slice id", excerpt(word));
         let help = "list whole ids such as SLICE-001, with commas between and no remarks";
         let mut problem = ParseProblem::new(word, message, help);
         if let Some(list) = self.as_plain_list() {
-            problem = problem.respell(self.value, list);
+            problem = problem.respell(self.value, list).uncertain();
         }
         Some(problem)
     }
