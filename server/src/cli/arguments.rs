@@ -1,19 +1,24 @@
 //! The command line's grammar.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
 use clap_complete::ArgValueCandidates;
+use jiff::Timestamp;
 
 use super::candidates;
+use super::durations::{parse_duration, parse_since};
+use crate::model::questions::Status;
 
 const EXAMPLES: &str = "\
 Examples:
-  devrites-lsp --check                          Check the project that you are in
-  devrites-lsp --check --gate .devrites/work/x  Would the engine let workspace x leave its phase?
-  devrites-lsp status                           What is open, and what to run next
-  devrites-lsp resolve q-2026-03-05-001 \"Yes\"   Answer a question of the active workspace
-  devrites-lsp explain stub-section             Read about a rule
+  devrites-lsp inbox                          What needs you, in every worktree
+  devrites-lsp resolve                        Answer the questions, one after another
+  devrites-lsp status                         Where each workspace stands, and what to run next
+  devrites-lsp --check                        Check the project that you are in
+  devrites-lsp check --gate .devrites/work/x  Would the engine let workspace x leave its phase?
+  devrites-lsp explain stub-section           Read about a rule
 
 With no arguments it is a language server on stdin and stdout, for an editor to start.
 
@@ -21,15 +26,19 @@ With no arguments it is a language server on stdin and stdout, for an editor to 
 
 /// clap puts `Usage: ` before the first line, so the others are indented to match.
 const RESOLVE_USAGE: &str = "\
-devrites-lsp resolve [--workspace SLUG] [--human] QID ANSWER
-       devrites-lsp resolve [--workspace SLUG] [--human] --drop QID [REASON]
-       devrites-lsp resolve [--workspace SLUG] [--human] --batch FILE
-       devrites-lsp resolve [--workspace SLUG] --clear-pause QID";
+devrites-lsp resolve [OPTIONS] [ID]
+       devrites-lsp resolve [OPTIONS] ID (ANSWER | --option N | --file FILE | --edit | -)
+       devrites-lsp resolve [OPTIONS] --drop ID [REASON]
+       devrites-lsp resolve [OPTIONS] --supersede ID ANSWER
+       devrites-lsp resolve [OPTIONS] --clear-pause ID
+       devrites-lsp resolve [OPTIONS] --batch FILE";
 
 const RESOLVE_EXAMPLES: &str = "\
 Examples:
+  devrites-lsp resolve                           Pick from the questions of every worktree
   devrites-lsp resolve --human q-2026-03-05-001 \"A note on the shed board\"
-  devrites-lsp resolve --workspace seed-swap --drop q-2026-03-05-002 \"asked twice\"
+  devrites-lsp resolve --human seed-swap/q-2026-03-05-001 --option 2
+  devrites-lsp resolve --drop q-2026-03-05-002 \"asked twice\"
   devrites-lsp resolve --batch answers.batch     Lines are `ID: answer` or `--drop ID: reason`
 
 Exit status:
@@ -98,13 +107,25 @@ pub enum Format {
 
 #[derive(Debug, Subcommand)]
 pub enum Command {
+    /// List what needs a person, in every worktree of this repository
+    Inbox {
+        /// How to print it
+        #[arg(long, value_enum, default_value_t)]
+        format: InboxFormat,
+    },
+    /// Show one question in full
+    Show(ShowOptions),
     /// Answer or drop a question, and clear its pause
     Resolve(ResolveOptions),
+    /// Return when an agent needs a person, and print the inbox
+    Wait(WaitOptions),
+    /// List the recent answers, drops and log lines of every worktree
+    Log(LogOptions),
     /// Show each workspace's phase, sections, open questions and next command
     Status {
         /// How to print it
         #[arg(long, value_enum, default_value_t)]
-        format: StatusFormat,
+        format: TextOrJson,
     },
     /// Report what is wrong with the files
     #[command(long_flag = "check")]
@@ -123,39 +144,125 @@ pub enum Command {
 }
 
 #[derive(Clone, Copy, Debug, Default, ValueEnum)]
-pub enum StatusFormat {
+pub enum TextOrJson {
     #[default]
     Text,
     Json,
 }
 
+#[derive(Clone, Copy, Debug, Default, ValueEnum)]
+pub enum InboxFormat {
+    /// Each item with its question, options and command
+    #[default]
+    Text,
+    /// One JSON object
+    Json,
+    /// One line for a shell prompt, or nothing if no agent is held up
+    Short,
+}
+
+#[derive(Debug, Args)]
+pub struct ShowOptions {
+    /// The question: QID, or SLUG/QID for one in any worktree
+    #[arg(value_name = "ID", add = ArgValueCandidates::new(candidates::all_ids))]
+    pub id: String,
+    /// The workspace of a QID [default: as for resolve]
+    #[arg(long, value_name = "SLUG", add = ArgValueCandidates::new(candidates::slugs))]
+    pub workspace: Option<String>,
+    /// How to print it
+    #[arg(long, value_enum, default_value_t)]
+    pub format: TextOrJson,
+}
+
+#[derive(Debug, Args)]
+pub struct WaitOptions {
+    /// Ignore what is in the inbox at the start
+    #[arg(long)]
+    pub new: bool,
+    /// Exit 1 after this long, such as 90s, 15m or 8h
+    #[arg(long, value_name = "DURATION", value_parser = parse_duration)]
+    pub timeout: Option<Duration>,
+    /// How to print the inbox
+    #[arg(long, value_enum, default_value_t)]
+    pub format: InboxFormat,
+}
+
+#[derive(Debug, Args)]
+pub struct LogOptions {
+    /// How far to look back, such as 8h, 3d or 2026-03-05
+    #[arg(long, value_name = "DURATION|DATE", default_value = "24h", value_parser = parse_since)]
+    pub since: Timestamp,
+    /// How to print it
+    #[arg(long, value_enum, default_value_t)]
+    pub format: TextOrJson,
+}
+
 #[derive(Debug, Args)]
 #[command(after_help = RESOLVE_EXAMPLES, override_usage = RESOLVE_USAGE)]
 pub struct ResolveOptions {
-    /// The question's id
-    #[arg(value_name = "QID", required_unless_present = "batch")]
+    /// The question: QID, or SLUG/QID for one in any worktree. With no ID, pick one
+    #[arg(value_name = "ID", add = ArgValueCandidates::new(candidates::resolvable_ids))]
     pub id: Option<String>,
-    /// The answer, or the reason for a drop, as one argument; `-` reads it from standard input
-    #[arg(
-        value_name = "ANSWER",
-        allow_hyphen_values = true,
-        required_unless_present_any = ["batch", "drop", "clear_pause"]
-    )]
+    /// The answer, or the reason for a drop, as one argument; `-` reads it from standard input.
+    /// With none, the answer that is typed into questions.md is recorded, or you are asked
+    #[arg(value_name = "ANSWER", allow_hyphen_values = true, group = "source")]
     pub text: Option<String>,
-    /// The workspace [default: DEVRITES_WORKSPACE, else the one in .devrites/ACTIVE or the one that
-    /// you are in]
+    /// Answer with the listed option of this number
+    #[arg(
+        long,
+        value_name = "N",
+        group = "source",
+        requires = "id",
+        conflicts_with = "drop"
+    )]
+    pub option: Option<usize>,
+    /// Answer with the text of this file, keeping its lines
+    #[arg(long, value_name = "FILE", group = "source", requires = "id")]
+    pub file: Option<PathBuf>,
+    /// Write the answer in your editor; implies --human
+    #[arg(long, group = "source", requires = "id")]
+    pub edit: bool,
+    /// The workspace of a QID [default: DEVRITES_WORKSPACE, else the one in .devrites/ACTIVE or the
+    /// one that you are in]
     #[arg(long, value_name = "SLUG", add = ArgValueCandidates::new(candidates::slugs))]
     pub workspace: Option<String>,
     /// Drop the question instead of answering it
-    #[arg(long)]
+    #[arg(long, requires = "id")]
     pub drop: bool,
-    /// Apply the answers and drops in this file, top to bottom
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["id", "drop"])]
+    /// Decide a closed question anew: raise one that supersedes it, and answer that
+    #[arg(long, requires = "id")]
+    pub supersede: bool,
+    /// Apply the answers and drops in this file, top to bottom; `-` is standard input
+    #[arg(
+        long,
+        value_name = "FILE",
+        group = "source",
+        conflicts_with_all = ["id", "drop", "supersede"]
+    )]
     pub batch: Option<PathBuf>,
     /// Record that a person decided this: the block gets `answered_by: human`
     #[arg(long)]
     pub human: bool,
     /// Only remove the pause that still names a closed question
-    #[arg(long, conflicts_with_all = ["text", "drop", "batch", "human"])]
+    #[arg(
+        long,
+        group = "source",
+        requires = "id",
+        conflicts_with_all = ["drop", "human", "supersede"]
+    )]
     pub clear_pause: bool,
+    /// Print the diff, and write nothing
+    #[arg(long)]
+    pub dry_run: bool,
+}
+
+impl ResolveOptions {
+    /// The status that the question is to have.
+    pub fn status(&self) -> Status {
+        if self.drop {
+            Status::Dropped
+        } else {
+            Status::Answered
+        }
+    }
 }

@@ -1,8 +1,13 @@
 //! What a shell is offered for the arguments that name something.
 
+use std::path::PathBuf;
+
 use clap_complete::CompletionCandidate;
 
+use super::question_choice::all_workspaces;
+use super::workspace_choice::default_slug;
 use crate::disk;
+use crate::model::questions::{Name, Question};
 use crate::rules::catalog::RULES;
 use crate::text::{excerpt, shell_word};
 use crate::workspace::Shared;
@@ -23,6 +28,55 @@ pub fn slugs() -> Vec<CompletionCandidate> {
         }
     }
     candidates
+}
+
+/// The open questions, or the closed ones after an option that wants one.
+pub fn resolvable_ids() -> Vec<CompletionCandidate> {
+    let wants_closed = std::env::args_os().any(|it| it == "--supersede" || it == "--clear-pause");
+    question_ids(|question| question.is_open() != wants_closed)
+}
+
+pub fn all_ids() -> Vec<CompletionCandidate> {
+    question_ids(|_| true)
+}
+
+/// `QID` for the questions of the workspace that it would mean, and `SLUG/QID` for all.
+fn question_ids(is_wanted: impl Fn(&Question) -> bool) -> Vec<CompletionCandidate> {
+    let named_slug = workspace_option();
+    let own_folder = own_workspace(named_slug.as_deref());
+    let mut candidates = Vec::new();
+    for folder in all_workspaces().unwrap_or_default() {
+        let workspace = disk::load_cursor_files(&folder);
+        for question in workspace.question_list().iter() {
+            if !is_wanted(question) {
+                continue;
+            }
+            let wording = question.text(Name::Question).unwrap_or_default();
+            if own_folder.as_ref() == Some(&folder) {
+                candidates.extend(candidate(question.id, &wording));
+            }
+            if named_slug.is_none() {
+                let full_id = format!("{}/{}", workspace.slug, question.id);
+                candidates.extend(candidate(&full_id, &wording));
+            }
+        }
+    }
+    candidates.sort();
+    candidates.dedup_by(|one, other| one.get_value() == other.get_value());
+    candidates
+}
+
+/// The value of `--workspace` on the line that is being completed.
+fn workspace_option() -> Option<String> {
+    let mut words = std::env::args_os().skip_while(|word| word != "--workspace");
+    words.nth(1)?.into_string().ok()
+}
+
+fn own_workspace(named_slug: Option<&str>) -> Option<PathBuf> {
+    let shared = own_root()?;
+    let here = disk::working_directory().ok()?;
+    let slug = named_slug.or_else(|| default_slug(&shared, &here))?;
+    Some(shared.workspace_folder(slug))
 }
 
 fn own_root() -> Option<Shared> {

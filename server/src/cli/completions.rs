@@ -35,7 +35,12 @@ pub fn answer_shell() -> bool {
     if std::env::var_os(VARIABLE).is_none() {
         return false;
     }
-    let words: Vec<OsString> = std::env::args_os().collect();
+    let mut words: Vec<OsString> = std::env::args_os().collect();
+    // clap completes a command's options only after its plain name.
+    let typed_count = words.len().saturating_sub(1);
+    if let Some(word) = words[..typed_count].iter_mut().find(|it| *it == "--check") {
+        *word = "check".into();
+    }
     // The last word is still being typed, so it is not yet a folder to go to.
     for triple in words.windows(3) {
         if triple[0] == "-C" {

@@ -8,7 +8,7 @@ use clap::{CommandFactory, Parser};
 
 use super::arguments::{Arguments, Command};
 use super::output::{self, CliError, Exit};
-use super::{check, completions, explain, resolve, status};
+use super::{check, completions, explain, inbox, log, resolve, show, status};
 use crate::disk;
 
 const SERVER_NOTICE: &str = "\
@@ -30,9 +30,14 @@ pub fn run(serve: fn() -> ExitCode) -> ExitCode {
             return CliError::from(error).report().into();
         }
     }
+    let has_moved = !arguments.directories.is_empty();
     let result = match arguments.command {
         Some(Command::Check(options)) => check::run(&options),
-        Some(Command::Resolve(options)) => resolve::run(&options),
+        Some(Command::Inbox { format }) => inbox::run(format),
+        Some(Command::Show(options)) => show::run(&options),
+        Some(Command::Resolve(options)) => resolve::run(&options, has_moved),
+        Some(Command::Wait(options)) => inbox::wait(&options),
+        Some(Command::Log(options)) => log::run(&options),
         Some(Command::Status { format }) => status::run(format),
         Some(Command::Explain { code }) => explain::run(code.as_deref()),
         Some(Command::Completions { shell }) => completions::print_script(shell),

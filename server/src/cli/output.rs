@@ -32,6 +32,10 @@ impl From<Exit> for ExitCode {
 pub struct CliError {
     pub exit: Exit,
     pub message: String,
+    /// Lines to print below the message.
+    pub details: Vec<String>,
+    /// Whether the user wants out, so that the picker must not go on to another question.
+    pub is_interruption: bool,
 }
 
 impl CliError {
@@ -39,12 +43,17 @@ impl CliError {
         Self {
             exit,
             message: message.to_string(),
+            details: Vec::new(),
+            is_interruption: false,
         }
     }
 
     /// Prints the message to stderr, and returns the exit status.
     pub fn report(self) -> Exit {
         note(&format!("error: {}", escape_controls(&self.message)));
+        for line in &self.details {
+            note(&format!("  {}", escape_controls(line)));
+        }
         self.exit
     }
 }

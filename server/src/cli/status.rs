@@ -5,13 +5,16 @@ use std::path::Path;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::arguments::StatusFormat;
+use super::arguments::TextOrJson;
+use super::durations::age;
 use super::output::{self, CliError, Exit};
+use super::style::{BOLD, DIM, PLAIN, paint, state_style};
 use super::workspace_choice::default_slug;
-use crate::disk;
+use crate::disk::{self, clock};
 use crate::project::status::{STATUS_VERSION, SectionStatus, WorkspaceStatus};
-use crate::project::{CheckedWorkspace, Project};
-use crate::text::{counted, escape_controls};
+use crate::project::{AgentState, CheckedWorkspace, Project};
+use crate::rules::catalog::{OPEN_QUESTION, UNPAUSED_QUESTION};
+use crate::text::counted;
 use crate::workspace::Location;
 use crate::workspace::layout::WORK;
 
@@ -23,7 +26,7 @@ struct Status<'a> {
     workspaces: Vec<WorkspaceStatus<()>>,
 }
 
-pub fn run(format: StatusFormat) -> Result<Exit, CliError> {
+pub fn run(format: TextOrJson) -> Result<Exit, CliError> {
     let here = disk::working_directory()?;
     let project = Project::open(&disk::default_root(&here)?, false);
     let default_slug = default_slug(&project.shared, &here);
@@ -38,8 +41,8 @@ pub fn run(format: StatusFormat) -> Result<Exit, CliError> {
         workspaces,
     };
     let text = match format {
-        StatusFormat::Json => output::json(&status),
-        StatusFormat::Text => as_text(status),
+        TextOrJson::Json => output::json(&status),
+        TextOrJson::Text => as_text(status),
     };
     output::print(&text)?;
     Ok(Exit::Success)
@@ -72,34 +75,41 @@ fn as_text(mut status: Status) -> String {
     let mut lines = Vec::new();
     for workspace in &status.workspaces {
         if is_active(workspace) {
-            lines.push(format!("{} (active)", workspace.slug));
+            lines.push(format!("{} (active)", paint(BOLD, &workspace.slug)));
         } else {
-            lines.push(workspace.slug.clone());
+            lines.push(paint(BOLD, &workspace.slug));
         }
         for (label, value) in labelled_facts(workspace) {
-            lines.push(format!("  {label:10} {value}"));
+            let style = match (label, workspace.state) {
+                ("State", Some(state)) => state_style(state),
+                ("Next", _) => BOLD,
+                _ => PLAIN,
+            };
+            let label = paint(DIM, &format!("{label:10}"));
+            lines.push(format!("  {label} {}", paint(style, &value)));
         }
         lines.push(String::new());
     }
     let count = counted(status.workspaces.len(), "workspace");
     let afk = if status.afk { "on" } else { "off" };
     lines.push(format!("{count}; AFK is {afk}."));
-
-    let mut text = String::new();
-    for line in lines {
-        text.push_str(&escape_controls(&line));
-        text.push('\n');
-    }
-    text
+    lines.join("\n") + "\n"
 }
 
 fn labelled_facts(workspace: &WorkspaceStatus<()>) -> Vec<(&'static str, String)> {
     let phase = workspace.phase.unwrap_or("unknown");
     let status = workspace.status.as_deref().unwrap_or("no status");
-    let mut facts = vec![
-        ("Phase", format!("{phase}, {status}")),
-        ("Sections", section_checklist(&workspace.sections)),
-    ];
+    let mut facts = vec![("Phase", format!("{phase}, {status}"))];
+    if let Some(state) = describe_state(workspace) {
+        facts.push(("State", state));
+    }
+    if let Some(slices) = workspace.slices {
+        facts.push((
+            "Slices",
+            format!("{} of {} built", slices.built, slices.total),
+        ));
+    }
+    facts.push(("Sections", section_checklist(&workspace.sections)));
     for open in &workspace.open_questions {
         let is_paused_on = workspace.paused_on.contains(&open.id);
         let label = if is_paused_on { "Waits on" } else { "Open" };
@@ -122,26 +132,43 @@ fn labelled_facts(workspace: &WorkspaceStatus<()>) -> Vec<(&'static str, String)
         facts.push(("Gate", gate));
     }
     for blocker in &workspace.gate.blockers {
-        facts.push((
-            "",
-            format!("{}:{}: {}", blocker.file, blocker.line, blocker.message),
-        ));
+        let is_question = [OPEN_QUESTION.code, UNPAUSED_QUESTION.code].contains(&blocker.code);
+        let message = if is_question {
+            "a question above is open"
+        } else {
+            blocker.message.as_str()
+        };
+        facts.push(("", format!("{}:{}: {message}", blocker.file, blocker.line)));
     }
 
     if !workspace.finished {
         facts.push(("Engine", describe_engine(workspace.engine).into()));
     }
 
-    if let Some(action) = &workspace.next_action {
-        facts.push(("Cursor", action.clone()));
-    }
     if let Some(command) = &workspace.next_command {
         facts.push(("Next", command.clone()));
     }
-    if let Some(reason) = &workspace.next_reason {
+    if let Some(reason) = &workspace.next_reason
+        && workspace.next_reason != workspace.state_reason
+    {
         facts.push(("Why", reason.clone()));
     }
     facts
+}
+
+/// None while the agent can work on. Its open questions have lines of their own.
+fn describe_state(workspace: &WorkspaceStatus<()>) -> Option<String> {
+    match workspace.state? {
+        AgentState::Open => None,
+        AgentState::Waiting => match workspace.waiting_since.as_deref().and_then(clock::parse) {
+            Some(since) => Some(format!("waiting for {}", age(since))),
+            None => Some("waiting".into()),
+        },
+        state => {
+            let reason = workspace.state_reason.as_deref()?;
+            Some(format!("{}: {reason}", state.as_str()))
+        }
+    }
 }
 
 fn describe_engine(name: &str) -> &str {

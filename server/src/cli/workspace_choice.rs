@@ -8,22 +8,24 @@ use crate::disk::{self, Deadline, Target, WriteError};
 use crate::model::State;
 use crate::model::artifact::is_slug;
 use crate::model::questions::Questions;
-use crate::resolve::Request;
 use crate::text::{excerpt, nearest, shell_word};
 use crate::workspace::Shared;
 use crate::workspace::layout::{self, ACTIVE, WORK};
 
+#[derive(Clone)]
 pub struct WorkspaceChoice {
     pub folder: PathBuf,
     /// Whether another `resolve` with no `--workspace` is sure to pick it too.
     pub is_default: bool,
+    /// One limit covers all waiting for the files, from the start of the choice on.
+    pub deadline: Deadline,
 }
 
 /// The workspace called `slug`, else that of `DEVRITES_WORKSPACE`, else the active one or the one
 /// that we are in.
 pub fn choose_workspace(
     slug: Option<&str>,
-    requests: &[Request],
+    ids: &[&str],
     deadline: Deadline,
 ) -> Result<WorkspaceChoice, CliError> {
     let here = disk::working_directory()?;
@@ -32,18 +34,21 @@ pub fn choose_workspace(
         return Ok(WorkspaceChoice {
             folder: folder_of(&shared, slug)?,
             is_default: false,
+            deadline,
         });
     }
     if let Some(path) = workspace_variable() {
         return Ok(WorkspaceChoice {
             folder: folder_in_variable(&shared, path)?,
             is_default: true,
+            deadline,
         });
     }
     if let Some(around) = other_workspace_around(&shared, &here) {
         return Ok(WorkspaceChoice {
-            folder: around_or_active(&shared, around, requests, deadline)?,
+            folder: around_or_active(&shared, around, ids, deadline)?,
             is_default: false,
+            deadline,
         });
     }
     let Some(active) = shared.active() else {
@@ -59,6 +64,7 @@ pub fn choose_workspace(
     Ok(WorkspaceChoice {
         folder: folder_of(&shared, active)?,
         is_default: true,
+        deadline,
     })
 }
 
@@ -114,18 +120,18 @@ fn other_workspace_around(shared: &Shared, here: &Path) -> Option<PathBuf> {
 fn around_or_active(
     shared: &Shared,
     around: PathBuf,
-    requests: &[Request],
+    ids: &[&str],
     deadline: Deadline,
 ) -> Result<PathBuf, CliError> {
     let Some(active) = shared.active().map(|slug| shared.workspace_folder(slug)) else {
         return Ok(around);
     };
-    let in_around = standing(&around, requests, deadline)?;
-    let in_active = standing(&active, requests, deadline)?;
+    let in_around = standing(&around, ids, deadline)?;
+    let in_active = standing(&active, ids, deadline)?;
     if in_around == Standing::Open && in_active == Standing::Open {
         let [around, active] = [around, active].map(|folder| shell_word(&layout::name_of(&folder)));
-        let what = if let [request] = requests {
-            excerpt(&request.id)
+        let what = if let [id] = ids {
+            excerpt(id)
         } else {
             "a question of the batch".into()
         };
@@ -143,7 +149,7 @@ fn around_or_active(
 
 /// How much a workspace has for some requests to do, from least to most.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Standing {
+pub enum Standing {
     Unknown,
     Closed,
     /// Closed, but a pause still names it, which a repeated request clears.
@@ -151,23 +157,23 @@ enum Standing {
     Open,
 }
 
-fn standing(folder: &Path, requests: &[Request], deadline: Deadline) -> Result<Standing, CliError> {
+pub fn standing(folder: &Path, ids: &[&str], deadline: Deadline) -> Result<Standing, WriteError> {
     let texts = match disk::read_settled_texts(folder, deadline) {
         Ok(texts) => texts,
         Err(WriteError::Absent(_)) => return Ok(Standing::Unknown),
-        Err(error) => return Err(error.into()),
+        Err(error) => return Err(error),
     };
     let state = State::parse(&texts.state);
     let questions = Questions::parse(&texts.questions);
     let mut most = Standing::Unknown;
-    for request in requests {
-        let Some(question) = questions.question_list(Some(&state)).get(&request.id) else {
+    for id in ids {
+        let Some(question) = questions.question_list(Some(&state)).get(id) else {
             continue;
         };
         // A question whose status is unclear may be the open one that was meant.
         let standing = if question.outcome().is_none() {
             Standing::Open
-        } else if state.is_paused_on(&request.id) {
+        } else if state.is_paused_on(id) {
             Standing::Paused
         } else {
             Standing::Closed

@@ -1,5 +1,6 @@
 //! Finding `.devrites` folders. The search only goes upwards: the project tree is never walked.
 
+use std::ffi::OsString;
 use std::io;
 use std::path::{Component, Path, PathBuf};
 
@@ -87,10 +88,9 @@ pub fn change_directory(folder: &Path) -> Result<(), DiscoveryError> {
 
 /// The root that `DEVRITES_ROOT` names, else the nearest at or above `here`.
 pub fn default_root(here: &Path) -> Result<PathBuf, DiscoveryError> {
-    let variable = std::env::var_os("DEVRITES_ROOT").unwrap_or_default();
-    if variable.to_string_lossy().trim().is_empty() {
+    let Some(variable) = root_variable() else {
         return root_at_or_above(here).ok_or_else(|| DiscoveryError::NoRoot(here.into()));
-    }
+    };
     let mut root = here.join(&variable);
     if !root.ends_with(ROOT) {
         root.push(ROOT);
@@ -99,6 +99,14 @@ pub fn default_root(here: &Path) -> Result<PathBuf, DiscoveryError> {
         return Err(DiscoveryError::BadRootVariable(variable.into()));
     }
     Ok(real_root(&root))
+}
+
+pub fn has_root_variable() -> bool {
+    root_variable().is_some()
+}
+
+fn root_variable() -> Option<OsString> {
+    std::env::var_os("DEVRITES_ROOT").filter(|path| !path.to_string_lossy().trim().is_empty())
 }
 
 /// The nearest `.devrites` at or above `folder`, up to the top of its Git repository.

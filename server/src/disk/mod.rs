@@ -3,7 +3,9 @@
 pub mod clock;
 mod deadline;
 mod discover;
+mod editor;
 mod external_inputs;
+mod inbox_watcher;
 mod inherited;
 mod inputs;
 mod lease;
@@ -26,10 +28,12 @@ mod write_error;
 
 pub use deadline::Deadline;
 pub use discover::{
-    DiscoveryError, Target, change_directory, default_root, git_top_level, real_root,
-    root_at_or_above, working_directory,
+    DiscoveryError, Target, change_directory, default_root, git_top_level, has_root_variable,
+    real_root, root_at_or_above, working_directory,
 };
+pub use editor::edit_text;
 pub use external_inputs::read_external_inputs;
+pub use inbox_watcher::InboxWatcher;
 pub use load::{
     load_cursor_files, load_root_files, load_shared, load_workspace, workspace_folders,
 };

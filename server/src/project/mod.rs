@@ -4,11 +4,15 @@
 mod attention;
 mod check;
 pub mod fix;
+pub mod inbox;
+pub mod log;
 mod next;
 mod outcome;
 mod progress;
+pub mod question_report;
 mod stand_ins;
 pub mod status;
+pub mod wait;
 
 pub use attention::{AgentState, Attention};
 pub use check::{CheckedWorkspace, LoadedWorkspace, Project};

@@ -1,0 +1,65 @@
+//! The `log` command.
+
+use std::path::Path;
+
+use serde::Serialize;
+
+use super::arguments::{LogOptions, TextOrJson};
+use super::output::{self, CliError, Exit};
+use super::style::{BOLD, DIM, GREEN, PLAIN, paint, paragraph};
+use super::worktrees::{find_worktrees, project_label};
+use crate::disk::{self, clock};
+use crate::project::log::{Log, LogEntry};
+use crate::text::escape_controls;
+
+#[derive(Serialize)]
+struct JsonLog<'a> {
+    version: u32,
+    entries: &'a [LogEntry],
+}
+
+pub fn run(options: &LogOptions) -> Result<Exit, CliError> {
+    let log = Log::read(&find_worktrees()?, options.since);
+    for gap in &log.gaps {
+        output::note(&format!("warning: {}", escape_controls(gap)));
+    }
+    let text = match options.format {
+        TextOrJson::Json => output::json(&JsonLog {
+            version: 1,
+            entries: &log.entries,
+        }),
+        TextOrJson::Text if log.entries.is_empty() => {
+            format!(
+                "Nothing is recorded since {}.\n",
+                clock::format(options.since)
+            )
+        }
+        TextOrJson::Text => {
+            let here = disk::working_directory()?;
+            log.entries.iter().map(|it| entry_text(it, &here)).collect()
+        }
+    };
+    output::print(&text)?;
+    Ok(Exit::Success)
+}
+
+fn entry_text(entry: &LogEntry, here: &Path) -> String {
+    let start = format!(
+        "{}  {} in {}",
+        paint(DIM, &entry.at),
+        paint(BOLD, &entry.slug),
+        paint(PLAIN, &project_label(&entry.project, here)),
+    );
+    let Some(closed) = &entry.question else {
+        return format!("{start}  {}\n", paint(PLAIN, &entry.text));
+    };
+    let mut event = format!("{} {}", closed.id, entry.kind);
+    if let Some(author) = &closed.answered_by {
+        event += &format!(" by {author}");
+    }
+    let mut text = format!("{start}  {}\n", paint(GREEN, &event));
+    if let Some(question) = &closed.question {
+        text += &paragraph(PLAIN, "  Q: ", question);
+    }
+    text + &paragraph(PLAIN, "  A: ", &entry.text)
+}

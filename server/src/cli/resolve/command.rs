@@ -1,0 +1,145 @@
+//! From the form of a `resolve` to its request.
+
+use super::dialog::{Dialog, Ending, cancelled, is_interactive};
+use super::recorder::Recorder;
+use super::text_source::given_text;
+use super::{batch, editing, picker};
+use crate::cli::arguments::ResolveOptions;
+use crate::cli::output::{CliError, Exit};
+use crate::cli::question_choice::{Purpose, choose_question};
+use crate::cli::workspace_choice::WorkspaceChoice;
+use crate::disk;
+use crate::model::State;
+use crate::model::questions::{Question, Questions, Status};
+use crate::resolve::{Request, ResolveError, Texts};
+use crate::text::{excerpt, listed};
+
+/// `has_moved` says that `-C` was given.
+pub fn run(options: &ResolveOptions, has_moved: bool) -> Result<Exit, CliError> {
+    let recorder = Recorder {
+        options,
+        is_human: options.human,
+        has_moved,
+    };
+    if let Some(file) = &options.batch {
+        return batch::run(file, recorder);
+    }
+    let Some(written_id) = &options.id else {
+        if !is_interactive() {
+            return Err(bad_request(
+                "with no question and no answer this needs a terminal; `devrites-lsp inbox` \
+                 lists the questions, each with its command",
+            ));
+        }
+        return picker::run(recorder);
+    };
+
+    // Bad usage is told before anything else, so a given text is judged first.
+    let request = given_request(options)?;
+    let purpose = if options.clear_pause {
+        Purpose::ClearPause
+    } else if options.supersede {
+        Purpose::Supersede
+    } else {
+        Purpose::Close
+    };
+    let (choice, id) = choose_question(written_id, options.workspace.as_deref(), purpose)?;
+    if let Some(mut request) = request {
+        request.id = id.into();
+        recorder.record_one(&choice, |_| Ok(request.clone()))
+    } else if let Some(number) = options.option {
+        recorder.record_one(&choice, |texts| {
+            with_question(texts, id, |question| option_request(question, number))
+        })
+    } else if options.edit {
+        editing::run(&choice, id, recorder)
+    } else {
+        record_typed_or_ask(&choice, id, recorder)
+    }
+}
+
+/// The request, but for its id, if it does not depend on what the files say.
+fn given_request(options: &ResolveOptions) -> Result<Option<Request>, CliError> {
+    if options.clear_pause {
+        return Ok(Some(Request::clear_pause("")));
+    }
+    let status = options.status();
+    let request = match given_text(options)? {
+        Some(given) if given.keeps_lines => Request::close_keeping_lines("", status, &given.text)?,
+        Some(given) => Request::close("", status, &given.text)?,
+        None if options.drop && !options.edit => Request::close("", status, "")?,
+        None => return Ok(None),
+    };
+    Ok(Some(request))
+}
+
+fn option_request(question: &Question, number: usize) -> Result<Request, CliError> {
+    let id = excerpt(question.id);
+    let items = question.option_items();
+    let Some(item) = items.iter().find(|item| item.number == number) else {
+        if items.is_empty() {
+            return Err(bad_request(&format!("{id} lists no options")));
+        }
+        let numbers = listed(items.iter().map(|item| item.number));
+        return Err(bad_request(&format!(
+            "{id} has no option {number}, only {numbers}"
+        )));
+    };
+    let Some(choice) = item.choice() else {
+        return Err(bad_request(&format!(
+            "option {number} of {id}, `{}`, is no answer; give your own words instead",
+            excerpt(&item.text)
+        )));
+    };
+    Ok(Request::close(question.id, Status::Answered, &choice.text)?)
+}
+
+fn record_typed_or_ask(
+    choice: &WorkspaceChoice,
+    id: &str,
+    recorder: Recorder,
+) -> Result<Exit, CliError> {
+    let texts = disk::read_settled_texts(&choice.folder, choice.deadline)?;
+    let is_typed = with_question(&texts, id, |it| Ok(it.typed_answer().is_some()))?;
+    if is_typed {
+        return recorder.record_one(choice, |texts| with_question(texts, id, typed_request));
+    }
+    if !is_interactive() {
+        return Err(bad_request(&format!(
+            "{} has no answer typed in, and there is no terminal to ask on; give one as an \
+             argument, or with --option, --file or -",
+            excerpt(id)
+        )));
+    }
+    match Dialog::open(choice, id, recorder)?.ask()? {
+        Ending::Recorded => Ok(Exit::Success),
+        Ending::Cancelled => Err(cancelled()),
+    }
+}
+
+fn typed_request(question: &Question) -> Result<Request, CliError> {
+    let typed = question.typed_answer_with_lines().unwrap_or_default();
+    let request = Request::close_keeping_lines(question.id, Status::Answered, &typed)?;
+    Ok(request)
+}
+
+fn with_question<T>(
+    texts: &Texts,
+    id: &str,
+    read: impl FnOnce(&Question) -> Result<T, CliError>,
+) -> Result<T, CliError> {
+    let state = State::parse(&texts.state);
+    let questions = Questions::parse(&texts.questions);
+    let list = questions.question_list(Some(&state));
+    match list.get(id) {
+        Some(question) => read(question),
+        None => Err(CliError::from(ResolveError::UnknownQuestion {
+            id: id.into(),
+            nearest: list.nearest(id).map(String::from),
+        })),
+    }
+}
+
+fn bad_request(message: &str) -> CliError {
+    CliError::new(Exit::BadRequest, message)
+}

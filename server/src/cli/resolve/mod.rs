@@ -1,0 +1,13 @@
+//! The `resolve` command.
+
+mod batch;
+mod command;
+mod dialog;
+mod editing;
+mod exit_statuses;
+mod picker;
+mod recorder;
+mod template;
+mod text_source;
+
+pub use command::run;

@@ -1,0 +1,127 @@
+//! Carrying out requests, or only showing what they would change, and telling the result.
+
+use crate::cli::arguments::ResolveOptions;
+use crate::cli::diff;
+use crate::cli::output::{self, CliError, Exit};
+use crate::cli::style::{BOLD, GREEN, PLAIN, paint};
+use crate::cli::workspace_choice::WorkspaceChoice;
+use crate::disk::{self, Transaction, clock};
+use crate::model::artifact::{QUESTIONS, STATE};
+use crate::project::ResolveOutcome;
+use crate::project::inbox::{aimed_at, project_holding};
+use crate::resolve::{Context, Request, Resolution, ResolveError, Texts, resolve};
+use crate::workspace::layout;
+
+/// What holds for every request of one run.
+#[derive(Clone, Copy)]
+pub struct Recorder<'a> {
+    pub options: &'a ResolveOptions,
+    pub is_human: bool,
+    /// Whether `-C` was given, so that the user's shell is not where we are.
+    pub has_moved: bool,
+}
+
+/// The request that was refused, by its index in the list, and why.
+pub type Refusal = (usize, ResolveError);
+
+impl Recorder<'_> {
+    /// Records the one request that `plan` makes for the files as they are on disk.
+    pub fn record_one(
+        self,
+        choice: &WorkspaceChoice,
+        mut plan: impl FnMut(&Texts) -> Result<Request, CliError>,
+    ) -> Result<Exit, CliError> {
+        match self.record(choice, |texts| Ok(vec![plan(texts)?]), true)? {
+            Some((_, refusal)) => Err(refusal.into()),
+            None => Ok(Exit::Success),
+        }
+    }
+
+    /// Records the requests of `plan` up to the first that is refused. What comes next is told only
+    /// if none is, and the list `is_complete`.
+    pub fn record(
+        self,
+        choice: &WorkspaceChoice,
+        mut plan: impl FnMut(&Texts) -> Result<Vec<Request>, CliError>,
+        is_complete: bool,
+    ) -> Result<Option<Refusal>, CliError> {
+        let mut plan = |texts: &Texts| -> Result<Vec<Request>, CliError> {
+            let mut requests = plan(texts)?;
+            for request in &mut requests {
+                request.is_human = self.is_human;
+                request.supersedes = self.options.supersede;
+            }
+            Ok(requests)
+        };
+        let resolution = if self.options.dry_run {
+            let before = disk::read_settled_texts(&choice.folder, choice.deadline)?;
+            let resolution = try_out(choice, &before, &plan(&before)?);
+            print_diff(choice, &before, &resolution.texts)?;
+            resolution
+        } else {
+            let committed = Transaction::begin(&choice.folder, choice.deadline)?.commit(plan)?;
+            let outcome = ResolveOutcome::new(&choice.folder, &committed, choice.is_default);
+            let has_ended_well = is_complete && committed.resolution.refusal.is_none();
+            // The files are written by now, so a failure to print does not change the exit status.
+            output::print(&self.describe(choice, outcome, has_ended_well)).ok();
+            committed.resolution
+        };
+        let index = resolution.steps.len();
+        Ok(resolution.refusal.map(|refusal| (index, refusal)))
+    }
+
+    fn describe(
+        self,
+        choice: &WorkspaceChoice,
+        mut outcome: ResolveOutcome,
+        has_ended_well: bool,
+    ) -> String {
+        let mut lines = Vec::new();
+        for sentences in &outcome.steps {
+            for (index, sentence) in sentences.iter().enumerate() {
+                lines.push(match index {
+                    0 => paint(GREEN, sentence),
+                    _ => format!("  {}", paint(PLAIN, sentence)),
+                });
+            }
+        }
+        if !outcome.steps.is_empty() && (self.has_moved || !is_in_own_root(choice)) {
+            let project = project_holding(&choice.folder);
+            lines.push(paint(PLAIN, &format!("  Project: {}", project.display())));
+            outcome.advice = aimed_at(project, &outcome.advice);
+        }
+        lines.extend(outcome.budget_warning.clone());
+        if has_ended_well {
+            lines.extend(outcome.closing_lines().iter().map(|line| paint(BOLD, line)));
+        }
+        lines.into_iter().map(|line| line + "\n").collect()
+    }
+}
+
+/// What `requests` would make of the texts `before`. Nothing is locked or written.
+pub fn try_out(choice: &WorkspaceChoice, before: &Texts, requests: &[Request]) -> Resolution {
+    let slug = layout::name_of(&choice.folder);
+    let time = clock::now();
+    let context = Context {
+        slug: &slug,
+        time: &time,
+    };
+    resolve(before, requests, context)
+}
+
+fn print_diff(choice: &WorkspaceChoice, before: &Texts, after: &Texts) -> Result<(), CliError> {
+    let here = disk::working_directory()?;
+    for (name, old, new) in [
+        (QUESTIONS, &before.questions, &after.questions),
+        (STATE, &before.state, &after.state),
+    ] {
+        output::print(&diff::render(&choice.folder.join(name), &here, old, new))?;
+    }
+    output::note("This was a dry run, and nothing is written.");
+    Ok(())
+}
+
+fn is_in_own_root(choice: &WorkspaceChoice) -> bool {
+    let own_root = disk::working_directory().and_then(|here| disk::default_root(&here));
+    own_root.is_ok_and(|root| choice.folder.starts_with(root))
+}
