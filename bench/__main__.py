@@ -7,7 +7,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from . import checking, editing, scaling, serving, status
+from . import checking, editing, inbox, scaling, serving, status
 from .setting import Setting
 from .workload import REPOSITORY
 
@@ -23,6 +23,8 @@ SECTIONS = {
     "idle": serving.idle,
     "memory": status.memory,
     "status": status.notifications,
+    "inbox": inbox.short,
+    "wait": inbox.wake,
     "burst": editing.burst,
     "workspaces": scaling.workspaces,
     "releases": scaling.releases,

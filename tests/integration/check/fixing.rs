@@ -2,18 +2,18 @@
 
 use crate::support::Project;
 
-const BOLD_STATUS: (&str, &str) = ("| status | running |", "| **status** | running |");
+const LOG_HEADING: (&str, &str) = ("## Log", "### Log");
 
-fn with_bold_status() -> Project {
+fn with_near_miss() -> Project {
     let project = Project::new("");
-    project.replace("state.md", BOLD_STATUS.0, BOLD_STATUS.1);
+    project.replace("state.md", LOG_HEADING.0, LOG_HEADING.1);
     project
 }
 
 #[test]
 fn a_near_miss_is_fixed_and_the_result_is_checked() {
     for command in ["check", "--check"] {
-        let project = with_bold_status();
+        let project = with_near_miss();
         project
             .run(&[command, "--fix", "--deny-warnings"])
             .exits(0)
@@ -25,7 +25,7 @@ fn a_near_miss_is_fixed_and_the_result_is_checked() {
 
 #[test]
 fn line_endings_and_a_bom_are_kept() {
-    let project = with_bold_status();
+    let project = with_near_miss();
     let as_on_windows = |text: String| format!("\u{feff}{}", text.replace('\n', "\r\n"));
     project.write("state.md", as_on_windows(project.read("state.md")));
     project.run(&["check", "--fix"]).exits(0);
@@ -90,7 +90,7 @@ fn an_input_of_a_recorded_review_is_left_alone() {
 
 #[test]
 fn a_file_in_the_middle_of_a_merge_is_left_alone() {
-    let project = with_bold_status();
+    let project = with_near_miss();
     let conflict = "<<<<<<< ours\na\n=======\nb\n>>>>>>> theirs\n";
     project.write("state.md", project.read("state.md") + conflict);
     let before = project.snapshot();
@@ -100,7 +100,7 @@ fn a_file_in_the_middle_of_a_merge_is_left_alone() {
 
 #[test]
 fn only_the_named_files_are_fixed_and_never_the_archive() {
-    let project = with_bold_status();
+    let project = with_near_miss();
     project.write("/archive/old/state.md", project.read("state.md"));
     let before = project.snapshot();
     let plan = ".devrites/work/seed-swap/plan.md";
@@ -112,7 +112,7 @@ fn only_the_named_files_are_fixed_and_never_the_archive() {
 
 #[test]
 fn a_held_lock_keeps_the_files_as_they_are() {
-    let project = with_bold_status();
+    let project = with_near_miss();
     let lock = std::fs::File::create(project.path(".lock")).unwrap();
     lock.lock().unwrap();
     let before = project.snapshot();
@@ -126,20 +126,20 @@ fn a_held_lock_keeps_the_files_as_they_are() {
 
 #[test]
 fn a_report_for_a_program_stays_whole() {
-    let outcome = with_bold_status().run(&["check", "--fix", "--format", "json"]);
+    let outcome = with_near_miss().run(&["check", "--fix", "--format", "json"]);
     assert_eq!(outcome.exits(0).json()["checked"]["workspaces"], 1);
 }
 
 #[test]
 fn diff_shows_the_change_and_writes_nothing() {
-    let project = with_bold_status();
+    let project = with_near_miss();
     let before = project.snapshot();
     for arguments in [&["check", "--diff"][..], &["--check", "--fix", "--diff"]] {
         project
             .run(arguments)
             .exits(1)
             .says("--- .devrites/work/seed-swap/state.md\n")
-            .says(&format!("-{}\n+{}\n", BOLD_STATUS.1, BOLD_STATUS.0))
+            .says(&format!("-{}\n+{}\n", LOG_HEADING.1, LOG_HEADING.0))
             .says("Would apply 1 fix");
     }
     assert_eq!(project.snapshot(), before);

@@ -16,7 +16,7 @@ fn each_shell_has_a_script() {
 
 /// What a real Bash, with the script loaded, offers for the last of `words`.
 #[cfg(unix)]
-pub fn offered(project: &Project, words: &[&str]) -> Vec<String> {
+fn offered(project: &Project, words: &[&str]) -> Vec<String> {
     use std::path::Path;
 
     use crate::support::{BINARY, Outcome};
@@ -56,4 +56,21 @@ fn commands_options_rule_codes_and_slugs_are_offered() {
     let top = project.top().to_str().unwrap();
     let words = ["-C", top, "resolve", "--workspace", "s"];
     assert_eq!(offered(&Project::empty(), &words), ["seed-swap"]);
+}
+
+#[test]
+#[cfg(unix)]
+fn the_ids_that_a_command_can_take_are_offered() {
+    use super::repository::{PAUSE, PAUSED, add_worktree, main_worktree};
+
+    let main = main_worktree(Project::new(PAUSE));
+    let _other = add_worktree(&main, "a", Project::new(""));
+    let (advisory, closed) = ("q-2026-03-05-002", "q-2026-03-02-001");
+    assert_eq!(offered(&main, &["resolve", "q"]), [PAUSED, advisory]);
+    assert_eq!(offered(&main, &["resolve", "--supersede", "q"]), [closed]);
+    assert_eq!(offered(&main, &["show", "q"]), [closed, PAUSED, advisory]);
+    assert_eq!(
+        offered(&main, &["resolve", "seed-swap/q-2026-03-04"]),
+        ["seed-swap/q-2026-03-04-001"]
+    );
 }

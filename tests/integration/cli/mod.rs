@@ -1,9 +1,19 @@
 //! The rest of the command line: help, completions, `status` and `explain`.
 
+mod answering;
 mod completions;
+mod inbox;
+mod log;
 mod next;
+#[cfg(unix)]
+mod picker;
+mod repository;
+mod show;
 mod status;
+#[cfg(unix)]
+mod terminal;
 mod usage;
+mod wait;
 
 use crate::support::{Outcome, Project};
 

@@ -90,15 +90,16 @@ fn text_puts_the_active_workspace_first_and_aims_commands_at_the_others() {
     );
     let expected = r#"seed-swap (active)
   Phase      build, running
+  Slices     1 of 2 built
   Sections   [x] spec  [x] plan  [x] decisions  [x] tasks
   Open       q-2026-03-04-001 (advisory) Should the shelf list show who holds a packet?
   Gate       would pass
   Engine     any of schema 4; the current one may block on more
-  Cursor     /rite-build SLICE-002
   Next       /rite-build SLICE-002
 
 compost
   Phase      frame, awaiting_human
+  State      waiting
   Sections   none required
   Waits on   q-7 (blocking) Hot or cold?
   AFK budget 2 left
@@ -109,4 +110,25 @@ compost
 2 workspaces; AFK is off.
 "#;
     assert_eq!(project.run(&["status"]).exits(0).stdout, expected);
+}
+
+#[test]
+fn text_says_how_long_the_agent_has_waited_and_asks_once() {
+    let project = super::repository::paused_since("2026-03-05T09:15:00Z");
+    let outcome = project.run(&["status"]).exits(0);
+    assert_eq!(outcome.stdout.matches("Is a member told").count(), 1);
+    outcome
+        .says("State      waiting for 45m\n")
+        .says("Slices     1 of 2 built\n")
+        .never_says("Cursor");
+}
+
+#[test]
+fn text_gives_the_reason_for_a_stop_once() {
+    let project = Project::new("");
+    project.replace("state.md", "| running |", "| blocked |");
+    project
+        .run(&["status"])
+        .says("State      stopped: the status is blocked\n")
+        .never_says("Why");
 }

@@ -28,9 +28,9 @@ fn a_lone_dash_reads_standard_input_unless_it_follows_two_dashes() {
     project.write("~/reply", "\u{feff}By email,\r\n  once a week\r\n");
     let reply = File::open(project.path("~/reply")).unwrap();
     let outcome = Outcome::of(project.command(&["resolve", PAUSED, "-"]).stdin(reply)).exits(0);
-    outcome
-        .says("Recorded: \"By email, once a week\"")
-        .says("lines were joined");
+    outcome.never_says("joined");
+    let kept = "answer: |\n    By email,\n      once a week\n";
+    assert!(project.read("questions.md").contains(kept));
     resolve(&project, &[OTHER, "--", "-"])
         .exits(0)
         .says("Recorded: \"-\"")

@@ -1,0 +1,75 @@
+"""The inbox over several worktrees: what it costs a shell prompt, and how soon `wait` wakes."""
+
+import subprocess
+import time
+from pathlib import Path
+from statistics import median
+
+from . import report, workload
+from .checking import wall_time
+from .sampling import sample
+from .setting import FEW, OURS, Setting
+
+WORKTREES = 5
+QUESTION = "\n## q-2026-03-05-001\nstatus: open\ngate: blocking\nquestion: Who gets the packet?\n"
+PAUSED_STATE = workload.STATE.replace("running", "awaiting_human") + "| question_id | q-2026-03-05-001 |\n"
+# Long enough for `wait` to have read the inbox and gone to sleep.
+START_SECONDS = 0.5
+
+
+def worktrees(setting: Setting) -> list[Path]:
+    """The main checkout and its linked worktrees, written once. One agent waits, in the main checkout."""
+    tops = [setting.scratch / f"worktree-{number}" for number in range(WORKTREES)]
+    main, *linked = tops
+    if main.exists():
+        return tops
+    git = ["git", "-C", str(main), "-c", "user.name=bench", "-c", "user.email=", "-c", "commit.gpgSign=false"]
+    main.mkdir()
+    subprocess.run([*git, "init", "--quiet"], check=True)
+    subprocess.run([*git, "commit", "--quiet", "--allow-empty", "--message", "Start"], check=True)
+    for top in linked:
+        subprocess.run([*git, "worktree", "add", "--quiet", "--detach", top], check=True)
+    for top in tops:
+        workload.write(top, FEW)
+    waiting = workload.folder(main, 0)
+    (waiting / "questions.md").write_text((waiting / "questions.md").read_text() + QUESTION)
+    (waiting / "state.md").write_text(PAUSED_STATE)
+    return tops
+
+
+def short(setting: Setting) -> None:
+    tops = worktrees(setting)
+    patterns = ["ACTIVE", "work/*/state.md", "work/*/questions.md"]
+    files = [str(path) for top in tops for pattern in patterns for path in (top / ".devrites").glob(pattern)]
+    ours = [str(setting.server), "inbox", "--format", "short"]
+    printed = subprocess.run(ours, cwd=tops[-1], stdout=subprocess.PIPE, text=True, check=True).stdout
+    if printed != "1 waiting\n":
+        raise RuntimeError(f"the inbox should have one waiting agent, and reads {printed!r}")
+    times = {OURS: wall_time(ours, tops[-1], seconds=2), "cat": wall_time(["cat", *files], tops[-1], seconds=2)}
+    report.compare(f"inbox --format short, {WORKTREES} worktrees of {FEW} workspaces ({len(files)} files)", times)
+    report.ratio("ours to cat", times[OURS], times["cat"], "at most 2")
+
+
+def wake(setting: Setting) -> None:
+    main, *_, last = worktrees(setting)
+    command = [str(setting.server), "wait", "--new", "--timeout", "30s", "--format", "short"]
+    questions = (workload.folder(last, 0) / "questions.md").read_text() + QUESTION
+
+    def once() -> float:
+        with subprocess.Popen(command, cwd=main, stdout=subprocess.PIPE, text=True) as waiter:
+            time.sleep(START_SECONDS)
+            with (
+                workload.replaced(last, "questions.md", questions),
+                workload.replaced(last, "state.md", PAUSED_STATE),
+            ):
+                started = time.perf_counter()
+                printed, _ = waiter.communicate()
+                elapsed = time.perf_counter() - started
+        if printed != "2 waiting\n":
+            raise RuntimeError(f"wait should have seen a second agent pause, and printed {printed!r}")
+        return elapsed
+
+    samples = sample(once, seconds=6)
+    report.heading(f"From a pause in another worktree to the end of wait, {WORKTREES} worktrees of {FEW} workspaces")
+    report.row("median", report.milliseconds(median(samples)))
+    report.row("slowest", report.milliseconds(max(samples)), "goal: under 1,000 ms")

@@ -1,0 +1,144 @@
+//! What happens only on a terminal: the picker, colour, and the notice of a bare start.
+
+use super::repository::*;
+use super::terminal::{CTRL_C, DOWN, ENTER, ESCAPE, Terminal};
+use crate::support::Project;
+
+const WHICH: &str = "Which question?";
+const MENU: &str = "Your answer:";
+const CONFIRM: &str = "? Record it?";
+
+/// A paused project with no other open question.
+fn agent(raised_at: &str) -> Project {
+    let project = paused_since(raised_at);
+    project
+        .run(&["resolve", "--drop", "q-2026-03-05-002"])
+        .exits(0);
+    project
+}
+
+#[track_caller]
+fn assert_answered(project: &Project, answer: &str) {
+    let questions = project.read("questions.md");
+    let expected = format!("answer: {answer}\nanswered_by: human\n");
+    assert!(questions.contains(&expected), "{questions}");
+    assert!(is_running(project));
+}
+
+#[test]
+fn three_agents_that_wait_on_one_id_are_answered_from_the_main_checkout() {
+    let main = main_worktree(Project::empty());
+    let third = add_worktree(&main, "a", agent("2026-03-05T09:00:00Z"));
+    let first = add_worktree(&main, "b", agent("2026-03-05T01:00:00Z"));
+    let second = add_worktree(&main, "c", agent("2026-03-05T05:00:00Z"));
+    main.write("~/editor", r#"printf 'Both.\nThe note first.\n' >> "$1""#);
+
+    let mut terminal = Terminal::start(&main, &["resolve"]);
+    terminal.sees("> waiting 9h").types(ENTER);
+    terminal.sees("business: reaches absent members");
+    terminal
+        .sees("> 1. (recommended) A note")
+        .types(DOWN)
+        .types(ENTER);
+    terminal.sees(CONFIRM).sees("    An email");
+    assert!(!is_running(&first));
+    terminal.types(ENTER).sees("Recorded: \"An email\"");
+
+    terminal
+        .sees("> waiting 5h")
+        .types(ENTER)
+        .chooses(MENU, "a line");
+    terminal.sees("? Answer:").types("By $1 post").types(ENTER);
+    terminal.sees(CONFIRM).types(ENTER);
+
+    terminal
+        .sees("> waiting 1h")
+        .types(ENTER)
+        .chooses(MENU, "editor");
+    terminal.sees(CONFIRM).types(ENTER);
+    terminal.sees("No question is open.").exits(0);
+
+    assert_answered(&first, "An email");
+    assert_answered(&second, "By $1 post");
+    assert_answered(&third, "|\n    Both.\n    The note first.");
+}
+
+#[test]
+fn nothing_is_written_when_the_user_backs_out() {
+    let project = Project::new(PAUSE);
+    let before = project.snapshot();
+    let mut terminal = Terminal::start(&project, &["resolve"]);
+    terminal.chooses(WHICH, "lapses").chooses(MENU, "a line");
+    terminal.sees("? Answer:").types("Perhaps").types(ENTER);
+    terminal.sees(CONFIRM).types("n").types(ENTER);
+    terminal.sees("> As written: Perhaps").types(ESCAPE);
+    terminal.sees("> waiting").types(ESCAPE).exits(0);
+
+    let mut terminal = Terminal::start(&project, &["resolve"]);
+    terminal.chooses(WHICH, "lapses").chooses(MENU, "email");
+    terminal.sees(CONFIRM).types(CTRL_C).exits(1);
+
+    project.write("~/editor", r#"echo Yes > "$1""#);
+    let mut terminal = Terminal::start(&project, &["resolve", PAUSED, "--edit"]);
+    terminal.sees(CONFIRM).types("n").types(ENTER).exits(1);
+    let mut after = project.snapshot();
+    after.remove("editor");
+    assert_eq!(after, before);
+}
+
+#[test]
+fn pasted_lines_are_all_kept() {
+    let project = Project::new(PAUSE);
+    let mut terminal = Terminal::start(&project, &["resolve", PAUSED]);
+    terminal.chooses(MENU, "a line").sees("? Answer:");
+    terminal
+        .types("\x1b[200~One\rTwo\rThree\x1b[201~")
+        .types(ENTER);
+    terminal.sees(CONFIRM).types(ENTER).exits(0);
+    assert_answered(&project, "|\n    One\n    Two\n    Three");
+}
+
+#[test]
+fn a_question_can_be_dropped() {
+    let project = Project::new(PAUSE);
+    let mut terminal = Terminal::start(&project, &["resolve", PAUSED]);
+    terminal.chooses(MENU, "drop").sees("? Why").types(ENTER);
+    terminal
+        .sees(CONFIRM)
+        .types(ENTER)
+        .sees("is dropped")
+        .exits(0);
+    assert_answered(&project, "dropped");
+}
+
+#[test]
+fn a_question_that_is_reworded_meanwhile_is_not_answered() {
+    let project = Project::new(PAUSE);
+    let mut terminal = Terminal::start(&project, &["resolve"]);
+    terminal
+        .chooses(WHICH, "lapses")
+        .chooses(MENU, "email")
+        .sees(CONFIRM);
+    project.replace("questions.md", "Is a member told", "Is nobody told");
+    terminal.types(ENTER).sees("has been reworded");
+    terminal.sees("> waiting").types(ESCAPE).exits(0);
+    assert!(!is_running(&project));
+}
+
+#[test]
+fn output_is_coloured_but_a_questions_text_stays_text() {
+    let project = Project::new(PAUSE);
+    project.replace("questions.md", "🌱", "\u{1b}[2J");
+    for command in ["inbox", "status", "resolve"] {
+        let mut terminal = Terminal::start(&project, &[command]);
+        terminal.sees("lapses? \\u{1b}[2J");
+        let written = String::from_utf8_lossy(&terminal.written);
+        assert!(written.contains("\u{1b}[") && !written.contains("\u{1b}[2J"));
+    }
+}
+
+#[test]
+fn a_bare_start_says_what_it_waits_for() {
+    let project = Project::empty();
+    Terminal::start(&project, &[]).sees("waiting for an editor");
+}

@@ -1,0 +1,96 @@
+//! The program in a pseudo-terminal, with an emulator that keeps the screen.
+
+use std::fs::File;
+use std::io::{Read, Write};
+use std::num::NonZeroU16;
+use std::process::Command;
+use std::sync::mpsc::{self, Receiver};
+use std::time::Duration;
+
+use rexpect::process::PtyProcess;
+
+use crate::support::{BINARY, NOW, Project};
+
+pub const ENTER: &str = "\r";
+pub const DOWN: &str = "\x1b[B";
+pub const ESCAPE: &str = "\x1b";
+pub const CTRL_C: &str = "\x03";
+
+const ROWS: NonZeroU16 = NonZeroU16::new(200).unwrap();
+const COLUMNS: NonZeroU16 = NonZeroU16::new(120).unwrap();
+const TIMEOUT: Duration = Duration::from_secs(60);
+
+pub struct Terminal {
+    keyboard: File,
+    output: Receiver<Vec<u8>>,
+    emulator: vt100::Parser,
+    /// All that the program has written, with its escape sequences.
+    pub written: Vec<u8>,
+    _process: PtyProcess,
+}
+
+impl Terminal {
+    /// The editor is the shell script `editor` at the top of the project.
+    pub fn start(project: &Project, arguments: &[&str]) -> Self {
+        let script = format!(r#"stty rows {ROWS} cols {COLUMNS}; "$@"; echo "[exit $?]""#);
+        let mut command = Command::new("/bin/sh");
+        command
+            .args(["-c", &script, "sh", BINARY])
+            .args(arguments)
+            .current_dir(project.top())
+            .env_clear()
+            .env("PATH", "/usr/bin:/bin")
+            .env("TERM", "xterm-256color")
+            .env("EDITOR", "/bin/sh editor")
+            .env("DEVRITES_NOW", NOW);
+        let process = PtyProcess::new(command).unwrap();
+        let mut display = process.get_file_handle().unwrap();
+        let (sender, output) = mpsc::channel();
+        std::thread::spawn(move || {
+            let mut bytes = [0; 4096];
+            while let Ok(count @ 1..) = display.read(&mut bytes) {
+                sender.send(bytes[..count].to_vec()).ok();
+            }
+        });
+        Self {
+            keyboard: process.get_file_handle().unwrap(),
+            output,
+            emulator: vt100::Parser::new(ROWS, COLUMNS, 0),
+            written: Vec::new(),
+            _process: process,
+        }
+    }
+
+    pub fn screen(&self) -> String {
+        self.emulator.screen().contents()
+    }
+
+    /// Waits until the screen shows `text`.
+    #[track_caller]
+    pub fn sees(&mut self, text: &str) -> &mut Self {
+        while !self.screen().contains(text) {
+            let Ok(bytes) = self.output.recv_timeout(TIMEOUT) else {
+                panic!("no {text:?} on the screen:\n{}", self.screen());
+            };
+            self.emulator.process(&bytes);
+            self.written.extend(bytes);
+        }
+        self
+    }
+
+    pub fn types(&mut self, keys: &str) -> &mut Self {
+        self.keyboard.write_all(keys.as_bytes()).unwrap();
+        self
+    }
+
+    /// Narrows a menu to the row with `word`, and takes it.
+    #[track_caller]
+    pub fn chooses(&mut self, prompt: &str, word: &str) -> &mut Self {
+        self.sees(&format!("? {prompt}")).types(word).types(ENTER)
+    }
+
+    #[track_caller]
+    pub fn exits(&mut self, status: i32) {
+        self.sees("[exit ").sees(&format!("[exit {status}]"));
+    }
+}
