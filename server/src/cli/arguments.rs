@@ -128,7 +128,7 @@ pub enum Command {
         format: TextOrJson,
     },
     /// Report what is wrong with the files
-    #[command(long_flag = "check")]
+    #[command(long_flag = "check", display_name = "devrites-lsp", version)]
     Check(CheckOptions),
     /// Print a rule's page, or list the rules
     Explain {

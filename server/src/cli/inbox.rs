@@ -63,7 +63,7 @@ pub fn print(items: &[InboxItem], format: InboxFormat) -> Result<Exit, CliError>
     Ok(Exit::Success)
 }
 
-fn as_short(states: &[AgentState]) -> String {
+pub fn as_short(states: &[AgentState]) -> String {
     let counts = counts(states, &HELD_UP);
     if counts.is_empty() {
         return String::new();

@@ -7,10 +7,12 @@ use serde::Serialize;
 
 use super::arguments::TextOrJson;
 use super::durations::age;
+use super::inbox::as_short;
 use super::output::{self, CliError, Exit};
 use super::style::{BOLD, DIM, PLAIN, paint, state_style};
 use super::workspace_choice::default_slug;
-use crate::disk::{self, clock};
+use crate::disk::{self, Worktrees, clock};
+use crate::project::inbox;
 use crate::project::status::{STATUS_VERSION, SectionStatus, WorkspaceStatus};
 use crate::project::{AgentState, CheckedWorkspace, Project};
 use crate::rules::catalog::{OPEN_QUESTION, UNPAUSED_QUESTION};
@@ -42,7 +44,7 @@ pub fn run(format: TextOrJson) -> Result<Exit, CliError> {
     };
     let text = match format {
         TextOrJson::Json => output::json(&status),
-        TextOrJson::Text => as_text(status),
+        TextOrJson::Text => as_text(status) + &other_worktrees(&project.shared.root),
     };
     output::print(&text)?;
     Ok(Exit::Success)
@@ -94,6 +96,17 @@ fn as_text(mut status: Status) -> String {
     let afk = if status.afk { "on" } else { "off" };
     lines.push(format!("{count}; AFK is {afk}."));
     lines.join("\n") + "\n"
+}
+
+/// A line on the agents that are held up in other worktrees, if any is.
+fn other_worktrees(own_root: &Path) -> String {
+    let mut worktrees = Worktrees::find(own_root);
+    worktrees.roots.retain(|root| root != own_root);
+    worktrees.unreadable.retain(|it| it.root != own_root);
+    match as_short(&inbox::states(&worktrees)).trim_end() {
+        "" => String::new(),
+        counts => format!("In other worktrees: {counts}; see `devrites-lsp inbox`.\n"),
+    }
 }
 
 fn labelled_facts(workspace: &WorkspaceStatus<()>) -> Vec<(&'static str, String)> {

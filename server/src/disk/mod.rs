@@ -37,6 +37,7 @@ pub use inbox_watcher::InboxWatcher;
 pub use load::{
     load_cursor_files, load_root_files, load_shared, load_workspace, workspace_folders,
 };
+pub use parents::Parents;
 pub use probe::{link_target, modification_time};
 pub use read::{read_limited, read_named, read_text};
 pub use relatives::Relatives;

@@ -13,7 +13,7 @@ use crate::workspace::layout::{ARCHIVE, WORK};
 
 /// The slugs that some workspace names as its `sequence_parent`.
 #[derive(Debug)]
-pub(super) struct Parents {
+pub struct Parents {
     root: PathBuf,
     slugs: OnceLock<HashSet<String>>,
 }

@@ -8,12 +8,12 @@ use serde::Serialize;
 use super::attention::{AgentState, Attention};
 use super::next::Advisor;
 use super::status::OptionStatus;
-use crate::disk::{self, Relatives, UnreadableRoot, Worktrees, clock};
+use crate::disk::{self, Parents, UnreadableRoot, Worktrees, clock};
 use crate::model::Phase;
 use crate::model::questions::{Gate, Name, Question};
 use crate::text::shell_word;
-use crate::workspace::Workspace;
 use crate::workspace::layout::{self, WORK};
+use crate::workspace::{ReadError, Workspace};
 
 /// How each of our own commands starts.
 const PROGRAM: &str = "devrites-lsp ";
@@ -64,7 +64,10 @@ impl QuestionSummary {
 
 /// All the items: the most pressing state first, and in each the oldest first.
 pub fn list(worktrees: &Worktrees) -> Vec<InboxItem> {
-    let mut items: Vec<InboxItem> = worktrees.unreadable.iter().map(unreadable_item).collect();
+    let mut items: Vec<InboxItem> = unreadable_roots(worktrees)
+        .iter()
+        .map(unreadable_item)
+        .collect();
     for root in &worktrees.roots {
         visit(root, |workspace, attention| {
             items.extend(workspace_items(workspace, attention));
@@ -79,7 +82,7 @@ pub fn list(worktrees: &Worktrees) -> Vec<InboxItem> {
 
 /// The state of each item, and no more. A shell prompt asks for this, so it must be quick.
 pub fn states(worktrees: &Worktrees) -> Vec<AgentState> {
-    let mut states = vec![AgentState::Stuck; worktrees.unreadable.len()];
+    let mut states = vec![AgentState::Stuck; unreadable_roots(worktrees).len()];
     for root in &worktrees.roots {
         visit(root, |_, attention| {
             states.extend(attention.iter().map(|item| item.state));
@@ -92,7 +95,7 @@ pub fn states(worktrees: &Worktrees) -> Vec<AgentState> {
 pub(super) fn item_about(workspace: &Workspace, id: &str) -> Option<InboxItem> {
     let root = layout::root_of(&workspace.folder)?;
     let shared = disk::load_root_files(root);
-    let is_continued = || Relatives::new(root).is_continued(&workspace.slug);
+    let is_continued = || Parents::new(root).contains(&workspace.slug);
     let attention = Attention::list(&shared, workspace, is_continued);
     let mut items = workspace_items(workspace, &attention).into_iter();
     items.find(|item| item.question.as_ref().is_some_and(|it| it.id == id))
@@ -100,13 +103,27 @@ pub(super) fn item_about(workspace: &Workspace, id: &str) -> Option<InboxItem> {
 
 fn visit(root: &Path, mut visitor: impl FnMut(&Workspace, &[Attention])) {
     let shared = disk::load_root_files(root);
-    let relatives = Relatives::new(root);
+    let parents = Parents::new(root);
     for folder in disk::workspace_folders(&root.join(WORK)) {
         let workspace = disk::load_cursor_files(&folder);
-        let is_continued = || relatives.is_continued(&workspace.slug);
+        let is_continued = || parents.contains(&workspace.slug);
         let attention = Attention::list(&shared, &workspace, is_continued);
         visitor(&workspace, &attention);
     }
+}
+
+/// No link is followed, so a `work/` that is one would pass for an empty one.
+pub(super) fn unreadable_roots(worktrees: &Worktrees) -> Vec<UnreadableRoot> {
+    let mut unreadable = worktrees.unreadable.clone();
+    for root in &worktrees.roots {
+        if disk::link_target(&root.join(WORK)).is_some() {
+            unreadable.push(UnreadableRoot {
+                root: root.clone(),
+                reason: format!("its .devrites/{WORK} {}", ReadError::Link),
+            });
+        }
+    }
+    unreadable
 }
 
 fn unreadable_item(unreadable: &UnreadableRoot) -> InboxItem {

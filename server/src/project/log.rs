@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 use serde::Serialize;
 
-use super::inbox::project_holding;
+use super::inbox::{project_holding, unreadable_roots};
 use crate::disk::{self, Worktrees, clock};
 use crate::markdown::{indent, list_item};
 use crate::model::State;
@@ -44,7 +44,7 @@ impl Log {
     /// The entries from the time `since` on. One with no time that can be read has no place here.
     pub fn read(worktrees: &Worktrees, since: Timestamp) -> Self {
         let mut log = Self::default();
-        for unreadable in &worktrees.unreadable {
+        for unreadable in unreadable_roots(worktrees) {
             let project = project_holding(&unreadable.root).display();
             log.gaps.push(format!("{project}: {}", unreadable.reason));
         }

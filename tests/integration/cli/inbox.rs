@@ -155,3 +155,13 @@ fn text_from_a_file_cannot_steer_the_terminal() {
             .never_says("\u{1b}");
     }
 }
+
+#[test]
+#[cfg(unix)]
+fn a_linked_work_folder_does_not_pass_for_an_empty_one() {
+    let project = Project::new(PAUSE);
+    std::fs::rename(project.path("/work"), project.path("/real")).unwrap();
+    std::os::unix::fs::symlink("real", project.path("/work")).unwrap();
+    assert_eq!(short(&project), "1 stuck\n");
+    project.run(&["inbox"]).says("work is a symbolic link");
+}

@@ -35,10 +35,9 @@ fn help_has_examples() {
 #[test]
 fn the_version_is_the_packages() {
     let expected = concat!("devrites-lsp ", env!("CARGO_PKG_VERSION"), "\n");
-    assert_eq!(
-        Project::empty().run(&["--version"]).exits(0).stdout,
-        expected
-    );
+    for arguments in [&["--version"][..], &["--check", "--version"]] {
+        assert_eq!(Project::empty().run(arguments).exits(0).stdout, expected);
+    }
 }
 
 #[test]

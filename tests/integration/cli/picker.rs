@@ -142,3 +142,23 @@ fn a_bare_start_says_what_it_waits_for() {
     let project = Project::empty();
     Terminal::start(&project, &[]).sees("waiting for an editor");
 }
+
+#[test]
+fn a_written_answer_outlasts_a_held_lock() {
+    let project = Project::new(PAUSE);
+    let lock = std::fs::File::create(project.path(".lock")).unwrap();
+    lock.lock().unwrap();
+    let mut terminal = Terminal::start(&project, &["resolve", PAUSED]);
+    terminal.chooses(MENU, "a line").sees("? Answer:");
+    terminal
+        .types("By post")
+        .types(ENTER)
+        .sees(CONFIRM)
+        .types(ENTER);
+    terminal
+        .sees("has held the lock")
+        .sees("> As written: By post");
+    lock.unlock().unwrap();
+    terminal.types(ENTER).sees(CONFIRM).types(ENTER).exits(0);
+    assert_answered(&project, "By post");
+}

@@ -132,3 +132,13 @@ fn text_gives_the_reason_for_a_stop_once() {
         .says("State      stopped: the status is blocked\n")
         .never_says("Why");
 }
+
+#[test]
+fn text_points_at_agents_that_wait_in_other_worktrees() {
+    use super::repository::{PAUSE, add_worktree, main_worktree};
+
+    let main = main_worktree(Project::new(""));
+    let agent = add_worktree(&main, "a", Project::new(PAUSE));
+    main.run(&["status"]).says("In other worktrees: 1 waiting;");
+    agent.run(&["status"]).never_says("other worktrees");
+}

@@ -120,11 +120,28 @@ impl<'a> Dialog<'a> {
             self.show_answer(status, &text)?;
             if let Err(refusal) = Request::close_keeping_lines("", status, &text) {
                 CliError::from(refusal).report();
-            } else if self.confirm()? {
-                self.record(status, &text)?;
-                return Ok(Ending::Recorded);
+                continue;
+            }
+            if !self.confirm()? {
+                continue;
+            }
+            match self.record(status, &text) {
+                Ok(_) => return Ok(Ending::Recorded),
+                // The cause may pass, as a held lock does, and the user can then try again.
+                Err(error) if self.is_as_shown() => {
+                    error.report();
+                }
+                Err(error) => return Err(error),
             }
         }
+    }
+
+    /// Whether the question still has the wording and the status that the user saw.
+    fn is_as_shown(&self) -> bool {
+        let shown = &self.report;
+        read_report(&self.choice.folder, &shown.summary.id).is_ok_and(|present| {
+            present.status == shown.status && present.summary.question == shown.summary.question
+        })
     }
 
     /// What is typed into the file, or the earlier answer that is to be superseded.
