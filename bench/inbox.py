@@ -13,8 +13,6 @@ from .setting import FEW, OURS, Setting
 WORKTREES = 5
 QUESTION = "\n## q-2026-03-05-001\nstatus: open\ngate: blocking\nquestion: Who gets the packet?\n"
 PAUSED_STATE = workload.STATE.replace("running", "awaiting_human") + "| question_id | q-2026-03-05-001 |\n"
-# Long enough for `wait` to have read the inbox and gone to sleep.
-START_SECONDS = 0.5
 
 
 def worktrees(setting: Setting) -> list[Path]:
@@ -50,6 +48,15 @@ def short(setting: Setting) -> None:
     report.ratio("ours to cat", times[OURS], times["cat"], "at most 2")
 
 
+def await_sleep(pid: int) -> None:
+    """Returns once every thread of the process has been asleep at three looks in a row."""
+    looks = 0
+    while looks < 3:
+        time.sleep(0.1)
+        states = {path.read_text().rpartition(") ")[2][0] for path in Path(f"/proc/{pid}/task").glob("*/stat")}
+        looks = looks + 1 if states <= {"S", "Z"} else 0
+
+
 def wake(setting: Setting) -> None:
     main, *_, last = worktrees(setting)
     command = [str(setting.server), "wait", "--new", "--timeout", "30s", "--format", "short"]
@@ -57,7 +64,7 @@ def wake(setting: Setting) -> None:
 
     def once() -> float:
         with subprocess.Popen(command, cwd=main, stdout=subprocess.PIPE, text=True) as waiter:
-            time.sleep(START_SECONDS)
+            await_sleep(waiter.pid)
             with (
                 workload.replaced(last, "questions.md", questions),
                 workload.replaced(last, "state.md", PAUSED_STATE),

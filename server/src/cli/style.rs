@@ -1,4 +1,4 @@
-//! Colour and wrapping, on a terminal. Every text that is painted has its control characters escaped first.
+//! Colour and wrapping, on a terminal. Whatever is painted has its control characters escaped.
 
 use std::borrow::Cow;
 use std::io::IsTerminal;

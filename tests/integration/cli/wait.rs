@@ -19,7 +19,21 @@ fn waiting(project: &Project, options: &[&str]) -> Child {
 #[track_caller]
 fn assert_still_waits(child: &mut Child) {
     sleep(Duration::from_secs(1));
+    while is_busy(child) {
+        sleep(Duration::from_millis(50));
+    }
     assert_eq!(child.try_wait().unwrap(), None);
+}
+
+/// On a loaded machine a second may not be enough to read the inbox. Only Linux can tell.
+fn is_busy(child: &Child) -> bool {
+    let Ok(threads) = std::fs::read_dir(format!("/proc/{}/task", child.id())) else {
+        return false;
+    };
+    threads.flatten().any(|thread| {
+        let stat = std::fs::read_to_string(thread.path().join("stat")).unwrap_or_default();
+        stat.contains(") R ") || stat.contains(") D ")
+    })
 }
 
 fn printed(child: Child) -> String {
