@@ -56,6 +56,19 @@ agent_pauses_on_second_question() {
   agent_edits "$state" 's/| question_id | .*/| question_id | q-2026-03-05-002 |/'
 }
 
+# add_worktrees NAME... Real Git worktrees beside the project, each with its paused workspace. The project keeps none.
+add_worktrees() {
+  local name git=(env GIT_CONFIG_GLOBAL=/dev/null git -c user.name=test -c user.email=test)
+  "${git[@]}" init --quiet
+  "${git[@]}" add .
+  "${git[@]}" commit --quiet --message Start
+  for name; do "${git[@]}" worktree add --quiet "../$name"; done
+  rm -r .devrites
+}
+
+# runs_with NAME ANSWER: that worktree's agent has this answer, and may go on.
+runs_with() { has_line "../$1/$questions" "answer: $2" && has_line "../$1/$state" '| status | running |'; }
+
 end_case() {
   local status=$?
   if [[ -S $scratch/tmux ]]; then

@@ -1,35 +1,30 @@
 ---@brief
 ---
---- A language server for the files under `.devrites/`. See `:help devrites`.
-
-local buffers = require('devrites.buffers')
-local commands = require('devrites.commands')
-local root = require('devrites.root')
-local status = require('devrites.status')
+--- A language server for the files under `.devrites/`: it checks them, and records answers to the agent's questions.
+---
+--- This file works on its own. The plugin in the server's `editors/neovim` adds prompts, a picker and a statusline.
 
 ---@type vim.lsp.Config
-return {
+local config = {
   cmd = { 'devrites-lsp' },
   filetypes = { 'markdown', 'devrites', 'toml' },
   root_dir = function(bufnr, on_dir)
-    local project = root.of_file(vim.api.nvim_buf_get_name(bufnr))
-    if project then
-      on_dir(project)
+    local path = vim.api.nvim_buf_get_name(bufnr)
+    -- Plugins name their virtual buffers by URL.
+    if path:find('^%a[%w+.-]+://') then
+      return
+    end
+    for folder in vim.fs.parents(path) do
+      if vim.fs.basename(folder) == '.devrites' then
+        local project = vim.fs.dirname(folder)
+        on_dir(vim.fs.normalize(vim.uv.fs_realpath(project) or project, { expand_env = false }))
+        return
+      end
     end
   end,
-  init_options = { managesBuffers = true, statusDeltas = true },
+  init_options = { worktrees = true },
   settings = { devrites = { gate = false } },
-  commands = {
-    [commands.RESOLVE] = commands.run,
-    [commands.DROP] = commands.run,
-    [commands.CLEAR_PAUSE] = commands.run,
-  },
-  handlers = {
-    ['devrites/statusChanged'] = status.on_change,
-    -- The server tells a buffer that is behind the disk so, whichever file it is.
-    ['textDocument/publishDiagnostics'] = function(err, params, context)
-      vim.lsp.handlers[context.method](err, params, context)
-      buffers.reload_clean(params.uri)
-    end,
-  },
 }
+
+local has_plugin = #vim.api.nvim_get_runtime_file('lua/devrites/config.lua', false) > 0
+return has_plugin and vim.tbl_deep_extend('error', config, require('devrites.config')) or config

@@ -3,6 +3,11 @@ if vim.g.loaded_devrites then
 end
 vim.g.loaded_devrites = true
 
+if vim.fn.has('nvim-0.11.2') == 0 then
+  vim.notify('DevRites: Neovim 0.11.2 or later is needed', vim.log.levels.WARN)
+  return
+end
+
 -- A buffer with no filetype never gets a language server.
 vim.filetype.add({
   pattern = {
@@ -14,7 +19,11 @@ vim.filetype.add({
 
 vim.api.nvim_create_user_command('DevritesQuestions', function()
   require('devrites.picker').open()
-end, { desc = 'Pick an open DevRites question, then answer or drop it' })
+end, { desc = 'List the DevRites agents and questions that need you, in every worktree' })
+
+vim.api.nvim_create_user_command('DevritesChangeAnswer', function()
+  require('devrites.picker').change_answer()
+end, { desc = 'Pick an answer to a DevRites question, and give another' })
 
 local group = vim.api.nvim_create_augroup('devrites.start', {})
 
@@ -24,7 +33,8 @@ end
 
 vim.api.nvim_create_autocmd({ 'VimEnter', 'DirChanged' }, { group = group, callback = start })
 
--- The agent may make `.devrites` while Neovim runs, and the configuration may be enabled late.
+-- A buffer may be of another project, the agent may make `.devrites` while Neovim runs, and the configuration may be
+-- enabled late.
 vim.api.nvim_create_autocmd({ 'FocusGained', 'BufEnter' }, {
   group = group,
   callback = function()

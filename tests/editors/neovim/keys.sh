@@ -22,7 +22,7 @@ test_a_pause_does_not_interrupt_typing_and_is_answered_with_real_keys() {
   enter 1
   eventually shows '2: Type an answer'
   enter 2
-  eventually shows 'Answer to q-2026-03-05-002 (Should the shelf list show who holds a packet?):'
+  eventually shows 'Answer to q-2026-03-05-002 (Should the shelf list show who holds a packet?)'
   enter 'Yes, <CR> and 100%'
   eventually shows 'Next:'
   expect_resolve q-2026-03-05-002 'Yes, <CR> and 100%'
@@ -38,7 +38,6 @@ test_an_undone_answer_is_not_saved_by_a_hasty_enter() {
   eventually shows '1: Whoever asks first'
   enter 1
   eventually shows 'Next:'
-  press Enter
   eventually shows 'answer: Whoever asks first'
   press u
   eventually shows '[+]'
@@ -82,4 +81,111 @@ test_a_pause_during_a_command_line_is_told_afterwards() {
   eventually shows 'seed-swap: prove'
   press Enter
   eventually shows 'waits on q-2026-03-05-002: Should the shelf list show who holds a packet?'
+}
+
+# reply QUESTION ANSWER: waits for a list or a prompt, and answers it.
+reply() {
+  eventually shows "$1"
+  enter "$2"
+}
+
+# The last line is the result, so Neovim does not wait for Enter below it.
+result_is() { [[ $(screen | tail -n 1) == "DevRites: $1"* ]] && lacks 'Press ENTER'; }
+
+paste_text() { terminal set-buffer "$1" \; paste-buffer -p; }
+
+test_three_worktrees_are_got_going_with_real_keys_and_no_hit_enter_prompt() {
+  add_worktrees alpha beta gamma
+  columns=80 launch "${neovim[@]}" src/main.py
+  eventually shows '3 waiting elsewhere'
+
+  enter :DevritesQuestions
+  reply '1: [waiting] alpha/seed-swap q-2026-03-05-001' 1
+  reply '1: Whoever asks first' 1
+  eventually result_is 'answered alpha/seed-swap'
+  eventually shows '2 waiting elsewhere'
+
+  enter :DevritesQuestions
+  reply '1: [waiting] beta/seed-swap q-2026-03-05-001' 1
+  reply '3: Type an answer' 3
+  reply 'Answer to q-2026-03-05-001' 'By lot'
+  eventually result_is 'answered beta/seed-swap'
+
+  enter :DevritesQuestions
+  reply '1: [waiting] gamma/seed-swap q-2026-03-05-001' 1
+  reply '4: Write several lines' 4
+  eventually shows 'gamma/seed-swap q-2026-03-05-001: Who gets a packet'
+  type_text 'iThe oldest member,'
+  press Enter
+  type_text 'then by lot.'
+  eventually shows 'then by lot.'
+  press Escape
+  eventually lacks '-- INSERT --'
+  enter :wq
+  eventually result_is 'answered gamma/seed-swap'
+  shows 'Next: /rite-build'
+  eventually lacks elsewhere
+
+  runs_with alpha 'Whoever asks first'
+  runs_with beta 'By lot'
+  runs_with gamma '|'
+  has_line "../gamma/$questions" '    then by lot.'
+}
+
+test_three_pasted_lines_are_all_recorded() {
+  columns=80 launch "${neovim[@]}" src/main.py
+  eventually shows 'waiting for you'
+  enter :DevritesQuestions
+  reply '1: [waiting]' 1
+  reply '3: Type an answer' 3
+  eventually shows 'Answer to'
+  type_text 'So: '
+  paste_text $'one\ntwo\nthree\n'
+  reply 'three' ''
+  eventually result_is 'answered seed-swap'
+  [[ $(grep -A3 -xF 'answer: |' "$questions") == $'answer: |\n    So: one\n    two\n    three' ]]
+}
+
+has_exited() { ! terminal has-session 2>/dev/null; }
+
+# leave_answer_buffer COMMAND: writes an answer in its buffer, and exits Neovim by that command.
+leave_answer_buffer() {
+  launch "${neovim[@]}" src/main.py
+  eventually shows 'waiting for you'
+  enter :DevritesQuestions
+  reply '1: [waiting]' 1
+  reply '4: Write several lines' 4
+  reply ':wq records' ":call setline(1, 'By lot') | $1"
+  eventually has_exited
+}
+
+test_an_answer_buffer_is_recorded_though_neovim_exits_with_it() {
+  leave_answer_buffer wqall
+  expect_resolve q-2026-03-05-001 'By lot'
+  files_are_as_expected
+}
+
+test_an_answer_buffer_is_recorded_though_neovim_exits_right_after_it() {
+  leave_answer_buffer 'silent wq | qall'
+  expect_resolve q-2026-03-05-001 'By lot'
+  files_are_as_expected
+}
+
+test_an_answer_buffer_is_kept_but_not_recorded_after_cquit() {
+  leave_answer_buffer 'silent write | cquit'
+  files_are_as_expected
+  has_line "$XDG_STATE_HOME"/nvim/devrites/*.md 'By lot'
+}
+
+test_the_lsp_configuration_works_without_the_plugin() {
+  mkdir -p ../alone/lsp
+  cp "$top/editors/neovim/lsp/devrites.lua" ../alone/lsp
+  launch nvim --clean -n --cmd "set runtimepath+=$scratch/alone" --cmd "lua vim.lsp.enable('devrites')" "$questions"
+  eventually shows 'W ## q-2026-03-05-001'
+  enter /q-2026-03-05-001
+  type_text gra
+  reply '2: Resolve with "Whoever asks first"' 2
+  eventually shows 'is answered'
+  expect_resolve q-2026-03-05-001 'Whoever asks first'
+  files_are_as_expected
 }

@@ -33,6 +33,18 @@ local function replaced(text, old, new)
   return text:sub(1, first - 1) .. new .. text:sub(last + 1)
 end
 
+-- Changes a file from outside, in one step.
+function M.edit(path, old, new)
+  M.write('../staged', replaced(M.read(path), old, new))
+  assert(os.rename('../staged', path))
+end
+
+function M.git(...)
+  local command = { 'git', '-c', 'user.name=test', '-c', 'user.email=test', ... }
+  local result = vim.system(command, { env = { GIT_CONFIG_GLOBAL = '/dev/null' } }):wait()
+  assert(result.code == 0, result.stderr)
+end
+
 function M.expect_replaced(path, old, new)
   M.write(EXPECTED .. path, replaced(M.read(EXPECTED .. path), old, new))
 end

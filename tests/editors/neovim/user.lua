@@ -2,12 +2,14 @@
 
 local expect = require('expect')
 
-local M = { notices = {} }
+local M = { notices = {}, stuck_notices = {} }
 
 local dialogs = {}
 
 vim.notify = function(text, level)
-  table.insert(M.notices, { text = text, level = level })
+  -- These come after 5 s, and so at any point of a case that runs on a busy machine.
+  local queue = text:find(' is stuck', 1, true) and M.stuck_notices or M.notices
+  table.insert(queue, { text = text, level = level })
 end
 
 vim.ui.input = function(options, reply)
@@ -61,6 +63,10 @@ function M.is_told(level, part)
   return notice.text
 end
 
+function M.is_told_of_stuck(part)
+  expect.contains(take('a notice of ' .. part, M.stuck_notices).text, part)
+end
+
 function M.client(filter)
   return expect.eventually('the client', function()
     return vim.lsp.get_clients(vim.tbl_extend('keep', { name = 'devrites' }, filter or {}))[1]
@@ -96,6 +102,27 @@ function M.from_picker(id, action)
   vim.cmd.DevritesQuestions()
   M.pick(id)
   return M.pick(action)
+end
+
+-- Waits for the buffer in which an answer of several lines is written.
+function M.sees_answer_buffer()
+  expect.eventually('the answer buffer', function()
+    return vim.startswith(vim.api.nvim_buf_get_name(0), vim.fn.stdpath('state'))
+  end)
+end
+
+function M.write_lines(lines, command)
+  M.sees_answer_buffer()
+  vim.api.nvim_buf_set_lines(0, 0, -1, true, lines)
+  vim.cmd('silent ' .. command)
+end
+
+function M.hover()
+  vim.cmd.normal('K')
+  local window = expect.eventually('the hover', function()
+    return vim.b.lsp_floating_preview
+  end)
+  return (M.text_of(vim.api.nvim_win_get_buf(window)):gsub('\\', ''))
 end
 
 function M.text_of(bufnr)

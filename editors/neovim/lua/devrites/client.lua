@@ -7,9 +7,64 @@ local M = {}
 
 M.NAME = 'devrites'
 
----The projects for which a start has been tried.
+---The families of projects for which a start has been tried.
 ---@type table<string, true>
 local tried = {}
+
+---What the disk said since the last `M.start`, so that the statusline need not ask it on every redraw.
+---@type table<string, string|false>, table<string, string>
+local project_by_path, family_by_project = {}, {}
+
+---A client keeps its family, even when the worktree in which it was started is removed.
+---@type table<vim.lsp.Client, string>
+local family_by_client = setmetatable({}, { __mode = 'k' })
+
+---@return boolean
+local function covers_worktrees()
+  return vim.tbl_get(vim.lsp.config[M.NAME], 'init_options', 'worktrees') == true
+end
+
+---What the projects of one server have in common.
+---@param project string
+---@return string
+local function family_of(project)
+  family_by_project[project] = family_by_project[project] or covers_worktrees() and root.family_of(project) or project
+  return family_by_project[project]
+end
+
+---@param client vim.lsp.Client
+---@param project string?
+---@return boolean
+function M.serves(client, project)
+  if not project or not client.root_dir then
+    return false
+  end
+  family_by_client[client] = family_by_client[client] or family_of(client.root_dir)
+  return family_by_client[client] == family_of(project)
+end
+
+---@param file string
+---@return string?
+local function project_of(file)
+  if project_by_path[file] == nil then
+    project_by_path[file] = root.of_file(file) or root.of_folder(vim.fs.dirname(file), covers_worktrees()) or false
+  end
+  return project_by_path[file] or nil
+end
+
+---@return string?
+local function project_of_working_directory()
+  local here = vim.fn.getcwd()
+  return here ~= '' and project_of(vim.fs.joinpath(here, 'file')) or nil
+end
+
+---The project of the current buffer's file, else of the working directory.
+---@return string?
+function M.current_project()
+  local name = vim.api.nvim_buf_get_name(0)
+  local is_file = vim.bo.buftype == '' and name ~= '' and not root.is_url(name)
+  return is_file and project_of(name) or project_of_working_directory()
+end
 
 ---The server's program, unless the configuration starts it through a function.
 ---@return string?
@@ -24,16 +79,15 @@ function M.is_installed()
   return not program or vim.fn.executable(program) == 1
 end
 
----Starts the client of the working directory's project, unless it runs or the configuration is not enabled.
----@param options? { once: boolean } With `once`, a server that has failed or that the user has stopped stays so.
+---@param project string?
+---@param once boolean?
 ---@return vim.lsp.Client?
-function M.start(options)
-  local project = vim.lsp.is_enabled(M.NAME) and root.of_working_directory()
-  if not project or (options and options.once and tried[project]) then
+local function start_for(project, once)
+  if not project or (once and tried[family_of(project)]) then
     return nil
   end
-  local is_first_try = not tried[project]
-  tried[project] = true
+  local is_first_try = not tried[family_of(project)]
+  tried[family_of(project)] = true
   if M.is_installed() then
     local config = vim.deepcopy(vim.lsp.config[M.NAME])
     config.root_dir = project
@@ -44,28 +98,32 @@ function M.start(options)
   end
 end
 
----The running clients, one for each project.
+---Starts the clients of the working directory and the current buffer, unless they run or are not enabled.
+---@param options? { once: boolean } With `once`, a server that has failed or that the user has stopped stays so.
+---@return vim.lsp.Client? client That of the current project.
+function M.start(options)
+  project_by_path, family_by_project = {}, {}
+  if not vim.lsp.is_enabled(M.NAME) then
+    return nil
+  end
+  local once = options and options.once
+  start_for(project_of_working_directory(), once)
+  return start_for(M.current_project(), once)
+end
+
+---The running clients, one for each project with all its worktrees.
 ---@return vim.lsp.Client[]
 function M.all()
   return vim.lsp.get_clients({ name = M.NAME })
 end
 
----The client of the current buffer, else of the nearest project around the working directory. Reads no file.
+---The client of the current buffer, else of the current project.
 ---@return vim.lsp.Client?
 function M.current()
-  local here = vim.fn.getcwd()
-  ---@type vim.lsp.Client?
-  local nearest
-  for _, client in ipairs(M.all()) do
-    if client.attached_buffers[vim.api.nvim_get_current_buf()] then
-      return client
-    end
-    local project = client.root_dir
-    if project and vim.fs.relpath(project, here) and (not nearest or #project > #nearest.root_dir) then
-      nearest = client
-    end
-  end
-  return nearest
+  local attached = vim.lsp.get_clients({ name = M.NAME, bufnr = 0 })[1]
+  return attached or vim.iter(M.all()):find(function(client)
+    return M.serves(client, M.current_project())
+  end)
 end
 
 ---Removes the JSON nulls from `message`, so that null and absent are both nil.

@@ -2,7 +2,11 @@
 
 local buffers = require('devrites.buffers')
 local client = require('devrites.client')
+local composer = require('devrites.composer')
 local display = require('devrites.display')
+local drafts = require('devrites.drafts')
+local notices = require('devrites.notices')
+local prompt = require('devrites.prompt')
 local root = require('devrites.root')
 local saving = require('devrites.saving')
 local status = require('devrites.status')
@@ -11,34 +15,28 @@ local M = {}
 
 M.RESOLVE = 'devrites.resolveQuestion'
 M.DROP = 'devrites.dropQuestion'
+M.SUPERSEDE = 'devrites.supersedeQuestion'
 M.CLEAR_PAUSE = 'devrites.clearPause'
 
-local PROMPTS = { [M.RESOLVE] = 'Answer to %s: ', [M.DROP] = 'Optional reason to drop %s: ' }
+local PROMPTS = {
+  [M.RESOLVE] = 'Answer to %s [empty opens a buffer]: ',
+  [M.DROP] = 'Optional reason to drop %s: ',
+  [M.SUPERSEDE] = 'New answer to %s [empty opens a buffer]: ',
+}
 
----What the user has typed at a prompt and is not recorded yet.
----@class devrites.Draft
----@field text string
----@field typed? string The answer in the file from which the text began.
+local VERBS =
+  { [M.RESOLVE] = 'answered', [M.DROP] = 'dropped', [M.SUPERSEDE] = 'changed', [M.CLEAR_PAUSE] = 'unpaused' }
 
----@type table<string, devrites.Draft>
-local drafts = {}
+---Where the user writes the text.
+---@alias devrites.How 'prompt'|'buffer'
 
----@param name string
----@param argument devrites.Argument
----@return string
-local function draft_key(name, argument)
-  return table.concat({ name, root.workspace_of(argument.uri), argument.id }, '\n')
-end
-
----@param outcome devrites.Outcome
-local function report(outcome)
-  local lines = { outcome.message }
-  if outcome.next.paused_on then
-    table.insert(lines, outcome.next.paused_on .. ' still holds the pause.')
-  end
-  table.insert(lines, 'Next: ' .. outcome.next.advice)
-  display.tell(lines, vim.log.levels.INFO)
-end
+---What is shown of a question while its text is asked for.
+---@class devrites.Subject
+---@field question? string
+---@field options? devrites.Option[]
+---@field typed_answer? string Of an open question.
+---@field answer? string Of a closed one.
+---@field status? string Of a closed one.
 
 ---@param cause string
 ---@param draft? devrites.Draft
@@ -51,21 +49,24 @@ end
 ---@param server vim.lsp.Client
 ---@param name string
 ---@param argument devrites.Argument
-local function send(server, name, argument)
-  local key = draft_key(name, argument)
+---@param on_done? fun()
+local function send(server, name, argument, on_done)
+  on_done = on_done or function() end
   ---@param cause string
   local function on_refusal(cause)
     buffers.reload_clean()
-    refuse(cause, drafts[key])
+    on_done()
+    refuse(cause, drafts.get(name, argument))
   end
   ---@param outcome devrites.Outcome
   local function on_outcome(outcome)
-    drafts[key] = nil
+    drafts.discard(name, argument)
     buffers.reload_clean()
-    report(outcome)
+    on_done()
+    notices.report(status.of(server), VERBS[name], argument, outcome)
   end
   if name ~= M.CLEAR_PAUSE then
-    argument = vim.tbl_extend('force', argument, { human = true })
+    argument = vim.tbl_extend('force', argument, { human = true, keepLines = true })
   end
   local params = { command = name, arguments = { argument } }
   buffers.reload_clean()
@@ -74,38 +75,78 @@ local function send(server, name, argument)
   end, on_refusal)
 end
 
----The prompt shows the question, so that the wording sent with the answer is one that the user has seen.
+---The prompt and the buffer show the question, so that the wording sent with the answer is one that the user has seen.
 ---@param server vim.lsp.Client
 ---@param name string
 ---@param argument devrites.Argument
----@param question? devrites.Question Nil if it is not open. The server will say why.
-local function prompt(server, name, argument, question)
-  local key = draft_key(name, argument)
-  local wording = question and question.question or argument.question
-  local default = question and question.typed_answer
-  local typed = default
+---@param subject devrites.Subject Empty if the command does not apply to the question. The server will say why.
+---@param how? devrites.How
+local function ask(server, name, argument, subject, how)
+  local wording = subject.question or argument.question
+  local recorded = subject.status == 'answered' and subject.answer or nil
+  local default, typed = subject.typed_answer or recorded, subject.typed_answer
   -- The draft takes the place of the answer in the file. If that has changed since, the user has not seen it here.
-  if drafts[key] then
-    default, typed = drafts[key].text, drafts[key].typed
+  local draft = drafts.get(name, argument)
+  if draft then
+    default, typed = draft.text, draft.typed
   end
-  local subject = wording and ('%s (%s)'):format(argument.id, wording) or argument.id
-  local options =
-    { prompt = display.plain(PROMPTS[name]:format(subject)), default = default and display.plain(default) }
-  vim.ui.input(options, function(text)
-    if text then
-      drafts[key] = vim.trim(text) ~= '' and { text = text, typed = typed } or nil
-      local request = { uri = argument.uri, id = argument.id, question = wording, text = text, typed = typed or '' }
-      send(server, name, request)
+
+  ---@param text string
+  local function keep(text)
+    drafts.keep(name, argument, { text = text, typed = typed })
+  end
+  ---@param text string
+  ---@param on_done? fun()
+  local function submit(text, on_done)
+    if recorded and vim.trim(text) == vim.trim(recorded) then
+      drafts.discard(name, argument)
+      display.inform('the answer is the same, so nothing is recorded')
+      if on_done then
+        on_done()
+      end
+      return
+    end
+    keep(text)
+    local request = { uri = argument.uri, id = argument.id, question = wording, text = text, typed = typed or '' }
+    send(server, name, request, on_done)
+  end
+  local function compose()
+    local context =
+      { ('%s %s: %s'):format(status.name_of(status.of(server), argument.uri), argument.id, wording or '') }
+    for _, option in ipairs(subject.options or {}) do
+      table.insert(context, '- ' .. display.option(option))
+    end
+    local path = drafts.path(name, argument)
+    composer.open({ path = path, text = default or '', context = context, on_save = keep, on_finish = submit })
+  end
+
+  if how == 'buffer' then
+    compose()
+    return
+  end
+  local title = PROMPTS[name]:format(wording and ('%s (%s)'):format(argument.id, wording) or argument.id)
+  prompt.ask(title, default, function(text)
+    if text == '' and name ~= M.DROP then
+      compose()
+    else
+      submit(text)
     end
   end)
 end
 
 ---@param server vim.lsp.Client
+---@param name string
 ---@param argument devrites.Argument
----@param on_result fun(question?: devrites.Question)
-local function look_up(server, argument, on_result)
+---@param on_result fun(subject?: devrites.Subject)
+local function look_up(server, name, argument, on_result)
+  if name == M.SUPERSEDE then
+    client.request(server, 'devrites/answers', { uri = argument.uri, id = argument.id }, function(reply)
+      on_result(reply.answers[1])
+    end, refuse)
+    return
+  end
   status.request(server, { uri = argument.uri }, function(current)
-    on_result(status.question(current, argument.uri, argument.id))
+    on_result(status.question(current, argument.uri, argument.id) --[[@as devrites.Subject?]])
   end, refuse)
 end
 
@@ -113,24 +154,25 @@ end
 ---@param server vim.lsp.Client
 ---@param name string
 ---@param argument devrites.Argument
-function M.execute(server, name, argument)
+---@param how? devrites.How
+function M.execute(server, name, argument, how)
   if argument.text or not PROMPTS[name] then
     send(server, name, argument)
     return
   end
-  ---@param question? devrites.Question
-  local function ask(question)
-    prompt(server, name, argument, question)
+  ---@param subject? devrites.Subject
+  local function ask_about(subject)
+    ask(server, name, argument, subject or {}, how)
   end
-  look_up(server, argument, function(question)
+  look_up(server, name, argument, function(subject)
     local workspace = root.workspace_of(argument.uri)
-    if question or #buffers.modified_in(workspace) == 0 then
-      ask(question)
+    if subject or #buffers.modified_in(workspace) == 0 then
+      ask_about(subject)
       return
     end
     -- The buffer and the disk may differ in this very question, as when the user has just written it.
     saving.save_for_command(server, workspace, function()
-      look_up(server, argument, ask)
+      look_up(server, name, argument, ask_about)
     end, refuse)
   end)
 end

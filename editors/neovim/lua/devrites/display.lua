@@ -28,10 +28,76 @@ function M.fit(text, width)
   return text:gsub('[: ]+$', '') .. '…'
 end
 
+---`text` in lines of at most `width` screen cells, broken at spaces where it has any.
+---@param text string
+---@param width integer
+---@return string[]
+function M.wrap(text, width)
+  local lines = {}
+  local rest = M.plain(text)
+  while vim.fn.strdisplaywidth(rest) > width do
+    local line = vim.fn.strcharpart(rest, 0, width, true)
+    while vim.fn.strdisplaywidth(line) > width do
+      line = vim.fn.slice(line, 0, -1)
+    end
+    line = line:match('^.+ ') or line
+    table.insert(lines, line)
+    rest = rest:sub(#line + 1)
+  end
+  table.insert(lines, rest)
+  return lines
+end
+
+---@param option devrites.Option
+---@return string
+function M.option(option)
+  local recommended = option.recommended and ' (recommended)' or ''
+  return option.text .. recommended .. (option.rationale and ' — ' .. option.rationale or '')
+end
+
+---Wipes a list or a prompt off the screen. Neovim would otherwise hold it there with "Press ENTER".
+function M.clear()
+  vim.cmd.redraw()
+end
+
 ---@param lines string[]
 ---@param level integer
 function M.tell(lines, level)
   vim.notify(PREFIX .. table.concat(vim.tbl_map(M.plain, lines), '\n'), level)
+end
+
+---Whether a message fits on the one line that Neovim shows without "Press ENTER".
+---@param text string
+---@return boolean
+function M.has_room(text)
+  return vim.fn.strdisplaywidth(PREFIX .. M.plain(text)) <= vim.v.echospace
+end
+
+---`text`, cut so that it and `tail` have room.
+---@param text string
+---@param tail string
+---@return string
+local function one_line(text, tail)
+  local room = vim.v.echospace - #PREFIX
+  return M.fit(M.fit(text, room - vim.fn.strdisplaywidth(tail)) .. tail, room)
+end
+
+---Says in one screen line, which ends with `tail`, how the user's action went.
+---@param text string
+---@param tail? string
+function M.inform(text, tail)
+  M.clear()
+  M.tell({ one_line(text, tail or '') }, vim.log.levels.INFO)
+end
+
+---Puts a text of any length into `:messages`, without stopping the user to read it.
+---@param text string
+function M.remember(text)
+  local more = vim.o.more
+  vim.o.more = false
+  -- Only within one command line does the redraw come before "Press ENTER".
+  vim.cmd(('echomsg %s | redraw'):format(vim.fn.string(PREFIX .. M.plain(text))))
+  vim.o.more = more
 end
 
 ---@class devrites.Choice
@@ -49,6 +115,7 @@ function M.choose(prompt, choices, on_cancel)
       return M.plain(choice.label)
     end,
   }, function(choice)
+    M.clear()
     if choice then
       choice.act()
     elseif on_cancel then
@@ -77,7 +144,7 @@ function M.interject(text, tail)
     return
   end
   hide_current_mode()
-  M.tell({ M.fit(text, vim.v.echospace - #PREFIX - #tail) .. tail }, vim.log.levels.WARN)
+  M.tell({ one_line(text, tail) }, vim.log.levels.WARN)
 end
 
 return M

@@ -1,7 +1,6 @@
 -- `:checkhealth devrites`.
 
 local client = require('devrites.client')
-local root = require('devrites.root')
 local status = require('devrites.status')
 
 local M = {}
@@ -40,10 +39,10 @@ local function check_configuration()
 end
 
 local function check_projects()
-  local project, is_served = root.of_working_directory(), false
+  local project, is_served = client.current_project(), false
   for _, running in ipairs(client.all()) do
-    is_served = is_served or running.root_dir == project
-    vim.health.ok(('serving %s (workspaces: %d)'):format(running.root_dir, #status.workspaces(running)))
+    is_served = is_served or client.serves(running, project)
+    vim.health.ok(('serving %s (workspaces: %d)'):format(running.root_dir, #status.of(running).workspaces))
   end
   if not project then
     vim.health.info('there is no .devrites folder at or above the working directory')

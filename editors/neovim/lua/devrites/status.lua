@@ -1,8 +1,6 @@
--- What each server last said of its workspaces, and the notice of a new pause.
+-- What each server last said of its workspaces.
 
-local buffers = require('devrites.buffers')
 local client = require('devrites.client')
-local display = require('devrites.display')
 local root = require('devrites.root')
 
 local M = {}
@@ -10,10 +8,25 @@ local M = {}
 ---@type table<vim.lsp.Client, devrites.Status>
 local latest = setmetatable({}, { __mode = 'k' })
 
----@param of vim.lsp.Client
----@return devrites.Workspace[]
-function M.workspaces(of)
-  return latest[of] and latest[of].workspaces or {}
+---@param server vim.lsp.Client
+---@return devrites.Status
+function M.of(server)
+  return latest[server] or { workspaces = {} }
+end
+
+---Adds to each workspace what the server does not say.
+---@param workspaces devrites.Workspace[]
+local function complete(workspaces)
+  ---@type table<string, string>
+  local by_root = {}
+  for _, workspace in ipairs(workspaces) do
+    by_root[workspace.root] = by_root[workspace.root] or root.project_of(workspace.uri)
+    workspace.project = by_root[workspace.root]
+    -- The plugin may be updated before the server, and an older one sends no state.
+    if not workspace.state and #workspace.paused_on > 0 then
+      workspace.state = 'waiting'
+    end
+  end
 end
 
 ---Has the server read the disk again. Its reply is always the whole status.
@@ -23,15 +36,10 @@ end
 ---@param on_failure fun(cause: string)
 function M.request(server, params, on_result, on_failure)
   client.request(server, 'devrites/status', params, function(current)
+    complete(current.workspaces)
     latest[server] = current
     on_result(current)
   end, on_failure)
-end
-
----@param workspace devrites.Workspace
----@return boolean
-function M.is_waiting(workspace)
-  return #workspace.paused_on > 0
 end
 
 ---The open question `id` of the workspace that is or holds `uri`.
@@ -50,13 +58,13 @@ function M.question(status, uri, id)
   end
 end
 
----The whole status, from the workspaces before a change that may list only what differs.
+---All the workspaces, from those before a change that may list only what differs.
 ---@param before devrites.Workspace[]
 ---@param change devrites.StatusChange
----@return devrites.Status
-local function apply_change(before, change)
+---@return devrites.Workspace[]
+local function workspaces_after(before, change)
   if not change.partial then
-    return { workspaces = change.workspaces }
+    return change.workspaces
   end
   ---@type table<string, devrites.Workspace>
   local by_uri = {}
@@ -76,38 +84,61 @@ local function apply_change(before, change)
     end
     return a.uri < b.uri
   end)
-  return { workspaces = workspaces }
+  return workspaces
 end
 
----@param current devrites.Status
----@param pauses devrites.Pause[]
-local function announce_pauses(current, pauses)
-  local first = pauses[1]
-  if not first then
-    return
-  end
-  local question = M.question(current, first.uri, first.id)
-  local text = ('%s waits on %s'):format(vim.fs.basename(root.workspace_of(first.uri)), first.id)
-  local more = #pauses > 1 and (' and %d more'):format(#pauses - 1) or ''
-  display.interject(
-    text .. (question and question.question and ': ' .. question.question or ''),
-    more .. ' (:DevritesQuestions)'
-  )
-end
-
----Handles `devrites/statusChanged`.
----@param _ lsp.ResponseError?
+---Takes in a `devrites/statusChanged`.
+---@param server vim.lsp.Client
 ---@param change devrites.StatusChange
----@param context lsp.HandlerContext
-function M.on_change(_, change, context)
-  local sender = vim.lsp.get_client_by_id(context.client_id)
-  if not sender then
-    return
+function M.apply(server, change)
+  complete(change.workspaces)
+  latest[server] = {
+    workspaces = workspaces_after(M.of(server).workspaces, change),
+    unreadable_roots = change.unreadable_roots,
+  }
+end
+
+---The fewest last parts of the path `project` that no other of `projects` ends in.
+---@param project string
+---@param projects string[]
+---@return string
+local function shortest_name(project, projects)
+  local parts = vim.split(project, '/', { plain = true })
+  for first = #parts, 2, -1 do
+    local name = table.concat(parts, '/', first)
+    local is_shared = vim.iter(projects):any(function(other)
+      return other ~= project and vim.endswith(other, '/' .. name)
+    end)
+    if not is_shared then
+      return name
+    end
   end
-  latest[sender] = apply_change(M.workspaces(sender), client.without_nulls(change))
-  buffers.reload_clean()
-  vim.cmd.redrawstatus({ bang = true })
-  announce_pauses(latest[sender], change.new_pauses)
+  return project
+end
+
+---For each project, what goes before a slug to say which worktree is meant. Nothing, if there is only the current one.
+---@param status devrites.Status
+---@return table<string, string>
+function M.prefixes(status)
+  local prefixes = {}
+  for _, workspace in ipairs(status.workspaces) do
+    prefixes[workspace.project] = ''
+  end
+  local projects = vim.tbl_keys(prefixes)
+  if #projects > 1 or projects[1] ~= client.current_project() then
+    for _, project in ipairs(projects) do
+      prefixes[project] = shortest_name(project, projects) .. '/'
+    end
+  end
+  return prefixes
+end
+
+---What to call the workspace that is or holds `uri`.
+---@param status devrites.Status
+---@param uri string
+---@return string
+function M.name_of(status, uri)
+  return (M.prefixes(status)[root.project_of(uri)] or '') .. vim.fs.basename(root.workspace_of(uri))
 end
 
 return M

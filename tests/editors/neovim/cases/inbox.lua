@@ -13,7 +13,7 @@ return {
     user.is_told('INFO', 'Next:')
     project.expect_resolve(project.NEW, 'Because')
     project.assert_files()
-    user.sees_in_statusline('seed-swap: build, 2 open')
+    user.sees_in_statusline('seed-swap: build, stuck, 2 open')
     expect.equal({ vim.fn.bufname(), user.client().attached_buffers, user.notices }, { 'src/main.py', {}, {} })
   end,
 
@@ -27,14 +27,19 @@ return {
     })
     local labels, title = user.pick('Go to')
     expect.equal(title, 'Which?')
-    expect.equal(
-      labels,
-      { 'Blue (recommended)', 'Red — logic: warm', 'Type an answer…', 'Go to the question', 'Drop question…' }
-    )
+    expect.equal(labels, {
+      'Blue (recommended)',
+      'Red — logic: warm',
+      'Type an answer…',
+      'Write several lines…',
+      'Go to the question',
+      'Drop question…',
+    })
     expect.equal(vim.api.nvim_get_current_line(), '## ' .. project.NEW)
   end,
 
   ['the picker says when no question is open'] = function()
+    user.settle()
     for _, id in ipairs({ project.BLOCKING, project.ADVISORY }) do
       vim.fn.system({ 'devrites-lsp', 'resolve', '--drop', id })
     end
@@ -110,6 +115,22 @@ return {
     user.sees_in_statusline('seed-swap: build, waiting for you, 3 open, gate blocked (unsaved: questions.md)')
     vim.cmd('edit!')
     user.sees_in_statusline('seed-swap: build, waiting for you, 3 open')
+  end,
+
+  ['the statusline shows the verdict of the seal, and no gate once the work is finished'] = function()
+    user.settle()
+    vim.fn.system({ 'devrites-lsp', 'resolve', project.BLOCKING, 'By lot' })
+    project.write('.devrites/work/seed-swap/seal.md', '# Seal\n\nVerdict: NO-GO\n')
+    project.edit(project.STATE, '| phase | build', '| phase | seal')
+    user.sees_in_statusline('seed-swap: seal, verdict NO-GO, 1 open')
+    user.open('.devrites/work/seed-swap/brief.md')
+    vim.fn.append(1, 'An unsaved note.')
+    user.sees_in_statusline('seed-swap: seal, verdict NO-GO, 1 open, gate blocked (unsaved: brief.md)')
+    project.write('.devrites/work/seed-swap/seal.md', '# Seal\n\nVerdict: GO\n')
+    project.edit(project.STATE, '| phase | seal', '| phase | done')
+    user.sees_in_statusline('seed-swap: done, verdict GO (unsaved: brief.md)')
+    vim.cmd.DevritesQuestions()
+    user.is_told('INFO', 'no open question')
   end,
 
   ['an edited buffer, and that of a deleted file, keep their text'] = function()

@@ -16,11 +16,7 @@ return {
 
   ['hover on AC-001 shows its definition and the slice that covers it'] = function()
     user.open(TASKS, 'AC-001')
-    vim.cmd.normal('K')
-    local window = expect.eventually('the hover', function()
-      return vim.b.lsp_floating_preview
-    end)
-    local text = user.text_of(vim.api.nvim_win_get_buf(window)):gsub('\\', '')
+    local text = user.hover()
     expect.contains(text, 'Reserving a free packet records the member and the date')
     expect.contains(text, 'SLICE-001')
   end,

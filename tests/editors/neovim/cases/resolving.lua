@@ -48,16 +48,26 @@ return {
     expect.equal(#lenses(), 4)
     user.client():exec_cmd(lenses()[1].command)
     user.type('By lot')
-    user.is_told('INFO', project.BLOCKING .. ' is answered')
+    user.is_told('INFO', 'answered seed-swap ' .. project.BLOCKING)
     expect.equal(#lenses(), 2)
   end,
 
   ['a blank reason drops, and says which question still holds the pause'] = function()
     user.from_picker(project.ADVISORY, 'Drop')
     user.type('')
-    user.is_told('INFO', project.BLOCKING .. ' still holds the pause')
+    user.is_told('INFO', 'Next: :DevritesQuestions')
+    expect.contains(vim.fn.execute('messages'), project.BLOCKING .. ' still holds the pause')
     project.expect_resolve('--drop', project.ADVISORY)
     project.assert_files()
+  end,
+
+  ['the result takes one line, and :messages has the whole of it'] = function()
+    user.from_picker(project.BLOCKING, 'Type an answer')
+    user.type('By lot')
+    local result = user.is_told('INFO', 'Next: /rite-build')
+    assert(vim.fn.strdisplaywidth(result) <= vim.v.echospace and not result:find('\n'), result)
+    expect.contains(vim.fn.execute('messages'), 'Recorded: "By lot"')
+    expect.contains(vim.fn.execute('messages'), '/rite-plan repair comes first')
   end,
 
   ['Escape at any step saves and writes nothing'] = function()

@@ -44,6 +44,8 @@ return {
     user.sees_in_statusline('seed-swap: build, waiting for you, 2 open')
     project.expect_resolve(project.BLOCKING, 'Nobody')
     vim.cmd.cd('../expected/src')
+    user.sees_in_statusline('seed-swap: build, waiting for you, 2 open')
+    vim.cmd.enew()
     user.sees_in_statusline('seed-swap: build, 1 open')
     expect.equal(#vim.lsp.get_clients(), 2)
   end,
@@ -52,6 +54,7 @@ return {
     user.client()
     stop_all()
     vim.fn.mkdir('vendor/.git', 'p')
+    vim.cmd.edit('vendor/library.py')
     vim.cmd.cd('vendor')
     vim.cmd.DevritesQuestions()
     user.is_told('WARN', 'no .devrites folder')
@@ -62,6 +65,8 @@ return {
   ['notices a root that is made after start-up'] = function()
     vim.fn.mkdir('../later')
     vim.cmd.cd('../later')
+    vim.cmd.enew()
+    user.sees_in_statusline('')
     assert(os.rename('../expected/.devrites', '.devrites'))
     vim.cmd.doautocmd('FocusGained')
     user.sees_in_statusline('seed-swap: build, waiting for you, 2 open')
@@ -89,6 +94,7 @@ return {
 
   ['a missing server gets one notice, and advice from checkhealth'] = function()
     vim.lsp.config('devrites', { cmd = { 'no-such-server' } })
+    vim.cmd.enew()
     vim.cmd.cd('../expected')
     vim.cmd.cd('src')
     user.is_told('WARN', 'cannot find no-such-server')
@@ -102,6 +108,20 @@ return {
     expect.contains(report, 'OK devrites-lsp ')
     expect.contains(report, '(workspaces: 1)')
     assert(not report:find('ERROR') and not report:find('WARNING'), report)
+  end,
+
+  ['an older Neovim gets one notice, and no error'] = function()
+    user.client()
+    stop_all()
+    vim.g.loaded_devrites = nil
+    vim.api.nvim_del_user_command('DevritesQuestions')
+    local has = vim.fn.has
+    vim.fn.has = function(feature)
+      return feature == 'nvim-0.11.2' and 0 or has(feature)
+    end
+    vim.cmd.runtime('plugin/devrites.lua')
+    user.is_told('WARN', 'Neovim 0.11.2 or later is needed')
+    expect.equal({ vim.fn.exists(':DevritesQuestions'), require('devrites').statusline() }, { 0, '' })
   end,
 
   ['the help opens, and its tags are current'] = function()
