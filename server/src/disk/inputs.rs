@@ -10,6 +10,7 @@ use crate::model::digest::Digest;
 use crate::model::relative_path;
 use crate::text::excerpt;
 use crate::workspace::Verification;
+use crate::workspace::layout::ROOT;
 
 /// The engine's own limit for one gate.
 const MAX_FILES: usize = 20_000;
@@ -169,7 +170,8 @@ impl<'t, 'a> InputsReader<'t, 'a> {
             } else if kind.is_dir() {
                 for (name, kind) in self.project.list(&path)? {
                     let matched = match glob {
-                        _ if name == ".git" => continue,
+                        // Evidence cannot cover `.devrites`, since it is written there.
+                        _ if name == ".git" || name == ROOT => continue,
                         None => matched,
                         Some(_) if is_any_folders => matched,
                         Some(glob) if glob.matches(&name) => matched + 1,

@@ -2,52 +2,72 @@
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use super::load::workspace_folders;
 use super::read::read_document;
 use crate::model::State;
 use crate::model::artifact::STATE;
-use crate::workspace::Parsed;
 use crate::workspace::layout::{ARCHIVE, WORK};
+use crate::workspace::{Document, Parsed, Workspace};
 
-/// The slugs that some workspace names as its `sequence_parent`.
+/// The slugs that some workspace names as its `sequence_parent`. Each of the two folders is read
+/// when it is first needed.
 #[derive(Debug)]
 pub struct Parents {
     root: PathBuf,
-    slugs: OnceLock<HashSet<String>>,
+    named_in_work: OnceLock<HashSet<String>>,
+    named_in_archive: OnceLock<HashSet<String>>,
 }
 
 impl Parents {
     pub fn new(root: &Path) -> Self {
         Self {
             root: root.into(),
-            slugs: OnceLock::new(),
+            named_in_work: OnceLock::new(),
+            named_in_archive: OnceLock::new(),
         }
     }
 
-    /// The first call reads the `state.md` of every workspace.
+    /// For a caller that has read all the `workspaces` of `work/` already.
+    pub fn with_loaded_work(root: &Path, workspaces: &[Workspace]) -> Self {
+        let mut slugs = HashSet::new();
+        for workspace in workspaces {
+            slugs.extend(workspace.document(STATE).and_then(parent_named_in));
+        }
+        Self {
+            named_in_work: slugs.into(),
+            ..Self::new(root)
+        }
+    }
+
     pub fn contains(&self, slug: &str) -> bool {
-        let slugs = self.slugs.get_or_init(|| read_parents(&self.root));
-        slugs.contains(slug)
+        for (area, slugs) in [
+            (WORK, &self.named_in_work),
+            (ARCHIVE, &self.named_in_archive),
+        ] {
+            let slugs = slugs.get_or_init(|| read_parents(&self.root.join(area)));
+            if slugs.contains(slug) {
+                return true;
+            }
+        }
+        false
     }
 }
 
-fn read_parents(root: &Path) -> HashSet<String> {
+fn read_parents(area: &Path) -> HashSet<String> {
     let mut parents = HashSet::new();
-    for area in [WORK, ARCHIVE] {
-        for folder in workspace_folders(&root.join(area)) {
-            if let Some(parent) = read_parent(&folder) {
-                parents.insert(parent);
-            }
+    for folder in workspace_folders(area) {
+        if let Some(state) = read_document(folder.join(STATE)) {
+            parents.extend(parent_named_in(&state));
         }
     }
     parents
 }
 
-fn read_parent(folder: &Path) -> Option<String> {
-    let state = read_document(folder.join(STATE))?;
-    let parent = Parsed::<State>::new(&state)?.model.sequence_parent()?;
+fn parent_named_in(state: &Arc<Document>) -> Option<String> {
+    let folder = state.path().parent()?;
+    let parent = Parsed::<State>::new(state)?.model.sequence_parent()?;
     // A workspace that names itself is not continued, and the engine follows no links.
     if folder.ends_with(parent) || folder.is_symlink() {
         return None;

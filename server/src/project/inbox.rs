@@ -103,12 +103,15 @@ pub(super) fn item_about(workspace: &Workspace, id: &str) -> Option<InboxItem> {
 
 fn visit(root: &Path, mut visitor: impl FnMut(&Workspace, &[Attention])) {
     let shared = disk::load_root_files(root);
-    let parents = Parents::new(root);
+    let mut workspaces = Vec::new();
     for folder in disk::workspace_folders(&root.join(WORK)) {
-        let workspace = disk::load_cursor_files(&folder);
+        workspaces.push(disk::load_cursor_files(&folder));
+    }
+    let parents = Parents::with_loaded_work(root, &workspaces);
+    for workspace in &workspaces {
         let is_continued = || parents.contains(&workspace.slug);
-        let attention = Attention::list(&shared, &workspace, is_continued);
-        visitor(&workspace, &attention);
+        let attention = Attention::list(&shared, workspace, is_continued);
+        visitor(workspace, &attention);
     }
 }
 

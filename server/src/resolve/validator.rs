@@ -62,9 +62,12 @@ impl<'a> RequestValidator<'a> {
                 step.status = outcome.status;
                 step.closed = true;
                 step.question = question.text(Name::Question);
-                step.recorded = Some(outcome.text.clone());
-                step.joined_lines = request.had_line_breaks
-                    && (request.kept_lines.is_empty() || has_only_a_cell_for_its_answer(question));
+                if request.kept_lines.is_empty() || has_only_a_cell_for_its_answer(question) {
+                    step.recorded = Some(outcome.text.clone());
+                    step.joined_lines = request.had_line_breaks;
+                } else {
+                    step.recorded = Some(request.kept_lines.join("\n"));
+                }
                 step.kept_draft = typed
                     .iter()
                     .chain(&request.unsaved_answers)

@@ -14,6 +14,7 @@ pub const SILENT: &str = "";
 /// Makes each edit to the file `name` of a new project, and asserts what the rule `code` reports.
 /// It must report the same once the workspace's Markdown has CRLF.
 #[track_caller]
+#[expect(clippy::print_stdout, reason = "a failure shows which case it was")]
 pub fn judge(new_project: impl Fn() -> Project, name: &str, code: &str, cases: &[Case]) {
     for &(old, new, expected) in cases {
         println!("{name}: {old:?} becomes {new:?}");

@@ -38,6 +38,7 @@ fn after_a_run(inputs: &str, recorded: &[&str]) -> Project {
 }
 
 #[test]
+#[expect(clippy::print_stdout, reason = "a failure shows which case it was")]
 fn paths_folders_and_globs_expand_to_sorted_files() {
     let (a, b) = ("src/a.rs", "src/deep/b.rs");
     for (inputs, recorded, expected) in [
@@ -48,6 +49,7 @@ fn paths_folders_and_globs_expand_to_sorted_files() {
         ("src/**/*.rs", &[a, b], SILENT),
         ("src/**/*.rs", &[b], SILENT),
         ("app/[id].ts", &["app/[id].ts"], SILENT),
+        (".", &["app/[id].ts", a, b, "é.txt"], SILENT),
         ("src", &[a], CHANGED),
         ("src/**/*.rs", &[a], CHANGED),
         ("src/a.rs gone", &[a], "`gone` names no file"),
