@@ -7,7 +7,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from . import checking, editing, inbox, scaling, serving, status
+from . import checking, editing, hooking, inbox, scaling, serving, status
 from .setting import Setting
 from .workload import REPOSITORY
 
@@ -25,6 +25,7 @@ SECTIONS = {
     "status": status.notifications,
     "inbox": inbox.short,
     "wait": inbox.wake,
+    "hook": hooking.calls,
     "burst": editing.burst,
     "workspaces": scaling.workspaces,
     "releases": scaling.releases,

@@ -5,6 +5,7 @@
 
 mod cli;
 mod disk;
+mod hook;
 mod ide;
 #[cfg(feature = "test-seams")]
 #[doc(hidden)]

@@ -4,6 +4,7 @@ mod architecture;
 mod check;
 mod cli;
 mod faults;
+mod hook;
 mod lsp;
 mod resolve;
 mod rules;

@@ -136,6 +136,8 @@ pub enum Command {
         #[arg(add = ArgValueCandidates::new(candidates::rule_codes))]
         code: Option<String>,
     },
+    /// Check the work of Claude Code or Codex as it is done; start with `hook install`
+    Hook(super::hook::HookOptions),
     /// Print a completion script for a shell
     Completions {
         /// The shell that will read it

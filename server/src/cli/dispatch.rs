@@ -8,7 +8,7 @@ use clap::{CommandFactory, Parser};
 
 use super::arguments::{Arguments, Command};
 use super::output::{self, CliError, Exit};
-use super::{check, completions, explain, inbox, log, resolve, show, status};
+use super::{check, completions, explain, hook, inbox, log, resolve, show, status};
 use crate::disk;
 
 const SERVER_NOTICE: &str = "\
@@ -40,6 +40,7 @@ pub fn run(serve: fn() -> ExitCode) -> ExitCode {
         Some(Command::Log(options)) => log::run(&options),
         Some(Command::Status { format }) => status::run(format),
         Some(Command::Explain { code }) => explain::run(code.as_deref()),
+        Some(Command::Hook(options)) => hook::run(&options),
         Some(Command::Completions { shell }) => completions::print_script(shell),
         None => {
             if std::io::stdin().is_terminal() {

@@ -9,6 +9,7 @@ mod dispatch;
 mod durations;
 mod explain;
 mod fix;
+mod hook;
 mod inbox;
 mod log;
 mod output;

@@ -1,10 +1,12 @@
 //! Everything that touches the file system.
 
+pub mod cache;
 pub mod clock;
 mod deadline;
 mod discover;
 mod editor;
 mod external_inputs;
+pub mod fingerprint;
 mod inbox_watcher;
 mod inherited;
 mod inputs;
@@ -16,6 +18,7 @@ mod probe;
 mod read;
 mod relatives;
 mod rewrite;
+pub mod settings;
 mod settle;
 mod sources;
 mod staged;

@@ -182,9 +182,12 @@ fn loss(name: &str, disk: &str, text: &str, has_seen_disk: bool) -> Option<Strin
     let before = Questions::parse(disk);
     let after = Questions::parse(text);
     for change in changed_questions(before.question_list(None), after.question_list(None)) {
-        let id = excerpt(change.old.id);
+        if !change.kind.is_loss() {
+            continue;
+        }
+        let id = excerpt(change.question.id);
         let effect = change.kind.describe();
-        if let Some(outcome) = change.old.outcome() {
+        if let Some(outcome) = change.question.outcome() {
             return Some(format!(
                 "{id} is already {}, and saving questions.md {effect}",
                 outcome.as_str()

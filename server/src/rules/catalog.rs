@@ -108,6 +108,9 @@ rules! {
     INVALID_QUESTION_STATUS = "invalid-question-status", Error;
     INCOMPLETE_QUESTION = "incomplete-question", Warning;
     EDITED_HISTORY = "edited-history", Warning;
+    REMOVED_QUESTION = "removed-question", Error;
+    FORGED_ANSWER = "forged-answer", Error;
+    RAISED_COUNTER = "raised-counter", Error;
     INVALID_AFK_COUNTER = "invalid-afk-counter", Error;
     AFK_EXHAUSTED = "afk-exhausted", Information;
     INVALID_AFK_CONFIG = "invalid-afk-config", Error;

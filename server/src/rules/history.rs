@@ -7,7 +7,7 @@ use super::catalog::EDITED_HISTORY;
 use super::context::RuleContext;
 use super::finding::Finding;
 use crate::model::artifact::QUESTIONS;
-use crate::model::questions::{ChangeKind, Questions, changed_questions};
+use crate::model::questions::{Questions, changed_questions};
 use crate::text::{Edit, excerpt};
 use crate::workspace::{Document, Location, Parsed, Workspace};
 
@@ -22,16 +22,19 @@ pub(super) fn check(context: &RuleContext, findings: &mut Vec<Finding>) {
     // A removed question has no place of its own. Comparing the texts is done once for them all.
     let removed_at = LazyCell::new(|| first_changed_line(before.document, after.document));
     for change in changed_questions(before.question_list(None), workspace.question_list()) {
-        let Some(outcome) = change.old.outcome() else {
+        let Some(outcome) = change.question.outcome() else {
             continue;
         };
-        let at = match change.kind {
-            ChangeKind::Status { place } | ChangeKind::Answer { place } => after.at(place),
-            ChangeKind::Removed => removed_at.clone(),
+        if !change.kind.is_loss() {
+            continue;
+        }
+        let at = match change.kind.place() {
+            Some(place) => after.at(place),
+            None => removed_at.clone(),
         };
         let problem = format!(
             "{} is already {}, and this edit {}",
-            excerpt(change.old.id),
+            excerpt(change.question.id),
             outcome.as_str(),
             change.kind.describe()
         );
@@ -44,7 +47,7 @@ fn questions_before_edits(workspace: &Workspace) -> Option<Parsed<'_, Questions<
     Parsed::new(workspace.files.get(QUESTIONS)?.base()?)
 }
 
-fn first_changed_line(before: &Document, after: &Arc<Document>) -> Location {
+pub(super) fn first_changed_line(before: &Document, after: &Arc<Document>) -> Location {
     let difference = Edit::difference(before.text(), after.text());
     after.locate(after.line_around(difference.span.start))
 }

@@ -17,6 +17,7 @@ mod fences;
 mod files;
 mod finding;
 mod gate;
+pub mod guards;
 mod history;
 mod ids;
 mod leftovers;

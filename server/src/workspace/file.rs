@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::{Document, Location};
 
 /// Why a file or folder cannot be read. Each message follows the word "it".
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error, serde::Serialize, serde::Deserialize)]
 pub enum ReadError {
     #[error("is not UTF-8 (the first bad byte is on line {line})")]
     NotUtf8 { line: usize },

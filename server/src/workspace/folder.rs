@@ -12,7 +12,7 @@ use crate::model::verdict::Verdict;
 use crate::model::{Phase, State};
 
 /// Something in a workspace's folder, at any depth.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Entry {
     /// A regular file directly in the workspace, with its size.
     File(u64),

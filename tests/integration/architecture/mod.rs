@@ -7,9 +7,10 @@ use std::path::Path;
 use crate::support::files_under;
 
 /// Each module, and the modules directly below it. It may use whatever those may.
-const LAYERS: [(&str, &[&str]); 12] = [
+const LAYERS: [(&str, &[&str]); 13] = [
     ("invariants", &["ide", "project"]),
-    ("cli", &["project"]),
+    ("cli", &["hook", "project"]),
+    ("hook", &["project"]),
     ("lsp", &["ide", "project"]),
     ("project", &["disk", "rules"]),
     ("ide", &["rules", "resolve"]),

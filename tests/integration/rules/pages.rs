@@ -5,11 +5,15 @@
 
 use std::fs;
 
+use crate::hook::Agent;
 use crate::support::Project;
 use crate::support::client::{Client, PLAIN};
 
 /// The rules about an editor's buffer, which `--check` never reports.
 const EDITOR_ONLY: [&str; 2] = ["edited-history", "stale-buffer"];
+
+/// The rules about an agent's change, which only the hook reports.
+const HOOK_ONLY: [&str; 3] = ["removed-question", "forged-answer", "raised-counter"];
 
 /// The code, class and summary of each rule.
 fn rules() -> Vec<[String; 3]> {
@@ -114,7 +118,7 @@ fn in_editor(client: &mut Client, Step { name, remark, text }: &Step) {
 fn each_bad_example_breaks_its_rule_and_each_good_one_mends_it() {
     for [code, ..] in rules()
         .into_iter()
-        .filter(|[code, ..]| !EDITOR_ONLY.contains(&&**code))
+        .filter(|[code, ..]| !EDITOR_ONLY.contains(&&**code) && !HOOK_ONLY.contains(&&**code))
     {
         let project = Project::new("");
         let [bad, good] = examples(&code).map(|steps| {
@@ -144,6 +148,17 @@ fn the_examples_of_editor_only_rules_hold_in_an_editor() {
         client.shows(name, code);
         good.iter().for_each(|step| in_editor(&mut client, step));
         assert!(!client.codes(name).contains(&code.into()), "{code}");
+    }
+}
+
+#[test]
+fn the_examples_of_guards_hold_in_the_hook() {
+    for code in HOOK_ONLY {
+        let (project, [bad, good]) = (Project::new(""), examples(code));
+        let (agent, name) = (Agent::new(&project), &bad[0].name);
+        project.write(name, &bad[0].text);
+        agent.write(name, &bad[1].text).expect_denial(code);
+        agent.write(name, &good[0].text).expect_no_denial();
     }
 }
 

@@ -18,7 +18,7 @@ mod vocabulary;
 
 pub use answer::is_placeholder;
 pub use block::Block;
-pub use changes::{ChangeKind, changed_questions};
+pub use changes::{ChangeKind, QuestionChange, changed_questions, count_human_marks};
 pub use field::{BlockField, Spelling};
 pub use list::{QuestionList, Questions};
 pub use outcome::Outcome;

@@ -1,0 +1,166 @@
+//! Checking a project before and after a call, with the same rules as everywhere.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::difference::remove_common;
+use super::memory::Memory;
+use super::places;
+use super::snapshot::Snapshot;
+use crate::disk::{self, Relatives};
+use crate::model::artifact::QUESTIONS;
+use crate::project::Project;
+use crate::rules::guards::{self, Revision, Tool};
+use crate::rules::{Finding, Policy, Severity};
+use crate::workspace::{RequiredInputs, Workspace};
+
+/// The subfolder of a workspace to which agents move what no longer fits in its files.
+const HISTORY: &str = "history/";
+/// No more of `history/` is read.
+const MAX_HISTORY_BYTES: usize = 32 << 20;
+
+/// What a call has done to the errors and warnings.
+#[derive(Default)]
+pub struct Comparison {
+    pub broken_guards: Vec<Finding>,
+    pub new: Vec<Finding>,
+    pub mended: Vec<Finding>,
+}
+
+/// The guards for which an edit that leads to `proposed` is denied.
+pub fn denying_guards(proposed: &Snapshot) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    for root in proposed.roots() {
+        let shared = disk::load_shared(root);
+        let policy = Policy::new(&shared, false);
+        for folder in proposed.workspace_folders(root) {
+            let before = disk::load_workspace(&folder);
+            let revision = Revision {
+                before: &before,
+                after: &proposed.lay_over_workspace(&before),
+                tool: Tool::Edit,
+                is_afk: shared.is_afk(),
+                history: &[],
+                originals: &[],
+            };
+            for finding in broken_guards(revision, &policy, proposed) {
+                if !policy.lowered().any(|code| code == finding.rule.code) {
+                    findings.push(finding);
+                }
+            }
+        }
+    }
+    findings
+}
+
+/// Compares what is on disk with what was there when the files were as in `earlier`.
+pub fn compare(earlier: &Snapshot, tool: Tool) -> Comparison {
+    let mut comparison = Comparison::default();
+    for root in earlier.roots() {
+        let now = Project::open(root, false);
+        let shared = Arc::new(earlier.lay_over_shared(&now.shared));
+        let then = Project::new(shared, Arc::new(Relatives::new(root)), false);
+        let mut folders = earlier.workspace_folders(root);
+        if earlier.has_shared_files(root) {
+            comparison.add(then.check_shared().findings, now.check_shared().findings);
+            folders.extend(places::active_workspace(root));
+        }
+        for folder in folders {
+            comparison.add_workspace(&then, &now, &folder, earlier, tool);
+        }
+    }
+    comparison
+}
+
+impl Comparison {
+    fn add_workspace(
+        &mut self,
+        then: &Project,
+        now: &Project,
+        folder: &Path,
+        earlier: &Snapshot,
+        tool: Tool,
+    ) {
+        let after = now.load(folder, false, None);
+        // It was archived or renamed as a whole.
+        if !after.workspace.exists() {
+            return;
+        }
+        let before = earlier.lay_over_workspace(&after.workspace);
+        let mut findings_before = Vec::new();
+        if before.exists() {
+            let required = RequiredInputs::new(&then.shared, &before, false);
+            let external = then.read_external(&before, &required, Some(&after.external.sources));
+            findings_before = then.check_workspace(&before, &external).findings;
+        }
+        let report = now.check_workspace(&after.workspace, &after.external);
+        self.add(findings_before, report.findings);
+
+        let revision = Revision {
+            before: &before,
+            after: &after.workspace,
+            tool,
+            is_afk: now.shared.is_afk(),
+            history: &[],
+            originals: &[],
+        };
+        let broken = broken_guards(revision, &now.policy, &Snapshot::default());
+        self.broken_guards.extend(errors_and_warnings(broken));
+    }
+
+    fn add(&mut self, before: Vec<Finding>, after: Vec<Finding>) {
+        let (mut before, mut after) = (errors_and_warnings(before), errors_and_warnings(after));
+        remove_common(&mut before, &mut after);
+        self.mended.extend(before);
+        self.new.extend(after);
+    }
+}
+
+fn errors_and_warnings(mut findings: Vec<Finding>) -> Vec<Finding> {
+    findings.retain(|finding| finding.severity >= Severity::Warning);
+    findings
+}
+
+/// `history/` and the originals can only excuse a change, so they are read only if there is one to
+/// excuse.
+fn broken_guards(revision: Revision, policy: &Policy, proposed: &Snapshot) -> Vec<Finding> {
+    if guards::check(&revision, policy).is_empty() {
+        return Vec::new();
+    }
+    let history = &read_history(revision.after, proposed);
+    let questions = revision.after.folder.join(QUESTIONS);
+    let originals = &Memory::open()
+        .map(|memory| memory.originals(&questions))
+        .unwrap_or_default();
+    guards::check(
+        &Revision {
+            history,
+            originals,
+            ..revision
+        },
+        policy,
+    )
+}
+
+fn read_history(workspace: &Workspace, proposed: &Snapshot) -> Vec<String> {
+    let mut texts = Vec::new();
+    let mut bytes = 0;
+    for name in workspace
+        .entries
+        .keys()
+        .filter(|name| name.starts_with(HISTORY))
+    {
+        let path = workspace.folder.join(name);
+        let text = if proposed.has(&path) {
+            proposed.text(&path).map(String::from)
+        } else {
+            disk::read_text(&path).and_then(Result::ok)
+        };
+        bytes += text.as_ref().map_or(0, String::len);
+        texts.extend(text);
+        if bytes > MAX_HISTORY_BYTES {
+            break;
+        }
+    }
+    texts
+}

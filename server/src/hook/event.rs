@@ -1,0 +1,98 @@
+//! What a host sends. Both hosts add keys freely, so only those that we need are named.
+
+use std::path::PathBuf;
+
+use serde::Deserialize;
+use serde_json::value::RawValue;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, serde::Serialize)]
+pub enum EventName {
+    SessionStart,
+    PreToolUse,
+    PostToolUse,
+    PostToolUseFailure,
+    Stop,
+}
+
+/// One event. A tool's input and response may be large, so they are parsed only when needed.
+#[derive(Deserialize)]
+pub struct Event<'a> {
+    pub hook_event_name: EventName,
+    #[serde(default)]
+    pub session_id: String,
+    /// It follows the agent's `cd`, so it may differ between the two events of one call.
+    pub cwd: PathBuf,
+    pub tool_use_id: Option<String>,
+    pub stop_hook_active: Option<bool>,
+    tool_name: Option<String>,
+    #[serde(borrow)]
+    tool_input: Option<&'a RawValue>,
+    #[serde(borrow)]
+    tool_response: Option<&'a RawValue>,
+}
+
+/// A call of a tool that can change a file.
+pub enum Call {
+    Edit(FileEdit),
+    Shell(String),
+}
+
+/// A call that says exactly what it will write.
+pub enum FileEdit {
+    Write(WriteInput),
+    Replace(ReplaceInput),
+    Patch(String),
+}
+
+/// Claude Code's `Write`.
+#[derive(Deserialize)]
+pub struct WriteInput {
+    pub file_path: PathBuf,
+    pub content: String,
+}
+
+/// Claude Code's `Edit`.
+#[derive(Deserialize)]
+pub struct ReplaceInput {
+    pub file_path: PathBuf,
+    pub old_string: String,
+    pub new_string: String,
+    pub replace_all: Option<bool>,
+}
+
+#[derive(Deserialize)]
+struct CommandInput {
+    command: String,
+}
+
+#[derive(Deserialize)]
+struct EditResponse {
+    #[serde(rename = "originalFile")]
+    original_file: String,
+}
+
+impl Event<'_> {
+    /// None for any other tool, and for input that is not of the tool's shape.
+    pub fn call(&self) -> Option<Call> {
+        let input = self.tool_input?.get();
+        let edit = match self.tool_name.as_deref()? {
+            "Write" => FileEdit::Write(serde_json::from_str(input).ok()?),
+            "Edit" => FileEdit::Replace(serde_json::from_str(input).ok()?),
+            "apply_patch" => FileEdit::Patch(command(input)?),
+            "Bash" => return Some(Call::Shell(command(input)?)),
+            _ => return None,
+        };
+        Some(Call::Edit(edit))
+    }
+
+    /// The text from before an edit, which Claude Code sends after it.
+    pub fn original_file(&self) -> Option<String> {
+        let response: EditResponse = serde_json::from_str(self.tool_response?.get()).ok()?;
+        Some(response.original_file)
+    }
+}
+
+fn command(input: &str) -> Option<String> {
+    let input: CommandInput = serde_json::from_str(input).ok()?;
+    Some(input.command)
+}

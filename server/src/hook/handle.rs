@@ -1,0 +1,157 @@
+//! From an event to its reply.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use super::compare::{self, Comparison};
+use super::event::{Call, Event, EventName, FileEdit};
+use super::memory::Memory;
+use super::reply::{self, Reply};
+use super::shell::{self, Baseline};
+use super::snapshot::Snapshot;
+use super::{replay, session};
+use crate::model::artifact::QUESTIONS;
+use crate::rules::catalog::{OPEN_QUESTION, UNPAUSED_QUESTION};
+use crate::rules::guards::Tool;
+use crate::text::strip_bom;
+
+/// The reply to the event `input`, as JSON. None if there is nothing to say.
+pub fn handle(input: &str) -> Option<String> {
+    #[cfg(feature = "test-seams")]
+    assert!(std::env::var_os("DEVRITES_TEST_HOOK_PANIC").is_none());
+
+    let event: Event = serde_json::from_str(strip_bom(input)).ok()?;
+    if !event.cwd.is_absolute() {
+        return None;
+    }
+    let reply = match event.hook_event_name {
+        EventName::SessionStart => {
+            if let Some(memory) = Memory::open() {
+                memory.expire();
+            }
+            session::start(&event)
+        }
+        EventName::PreToolUse => match event.call()? {
+            Call::Edit(edit) => before_edit(&event, &edit),
+            Call::Shell(command) => before_command(&event, &command),
+        },
+        EventName::PostToolUse | EventName::PostToolUseFailure => match event.call()? {
+            Call::Edit(edit) => after_edit(&event, &edit),
+            Call::Shell(_) => after_command(&event),
+        },
+        EventName::Stop => session::stop(&event),
+    };
+    serde_json::to_string(&reply?).ok()
+}
+
+fn before_edit(event: &Event, edit: &FileEdit) -> Option<Reply> {
+    let paths = replay::edited_paths(edit, &event.cwd);
+    if paths.is_empty() {
+        return None;
+    }
+    let before = Snapshot::of_files(paths);
+    if let Some(proposed) = replay::replay(edit, &event.cwd, &before) {
+        let broken = compare::denying_guards(&proposed);
+        if !broken.is_empty() {
+            let lead = "this edit is denied, and nothing was written. Do not make the same change \
+                        by other means.";
+            let items = broken
+                .iter()
+                .map(|finding| reply::describe(finding, &event.cwd));
+            return Some(Reply::deny(reply::message(lead, items)));
+        }
+    }
+    Memory::open()?.begin_call(event, &before);
+    None
+}
+
+/// Only the files that the edit names are compared, so what a parallel call does to others is never
+/// taken for this one's doing.
+fn after_edit(event: &Event, edit: &FileEdit) -> Option<Reply> {
+    let path = replay::edited_paths(edit, &event.cwd).pop()?;
+    let memory = Memory::open();
+    let earlier = match memory.as_ref().and_then(|memory| memory.end_call(event)) {
+        Some(before) => before.value,
+        None => {
+            let mut snapshot = Snapshot::default();
+            snapshot.set_text(path, event.original_file()?);
+            snapshot
+        }
+    };
+    let mut comparison = compare::compare(&earlier, Tool::Edit);
+    if let Some(memory) = &memory {
+        remember(event, &mut comparison, memory);
+        for root in earlier.roots() {
+            for folder in earlier.workspace_folders(root) {
+                shell::keep_copy(&folder, memory);
+            }
+        }
+    }
+    tell(event, comparison, "this edit brought in these findings.")
+}
+
+/// A command is never denied, so this never has a reply.
+fn before_command(event: &Event, command: &str) -> Option<Reply> {
+    let memory = Memory::open()?;
+    let baseline = Baseline::take(command, &event.cwd, &memory)?;
+    memory.begin_call(event, &baseline);
+    None
+}
+
+fn after_command(event: &Event) -> Option<Reply> {
+    let memory = Memory::open()?;
+    let call = memory.end_call::<Baseline>(event)?;
+    let earlier = call.value.changed_folders(call.written_at, &memory);
+    let mut comparison = compare::compare(&earlier, Tool::Command);
+    // While a long command runs, other calls come and go. They have answered for their own faults.
+    for findings in [&mut comparison.new, &mut comparison.broken_guards] {
+        findings.retain(|finding| !memory.is_claimed_since(finding, call.written_at));
+    }
+    remember(event, &mut comparison, &memory);
+    // A person may have saved a file meanwhile, and the agent must not undo that.
+    let lead = "these findings came in while this command ran. Mend those that the command \
+                caused, and leave alone what someone else has changed.";
+    tell(event, comparison, lead)
+}
+
+/// Also sorts the new findings, since both the memory and the reply keep only the first.
+fn remember(event: &Event, comparison: &mut Comparison, memory: &Memory) {
+    let new = &mut comparison.new;
+    new.sort_by_key(|finding| Reverse((session::may_hold_stop(finding), finding.severity)));
+    memory.remove_faults(&comparison.mended);
+    memory.add_faults(&event.session_id, new);
+    memory.add_faults(&event.session_id, &comparison.broken_guards);
+
+    let mut originals = BTreeMap::new();
+    for (old, _) in comparison
+        .broken_guards
+        .iter()
+        .flat_map(|finding| &finding.related)
+    {
+        if old.document.name() == QUESTIONS {
+            originals.insert(old.path(), &old.document);
+        }
+    }
+    for document in originals.values() {
+        memory.add_original(document);
+    }
+}
+
+fn tell(event: &Event, mut comparison: Comparison, lead: &str) -> Option<Reply> {
+    // Raising a question is the agent's job, and its pause comes with the next edit.
+    comparison
+        .new
+        .retain(|finding| ![&OPEN_QUESTION, &UNPAUSED_QUESTION].contains(&finding.rule));
+    let mut items = Vec::new();
+    for finding in &comparison.broken_guards {
+        items.push(reply::describe_with_old_text(finding, &event.cwd));
+    }
+    for finding in &comparison.new {
+        items.push(reply::describe(finding, &event.cwd));
+    }
+    if items.is_empty() {
+        return None;
+    }
+    let text = reply::message(lead, items.into_iter());
+    Some(Reply::context(event.hook_event_name, text))
+}
