@@ -122,8 +122,14 @@ fn text_reports_escape_control_characters() {
 fn github_escapes_properties_and_data() {
     report(&hostile(), "github")
         .says("::warning file=.devrites/work/a%2Cb%3Ac%25%0A%3A%3Astop-commands%3A%3A")
-        .says("/state.md,line=3,endLine=4,title=unknown-status::`")
+        .says("/state.md,line=3,endLine=4,title=unknown-status::.devrites/work/a,b:c%25%0A::stop")
         .says("100%25");
+}
+
+#[test]
+fn a_github_message_starts_with_its_place_and_code() {
+    report(&Project::new(DRIFT), "github")
+        .says("::.devrites/work/seed-swap/state.md:9:11: awaiting-closed-question: the workspace");
 }
 
 #[test]
@@ -233,6 +239,29 @@ fn a_sarif_result_points_at_its_rule_and_its_places() {
     );
     assert_eq!(result.related_locations.as_ref().unwrap().len(), 1);
     report(&hostile(), "sarif").says(r"\\[a\\](b)");
+}
+
+#[test]
+fn a_sarif_message_has_no_placeholder_or_link() {
+    let project = Project::empty();
+    let state = "schema: 4\nphase: frame\nstatus: {0} \\[a\\](b)\n";
+    project.write("/work/x/state.md", state);
+    let log = report(&project, "sarif").json();
+    let message = log["runs"][0]["results"][0]["message"]["text"].as_str();
+    let expected = r"`{{0}} \\\[a\\\](b)`";
+    assert!(message.unwrap().contains(expected), "{message:?}");
+}
+
+#[test]
+fn sarif_rules_have_the_texts_that_code_scanning_requires() {
+    let log = report(&Project::new(DRIFT), "sarif").json();
+    let rules = log["runs"][0]["tool"]["driver"]["rules"].as_array();
+    for rule in rules.unwrap() {
+        for key in ["shortDescription", "fullDescription", "help"] {
+            let text = rule[key]["text"].as_str().unwrap_or_default();
+            assert!(!text.is_empty(), "{} has no {key}", rule["id"]);
+        }
+    }
 }
 
 #[test]

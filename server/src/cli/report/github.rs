@@ -30,7 +30,10 @@ fn annotation(finding: &Finding, base: &Path) -> String {
         properties += &format!(",col={},endColumn={}", start.column, end.column);
     }
     let title = finding.rule.code;
-    let message = escape_message(&finding.message());
+    // GitHub shows ten annotations of a severity. Of the others it logs only the message, so that
+    // has to name the place and the rule too.
+    let place = format!("{path}:{}:{}", start.line, start.column);
+    let message = escape_message(&format!("{place}: {title}: {}", finding.message()));
     format!("::{command} {properties},title={title}::{message}")
 }
 

@@ -103,6 +103,8 @@ struct ToolComponent {
 #[serde(rename_all = "camelCase")]
 struct ReportingDescriptor {
     default_configuration: ReportingConfiguration,
+    /// Code scanning requires it. The whole page is in `help`.
+    full_description: Message,
     help: MultiformatMessage,
     id: &'static str,
     short_description: Message,
@@ -114,14 +116,13 @@ impl ReportingDescriptor {
             default_configuration: ReportingConfiguration {
                 level: level(rule.class.severity()),
             },
+            full_description: Message::escaped(rule.summary()),
             help: MultiformatMessage {
                 markdown: rule.page,
                 text: rule.page,
             },
             id: rule.code,
-            short_description: Message {
-                text: rule.summary().to_owned(),
-            },
+            short_description: Message::escaped(rule.summary()),
         }
     }
 }
@@ -143,11 +144,16 @@ struct Message {
 }
 
 impl Message {
-    /// In a SARIF message, square brackets would make a link of a user's text.
+    /// In a SARIF message, square brackets would make a link of a user's text, and braces a
+    /// placeholder. A backslash of the user's would undo the escape of the bracket after it.
     fn escaped(text: &str) -> Self {
-        Self {
-            text: text.replace('[', "\\[").replace(']', "\\]"),
-        }
+        let text = text
+            .replace('\\', "\\\\")
+            .replace('[', "\\[")
+            .replace(']', "\\]")
+            .replace('{', "{{")
+            .replace('}', "}}");
+        Self { text }
     }
 }
 
