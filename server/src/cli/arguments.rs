@@ -88,6 +88,10 @@ pub struct CheckOptions {
     /// Print what --fix would change instead of the findings, and write nothing
     #[arg(long)]
     pub diff: bool,
+    /// For the pre-commit hook: check the whole workspace of each PATH, and of each file whose
+    /// deletion is staged
+    #[arg(long)]
+    pub pre_commit: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, ValueEnum)]

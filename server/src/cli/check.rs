@@ -16,7 +16,7 @@ use crate::workspace::layout;
 
 pub fn run(options: &CheckOptions) -> Result<Exit, CliError> {
     let here = disk::working_directory()?;
-    let selections = selections_by_root(&options.paths, &here)?;
+    let selections = selections_by_root(options, &here)?;
     let fix_exit = if options.diff {
         fix::preview(&selections, &here)?
     } else if options.fix {

@@ -3,37 +3,49 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
+use super::arguments::CheckOptions;
 use super::output::CliError;
+use super::pre_commit;
 use super::report::CheckResults;
 use crate::disk::{self, Target};
 use crate::rules::Report;
 use crate::workspace::File;
 use crate::workspace::layout::{self, Area};
 
-/// Groups the command line's paths by their root. With no path, the default root is checked.
+/// Groups what is to be checked by its root.
 pub fn selections_by_root(
-    paths: &[PathBuf],
+    options: &CheckOptions,
     here: &Path,
 ) -> Result<BTreeMap<PathBuf, Selection>, CliError> {
+    let mut selections: BTreeMap<PathBuf, Selection> = BTreeMap::new();
+    for target in targets(options, here)? {
+        let selection = selections.entry(target.root).or_default();
+        selection.paths.insert(target.scope);
+        selection.is_from_commit = options.pre_commit;
+    }
+    Ok(selections)
+}
+
+/// With no path, the default root is checked.
+fn targets(options: &CheckOptions, here: &Path) -> Result<Vec<Target>, CliError> {
+    if options.pre_commit {
+        return pre_commit::targets(&options.paths);
+    }
     let mut targets = Vec::new();
-    for path in paths {
+    for path in &options.paths {
         targets.push(Target::new(path)?);
     }
     if targets.is_empty() {
         targets.push(Target::whole(disk::default_root(here)?));
     }
-    let mut selections: BTreeMap<PathBuf, Selection> = BTreeMap::new();
-    for target in targets {
-        let selection = selections.entry(target.root).or_default();
-        selection.paths.insert(target.scope);
-    }
-    Ok(selections)
+    Ok(targets)
 }
 
 /// The files and folders of one root that the user asked about.
 #[derive(Default)]
 pub struct Selection {
     paths: BTreeSet<PathBuf>,
+    is_from_commit: bool,
 }
 
 impl Selection {
@@ -43,9 +55,10 @@ impl Selection {
             .any(|ancestor| self.paths.contains(ancestor))
     }
 
-    /// Whether `path` itself is on the command line.
+    /// Whether `path` itself is on the command line. A workspace that a commit touches is not, or
+    /// touching finished work would have its digests judged, which are stale by design.
     pub fn names(&self, path: &Path) -> bool {
-        self.paths.contains(path)
+        !self.is_from_commit && self.paths.contains(path)
     }
 
     fn has_path_inside(&self, folder: &Path) -> bool {

@@ -3,6 +3,8 @@
 mod fixing;
 mod formats;
 mod paths;
+#[cfg(unix)]
+mod pre_commit;
 mod tuning;
 mod typing;
 
