@@ -22,3 +22,15 @@ use_pip() {
   PATH="$tools/python/bin:$PATH"
   pip install --quiet --disable-pip-version-check "$@"
 }
+
+# with_release_build COMMAND...: runs it with DEVRITES_LSP naming the binary that a release ships for this machine,
+# unless that is set already. Every stage shares this one build, because an optimised build takes minutes.
+with_release_build() {
+  local binary="${DEVRITES_LSP:-}" target
+  if [[ -z "$binary" ]]; then
+    target="$(rustc --print host-tuple)"
+    .ci/build-release "$target"
+    binary="$(realpath "${CARGO_TARGET_DIR:-target}/$target/release/devrites-lsp")"
+  fi
+  env DEVRITES_LSP="$binary" "$@"
+}

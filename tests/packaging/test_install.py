@@ -1,25 +1,35 @@
-"""`cargo install`, and the binary of a release."""
+"""`cargo install`, and a release's archive and wheel."""
 
-import os
-from pathlib import Path
+import sys
 
-from sandbox import CLONE, UNOPTIMISED, Sandbox
+from installed import Installed
+from sandbox import CLONE, release_file
 
 
-class Install(Sandbox):
+class Cargo(Installed):
     def install(self, *source):
-        self.expect(0, "cargo", "install", "--locked", "--root", self.folder, *source, env=UNOPTIMISED)
+        self.allow_rust()
+        self.expect(0, "cargo", "install", "--locked", "--root", self.folder, *source)
         return self.folder / "bin/devrites-lsp"
 
     def test_from_a_path(self):
-        self.assert_checks_the_examples(self.install("--path", CLONE))
+        self.assert_works(self.install("--path", CLONE))
 
     def test_from_a_git_url(self):
-        self.assert_checks_the_examples(self.install("--git", CLONE.as_uri(), "devrites-lsp"))
+        self.assert_works(self.install("--git", CLONE.as_uri(), "devrites-lsp"))
 
-    def test_the_linux_release_is_static(self):
-        target = self.expect(0, "rustc", "--print", "host-tuple").strip()
-        self.expect(0, CLONE / ".ci/build-release", target)
-        binary = Path(os.environ["CARGO_TARGET_DIR"], target, "release/devrites-lsp")
+
+class Release(Installed):
+    def test_the_archive_holds_a_static_binary(self):
+        binary = self.unpack_archive()
         self.assertNotIn("(NEEDED)", self.expect(0, "readelf", "--dynamic", binary))
-        self.assert_checks_the_examples(binary)
+        self.assert_works(binary)
+
+    def test_the_wheel_installs_that_same_binary(self):
+        self.expect(0, sys.executable, "-m", "venv", "venv")
+        wheel = release_file("devrites_lsp-*-py3-none-manylinux*.whl")
+        self.expect(0, self.folder / "venv/bin/pip", "install", "--no-index", wheel)
+        self.assertTrue(any(self.folder.glob("venv/**/devrites_lsp-*.dist-info/licenses/LICENSE")))
+        binary = self.folder / "venv/bin/devrites-lsp"
+        self.expect(0, "cmp", binary, self.unpack_archive())
+        self.assert_works(binary)
