@@ -1,16 +1,18 @@
 // The entry point, which wires the parts together.
 
-import { commands, env, type ExtensionContext, window, workspace } from "vscode";
+import { commands, type ExtensionContext, type Uri, window, workspace } from "vscode";
+import { AnswerBuffers } from "./answer-buffers";
 import { watchOpenFiles } from "./buffers";
+import { Drafts } from "./drafts";
 import { Inbox } from "./inbox";
-import { notify } from "./notify";
-import { DROP, RESOLVE } from "./protocol";
+import { copyNextCommand } from "./next";
+import { Notice } from "./notice";
+import { DROP, RESOLVE, SUPERSEDE } from "./protocol";
 import { onceThereIsARoot } from "./roots";
 import type { Row } from "./rows";
 import { Saver } from "./saving";
 import { Server } from "./server";
-import { openQuestions, targetOf } from "./status";
-import { createStatusBarItem } from "./status-bar";
+import { ANSWER_WAITING, createStatusBarItem } from "./status-bar";
 import { createView } from "./view";
 
 let current: Server | undefined;
@@ -18,39 +20,33 @@ let current: Server | undefined;
 export function activate(context: ExtensionContext): void {
   const log = window.createOutputChannel("DevRites", { log: true });
   const server = new Server(context.extensionPath, log, (command, target) => inbox.run(command, target));
-  const inbox: Inbox = new Inbox(server, new Saver(server), context.workspaceState);
+  const drafts = new Drafts(context.workspaceState);
+  const buffers = new AnswerBuffers(context.globalStorageUri.fsPath, context.workspaceState, drafts);
+  const inbox: Inbox = new Inbox(server, new Saver(server), drafts, buffers);
   current = server;
 
   context.subscriptions.push(
     log,
+    buffers,
+    buffers.onDidFinish(({ command, target }) => inbox.run(command, target)),
     watchOpenFiles(),
     createView(server),
     createStatusBarItem(server),
-    server.onDidPause((pause) => inbox.announce(pause)),
+    new Notice(server, context.workspaceState),
+    commands.registerCommand(ANSWER_WAITING, () => inbox.answerWaiting()),
     commands.registerCommand("devrites.resolve", (row?: Row) => inbox.run(RESOLVE, row?.target)),
     commands.registerCommand("devrites.drop", (row?: Row) => inbox.run(DROP, row?.target)),
-    commands.registerCommand("devrites.copyNext", (row?: Row) => copyNextCommand(server, row)),
+    commands.registerCommand("devrites.changeAnswer", () => inbox.run(SUPERSEDE)),
+    commands.registerCommand("devrites.recordAnswer", (uri?: Uri) => buffers.record(uri)),
+    commands.registerCommand("devrites.copyNext", (row?: Row) => copyNextCommand(server, row?.workspace)),
     commands.registerCommand("devrites.refresh", () => server.ensureStarted().then(() => server.refresh())),
     commands.registerCommand("devrites.restart", () => server.restart()),
     commands.registerCommand("devrites.showOutput", () => log.show()),
     workspace.onDidChangeConfiguration((change) => server.reconfigure(change)),
-    onceThereIsARoot(async (isNew) => {
-      await server.ensureStarted();
-      // To a server that has only just started, no pause is new.
-      const unheard = openQuestions(server.workspaces).filter(({ question }) => isNew && question.paused);
-      unheard.forEach((open) => inbox.announce(targetOf(open)));
-    }),
+    onceThereIsARoot(() => server.ensureStarted()),
   );
 }
 
 export async function deactivate(): Promise<void> {
   await current?.stop();
-}
-
-async function copyNextCommand(server: Server, row?: Row): Promise<void> {
-  const command = row?.nextCommand ?? server.workspaces.find(({ active }) => active)?.next_command;
-  if (command) {
-    await env.clipboard.writeText(command);
-  }
-  notify("Information", command ? `Copied: ${command}` : "No DevRites workspace is active.");
 }

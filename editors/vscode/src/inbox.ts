@@ -1,38 +1,45 @@
-// From the notice of a pause to its answer on the disk.
+// From a question to its answer on the disk.
 
-import { env, type Memento, workspace as editor } from "vscode";
+import type { AnswerBuffers } from "./answer-buffers";
 import { editedIn } from "./buffers";
+import type { Drafts } from "./drafts";
+import { namesIn } from "./names";
 import { notify } from "./notify";
-import { askForAnswer, askForReason, askWhichQuestion } from "./prompts";
-import { DROP, isHalfDone, type Outcome, type Question, RESOLVE, type Target } from "./protocol";
+import { askForAnswer, askForReason, askWhichAnswer, askWhichQuestion, type Prompt } from "./prompts";
+import {
+  CLEAR_PAUSE,
+  type ClosedQuestion,
+  DROP,
+  type Outcome,
+  type Question,
+  RESOLVE,
+  SUPERSEDE,
+  type Target,
+} from "./protocol";
+import { Results } from "./results";
 import type { Saver } from "./saving";
 import type { Server } from "./server";
-import { findQuestion, findWorkspace, folderOf, namesAmong, openQuestions, targetOf } from "./status";
-import { messageOf } from "./text";
-
-/** What the user has typed at a prompt and is not recorded yet. */
-interface Draft {
-  text: string;
-  /** The answer in the file from which the text began. */
-  typed?: string;
-}
+import { findQuestion, folderOf, openQuestions, pauses, targetOf, wording } from "./status";
+import { hasSeveralLines } from "./text";
 
 export class Inbox {
-  /** `drafts` holds each text from when it is typed until it is on the disk, also across a reload of the window. */
+  private readonly results: Results;
+
   constructor(
     private readonly server: Server,
     private readonly saver: Saver,
-    private readonly drafts: Memento,
-  ) {}
+    private readonly drafts: Drafts,
+    private readonly buffers: AnswerBuffers,
+  ) {
+    this.results = new Results(server, drafts, (command, target) => this.run(command, target));
+  }
 
-  announce(pause: Target): void {
-    const { workspaces } = this.server;
-    const workspace = findWorkspace(workspaces, pause.uri);
-    const asks = findQuestion(workspaces, pause)?.question ?? pause.id;
-    if (workspace && editor.getConfiguration("devrites").get("notifications")) {
-      notify("Warning", `${namesAmong(workspaces)(workspace)} waits for you: ${asks}`, {
-        Answer: () => this.run(RESOLVE, pause),
-      });
+  /** Answers a question on which an agent waits, first asking which if there are several. */
+  async answerWaiting(): Promise<void> {
+    const { status } = this.server;
+    const open = await askWhichQuestion(status, pauses(status), "Answer which agent?");
+    if (open) {
+      await this.run(RESOLVE, targetOf(open));
     }
   }
 
@@ -41,29 +48,37 @@ export class Inbox {
     let target = given;
     try {
       await this.server.ensureStarted();
-      target ??= await this.pickQuestion(command);
-      if (target && target.text === undefined && closesQuestion(command)) {
+      target ??= await (command === SUPERSEDE ? this.pickAnswer() : this.pickQuestion(command));
+      if (target && target.text === undefined && command !== CLEAR_PAUSE) {
         target = await this.askForText(command, target);
       }
       if (target) {
-        this.report(await this.record(command, target), target);
+        this.results.report(await this.record(command, target), command, target);
       }
     } catch (error) {
-      if (isHalfDone(error)) {
-        notify("Error", messageOf(error), { "Try Again": () => this.run(command, target) });
-      } else {
-        this.refuse(messageOf(error), command, target);
-      }
+      await this.results.refuse(error, command, target);
     }
   }
 
   private async pickQuestion(command: string): Promise<Target | undefined> {
-    const workspaces = await this.server.refresh();
-    if (openQuestions(workspaces).length === 0) {
+    const status = await this.server.refresh();
+    const questions = openQuestions(status);
+    if (questions.length === 0) {
       notify("Information", "No DevRites question is open.");
     }
-    const open = await askWhichQuestion(workspaces, `${command === DROP ? "Drop" : "Resolve"} which question?`);
+    const open = await askWhichQuestion(status, questions, `${command === DROP ? "Drop" : "Resolve"} which question?`);
     return open && targetOf(open);
+  }
+
+  private async pickAnswer(): Promise<Target | undefined> {
+    const status = await this.server.refresh();
+    const answers = await this.server.answers();
+    if (answers.length === 0) {
+      notify("Information", "No DevRites question has been answered.");
+      return undefined;
+    }
+    const closed = await askWhichAnswer(status, answers);
+    return closed && { uri: closed.uri, id: closed.id };
   }
 
   private async findOpenQuestion(target: Target): Promise<Question> {
@@ -74,57 +89,62 @@ export class Inbox {
       question = findQuestion(await this.server.refresh(target.uri), target);
     }
     if (!question) {
-      throw new Error(`${target.id} is not an open question in questions.md`);
+      throw new Error(`${target.id} is no longer an open question`);
     }
     return question;
   }
 
-  private async askForText(command: string, target: Target): Promise<Target | undefined> {
-    const question = await this.findOpenQuestion(target);
-    const key = draftKey(command, target);
-    // A draft takes the place of the answer in the file. If that has changed since, the user has not seen it here.
-    const draft = this.drafts.get<Draft>(key);
-    const typed = draft ? draft.typed : (question.typed_answer ?? undefined);
-    const text = await (command === DROP ? askForReason : askForAnswer)(question, draft?.text ?? typed ?? "");
-    if (text === undefined) {
+  private async findClosedQuestion(target: Target): Promise<ClosedQuestion> {
+    await this.server.refresh(target.uri);
+    const [closed] = await this.server.answers(target);
+    if (!closed) {
+      throw new Error(`${target.id} has no answer to change, or a later question has superseded it`);
+    }
+    return closed;
+  }
+
+  /** Undefined if the user gives up, or goes on in an editor. */
+  private async askForText(command: string, { uri, id }: Target): Promise<Target | undefined> {
+    if (await this.buffers.reveal({ command, target: { uri, id } })) {
       return undefined;
     }
-    if (text.trim() && !question.options.some((option) => option.text === text)) {
-      await this.drafts.update(key, { text, typed } satisfies Draft);
+    const question = await (command === SUPERSEDE
+      ? this.findClosedQuestion({ uri, id })
+      : this.findOpenQuestion({ uri, id }));
+    // A draft takes the place of the answer in the file. If that has changed since, the user has not seen it here.
+    const draft = this.drafts.get(command, { uri, id });
+    const inFile = "typed_answer" in question ? question.typed_answer : null;
+    const typed = (draft ? draft.typed : inFile) ?? "";
+    const target = { uri, id, question: question.question ?? undefined, typed };
+    const prompt: Prompt = {
+      title: `${command === DROP ? "Drop in " : ""}${namesIn(this.server.status)(uri)}: ${wording(question)}`,
+      options: question.options,
+      text: draft?.text ?? typed,
+      recorded: "answer" in question ? (question.answer ?? undefined) : undefined,
+      onType: (text) => void this.drafts.keep(command, target, text),
+    };
+
+    // The box holds one line only.
+    const ask = command === DROP ? askForReason : askForAnswer;
+    const reply = hasSeveralLines(prompt.text) ? { kind: "editor", text: prompt.text } : await ask(prompt);
+    if (reply?.kind === "editor") {
+      await this.buffers.open({ command, target }, prompt, reply.text || (prompt.recorded ?? ""));
+      return undefined;
     }
-    return { uri: target.uri, id: target.id, question: question.question ?? undefined, text, typed: typed ?? "" };
+    if (reply) {
+      // What was typed to find an option is no draft.
+      await this.drafts.keep(command, target, reply.kind === "typed" ? reply.text : "");
+    }
+    return reply && { ...target, text: reply.text };
   }
 
   private async record(command: string, target: Target): Promise<Outcome> {
     await this.saver.save(folderOf(target.uri));
-    const outcome = await this.server.execute(command, closesQuestion(command) ? { ...target, human: true } : target);
-    await this.drafts.update(draftKey(command, target), undefined);
+    if (command === CLEAR_PAUSE) {
+      return this.server.execute(command, target);
+    }
+    const outcome = await this.server.execute(command, { ...target, human: true });
+    await this.drafts.keep(command, target, "");
     return outcome;
   }
-
-  private report({ message, next }: Outcome, { uri }: Target): void {
-    const id = next.paused_on;
-    const pause = id ? ` ${id} still holds the pause.` : "";
-    notify("Information", `${message}${pause} Next: ${next.advice}`, {
-      ...(id && { Answer: () => this.run(RESOLVE, { uri, id }) }),
-      Copy: () => env.clipboard.writeText(next.command),
-    });
-  }
-
-  private refuse(cause: string, command: string, target?: Target): void {
-    const draft = target && this.drafts.get<Draft>(draftKey(command, target))?.text;
-    const kept = draft ? ` Your text is kept: "${draft}"` : "";
-    notify("Error", `Not recorded: ${cause.replace(/\.$/, "")}.${kept}`, {
-      "Try Again": () => this.run(command, target && { uri: target.uri, id: target.id }),
-      ...(draft && { "Copy Text": () => env.clipboard.writeText(draft) }),
-    });
-  }
-}
-
-function closesQuestion(command: string): boolean {
-  return command === RESOLVE || command === DROP;
-}
-
-function draftKey(command: string, { uri, id }: Target): string {
-  return `draft ${command} ${folderOf(uri).fsPath} ${id}`;
 }

@@ -2,16 +2,17 @@
 
 import { Range, ThemeColor, ThemeIcon, type TreeItem, TreeItemCollapsibleState, Uri } from "vscode";
 import type { Location } from "vscode-languageclient/node";
-import type { Blocker, Section, Target, Workspace } from "./protocol";
-import { namesAmong, type OpenQuestion, openQuestions, targetOf, unsavedNote, wording } from "./status";
-import { counted, dotted } from "./text";
+import { namesIn } from "./names";
+import type { Blocker, Section, Status, Target, Workspace } from "./protocol";
+import { type OpenQuestion, projectOf, targetOf, unsavedNote, wording } from "./status";
+import { counted, dotted, elapsedSince } from "./text";
 
 export interface Row extends Omit<TreeItem, "label"> {
   label: string;
   children?: () => Row[];
   /** What the row's inline commands act on. */
   target?: Target;
-  nextCommand?: string;
+  workspace?: Workspace;
 }
 
 const { Collapsed, Expanded, None } = TreeItemCollapsibleState;
@@ -19,27 +20,88 @@ const GOOD = new ThemeIcon("pass", new ThemeColor("testing.iconPassed"));
 const BAD = new ThemeIcon("error", new ThemeColor("list.errorForeground"));
 const WAITING = new ThemeColor("list.warningForeground");
 
-export function workspaceRows(workspaces: Workspace[]): Row[] {
-  const nameOf = namesAmong(workspaces);
-  return workspaces.map((workspace) => {
-    const isPaused = workspace.open_questions.some(({ paused }) => paused);
-    const isOfInterest = workspace.active || workspace.open_questions.length > 0;
-    return {
-      // VS Code remembers by id whether a row is expanded, and a first question should expand it.
-      id: `${workspace.uri} ${String(isOfInterest)}`,
-      label: nameOf(workspace),
-      description: dotted(workspace.active && "active", workspace.phase, isPaused && "waits for you"),
-      iconPath: isPaused ? new ThemeIcon("debug-pause", WAITING) : new ThemeIcon("folder"),
-      collapsibleState: isOfInterest ? Expanded : Collapsed,
-      children: () => [
-        ...openQuestions([workspace]).map(questionRow),
-        phaseRow(workspace),
-        sectionsRow(workspace),
-        gateRow(workspace),
-        ...(workspace.next_command ? [nextRow(workspace.next_command)] : []),
-      ],
-    };
-  });
+const STATE_ICONS = {
+  waiting: new ThemeIcon("debug-pause", WAITING),
+  stuck: BAD,
+  stopped: new ThemeIcon("debug-stop", WAITING),
+  open: new ThemeIcon("question"),
+};
+
+export function topRows(status: Status): Row[] {
+  const nameOf = namesIn(status);
+  const unreadable = status.unreadable_roots.map(({ root, reason }): Row => ({
+    id: root,
+    label: nameOf(root),
+    description: "stuck",
+    tooltip: projectOf(root).fsPath,
+    iconPath: STATE_ICONS.stuck,
+    collapsibleState: Expanded,
+    children: () => [reasonRow(reason)],
+  }));
+  // Every worktree has a copy of each workspace that was ever committed.
+  const listed = status.workspaces.filter(
+    ({ in_other_worktree, active, state }) => !in_other_worktree || active || state,
+  );
+  return [...unreadable, ...listed.map((workspace) => workspaceRow(workspace, nameOf(workspace.uri)))];
+}
+
+function workspaceRow(workspace: Workspace, name: string): Row {
+  const { uri, state } = workspace;
+  const isActiveHere = workspace.active && !workspace.in_other_worktree;
+  const isOfInterest = isActiveHere || Boolean(state);
+  const description = dotted(stateNote(workspace), isActiveHere && "active", workspace.phase, workspace.verdict);
+  return {
+    // VS Code remembers by id whether a row is expanded, and a first question should expand it.
+    id: `${uri} ${String(isOfInterest)}`,
+    label: name,
+    description,
+    tooltip: `${name}\n${description}\n${projectOf(uri).fsPath}`,
+    iconPath: state ? STATE_ICONS[state] : new ThemeIcon("folder"),
+    collapsibleState: isOfInterest ? Expanded : Collapsed,
+    children: () => [...needRows(workspace), ...progressRows(workspace)],
+  };
+}
+
+function stateNote({ state, waiting_since }: Workspace): string | undefined {
+  if (state === "waiting") {
+    const elapsed = elapsedSince(waiting_since);
+    return elapsed ? `waiting ${elapsed}` : "waiting";
+  }
+  return state === "stuck" || state === "stopped" ? state : undefined;
+}
+
+/** What the workspace needs of the user. */
+function needRows(workspace: Workspace): Row[] {
+  const { state, state_reason, open_questions, location } = workspace;
+  const questions = open_questions.toSorted((a, b) => Number(b.paused) - Number(a.paused));
+  const rows = questions.map((question) => questionRow({ workspace, question }));
+  if ((state === "stuck" || state === "stopped") && state_reason) {
+    rows.unshift(reasonRow(state_reason, location));
+  }
+  return rows;
+}
+
+function progressRows(workspace: Workspace): Row[] {
+  const details = [sectionsRow(workspace)];
+  if (workspace.verdict) {
+    details.push({ label: `Seal: ${workspace.verdict}`, iconPath: workspace.verdict === "GO" ? GOOD : BAD });
+  }
+  if (!workspace.finished) {
+    details.push(gateRow(workspace));
+  }
+  if (workspace.next_command) {
+    details.push(nextRow(workspace, workspace.next_command));
+  }
+  if (!workspace.in_other_worktree) {
+    return [phaseRow(workspace), ...details];
+  }
+  // Folded away, so that all the agents fit on the screen.
+  const id = `${workspace.uri} phase`;
+  return [{ ...phaseRow(workspace), id, command: undefined, collapsibleState: Collapsed, children: () => details }];
+}
+
+function reasonRow(reason: string, location?: Location): Row {
+  return { label: reason, iconPath: new ThemeIcon("info"), command: opening(location) };
 }
 
 function questionRow(open: OpenQuestion): Row {
@@ -56,10 +118,14 @@ function questionRow(open: OpenQuestion): Row {
   };
 }
 
-function phaseRow({ phase, status, afk_slices_remaining: slices, location }: Workspace): Row {
+function phaseRow({ phase, status, slices, afk_slices_remaining: left, location }: Workspace): Row {
   return {
     label: `Phase: ${phase ?? "unknown"}`,
-    description: dotted(status, slices !== null && `${counted(slices, "AFK slice")} left`),
+    description: dotted(
+      slices && `${slices.built} of ${counted(slices.total, "slice")} built`,
+      status,
+      left !== null && `${counted(left, "AFK slice")} left`,
+    ),
     iconPath: phase ? new ThemeIcon("milestone") : BAD,
     command: opening(location),
   };
@@ -103,24 +169,27 @@ function gateRow(workspace: Workspace): Row {
   };
 }
 
-function blockerRow({ code, message, file, line, location }: Blocker): Row {
+function blockerRow({ code, message, help, file, line, location }: Blocker): Row {
   const description = dotted(`${file}:${line}`, code);
   return {
     label: message,
     description,
-    tooltip: `${message}\n${description}`,
+    tooltip: [message, help, description].filter(Boolean).join("\n"),
     iconPath: new ThemeIcon("warning", WAITING),
     command: opening(location),
+    // Beside a long message the remedy would be cut off.
+    collapsibleState: help ? Expanded : None,
+    children: () => (help ? [{ label: help, iconPath: new ThemeIcon("lightbulb"), command: opening(location) }] : []),
   };
 }
 
-function nextRow(nextCommand: string): Row {
-  return {
-    label: `Next: ${nextCommand}`,
-    iconPath: new ThemeIcon("arrow-right"),
-    contextValue: "devrites.next",
-    nextCommand,
-  };
+function nextRow(workspace: Workspace, command: string): Row {
+  const { uri, next_question: id } = workspace;
+  const iconPath = new ThemeIcon("arrow-right");
+  if (id) {
+    return { label: `Next: answer ${id}`, iconPath, contextValue: "devrites.question", target: { uri, id } };
+  }
+  return { label: `Next: ${command}`, iconPath, contextValue: "devrites.next", workspace };
 }
 
 function opening(location?: Location): TreeItem["command"] {

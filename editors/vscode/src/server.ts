@@ -22,45 +22,60 @@ import {
 import { findServer, PATH_SETTING } from "./binary";
 import { notify } from "./notify";
 import {
+  AnswersRequest,
+  CLEAR_PAUSE,
+  type ClosedQuestion,
+  DROP,
   type Outcome,
   PrepareSaveRequest,
   type PrepareSaveResult,
+  RESOLVE,
+  type Status,
   StatusChanged,
   StatusRequest,
+  SUPERSEDE,
   type Target,
-  type Workspace,
 } from "./protocol";
 import { ROOT_FILES } from "./roots";
-import { applyChange } from "./status";
+import { applyChange, inOrder, NO_STATUS } from "./status";
 import { messageOf } from "./text";
 
+/** The server counts as running once it has given its whole status. */
 type Health = "starting" | "running" | "stopped";
 
 const HEALTH: Record<State, Health> = {
   [State.Starting]: "starting",
-  [State.Running]: "running",
+  [State.Running]: "starting",
   [State.StartFailed]: "stopped",
   [State.Stopped]: "stopped",
 };
 
+const WRITING_COMMANDS = [RESOLVE, DROP, SUPERSEDE, CLEAR_PAUSE];
+
+export const NOT_RUNNING = "the DevRites server is not running";
+
 /** The settings that the server reads. */
-function settings(): { gate: boolean } {
-  return { gate: workspace.getConfiguration("devrites").get("gate", false) };
+function settings(): { gate: boolean; worktrees: boolean } {
+  const configuration = workspace.getConfiguration("devrites");
+  return { gate: configuration.get("gate", false), worktrees: configuration.get("worktrees", true) };
 }
 
 export class Server {
   /** Undefined until the server is first needed. */
   health?: Health;
-  workspaces: Workspace[] = [];
+  status = NO_STATUS;
+  /** The path of the program that was last started, or its name on PATH. */
+  program?: string;
 
   private client?: LanguageClient;
   private lastStart = Promise.resolve();
   private readonly changes = new EventEmitter<void>();
-  private readonly pauses = new EventEmitter<Target>();
+  private readonly halts = new EventEmitter<string>();
   readonly onDidChange = this.changes.event;
-  readonly onDidPause = this.pauses.event;
+  /** Gives the URI of a workspace that has stopped, or has been stuck for too long to be in the middle of a write. */
+  readonly onDidHalt = this.halts.event;
 
-  /** `intercept` runs in place of the command of a code action or lens. */
+  /** `intercept` runs in place of each command of a code action or lens that writes to the disk. */
   constructor(
     private readonly extensionPath: string,
     private readonly log: LogOutputChannel,
@@ -94,10 +109,16 @@ export class Server {
   }
 
   /** Has the server read the disk again: the workspace of `uri`, or all. */
-  async refresh(uri?: string): Promise<Workspace[]> {
-    const { workspaces } = await this.running().sendRequest(StatusRequest, { uri });
-    this.update("running", workspaces);
-    return workspaces;
+  async refresh(uri?: string): Promise<Status> {
+    const status = await this.running().sendRequest(StatusRequest, { uri });
+    this.update("running", inOrder(status));
+    return this.status;
+  }
+
+  /** The closed question of `target`, or the latest ones of all workspaces. */
+  async answers(target?: Target): Promise<ClosedQuestion[]> {
+    const { answers } = await this.running().sendRequest(AnswersRequest, { uri: target?.uri, id: target?.id });
+    return answers;
   }
 
   /** Asks whether and how an edited document may be saved. */
@@ -112,7 +133,7 @@ export class Server {
 
   private running(): LanguageClient {
     if (!this.client?.isRunning()) {
-      throw new Error('the server is not running; use "DevRites: Restart Server"');
+      throw new Error(NOT_RUNNING);
     }
     return this.client;
   }
@@ -122,9 +143,17 @@ export class Server {
     try {
       const { executable, version } = await findServer(this.extensionPath);
       this.log.info(`Starting ${version}: ${executable.command}`);
-      this.client = new LanguageClient("devrites", "DevRites", executable, this.clientOptions());
-      this.listenTo(this.client);
-      await this.client.start();
+      this.program = executable.command;
+      const client = new LanguageClient("devrites", "DevRites", executable, this.clientOptions());
+      this.client = client;
+      this.listenTo(client);
+      await client.start();
+      // After a crash the library starts the server again, a few times.
+      client.onDidChangeState(({ newState }) => {
+        if (newState === State.Running) {
+          this.refresh().catch((error: unknown) => this.log.warn(messageOf(error)));
+        }
+      });
       await this.refresh();
     } catch (error) {
       this.update("stopped");
@@ -141,21 +170,23 @@ export class Server {
       documentSelector: [ROOT_FILES],
       outputChannel: this.log,
       revealOutputChannelOn: RevealOutputChannelOn.Never,
-      initializationOptions: () => ({ managesBuffers: true, statusDeltas: true, ...settings() }),
-      middleware: { executeCommand: (command, [target]) => this.intercept(command, target as Target) },
+      initializationOptions: () => ({ managesBuffers: true, statusDeltas: true, announcesStates: true, ...settings() }),
+      middleware: {
+        executeCommand: (command, args, next): unknown =>
+          WRITING_COMMANDS.includes(command) ? this.intercept(command, args[0] as Target) : next(command, args),
+      },
     };
   }
 
   private listenTo(client: LanguageClient): void {
     client.onNotification(StatusChanged, (change) => {
-      this.update("running", applyChange(this.workspaces, change));
-      change.new_pauses.forEach((pause) => this.pauses.fire(pause));
+      this.update(this.health ?? "starting", applyChange(this.status, change));
+      change.new_states?.forEach(({ uri }) => this.halts.fire(uri));
     });
     // The library's own handler would let a file's name become a link.
     client.onNotification(ShowMessageNotification.type, ({ type, message }) => {
       notify(type === MessageType.Error ? "Error" : type === MessageType.Warning ? "Warning" : "Information", message);
     });
-    // After a crash the library starts the server again, a few times.
     client.onDidChangeState(({ newState }) => {
       if (client === this.client) {
         this.update(HEALTH[newState]);
@@ -163,10 +194,10 @@ export class Server {
     });
   }
 
-  private update(health: Health, workspaces: Workspace[] = []): void {
-    if (health !== this.health || !isDeepStrictEqual(workspaces, this.workspaces)) {
+  private update(health: Health, status = NO_STATUS): void {
+    if (health !== this.health || !isDeepStrictEqual(status, this.status)) {
       this.health = health;
-      this.workspaces = workspaces;
+      this.status = status;
       this.changes.fire();
     }
   }

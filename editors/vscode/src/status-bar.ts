@@ -1,68 +1,91 @@
-// The status bar item: the first pause, or else the active workspace.
+// The status bar item: the agents that need the user, or else the active workspace.
 
-import { commands, Disposable, StatusBarAlignment, ThemeColor, window } from "vscode";
-import type { Target, Workspace } from "./protocol";
+import { Disposable, StatusBarAlignment, ThemeColor, window } from "vscode";
+import { namesIn } from "./names";
+import type { Status, Workspace } from "./protocol";
 import type { Server } from "./server";
-import { namesAmong, openQuestions, targetOf, unsavedNote, wording } from "./status";
+import { activeWorkspaces, halts, openQuestions, pauses, unsavedNote, wording } from "./status";
 import { counted, dotted, withoutIcons } from "./text";
-import { VIEW } from "./view";
+import { SHOW_VIEW } from "./view";
 
-/** A command with arguments is replaced at each redraw, and a click just then would be lost. */
-const CLICK = "devrites.statusBarClick";
+/** The command that answers a question on which an agent waits. */
+export const ANSWER_WAITING = "devrites.answerWaiting";
 
 interface Look {
   icon: string;
   text: string;
   tooltip: string;
   command: string;
-  target?: Target;
   background?: "warningBackground" | "errorBackground";
 }
 
 function withUnsavedNote(tooltip: string, workspace?: Workspace): string {
-  const note = workspace && unsavedNote(workspace);
+  const note = workspace && !workspace.finished && unsavedNote(workspace);
   return note ? `${tooltip}\nGate: ${workspace.gate.verdict} (${note})` : tooltip;
 }
 
-function lookOf({ health, workspaces }: Server): Look {
-  if (health === "stopped") {
+/** Undefined if no agent needs the user. */
+function urgentLook(status: Status): Look | undefined {
+  const nameOf = namesIn(status);
+  const waiting = pauses(status);
+  const needs = [
+    ...waiting.map(({ workspace, question }) => ({ uri: workspace.uri, state: "waiting", reason: wording(question) })),
+    ...halts(status),
+  ];
+  const [first] = needs;
+  if (!first) {
+    return undefined;
+  }
+  const headline = ({ uri, state }: typeof first) =>
+    `${nameOf(uri)} ${state === "waiting" ? "waits for you" : `is ${state}`}`;
+  const counts = ["waiting", "stuck", "stopped"].map((state) => {
+    const count = needs.filter((need) => need.state === state).length;
+    return count > 0 && `${count} ${state}`;
+  });
+  const lines = needs.map((need) => `${headline(need)}: ${need.reason}`);
+  return {
+    icon: waiting.length > 0 ? "debug-pause" : "warning",
+    text: needs.length === 1 ? headline(first) : dotted(...counts),
+    tooltip: withUnsavedNote(lines.join("\n"), waiting[0]?.workspace),
+    command: waiting.length > 0 ? ANSWER_WAITING : SHOW_VIEW,
+    background: "warningBackground",
+  };
+}
+
+function calmLook({ health, status }: Server): Look {
+  const [active] = activeWorkspaces(status, window.activeTextEditor?.document.uri);
+  const place = active ? `${namesIn(status)(active.uri)}: ${active.phase ?? "unknown phase"}` : "DevRites";
+  const open = openQuestions(status).length;
+  return {
+    icon: health === "starting" ? "loading~spin" : "inbox",
+    text: dotted(place, active?.verdict, open > 0 && counted(open, "question")),
+    tooltip: withUnsavedNote("Show the DevRites view", active),
+    command: SHOW_VIEW,
+  };
+}
+
+function lookOf(server: Server): Look {
+  if (server.health === "stopped") {
     const tooltip = "The server is not running. Click to start it.";
-    return { icon: "error", text: "DevRites", tooltip, command: "devrites.restart", background: "errorBackground" };
+    const text = "DevRites: no server";
+    return { icon: "error", text, tooltip, command: "devrites.restart", background: "errorBackground" };
   }
-  const nameOf = namesAmong(workspaces);
-  const open = openQuestions(workspaces);
-  const [first] = open;
-  if (first?.question.paused) {
-    return {
-      icon: "debug-pause",
-      text: `${nameOf(first.workspace)} waits for you`,
-      tooltip: withUnsavedNote(wording(first.question), first.workspace),
-      command: "devrites.resolve",
-      target: targetOf(first),
-      background: "warningBackground",
-    };
-  }
-  const active = workspaces.find((workspace) => workspace.active);
-  const place = active ? `${nameOf(active)}: ${active.phase ?? "unknown phase"}` : "DevRites";
-  const text = dotted(place, open.length > 0 && counted(open.length, "question"));
-  const icon = health === "starting" ? "loading~spin" : "inbox";
-  return { icon, text, tooltip: withUnsavedNote("Show the DevRites view", active), command: `${VIEW}.focus` };
+  return urgentLook(server.status) ?? calmLook(server);
 }
 
 export function createStatusBarItem(server: Server): Disposable {
   const item = window.createStatusBarItem("status", StatusBarAlignment.Left);
   item.name = "DevRites";
-  item.command = CLICK;
-  const click = commands.registerCommand(CLICK, () => {
-    const { command, target } = lookOf(server);
-    return commands.executeCommand(command, { target });
-  });
-  const listener = server.onDidChange(() => {
-    const { icon, text, tooltip, background } = lookOf(server);
+  const draw = () => {
+    if (!server.health) {
+      return;
+    }
+    const { icon, text, tooltip, command, background } = lookOf(server);
     item.text = `$(${icon}) ${withoutIcons(text)}`;
     item.tooltip = tooltip;
+    item.command = command;
     item.backgroundColor = background && new ThemeColor(`statusBarItem.${background}`);
     item.show();
-  });
-  return Disposable.from(listener, click, item);
+  };
+  return Disposable.from(server.onDidChange(draw), window.onDidChangeActiveTextEditor(draw), item);
 }

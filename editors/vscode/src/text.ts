@@ -20,6 +20,27 @@ export function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
 
+export function shortened(text: string, length: number): string {
+  return text.length > length ? `${text.slice(0, length)}…` : text;
+}
+
+export function hasSeveralLines(text: string): boolean {
+  return text.trim().includes("\n");
+}
+
+/** How long ago `time` was, such as "7 h". Undefined if it is no time, or not a minute ago. */
+export function elapsedSince(time: string | null): string | undefined {
+  const minutes = Math.floor((Date.now() - Date.parse(time ?? "")) / 60_000);
+  if (Number.isNaN(minutes) || minutes < 1) {
+    return undefined;
+  }
+  if (minutes < 60) {
+    return `${minutes} min`;
+  }
+  const hours = Math.floor(minutes / 60);
+  return hours < 48 ? `${hours} h` : `${Math.floor(hours / 24)} days`;
+}
+
 /** The parts that are there, on one line. */
 export function dotted(...parts: (string | false | null | undefined)[]): string {
   return parts.filter(Boolean).join(" · ");

@@ -1,25 +1,32 @@
 // The DevRites view and its badge.
 
-import { commands, Disposable, TreeItem, window } from "vscode";
-import { type Row, workspaceRows } from "./rows";
+import { commands, Disposable, EventEmitter, TreeItem, window } from "vscode";
+import { type Row, topRows } from "./rows";
 import type { Server } from "./server";
-import { openQuestions } from "./status";
-import { counted } from "./text";
+import { halts, openQuestions, pauses } from "./status";
+import { counted, dotted } from "./text";
 
-export const VIEW = "devrites.workspaces";
+const VIEW = "devrites.workspaces";
+export const SHOW_VIEW = `${VIEW}.focus`;
 
 export function createView(server: Server): Disposable {
+  const redraw = new EventEmitter<void>();
   const view = window.createTreeView<Row>(VIEW, {
     treeDataProvider: {
-      onDidChangeTreeData: server.onDidChange,
+      onDidChangeTreeData: redraw.event,
       getTreeItem: (row) => Object.assign(new TreeItem(row.label), row),
-      getChildren: (row) => (row ? row.children?.() : workspaceRows(server.workspaces)),
+      getChildren: (row) => (row ? row.children?.() : topRows(server.status)),
     },
   });
   const listener = server.onDidChange(() => {
     void commands.executeCommand("setContext", "devrites.server", server.health);
-    const value = openQuestions(server.workspaces).length;
-    view.badge = { value, tooltip: counted(value, "open question") };
+    const open = openQuestions(server.status).length;
+    const halted = halts(server.status).length;
+    const tooltip = dotted(open > 0 && counted(open, "open question"), halted > 0 && `${halted} stuck or stopped`);
+    view.badge = { value: open + halted, tooltip };
+    redraw.fire();
   });
-  return Disposable.from(listener, view);
+  // A row says for how long its agent has waited.
+  const clock = setInterval(() => pauses(server.status).length > 0 && redraw.fire(), 60_000);
+  return Disposable.from(listener, view, redraw, new Disposable(() => clearInterval(clock)));
 }

@@ -27,7 +27,8 @@ editorTest("a quick fix resolves one question and a lens drops another", async (
 
 editorTest("the recommended option is first, and Escape writes nothing", async ({ project, start, expectFiles }) => {
   project.replace(QUESTIONS, " (Recommended)", "");
-  project.replace(QUESTIONS, "last refused", "last refused (Recommended)");
+  const long = `The member who was last refused${", and was refused before".repeat(8)}`;
+  project.replace(QUESTIONS, "The member who was last refused", `${long} (Recommended)`);
   const before = project.files();
   const editor = await start();
 
@@ -39,11 +40,15 @@ editorTest("the recommended option is first, and Escape writes nothing", async (
     await editor.escape();
   }
   await editor.statusItem.click();
-  await sees(editor.choices, /^The member who was last refused.*Recommended.*fairer.*\nWhoever asks first.*$/);
+  await editor.seesTyped("Never mind");
+  await editor.input.fill("");
+  await sees(editor.choices, /^The member who was last refused.*Recommended.*fairer.*\nWhoever asks first/);
+  // However long the option, the word starts a line of its own.
+  await sees(editor.markedChoice.locator(".quick-input-list-label-meta"), /^Recommended/);
   assert.deepEqual(project.files(), before);
 
   await editor.input.press("Enter");
-  await expectFiles(closed(before, BLOCKING, "answered", "The member who was last refused"));
+  await expectFiles(closed(before, BLOCKING, "answered", long));
 });
 
 editorTest("a quick fix with an option asks nothing", async ({ project, start, expectFiles }) => {
@@ -65,7 +70,7 @@ editorTest("edits are saved first, and a typed answer is offered", async ({ proj
   await editor.page.keyboard.press("Escape");
 
   await editor.statusItem.click();
-  await sees(editor.choices, "By lot");
+  await editor.seesTyped("By lot");
   assert.deepEqual(project.files(), { questions, state });
   await editor.answer(BLOCKING.text, "By lot, yearly");
   await expectFiles(

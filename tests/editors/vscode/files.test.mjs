@@ -24,7 +24,7 @@ editorTest("diagnostics follow typing, the disk and the gate setting", async ({ 
 editorTest("AFK and batch files are highlighted, and Markdown stays Markdown", async ({ project, start }) => {
   project.write(".devrites/AFK", "# limits\nmax_slices: 3\n");
   project.write(`${WORKSPACE}/answers.batch`, `# today\n--drop ${BLOCKING.id}: moot\n`);
-  const editor = await start();
+  const editor = await start({ server: { allBuiltIns: true } });
   const language = editor.page.locator('[id="status.editor.mode"]');
   const coloursOf = async (words) => {
     const spans = words.map((word) => editor.text.locator("span > span", { hasText: word }).getAttribute("class"));

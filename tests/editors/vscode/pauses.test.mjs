@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import { join } from "node:path";
 import { sees, textsOf } from "./support/editor.mjs";
-import { BLOCKING, closed, QUESTIONS } from "./support/project.mjs";
+import { BLOCKING, closed, QUESTIONS, WORKSPACE } from "./support/project.mjs";
 import { editorTest } from "./support/session.mjs";
 
 editorTest("a pause is noticed and answered from a source file", async ({ project, start, expectFiles }) => {
@@ -18,7 +18,7 @@ editorTest("a pause is noticed and answered from a source file", async ({ projec
   await sees(editor.badge, "2");
   assert.equal(await editor.notices.count(), 1);
 
-  await editor.press("Answer", BLOCKING.text);
+  await editor.follow("Answer", BLOCKING.text);
   await editor.answer(BLOCKING.text, "By lot");
   await expectFiles(closed(before, BLOCKING, "answered", "By lot"));
   await sees(editor.statusItem, "seed-swap: build · 1 question");
@@ -51,8 +51,33 @@ editorTest("notifications can be turned off", async ({ project, start }) => {
   await sees(editor.statusItem, "waits for you");
   // A notice of the pause would have come before this one.
   await editor.command("DevRites: Copy Next Command");
-  await sees(editor.notices, "Copied:");
+  await sees(editor.notices, `seed-swap needs an answer to ${BLOCKING.id}`);
   assert.equal(await editor.notices.count(), 1);
+  await editor.press("Answer", "needs an answer");
+  await sees(editor.promptTitle, BLOCKING.text);
+});
+
+editorTest("a notice lasts as long as its pause, whenever that began", async ({ project, start }) => {
+  const editor = await start();
+  await sees(editor.lastingNotice, BLOCKING.text);
+  const pause = project.unpause();
+  await editor.lastingNotice.waitFor({ state: "hidden" });
+
+  project.configure({ "devrites.server.path": "/nowhere" });
+  await sees(editor.statusItem, "no server");
+  await editor.command("DevRites: Copy Next Command");
+  await sees(editor.notices, "The DevRites server is not running");
+  pause();
+  project.configure({});
+  await sees(editor.lastingNotice, BLOCKING.text);
+
+  // What was dismissed is left out of the next notice.
+  await editor.press("Dismiss", BLOCKING.text);
+  await editor.lastingNotice.waitFor({ state: "hidden" });
+  await editor.command("DevRites: Restart Server");
+  fs.cpSync(project.path(WORKSPACE), project.path(".devrites/work/allotment"), { recursive: true });
+  await sees(editor.statusItem, "2 waiting");
+  await sees(editor.lastingNotice, "allotment waits for you: ");
 });
 
 editorTest("a .devrites folder that is made later is noticed", async ({ project, home, start }) => {

@@ -18,7 +18,7 @@ editorTest("a reworded question is refused, and then shown anew", async ({ proje
 
   await editor.press("Try Again", "Not recorded");
   await sees(editor.promptTitle, "Who loses a packet");
-  await sees(editor.choices, "By lot");
+  await editor.seesTyped("By lot");
   await editor.input.press("Enter");
   await expectFiles(closed(reworded, BLOCKING, "answered", "By lot"));
 });
@@ -42,7 +42,7 @@ editorTest("drift is refused, and the answer outlives the window", async ({ proj
   await Promise.all([editor.page.waitForEvent("load"), editor.command("Developer: Reload Window")]);
   await sees(editor.statusItem, "waits for you");
   await pickQuestion();
-  await sees(editor.choices, "Only to the committee");
+  await editor.seesTyped("Only to the committee");
   await editor.input.press("Enter");
   await expectFiles(closed(sound, ADVISORY, "answered", "Only to the committee"));
 
@@ -59,10 +59,18 @@ editorTest("a question that is closed meanwhile keeps its answer", async ({ proj
   project.write(STATE, theirs.state);
 
   await editor.answer(BLOCKING.text, "Mine");
-  await sees(editor.notices, "already answered");
+  await sees(editor.notices, /Not recorded in seed-swap.*already answered/);
+  await sees(
+    editor.notices.filter({ hasText: "Not recorded" }).locator(".monaco-button"),
+    /^Change Answer\nCopy Text$/,
+  );
   await editor.press("Copy Text", "Not recorded");
   await eventually(async () => assert.equal(await editor.clipboard(), "Mine"));
   assert.deepEqual(project.files(), theirs);
+
+  await editor.command("DevRites: Change Answer");
+  await editor.choose("Theirs");
+  await editor.seesTyped("Mine");
 });
 
 editorTest("a held lock is refused, and the reason is kept", async ({ project, start, expectFiles }) => {
@@ -83,6 +91,7 @@ editorTest("a held lock is refused, and the reason is kept", async ({ project, s
   }
 
   await editor.press("Try Again", "Not recorded");
+  await editor.seesTyped("Moot");
   await editor.input.press("Enter");
   await expectFiles(closed(before, BLOCKING, "dropped", "Moot"));
 });

@@ -28,7 +28,7 @@ function withQuestionsTitle(files) {
 
 async function retry(editor, text) {
   await editor.press("Try Again", "Not recorded");
-  await sees(editor.choices, text);
+  await editor.seesTyped(text);
   await editor.input.press("Enter");
 }
 
@@ -49,16 +49,16 @@ editorTest("an undone answer is not saved unasked", async ({ project, start, exp
 
   await editor.showView();
   await editor.pressInRow("Resolve Question", ADVISORY.text);
-  await editor.answer(ADVISORY.text, "Only the day");
+  await editor.answer(ADVISORY.text, "Just a date");
   await sees(editor.choiceLabels, /^Do not save questions.md\nReload it from disk.*\nSave it anyway$/);
   await sees(editor.promptTitle, BLOCKING.id);
   await editor.input.press("Enter");
-  await sees(editor.notices, /questions.md is not saved.*"Only the day"/);
+  await sees(editor.notices, /questions.md is not saved.*"Just a date"/);
   assert.deepEqual(project.files(), answered);
 
-  await retry(editor, "Only the day");
+  await retry(editor, "Just a date");
   await editor.choose("Reload it from disk");
-  await expectFiles(closed(answered, ADVISORY, "answered", "Only the day"));
+  await expectFiles(closed(answered, ADVISORY, "answered", "Just a date"));
   await sees(editor.text, "answer: By lot");
   await seesAllSaved(editor);
 });
@@ -96,7 +96,7 @@ editorTest(
     project.replace(STATE, `question_id | ${BLOCKING.id}`, `question_id | ${NEW.id}`);
     const paused = project.files();
 
-    await editor.press("Answer", "seed-swap waits for you");
+    await editor.follow("Answer", NEW.text);
     await editor.answer(NEW.text, "By lot");
     await expectFiles(closed(withQuestionsTitle(paused), NEW, "answered", "By lot"));
     await seesAllSaved(editor);

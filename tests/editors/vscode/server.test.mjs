@@ -18,7 +18,7 @@ function chooseServerIn(project) {
 editorTest("the server inside the package runs, and restarts", async ({ project, start, expectFiles }) => {
   const before = project.files();
   const editor = await start();
-  await editor.command("DevRites: Show Output");
+  await editor.showOutput();
   await sees(editor.panel, BUNDLED);
   await editor.command("DevRites: Restart Server");
   await sees(editor.panel, /Starting.*Starting/s);
@@ -56,7 +56,7 @@ editorTest("an untrusted workspace may not choose the server", async ({ project,
   const mark = chooseServerIn(project);
   const editor = await start({ server: { trusted: false } });
   await sees(editor.page.locator(".statusbar"), "Restricted Mode");
-  await editor.command("DevRites: Show Output");
+  await editor.showOutput();
   await sees(editor.panel, BUNDLED);
   assert.ok(!fs.existsSync(mark));
 });

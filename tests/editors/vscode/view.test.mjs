@@ -2,17 +2,19 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import { join } from "node:path";
 import { eventually, sees } from "./support/editor.mjs";
-import { ADVISORY, BLOCKING, closed, Project, WORKSPACE } from "./support/project.mjs";
+import { ADVISORY, BLOCKING, closed, Project, STATE, WORKSPACE } from "./support/project.mjs";
 import { editorTest } from "./support/session.mjs";
 
 editorTest("the view shows a workspace and closes its questions", async ({ project, start, expectFiles }) => {
   const answered = closed(project.files(), BLOCKING, "answered", "The member who was last refused");
   const editor = await start();
   await editor.showView();
-  await sees(editor.row("seed-swap"), "active · build · waits for you");
-  await sees(editor.row("Phase: build"), "awaiting_human");
+  await sees(editor.row("seed-swap"), /waiting \d+ days · active · build/);
+  await sees(editor.row("Phase: build"), "1 of 2 slices built · awaiting_human");
   await sees(editor.row("Required sections"), "4 of 4");
   await sees(editor.row("Gate: blocked"), "1 finding");
+  await sees(editor.rows.filter({ has: editor.page.locator(".codicon-lightbulb") }), /answer|resolve/i);
+  await sees(editor.row("Next:"), `Next: answer ${BLOCKING.id}`);
   await editor.row("questions.md:12").click();
   await sees(editor.activeTab, "questions.md");
   await sees(editor.page.locator(".statusbar"), "Ln 12,");
@@ -33,6 +35,15 @@ editorTest("the view shows a workspace and closes its questions", async ({ proje
   await editor.row("Required sections").click();
   await sees(editor.rows, /^planmissing$/m);
   await sees(editor.rows, "missing-section");
+
+  project.write(`${WORKSPACE}/seal.md`, "# Seal\n\nVerdict: NO-GO\n");
+  project.replace(STATE, "| phase | build", "| phase | seal");
+  await sees(editor.statusItem, "seed-swap: seal · NO-GO");
+  await sees(editor.rows, /Seal: NO-GO\nGate: blocked/);
+  project.write(`${WORKSPACE}/seal.md`, "# Seal\n\nVerdict: GO\n");
+  project.replace(STATE, "| phase | seal", "| phase | done");
+  await sees(editor.rows, /Phase: done.*Seal: GO/s);
+  assert.equal(await editor.rows.filter({ hasText: "Gate:" }).count(), 0);
 });
 
 editorTest("workspaces come, change and go, and the others stay", async ({ project, home, start }) => {
@@ -51,20 +62,31 @@ editorTest("workspaces come, change and go, and the others stay", async ({ proje
   await sees(workspaces, /^seed-swap.*$/);
 });
 
-editorTest("several folders are served, the active workspace first", async ({ project, home, start, expectFiles }) => {
+editorTest("several folders are served, and told apart", async ({ project, home, start, expectFiles }) => {
   const before = project.files();
-  const other = new Project(join(home, "allotment"));
-  fs.rmSync(other.path(".devrites/ACTIVE"));
+  const other = new Project(join(home, "theirs/seed-swap"));
   const pause = other.unpause();
+  project.unpause();
+  project.replace(STATE, "| phase | build", "| phase | prove");
+  const unpaused = project.files();
   const workspace = join(home, "both.code-workspace");
-  fs.writeFileSync(workspace, JSON.stringify({ folders: [{ path: other.folder }, { path: project.folder }] }));
+  fs.writeFileSync(workspace, JSON.stringify({ folders: [{ path: project.folder }, { path: other.folder }] }));
   const editor = await start({ location: { workspace } });
   await editor.showView();
-  await sees(editor.rows, /^seed-swap\/seed-swap.*\nallotment\/seed-swap/s);
+  await sees(editor.rows, /^test-\w+\/seed-swap\/seed-swap.*\ntheirs\/seed-swap\/seed-swap/s);
+
+  await editor.command("DevRites: Copy Next Command");
+  await editor.choose("test-");
+  await sees(editor.notices, /Copied for test-.*: \/rite-prove/);
+  await editor.open(other.path("src/main.py"));
+  await sees(editor.statusItem, "theirs/seed-swap/seed-swap: build");
+  await editor.command("DevRites: Copy Next Command");
+  await eventually(async () => assert.equal(await editor.clipboard(), "/rite-build"));
 
   pause();
-  await editor.press("Answer", "allotment/seed-swap waits for you");
+  await editor.follow("Answer", "theirs/seed-swap/seed-swap waits for you");
   await editor.answer(BLOCKING.text, "By lot");
   await eventually(() => assert.deepEqual(other.files(), closed(before, BLOCKING, "answered", "By lot")));
-  await expectFiles(before);
+  await sees(editor.notices, `theirs/seed-swap/seed-swap: ${BLOCKING.id} is answered`);
+  await expectFiles(unpaused);
 });

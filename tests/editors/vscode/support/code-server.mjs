@@ -10,11 +10,14 @@ import { NOW } from "./project.mjs";
 const SETTINGS = {
   // Saving by itself would hide a missing write.
   "files.autoSave": "off",
+  "breadcrumbs.enabled": false,
   "chat.disableAIFeatures": true,
   "editor.cursorBlinking": "solid",
   "editor.minimap.enabled": false,
+  "explorer.autoReveal": false,
   "extensions.ignoreRecommendations": true,
   "git.enabled": false,
+  "remote.autoForwardPorts": false,
   "security.workspace.trust.startupPrompt": "never",
   "workbench.reduceMotion": "on",
   "workbench.secondarySideBar.defaultVisibility": "hidden",
@@ -28,13 +31,14 @@ export function onPath(program) {
 }
 
 /** Gives its address, and a function that ends it. `home`/bin is on its PATH. */
-export async function startCodeServer(home, { trusted = true, extensions } = {}) {
+export async function startCodeServer(home, { trusted = true, extensions, allBuiltIns = false } = {}) {
   fs.mkdirSync(join(home, "user/User"), { recursive: true });
   fs.writeFileSync(join(home, "user/User/settings.json"), JSON.stringify(SETTINGS));
   const path = [join(home, "bin"), ...PATH.filter((folder) => !fs.existsSync(join(folder, "devrites-lsp")))];
   const flags = [
     ...["--bind-addr", "127.0.0.1:0", "--auth", "none", "--disable-telemetry", "--disable-update-check"],
     ...["--user-data-dir", join(home, "user"), "--extensions-dir", extensions ?? process.env.DEVRITES_EXTENSIONS],
+    ...(allBuiltIns ? [] : ["--builtin-extensions-dir", process.env.DEVRITES_BUILT_INS]),
     ...(trusted ? ["--disable-workspace-trust"] : []),
   ];
   // VSCODE_CLI keeps it from asking a login shell for another PATH.

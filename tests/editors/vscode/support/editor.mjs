@@ -47,6 +47,8 @@ export class Editor {
     this.choiceLabels = this.choices.locator(".quick-input-list-row:first-child .label-name");
     this.quickFixes = page.locator(".action-widget .monaco-list-row");
     this.notices = page.locator(".notification-toast .notification-list-item");
+    this.lastingNotice = this.notices.filter({ has: page.getByRole("button", { name: "Dismiss" }) });
+    this.markedChoice = this.choices.and(page.locator(".focused"));
     this.statusItem = page.locator('[id="devrites-lsp.devrites.status"]');
     this.viewIcon = page.locator('.activitybar .action-item:has([aria-label^="DevRites"])');
     this.badge = this.viewIcon.locator(".badge:visible");
@@ -66,9 +68,17 @@ export class Editor {
   }
 
   async command(title) {
-    await this.quickOpen(`>${title}`);
-    // The list is still being filled, so a click could land on another row.
-    await sees(this.choices.and(this.page.locator(".focused")), title);
+    // The palette lists only the commands that were known when it opened.
+    await eventually(async () => {
+      await this.quickOpen(`>${title}`);
+      try {
+        // The list is still being filled, so a click could land on another row.
+        await this.markedChoice.filter({ hasText: title }).waitFor({ timeout: 15_000 });
+      } catch (error) {
+        await this.page.keyboard.press("Escape");
+        throw error;
+      }
+    });
     await this.page.keyboard.press("Enter");
   }
 
@@ -109,6 +119,26 @@ export class Editor {
     await this.page.keyboard.press("Enter");
   }
 
+  /** Waits until the prompt's box holds `text`. */
+  seesTyped(text) {
+    return eventually(async () => assert.equal(await this.input.inputValue(), text));
+  }
+
+  /** Goes from the prompt for an answer to its buffer. */
+  async writeSeveralLines() {
+    await this.choose("Write several lines");
+    await this.seesAnswerBuffer();
+  }
+
+  async seesAnswerBuffer() {
+    await sees(this.activeTab, "ANSWER_EDITMSG");
+    await this.page.locator(".editor-instance .monaco-editor.focused", { hasText: ">8" }).waitFor();
+  }
+
+  async closeTab() {
+    await this.activeTab.getByRole("button", { name: /^Close/ }).click();
+  }
+
   async escape() {
     await this.input.press("Escape");
     await this.prompt.waitFor({ state: "hidden" });
@@ -139,6 +169,19 @@ export class Editor {
     await this.notices.filter({ hasText: notice }).getByRole("button", { name: button, exact: true }).click();
   }
 
+  /** Follows a link in the notice of the agents that need the user. */
+  async follow(link, notice) {
+    await this.lastingNotice.filter({ hasText: notice }).locator("a", { hasText: link }).click();
+  }
+
+  /** Soon after start-up, and under load, the command has been seen to open no panel. */
+  showOutput() {
+    return eventually(async () => {
+      await this.command("DevRites: Show Output");
+      await this.panel.locator(".view-lines").waitFor({ timeout: 15_000 });
+    });
+  }
+
   async showView() {
     await this.viewIcon.click();
     await this.rows.first().waitFor();
@@ -149,8 +192,11 @@ export class Editor {
   }
 
   async pressInRow(button, text) {
-    await this.row(text).hover();
-    await this.row(text).getByRole("button", { name: button }).click();
+    // The buttons show only under the mouse, and a redraw may move the row away from it.
+    await eventually(async () => {
+      await this.row(text).hover();
+      await this.row(text).getByRole("button", { name: button }).click({ timeout: 10_000 });
+    });
   }
 
   clipboard() {

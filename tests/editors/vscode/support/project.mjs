@@ -1,6 +1,7 @@
 // A copy of examples/paused, changed from outside as the agent would.
 
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import { dirname, join } from "node:path";
 
@@ -18,6 +19,26 @@ export class Project {
   constructor(folder) {
     this.folder = folder;
     fs.cpSync(EXAMPLE, folder, { recursive: true });
+  }
+
+  git(...args) {
+    const env = { ...process.env, GIT_CONFIG_GLOBAL: "/dev/null", GIT_CONFIG_NOSYSTEM: "1" };
+    const author = ["-c", "user.name=Test", "-c", "user.email=test@example.invalid"];
+    execFileSync("git", [...author, ...args], { cwd: this.folder, env, stdio: "pipe" });
+  }
+
+  /** Makes it a Git repository with one commit. */
+  commit() {
+    this.git("init");
+    this.git("add", "--all");
+    this.git("commit", "--message", "Start");
+  }
+
+  /** A worktree beside this one, in which an agent has got as far as the example's pause. */
+  addWorktree(name) {
+    const folder = join(this.folder, "..", name);
+    this.git("worktree", "add", "--detach", folder);
+    return new Project(folder);
   }
 
   path(file) {
@@ -56,6 +77,12 @@ export class Project {
     return { questions: this.read(QUESTIONS), state: this.read(STATE) };
   }
 
+  /** Leaves the agent stopped, with no open question. */
+  stop() {
+    this.unpause();
+    this.replace(STATE, "| status | running", "| status | blocked");
+  }
+
   /** Takes the pause and the open questions away, and gives a function that writes them back. */
   unpause() {
     const { questions, state } = this.files();
@@ -78,11 +105,12 @@ function resumed(state) {
 /** What `files` must hold once `question` is closed, to the byte. */
 export function closed(files, question, status, answer) {
   const start = files.questions.indexOf(`## ${question.id}`);
+  const written = answer.includes("\n") ? `|\n${answer.replace(/^(?=.)/gm, "    ")}` : answer;
   const block = files.questions
     .slice(start)
     .replace("status: open", `status: ${status}`)
     .replace(/^answered_at:.*/m, `answered_at: ${NOW}`)
-    .replace(/^answer:.*(\r?\n)/m, (_, ending) => `answer: ${answer}${ending}answered_by: human${ending}`);
+    .replace(/^answer:.*(\r?\n)/m, (_, ending) => `answer: ${written}${ending}answered_by: human${ending}`);
   const holdsPause = files.state.includes(`| question_id | ${question.id} |`);
   const ending = /\r?\n/.exec(files.state)[0];
   return {

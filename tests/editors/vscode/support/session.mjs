@@ -1,4 +1,4 @@
-// Setting up a test: a project of its own, and a window on it. The tests of a file share a browser and a code-server.
+// Setting up a test: a project of its own, and a window on it. The tests share a browser and a code-server.
 
 import assert from "node:assert/strict";
 import fs from "node:fs";
@@ -21,7 +21,10 @@ let browser, sharedServer;
 before(async () => {
   browser = await chromium.launchPersistentContext(join(scratch, "browser"), {
     executablePath: onPath("chromium"),
-    args: ["--disable-gpu", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
+    args: [
+      ...["--disable-gpu", "--disable-gpu-compositing", "--disable-gpu-rasterization", "--disable-software-rasterizer"],
+      "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    ],
     permissions: ["clipboard-read", "clipboard-write"],
     viewport: { width: 1200, height: 800 },
   });
