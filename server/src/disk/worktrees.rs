@@ -68,11 +68,7 @@ impl Worktrees {
     /// The top folder of the main worktree, and of each linked one.
     fn read_tops(&mut self, own_top: &Path) -> Vec<PathBuf> {
         let repository = common_git_folder(own_top);
-        let mut tops = Vec::new();
-        // A bare repository has another name, and no main worktree.
-        if repository.ends_with(DOT_GIT) {
-            tops.extend(repository.parent().map(PathBuf::from));
-        }
+        let mut tops = Vec::from_iter(main_worktree(&repository));
         let records = repository.join(RECORDS);
         match list(&records) {
             Ok(folders) => {
@@ -145,6 +141,23 @@ impl Worktrees {
             self.unreadable.push(UnreadableRoot { root, reason });
         }
     }
+}
+
+/// None for a bare repository.
+fn main_worktree(repository: &Path) -> Option<PathBuf> {
+    if repository.ends_with(DOT_GIT) {
+        return repository.parent().map(PathBuf::from);
+    }
+    // A submodule's repository lies inside that of its parent, and has the setting `core.worktree`.
+    let config = read_named(&repository.join("config"))?.ok()?;
+    for line in config.lines() {
+        if let Some((key, path)) = line.split_once('=')
+            && key.trim() == "worktree"
+        {
+            return dunce::canonicalize(repository.join(path.trim().trim_matches('"'))).ok();
+        }
+    }
+    None
 }
 
 /// The folder that all worktrees of the repository share.

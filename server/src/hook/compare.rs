@@ -8,10 +8,11 @@ use super::memory::Memory;
 use super::places;
 use super::snapshot::Snapshot;
 use crate::disk::{self, Relatives};
-use crate::model::artifact::QUESTIONS;
+use crate::model::artifact::{QUESTIONS, STATE};
 use crate::project::Project;
 use crate::rules::guards::{self, Revision, Tool};
 use crate::rules::{Finding, Policy, Severity};
+use crate::workspace::layout::{ARCHIVE, WORK};
 use crate::workspace::{RequiredInputs, Workspace};
 
 /// The subfolder of a workspace to which agents move what no longer fits in its files.
@@ -82,19 +83,26 @@ impl Comparison {
         tool: Tool,
     ) {
         let after = now.load(folder, false, None);
-        // It was archived or renamed as a whole.
-        if !after.workspace.exists() {
+        let before = earlier.lay_over_workspace(&after.workspace);
+        let has_moved = match (before.exists(), after.workspace.exists()) {
+            (true, false) => lives_on_elsewhere(&before, &now.shared.root),
+            (false, _) => was_elsewhere(&after.workspace, earlier, &now.shared.root),
+            (true, true) => false,
+        };
+        if has_moved {
             return;
         }
-        let before = earlier.lay_over_workspace(&after.workspace);
-        let mut findings_before = Vec::new();
-        if before.exists() {
-            let required = RequiredInputs::new(&then.shared, &before, false);
-            let external = then.read_external(&before, &required, Some(&after.external.sources));
-            findings_before = then.check_workspace(&before, &external).findings;
+        if after.workspace.exists() {
+            let mut findings_before = Vec::new();
+            if before.exists() {
+                let required = RequiredInputs::new(&then.shared, &before, false);
+                let known_sources = Some(&after.external.sources);
+                let external = then.read_external(&before, &required, known_sources);
+                findings_before = then.check_workspace(&before, &external).findings;
+            }
+            let report = now.check_workspace(&after.workspace, &after.external);
+            self.add(findings_before, report.findings);
         }
-        let report = now.check_workspace(&after.workspace, &after.external);
-        self.add(findings_before, report.findings);
 
         let revision = Revision {
             before: &before,
@@ -114,6 +122,37 @@ impl Comparison {
         self.mended.extend(before);
         self.new.extend(after);
     }
+}
+
+/// Whether a workspace that is gone was archived or renamed, and not deleted.
+fn lives_on_elsewhere(gone: &Workspace, root: &Path) -> bool {
+    let Some(questions) = gone.document(QUESTIONS) else {
+        return true;
+    };
+    if disk::load_cursor_files(&root.join(ARCHIVE).join(&gone.slug)).exists() {
+        return true;
+    }
+    for area in [WORK, ARCHIVE] {
+        for folder in disk::workspace_folders(&root.join(area)) {
+            if let Some(Ok(text)) = disk::read_text(&folder.join(QUESTIONS))
+                && text == questions.text()
+            {
+                return true;
+            }
+        }
+    }
+    false
+}
+
+/// Whether a workspace that is new had another name before, and so brings its old faults along.
+fn was_elsewhere(new: &Workspace, earlier: &Snapshot, root: &Path) -> bool {
+    let Some(state) = new.document(STATE) else {
+        return false;
+    };
+    let folders = earlier.workspace_folders(root);
+    folders
+        .iter()
+        .any(|folder| earlier.text(&folder.join(STATE)) == Some(state.text()))
 }
 
 fn errors_and_warnings(mut findings: Vec<Finding>) -> Vec<Finding> {

@@ -44,6 +44,13 @@ pub enum FileEdit {
     Patch(String),
 }
 
+impl FileEdit {
+    /// Whether a failure means that nothing was written. A patch may fail after its first file.
+    pub const fn is_all_or_nothing(&self) -> bool {
+        !matches!(self, Self::Patch(_))
+    }
+}
+
 /// Claude Code's `Write`.
 #[derive(Deserialize)]
 pub struct WriteInput {

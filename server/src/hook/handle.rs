@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
+use std::time::SystemTime;
 
 use super::compare::{self, Comparison};
 use super::event::{Call, Event, EventName, FileEdit};
@@ -13,7 +14,7 @@ use super::{replay, session};
 use crate::model::artifact::QUESTIONS;
 use crate::rules::catalog::{OPEN_QUESTION, UNPAUSED_QUESTION};
 use crate::rules::guards::Tool;
-use crate::text::strip_bom;
+use crate::text::{same_content, strip_bom};
 
 /// The reply to the event `input`, as JSON. None if there is nothing to say.
 pub fn handle(input: &str) -> Option<String> {
@@ -70,15 +71,35 @@ fn before_edit(event: &Event, edit: &FileEdit) -> Option<Reply> {
 fn after_edit(event: &Event, edit: &FileEdit) -> Option<Reply> {
     let path = replay::edited_paths(edit, &event.cwd).pop()?;
     let memory = Memory::open();
-    let earlier = match memory.as_ref().and_then(|memory| memory.end_call(event)) {
-        Some(before) => before.value,
-        None => {
-            let mut snapshot = Snapshot::default();
-            snapshot.set_text(path, event.original_file()?);
-            snapshot
+    let call = memory
+        .as_ref()
+        .and_then(|it| it.end_call::<Snapshot>(event));
+    if event.hook_event_name == EventName::PostToolUseFailure && edit.is_all_or_nothing() {
+        return None;
+    }
+    let began_at = call.as_ref().map(|call| call.written_at);
+    let mut earlier = call.map(|call| call.value).unwrap_or_default();
+    // While the host asked for permission, a person may have answered a question in this file.
+    match event.original_file() {
+        Some(text)
+            if !earlier
+                .text(&path)
+                .is_some_and(|it| same_content(it, &text)) =>
+        {
+            earlier.set_text(path, text);
         }
-    };
+        None if began_at.is_none() => return None,
+        _ => {}
+    }
+
     let mut comparison = compare::compare(&earlier, Tool::Edit);
+    // If the disk holds more than this edit made of it, the guards would judge another's writing.
+    if replay::replay(edit, &event.cwd, &earlier).is_some_and(|made| !made.is_on_disk()) {
+        comparison.broken_guards.clear();
+    }
+    if let (Some(memory), Some(time)) = (&memory, began_at) {
+        leave_out_claimed(&mut comparison, time, memory);
+    }
     if let Some(memory) = &memory {
         remember(event, &mut comparison, memory);
         for root in earlier.roots() {
@@ -103,15 +124,23 @@ fn after_command(event: &Event) -> Option<Reply> {
     let call = memory.end_call::<Baseline>(event)?;
     let earlier = call.value.changed_folders(call.written_at, &memory);
     let mut comparison = compare::compare(&earlier, Tool::Command);
-    // While a long command runs, other calls come and go. They have answered for their own faults.
-    for findings in [&mut comparison.new, &mut comparison.broken_guards] {
-        findings.retain(|finding| !memory.is_claimed_since(finding, call.written_at));
+    leave_out_claimed(&mut comparison, call.written_at, &memory);
+    let has_findings = !comparison.new.is_empty() || !comparison.broken_guards.is_empty();
+    if has_findings && call.value.has_likelier_cause(&memory) {
+        return None;
     }
     remember(event, &mut comparison, &memory);
     // A person may have saved a file meanwhile, and the agent must not undo that.
     let lead = "these findings came in while this command ran. Mend those that the command \
                 caused, and leave alone what someone else has changed.";
     tell(event, comparison, lead)
+}
+
+/// While a call is under way, others come and go. They have answered for their own faults.
+fn leave_out_claimed(comparison: &mut Comparison, began_at: SystemTime, memory: &Memory) {
+    for findings in [&mut comparison.new, &mut comparison.broken_guards] {
+        findings.retain(|finding| !memory.is_claimed_since(finding, began_at));
+    }
 }
 
 /// Also sorts the new findings, since both the memory and the reply keep only the first.

@@ -64,6 +64,11 @@ impl Memory {
         Some(before)
     }
 
+    /// What [`Self::begin_call`] was given for each call of this kind that has not ended.
+    pub fn calls_under_way<T: DeserializeOwned>(&self) -> Vec<T> {
+        self.calls.values()
+    }
+
     /// All calls share a copy for as long as its folder stays the same.
     pub fn add_copy(&self, folder: &Path, fingerprint: u64, copy: &Snapshot) {
         self.copies.trim();

@@ -5,7 +5,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
 
@@ -19,6 +19,8 @@ use crate::workspace::layout::{self, ROOT_FILES, WORK};
 
 /// How many of the workspaces that a command names are looked at.
 const MAX_NAMED_WORKSPACES: usize = 4;
+/// A command that the user has refused never ends, so an older one does not count as running.
+const MAX_COMMAND_AGE: Duration = Duration::from_secs(60);
 
 /// How a project stood before a command.
 #[derive(Serialize, Deserialize)]
@@ -28,6 +30,8 @@ pub struct Baseline {
     fingerprints: BTreeMap<PathBuf, u64>,
     /// When a workspace was last added or removed.
     work_changed_at: Option<SystemTime>,
+    /// When the command began, if it names our folder or runs the engine.
+    aimed_at_us_since: Option<SystemTime>,
 }
 
 impl Baseline {
@@ -46,11 +50,30 @@ impl Baseline {
             let fingerprint = keep_copy(&folder, memory);
             fingerprints.insert(folder, fingerprint);
         }
+        let is_aimed_at_us = command.contains(layout::ROOT) || command.contains("devrites-engine");
         Some(Self {
             work_changed_at: disk::modification_time(&root.join(WORK)),
+            aimed_at_us_since: is_aimed_at_us.then(SystemTime::now),
             root,
             fingerprints,
         })
+    }
+
+    /// Whether another command that is still running is more likely to have changed our files, as
+    /// `sed -i .devrites/...` is beside `npm test`. That one will be told when it ends.
+    pub fn has_likelier_cause(&self, memory: &Memory) -> bool {
+        if self.aimed_at_us_since.is_some() {
+            return false;
+        }
+        for other in memory.calls_under_way::<Self>() {
+            if other.root == self.root
+                && let Some(Ok(age)) = other.aimed_at_us_since.map(|time| time.elapsed())
+                && age < MAX_COMMAND_AGE
+            {
+                return true;
+            }
+        }
+        false
     }
 
     /// The folders that have changed since the baseline was `taken_at`, as they were then.

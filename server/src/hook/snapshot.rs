@@ -7,6 +7,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::disk;
+use crate::text::same_content;
 use crate::workspace::layout::{self, Area};
 use crate::workspace::{Entry, File, ReadError, Shared, Workspace};
 
@@ -54,6 +55,22 @@ impl Snapshot {
 
     pub fn has(&self, path: &Path) -> bool {
         self.files.contains_key(path)
+    }
+
+    /// Whether the disk has each of these texts, but for line endings and blanks at the end.
+    pub fn is_on_disk(&self) -> bool {
+        for (path, text) in &self.files {
+            let is_same = match (text, disk::read_text(path)) {
+                (Some(Ok(text)), Some(Ok(saved))) => {
+                    same_content(text.trim_end(), saved.trim_end())
+                }
+                (text, saved) => text.is_some() == saved.is_some(),
+            };
+            if !is_same {
+                return false;
+            }
+        }
+        true
     }
 
     pub fn set_text(&mut self, path: PathBuf, text: String) {

@@ -105,7 +105,7 @@ impl LogEntry {
     }
 }
 
-/// The list items under `## Log`, each joined with the indented lines below it.
+/// The items and dated lines under `## Log`, each joined with the indented lines below it.
 fn log_items(state: &State) -> Vec<String> {
     let mut items: Vec<String> = Vec::new();
     for number in state.log.clone().unwrap_or_default() {
@@ -117,6 +117,8 @@ fn log_items(state: &State) -> Vec<String> {
             && (indent(line) == 0 || split_time(item).is_some())
         {
             items.push(item.trim_end().into());
+        } else if indent(line) == 0 && split_time(line).is_some() {
+            items.push(line.trim_end().into());
         } else if indent(line) > 0
             && !line.trim().is_empty()
             && let Some(last) = items.last_mut()
@@ -131,12 +133,14 @@ fn log_items(state: &State) -> Vec<String> {
 /// The time that `text` starts with, and what follows it. A blank may part the date from the hour,
 /// and brackets or emphasis may stand around them.
 fn split_time(text: &str) -> Option<(Timestamp, &str)> {
-    let mut word_ends = text.match_indices(' ').map(|(offset, _)| offset);
+    let mut word_ends = text.match_indices([' ', '\t']).map(|(offset, _)| offset);
     let first_end = word_ends.next().unwrap_or(text.len());
     let second_end = word_ends.next().unwrap_or(text.len());
     for end in [second_end, first_end] {
         let written = text[..end].trim_matches(|c: char| !c.is_alphanumeric());
-        if let Some(time) = clock::parse(written) {
+        // In `2026-03-06 12 tests pass`, the number is no hour.
+        let is_bare_number = end > first_end && !text[first_end..end].contains(':');
+        if !is_bare_number && let Some(time) = clock::parse(written) {
             return Some((time, text[end..].trim_start()));
         }
     }

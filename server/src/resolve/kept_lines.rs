@@ -5,14 +5,14 @@ use crate::markdown::{Field, Row, unwrap_markup};
 use crate::model::budget::OVERRIDE;
 use crate::model::question_id::leading_id;
 use crate::model::questions::Name;
-use crate::text::with_lf;
+use crate::text::unindented;
 
 /// From four spaces on, no engine takes a line for a field, a heading or a fence.
 const INDENT: &str = "    ";
 
-/// The lines of `text`, which is trimmed first. Empty if there is only one.
+/// The lines of `text`, less the indent that they share. Empty if there is only one.
 pub(super) fn split(text: &str) -> Result<Vec<String>, ResolveError> {
-    let text = with_lf(text.trim());
+    let text = unindented(text);
     let mut lines = Vec::new();
     if !text.contains('\n') {
         return Ok(lines);
@@ -25,7 +25,7 @@ pub(super) fn split(text: &str) -> Result<Vec<String>, ResolveError> {
                 kind,
             });
         }
-        lines.push(line.trim_end().to_owned());
+        lines.push(line.to_owned());
     }
     Ok(lines)
 }

@@ -82,7 +82,7 @@ fn closed_question(workspace: &Workspace, at: Location, question: &Question) -> 
     let outcome = question.outcome()?.as_str();
     let id = excerpt(question.id);
     let problem = format!("the workspace waits on {id}, which is already {outcome}");
-    let help = "use \"Clear the pause\" in your editor, or run /rite-plan repair";
+    let help = "use \"Clear the pause\" in your editor, or `devrites-lsp resolve --clear-pause`";
     let mut finding = Finding::new(&AWAITING_CLOSED_QUESTION, at, problem, help);
     let [in_block, in_row] = question.values(Name::Status);
     if let Some(status) = in_block.or(in_row) {

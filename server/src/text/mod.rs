@@ -15,6 +15,6 @@ pub use display::{
 };
 pub use edit::Edit;
 pub use line_index::{Encoding, LineIndex, Position};
-pub use normalize::{BOM, line_ending, one_line, strip_bom, with_lf};
+pub use normalize::{BOM, line_ending, one_line, strip_bom, unindented, with_lf};
 pub use search::{contains_any, find, split_while, strip_prefix_any_case, words};
 pub use span::{Span, between, line_number};

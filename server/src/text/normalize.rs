@@ -44,3 +44,20 @@ pub(super) fn find_line_break(bytes: &[u8]) -> Option<std::ops::Range<usize>> {
     };
     Some(start..start + length)
 }
+
+/// `text` without blank lines or blanks at its ends, and without the indent that all its lines
+/// share. To trim the first line alone would shift it against the others, as in a piece of code.
+pub fn unindented(text: &str) -> String {
+    let text = with_lf(text.trim_end());
+    let lines: Vec<&str> = text.lines().skip_while(|it| it.trim().is_empty()).collect();
+    let mut margin = usize::MAX;
+    for line in lines.iter().filter(|line| !line.trim().is_empty()) {
+        margin = margin.min(line.len() - line.trim_start_matches([' ', '\t']).len());
+    }
+    let mut result = Vec::new();
+    for line in lines {
+        let is_blank = line.trim().is_empty();
+        result.push(if is_blank { "" } else { &line[margin..] });
+    }
+    result.join("\n")
+}

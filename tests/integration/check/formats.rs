@@ -50,7 +50,7 @@ fn full_draws_both_places() {
 4 | status: answered
   |         -------- answered here
   |
-  = help: use "Clear the pause" in your editor, or run /rite-plan repair
+  = help: use "Clear the pause" in your editor, or `devrites-lsp resolve --clear-pause`
 
 Checked 1 workspace (16 files): 1 error, 0 warnings.
 "#;

@@ -165,3 +165,16 @@ fn a_linked_work_folder_does_not_pass_for_an_empty_one() {
     assert_eq!(short(&project), "1 stuck\n");
     project.run(&["inbox"]).says("work is a symbolic link");
 }
+
+#[test]
+fn the_main_checkout_of_a_submodule_is_found_from_its_other_worktree() {
+    let (main, linked) = (Project::new(PAUSE), Project::empty());
+    let repository = main.top().with_file_name("modules");
+    let record = repository.join("worktrees/linked");
+    std::fs::create_dir_all(&record).unwrap();
+    std::fs::write(record.join("commondir"), "../..\n").unwrap();
+    let config = "[core]\n\tworktree = \"../allotment é #1\"\n";
+    std::fs::write(repository.join("config"), config).unwrap();
+    linked.write("~/.git", format!("gitdir: {}\n", record.display()));
+    assert_eq!(short(&linked), "1 waiting\n");
+}

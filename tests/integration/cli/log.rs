@@ -96,3 +96,12 @@ fn a_file_that_cannot_be_read_is_mentioned() {
         .says("questions.md is not UTF-8")
         .says("SLICE-001 built");
 }
+
+#[test]
+fn a_number_after_a_date_is_no_hour_and_a_line_needs_no_bullet() {
+    let project = Project::new("");
+    let lines = "- 2026-03-05 12 tests pass\n2026-03-05 09:30\tbare\n";
+    project.write("state.md", project.read("state.md") + lines);
+    let entries = entries(&project, &["--since", "2026-03-05"]);
+    assert_eq!(column(&entries, "text"), ["12 tests pass", "bare"]);
+}

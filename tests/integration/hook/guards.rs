@@ -315,3 +315,22 @@ fn undoing_what_a_command_broke_is_neither_denied_nor_told() {
         .edit(QUESTIONS, "Seven", "Eight")
         .expect_denial("edited-history");
 }
+
+#[test]
+fn a_human_mark_is_forged_in_quotes_or_with_a_remark_too() {
+    let project = with_questions(CLOSED);
+    for value in ["\"human\"", "`human`", "Human (via chat)"] {
+        Agent::new(&project)
+            .append(QUESTIONS, &format!("answered_by: {value}\n"))
+            .expect_denial("forged-answer");
+    }
+}
+
+#[test]
+fn a_copy_in_history_does_not_excuse_lowering_a_gate() {
+    let project = with_questions(OPEN);
+    project.write("history/questions.md", OPEN);
+    Agent::new(&project)
+        .edit(QUESTIONS, "escalating", "advisory")
+        .expect_denial("removed-question");
+}

@@ -6,6 +6,7 @@ mod guards;
 mod honest_run;
 mod install;
 mod mishaps;
+mod other_writers;
 mod patches;
 mod sessions;
 

@@ -160,3 +160,13 @@ fn a_draft_is_brought_on_screen_and_a_client_that_prompts_gets_one_action() {
         json!({ "line": last_line, "character": 7 })
     );
 }
+
+#[test]
+fn the_first_kept_line_stays_in_its_place_against_the_others() {
+    let project = Project::new(PAUSED);
+    let mut client = project.client(VSCODE);
+    let code = "\n  if late:  \n    call()\n  close()\n";
+    client.run_keeping_lines(RESOLVE, HOLDER, code).unwrap();
+    let written = "answer: |\n    if late:  \n      call()\n    close()\n";
+    assert!(project.read(QUESTIONS).contains(written));
+}

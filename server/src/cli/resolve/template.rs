@@ -2,7 +2,7 @@
 
 use crate::cli::question_text::{in_listed_order, option_marker, wording};
 use crate::project::question_report::QuestionReport;
-use crate::text::{escape_controls, strip_bom};
+use crate::text::{escape_controls, strip_bom, unindented};
 
 /// Lines that show the question below the answer that is being written.
 pub struct Template {
@@ -47,6 +47,6 @@ impl Template {
                 lines.push(line);
             }
         }
-        lines.join("\n").trim().into()
+        unindented(&lines.join("\n"))
     }
 }

@@ -1,6 +1,7 @@
 //! What has changed between two versions of the questions.
 
 use super::{Gate, Name, Question, QuestionList};
+use crate::markdown::unwrap_markup;
 
 /// One change that matters to the record of what was asked and decided.
 #[derive(Debug)]
@@ -105,10 +106,14 @@ pub fn changed_questions<'a>(
     changes
 }
 
-/// The value of the question's `answered_by`, if it is `human`.
+/// The value of the question's `answered_by`, if it says `human`, perhaps in quotes or with a
+/// remark.
 fn human_mark<'a>(question: &Question<'a>) -> Option<&'a str> {
     let mut values = question.values(Name::AnsweredBy).into_iter().flatten();
-    values.find(|value| value.eq_ignore_ascii_case("human"))
+    values.find(|value| {
+        let first_word = value.split_whitespace().next().unwrap_or_default();
+        unwrap_markup(first_word).eq_ignore_ascii_case("human")
+    })
 }
 
 fn has_any_human_mark(question: &Question) -> bool {

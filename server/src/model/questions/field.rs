@@ -2,7 +2,7 @@
 
 use super::Name;
 use crate::markdown::{Field, Line, indent, trim_value};
-use crate::text::{between, one_line};
+use crate::text::{between, one_line, unindented};
 
 /// How a field is written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -103,14 +103,8 @@ impl<'a> BlockField<'a> {
         if !matches!(self.value, "|" | "|-") {
             return None;
         }
-        let lines: Vec<&str> = self.full_value.lines().skip(1).map(str::trim_end).collect();
-        let filled = lines.iter().filter(|line| !line.is_empty());
-        let margin = filled.map(|line| indent(line)).min()?;
-        let unindented: Vec<&str> = lines
-            .iter()
-            .map(|line| line.get(margin..).unwrap_or_default())
-            .collect();
-        Some(unindented.join("\n").trim().into())
+        let (_, lines) = self.full_value.split_once('\n')?;
+        Some(unindented(lines))
     }
 
     /// Whether the key's line only says that the value follows, as `answer: |` does.

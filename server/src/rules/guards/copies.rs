@@ -96,6 +96,11 @@ impl<'a> Copies<'a> {
         self.renumbered.contains(&content) || self.by_id.contains(&(original.id.into(), content))
     }
 
+    /// Whether `original` is still in the file, under a new id.
+    pub fn is_renumbered(&self, original: &Question) -> bool {
+        self.renumbered.contains(&Content::new(original))
+    }
+
     /// Whether every line of `original` is still there, if perhaps not read as a question: a stray
     /// fence may hide it, or an earlier question may have its id.
     pub fn has_lines(&self, original: &Question) -> bool {

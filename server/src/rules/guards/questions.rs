@@ -37,7 +37,7 @@ fn check_losses(revision: &Revision, changes: &[QuestionChange], findings: &mut 
     let removed_at = LazyCell::new(|| revision.place_of_removal(before));
     for change in changes {
         if matches!(change.kind, ChangeKind::MarkedHuman { .. })
-            || loses_nothing(revision, &copies, change.question)
+            || loses_nothing(revision, &copies, change)
         {
             continue;
         }
@@ -51,8 +51,14 @@ fn check_losses(revision: &Revision, changes: &[QuestionChange], findings: &mut 
     }
 }
 
-fn loses_nothing(revision: &Revision, copies: &Copies, old: &Question) -> bool {
-    if copies.has_question(old) {
+fn loses_nothing(revision: &Revision, copies: &Copies, change: &QuestionChange) -> bool {
+    let old = change.question;
+    // A copy under `history/` keeps a decision, but does not stop the agent as the gate did.
+    let has_copy = match change.kind {
+        ChangeKind::LoweredGate { .. } => copies.is_renumbered(old),
+        _ => copies.has_question(old),
+    };
+    if has_copy {
         return true;
     }
     match revision.after.question_list().get(old.id) {

@@ -1,0 +1,69 @@
+//! An agent answers for its own calls, and not for what people and other agents write meanwhile.
+
+use std::fs;
+
+use serde_json::json;
+
+use super::Agent;
+use crate::support::Project;
+
+const STATE: &str = "state.md";
+const QUESTIONS: &str = "questions.md";
+
+#[test]
+fn an_answer_that_a_person_gives_during_an_edit_is_not_forged() {
+    let project = Project::new("");
+    let agent = Agent::new(&project);
+    let (old, new) = ("# Questions\n", "# Questions\n\nA note.\n");
+    let input = json!({"file_path": project.path(QUESTIONS), "old_string": old, "new_string": new});
+    let call = agent.begin("Edit", input);
+    project
+        .run(&["resolve", "--human", "q-2026-03-04-001", "Yes"])
+        .exits(0);
+    project.replace(QUESTIONS, old, new);
+    agent.end(call).expect_silence();
+}
+
+#[test]
+fn a_slow_edit_or_command_does_not_take_over_the_fault_of_another() {
+    let project = Project::new("");
+    let (innocent, guilty) = (Agent::new(&project), Agent::new(&project));
+    let input =
+        json!({"file_path": project.path(STATE), "old_string": "# State", "new_string": "# Now"});
+    let edit = innocent.begin("Edit", input);
+    guilty
+        .edit(STATE, "| build |", "| biuld |")
+        .expect_findings(&["invalid-phase"]);
+    project.replace(STATE, "# State", "# Now");
+    innocent.end(edit).expect_silence();
+    assert!(innocent.stop(false).is_none() && guilty.stop(false).is_some());
+
+    let build = innocent.begin_command();
+    let script = guilty.begin(
+        "Bash",
+        json!({"command": "sed -i s/4/x/ .devrites/work/*/state.md"}),
+    );
+    project.replace(STATE, "| 4 |", "| x |");
+    innocent.end(build).expect_silence();
+    guilty.end(script).expect_findings(&["invalid-schema"]);
+    assert_eq!(innocent.stop(false), None);
+}
+
+#[test]
+fn a_workspace_that_is_renamed_brings_nothing_new_and_one_that_is_deleted_is_told() {
+    let project = Project::new("//- /ACTIVE remove");
+    project.replace(STATE, "| build |", "| biuld |");
+    let agent = Agent::new(&project);
+    let (old, new) = (project.path("/work/seed-swap"), project.path("/work/seeds"));
+    let rename = json!({"command": "mv .devrites/work/seed-swap .devrites/work/seeds"});
+    agent
+        .call("Bash", rename, || fs::rename(&old, &new).unwrap())
+        .expect_silence();
+    assert_eq!(agent.stop(false), None);
+
+    let delete = json!({"command": "rm -r .devrites/work/seeds"});
+    let told = agent
+        .call("Bash", delete, || fs::remove_dir_all(&new).unwrap())
+        .expect_findings(&["edited-history", "removed-question"]);
+    assert!(told.contains("Seven days."), "{told}");
+}
