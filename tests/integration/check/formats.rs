@@ -83,7 +83,7 @@ fn json_counts_columns_in_characters() {
             .take()
             .as_str()
             .unwrap()
-            .ends_with("run /rite-plan repair")
+            .ends_with("resolve --clear-pause`")
     );
     let related = json!({
         "message": "answered here", "path": ".devrites/work/seed-swap/questions.md",

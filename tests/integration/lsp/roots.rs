@@ -21,7 +21,7 @@ fn several_roots_are_served_each_by_itself() {
     let request = client.start(RESOLVE, &there, HOLDER, Some("By post"));
     client.reply(&request).unwrap();
     client.shows_only(&there, &["open-question"]);
-    assert_eq!(client.codes(QUESTIONS), ["open-question"; 2]);
+    client.shows_only(QUESTIONS, &["open-question"; 2]);
     assert_eq!(first.snapshot(), untouched);
     let status = client.status();
     let mut roots = each(&status["workspaces"], "/root");
