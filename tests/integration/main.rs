@@ -6,6 +6,7 @@ mod cli;
 mod faults;
 mod hook;
 mod lsp;
+mod platforms;
 mod resolve;
 mod rules;
 mod support;

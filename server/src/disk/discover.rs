@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::io;
 use std::path::{Component, Path, PathBuf};
 
+use super::spelling::respelt;
 use crate::workspace::layout::{self, ROOT};
 
 /// Why there is nothing to work on.
@@ -66,19 +67,22 @@ impl Target {
 fn absolute_path(path: &Path) -> io::Result<PathBuf> {
     path.symlink_metadata()?;
     let absolute: PathBuf = std::path::absolute(path)?.components().collect();
+    let absolute = respelt(&absolute);
     let has_parent_step = absolute
         .components()
         .any(|component| component == Component::ParentDir);
     if has_parent_step || layout::root_of(&absolute).is_none() {
-        return dunce::canonicalize(path);
+        return Ok(respelt(&dunce::canonicalize(path)?));
     }
     Ok(absolute)
 }
 
 /// The working directory, without links.
 pub fn working_directory() -> Result<PathBuf, DiscoveryError> {
-    dunce::canonicalize(".")
-        .map_err(|error| DiscoveryError::Io("the working directory".into(), error))
+    match dunce::canonicalize(".") {
+        Ok(folder) => Ok(respelt(&folder)),
+        Err(error) => Err(DiscoveryError::Io("the working directory".into(), error)),
+    }
 }
 
 /// Makes `folder` the working directory.
@@ -91,7 +95,7 @@ pub fn default_root(here: &Path) -> Result<PathBuf, DiscoveryError> {
     let Some(variable) = root_variable() else {
         return root_at_or_above(here).ok_or_else(|| DiscoveryError::NoRoot(here.into()));
     };
-    let mut root = here.join(&variable);
+    let mut root = respelt(&here.join(&variable));
     if !root.ends_with(ROOT) {
         root.push(ROOT);
     }

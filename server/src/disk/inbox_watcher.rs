@@ -78,7 +78,8 @@ impl InboxWatcher {
 
     fn take_in(&mut self, change: Change) -> Reach {
         match change {
-            Change::At(path) => self.reach_of(&path),
+            Change::At(path) if self.watcher.was_asked_for(&path) => self.reach_of(&path),
+            Change::At(_) | Change::Staged(_) => Reach::Nothing,
             Change::Unknown => Reach::Worktrees,
             Change::Failed(_) => {
                 if !self.watcher.is_polling() {
@@ -117,6 +118,7 @@ impl InboxWatcher {
                 self.watcher.watch(layout::project_of(root), false);
                 self.watcher.watch(root, true);
             }
+            self.watcher.commit();
             self.worktrees = found;
             found = self.find_worktrees();
             if found.roots == self.worktrees.roots

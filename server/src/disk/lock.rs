@@ -9,7 +9,7 @@ use super::read::refuse_links_and_blocking;
 use super::write_error::WriteError;
 use crate::workspace::{ReadError, layout};
 
-const LOCK_FILE: &str = ".lock";
+pub(super) const LOCK_FILE: &str = ".lock";
 /// Current engines keep their locks in this folder of the root. Older ones lock a file in the
 /// workspace.
 const LOCKS_FOLDER: &str = ".locks";
@@ -52,7 +52,7 @@ fn lock(path: PathBuf, deadline: Deadline) -> Result<File, WriteError> {
     loop {
         match file.try_lock() {
             Ok(()) => return Ok(file),
-            Err(TryLockError::Error(error)) => return Err(WriteError::Io(path, error)),
+            Err(TryLockError::Error(error)) => return Err(cannot_lock(path, error)),
             Err(TryLockError::WouldBlock) if deadline.has_passed() => {
                 return Err(WriteError::Locked(path));
             }
@@ -61,7 +61,26 @@ fn lock(path: PathBuf, deadline: Deadline) -> Result<File, WriteError> {
     }
 }
 
+fn cannot_lock(path: PathBuf, error: io::Error) -> WriteError {
+    if is_in_wsl(&path) {
+        WriteError::InWsl(path)
+    } else {
+        WriteError::CannotLock(path, error)
+    }
+}
+
+/// Whether Windows reaches `path` through the share of a Linux system, which has no locks.
+fn is_in_wsl(path: &Path) -> bool {
+    let path = path.to_string_lossy().to_ascii_lowercase();
+    let share = path.strip_prefix(r"\\?\unc\").or(path.strip_prefix(r"\\"));
+    share.is_some_and(|share| share.starts_with(r"wsl$\") || share.starts_with(r"wsl.localhost\"))
+}
+
 fn open_lock_file(path: &Path) -> io::Result<File> {
+    // Only on Unix does the open itself refuse a link.
+    if cfg!(not(unix)) && path.is_symlink() {
+        return Err(io::Error::other("it is a symbolic link"));
+    }
     let open = |write| {
         refuse_links_and_blocking(OpenOptions::new().read(true).write(write).create(write))
             .open(path)
@@ -69,4 +88,21 @@ fn open_lock_file(path: &Path) -> io::Result<File> {
     // Another user, such as an agent in a container, may own the file. Reading it is enough for a
     // lock.
     open(true).or_else(|error| open(false).map_err(|_| error))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_lock_that_fails_in_wsl_says_to_run_there() {
+        for (path, says_so) in [
+            (r"\\wsl$\Ubuntu\beds\.lock", true),
+            (r"\\?\UNC\WSL.localhost\Ubuntu\beds\.lock", true),
+            (r"\\nas\wsl$\beds\.lock", false),
+        ] {
+            let message = cannot_lock(path.into(), ErrorKind::Unsupported.into()).to_string();
+            assert_eq!(message.contains("inside WSL"), says_so, "{message}");
+        }
+    }
 }

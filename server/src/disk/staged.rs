@@ -1,57 +1,114 @@
 //! A file's next text, written beside it and ready to take its place.
 
-use std::fs::{self, File};
+use std::fs::{self, File, OpenOptions};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use tempfile::NamedTempFile;
-
-/// Dropping it removes the staged file.
+/// Dropping it removes the staged file, unless that has been renamed.
 pub(super) struct Staged {
-    file: NamedTempFile,
+    path: PathBuf,
     target: PathBuf,
 }
 
 impl Staged {
     /// Writes and syncs `text`. The caller holds the workspace lock.
     pub fn write(folder: &Path, name: &str, text: &str) -> io::Result<Self> {
-        let target = folder.join(name);
         Self::remove_leftover(folder, name);
-        let mut file = tempfile::Builder::new()
-            .prefix(&staged_name(name))
-            .rand_bytes(0)
-            .tempfile_in(folder)?;
-        file.as_file_mut().write_all(text.as_bytes())?;
-        let original = fs::metadata(&target)?;
+        let staged = Self {
+            path: staged_path(folder, name),
+            target: folder.join(name),
+        };
+        let mut file = create_private(&staged.path)?;
+        file.write_all(text.as_bytes())?;
+        let original = fs::metadata(&staged.target)?;
         #[cfg(unix)]
-        keep_owner(file.as_file(), &original);
-        file.as_file().set_permissions(original.permissions())?;
-        file.as_file().sync_all()?;
-        Ok(Self { file, target })
+        keep_owner(&file, &original);
+        unless_unsupported(file.set_permissions(original.permissions()))?;
+        sync(&file)?;
+        Ok(staged)
     }
 
     /// Removes what a killed writer left. The name is fixed, so leftovers never pile up.
     pub fn remove_leftover(folder: &Path, name: &str) {
-        fs::remove_file(folder.join(staged_name(name))).ok();
+        fs::remove_file(staged_path(folder, name)).ok();
     }
 
-    pub fn rename_into_place(self) -> io::Result<()> {
+    /// After a failure it may be tried again.
+    pub fn rename_into_place(&self) -> io::Result<()> {
         #[cfg(feature = "test-seams")]
         fail_once_if_asked(&self.target)?;
-        self.file.persist(&self.target)?;
-        // Syncing the folder makes the rename outlast a power cut. Not every system can do that,
-        // and the file is in place either way, so a failure is ignored.
-        if let Some(folder) = self.target.parent()
-            && let Ok(folder) = File::open(folder)
-        {
-            folder.sync_all().ok();
-        }
-        Ok(())
+        fs::rename(&self.path, &self.target)
     }
 }
 
-fn staged_name(name: &str) -> String {
-    format!(".{name}.staged")
+impl Drop for Staged {
+    fn drop(&mut self) {
+        fs::remove_file(&self.path).ok();
+    }
+}
+
+/// Makes the renames in `folder` outlast a power cut. Not every system can do that, and the files
+/// are in place either way, so a failure is ignored.
+pub(super) fn sync_folder(folder: &Path) {
+    if let Ok(folder) = File::open(folder) {
+        sync(&folder).ok();
+    }
+}
+
+/// Whether a file called `name` is about to be renamed over another: our `.state.md.staged`, or the
+/// engine's `.state.md.tmp-123`.
+pub(super) fn is_staged(name: &str) -> bool {
+    name.starts_with('.') && (name.ends_with(".staged") || name.contains(".tmp-"))
+}
+
+fn staged_path(folder: &Path, name: &str) -> PathBuf {
+    folder.join(format!(".{name}.staged"))
+}
+
+/// Nobody else may read the file until it has the permissions of its target.
+fn create_private(path: &Path) -> io::Result<File> {
+    let mut options = OpenOptions::new();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options.write(true).create_new(true).open(path)
+}
+
+fn sync(file: &File) -> io::Result<()> {
+    match sync_fully(file) {
+        // On macOS that was `F_FULLFSYNC`, which SMB mounts refuse. They take a plain `fsync`.
+        #[cfg(unix)]
+        Err(error) if is_unsupported(&error) => {
+            unless_unsupported(rustix::fs::fsync(file).map_err(io::Error::from))
+        }
+        outcome => unless_unsupported(outcome),
+    }
+}
+
+fn sync_fully(file: &File) -> io::Result<()> {
+    #[cfg(feature = "test-seams")]
+    if let Ok(code) = std::env::var("DEVRITES_TEST_SYNC_ERROR") {
+        return Err(io::Error::from_raw_os_error(code.parse().unwrap_or(0)));
+    }
+    file.sync_all()
+}
+
+fn unless_unsupported(outcome: io::Result<()>) -> io::Result<()> {
+    match outcome {
+        Err(error) if is_unsupported(&error) => Ok(()),
+        outcome => outcome,
+    }
+}
+
+/// Whether `error` says that the file system lacks the operation, and not that it went wrong.
+fn is_unsupported(error: &io::Error) -> bool {
+    let codes = cfg_select! {
+        unix => [libc::ENOTSUP, libc::EOPNOTSUPP, libc::ENOSYS, libc::EINVAL, libc::ENOTTY],
+        // ERROR_INVALID_FUNCTION and ERROR_NOT_SUPPORTED.
+        _ => [1, 50],
+    };
+    error
+        .raw_os_error()
+        .is_some_and(|code| codes.contains(&code))
 }
 
 /// Lets a test fail one of the two renames. Permissions could only fail both, since the files share

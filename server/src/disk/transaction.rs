@@ -9,7 +9,8 @@ use super::deadline::Deadline;
 use super::discover::leaves_project;
 use super::lock::lock_workspace;
 use super::settle::{is_unchanged, read_settled, read_settled_texts};
-use super::staged::Staged;
+use super::sharing::{RENAME_PATIENCE, may_be_held_against_renaming};
+use super::staged::{Staged, sync_folder};
 use super::write_error::WriteError;
 use crate::model::artifact::{QUESTIONS, STATE};
 use crate::resolve::{Context, Request, Resolution, Texts, clear_pauses, resolve};
@@ -111,16 +112,17 @@ impl Transaction {
             (None, None) => return Ok(true),
         };
         before_rename(name);
-        if !self.is_unchanged(STATE, &before.state)?
-            || !self.is_unchanged(QUESTIONS, &before.questions)?
-        {
+        let expected = [(STATE, &*before.state), (QUESTIONS, &*before.questions)];
+        if !self.rename_unless_changed(name, &first, &expected)? {
             return Ok(false);
         }
-        self.rename(name, first)?;
+        let mut outcome = Ok(());
         if let Some(staged) = second {
-            self.finish_state(staged, &before.state, resolution, context, before_rename)
-                .map_err(|error| WriteError::HalfDone(error.into()))?;
+            outcome = self.finish_state(staged, &before.state, resolution, context, before_rename);
         }
+        // Only now, since a sync can be slow, and between the renames the two files disagree.
+        sync_folder(&self.folder);
+        outcome.map_err(|error| WriteError::HalfDone(error.into()))?;
         Ok(true)
     }
 
@@ -137,8 +139,8 @@ impl Transaction {
         let mut expected = expected.to_owned();
         loop {
             before_rename(STATE);
-            if self.is_unchanged(STATE, &expected)? {
-                return self.rename(STATE, staged);
+            if self.rename_unless_changed(STATE, &staged, &[(STATE, &expected)])? {
+                return Ok(());
             }
             drop(staged);
             if self.deadline.has_passed() {
@@ -153,10 +155,6 @@ impl Transaction {
         }
     }
 
-    fn is_unchanged(&self, name: &str, expected: &str) -> Result<bool, WriteError> {
-        is_unchanged(&self.folder.join(name), expected)
-    }
-
     /// None if there is nothing to write.
     fn stage(&self, name: &str, old: &str, new: &str) -> Result<Option<Staged>, WriteError> {
         if old == new {
@@ -168,10 +166,32 @@ impl Transaction {
         }
     }
 
-    fn rename(&self, name: &str, staged: Staged) -> Result<(), WriteError> {
-        staged
-            .rename_into_place()
-            .map_err(|error| WriteError::Io(self.folder.join(name), error))
+    /// False, with nothing renamed, if one of the `expected` files no longer has its text.
+    fn rename_unless_changed(
+        &self,
+        name: &str,
+        staged: &Staged,
+        expected: &[(&str, &str)],
+    ) -> Result<bool, WriteError> {
+        let deadline = Deadline::after(RENAME_PATIENCE);
+        loop {
+            // Before every try, since the program that held the file may have written to it.
+            for (name, text) in expected {
+                if !is_unchanged(&self.folder.join(name), text)? {
+                    return Ok(false);
+                }
+            }
+            match staged.rename_into_place() {
+                Ok(()) => return Ok(true),
+                Err(error) if !may_be_held_against_renaming(&error) => {
+                    return Err(WriteError::Io(self.folder.join(name), error));
+                }
+                Err(error) if deadline.has_passed() => {
+                    return Err(WriteError::Held(self.folder.join(name), error));
+                }
+                Err(_) => Deadline::pause(),
+            }
+        }
     }
 }
 

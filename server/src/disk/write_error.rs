@@ -23,6 +23,19 @@ pub enum WriteError {
         WAIT_TIMEOUT.as_secs()
     )]
     Locked(PathBuf),
+    #[error("cannot lock {}: {}", .0.display(), .1)]
+    CannotLock(PathBuf, io::Error),
+    #[error(
+        "Windows cannot lock {}; run devrites-lsp, or your editor's server, inside WSL",
+        .0.display()
+    )]
+    InWsl(PathBuf),
+    #[error(
+        "cannot replace {}, which is read-only or open in another program: {}",
+        .0.display(),
+        .1
+    )]
+    Held(PathBuf, io::Error),
     #[error(
         "{} is empty, and has stayed so for {} s; let the agent finish writing it, or restore it",
         .0.display(),

@@ -1,13 +1,15 @@
-//! What a client can do, and what we tell it that we can. Nothing depends on a client's name.
+//! What a client can do, and what we tell it that we can.
 
 use lsp_types::{
     CodeActionKind, CodeActionOptions, CodeLensOptions, CompletionOptions, DocumentLinkOptions,
     ExecuteCommandOptions, InitializeParams, InitializeResult, MarkupKind, OneOf,
-    PositionEncodingKind, ServerCapabilities, ServerInfo, TextDocumentSyncKind,
-    TextDocumentSyncOptions, WorkspaceFoldersServerCapabilities, WorkspaceServerCapabilities,
+    PositionEncodingKind, ServerCapabilities, ServerInfo, SymbolKindCapability,
+    TextDocumentSyncKind, TextDocumentSyncOptions, WorkspaceFoldersServerCapabilities,
+    WorkspaceServerCapabilities,
 };
 
 use super::ext::{REVEAL_ANSWER, VERBS, command_name};
+use super::uri_style::UriStyle;
 use crate::text::Encoding;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -19,6 +21,17 @@ pub struct ClientCapabilities {
     pub status_deltas: bool,
     /// Whether it tells the user of the `new_states` of a status notification.
     pub announces_states: bool,
+    /// Only for the wording of advice. Nothing else depends on a client's name.
+    pub is_helix: bool,
+    pub uri_style: UriStyle,
+    /// Whether it carries out `workspace/applyEdit`.
+    pub applies_edits: bool,
+    /// Whether a code action may be more than a command.
+    pub action_literals: bool,
+    pub related_information: bool,
+    /// Whether it takes the kinds of symbol that the first version of the protocol lacked.
+    pub newer_outline_kinds: bool,
+    pub newer_search_kinds: bool,
     pub versioned_edits: bool,
     pub snippets: bool,
     pub markdown_hover: bool,
@@ -50,6 +63,9 @@ impl ClientCapabilities {
         let completion = document.completion.unwrap_or_default();
         let completion_item = completion.completion_item.unwrap_or_default();
         let symbols = document.document_symbol.unwrap_or_default();
+        let search = workspace.symbol.unwrap_or_default();
+        let actions = document.code_action.unwrap_or_default();
+        let diagnostics = document.publish_diagnostics.unwrap_or_default();
         let workspace_edit = workspace.workspace_edit.unwrap_or_default();
         let lens_refresh = workspace.code_lens.and_then(|lens| lens.refresh_support);
         let encoding = if encodings.contains(&PositionEncodingKind::UTF8) {
@@ -62,6 +78,16 @@ impl ClientCapabilities {
             manages_buffers: has_option("managesBuffers"),
             status_deltas: has_option("statusDeltas"),
             announces_states: has_option("announcesStates"),
+            is_helix: params
+                .client_info
+                .as_ref()
+                .is_some_and(|info| info.name == "helix"),
+            uri_style: uri_style(params),
+            applies_edits: workspace.apply_edit == Some(true),
+            action_literals: actions.code_action_literal_support.is_some(),
+            related_information: diagnostics.related_information == Some(true),
+            newer_outline_kinds: takes_any_kind(symbols.symbol_kind),
+            newer_search_kinds: takes_any_kind(search.symbol_kind),
             versioned_edits: workspace_edit.document_changes == Some(true),
             snippets: completion_item.snippet_support == Some(true),
             markdown_hover: hover_formats.contains(&MarkupKind::Markdown),
@@ -70,6 +96,18 @@ impl ClientCapabilities {
             progress: window.work_done_progress == Some(true),
         }
     }
+}
+
+/// A client that lists its kinds promises to cope with any other.
+fn takes_any_kind(kinds: Option<SymbolKindCapability>) -> bool {
+    kinds.is_some_and(|kinds| kinds.value_set.is_some())
+}
+
+fn uri_style(params: &InitializeParams) -> UriStyle {
+    let first_folder = params.workspace_folders.iter().flatten().next();
+    let uri = first_folder.map(|folder| &folder.uri);
+    let uri = uri.or(params.root_uri.as_ref());
+    uri.map(UriStyle::of).unwrap_or_default()
 }
 
 pub fn initialize_result(client: ClientCapabilities) -> InitializeResult {
@@ -107,7 +145,12 @@ fn server_capabilities(client: ClientCapabilities) -> ServerCapabilities {
     ServerCapabilities {
         position_encoding: Some(encoding),
         text_document_sync: Some(sync.into()),
-        code_action_provider: Some(actions.into()),
+        // The protocol allows options only to a client that takes literals.
+        code_action_provider: Some(if client.action_literals {
+            actions.into()
+        } else {
+            true.into()
+        }),
         code_lens_provider: Some(CodeLensOptions {
             resolve_provider: None,
         }),

@@ -37,12 +37,12 @@ impl Converter {
             .filter(|(root, _)| path.starts_with(layout::project_of(root)));
         let innermost = holders.max_by_key(|(root, _)| root.as_os_str().len());
         let Some((root, spelt_root)) = innermost else {
-            return Url::from_file_path(path).ok();
+            return self.client.uri_style.uri(path);
         };
         let project = layout::project_of(root);
         let spelt_project = layout::project_of(spelt_root);
         let spelt_path = layout::moved(path, project, spelt_project);
-        Url::from_file_path(spelt_path).ok()
+        self.client.uri_style.uri(&spelt_path)
     }
 
     /// The columns that a BOM takes on `line`. Few clients keep one in the buffer, but those that

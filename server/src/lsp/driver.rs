@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
 use std::time::{Duration, SystemTime};
 
 use lsp_types::notification::Progress;
@@ -35,6 +36,8 @@ pub struct Driver {
     needs_flush: Notify,
     requests: Mutex<WaitingRequests>,
     watcher: WatchThread,
+    /// How many commands have their locks, and have yet to reply.
+    pub writing_commands: AtomicUsize,
 }
 
 #[derive(Default)]
@@ -53,6 +56,7 @@ impl Driver {
             events,
             needs_flush: Notify::new(),
             requests: Mutex::default(),
+            writing_commands: AtomicUsize::new(0),
         });
         tokio::spawn(driver.clone().run(from_workers));
         driver
@@ -113,6 +117,9 @@ impl Driver {
 
     /// Whether the client has carried out `edit`.
     pub async fn apply_edit(&self, edit: WorkspaceEdit) -> bool {
+        if !self.read(State::converter).client.applies_edits {
+            return false;
+        }
         self.client
             .apply_edit(edit)
             .await

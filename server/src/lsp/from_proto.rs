@@ -6,6 +6,7 @@ use lsp_types::{InitializeParams, Url, WorkspaceFolder};
 
 use super::converter::Converter;
 use super::scope::Address;
+use super::uri_style;
 use crate::text::{Position, Span};
 use crate::workspace::{Document, layout};
 
@@ -14,7 +15,7 @@ pub fn path(uri: &Url) -> Option<PathBuf> {
     if uri.scheme() != "file" {
         return None;
     }
-    let spelt = uri.to_file_path().ok()?;
+    let spelt = uri_style::file_path(uri)?;
     let mut path = PathBuf::new();
     for (index, part) in spelt.components().enumerate() {
         // The URI parser resolves `..`, but not next to an escaped slash, as in `a%2F..%2Fb`.
@@ -57,10 +58,14 @@ pub fn initial_folders(params: &InitializeParams) -> Vec<PathBuf> {
     {
         return folders(listed);
     }
-    match params.root_uri.as_ref().and_then(path) {
-        Some(root) => vec![root],
-        None => Vec::new(),
-    }
+    #[allow(deprecated, reason = "some clients send nothing else")]
+    let root_path = params.root_path.as_ref();
+    let root = match &params.root_uri {
+        Some(uri) => path(uri),
+        // By way of a URI, so that the path is checked and spelt like any other.
+        None => root_path.and_then(|root| path(&Url::from_file_path(root).ok()?)),
+    };
+    Vec::from_iter(root)
 }
 
 pub fn offset(converter: &Converter, document: &Document, position: lsp_types::Position) -> usize {

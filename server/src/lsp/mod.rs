@@ -28,6 +28,7 @@ mod state;
 mod summary;
 mod to_proto;
 mod transport;
+mod uri_style;
 mod workers;
 
 use std::process::ExitCode;

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
 use lsp_types::{ExecuteCommandParams, MessageType, ShowDocumentParams};
 use serde_json::Value;
@@ -42,23 +43,35 @@ pub async fn execute(
         return Ok(None);
     };
     // What the user saw is noted now, before any later edit is applied.
-    let command = driver.read(|state| ResolveCommand {
+    let mut command = driver.read(|state| ResolveCommand {
         verb,
         argument,
         manages_buffers: state.converter().client.manages_buffers,
         shown_buffers: state.buffers_at(&folder.join(QUESTIONS)),
         known_answers: Vec::new(),
     });
-    // In a task of its own, a write is seen through even if the request is cancelled.
-    let driver = driver.clone();
-    let task = tokio::spawn(async move {
-        match run(&driver, command, address, folder).await {
-            Ok(result) => Ok(serde_json::to_value(result).ok()),
-            Err(error) => Err(report(&driver, &error).await),
+    if let Some(snapshot) = driver.wait_for(Need::Snapshot(address.clone())).await {
+        command.note_known_answers(&snapshot);
+    }
+    let locked = folder.clone();
+    let transaction =
+        in_background(move || Transaction::begin(&locked, Deadline::from_now())).await;
+
+    // A request that is cancelled stops at one of the waits above. From here on it cannot be, so
+    // that its reply tells what was written.
+    driver.writing_commands.fetch_add(1, Ordering::Relaxed);
+    let task = tokio::spawn({
+        let driver = driver.clone();
+        async move {
+            match run(&driver, command, transaction, address, folder).await {
+                Ok(result) => Ok(serde_json::to_value(result).ok()),
+                Err(error) => Err(report(&driver, &error).await),
+            }
         }
     });
-    task.await
-        .unwrap_or_else(|_panic| Err(jsonrpc::Error::internal_error()))
+    let outcome = task.await;
+    driver.writing_commands.fetch_sub(1, Ordering::Relaxed);
+    outcome.unwrap_or_else(|_panic| Err(jsonrpc::Error::internal_error()))
 }
 
 /// The verb is none for the command that only moves the cursor.
@@ -100,15 +113,16 @@ async fn report(driver: &Driver, error: &CommandError) -> jsonrpc::Error {
 
 async fn run(
     driver: &Arc<Driver>,
-    mut command: ResolveCommand,
+    command: ResolveCommand,
+    transaction: Result<Transaction, WriteError>,
     address: Address,
     folder: PathBuf,
 ) -> Result<CommandResult, CommandError> {
-    if let Some(snapshot) = driver.wait_for(Need::Snapshot(address.clone())).await {
-        command.note_known_answers(&snapshot);
-    }
     let manages_buffers = command.manages_buffers;
-    let written = write(driver, command, &folder).await;
+    let written = match transaction {
+        Ok(transaction) => write(driver, command, transaction, &folder).await,
+        Err(error) => Err(error.into()),
+    };
     // The reply comes after the diagnostics, so that a client which acts on it sees the new files.
     driver.wait_for(Need::Reread(address)).await;
     if let Err(CommandError::NoAnswer(id)) = &written {
@@ -134,10 +148,12 @@ async fn run(
     let message = sentences.join(" ");
     if !manages_buffers {
         // What to do comes first, since a status line cuts the message off.
-        let reload = if has_open_file {
+        let reload = if !has_open_file {
+            ""
+        } else if driver.read(State::converter).client.is_helix {
             "Saved; run :reload. "
         } else {
-            ""
+            "Saved; reload the file. "
         };
         let closing = outcome.closing_lines().join(" ");
         let notice = format!("{reload}{message} {closing}");
@@ -165,15 +181,13 @@ struct Written {
     has_open_file: bool,
 }
 
-/// Takes the locks, copies the buffers, writes on another thread, and tells the state.
+/// Copies the buffers, writes on another thread, and tells the state.
 async fn write(
     driver: &Driver,
     command: ResolveCommand,
+    transaction: Transaction,
     folder: &Path,
 ) -> Result<Written, CommandError> {
-    let locked = folder.to_owned();
-    let transaction =
-        in_background(move || Transaction::begin(&locked, Deadline::from_now())).await?;
     // The wait for the locks may have been long, so the buffers count as they are after it.
     let buffers = driver.read(|state| Buffers {
         questions: state.buffers_at(&folder.join(QUESTIONS)),

@@ -41,8 +41,10 @@ pub struct Address {
 }
 
 impl Address {
-    /// Asks the disk where the links in `spelt` lead. None if it lies under no `.devrites`.
+    /// Asks the disk where the links in `spelt` lead, and how it writes the names below the root.
+    /// None if it lies under no `.devrites`.
     pub fn resolve(spelt: &Path) -> Option<Self> {
+        let spelt = &disk::respelt(spelt);
         let spelt_root = layout::root_of(spelt)?;
         let root = disk::real_root(spelt_root);
         Some(Self {

@@ -1,6 +1,7 @@
 //! The protocol's methods. A notification becomes an event, and a request goes to its handler.
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 use std::time::SystemTime;
 
 #[allow(
@@ -26,6 +27,11 @@ pub struct Server(Arc<Driver>);
 impl Server {
     pub fn new(client: Client) -> Self {
         Self(Driver::start(client))
+    }
+
+    /// Not while a command writes. tower-lsp would reply "cancelled" to a write that goes on.
+    pub fn may_cancel(&self) -> bool {
+        self.0.writing_commands.load(Ordering::Relaxed) == 0
     }
 
     /// Gives the status as JSON text, which the transport puts into the reply as it is.

@@ -46,7 +46,7 @@ pub fn diagnostic(converter: &Converter, finding: &Finding) -> lsp::Diagnostic {
             });
         }
     }
-    let related_information = if related.is_empty() {
+    let related_information = if related.is_empty() || !converter.client.related_information {
         None
     } else {
         Some(related)
@@ -132,7 +132,7 @@ pub fn flat_symbol(
     location: lsp::Location,
     name: String,
     status: Option<String>,
-    kind: SymbolKind,
+    kind: lsp::SymbolKind,
 ) -> lsp::SymbolInformation {
     let name = match status {
         Some(status) => format!("{name} ({status})"),
@@ -141,7 +141,7 @@ pub fn flat_symbol(
     #[allow(deprecated, reason = "the type has no other constructor")]
     lsp::SymbolInformation {
         name,
-        kind: symbol_kind(kind),
+        kind,
         location,
         container_name: None,
         tags: None,
@@ -149,11 +149,12 @@ pub fn flat_symbol(
     }
 }
 
-pub const fn symbol_kind(kind: SymbolKind) -> lsp::SymbolKind {
+pub const fn symbol_kind(kind: SymbolKind, takes_newer_kinds: bool) -> lsp::SymbolKind {
     match kind {
         SymbolKind::Section => lsp::SymbolKind::STRING,
         SymbolKind::Workspace => lsp::SymbolKind::PACKAGE,
-        SymbolKind::Question => lsp::SymbolKind::EVENT,
+        SymbolKind::Question if takes_newer_kinds => lsp::SymbolKind::EVENT,
+        SymbolKind::Question => lsp::SymbolKind::FIELD,
         SymbolKind::Slice => lsp::SymbolKind::FUNCTION,
         SymbolKind::Gate => lsp::SymbolKind::BOOLEAN,
         SymbolKind::Requirement => lsp::SymbolKind::INTERFACE,

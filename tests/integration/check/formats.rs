@@ -26,8 +26,14 @@ const DRIFT: &str = "
 fn hostile() -> Project {
     let project = Project::empty();
     let status = "\u{1b}[2J 100%\r::error::x \u{9b}\u{202e} [a](b)";
+    // Windows allows no colon or control character in a name.
+    let slug = if cfg!(windows) {
+        "a,b%"
+    } else {
+        "a,b:c%\n::stop-commands::\u{7}"
+    };
     project.write(
-        "/work/a,b:c%\n::stop-commands::\u{7}/state.md",
+        &format!("/work/{slug}/state.md"),
         format!("schema: 4\nphase: frame\nstatus: {status}\n"),
     );
     project
@@ -118,6 +124,7 @@ fn text_reports_escape_control_characters() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn github_escapes_properties_and_data() {
     report(&hostile(), "github")

@@ -1,5 +1,6 @@
 //! Finding the root, and narrowing to a PATH.
 
+#[cfg(unix)]
 use std::os::unix::fs::symlink;
 
 use crate::support::{Outcome, Project};
@@ -147,6 +148,7 @@ fn gitignore_plays_no_part() {
     assert_eq!(project.faults(&[]), ["invalid-afk-config"]);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_project_may_be_reached_through_a_link() {
     let (here, other) = (Project::empty(), Project::new(BROKEN));

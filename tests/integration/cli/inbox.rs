@@ -3,7 +3,9 @@
 use serde_json::json;
 
 use super::repository::*;
-use crate::support::{Outcome, Project};
+#[cfg(unix)]
+use crate::support::Outcome;
+use crate::support::Project;
 
 fn short(project: &Project) -> String {
     project.run(&["inbox", "--format", "short"]).exits(0).stdout

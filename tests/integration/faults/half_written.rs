@@ -1,11 +1,12 @@
 //! A resolve that starts while an agent is in the middle of a write, or while a current engine
 //! holds its lock.
 
-use std::fs::{self, File, OpenOptions};
-use std::io::Write;
+use std::fs::{self, File};
 use std::process::{Child, Stdio};
 use std::thread::sleep;
 use std::time::Duration;
+#[cfg(target_os = "linux")]
+use std::{fs::OpenOptions, io::Write};
 
 use crate::support::Project;
 
@@ -133,7 +134,7 @@ fn the_lock_of_current_engines_is_taken_too() {
     let engine = File::open(project.path("/.locks/features/seed-swap/.lock")).unwrap();
     engine.lock().unwrap();
     let mut resolve = start_waiting_resolve(&project);
-    engine.unlock().unwrap();
+    drop(engine);
     assert!(resolve.wait().unwrap().success());
 }
 

@@ -4,19 +4,22 @@ mod forms;
 mod fuzzed;
 mod half_written;
 mod messages;
+#[cfg(unix)]
 mod odd_files;
+#[cfg(unix)]
 mod permissions;
 mod races;
 mod storms;
 mod uris;
 mod writers;
 
-use std::ffi::OsStr;
-use std::process::Command;
+#[cfg(unix)]
+use std::{ffi::OsStr, process::Command};
 
 use crate::support::Finding;
 
 /// `command` with another `program` in front, such as a shell that sets a limit.
+#[cfg(unix)]
 fn launched_by(
     program: impl AsRef<OsStr>,
     first_arguments: &[&OsStr],

@@ -1,9 +1,7 @@
 //! Things under `.devrites/` that are no ordinary files, with `--check` and a live server side by
 //! side.
 
-use std::ffi::OsStr;
 use std::fs::{self, File};
-use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::symlink;
 use std::path::Path;
 use std::process::Command;
@@ -110,8 +108,13 @@ fn folders_that_link_to_their_parents_are_not_followed() {
     );
 }
 
+/// APFS refuses such a name.
+#[cfg(target_os = "linux")]
 #[test]
 fn a_name_that_is_not_utf8_is_checked_like_any_other() {
+    use std::ffi::OsStr;
+    use std::os::unix::ffi::OsStrExt;
+
     let project = Project::new(PAUSED);
     let mut client = project.client(HELIX);
     let odd = project.path("/work").join(OsStr::from_bytes(b"caf\xe9"));

@@ -1,6 +1,7 @@
 //! The editor, the agent and the server's own threads, each going at its own pace.
 
 use std::fs;
+#[cfg(unix)]
 use std::os::unix::fs::symlink;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -8,7 +9,9 @@ use serde_json::json;
 
 use crate::lsp::{ADVISORY, HOLDER, PAUSED, QUESTIONS, RESOLVE, STATE};
 use crate::support::Project;
-use crate::support::client::{Client, HELIX, PLAIN, VSCODE, each, uri_of};
+#[cfg(unix)]
+use crate::support::client::uri_of;
+use crate::support::client::{Client, HELIX, PLAIN, UNVERSIONED, VSCODE, each};
 
 const ROUNDS: usize = 10;
 
@@ -140,6 +143,7 @@ fn a_buffer_that_could_not_be_read_back_is_not_clean() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn unsaved_edits_under_any_uri_refuse_a_command_whatever_was_hovered() {
     let project = Project::new(PAUSED);
@@ -162,7 +166,7 @@ fn unsaved_edits_under_any_uri_refuse_a_command_whatever_was_hovered() {
 
 #[test]
 fn two_commands_before_the_first_edit_lands_leave_the_buffer_clean() {
-    for capabilities in [HELIX, PLAIN] {
+    for capabilities in [HELIX, UNVERSIONED] {
         let project = Project::new(PAUSED);
         let mut client = project.client(capabilities);
         client.open(QUESTIONS);
@@ -182,6 +186,7 @@ fn two_commands_before_the_first_edit_lands_leave_the_buffer_clean() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn a_linked_root_whose_target_is_made_anew_is_followed() {
     let (project, model) = (Project::empty(), Project::new("//- use base"));

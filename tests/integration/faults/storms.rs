@@ -57,6 +57,8 @@ fn a_root_is_deleted_and_made_again_slowly_at_once_or_by_a_rename() {
     }
 }
 
+/// On Windows nobody can remove the folder that the server runs in.
+#[cfg(unix)]
 #[test]
 fn a_project_folder_that_was_replaced_is_watched_again_after_a_status_request() {
     let (project, model) = (Project::new(PAUSED), Project::new(PAUSED));

@@ -1,6 +1,8 @@
 //! One file under many spellings, and spellings that lead where no command may write.
 
+#[cfg(unix)]
 use std::fs;
+#[cfg(unix)]
 use std::os::unix::fs::symlink;
 
 use serde_json::json;
@@ -84,6 +86,7 @@ fn two_buffers_of_one_file_are_kept_apart() {
     client.shows(STATE, "invalid-phase");
 }
 
+#[cfg(unix)]
 #[test]
 fn no_command_writes_outside_a_workspace() {
     let project = Project::new(PAUSED);
@@ -144,6 +147,7 @@ fn no_command_writes_outside_a_workspace() {
     );
 }
 
+#[cfg(unix)]
 #[test]
 fn a_link_in_the_place_of_the_lock_or_a_staged_file_is_not_written_through() {
     let project = Project::new("//- use table-pause\n//- ~/precious\nKeep this.");

@@ -1,9 +1,8 @@
 //! Writers that race, wait, stop halfway or are killed.
 
-use std::fs::{self, File};
-use std::os::unix::fs::MetadataExt;
+use std::fs::File;
 use std::process::{Child, Command, Stdio};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use serde_json::json;
 
@@ -128,12 +127,8 @@ fn a_kill_at_any_moment_leaves_whole_files_and_a_repeat_finishes() {
         for name in [".lock", ".questions.md.staged", ".state.md.staged"] {
             kill_and_repeat(&finished, |project| project.path(name).exists());
         }
-        let (inode, mut first) = (
-            |project: &Project| fs::metadata(project.path(QUESTIONS)).unwrap().ino(),
-            None,
-        );
         kill_and_repeat(&finished, |project| {
-            *first.get_or_insert_with(|| inode(project)) != inode(project)
+            project.read(QUESTIONS) == finished.read(QUESTIONS)
         });
     }
 }
@@ -251,18 +246,32 @@ fn an_answer_that_is_typed_on_while_the_lock_is_awaited_is_not_recorded() {
 }
 
 #[test]
-fn a_cancelled_command_is_answered_and_its_write_is_whole() {
+fn a_command_that_is_cancelled_while_it_waits_for_the_lock_writes_nothing() {
     let project = Project::new(PAUSED);
     let (lock, mut client) = (hold_lock(&project), project.client(HELIX));
     client.open(STATE);
     let waiting = client.start(RESOLVE, STATE, HOLDER, Some("By post"));
+    client.round_trip(STATE);
     client.notify("$/cancelRequest", json!({ "id": waiting }));
     assert_eq!(client.reply(&waiting).unwrap_err()["code"], -32800);
     drop(lock);
-    assert!(
-        client
-            .next_notice()
-            .contains("is answered, and its pause is cleared")
-    );
-    client.agrees_with_check();
+    client.run(RESOLVE, HOLDER, Some("By hand")).unwrap();
+    assert!(!project.read(QUESTIONS).contains("By post"));
+}
+
+#[test]
+fn the_reply_to_a_command_that_is_cancelled_later_tells_what_was_written() {
+    for milliseconds in [0, 10, 30] {
+        let project = Project::new(PAUSED);
+        let mut client = project.started_client(HELIX);
+        // A fresh write keeps the command waiting, with the lock, for the file to settle.
+        project.write(STATE, project.read(STATE));
+        let request = client.start(RESOLVE, STATE, HOLDER, Some("By post"));
+        std::thread::sleep(Duration::from_millis(milliseconds));
+        client.notify("$/cancelRequest", json!({ "id": request }));
+        let is_written = client.reply(&request).is_ok();
+        let second = client.run(RESOLVE, HOLDER, Some("By hand"));
+        assert_eq!(second.is_err(), is_written);
+        assert_eq!(project.read(QUESTIONS).contains("By post"), is_written);
+    }
 }

@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::{ADVISORY, HOLDER, PAUSED, QUESTIONS, RESOLVE, STATE};
 use crate::support::Project;
-use crate::support::client::{Client, HELIX, PLAIN, VSCODE, each, items};
+use crate::support::client::{Client, HELIX, UNVERSIONED, VSCODE, each, items};
 
 const ON_HOLDER: [&str; 4] = [
     "Resolve question",
@@ -134,7 +134,7 @@ fn a_pause_on_a_closed_question_can_be_cleared_and_other_drift_cannot() {
 
 #[test]
 fn superseding_drafts_an_open_question_with_the_days_next_id() {
-    for (capabilities, newline) in [(VSCODE, "\r\n"), (PLAIN, "\n")] {
+    for (capabilities, newline) in [(VSCODE, "\r\n"), (UNVERSIONED, "\n")] {
         let project = Project::new(PAUSED);
         let before = project.read(QUESTIONS).replace('\n', newline);
         project.write(QUESTIONS, &before);

@@ -2,7 +2,7 @@
 
 use super::{ADVISORY, DROP, HOLDER, PAUSED, QUESTIONS, RESOLVE, STATE, manages_buffers};
 use crate::support::Project;
-use crate::support::client::{HELIX, PLAIN, VSCODE};
+use crate::support::client::{HELIX, UNVERSIONED, VSCODE};
 
 const APPLY_EDIT: &str = "workspace/applyEdit";
 
@@ -11,7 +11,7 @@ fn both_open_buffers_get_the_result_versioned_where_the_client_allows() {
     for (capabilities, form) in [
         (HELIX, "documentChanges"),
         (VSCODE, "documentChanges"),
-        (PLAIN, "changes"),
+        (UNVERSIONED, "changes"),
     ] {
         let project = Project::new(PAUSED);
         let mut client = project.client(capabilities);
@@ -30,7 +30,7 @@ fn both_open_buffers_get_the_result_versioned_where_the_client_allows() {
         );
         let notice = client.next_notice();
         assert!(
-            notice.contains(":reload") && notice.contains("Next: /rite-build"),
+            notice.contains("Saved; reload the file.") && notice.contains("Next: /rite-build"),
             "{notice}"
         );
         client.agrees_with_check();

@@ -12,6 +12,7 @@ mod hover;
 mod lifecycle;
 mod mirroring;
 mod navigation;
+mod other_clients;
 mod properties;
 mod roots;
 mod saving;

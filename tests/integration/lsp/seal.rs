@@ -1,6 +1,7 @@
 //! Findings that depend on the project's own files.
 
 use std::fs;
+#[cfg(unix)]
 use std::os::unix::fs::PermissionsExt;
 
 use serde_json::json;
@@ -45,8 +46,11 @@ fn the_seal_is_checked_again_when_a_listed_file_changes() {
     ends_with(&mut client, &["invalid-manifest"]);
     fs::remove_file(project.path("~/old.rs")).unwrap();
     ends_with(&mut client, &[]);
-    fs::set_permissions(project.path(SOURCE), fs::Permissions::from_mode(0o755)).unwrap();
-    ends_with(&mut client, &["stale-candidate"]);
+    #[cfg(unix)]
+    {
+        fs::set_permissions(project.path(SOURCE), fs::Permissions::from_mode(0o755)).unwrap();
+        ends_with(&mut client, &["stale-candidate"]);
+    }
 }
 
 #[test]

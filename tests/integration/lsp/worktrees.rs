@@ -7,7 +7,9 @@ use serde_json::{Value, json};
 
 use super::{HOLDER, PAUSED, QUESTIONS, RESOLVE, STATE};
 use crate::support::Project;
-use crate::support::client::{Client, HELIX, VSCODE, each, items, uri_of};
+#[cfg(unix)]
+use crate::support::client::each;
+use crate::support::client::{Client, HELIX, VSCODE, items, uri_of};
 
 const CHANGED: &str = "devrites/statusChanged";
 

@@ -1,6 +1,8 @@
 //! The edits to `questions.md`, and the advice that follows.
 
+#[cfg(unix)]
 use std::fs::{self, Permissions};
+#[cfg(unix)]
 use std::os::unix::fs::PermissionsExt;
 
 use super::{OTHER, PAUSED, check, resolve};
@@ -233,6 +235,7 @@ fn a_row_with_no_answer_column_gets_a_block() {
     );
 }
 
+#[cfg(unix)]
 #[test]
 fn each_file_keeps_its_mode() {
     let project = Project::new("//- use table-pause");

@@ -46,6 +46,7 @@ fn the_archive_is_out_of_reach() {
 
 #[test]
 fn an_unreadable_file_exits_1() {
+    #[cfg(unix)]
     refused(
         &paused("//- real.md\n## q-7\nstatus: open\n//- questions.md link real.md"),
         &["q-7", "Yes"],

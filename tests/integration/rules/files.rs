@@ -1,5 +1,6 @@
 //! Sections that are stubs or absent, and files that cannot be read.
 
+#[cfg(unix)]
 use std::fs;
 
 use super::{NONE, in_phase};
@@ -187,6 +188,7 @@ fn an_unreadable_file_says_why_and_is_the_only_finding() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn a_link_or_a_folder_is_unreadable() {
     let project =
@@ -206,6 +208,7 @@ fn a_file_of_exactly_the_limit_is_read() {
     assert_eq!(project.faults(&[]), NONE);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_file_that_devrites_does_not_know_may_be_anything() {
     let project = Project::new("//- shortcut.md link brief.md");

@@ -1,6 +1,8 @@
 //! Ids that are defined twice or not at all, and links that lead nowhere.
 
-use super::{NONE, in_phase};
+#[cfg(unix)]
+use super::NONE;
+use super::in_phase;
 use crate::support::{Project, check, check_with};
 
 #[test]
@@ -128,6 +130,7 @@ fn links_that_hold_or_cannot_be_judged() {
     );
 }
 
+#[cfg(unix)]
 #[test]
 fn what_lies_behind_a_symbolic_link_is_not_looked_at() {
     let project = Project::new(

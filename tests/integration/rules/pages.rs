@@ -81,12 +81,17 @@ fn steps(example: &str) -> Vec<Step> {
 
 fn on_disk(project: &Project, Step { name, remark, text }: &Step) {
     fs::remove_file(project.path(name)).ok();
+    fs::remove_dir(project.path(name)).ok();
     match remark.split(' ').collect::<Vec<_>>()[..] {
         [""] => project.write(name, text),
         ["is", "absent"] => {}
+        #[cfg(unix)]
         ["is", "a", "link", "to", target] => {
             std::os::unix::fs::symlink(target.trim_matches('`'), project.path(name)).unwrap()
         }
+        // Making a link takes a privilege there. A folder is as unreadable.
+        #[cfg(windows)]
+        ["is", "a", "link", "to", _] => fs::create_dir(project.path(name)).unwrap(),
         ["with", "its", "last", "line", count, "times"] => {
             let last = text.split_inclusive('\n').next_back().unwrap();
             project.write(

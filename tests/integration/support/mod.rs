@@ -8,5 +8,7 @@ mod program;
 mod project;
 
 pub use findings::{Finding, check, check_with};
-pub use program::{BINARY, NOW, Outcome};
+#[cfg(unix)]
+pub use program::BINARY;
+pub use program::{NOW, Outcome};
 pub use project::{Project, files_under};

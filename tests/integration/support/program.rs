@@ -21,6 +21,10 @@ impl Project {
             .current_dir(self.top())
             .env_clear()
             .env("DEVRITES_NOW", NOW);
+        // Parts of Windows fail without it.
+        if let Some(windows) = std::env::var_os("SystemRoot") {
+            command.env("SystemRoot", windows);
+        }
         command
     }
 

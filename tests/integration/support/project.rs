@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 use std::fs;
+#[cfg(unix)]
 use std::os::unix::fs::symlink;
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 use tempfile::TempDir;
 
@@ -30,11 +31,16 @@ impl Project {
     pub fn of(fixture: Fixture) -> Self {
         let folder = TempDir::new().unwrap();
         // Every test meets a name that needs quoting in a shell and escaping in a URI.
-        let top = folder.path().canonicalize().unwrap().join("allotment é #1");
+        let top = dunce::canonicalize(&folder).unwrap().join("allotment é #1");
         fs::create_dir(&top).unwrap();
         for (path, text) in &fixture.files {
             fs::write(with_parents(top.join(path)), text.contents()).unwrap();
         }
+        assert!(
+            cfg!(unix) || fixture.links.is_empty(),
+            "making a link takes a privilege on Windows, so mark this test `#[cfg(unix)]`"
+        );
+        #[cfg(unix)]
         for (path, target) in &fixture.links {
             symlink(target, with_parents(top.join(path))).unwrap();
         }
@@ -51,7 +57,7 @@ impl Project {
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
-        self.top.join(locate(name))
+        self.top.join(locate(name)).components().collect()
     }
 
     pub fn read(&self, name: &str) -> String {
@@ -96,7 +102,7 @@ pub fn files_under(top: &Path) -> BTreeMap<String, String> {
                     .strip_prefix(top)
                     .unwrap()
                     .to_string_lossy()
-                    .into_owned();
+                    .replace(MAIN_SEPARATOR, "/");
                 files.insert(
                     name,
                     String::from_utf8_lossy(&fs::read(&path).unwrap()).into_owned(),

@@ -42,10 +42,16 @@ pub fn code_actions(
         }
         _ => true,
     });
-    offered
-        .into_iter()
-        .map(|action| code_action(file, action).into())
-        .collect()
+    let mut converted = Vec::new();
+    for action in offered {
+        let action = code_action(file, action);
+        if file.converter().client.action_literals {
+            converted.push(action.into());
+        } else if let (Some(command), None) = (action.command, action.edit) {
+            converted.push(command.into());
+        }
+    }
+    converted
 }
 
 fn code_action(file: &DocumentSnapshot, action: Action) -> CodeAction {

@@ -199,8 +199,9 @@ impl Search<'_> {
             let Some(location) = to_proto::location(&self.root.converter, &at) else {
                 continue;
             };
-            let mut symbol =
-                to_proto::flat_symbol(location, entry.name(), entry.status, entry.kind);
+            let client = self.root.converter.client;
+            let kind = to_proto::symbol_kind(entry.kind, client.newer_search_kinds);
+            let mut symbol = to_proto::flat_symbol(location, entry.name(), entry.status, kind);
             symbol.container_name = Some(container.clone());
             self.found.push(symbol);
         }

@@ -15,6 +15,10 @@ fn range(file: &DocumentSnapshot, span: Span) -> lsp::Range {
     to_proto::range(file.converter(), &file.document, span)
 }
 
+fn kind(file: &DocumentSnapshot, symbol: &Symbol) -> lsp::SymbolKind {
+    to_proto::symbol_kind(symbol.kind, file.converter().client.newer_outline_kinds)
+}
+
 pub fn outline(file: &DocumentSnapshot) -> lsp::DocumentSymbolResponse {
     let symbols = outline::symbols(file.scope(), outline::sections(&file.syntax));
     if file.converter().client.nested_symbols {
@@ -24,7 +28,8 @@ pub fn outline(file: &DocumentSnapshot) -> lsp::DocumentSymbolResponse {
     let mut flat = Vec::new();
     for symbol in symbols {
         let location = lsp::Location::new(file.uri.clone(), range(file, symbol.extent));
-        let converted = to_proto::flat_symbol(location, symbol.name, symbol.detail, symbol.kind);
+        let kind = kind(file, &symbol);
+        let converted = to_proto::flat_symbol(location, symbol.name, symbol.detail, kind);
         flat.push(converted);
     }
     flat.into()
@@ -51,9 +56,9 @@ fn nested(
         let selection = Span::new(symbol.span.start, symbol.span.end.min(end));
         #[allow(deprecated, reason = "the type has no other constructor")]
         siblings.push(lsp::DocumentSymbol {
+            kind: kind(file, &symbol),
             name: symbol.name,
             detail: symbol.detail,
-            kind: to_proto::symbol_kind(symbol.kind),
             range: range(file, extent),
             selection_range: range(file, selection),
             children,

@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 use tower_lsp::jsonrpc::{Error, Id, Request, Response};
 
 use super::framing::Frame;
+use super::initialize::{repair_folders, repair_initialize};
 use crate::lsp::ext::{ANSWERS, STATUS};
 
 const ESCAPE_LENGTH: usize = r"\ud800".len();
@@ -76,6 +77,15 @@ fn repair_params(method: &str, params: Value) -> Option<Value> {
         (STATUS | ANSWERS | "initialized", Value::Null) => Some(json!({})),
         (_, Value::Null) => None,
         ("textDocument/didChange", params) => Some(with_clamped_positions(params)),
+        ("initialize", mut params) => {
+            repair_initialize(&mut params);
+            Some(params)
+        }
+        ("workspace/didChangeWorkspaceFolders", mut params) => {
+            repair_folders(&mut params, "/event/added");
+            repair_folders(&mut params, "/event/removed");
+            Some(params)
+        }
         (_, params) => Some(params),
     }
 }

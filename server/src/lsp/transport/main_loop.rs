@@ -7,41 +7,49 @@ use std::process::ExitCode;
 use futures::future::BoxFuture;
 use futures::stream::FuturesUnordered;
 use futures::{FutureExt, SinkExt, StreamExt};
-use serde_json::Value;
 use tower_lsp::jsonrpc::{Error, Request, Response};
-use tower_lsp::{ClientSocket, LanguageServer, LspService};
+use tower_lsp::{ClientSocket, LspService};
 use tower_service::Service;
 
 use super::decode::{Message, decode};
-use super::framing::{read_stdin, write_frame};
-use crate::lsp::ext::{STATUS, STATUS_CHANGED};
+use super::framing::read_stdin;
+use super::output::{Output, encode_reply};
+use super::shares::has_four_slashes;
+use crate::lsp::ext::STATUS;
+use crate::lsp::server::Server;
 
 /// The JSON of a reply; none for a notification.
 type PendingReply = BoxFuture<'static, Option<String>>;
 
-pub async fn run(service: LspService<impl LanguageServer>, socket: ClientSocket) -> ExitCode {
+pub async fn run(service: LspService<Server>, socket: ClientSocket) -> ExitCode {
     // A client that no longer reads has gone away, like one that closes stdin.
     exchange(service, socket).await.unwrap_or(ExitCode::SUCCESS)
 }
 
-async fn exchange(
-    mut service: LspService<impl LanguageServer>,
-    socket: ClientSocket,
-) -> io::Result<ExitCode> {
+async fn exchange(mut service: LspService<Server>, socket: ClientSocket) -> io::Result<ExitCode> {
     let mut frames = read_stdin();
     let (mut to_client, mut from_client) = socket.split();
     let mut replies = FuturesUnordered::<PendingReply>::new();
     let mut exit_status = ExitCode::FAILURE;
+    let mut output = Output::default();
+    let mut has_begun = false;
+    let mut has_shut_down = false;
     let mut is_stdin_open = true;
     while is_stdin_open || !replies.is_empty() {
         let frame = tokio::select! {
             biased;
             Some(call) = to_client.next() => {
-                write_frame(&encode_call(&call)?)?;
+                if !has_shut_down {
+                    output.write_call(&call)?;
+                } else if let Some(id) = call.id() {
+                    // Whoever waits for the client's reply gets one all the same.
+                    let reply = Response::from_error(id.clone(), Error::request_cancelled());
+                    from_client.send(reply).await.ok();
+                }
                 continue;
             }
             Some(reply) = replies.next() => {
-                write_reply(reply)?;
+                output.write(reply)?;
                 continue;
             }
             frame = frames.recv(), if is_stdin_open => frame,
@@ -51,21 +59,28 @@ async fn exchange(
             is_stdin_open = false;
             continue;
         };
+        output.has_four_slashes |= frame.as_deref().is_ok_and(has_four_slashes);
         match decode(frame) {
             Message::Reply(reply) => {
                 from_client.send(reply).await.ok();
             }
-            Message::Malformed(Some(error)) => write_reply(encode_reply(&error, false))?,
+            Message::Malformed(Some(error)) => output.write(encode_reply(&error, false))?,
             Message::Malformed(None) => {}
             Message::Call(request) if request.method() == "exit" => break,
+            // The protocol lets a server finish a request that is cancelled.
+            Message::Call(request)
+                if request.method() == "$/cancelRequest" && !service.inner().may_cancel() => {}
             Message::Call(request) => {
                 if request.method() == "shutdown" {
                     exit_status = ExitCode::SUCCESS;
+                    // One that comes before `initialize` is refused, and the session goes on.
+                    has_shut_down = has_begun;
                 }
+                has_begun |= request.method() == "initialize";
                 // Each handler runs up to its first wait right here, which keeps changes in order.
                 let mut reply = call(&mut service, request);
                 match (&mut reply).now_or_never() {
-                    Some(reply) => write_reply(reply)?,
+                    Some(reply) => output.write(reply)?,
                     None => replies.push(reply),
                 }
             }
@@ -74,7 +89,7 @@ async fn exchange(
     Ok(exit_status)
 }
 
-fn call(service: &mut LspService<impl LanguageServer>, request: Request) -> PendingReply {
+fn call(service: &mut LspService<Server>, request: Request) -> PendingReply {
     let id = request.id().cloned();
     let is_status = request.method() == STATUS;
     let outcome = AssertUnwindSafe(service.call(request)).catch_unwind();
@@ -88,35 +103,4 @@ fn call(service: &mut LspService<impl LanguageServer>, request: Request) -> Pend
         encode_reply(&response, is_status)
     };
     reply.boxed()
-}
-
-fn write_reply(reply: Option<String>) -> io::Result<()> {
-    match reply {
-        Some(json) => write_frame(&json),
-        None => Ok(()),
-    }
-}
-
-// tower-lsp holds every payload as a tree of JSON values, which for the status of 1,000 workspaces
-// takes 40 MB. So a status passes through it as one string of JSON, and is unwrapped here.
-
-fn encode_reply(response: &Response, is_status: bool) -> Option<String> {
-    if is_status && let Some(Value::String(status)) = response.result() {
-        let id = serde_json::to_string(response.id()).ok()?;
-        return Some(format!(
-            r#"{{"jsonrpc":"2.0","id":{id},"result":{status}}}"#
-        ));
-    }
-    serde_json::to_string(response).ok()
-}
-
-fn encode_call(call: &Request) -> serde_json::Result<String> {
-    if call.method() == STATUS_CHANGED
-        && let Some(Value::String(status)) = call.params()
-    {
-        return Ok(format!(
-            r#"{{"jsonrpc":"2.0","method":"{STATUS_CHANGED}","params":{status}}}"#
-        ));
-    }
-    serde_json::to_string(call)
 }

@@ -5,7 +5,10 @@
 
 mod decode;
 mod framing;
+mod initialize;
 mod main_loop;
+mod output;
+mod shares;
 
 pub use framing::GRACE_PERIOD;
 pub use main_loop::run;

@@ -6,13 +6,13 @@ use std::time::Duration;
 
 use tokio::sync::mpsc::UnboundedSender;
 
-use crate::disk::{Change, Watcher};
+use crate::disk::{Change, Watcher, wait_for_renames};
 use crate::lsp::jobs::{JobNumber, JobResult, WatchChange};
 use crate::lsp::state::Event;
 
 /// How long changes are collected before they are reported. It is long enough for a writer to
-/// finish one file, and for the two renames of a resolve. It counts from the first change, so that
-/// a file which never stops changing holds nothing up.
+/// finish one file. It counts from the first change, so that a file which never stops changing
+/// holds nothing up.
 const DEBOUNCE: Duration = Duration::from_millis(15);
 
 enum Input {
@@ -41,6 +41,7 @@ impl WatchThread {
 }
 
 fn run(mut watcher: Watcher, inputs: &Receiver<Input>, events: &UnboundedSender<Event>) {
+    let mut staged = BTreeSet::new();
     while let Ok(first) = inputs.recv() {
         let is_change = matches!(first, Input::Seen(_));
         let mut batch = vec![first];
@@ -52,7 +53,13 @@ fn run(mut watcher: Watcher, inputs: &Receiver<Input>, events: &UnboundedSender<
         for input in batch {
             let event = match input {
                 Input::Seen(Change::At(path)) => {
-                    paths.insert(path);
+                    if watcher.was_asked_for(&path) {
+                        paths.insert(path);
+                    }
+                    continue;
+                }
+                Input::Seen(Change::Staged(path)) => {
+                    staged.insert(path);
                     continue;
                 }
                 Input::Seen(Change::Unknown) => Event::ChangesLost,
@@ -69,6 +76,7 @@ fn run(mut watcher: Watcher, inputs: &Receiver<Input>, events: &UnboundedSender<
             events.send(event).ok();
         }
         if !paths.is_empty() {
+            wait_for_renames(std::mem::take(&mut staged));
             watcher.catch_up();
             events.send(Event::PathsChanged(paths)).ok();
         }
@@ -83,4 +91,5 @@ fn update(watcher: &mut Watcher, changes: Vec<WatchChange>) {
             WatchChange::Stop(folder) => watcher.unwatch(&folder),
         }
     }
+    watcher.commit();
 }

@@ -1,6 +1,7 @@
 //! The grammar of the candidate manifest, and whether it matches the disk.
 
 use std::fs;
+#[cfg(unix)]
 use std::os::unix::fs::symlink;
 
 use super::{NONE, blocks, passes, replaced};
@@ -168,6 +169,7 @@ fn the_rows_match_the_disk() {
     blocks(&project, RULE, "64 MiB");
 }
 
+#[cfg(unix)]
 #[test]
 fn no_link_is_followed_even_to_the_very_bytes_that_were_sealed() {
     let outside = Project::new("//- use sealed");

@@ -1,6 +1,8 @@
 //! The readiness digest, by all three recipes.
 
-use super::{NONE, blocks, in_phase, passes, replaced};
+#[cfg(unix)]
+use super::{NONE, in_phase};
+use super::{blocks, passes, replaced};
 use crate::support::{Project, check};
 
 const RULE: &str = "stale-readiness";
@@ -189,6 +191,7 @@ fn inputs_and_run_are_part_of_the_digest() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn unreadable_principles_block_the_workspace_once() {
     let project = Project::new("//- /principles.md link ACTIVE");

@@ -1,6 +1,8 @@
 //! The candidate digest, notes and release coverage, and what is passed over once work is finished.
 
+#[cfg(unix)]
 use std::fs::{self, Permissions};
+#[cfg(unix)]
 use std::os::unix::fs::PermissionsExt;
 
 use super::{NONE, blocks, passes, replaced};
@@ -30,14 +32,17 @@ fn the_digest_covers_paths_contents_and_the_executable_bit() {
     );
     assert_eq!(empty.faults(&["--gate"]), NONE);
 
-    let executable = sealed("");
-    fs::set_permissions(executable.path("~/src/a.rs"), Permissions::from_mode(0o755)).unwrap();
-    blocks(&executable, "stale-candidate", "no longer");
-    record(
-        &executable,
-        "86c8df10949ff52cc0e3dfb12b6ff5ba77cbe5995da6458ac90ad515dc7a669d",
-    );
-    assert_eq!(executable.faults(&["--gate"]), NONE);
+    #[cfg(unix)]
+    {
+        let executable = sealed("");
+        fs::set_permissions(executable.path("~/src/a.rs"), Permissions::from_mode(0o755)).unwrap();
+        blocks(&executable, "stale-candidate", "no longer");
+        record(
+            &executable,
+            "86c8df10949ff52cc0e3dfb12b6ff5ba77cbe5995da6458ac90ad515dc7a669d",
+        );
+        assert_eq!(executable.faults(&["--gate"]), NONE);
+    }
 
     passes(
         &replaced(
@@ -81,9 +86,14 @@ fn each_review_has_exactly_one_exact_line() {
 }
 
 fn noting(subject: &str, quote: &str) -> Project {
-    let source = "//- ~/src/hold.rs\nconst DAYS: u32 =\n    7;\n//- ~/shortcut link src";
+    let source = "//- ~/src/hold.rs\nconst DAYS: u32 =\n    7;";
+    let link = if cfg!(unix) {
+        "\n//- ~/shortcut link src"
+    } else {
+        ""
+    };
     sealed(&format!(
-        "{source}\n//- notes.md\n- NOTE-a1: why\n  SUBJECT: {subject}\n\n  QUOTE: {quote}\n  BODY: Saturdays"
+        "{source}{link}\n//- notes.md\n- NOTE-a1: why\n  SUBJECT: {subject}\n\n  QUOTE: {quote}\n  BODY: Saturdays"
     ))
 }
 
@@ -112,6 +122,7 @@ fn a_subject_is_a_small_text_file_in_the_project_and_behind_no_link() {
             "out of the project",
         ),
         ("../allotment é #1/src/hold.rs", "out of the project"),
+        #[cfg(unix)]
         ("shortcut/hold.rs", "symbolic link"),
         ("src", "not a regular file"),
     ] {

@@ -16,8 +16,8 @@ use serde_json::{Value, json};
 
 use super::Project;
 use buffers::Buffer;
-use wire::TIMEOUT;
-pub use wire::{Wire, frame};
+
+pub use wire::{TIMEOUT, Wire, frame};
 
 /// What the real editors say that they can do. The first two take UTF-8 positions, and VS Code
 /// UTF-16.
@@ -26,6 +26,11 @@ pub const NEOVIM: &str = include_str!("capabilities/neovim.json");
 pub const VSCODE: &str = include_str!("capabilities/vscode.json");
 /// A client that claims nothing.
 pub const PLAIN: &str = "{}";
+/// One that takes edits, but none with a version.
+pub const UNVERSIONED: &str = r#"{
+    "workspace": { "applyEdit": true },
+    "textDocument": { "codeAction": { "codeActionLiteralSupport": { "codeActionKind": { "valueSet": [] } } } }
+}"#;
 
 pub struct Client<'a> {
     pub project: &'a Project,

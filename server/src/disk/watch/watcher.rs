@@ -1,22 +1,33 @@
 //! Watching folders, with the system's events while they work and by polling once they do not.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
+use notify::event::ModifyKind;
 use notify::{
-    Config, ErrorKind, Event, EventKindMask, PollWatcher, RecommendedWatcher, RecursiveMode,
-    Watcher as _,
+    Config, ErrorKind, Event, EventKind, EventKindMask, PollWatcher, RecommendedWatcher,
+    RecursiveMode, Watcher as _,
 };
 
+use super::merge::{self, Folders};
+use crate::disk::deadline::Deadline;
+use crate::disk::lock::LOCK_FILE;
+use crate::disk::staged::is_staged;
+use crate::workspace::layout;
+
 const POLL_INTERVAL: Duration = Duration::from_millis(500);
+/// How long changes are held back for a staged file, which a killed writer may have left.
+const RENAME_WAIT: Duration = Duration::from_secs(1);
 
 /// What the watcher saw.
 #[derive(Debug)]
 pub enum Change {
     /// Something happened at or under this path.
     At(PathBuf),
+    /// A writer has made this file, and is about to rename it over another.
+    Staged(PathBuf),
     /// Events were lost, so anything may have changed.
     Unknown,
     /// The system cannot watch any more, for this reason.
@@ -30,7 +41,16 @@ pub struct Watcher {
     backend: Option<Box<dyn notify::Watcher + Send>>,
     listener: Listener,
     is_polling: bool,
-    folders: BTreeMap<PathBuf, RecursiveMode>,
+    folders: Folders,
+    /// None where each folder has a watch of its own.
+    merged: Option<MergedWatches>,
+}
+
+#[derive(Default)]
+struct MergedWatches {
+    in_place: Folders,
+    /// The folders that were asked for since those watches were made.
+    renewed: BTreeSet<PathBuf>,
 }
 
 impl Watcher {
@@ -39,7 +59,8 @@ impl Watcher {
             backend: None,
             listener: Arc::new(listener),
             is_polling: false,
-            folders: BTreeMap::new(),
+            folders: Folders::new(),
+            merged: merge::is_worthwhile().then(MergedWatches::default),
         }
     }
 
@@ -52,17 +73,45 @@ impl Watcher {
             RecursiveMode::NonRecursive
         };
         self.folders.insert(folder.into(), mode);
-        if let Err(error) = self.add(folder, mode) {
-            report(&self.listener, &error, self.is_polling);
+        match &mut self.merged {
+            Some(merged) => drop(merged.renewed.insert(folder.into())),
+            None => self.add(folder, mode),
         }
     }
 
     pub fn unwatch(&mut self, folder: &Path) {
         self.folders.remove(folder);
-        if let Some(backend) = &mut self.backend {
-            // The watch of a folder that was deleted has ended by itself.
-            backend.unwatch(folder).ok();
+        if self.merged.is_none() {
+            self.remove(folder);
         }
+    }
+
+    /// Call this after a series of [`Self::watch`] and [`Self::unwatch`], to put them in force.
+    pub fn commit(&mut self) {
+        let Some(before) = self.merged.take() else {
+            return;
+        };
+        let in_place = merge::merged(&self.folders);
+        // The new watches come first, so that no folder goes unwatched in between.
+        for (folder, &mode) in &in_place {
+            if before.in_place.get(folder) != Some(&mode) || before.renewed.contains(folder) {
+                self.add(folder, mode);
+            }
+        }
+        for folder in before.in_place.keys() {
+            if !in_place.contains_key(folder) {
+                self.remove(folder);
+            }
+        }
+        self.merged = Some(MergedWatches {
+            in_place,
+            renewed: BTreeSet::new(),
+        });
+    }
+
+    /// False for a change that only a merged watch reports, such as one in `node_modules`.
+    pub fn was_asked_for(&self, path: &Path) -> bool {
+        self.merged.is_none() || merge::is_wanted(&self.folders, path)
     }
 
     /// Waits until each folder that was reported as new is watched. A write into it before that
@@ -85,12 +134,27 @@ impl Watcher {
     pub fn fall_back_to_polling(&mut self) {
         self.is_polling = true;
         self.backend = None;
+        // To poll a merged watch would be to walk the whole project.
+        self.merged = None;
         for (folder, mode) in self.folders.clone() {
             self.watch(&folder, mode == RecursiveMode::Recursive);
         }
     }
 
-    fn add(&mut self, folder: &Path, mode: RecursiveMode) -> notify::Result<()> {
+    fn add(&mut self, folder: &Path, mode: RecursiveMode) {
+        if let Err(error) = self.try_add(folder, mode) {
+            report(&self.listener, &error, self.is_polling);
+        }
+    }
+
+    fn remove(&mut self, folder: &Path) {
+        if let Some(backend) = &mut self.backend {
+            // The watch of a folder that was deleted has ended by itself.
+            backend.unwatch(folder).ok();
+        }
+    }
+
+    fn try_add(&mut self, folder: &Path, mode: RecursiveMode) -> notify::Result<()> {
         #[cfg(feature = "test-seams")]
         if !self.is_polling && std::env::var_os("DEVRITES_TEST_NO_WATCHES").is_some() {
             return Err(notify::Error::new(ErrorKind::MaxFilesWatch));
@@ -113,7 +177,9 @@ impl Watcher {
             Ok(event) if event.need_rescan() => listener(Change::Unknown),
             Ok(event) => {
                 for path in event.paths {
-                    listener(Change::At(path));
+                    if let Some(change) = change_at(path, event.kind) {
+                        listener(change);
+                    }
                 }
             }
             Err(error) => report(&listener, &error, is_polling),
@@ -123,6 +189,36 @@ impl Watcher {
             Ok(Box::new(PollWatcher::new(handler, config)?))
         } else {
             Ok(Box::new(RecommendedWatcher::new(handler, config)?))
+        }
+    }
+}
+
+/// None for an event that only announces a write. On Windows the engine cannot rename a file over
+/// one that we are reading, and it does not try again, so we must not read just then.
+fn change_at(path: PathBuf, kind: EventKind) -> Option<Change> {
+    // Windows says that a folder is modified whenever a file in it comes or goes.
+    if kind == EventKind::Modify(ModifyKind::Any) && path.is_dir() {
+        return None;
+    }
+    if layout::root_of(&path).is_some() {
+        let name = layout::name_of(&path);
+        if name == LOCK_FILE {
+            return None;
+        }
+        if is_staged(&name) {
+            return Some(Change::Staged(path));
+        }
+    }
+    Some(Change::At(path))
+}
+
+/// Waits, though not for long, until the `staged` files are gone. Between the two renames of a
+/// resolve, the question is closed while the pause still names it.
+pub fn wait_for_renames(staged: BTreeSet<PathBuf>) {
+    let deadline = Deadline::after(RENAME_WAIT);
+    for path in staged {
+        while path.symlink_metadata().is_ok() && !deadline.has_passed() {
+            Deadline::pause();
         }
     }
 }

@@ -1,0 +1,9 @@
+//! What differs on Windows and macOS. Where Linux can play the other system, the test runs on all.
+
+#[cfg(any(windows, target_os = "macos"))]
+mod letter_case;
+#[cfg(unix)]
+mod syncing;
+mod watching;
+#[cfg(windows)]
+mod windows;
