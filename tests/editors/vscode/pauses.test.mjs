@@ -39,8 +39,7 @@ editorTest("with unsaved text the status follows the disk, and says so", async (
   await sees(editor.badge, "2");
   await sees(editor.rows, BLOCKING.text);
   await sees(editor.row("Gate: blocked"), "unsaved: questions.md");
-  await editor.statusItem.hover();
-  await sees(editor.page.locator(".workbench-hover"), "Gate: blocked (unsaved: questions.md)");
+  await editor.seesStatusTooltip("Gate: blocked (unsaved: questions.md)");
 });
 
 editorTest("notifications can be turned off", async ({ project, start }) => {

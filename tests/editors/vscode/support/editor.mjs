@@ -182,6 +182,15 @@ export class Editor {
     });
   }
 
+  /** The item moves when the count of problems beside it grows, which leaves the mouse on that count. */
+  seesStatusTooltip(text) {
+    return eventually(async () => {
+      await this.page.mouse.move(600, 300);
+      await this.statusItem.hover();
+      await this.page.locator(".workbench-hover", { hasText: text }).waitFor({ timeout: 5000 });
+    });
+  }
+
   async showView() {
     await this.viewIcon.click();
     await this.rows.first().waitFor();
