@@ -9,9 +9,11 @@ import unittest
 from pathlib import Path
 
 BINARY = os.environ["DEVRITES_LSP"]
-EXAMPLE = Path(__file__).parents[2] / "examples/paused"
+TOP = Path(__file__).parents[2]
+EXAMPLE = TOP / "examples/paused"
 PAUSED = "q-2026-03-05-001"
 FORMATTERS = [["prettier", "--write"], ["mdformat"], ["rumdl", "fmt"]]
+CAPABILITIES = json.loads((TOP / "tests/integration/support/client/capabilities/helix.json").read_text())
 
 
 def code_actions(path, needle):
@@ -20,7 +22,7 @@ def code_actions(path, needle):
     at = {"line": line, "character": 0}
     params = {"textDocument": {"uri": path.as_uri()}, "range": {"start": at, "end": at}, "context": {"diagnostics": []}}
     with subprocess.Popen([BINARY], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as server:
-        request(server, 1, "initialize", {"capabilities": {}})
+        request(server, 1, "initialize", {"capabilities": CAPABILITIES})
         return request(server, 2, "textDocument/codeAction", params)
 
 
@@ -38,7 +40,8 @@ def request(server, number, method, params):
 
 def apply_fix(path, action):
     """Applies an action whose one edit replaces whole lines."""
-    [edit] = action["edit"]["changes"][path.as_uri()]
+    [change] = action["edit"]["documentChanges"]
+    [edit] = change["edits"]
     lines = path.read_text().split("\n")
     lines[edit["range"]["start"]["line"] : edit["range"]["end"]["line"] + 1] = [edit["newText"]]
     path.write_text("\n".join(lines))

@@ -106,7 +106,7 @@ editorTest("a question's text never becomes markup", async ({ project, start, ex
   pause();
   await seesAsText(editor.notices);
   const tooltip = editor.page.locator(".workbench-hover");
-  await editor.statusItem.hover();
+  await editor.seesStatusTooltip("[go]");
   await seesAsText(tooltip);
   await editor.showView();
   await seesAsText(editor.rows);
