@@ -92,7 +92,7 @@ editorTest("worktrees come, halt and go, seen from a checkout with no .devrites"
 
   // The command that mends it runs in any folder, with nothing on PATH.
   await editor.row("Phase: build").click();
-  await editor.pressInRow("Copy Next Command", "--clear-pause");
+  await editor.pressInRow("Copy Next Command", `--clear-pause ${BLOCKING.id}`);
   await sees(editor.notices, "Copied for fig's tree/seed-swap");
   execFileSync("/bin/sh", ["-c", await editor.clipboard()], { cwd: "/", env: { PATH: "/nowhere" } });
   assert.match(fig.read(STATE), /\| status \| running/);
