@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::deadline::Deadline;
 use super::discover::leaves_project;
 use super::lock::lock_workspace;
-use super::settle::{is_unchanged, read_settled};
+use super::settle::read_settled;
 use super::staged::Staged;
 use super::write_error::WriteError;
 use crate::workspace::{ReadError, layout};
@@ -55,12 +55,10 @@ fn try_write(
         staged_files.push(staged.map_err(|error| WriteError::Io(change.path.clone(), error))?);
     }
     for (change, staged) in changes.iter().zip(staged_files) {
-        if !is_unchanged(&change.path, &change.before)? {
+        let name = layout::name_of(&change.path);
+        if !staged.rename_unless_changed(&[(&name, &change.before)])? {
             return Ok(false);
         }
-        staged
-            .rename_into_place()
-            .map_err(|error| WriteError::Io(change.path.clone(), error))?;
     }
     Ok(true)
 }

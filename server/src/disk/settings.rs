@@ -17,8 +17,8 @@ pub fn write(path: &Path, text: &str) -> io::Result<()> {
     file.as_file()
         .set_permissions(fs::metadata(&target)?.permissions())?;
     file.as_file().sync_all()?;
-    file.persist(target)?;
-    Ok(())
+    // Not `persist`, which on Windows fails while any program has the target open.
+    fs::rename(file.into_temp_path(), target)
 }
 
 /// This program's own file, without links.

@@ -4,6 +4,11 @@ use std::fs::{self, File, OpenOptions};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use super::deadline::Deadline;
+use super::settle::is_unchanged;
+use super::sharing::{RENAME_PATIENCE, may_be_held_against_renaming};
+use super::write_error::WriteError;
+
 /// Dropping it removes the staged file, unless that has been renamed.
 pub(super) struct Staged {
     path: PathBuf,
@@ -33,8 +38,33 @@ impl Staged {
         fs::remove_file(staged_path(folder, name)).ok();
     }
 
-    /// After a failure it may be tried again.
-    pub fn rename_into_place(&self) -> io::Result<()> {
+    /// Puts the file in its target's place, waiting a while for a program that holds the target.
+    ///
+    /// `expected` has the names of files in the same folder, each with its text. False, with nothing
+    /// renamed, if one no longer has that text.
+    pub fn rename_unless_changed(&self, expected: &[(&str, &str)]) -> Result<bool, WriteError> {
+        let deadline = Deadline::after(RENAME_PATIENCE);
+        loop {
+            // Before every try, since the program that held the file may have written to it.
+            for (name, text) in expected {
+                if !is_unchanged(&self.target.with_file_name(name), text)? {
+                    return Ok(false);
+                }
+            }
+            match self.rename() {
+                Ok(()) => return Ok(true),
+                Err(error) if !may_be_held_against_renaming(&error) => {
+                    return Err(WriteError::Io(self.target.clone(), error));
+                }
+                Err(error) if deadline.has_passed() => {
+                    return Err(WriteError::Held(self.target.clone(), error));
+                }
+                Err(_) => Deadline::pause(),
+            }
+        }
+    }
+
+    fn rename(&self) -> io::Result<()> {
         #[cfg(feature = "test-seams")]
         fail_once_if_asked(&self.target)?;
         fs::rename(&self.path, &self.target)

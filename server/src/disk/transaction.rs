@@ -8,8 +8,7 @@ use super::clock;
 use super::deadline::Deadline;
 use super::discover::leaves_project;
 use super::lock::lock_workspace;
-use super::settle::{is_unchanged, read_settled, read_settled_texts};
-use super::sharing::{RENAME_PATIENCE, may_be_held_against_renaming};
+use super::settle::{read_settled, read_settled_texts};
 use super::staged::{Staged, sync_folder};
 use super::write_error::WriteError;
 use crate::model::artifact::{QUESTIONS, STATE};
@@ -113,7 +112,7 @@ impl Transaction {
         };
         before_rename(name);
         let expected = [(STATE, &*before.state), (QUESTIONS, &*before.questions)];
-        if !self.rename_unless_changed(name, &first, &expected)? {
+        if !first.rename_unless_changed(&expected)? {
             return Ok(false);
         }
         let mut outcome = Ok(());
@@ -139,7 +138,7 @@ impl Transaction {
         let mut expected = expected.to_owned();
         loop {
             before_rename(STATE);
-            if self.rename_unless_changed(STATE, &staged, &[(STATE, &expected)])? {
+            if staged.rename_unless_changed(&[(STATE, &expected)])? {
                 return Ok(());
             }
             drop(staged);
@@ -163,34 +162,6 @@ impl Transaction {
         match Staged::write(&self.folder, name, new) {
             Ok(staged) => Ok(Some(staged)),
             Err(error) => Err(WriteError::Io(self.folder.join(name), error)),
-        }
-    }
-
-    /// False, with nothing renamed, if one of the `expected` files no longer has its text.
-    fn rename_unless_changed(
-        &self,
-        name: &str,
-        staged: &Staged,
-        expected: &[(&str, &str)],
-    ) -> Result<bool, WriteError> {
-        let deadline = Deadline::after(RENAME_PATIENCE);
-        loop {
-            // Before every try, since the program that held the file may have written to it.
-            for (name, text) in expected {
-                if !is_unchanged(&self.folder.join(name), text)? {
-                    return Ok(false);
-                }
-            }
-            match staged.rename_into_place() {
-                Ok(()) => return Ok(true),
-                Err(error) if !may_be_held_against_renaming(&error) => {
-                    return Err(WriteError::Io(self.folder.join(name), error));
-                }
-                Err(error) if deadline.has_passed() => {
-                    return Err(WriteError::Held(self.folder.join(name), error));
-                }
-                Err(_) => Deadline::pause(),
-            }
         }
     }
 }

@@ -23,15 +23,15 @@ fn hold(project: &Project, name: &str) -> File {
     options.open(project.path(name)).unwrap()
 }
 
-/// Starts a resolve, and gives it time to fail its first renames.
-fn start_resolve(project: &Project) -> Child {
-    let mut command = project.command(&ANSWER);
-    let mut resolve = command.stdout(Stdio::null()).spawn().unwrap();
-    while !project.path(".state.md.staged").exists() && resolve.try_wait().unwrap().is_none() {
+/// Starts a command that replaces `state.md`, and gives it time to fail its first renames.
+fn start_writer(project: &Project, arguments: &[&str]) -> Child {
+    let mut command = project.command(arguments);
+    let mut writer = command.stdout(Stdio::null()).spawn().unwrap();
+    while !project.path(".state.md.staged").exists() && writer.try_wait().unwrap().is_none() {
         sleep(Duration::from_millis(5));
     }
     sleep(Duration::from_millis(300));
-    resolve
+    writer
 }
 
 #[test]
@@ -39,7 +39,7 @@ fn a_resolve_waits_for_a_program_that_holds_a_file_and_keeps_what_it_writes() {
     for name in [QUESTIONS, STATE] {
         let project = Project::new(PAUSED);
         let mut holder = hold(&project, name);
-        let mut resolve = start_resolve(&project);
+        let mut resolve = start_writer(&project, &ANSWER);
         holder.write_all(b"\n## Notes\nBring twine.\n").unwrap();
         drop(holder);
         assert_eq!(resolve.wait().unwrap().code(), Some(0));
@@ -47,6 +47,19 @@ fn a_resolve_waits_for_a_program_that_holds_a_file_and_keeps_what_it_writes() {
         assert!(project.read(QUESTIONS).contains("answer: By post"));
         assert!(project.read(STATE).contains("| status | running |"));
     }
+}
+
+#[test]
+fn so_does_a_fix() {
+    let project = Project::new("");
+    project.replace(STATE, "## Log", "### Log");
+    let mut holder = hold(&project, STATE);
+    let mut fix = start_writer(&project, &["check", "--fix"]);
+    holder.write_all(b"- Bring twine.\n").unwrap();
+    drop(holder);
+    assert_eq!(fix.wait().unwrap().code(), Some(0));
+    let state = project.read(STATE);
+    assert!(state.contains("\n## Log") && state.contains("Bring twine."));
 }
 
 #[test]

@@ -88,7 +88,7 @@ fn uri(path: &Path) -> Url {
 impl World {
     fn new() -> Self {
         let project = tempfile::tempdir().unwrap();
-        let top = project.path().canonicalize().unwrap();
+        let top = dunce::canonicalize(&project).unwrap();
         let mut world = Self {
             root: top.join(".devrites"),
             _project: project,
