@@ -39,7 +39,7 @@ Examples:
   devrites-lsp resolve --human q-2026-03-05-001 \"A note on the shed board\"
   devrites-lsp resolve --human seed-swap/q-2026-03-05-001 --option 2
   devrites-lsp resolve --drop q-2026-03-05-002 \"asked twice\"
-  devrites-lsp resolve --batch answers.batch     Lines are `ID: answer` or `--drop ID: reason`
+  devrites-lsp resolve --batch answers.batch     Lines are `QID: answer` or `--drop QID: reason`
 
 Exit status:
   0 done           2 no such workspace or file   4 the question is not open   \

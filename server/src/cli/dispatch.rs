@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::io::IsTerminal;
 use std::process::ExitCode;
 
+use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser};
 
 use super::arguments::{Arguments, Command};
@@ -93,6 +94,9 @@ fn print_usage(error: &clap::Error, words: &[OsString]) -> Exit {
     // For `resolve`, status 2 means that there is no such workspace, so bad usage has its own.
     let command = words.get(command_position(words));
     if command.is_some_and(|command| command == "resolve") {
+        if error.kind() == ErrorKind::UnknownArgument {
+            output::note("If that is a word of your answer, put quotes around the whole answer.");
+        }
         Exit::BadRequest
     } else {
         Exit::CannotStart

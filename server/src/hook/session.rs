@@ -13,7 +13,7 @@ use crate::project::{AgentState, Attention, CheckedWorkspace, Project};
 use crate::rules::catalog::{
     AWAITING_CLOSED_QUESTION, AWAITING_UNKNOWN_QUESTION, AWAITING_WITHOUT_QUESTION,
     AWAITING_WRONG_STATUS, INVALID_AFK_COUNTER, INVALID_PHASE, INVALID_QUESTION_STATUS,
-    INVALID_RETURN, INVALID_SCHEMA, INVALID_SEQUENCE, MERGE_CONFLICT, MISSING_STATE,
+    INVALID_RETURN, INVALID_SCHEMA, INVALID_SEQUENCE, MERGE_CONFLICT, MISSING_STATE, STRAY_FENCE,
     UNPAUSED_QUESTION, UNREADABLE_FILE,
 };
 use crate::rules::{Finding, Rule, Severity};
@@ -39,16 +39,24 @@ static STUCK: [&Rule; 6] = [
     &MISSING_STATE,
 ];
 
+/// The rules that do so only in `state.md` or `questions.md`.
+static UNREADABLE: [&Rule; 4] = [
+    &UNREADABLE_FILE,
+    &MERGE_CONFLICT,
+    &STRAY_FENCE,
+    &INVALID_QUESTION_STATUS,
+];
+
 /// Says why the active workspace needs a person, if it does.
 pub fn start(event: &Event) -> Option<Reply> {
     let root = places::root(&event.cwd)?;
     let workspace = disk::load_cursor_files(&places::active_workspace(&root)?);
-    let mut items = attention(&Project::open(&root, false), &workspace);
+    let mut items = Project::open(&root, false).attention(&workspace);
     items.retain(|item| item.state != AgentState::Open);
     let state = items.first()?.state;
     let advice = match state {
         AgentState::Waiting => "A person must answer before the work goes on.",
-        AgentState::Stuck => "Mend that before the work goes on; /rite-plan repair does.",
+        AgentState::Stuck => "Mend that before the work goes on; `devrites-lsp check` says how.",
         _ => "A person must decide how the work goes on.",
     };
     let slug = excerpt(&workspace.slug);
@@ -58,12 +66,6 @@ pub fn start(event: &Event) -> Option<Reply> {
     );
     let text = reply::message(&lead, items.iter().map(describe_attention));
     Some(Reply::context(EventName::SessionStart, text))
-}
-
-fn attention<'a>(project: &Project, workspace: &'a Workspace) -> Vec<Attention<'a>> {
-    Attention::list(&project.shared, workspace, || {
-        project.is_finished(workspace)
-    })
 }
 
 fn describe_attention(item: &Attention) -> String {
@@ -108,7 +110,8 @@ pub fn may_hold_stop(finding: &Finding) -> bool {
 fn stopping_faults(folder: &Path) -> Option<Vec<Finding>> {
     let project = Project::open(layout::root_of(folder)?, false);
     let CheckedWorkspace { workspace, report } = project.check(folder, false)?;
-    let is_stuck = attention(&project, &workspace)
+    let is_stuck = project
+        .attention(&workspace)
         .iter()
         .any(|item| item.state == AgentState::Stuck);
     let mut findings = report.findings;
@@ -124,8 +127,7 @@ fn is_malformed_cursor(finding: &Finding) -> bool {
 
 fn may_make_stuck(finding: &Finding) -> bool {
     let is_in_cursor_file = matches!(finding.at.document.name(), STATE | QUESTIONS);
-    let is_unreadable =
-        [&UNREADABLE_FILE, &MERGE_CONFLICT, &INVALID_QUESTION_STATUS].contains(&finding.rule);
+    let is_unreadable = UNREADABLE.contains(&finding.rule);
     finding.severity >= Severity::Warning
         && (STUCK.contains(&finding.rule) || (is_in_cursor_file && is_unreadable))
 }

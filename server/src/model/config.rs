@@ -56,7 +56,7 @@ impl<'a> Config<'a> {
             } else if key.get_ref().eq_ignore_ascii_case(ENGINE) {
                 self.read_engine(value.get_ref(), slice(text, value.span()));
             } else {
-                let message = "this is not the table `[rules]`, nor in it";
+                let message = "this is not `engine` or the table `[rules]`, nor in that table";
                 let place = slice(text, key.span());
                 self.problems
                     .push(ParseProblem::new(place, message, SHAPE_HELP));

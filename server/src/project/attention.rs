@@ -2,15 +2,21 @@
 //!
 //! Only `state.md`, `questions.md` and `AFK` are looked at.
 
+use std::time::Duration;
+
 use serde::Serialize;
 
-use crate::markdown::conflict_markers;
+use super::damage;
 use crate::model::Phase;
 use crate::model::artifact::{QUESTIONS, STATE};
 use crate::model::questions::{Gate, Name, Question};
 use crate::rules;
 use crate::text::excerpt;
 use crate::workspace::{Shared, Workspace};
+
+/// How long a workspace must stay stuck before a person is called. An agent writes a pause and its
+/// question one after the other, and looks stuck in between.
+pub const STUCK_GRACE: Duration = Duration::from_secs(5);
 
 /// The most pressing one comes first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -112,21 +118,8 @@ impl<'a> Attention<'a> {
 
 /// The first way in which the two files cannot be read, or have drifted apart.
 fn why_stuck(shared: &Shared, workspace: &Workspace) -> Option<String> {
-    if let Some(folder) = &workspace.unreadable
-        && let Some(error) = &folder.read_error
-    {
-        return Some(format!("its folder {error}"));
-    }
-    for name in [STATE, QUESTIONS] {
-        let Some(file) = workspace.files.get(name) else {
-            continue;
-        };
-        if let Some(error) = &file.read_error {
-            return Some(format!("{name} {error}"));
-        }
-        if !conflict_markers(file.document()?.text()).is_empty() {
-            return Some(format!("{name} has a merge conflict that is not resolved"));
-        }
+    if let Some(reason) = damage::find(workspace) {
+        return Some(reason);
     }
     let Some(state) = workspace.state() else {
         let has_questions = workspace.files.contains_key(QUESTIONS);

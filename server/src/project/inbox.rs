@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use serde::Serialize;
 
 use super::attention::{AgentState, Attention};
-use super::next::Advisor;
+use super::next::{Advisor, Next};
 use super::status::OptionStatus;
 use crate::disk::{self, Parents, UnreadableRoot, Worktrees, clock};
 use crate::model::Phase;
@@ -148,12 +148,17 @@ fn workspace_items(workspace: &Workspace, attention: &[Attention]) -> Vec<InboxI
     let is_damaged = attention
         .iter()
         .any(|item| item.state == AgentState::Stuck && item.question.is_none());
-    let mending = is_damaged.then(|| mending_command(workspace));
+    let mending = is_damaged.then(|| mending_step(workspace));
 
     let mut items = Vec::new();
     for item in attention {
         let command = match (&mending, item.question) {
-            (Some(mending), _) => mending.clone(),
+            // An answer mends a pause with a wrong status. Under another question, that command
+            // would record the user's words for the wrong one.
+            (Some(mending), Some(question)) if mending.question.is_some() => {
+                answering_command(workspace, question)
+            }
+            (Some(mending), _) => mending.command.clone(),
             (None, Some(question)) => answering_command(workspace, question),
             (None, None) => "/rite-status".into(),
         };
@@ -179,12 +184,12 @@ fn answering_command(workspace: &Workspace, question: &Question) -> String {
     format!("{PROGRAM}resolve --workspace {slug} {id} \"<answer>\"")
 }
 
-fn mending_command(workspace: &Workspace) -> String {
+fn mending_step(workspace: &Workspace) -> Next {
     // The advice depends on whether there is a plan, which the inbox has not read.
     let whole = disk::load_workspace(&workspace.folder);
     match Advisor::new(&whole, false).map(Advisor::after_resolve) {
-        Some(next) if next.reason.is_some() || next.question.is_some() => next.command,
-        _ => checking_command(workspace),
+        Some(next) if next.reason.is_some() || next.question.is_some() => next,
+        _ => Next::new(checking_command(workspace)),
     }
 }
 

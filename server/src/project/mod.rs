@@ -3,6 +3,7 @@
 
 mod attention;
 mod check;
+mod damage;
 pub mod fix;
 pub mod inbox;
 pub mod log;
@@ -14,7 +15,7 @@ mod stand_ins;
 pub mod status;
 pub mod wait;
 
-pub use attention::{AgentState, Attention};
+pub use attention::{AgentState, Attention, STUCK_GRACE};
 pub use check::{CheckedWorkspace, LoadedWorkspace, Project};
 pub use outcome::ResolveOutcome;
 pub use stand_ins::{failed_shared, failed_workspace, proposed_file};

@@ -1,6 +1,7 @@
 //! What to recommend as the next command. Nothing here runs one.
 
 use super::attention::why_stopped;
+use super::damage;
 use crate::markdown::strip_backticks;
 use crate::model::artifact::{PLAN, QUESTIONS};
 use crate::model::questions::{Question, QuestionList, Status};
@@ -10,6 +11,7 @@ use crate::resolve::{Context, Request, ResolveError, Texts, resolve};
 use crate::rules::Report;
 use crate::rules::catalog::{STALE_PREDECESSOR, STALE_READINESS};
 use crate::text::{excerpt, shell_word};
+use crate::workspace::layout::ROOT;
 use crate::workspace::{Parsed, Shared, Workspace};
 
 pub(super) const REPAIR: &str = "/rite-plan repair";
@@ -38,7 +40,7 @@ pub(super) struct Advisor<'a> {
 }
 
 impl Next {
-    fn new(command: impl Into<String>) -> Self {
+    pub fn new(command: impl Into<String>) -> Self {
         Self {
             command: command.into(),
             reason: None,
@@ -68,6 +70,9 @@ impl<'a> Advisor<'a> {
 
     /// What `status` recommends: the first of these that applies.
     pub fn for_status(self, shared: &Shared, report: &Report) -> Next {
+        if let Some(error) = shared.root_error() {
+            return Next::because(CHECK, format!("{ROOT} {error}"));
+        }
         if let Some(next) = self.mend_or_answer() {
             return next;
         }
@@ -102,8 +107,11 @@ impl<'a> Advisor<'a> {
         self.workspace.filled(PLAN).is_some()
     }
 
-    /// The command that mends a broken pause, or else answers the question that holds up the work.
+    /// The command that mends the two files, or else answers the question that holds up the work.
     fn mend_or_answer(self) -> Option<Next> {
+        if let Some(reason) = damage::find(self.workspace) {
+            return Some(Next::because(CHECK, reason));
+        }
         for pause in self.state.distinct_pauses() {
             let question = self.question_list.get(pause.id);
             match question.and_then(Question::status) {
@@ -132,9 +140,7 @@ impl<'a> Advisor<'a> {
     }
 
     fn repair(self, reason: String) -> Next {
-        let questions = self.workspace.files.get(QUESTIONS);
-        let is_unreadable = questions.is_some_and(|file| file.read_error.is_some());
-        if self.has_plan() && !is_unreadable {
+        if self.has_plan() {
             Next::because(REPAIR, reason)
         } else {
             Next::because(CHECK, reason)

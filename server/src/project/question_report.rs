@@ -38,10 +38,7 @@ impl QuestionReport {
     pub fn new(workspace: &Workspace, id: &str) -> Result<Self, ResolveError> {
         let questions = workspace.question_list();
         let Some(question) = questions.get(id) else {
-            return Err(ResolveError::UnknownQuestion {
-                id: id.into(),
-                nearest: questions.nearest(id).map(String::from),
-            });
+            return Err(ResolveError::unknown_question(id, questions));
         };
         let mut report = Self {
             version: 1,

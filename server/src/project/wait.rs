@@ -2,14 +2,11 @@
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use super::attention::AgentState;
+use super::attention::{AgentState, STUCK_GRACE};
 use super::inbox::{self, InboxItem};
 use crate::disk::InboxWatcher;
-
-/// An agent writes its two files one after the other, and so is stuck for a moment at each pause.
-const STUCK_GRACE: Duration = Duration::from_secs(5);
 
 /// What makes an item the same one from one look to the next.
 #[derive(Clone, PartialEq, Eq, Hash)]

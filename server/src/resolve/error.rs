@@ -1,5 +1,6 @@
 //! Why a request is turned down. In each case nothing is written.
 
+use crate::model::questions::QuestionList;
 use crate::text::excerpt;
 
 /// A reason that lies in the request or in the two texts. Lines count from 1.
@@ -95,7 +96,8 @@ pub enum ResolveError {
     NotPaused(String),
     #[error(
         "state.md and questions.md have drifted apart: the status on line {line} of state.md is \
-         awaiting_human, but no pause names an open question; run /rite-plan repair"
+         awaiting_human, but no pause names an open question; run /rite-plan repair, or if a pause \
+         names a closed one, `devrites-lsp resolve --clear-pause` with its id"
     )]
     Drift { line: usize },
     #[error(
@@ -132,6 +134,16 @@ pub enum ResolveError {
         line: usize,
         text: String,
     },
+}
+
+impl ResolveError {
+    /// For an `id` that none of the `questions` has.
+    pub fn unknown_question(id: &str, questions: QuestionList) -> Self {
+        Self::UnknownQuestion {
+            id: id.into(),
+            nearest: questions.nearest(id).map(String::from),
+        }
+    }
 }
 
 fn suggestion(nearest: Option<&str>) -> String {

@@ -98,11 +98,7 @@ impl<'a> RequestValidator<'a> {
     /// The one question called `id`, and its status by now.
     pub fn find(&self, id: &str) -> Result<(&'a Question<'a>, Status), ResolveError> {
         let Some(question) = self.question_list.get(id) else {
-            let nearest = self.question_list.nearest(id).map(String::from);
-            return Err(ResolveError::UnknownQuestion {
-                id: id.into(),
-                nearest,
-            });
+            return Err(ResolveError::unknown_question(id, self.question_list));
         };
         if let Some(place) = question.merged_at() {
             return Err(ResolveError::MergedQuestions {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::layout::{self, ACTIVE, AFK, CONFIG, ROOT_FILES, SPECS};
-use super::{Document, Entry, File, Model, Parsed};
+use super::{Document, Entry, File, Model, Parsed, ReadError};
 use crate::model::afk::AfkSetting;
 use crate::model::artifact::{SPEC, is_slug};
 use crate::model::config::Config;
@@ -36,6 +36,11 @@ impl Shared {
     /// Whether the file at this path from the root is read.
     pub fn reads(name: &str) -> bool {
         ROOT_FILES.contains(&name) || capability_of(name).is_some()
+    }
+
+    /// Why the root itself is refused, as when it is a link that leads out of the project.
+    pub fn root_error(&self) -> Option<&ReadError> {
+        self.files.get(".")?.read_error.as_ref()
     }
 
     pub fn document(&self, name: &str) -> Option<&Arc<Document>> {

@@ -27,7 +27,8 @@ fn assert_recorded(project: &Project, text: &str) {
 fn an_option_is_chosen_by_its_number_and_a_bare_number_is_text() {
     let project = Project::new(PAUSE);
     refused(&project, &[PAUSED, "--option", "3"], 5).says("is no answer");
-    refused(&project, &[PAUSED, "--option", "4"], 5).says("only 1, 2, 3");
+    refused(&project, &[PAUSED, "--option", "4"], 5).says("only 1, 2\n");
+    refused(&project, &[PAUSED, "By", "post"], 5).says("put quotes around");
     refused(&project, &[PAUSED, "--option", "1", "Yes"], 5);
     refused(&project, &["q-2026-03-05-002", "--option", "1"], 5).says("no options");
     refused(&project, &["q-9", "--option", "1"], 3);

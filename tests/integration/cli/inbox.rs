@@ -126,6 +126,35 @@ fn short_is_silent_when_no_agent_is_held_up() {
 }
 
 #[test]
+fn a_stray_fence_is_listed_only_if_it_hides_an_open_question() {
+    let with_hidden = |status: &str| {
+        Project::new(&format!(
+            "//- questions.md\n```\nlog\n\n## q-1\nstatus: {status}\ngate: blocking"
+        ))
+    };
+    assert_eq!(short(&with_hidden("dropped")), "");
+    with_hidden("open")
+        .run(&["inbox"])
+        .says("a stray fence on line 1 of questions.md hides the open question q-1")
+        .says("1 stuck.");
+}
+
+#[test]
+fn no_item_has_the_command_that_answers_another_question() {
+    let project = Project::new(PAUSE);
+    project.replace("state.md", "| awaiting_human |", "| running |");
+    let items = inbox(&project);
+    assert_eq!(column(&items, "state"), ["waiting", "stuck", "open"]);
+    let ids = [PAUSED, PAUSED, "q-2026-03-05-002"];
+    for (command, id) in column(&items, "command").into_iter().zip(ids) {
+        assert!(
+            command.ends_with(&format!("{id} \"<answer>\"")),
+            "{command}"
+        );
+    }
+}
+
+#[test]
 fn an_empty_inbox_differs_from_no_project() {
     Project::new("//- questions.md\n# Questions")
         .run(&["inbox"])

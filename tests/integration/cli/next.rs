@@ -71,6 +71,35 @@ fn a_resolve_that_would_be_refused_is_not_advised() {
 }
 
 #[test]
+fn a_file_that_cannot_be_read_whole_is_named_as_the_cause() {
+    let fenced = |name| format!("```\n{}", Project::new(PAUSE).read(name)).into_bytes();
+    for (name, text, cause) in [
+        ("state.md", Vec::new(), "state.md is empty"),
+        ("questions.md", vec![0xff], "questions.md is not UTF-8"),
+        ("state.md", fenced("state.md"), "line 1 of state.md hides"),
+        ("questions.md", fenced("questions.md"), "hides the open"),
+    ] {
+        let project = Project::new(PAUSE);
+        project.write(name, text);
+        recommends(&project, "devrites-lsp --check", Some(cause));
+        project
+            .run(&["inbox"])
+            .says(cause)
+            .never_says("<answer>")
+            .never_says("/rite-plan");
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn no_resolve_is_advised_in_a_root_that_leads_out_of_the_project() {
+    let (project, other) = (Project::empty(), Project::new(PAUSE));
+    let root = "~/.devrites";
+    std::os::unix::fs::symlink(other.path(root), project.path(root)).unwrap();
+    recommends(&project, "devrites-lsp --check", Some("link"));
+}
+
+#[test]
 fn inside_another_workspace_the_advice_names_its_own() {
     let project = Project::new(&format!(
         "{PAUSE}\n//- /work/tax/state.md\n- Phase: frame\n- Status: running"

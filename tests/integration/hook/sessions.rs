@@ -72,6 +72,17 @@ fn a_stop_is_held_once_for_what_the_conversation_broke() {
 }
 
 #[test]
+fn a_fence_that_hides_an_open_question_holds_a_stop() {
+    let project = Project::new("");
+    let agent = Agent::new(&project);
+    let fenced = format!("```\n{}", project.read("questions.md"));
+    agent
+        .shell(|| project.write("questions.md", &fenced))
+        .expect_findings(&["stray-fence"]);
+    assert_eq!(codes(&agent.stop(false).unwrap()), ["stray-fence"]);
+}
+
+#[test]
 fn a_blocking_question_is_not_told_but_holds_a_stop_until_it_has_its_pause() {
     let project = Project::new("");
     let agent = Agent::new(&project);

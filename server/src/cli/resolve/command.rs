@@ -77,10 +77,14 @@ fn option_request(question: &Question, number: usize) -> Result<Request, CliErro
     let id = excerpt(question.id);
     let items = question.option_items();
     let Some(item) = items.iter().find(|item| item.number == number) else {
-        if items.is_empty() {
+        let mut answers = items
+            .iter()
+            .filter(|item| item.choice().is_some())
+            .peekable();
+        if answers.peek().is_none() {
             return Err(bad_request(&format!("{id} lists no options")));
         }
-        let numbers = listed(items.iter().map(|item| item.number));
+        let numbers = listed(answers.map(|item| item.number));
         return Err(bad_request(&format!(
             "{id} has no option {number}, only {numbers}"
         )));
@@ -133,10 +137,7 @@ fn with_question<T>(
     let list = questions.question_list(Some(&state));
     match list.get(id) {
         Some(question) => read(question),
-        None => Err(CliError::from(ResolveError::UnknownQuestion {
-            id: id.into(),
-            nearest: list.nearest(id).map(String::from),
-        })),
+        None => Err(ResolveError::unknown_question(id, list).into()),
     }
 }
 

@@ -1,7 +1,6 @@
 //! Telling the user that an agent has paused, is stuck or has stopped.
 
 use std::path::Path;
-use std::time::Duration;
 
 use lsp_types::MessageType;
 
@@ -9,12 +8,9 @@ use super::event::Timer;
 use super::owner::State;
 use crate::lsp::ext::{NewPause, NewState};
 use crate::lsp::summary::Summary;
-use crate::project::AgentState;
+use crate::project::{AgentState, STUCK_GRACE};
 use crate::text::excerpt;
 use crate::workspace::layout;
-
-/// An agent writes a pause and its question one after the other, and looks stuck in between.
-const TIME_TO_FINISH_WRITING: Duration = Duration::from_secs(5);
 
 impl State {
     /// Announces what is new in the `summary` of the workspace in `folder`.
@@ -31,7 +27,7 @@ impl State {
             self.announce_state(folder, AgentState::Stopped, reason);
         }
         if let Some(episode) = changes.stuck_episode {
-            self.start_timer(Timer::Stuck(folder.into(), episode), TIME_TO_FINISH_WRITING);
+            self.start_timer(Timer::Stuck(folder.into(), episode), STUCK_GRACE);
         }
     }
 

@@ -23,12 +23,8 @@ pub(in crate::rules) fn check(context: &RuleContext, findings: &mut Vec<Finding>
     let Some(spec) = context.present_model::<Spec>(SPEC) else {
         return;
     };
-    let mut criteria = spec.criteria.clone();
-    if context.engine.is_current() {
-        let placed = PlacedCriteria::parse(spec.document.text());
-        report_misplaced(spec, &placed.problems, findings);
-        criteria = placed.criteria;
-    }
+    let PlacedCriteria { criteria, problems } = as_engine_reads(context, spec);
+    report_misplaced(spec, &problems, findings);
     for (document, help) in files_that_must_name(context) {
         check_coverage(spec, &criteria, document, help, findings);
     }
@@ -39,10 +35,17 @@ pub(in crate::rules) fn criteria<'a>(
     context: &RuleContext,
     spec: Parsed<'a, Spec<'a>>,
 ) -> Vec<&'a str> {
+    as_engine_reads(context, spec).criteria
+}
+
+/// Only a current engine minds where a criterion stands.
+fn as_engine_reads<'a>(context: &RuleContext, spec: Parsed<'a, Spec<'a>>) -> PlacedCriteria<'a> {
     if context.engine.is_current() {
-        PlacedCriteria::parse(spec.document.text()).criteria
-    } else {
-        spec.criteria.clone()
+        return PlacedCriteria::parse(spec.document.text());
+    }
+    PlacedCriteria {
+        criteria: spec.criteria.clone(),
+        problems: Vec::new(),
     }
 }
 
@@ -52,14 +55,11 @@ pub(in crate::rules) fn reported_criteria(context: &RuleContext) -> BTreeSet<Id>
     let Some(spec) = context.present_model::<Spec>(SPEC) else {
         return reported;
     };
-    let criteria = criteria(context, spec);
+    let PlacedCriteria { criteria, problems } = as_engine_reads(context, spec);
     for (document, _) in files_that_must_name(context) {
         reported.extend(unmapped_in(document, &criteria).into_keys());
     }
-    if context.engine.is_current() {
-        let problems = PlacedCriteria::parse(spec.document.text()).problems;
-        reported.extend(index_by_id(problems.iter().map(|it| it.at)).into_keys());
-    }
+    reported.extend(index_by_id(problems.iter().map(|it| it.at)).into_keys());
     reported
 }
 
