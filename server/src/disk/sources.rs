@@ -53,11 +53,14 @@ pub(super) struct SourceReader<'t, 'a> {
     pub project: &'t mut Tree<'a>,
 }
 
+/// A volume and a file's number on it. Two hard links to one file have the same.
+type FileId = (u64, u64);
+
 /// What the rows of a manifest add up to so far.
 #[derive(Default)]
 struct ManifestTotals<'a> {
     bytes: u64,
-    paths_by_inode: HashMap<(u64, u64), &'a str>,
+    paths_by_file_id: HashMap<FileId, &'a str>,
 }
 
 impl SourceReader<'_, '_> {
@@ -110,8 +113,8 @@ impl SourceReader<'_, '_> {
         }
         let was_within_limit = totals.bytes <= MAX_CANDIDATE_BYTES;
         totals.bytes += metadata.len();
-        if let Some(inode) = device_and_inode(&metadata)
-            && let Some(other_path) = totals.paths_by_inode.insert(inode, row.path)
+        if let Some(id) = file_id(self.project, row.path, &metadata)
+            && let Some(other_path) = totals.paths_by_file_id.insert(id, row.path)
         {
             return Err(SourceError::HardLink(other_path.to_owned()));
         }
@@ -198,7 +201,7 @@ cfg_select! {
     unix => {
         use std::os::unix::fs::MetadataExt;
 
-        fn device_and_inode(metadata: &Metadata) -> Option<(u64, u64)> {
+        fn file_id(_: &Tree, _: &str, metadata: &Metadata) -> Option<FileId> {
             Some((metadata.dev(), metadata.ino()))
         }
 
@@ -206,9 +209,14 @@ cfg_select! {
             metadata.mode() & 0o111 != 0
         }
     }
-    _ => {
-        fn device_and_inode(_: &Metadata) -> Option<(u64, u64)> {
-            None
+    windows => {
+        /// Windows numbers only an open file. One that cannot be opened is reported when it is hashed.
+        fn file_id(project: &Tree, path: &str, _: &Metadata) -> Option<FileId> {
+            let (file, _) = project.open(path).ok()?;
+            let facts = winapi_util::file::information(&file).ok()?;
+            // Some network drives give every file the same number.
+            let is_linked = facts.number_of_links() > 1;
+            is_linked.then(|| (facts.volume_serial_number(), facts.file_index()))
         }
 
         fn is_executable(_: &Metadata) -> bool {
