@@ -202,7 +202,7 @@ fn a_linked_root_whose_target_is_made_anew_is_followed() {
     symlink("data/rites", project.path("~/.devrites")).unwrap();
     let mut client = project.started_client(HELIX);
     let root = uri_of(&project.path("~/.devrites"));
-    fs::remove_dir_all(project.path("~/data/rites")).unwrap();
+    project.remove_folder("~/data/rites");
     client.shows(&root, "unreadable-file");
     create_target();
     client.shows_only(&root, &[]);

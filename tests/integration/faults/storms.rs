@@ -41,12 +41,12 @@ fn a_root_is_deleted_and_made_again_slowly_at_once_or_by_a_rename() {
     let root = project.path("~/.devrites");
     for start in [|project| Project::client(project, HELIX), without_watches] {
         let mut client = start(&project);
-        fs::remove_dir_all(&root).unwrap();
+        project.remove_folder("~/.devrites");
         client.shows_findings(&[]);
         project.copy_from(&model);
         is_in_step(&mut client);
         for _ in 0..5 {
-            fs::remove_dir_all(&root).unwrap();
+            project.remove_folder("~/.devrites");
             project.copy_from(&model);
         }
         is_in_step(&mut client);
@@ -85,9 +85,8 @@ fn folders_that_vanish_while_they_are_read_break_nothing() {
                 ] {
                     project.write(name, "- Phase: frame\n");
                 }
-                ["/work/brief", "/specs"]
-                    .into_iter()
-                    .for_each(|name| fs::remove_dir_all(project.path(name)).unwrap());
+                project.remove_folder("/work/brief");
+                project.remove_folder("/specs");
             }
         });
         let look = |_| {
@@ -117,15 +116,16 @@ fn ten_thousand_events_at_once_end_in_the_right_findings() {
     for number in 0..10_000 {
         project.write(&format!("/work/bed-{}/pictures/{number}", number % 50), "");
     }
-    (0..50)
-        .for_each(|number| project.write(&format!("/work/bed-{number}/state.md"), "No phase.\n"));
+    for number in 0..50 {
+        project.write(&format!("/work/bed-{number}/state.md"), "No phase.\n");
+    }
     assert_eq!(
         errors(&client.agrees_with_check()),
         ["invalid-phase state.md"; 50]
     );
-    (0..50).for_each(|number| {
-        fs::remove_dir_all(project.path(&format!("/work/bed-{number}"))).unwrap()
-    });
+    for number in 0..50 {
+        project.remove_folder(&format!("/work/bed-{number}"));
+    }
     is_in_step(&mut client);
 }
 

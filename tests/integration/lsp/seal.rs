@@ -58,7 +58,7 @@ fn a_source_folder_that_is_removed_and_made_again_is_still_followed() {
     let project = Project::new(SEALED);
     let mut client = project.client(VSCODE);
     for _ in 0..2 {
-        fs::remove_dir_all(project.path("~/src")).unwrap();
+        project.remove_folder("~/src");
         ends_with(&mut client, &["invalid-manifest"]);
         project.write(SOURCE, "x\n");
         ends_with(&mut client, &[]);
@@ -146,7 +146,7 @@ fn a_parent_is_finished_while_it_has_a_successor() {
         };
         project.write("/work/tools/state.md", "| sequence_parent | seed-swap |\n");
         hears_finished(true);
-        fs::remove_dir_all(project.path("/work/tools")).unwrap();
+        project.remove_folder("/work/tools");
         hears_finished(false);
     }
 }

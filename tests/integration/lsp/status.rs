@@ -238,7 +238,7 @@ fn a_client_that_opts_in_hears_only_of_what_changed() {
         ["seed-swap", "a", "b"]
     );
 
-    std::fs::remove_dir_all(project.path("/work/b")).unwrap();
+    project.remove_folder("/work/b");
     assert_eq!(
         with_deltas.next(CHANGED)["removed"],
         json!([with_deltas.uri("/work/b")])

@@ -25,7 +25,7 @@ fn diagnostics_do_not_outlive_a_deleted_file_or_workspace() {
     fs::remove_file(project.path("plan.md")).unwrap();
     client.shows_only("plan.md", &[]);
     client.shows(STATE, "missing-section");
-    fs::remove_dir_all(project.path("/work/seed-swap")).unwrap();
+    project.remove_folder("/work/seed-swap");
     client.shows("/ACTIVE", "invalid-active");
     assert_eq!(client.agrees_with_check().len(), 1);
 }

@@ -5,6 +5,8 @@ use std::fs;
 #[cfg(unix)]
 use std::os::unix::fs::symlink;
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
+use std::thread;
+use std::time::Duration;
 
 use tempfile::TempDir;
 
@@ -66,6 +68,22 @@ impl Project {
 
     pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
         fs::write(with_parents(self.path(name)), contents).expect(name);
+    }
+
+    /// Deletes a folder with all that is in it. Wine refuses while the server is listing the folder,
+    /// so a refusal is tried again.
+    #[track_caller]
+    pub fn remove_folder(&self, name: &str) {
+        const SHARING_VIOLATION: i32 = 32;
+        for _ in 0..1000 {
+            match fs::remove_dir_all(self.path(name)) {
+                Err(error) if cfg!(windows) && error.raw_os_error() == Some(SHARING_VIOLATION) => {
+                    thread::sleep(Duration::from_millis(10));
+                }
+                outcome => return outcome.expect(name),
+            }
+        }
+        panic!("{name} is still in use");
     }
 
     /// Rewrites the one place where a file has `old`.

@@ -54,7 +54,7 @@ fn each_binding_is_exact_and_names_a_workspace_of_the_sequence() {
     )];
     judge(Project::with_predecessor, "state.md", CODE, &unlinked);
     let project = Project::with_predecessor();
-    fs::remove_dir_all(project.path("/work/shelf")).unwrap();
+    project.remove_folder("/work/shelf");
     reports(&project, CODE, "on <shelf>: there is no workspace");
 }
 

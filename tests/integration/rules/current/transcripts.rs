@@ -30,7 +30,7 @@ fn a_log_must_be_whole_and_of_that_very_run() {
 #[test]
 fn a_log_is_needed_only_by_a_current_engines_seal() {
     let project = Project::example("current");
-    fs::remove_dir_all(project.path("references")).unwrap();
+    project.remove_folder("references");
     reports(&project, CODE, NO_LOG);
     let project = moved_to("review", project);
     reports(&project, CODE, SILENT);
