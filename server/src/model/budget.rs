@@ -45,6 +45,10 @@ pub fn has_any_override(text: &str) -> bool {
 
 /// The first override that current engines read, and the lines that it allows.
 pub fn find_limited_override(text: &str) -> Option<(&str, usize)> {
+    // Reading the lines of a 40 KB file for nothing would be a fifth of a keystroke.
+    if !contains_any(text, &[OVERRIDE]) {
+        return None;
+    }
     for line in markdown::unfenced(text).map(str::trim) {
         if let Some(limit) = override_limit(line) {
             return Some((line, limit));
