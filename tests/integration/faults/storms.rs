@@ -83,10 +83,14 @@ fn folders_that_vanish_while_they_are_read_break_nothing() {
                     "/work/brief/a/b/c.md",
                     "/specs/brief/spec.md",
                 ] {
-                    project.write(name, "- Phase: frame\n");
+                    // Windows deletes a folder only when its last reader is done, and until then
+                    // any step here can fail.
+                    let path = project.path(name);
+                    fs::create_dir_all(path.parent().unwrap()).ok();
+                    fs::write(path, "- Phase: frame\n").ok();
                 }
-                project.remove_folder("/work/brief");
-                project.remove_folder("/specs");
+                fs::remove_dir_all(project.path("/work/brief")).ok();
+                fs::remove_dir_all(project.path("/specs")).ok();
             }
         });
         let look = |_| {
