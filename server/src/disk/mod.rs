@@ -10,7 +10,6 @@ pub mod fingerprint;
 mod inbox_watcher;
 mod inherited;
 mod inputs;
-mod lease;
 mod load;
 mod lock;
 mod parents;
@@ -30,6 +29,7 @@ mod tree;
 mod watch;
 mod worktrees;
 mod write_error;
+mod writers;
 
 pub use deadline::Deadline;
 pub use discover::{

@@ -7,9 +7,9 @@ use std::path::Path;
 use std::time::{Duration, Instant, SystemTime};
 
 use super::deadline::Deadline;
-use super::lease::has_writer;
 use super::read::{open_regular, read_text};
 use super::write_error::WriteError;
+use super::writers::has_writer;
 use crate::model::artifact::{QUESTIONS, STATE};
 use crate::resolve::Texts;
 use crate::workspace::ReadError;
@@ -28,7 +28,7 @@ pub fn read_settled_texts(folder: &Path, deadline: Deadline) -> Result<Texts, Wr
             state: read_settled(&state, deadline)?,
         };
         // The wait for the second file may have been long.
-        if is_unchanged(&questions, &texts.questions)? {
+        if is_unchanged(&questions, &texts.questions) {
             return Ok(texts);
         }
         if deadline.has_passed() {
@@ -54,13 +54,13 @@ pub(super) fn read_settled(path: &Path, deadline: Deadline) -> Result<String, Wr
             .unwrap_or_default()
             .max(seen_since.elapsed());
 
-        let cause = if before.has_writer {
-            WriteError::OpenForWriting
-        } else if age < QUIET_PERIOD {
+        let cause = if age < QUIET_PERIOD {
             WriteError::KeepsChanging
+        } else if has_writer(path) {
+            WriteError::OpenForWriting
         } else {
             let text = read(path);
-            if Activity::probe(path)? != before {
+            if has_writer(path) || Activity::probe(path)? != before {
                 WriteError::KeepsChanging
             } else if text.as_ref().is_ok_and(String::is_empty) {
                 WriteError::Empty
@@ -76,9 +76,13 @@ pub(super) fn read_settled(path: &Path, deadline: Deadline) -> Result<String, Wr
 }
 
 /// Whether the file still has the text `expected`, and nobody has it open to change that.
-pub(super) fn is_unchanged(path: &Path, expected: &str) -> Result<bool, WriteError> {
+pub(super) fn is_unchanged(path: &Path, expected: &str) -> bool {
+    // Before the read too, since a writer may write and close the file right after it.
+    if has_writer(path) {
+        return false;
+    }
     // A file that cannot be read any more may be caught in the middle of a character.
-    Ok(read(path).is_ok_and(|text| text == expected) && !Activity::probe(path)?.has_writer)
+    read(path).is_ok_and(|text| text == expected) && !has_writer(path)
 }
 
 fn read(path: &Path) -> Result<String, WriteError> {
@@ -98,17 +102,15 @@ fn existing<T>(path: &Path, outcome: Option<Result<T, ReadError>>) -> Result<T, 
 struct Activity {
     modified: SystemTime,
     size: u64,
-    has_writer: bool,
 }
 
 impl Activity {
     fn probe(path: &Path) -> Result<Self, WriteError> {
-        let (file, metadata) = existing(path, open_regular(path))?;
+        let (_, metadata) = existing(path, open_regular(path))?;
         let modified = metadata.modified().unwrap_or(SystemTime::UNIX_EPOCH);
         Ok(Self {
             modified,
             size: metadata.len(),
-            has_writer: has_writer(&file),
         })
     }
 }

@@ -47,7 +47,7 @@ impl Staged {
         loop {
             // Before every try, since the program that held the file may have written to it.
             for (name, text) in expected {
-                if !is_unchanged(&self.target.with_file_name(name), text)? {
+                if !is_unchanged(&self.target.with_file_name(name), text) {
                     return Ok(false);
                 }
             }

@@ -5,7 +5,7 @@ use std::fs::{self, File};
 use std::process::{Child, Stdio};
 use std::thread::sleep;
 use std::time::Duration;
-#[cfg(target_os = "linux")]
+#[cfg(any(target_os = "linux", windows))]
 use std::{fs::OpenOptions, io::Write};
 
 use crate::support::Project;
@@ -31,7 +31,7 @@ fn start_waiting_resolve(project: &Project) -> Child {
     resolve
 }
 
-#[cfg(target_os = "linux")]
+#[cfg(any(target_os = "linux", windows))]
 #[test]
 fn a_rewrite_in_place_is_waited_for() {
     let project = Project::new(PAUSE);
@@ -50,7 +50,7 @@ fn a_rewrite_in_place_is_waited_for() {
     );
 }
 
-#[cfg(target_os = "linux")]
+#[cfg(any(target_os = "linux", windows))]
 #[test]
 fn output_to_a_file_that_was_opened_before_is_kept() {
     let project = Project::new(PAUSE);
@@ -71,7 +71,26 @@ fn output_to_a_file_that_was_opened_before_is_kept() {
     );
 }
 
-#[cfg(target_os = "linux")]
+#[cfg(any(target_os = "linux", windows))]
+#[test]
+fn a_fix_keeps_such_output_too() {
+    let project = Project::new("");
+    project.replace("state.md", "## Log", "### Log");
+    let mut agent = OpenOptions::new()
+        .append(true)
+        .open(project.path("state.md"))
+        .unwrap();
+    let mut command = project.command(&["check", "--fix"]);
+    let mut fix = command.stdout(Stdio::null()).spawn().unwrap();
+    sleep(HEAD_START);
+    agent.write_all(b"- Bring twine.\n").unwrap();
+    drop(agent);
+    assert!(fix.wait().unwrap().success());
+    let state = project.read("state.md");
+    assert!(state.contains("\n## Log") && state.contains("Bring twine."));
+}
+
+#[cfg(any(target_os = "linux", windows))]
 #[test]
 fn a_writer_that_never_closes_the_file_is_named() {
     let project = Project::new(PAUSE);
