@@ -1,13 +1,14 @@
 //! Loading a root's shared files and its workspaces, for `--check` and the server alike.
 
 use std::collections::BTreeMap;
-use std::fs::{self, DirEntry, FileType};
+use std::fs::{DirEntry, FileType};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::discover::leaves_project;
 use super::read::{is_absent, read_text};
+use super::sharing::read_dir_patiently;
 use crate::model::artifact::{QUESTIONS, SPEC, STATE};
 use crate::workspace::layout::{self, ROOT_FILES, SPECS, WORK};
 use crate::workspace::{Entry, File, ReadError, Shared, Workspace};
@@ -202,7 +203,7 @@ fn list_folder(folder: &Path) -> Result<Vec<(DirEntry, FileType)>, ReadError> {
 
 fn read_entries(folder: &Path) -> io::Result<Vec<(DirEntry, FileType)>> {
     let mut entries = Vec::new();
-    for entry in fs::read_dir(folder)? {
+    for entry in read_dir_patiently(folder)? {
         let entry = entry?;
         if let Ok(kind) = entry.file_type() {
             entries.push((entry, kind));

@@ -5,8 +5,7 @@ use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::deadline::Deadline;
-use super::sharing::{READ_PATIENCE, is_held_against_reading};
+use super::sharing::open_patiently;
 use crate::model::artifact::MAX_FILE_BYTES;
 use crate::workspace::{Document, ReadError};
 
@@ -70,19 +69,8 @@ pub(super) fn open_regular(path: &Path) -> Option<Result<(fs::File, Metadata), R
 }
 
 fn open_with_metadata(path: &Path) -> io::Result<(fs::File, Metadata)> {
-    let mut deadline = None;
-    let file = loop {
-        match refuse_links_and_blocking(OpenOptions::new().read(true)).open(path) {
-            Err(error) if is_held_against_reading(&error) => {
-                let deadline = deadline.get_or_insert_with(|| Deadline::after(READ_PATIENCE));
-                if deadline.has_passed() {
-                    return Err(error);
-                }
-                Deadline::pause();
-            }
-            opened => break opened?,
-        }
-    };
+    let file =
+        open_patiently(|| refuse_links_and_blocking(OpenOptions::new().read(true)).open(path))?;
     let metadata = file.metadata()?;
     Ok((file, metadata))
 }

@@ -1,8 +1,12 @@
 //! On Windows, a program that has a file open can keep others from reading or replacing it. Virus
 //! scanners, indexers and editors do so all the time, each for a moment.
 
+use std::fs::{self, ReadDir};
 use std::io;
+use std::path::Path;
 use std::time::Duration;
+
+use super::deadline::Deadline;
 
 const ERROR_ACCESS_DENIED: i32 = 5;
 const ERROR_SHARING_VIOLATION: i32 = 32;
@@ -10,7 +14,29 @@ const ERROR_SHARING_VIOLATION: i32 = 32;
 /// How long a rename waits for such a program.
 pub(super) const RENAME_PATIENCE: Duration = Duration::from_secs(2);
 /// How long a read does. It is short, since a check may read thousands of files.
-pub(super) const READ_PATIENCE: Duration = Duration::from_millis(300);
+const READ_PATIENCE: Duration = Duration::from_millis(300);
+
+/// Calls `open`, and again for a while if another program keeps it from reading.
+pub(super) fn open_patiently<T>(open: impl Fn() -> io::Result<T>) -> io::Result<T> {
+    let mut deadline = None;
+    loop {
+        match open() {
+            Err(error) if is_held_against_reading(&error) => {
+                let deadline = deadline.get_or_insert_with(|| Deadline::after(READ_PATIENCE));
+                if deadline.has_passed() {
+                    return Err(error);
+                }
+                Deadline::pause();
+            }
+            outcome => return outcome,
+        }
+    }
+}
+
+/// Lists a folder. A program that deletes or renames one holds it for a moment.
+pub(super) fn read_dir_patiently(folder: &Path) -> io::Result<ReadDir> {
+    open_patiently(|| fs::read_dir(folder))
+}
 
 pub(super) fn is_held_against_reading(error: &io::Error) -> bool {
     cfg!(windows) && error.raw_os_error() == Some(ERROR_SHARING_VIOLATION)

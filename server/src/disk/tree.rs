@@ -6,6 +6,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::read::{is_absent, open_regular};
+use super::sharing::read_dir_patiently;
 use crate::model::relative_path;
 use crate::workspace::{ReadError, SourceCheck};
 
@@ -83,7 +84,7 @@ impl<'a> Tree<'a> {
         let folder = self.full_path(path);
         self.folders.insert(folder.clone());
         let mut entries = Vec::new();
-        for entry in fs::read_dir(folder)? {
+        for entry in read_dir_patiently(&folder)? {
             self.entry_count += 1;
             if self.entry_count > MAX_ENTRIES {
                 return Err(TreeError::TooManyEntries);

@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 
 use super::discover::{git_top_level, real_root, root_at_or_above};
 use super::read::{is_absent, read_named};
+use super::sharing::read_dir_patiently;
 use crate::workspace::layout::{self, ROOT, WORK};
 
 const DOT_GIT: &str = ".git";
@@ -126,7 +127,7 @@ impl Worktrees {
         if self.roots.contains(&root) {
             return;
         }
-        match fs::read_dir(root.join(WORK)) {
+        match read_dir_patiently(&root.join(WORK)) {
             Err(error) if !is_absent(&error) => {
                 self.add_unreadable(layout::project_of(&root), "its .devrites folder", &error);
             }
@@ -177,7 +178,7 @@ fn common_git_folder(top: &Path) -> PathBuf {
 
 fn list(folder: &Path) -> io::Result<Vec<PathBuf>> {
     let mut paths = Vec::new();
-    for entry in fs::read_dir(folder)? {
+    for entry in read_dir_patiently(folder)? {
         paths.push(entry?.path());
     }
     paths.sort();

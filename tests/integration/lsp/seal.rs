@@ -131,7 +131,7 @@ fn a_plan_is_checked_again_when_its_predecessors_changes() {
     };
     follows_plan(&mut client, "/work/shelf/plan.md");
     fs::create_dir(project.path("/archive")).unwrap();
-    fs::rename(project.path("/work/shelf"), project.path("/archive/shelf")).unwrap();
+    project.rename("/work/shelf", "/archive/shelf");
     client.agrees_with_check();
     follows_plan(&mut client, "/archive/shelf/plan.md");
 }

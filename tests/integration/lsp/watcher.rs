@@ -36,12 +36,12 @@ fn a_workspace_is_followed_when_it_is_made_renamed_and_archived() {
     let mut client = project.client(PLAIN);
     project.write("/work/compost/brief.md", "Turn it weekly.\n");
     client.shows("/work/compost/brief.md", "missing-state");
-    fs::rename(project.path("/work/compost"), project.path("/work/mulch")).unwrap();
+    project.rename("/work/compost", "/work/mulch");
     client.agrees_with_check();
     project.write("/work/mulch/state.md", "- Phase: biuld\n");
     client.shows("/work/mulch/state.md", "invalid-phase");
     fs::create_dir(project.path("/archive")).unwrap();
-    fs::rename(project.path("/work/mulch"), project.path("/archive/mulch")).unwrap();
+    project.rename("/work/mulch", "/archive/mulch");
     assert_eq!(client.agrees_with_check().len(), 1);
 }
 

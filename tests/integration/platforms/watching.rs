@@ -80,9 +80,9 @@ fn one_watch_on_the_project_follows_the_sealed_files() {
     assert!(client.agrees_with_check().len() > sound);
     project.write("~/src/a.rs", "x\n");
     assert_eq!(client.agrees_with_check().len(), sound);
-    fs::rename(project.path("~/src"), project.path("~/moved")).unwrap();
+    project.rename("~/src", "~/moved");
     assert!(client.agrees_with_check().len() > sound);
-    fs::rename(project.path("~/moved"), project.path("~/src")).unwrap();
+    project.rename("~/moved", "~/src");
     assert_eq!(client.agrees_with_check().len(), sound);
     project.replace(STATE, "| seal |", "| sael |");
     client.shows(STATE, "invalid-phase");

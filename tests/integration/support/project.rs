@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs;
+use std::io;
 #[cfg(unix)]
 use std::os::unix::fs::symlink;
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
@@ -70,20 +71,14 @@ impl Project {
         fs::write(with_parents(self.path(name)), contents).expect(name);
     }
 
-    /// Deletes a folder with all that is in it. Wine refuses while the server is listing the folder,
-    /// so a refusal is tried again.
     #[track_caller]
     pub fn remove_folder(&self, name: &str) {
-        const SHARING_VIOLATION: i32 = 32;
-        for _ in 0..1000 {
-            match fs::remove_dir_all(self.path(name)) {
-                Err(error) if cfg!(windows) && error.raw_os_error() == Some(SHARING_VIOLATION) => {
-                    thread::sleep(Duration::from_millis(10));
-                }
-                outcome => return outcome.expect(name),
-            }
-        }
-        panic!("{name} is still in use");
+        once_released(|| fs::remove_dir_all(self.path(name))).expect(name);
+    }
+
+    #[track_caller]
+    pub fn rename(&self, old: &str, new: &str) {
+        once_released(|| fs::rename(self.path(old), self.path(new))).expect(old);
     }
 
     /// Rewrites the one place where a file has `old`.
@@ -129,6 +124,20 @@ pub fn files_under(top: &Path) -> BTreeMap<String, String> {
         }
     }
     files
+}
+
+/// Wine refuses to move or delete a folder while the server lists it, so a refusal is tried again.
+fn once_released(change: impl Fn() -> io::Result<()>) -> io::Result<()> {
+    const SHARING_VIOLATION: i32 = 32;
+    for _ in 0..1000 {
+        match change() {
+            Err(error) if cfg!(windows) && error.raw_os_error() == Some(SHARING_VIOLATION) => {
+                thread::sleep(Duration::from_millis(10));
+            }
+            outcome => return outcome,
+        }
+    }
+    change()
 }
 
 fn with_parents(path: PathBuf) -> PathBuf {
