@@ -1,6 +1,7 @@
 //! A disk that changes faster than it can be read, or cannot be watched.
 
 use std::fs;
+use std::io;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 
@@ -73,6 +74,8 @@ fn a_project_folder_that_was_replaced_is_watched_again_after_a_status_request() 
 
 #[test]
 fn folders_that_vanish_while_they_are_read_break_nothing() {
+    // Windows deletes a folder only when its last reader is done, and until then any step can fail.
+    let churn = |step: io::Result<()>| assert!(cfg!(windows) || step.is_ok(), "{step:?}");
     let project = Project::new(PAUSED);
     let (mut client, is_over) = (project.client(HELIX), AtomicBool::new(false));
     let outcomes = thread::scope(|scope| {
@@ -83,14 +86,12 @@ fn folders_that_vanish_while_they_are_read_break_nothing() {
                     "/work/brief/a/b/c.md",
                     "/specs/brief/spec.md",
                 ] {
-                    // Windows deletes a folder only when its last reader is done, and until then
-                    // any step here can fail.
                     let path = project.path(name);
-                    fs::create_dir_all(path.parent().unwrap()).ok();
-                    fs::write(path, "- Phase: frame\n").ok();
+                    churn(fs::create_dir_all(path.parent().unwrap()));
+                    churn(fs::write(path, "- Phase: frame\n"));
                 }
-                fs::remove_dir_all(project.path("/work/brief")).ok();
-                fs::remove_dir_all(project.path("/specs")).ok();
+                churn(fs::remove_dir_all(project.path("/work/brief")));
+                churn(fs::remove_dir_all(project.path("/specs")));
             }
         });
         let look = |_| {
