@@ -45,7 +45,7 @@ pub fn has_any_override(text: &str) -> bool {
 
 /// The first override that current engines read, and the lines that it allows.
 pub fn find_limited_override(text: &str) -> Option<(&str, usize)> {
-    // Reading the lines of a 40 KB file for nothing would be a fifth of a keystroke.
+    // A large file is searched at every keystroke, and hardly ever has one.
     if !contains_any(text, &[OVERRIDE]) {
         return None;
     }
