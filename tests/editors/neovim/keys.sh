@@ -29,7 +29,7 @@ test_a_pause_does_not_interrupt_typing_and_is_answered_with_real_keys() {
   files_are_as_expected
 }
 
-test_an_undone_answer_is_not_saved_by_a_hasty_enter() {
+test_an_undone_answer_stays_when_the_next_is_given_with_real_keys() {
   launch "${neovim[@]}" "$questions"
   eventually shows 'waiting for you'
   enter :DevritesQuestions
@@ -46,14 +46,49 @@ test_an_undone_answer_is_not_saved_by_a_hasty_enter() {
   enter "$(screen | sed -n 's/^\([0-9]\): \[advisory\].*/\1/p')"
   eventually shows '1: No, show only the day'
   enter 1
-  eventually shows '1: Do not save questions.md'
-  press Enter
-  eventually shows 'questions.md is not saved'
+  eventually result_is 'answered seed-swap q-2026-03-05-002'
+  expect_resolve q-2026-03-05-001 'Whoever asks first'
+  expect_resolve q-2026-03-05-002 'No, show only the day the hold ends.'
+  files_are_as_expected
+}
+
+test_a_changed_answer_is_not_saved_by_a_hasty_enter() {
+  launch "${neovim[@]}" "$questions"
+  eventually shows 'waiting for you'
+  enter :%s/Seven/Eight/
+  enter :DevritesQuestions
+  reply '1: [waiting]' 1
+  reply '1: Whoever asks first' 1
+  reply '1: Compare with the disk' ''
+  eventually shows 'nothing is recorded'
+  files_are_as_expected
+}
+
+test_overlapping_edits_are_compared_and_merged_with_real_keys() {
+  launch "${neovim[@]}" "$state"
+  eventually shows 'waiting for you'
+  enter :%s/SLICE-002/SLICE-001/
+  eventually shows 'unsaved: state.md'
+  agent_edits "$state" 's/active_slice | SLICE-002/active_slice | SLICE-003/'
+  enter :DevritesQuestions
+  reply '1: [waiting]' 1
+  reply '1: Whoever asks first' 1
+  reply '1: Compare with the disk' 1
+  eventually result_is 'nothing is recorded yet'
+  shows SLICE-003
+  enter :write
+  eventually shows 'Do you really want to write'
+  press n
+  enter :%diffget
+  enter :DevritesQuestions
+  reply '1: [waiting]' 1
+  reply '1: Whoever asks first' 1
+  eventually result_is 'answered seed-swap'
   expect_resolve q-2026-03-05-001 'Whoever asks first'
   files_are_as_expected
 }
 
-test_a_server_that_started_after_the_edits_does_not_save_them_over_the_agents() {
+test_a_server_that_started_after_the_edits_keeps_them_and_the_agents() {
   launch "${neovim[@]}" "$state"
   eventually shows 'waiting for you'
   enter ":call append(1, 'An unsaved note.') | lua vim.lsp.get_clients()[1]:stop()"
@@ -65,9 +100,9 @@ test_a_server_that_started_after_the_edits_does_not_save_them_over_the_agents() 
   enter 1
   eventually shows '1: Whoever asks first'
   enter 1
-  eventually shows 'Do you really want to write'
-  press n
-  eventually shows 'cannot save state.md'
+  eventually result_is 'answered seed-swap'
+  sed -i '1a An unsaved note.' "../expected/$state"
+  expect_resolve q-2026-03-05-001 'Whoever asks first'
   files_are_as_expected
 }
 
@@ -155,7 +190,8 @@ leave_answer_buffer() {
   enter :DevritesQuestions
   reply '1: [waiting]' 1
   reply '4: Write several lines' 4
-  reply ':wq records' ":call setline(1, 'By lot') | $1"
+  reply ':wq records' ":call setline(1, 'By lot')"
+  enter ":$1"
   eventually has_exited
 }
 
@@ -171,10 +207,34 @@ test_an_answer_buffer_is_recorded_though_neovim_exits_right_after_it() {
   files_are_as_expected
 }
 
+# Nothing is recorded, and the next Neovim offers the text.
+only_a_draft_is_left() {
+  files_are_as_expected
+  launch "${neovim[@]}" src/main.py
+  eventually shows 'waiting for you'
+  enter :DevritesQuestions
+  reply '1: [waiting]' 1
+  eventually shows '3: Continue my draft: By lot'
+}
+
 test_an_answer_buffer_is_kept_but_not_recorded_after_cquit() {
   leave_answer_buffer 'silent write | cquit'
-  files_are_as_expected
-  has_line "$XDG_STATE_HOME"/nvim/devrites/*.md 'By lot'
+  only_a_draft_is_left
+}
+
+test_an_answer_buffer_is_kept_but_not_recorded_when_neovim_is_left_after_an_automatic_save() {
+  leave_answer_buffer "call execute('write') | qall"
+  only_a_draft_is_left
+}
+
+test_an_answer_buffer_is_kept_when_neovim_is_left_without_saving() {
+  leave_answer_buffer 'qall!'
+  only_a_draft_is_left
+}
+
+test_an_answer_buffer_is_kept_but_not_recorded_by_wqall_in_another_window() {
+  leave_answer_buffer $'wincmd p\r:wqall'
+  only_a_draft_is_left
 }
 
 test_the_lsp_configuration_works_without_the_plugin() {

@@ -33,10 +33,15 @@ local function replaced(text, old, new)
   return text:sub(1, first - 1) .. new .. text:sub(last + 1)
 end
 
--- Changes a file from outside, in one step.
-function M.edit(path, old, new)
-  M.write('../staged', replaced(M.read(path), old, new))
+-- The server never finds the file empty, which would end a pause and begin it anew.
+function M.write_in_one_step(path, bytes)
+  M.write('../staged', bytes)
   assert(os.rename('../staged', path))
+end
+
+-- Changes a file from outside.
+function M.edit(path, old, new)
+  M.write_in_one_step(path, replaced(M.read(path), old, new))
 end
 
 function M.git(...)
@@ -64,7 +69,7 @@ end
 -- Changes a file from outside, and the expected file alike.
 function M.rewrite(path, change)
   for _, copy in ipairs({ path, EXPECTED .. path }) do
-    M.write(copy, (change(M.read(copy))))
+    M.write_in_one_step(copy, (change(M.read(copy))))
   end
 end
 

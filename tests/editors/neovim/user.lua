@@ -43,6 +43,7 @@ end
 -- Picks the first entry of the next list that contains `part`, with nil for Escape. Gives the entries and the title.
 function M.pick(part)
   local dialog = take('a list', dialogs)
+  assert(dialog.items, 'a prompt, not a list')
   local labels = vim.tbl_map(dialog.options.format_item, dialog.items)
   local index = part
     and assert(
@@ -111,10 +112,41 @@ function M.sees_answer_buffer()
   end)
 end
 
+function M.press(keys)
+  vim.api.nvim_feedkeys(vim.keycode(keys), 'tx', false)
+end
+
+-- Types a command line. `vim.cmd` is how a plugin runs one.
+function M.enter(command)
+  M.press(':silent ' .. command .. '<CR>')
+end
+
 function M.write_lines(lines, command)
   M.sees_answer_buffer()
   vim.api.nvim_buf_set_lines(0, 0, -1, true, lines)
-  vim.cmd('silent ' .. command)
+  M.enter(command)
+end
+
+-- Opens the draft of a question, which must be `text`.
+function M.continue_draft(id, text)
+  M.from_picker(id, 'Continue my draft: ' .. text:match('[^\n]*'))
+  M.sees_answer_buffer()
+  expect.equal(M.text_of(0), text .. '\n')
+end
+
+-- The rows that offer a draft of a question.
+function M.drafts_of(id)
+  return vim.tbl_filter(function(label)
+    return vim.startswith(label, 'Continue my draft')
+  end, (M.from_picker(id, nil)))
+end
+
+function M.stop_server()
+  local client = M.client()
+  client:stop()
+  expect.eventually('the exit', function()
+    return not vim.lsp.get_client_by_id(client.id)
+  end)
 end
 
 function M.hover()

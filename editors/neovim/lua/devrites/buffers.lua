@@ -19,31 +19,44 @@ end
 
 ---@param bufnr integer
 ---@return string
-function M.path_of(bufnr)
+local function path_of(bufnr)
   return root.real(vim.api.nvim_buf_get_name(bufnr))
 end
 
----The modified buffers among the files that a command rewrites.
+---The buffers of the files that a command rewrites.
 ---@param workspace string
 ---@return integer[]
-function M.modified_in(workspace)
+local function rewritten_in(workspace)
   return vim.tbl_filter(function(bufnr)
-    local path = M.path_of(bufnr)
-    local is_rewritten = vim.fs.dirname(path) == workspace and vim.list_contains(REWRITTEN, vim.fs.basename(path))
-    return is_rewritten and vim.bo[bufnr].modified
+    local path = path_of(bufnr)
+    return vim.fs.dirname(path) == workspace and vim.list_contains(REWRITTEN, vim.fs.basename(path))
   end, loaded())
 end
 
----Has Neovim reload the buffer if the file's time has changed. Unlike `:edit`, this leaves the language client attached.
 ---@param bufnr integer
-local function check_time(bufnr)
+---@param uri string
+---@return boolean
+local function is_of(bufnr, uri)
+  return path_of(bufnr) == root.real(vim.uri_to_fname(uri))
+end
+
+---@param bufnr integer
+---@param bytes string
+---@return boolean
+local function has_text_of(bufnr, bytes)
+  return files.normalize(bytes) == files.normalize(files.text_of(bufnr))
+end
+
+---Has Neovim look whether the file's time has changed. Unlike `:edit`, this leaves the language client attached.
+---@param bufnr integer
+---@param choice 'edit'|'' Whether to reload the buffer then. Unlike "reload", "edit" detects the BOM and line endings anew.
+local function check_time(bufnr, choice)
   local options = vim.bo[bufnr]
   local autoread = options.autoread
   local hook = vim.api.nvim_create_autocmd('FileChangedShell', {
     buffer = bufnr,
     callback = function()
-      -- Unlike "reload", this detects the BOM and line endings anew.
-      vim.v.fcs_choice = 'edit'
+      vim.v.fcs_choice = choice
     end,
   })
   -- With 'autoread' the hook would not be asked.
@@ -55,12 +68,12 @@ end
 
 ---Gives the buffer its file's text, whatever it holds now. That of a deleted file is left as it is.
 ---@param bufnr integer
-function M.reload(bufnr)
-  local path, options = M.path_of(bufnr), vim.bo[bufnr]
+local function reload(bufnr)
+  local path, options = path_of(bufnr), vim.bo[bufnr]
   if vim.fn.filereadable(path) == 0 then
     return
   end
-  check_time(bufnr)
+  check_time(bufnr, 'edit')
   -- `:checktime` misses a write in the same tick of the file clock as the last, such as an answer right after a save.
   -- The next `:write` would then erase that answer with no warning. So the text itself is compared too.
   local bytes = files.read(path)
@@ -68,7 +81,7 @@ function M.reload(bufnr)
   if not bytes or not is_comparable then
     return
   end
-  if files.normalize(bytes) ~= files.normalize(files.text_of(bufnr)) then
+  if not has_text_of(bufnr, bytes) then
     local modifiable, readonly = options.modifiable, options.readonly
     options.modifiable, options.readonly = true, false
     files.put(bufnr, bytes)
@@ -85,41 +98,55 @@ function M.reload_clean(uri)
   for _, bufnr in ipairs(loaded()) do
     local is_meant = not uri or uri == vim.uri_from_bufnr(bufnr)
     if is_meant and not vim.bo[bufnr].modified then
-      M.reload(bufnr)
+      reload(bufnr)
     end
   end
 end
 
----@param bufnr integer
----@param overwrite boolean Whether to skip Neovim's prompt about a file that has changed since it was read.
----@param bytes? string What to put into the buffer first.
----@return string? cause Why it is not saved.
-function M.save(bufnr, overwrite, bytes)
-  local path = M.path_of(bufnr)
-  -- `:write!` would override these two as well.
-  if vim.bo[bufnr].readonly or (vim.uv.fs_stat(path) and vim.fn.filewritable(path) == 0) then
-    return 'it is read-only'
-  end
-  local is_saved, cause = pcall(function()
-    if bytes then
-      files.put(bufnr, bytes)
+---Lets the server see the workspace's unsaved edits. One that was started again has not been told of the open buffers.
+---@param server vim.lsp.Client
+---@param workspace string
+function M.show_to(server, workspace)
+  M.reload_clean()
+  for _, bufnr in ipairs(rewritten_in(workspace)) do
+    if not server.attached_buffers[bufnr] and not server:is_stopped() then
+      vim.lsp.buf_attach_client(bufnr, server.id)
     end
-    vim.api.nvim_buf_call(bufnr, function()
-      vim.cmd.write({ bang = overwrite, mods = { silent = true } })
-    end)
+  end
+end
+
+---Reloads the buffers whose edits the server has written or was told to discard, unless the user has typed on since.
+---@param workspace string
+---@param listed devrites.Reload[]
+function M.reload_after_command(workspace, listed)
+  for _, bufnr in ipairs(rewritten_in(workspace)) do
+    -- A file that got the buffer's edits and nothing else is not listed, but its buffer still counts as modified.
+    local bytes = files.read(path_of(bufnr))
+    local is_spent = bytes ~= nil and has_text_of(bufnr, bytes)
+    for _, item in ipairs(listed) do
+      is_spent = is_spent or (is_of(bufnr, item.uri) and item.version == vim.lsp.util.buf_versions[bufnr])
+    end
+    if is_spent and vim.bo[bufnr].modified then
+      reload(bufnr)
+    end
+  end
+  M.reload_clean()
+end
+
+---Shows the buffer of `uri` beside its file's text, in a new tab page. The cursor is in the buffer.
+---@param uri string
+function M.compare(uri)
+  local bufnr = vim.iter(loaded()):find(function(candidate)
+    return is_of(candidate, uri)
   end)
-  if not is_saved or vim.bo[bufnr].modified then
-    return tostring(cause):match('E%d+:[^\n]*') or 'save it and try again'
+  if not bufnr then
+    return
   end
-end
-
----Shows the buffer beside `bytes`, its file's text, in a new tab page. The cursor is in the buffer.
----@param bufnr integer
----@param bytes string
-function M.compare(bufnr, bytes)
+  -- Neovim would otherwise stop the user with an offer to load the file over these edits. `:write` still warns.
+  check_time(bufnr, '')
   local on_disk = vim.api.nvim_create_buf(false, true)
-  files.put(on_disk, bytes)
-  vim.api.nvim_buf_set_name(on_disk, ('devrites://%d/%s on disk'):format(on_disk, vim.fs.basename(M.path_of(bufnr))))
+  files.put(on_disk, files.read(path_of(bufnr)) or '')
+  vim.api.nvim_buf_set_name(on_disk, ('devrites://%d/%s on disk'):format(on_disk, vim.fs.basename(path_of(bufnr))))
   vim.bo[on_disk].bufhidden = 'wipe'
   vim.bo[on_disk].syntax = 'markdown'
   vim.bo[on_disk].modifiable = false

@@ -146,19 +146,20 @@ end
 ---@param method string
 ---@param params table
 ---@param on_result fun(result: any)
----@param on_failure fun(cause: string)
+---@param on_failure fun(cause: string, data: devrites.Refusal)
 function M.request(client, method, params, on_result, on_failure)
   ---@type lsp.Handler
   local function on_reply(err, result)
     if err then
-      on_failure(err.message)
+      local data = type(err.data) == 'table' and M.without_nulls(err.data) or {}
+      on_failure(err.message, data --[[@as devrites.Refusal]])
     else
-      on_result(M.without_nulls(result))
+      on_result(result ~= vim.NIL and M.without_nulls(result) or nil)
     end
   end
   ---@diagnostic disable-next-line: param-type-mismatch (the type lists only standard methods)
   if client:is_stopped() or not client:request(method, params, on_reply) then
-    on_failure('the server has stopped; see :checkhealth devrites')
+    on_failure('the server has stopped; see :checkhealth devrites', {})
   end
 end
 

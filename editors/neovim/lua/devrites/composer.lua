@@ -1,20 +1,24 @@
--- Writing a text of several lines in a buffer, as for a commit message: it counts once it is saved and closed.
+-- Writing a text of several lines in a buffer, which is recorded only on a deliberate act. Saving and closing are
+-- none, because an auto-save plugin or 'autowriteall' does the one whenever the user does the other.
 
 local display = require('devrites.display')
 
 local M = {}
 
-local HINT = ':wq records this text. :q! or an empty text records nothing.'
+local HINT = ':wq records this text, and so does ZZ. Any other way out keeps it as a draft.'
 local EXIT_TIMEOUT_MS = 30000
+
+local WRITE_AND_QUIT = { 'wq', 'xit', 'exit', 'wqall', 'xall' }
 
 local namespace = vim.api.nvim_create_namespace('devrites.composer')
 
 ---@class devrites.Composition
----@field path string The file to write in.
+---@field key string One buffer at a time is open for a key.
+---@field path string The file that `:write` saves to.
 ---@field text string What the buffer starts with.
 ---@field context string[] What to show below the text.
----@field on_save fun(text: string)
----@field on_finish fun(text: string, on_done: fun()) Neovim does not exit before `on_done` is called.
+---@field on_keep fun(text: string): boolean Whether the text could be kept as a draft.
+---@field on_record fun(text: string, on_done: fun()) Neovim does not exit before `on_done` is called.
 
 ---Shows `context` as virtual lines. Comment lines would have to be stripped, and with them the user's own headings.
 ---@param bufnr integer
@@ -33,90 +37,116 @@ local function show_context(bufnr, context)
   })
 end
 
+---@param line string A command line.
+---@return boolean
+local function starts_with_write_and_quit(line)
+  local is_valid, command = pcall(vim.api.nvim_parse_cmd, line, {})
+  return is_valid and vim.list_contains(WRITE_AND_QUIT, command.cmd) and #command.args == 0
+end
+
+---Hands the text over, and keeps Neovim from stopping the server on its way out before that has replied.
+---@param composition devrites.Composition
+---@param text string
+local function record(composition, text)
+  local is_sent, is_done = false, false
+  local function send()
+    if not is_sent then
+      is_sent = true
+      composition.on_record(text, function()
+        is_done = true
+      end)
+    end
+  end
+  local function send_and_wait()
+    send()
+    vim.wait(EXIT_TIMEOUT_MS, function()
+      return is_done
+    end)
+  end
+  if vim.v.exiting ~= vim.NIL then
+    send_and_wait()
+  else
+    vim.api.nvim_create_autocmd('ExitPre', { once = true, callback = send_and_wait })
+    vim.schedule(send)
+  end
+end
+
 ---@param bufnr integer
 ---@param composition devrites.Composition
 local function follow(bufnr, composition)
-  local group = vim.api.nvim_create_augroup('devrites.composer.' .. bufnr, {})
-  ---What the user last saved, unless the buffer has been closed with later edits.
-  ---@type string?
-  local saved
-  local is_finished, is_done = false, false
+  ---Whether the command that is running is the user's order to record.
+  local is_ordered = false
 
-  local function on_done()
-    is_done = true
-    vim.api.nvim_del_augroup_by_id(group)
+  local function order()
+    is_ordered = true
+    -- The command may fail, or close only one of the buffer's windows. That must not count for a later one.
+    vim.api.nvim_create_autocmd({ 'SafeState', 'CmdlineEnter', 'InsertEnter' }, {
+      once = true,
+      callback = function()
+        is_ordered = false
+      end,
+    })
   end
-  local function finish()
-    if is_finished then
+
+  local function on_unload()
+    local text = table.concat(vim.api.nvim_buf_get_lines(bufnr, 0, -1, true), '\n')
+    local is_blank = vim.trim(text) == ''
+    local is_kept = not is_blank and (is_ordered or text ~= composition.text) and composition.on_keep(text)
+    -- An exit with any other status is that of `:cquit` or of a signal.
+    if is_ordered and not is_blank and (vim.v.exiting == vim.NIL or vim.v.exiting == 0) then
+      record(composition, text)
       return
     end
-    is_finished = true
-    if saved and vim.trim(saved) ~= '' then
-      composition.on_finish(saved, on_done)
-    else
-      on_done()
-      display.inform('nothing is recorded')
-    end
-  end
-
-  -- On its way out, Neovim would stop the server before that had the text.
-  local function finish_and_wait()
-    finish()
-    vim.wait(EXIT_TIMEOUT_MS, function()
-      return is_done
+    vim.schedule(function()
+      -- `:edit!` unloads the buffer only to read it again.
+      if vim.api.nvim_buf_is_loaded(bufnr) then
+        return
+      end
+      if is_kept or is_blank or text == composition.text then
+        display.inform('nothing is recorded', is_kept and '; your text is kept as a draft' or '')
+      else
+        display.tell({ 'nothing is recorded, and no draft can be written. Your text: ' .. text }, vim.log.levels.ERROR)
+      end
     end)
   end
 
   ---@param event string|string[]
   ---@param callback fun()
   local function on(event, callback)
-    vim.api.nvim_create_autocmd(event, { group = group, buffer = bufnr, callback = callback })
+    vim.api.nvim_create_autocmd(event, { buffer = bufnr, callback = callback })
   end
   on({ 'TextChanged', 'TextChangedI' }, function()
     show_context(bufnr, composition.context)
   end)
-  on('BufWritePost', function()
-    saved = table.concat(vim.api.nvim_buf_get_lines(bufnr, 0, -1, true), '\n')
-    composition.on_save(saved)
-  end)
-  on('BufUnload', function()
-    saved = not vim.bo[bufnr].modified and saved or nil
-    -- As after `:wqall`. Any other status is that of `:cquit` or of a signal, which record nothing.
-    if vim.v.exiting == 0 then
-      finish_and_wait()
-      return
+  -- Only the command line tells `:wq` from a plugin's `:write` and then `:quit`: the events are the same.
+  on('CmdlineLeave', function()
+    if vim.fn.getcmdtype() == ':' and not vim.v.event.abort and starts_with_write_and_quit(vim.fn.getcmdline()) then
+      order()
     end
-    vim.schedule(function()
-      -- `:edit!` unloads the buffer only to read it again.
-      if not vim.api.nvim_buf_is_loaded(bufnr) then
-        finish()
-      end
-    end)
   end)
-  vim.api.nvim_create_autocmd('ExitPre', {
-    group = group,
-    callback = function()
-      if not vim.api.nvim_buf_is_loaded(bufnr) then
-        finish_and_wait()
-      end
-    end,
-  })
+  on('BufUnload', on_unload)
+
+  vim.api.nvim_buf_create_user_command(bufnr, 'DevritesRecord', function()
+    order()
+    vim.api.nvim_buf_delete(bufnr, { force = true })
+  end, { desc = 'Record this text as the answer' })
+  vim.keymap.set('n', 'ZZ', '<Cmd>DevritesRecord<CR>', { buffer = bufnr, desc = 'Record this text as the answer' })
 end
 
 ---@param composition devrites.Composition
 function M.open(composition)
-  vim.fn.mkdir(vim.fs.dirname(composition.path), 'p')
-  local bufnr = vim.fn.bufadd(composition.path)
-  local window = vim.fn.win_findbuf(bufnr)[1]
-  if window then
-    vim.api.nvim_set_current_win(window)
-    return
+  for _, window in ipairs(vim.api.nvim_list_wins()) do
+    if vim.b[vim.api.nvim_win_get_buf(window)].devrites_composition == composition.key then
+      vim.api.nvim_set_current_win(window)
+      return
+    end
   end
+  local bufnr = vim.fn.bufadd(composition.path)
   vim.cmd(('silent botright sbuffer %d'):format(bufnr))
+  vim.b[bufnr].devrites_composition = composition.key
   vim.bo[bufnr].bufhidden = 'wipe'
   vim.api.nvim_buf_set_lines(bufnr, 0, -1, true, vim.split(composition.text, '\n', { plain = true }))
-  -- `ZZ` saves only a modified buffer, and `:q` leaves only one that is not.
-  vim.bo[bufnr].modified = composition.text ~= ''
+  vim.bo[bufnr].modified = false
   show_context(bufnr, composition.context)
   follow(bufnr, composition)
 end

@@ -1,5 +1,6 @@
 -- What the plugin adds to the configuration in `lsp/devrites.lua`.
 
+local answering = require('devrites.answering')
 local buffers = require('devrites.buffers')
 local client = require('devrites.client')
 local commands = require('devrites.commands')
@@ -28,10 +29,11 @@ return {
     return running.name == config.name and not running:is_stopped() and client.serves(running, config.root_dir)
   end,
   commands = {
-    [commands.RESOLVE] = commands.run,
-    [commands.DROP] = commands.run,
-    [commands.SUPERSEDE] = commands.run,
-    [commands.CLEAR_PAUSE] = commands.run,
+    [commands.RESOLVE] = answering.run,
+    [commands.DROP] = answering.run,
+    [commands.SUPERSEDE] = answering.run,
+    [commands.RECORD_AGAIN] = answering.run,
+    [commands.CLEAR_PAUSE] = answering.run,
   },
   handlers = {
     ['devrites/statusChanged'] = on_status_changed,

@@ -71,37 +71,6 @@ local function hunks_between(old, new)
   return hunks
 end
 
----`text` with the BOM and the line endings of `bytes`. Where those are mixed, a changed line ends as the one that
----stood in its place.
----@param text string
----@param bytes string
----@return string
-function M.in_format_of(text, bytes)
-  local endings = {}
-  for ending in bytes:gmatch('\r?\n') do
-    table.insert(endings, ending)
-  end
-  local usual_ending = endings[#endings] or '\n'
-  if not vim.endswith(bytes, '\n') then
-    table.insert(endings, usual_ending)
-  end
-  text = M.normalize(text)
-  for _, hunk in ipairs(hunks_between(M.normalize(bytes), text)) do
-    local ending = endings[hunk.first + 1] or usual_ending
-    for _ = 1, hunk.count do
-      table.remove(endings, hunk.first + 1)
-    end
-    for _ in ipairs(hunk.lines) do
-      table.insert(endings, hunk.first + 1, ending)
-    end
-  end
-  local parts = { vim.startswith(bytes, BOM) and BOM or '' }
-  for index, line in ipairs(split_lines(text)) do
-    table.insert(parts, line .. (endings[index] or usual_ending))
-  end
-  return table.concat(parts)
-end
-
 ---Makes the buffer what Neovim would read from a file of these bytes. Unchanged lines keep their marks.
 ---@param bufnr integer
 ---@param bytes string

@@ -42,7 +42,10 @@ local function describe(workspace)
   if #workspace.open_questions > 0 and not workspace.finished then
     table.insert(parts, #workspace.open_questions .. ' open')
   end
-  if not workspace.unsaved or #workspace.unsaved == 0 then
+  if #workspace.lost_answers > 0 then
+    table.insert(parts, #workspace.lost_answers .. ' lost')
+  end
+  if #workspace.unsaved == 0 then
     return workspace.slug .. ': ' .. table.concat(parts, ', ')
   end
   if not workspace.finished then
@@ -62,7 +65,7 @@ end
 local function count_others(current, shown)
   local parts = {}
   for _, state in ipairs(NEEDY) do
-    local count = state == 'stuck' and #(current.unreadable_roots or {}) or 0
+    local count = state == 'stuck' and #current.unreadable_roots or 0
     for _, workspace in ipairs(current.workspaces) do
       if workspace.state == state and workspace ~= shown then
         count = count + 1

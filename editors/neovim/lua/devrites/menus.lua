@@ -1,23 +1,11 @@
 -- What can be done with a question, an earlier answer, or an agent that is stuck or stopped.
 
+local answering = require('devrites.answering')
 local commands = require('devrites.commands')
 local display = require('devrites.display')
 local root = require('devrites.root')
 
 local M = {}
-
----@param server vim.lsp.Client
----@param label string
----@param name string
----@param argument devrites.Argument
----@param how? devrites.How
----@return devrites.Choice
-local function running(server, label, name, argument, how)
-  local function act()
-    commands.execute(server, name, argument, how)
-  end
-  return { label = label, act = act }
-end
 
 ---@param server vim.lsp.Client
 ---@param label string
@@ -30,46 +18,46 @@ local function going_to(server, label, location)
   return { label = label, act = act }
 end
 
----Each option, the recommended ones first, and then the two ways to write an answer.
----@param server vim.lsp.Client
----@param name string
----@param argument devrites.Argument
----@param options devrites.Option[]
----@return devrites.Choice[]
-local function ways_to_answer(server, name, argument, options)
-  local recommended, others = {}, {}
-  for _, option in ipairs(options) do
-    local with_text = vim.tbl_extend('error', argument, { text = option.text })
-    table.insert(option.recommended and recommended or others, running(server, display.option(option), name, with_text))
-  end
-  local choices = vim.list_extend(recommended, others)
-  table.insert(choices, running(server, 'Type an answer…', name, argument))
-  table.insert(choices, running(server, 'Write several lines…', name, argument, 'buffer'))
-  return choices
-end
-
 ---Dropping comes last, so that a hasty Enter never drops.
 ---@param server vim.lsp.Client
 ---@param workspace devrites.Workspace
 ---@param question devrites.Question
 function M.for_question(server, workspace, question)
-  local argument = { uri = workspace.uri, id = question.id, question = question.question }
-  -- An option would overwrite an answer that is typed into the file.
-  local choices = ways_to_answer(server, commands.RESOLVE, argument, question.typed_answer and {} or question.options)
-  table.insert(choices, going_to(server, 'Go to the question', question.location))
-  table.insert(choices, running(server, 'Drop question…', commands.DROP, argument))
-  display.choose(question.question or question.id, choices)
+  answering.look_up(server, commands.RESOLVE, { uri = workspace.uri, id = question.id }, function(task)
+    local function drop()
+      answering.ask(vim.tbl_extend('force', task, { name = commands.DROP }))
+    end
+    local choices = answering.ways(task)
+    table.insert(choices, going_to(server, 'Go to the question', question.location))
+    table.insert(choices, { label = 'Drop question…', act = drop })
+    display.choose(task.question.question or question.id, choices)
+  end)
 end
 
 ---@param server vim.lsp.Client
 ---@param answer devrites.Answer
 function M.for_answer(server, answer)
-  local argument = { uri = answer.uri, id = answer.id, question = answer.question }
-  local others = vim.tbl_filter(function(option)
-    return option.text ~= answer.answer
-  end, answer.options)
-  local title = ('%s (now: %s)'):format(answer.question or answer.id, answer.answer or answer.status)
-  display.choose(title, ways_to_answer(server, commands.SUPERSEDE, argument, others))
+  answering.look_up(server, commands.SUPERSEDE, answer, function(task)
+    local question = task.question
+    local title = ('%s (now: %s)'):format(
+      question.question or question.id,
+      question.answer or question.status or 'unclear'
+    )
+    display.choose(title, answering.ways(task))
+  end)
+end
+
+---@param server vim.lsp.Client
+---@param workspace devrites.Workspace
+---@param lost devrites.LostAnswer
+---@param prefix string What the label starts with.
+---@return devrites.Choice
+function M.restoring(server, workspace, lost, prefix)
+  local function act()
+    commands.send(server, commands.RECORD_AGAIN, { uri = workspace.uri, id = lost.id, question = lost.question })
+  end
+  local again = answering.again_label(lost.answer, lost.status)
+  return { label = ('%s%s: %s → %s'):format(prefix, lost.id, lost.question or '', again), act = act }
 end
 
 ---@param workspace devrites.Workspace
@@ -91,6 +79,9 @@ end
 ---@param workspace devrites.Workspace
 function M.for_workspace(server, workspace)
   local choices = {}
+  for _, lost in ipairs(workspace.lost_answers) do
+    table.insert(choices, M.restoring(server, workspace, lost, ''))
+  end
   for _, question in ipairs(workspace.open_questions) do
     if question.id == workspace.next_question then
       local function act()
@@ -101,8 +92,10 @@ function M.for_workspace(server, workspace)
   end
   local closed_id = (workspace.next_command or ''):match('^devrites%-lsp .*%-%-clear%-pause ([%w-]+)$')
   if closed_id then
-    local argument = { uri = workspace.uri, id = closed_id }
-    table.insert(choices, running(server, 'Clear the pause', commands.CLEAR_PAUSE, argument))
+    local function act()
+      commands.send(server, commands.CLEAR_PAUSE, { uri = workspace.uri, id = closed_id })
+    end
+    table.insert(choices, { label = 'Clear the pause', act = act })
   end
   if #choices == 0 and workspace.next_command then
     table.insert(choices, copying(workspace, workspace.next_command))

@@ -8,13 +8,15 @@ local M = {}
 
 local PICKER = ':DevritesQuestions'
 
----Warns of the agents that have newly paused, got stuck or stopped.
+---Warns of the agents that have newly lost an answer, paused, got stuck or stopped.
 ---@param current devrites.Status
 ---@param change devrites.StatusChange
 function M.announce(current, change)
-  local pause, state = change.new_pauses[1], (change.new_states or {})[1]
+  local lost, pause, state = change.new_lost_answers[1], change.new_pauses[1], change.new_states[1]
   local text
-  if pause then
+  if lost then
+    text = ('%s lost your answer to %s'):format(status.name_of(current, lost.uri), lost.id)
+  elseif pause then
     local question = status.question(current, pause.uri, pause.id)
     local wording = question and question.question and ': ' .. question.question or ''
     text = ('%s waits on %s%s'):format(status.name_of(current, pause.uri), pause.id, wording)
@@ -23,7 +25,7 @@ function M.announce(current, change)
   else
     return
   end
-  local others = #change.new_pauses + #(change.new_states or {}) - 1
+  local others = #change.new_lost_answers + #change.new_pauses + #change.new_states - 1
   local more = others > 0 and (' and %d more'):format(others) or ''
   display.interject(text, ('%s (%s)'):format(more, PICKER))
 end

@@ -38,11 +38,14 @@ end
 ---@param current devrites.Status
 ---@return devrites.Choice[]
 local function inbox(server, current)
-  ---@type table<devrites.State, devrites.Choice[]>
-  local rows = { waiting = {}, stuck = {}, stopped = {}, open = {} }
+  ---@type table<devrites.State|'lost', devrites.Choice[]>
+  local rows = { lost = {}, waiting = {}, stuck = {}, stopped = {}, open = {} }
   local prefixes = status.prefixes(current)
   for _, workspace in ipairs(in_order(current.workspaces)) do
     local name = prefixes[workspace.project] .. workspace.slug
+    for _, lost in ipairs(workspace.lost_answers) do
+      table.insert(rows.lost, menus.restoring(server, workspace, lost, ('[lost] %s '):format(name)))
+    end
     if workspace.state == 'stuck' or workspace.state == 'stopped' then
       local verdict = workspace.verdict and (' (verdict %s)'):format(workspace.verdict) or ''
       table.insert(rows[workspace.state], {
@@ -64,7 +67,7 @@ local function inbox(server, current)
       end
     end
   end
-  for _, unreadable in ipairs(current.unreadable_roots or {}) do
+  for _, unreadable in ipairs(current.unreadable_roots) do
     local folder = vim.fn.fnamemodify(vim.uri_to_fname(unreadable.root), ':~')
     table.insert(rows.stuck, {
       label = ('[stuck] %s: %s'):format(folder, unreadable.reason),
@@ -73,7 +76,7 @@ local function inbox(server, current)
       end,
     })
   end
-  return vim.iter({ rows.waiting, rows.stuck, rows.stopped, rows.open }):flatten():totable()
+  return vim.iter({ rows.lost, rows.waiting, rows.stuck, rows.stopped, rows.open }):flatten():totable()
 end
 
 ---The server of the current project, started if need be. Without one, the user is told why.

@@ -11,7 +11,7 @@ local latest = setmetatable({}, { __mode = 'k' })
 ---@param server vim.lsp.Client
 ---@return devrites.Status
 function M.of(server)
-  return latest[server] or { workspaces = {} }
+  return latest[server] or { workspaces = {}, unreadable_roots = {} }
 end
 
 ---Adds to each workspace what the server does not say.
@@ -22,10 +22,6 @@ local function complete(workspaces)
   for _, workspace in ipairs(workspaces) do
     by_root[workspace.root] = by_root[workspace.root] or root.project_of(workspace.uri)
     workspace.project = by_root[workspace.root]
-    -- The plugin may be updated before the server, and an older one sends no state.
-    if not workspace.state and #workspace.paused_on > 0 then
-      workspace.state = 'waiting'
-    end
   end
 end
 
@@ -71,7 +67,7 @@ local function workspaces_after(before, change)
   for _, workspace in ipairs(before) do
     by_uri[workspace.uri] = workspace
   end
-  for _, uri in ipairs(change.removed or {}) do
+  for _, uri in ipairs(change.removed) do
     by_uri[uri] = nil
   end
   for _, workspace in ipairs(change.workspaces) do

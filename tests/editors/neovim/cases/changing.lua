@@ -48,7 +48,7 @@ return {
     user.pick('Write several lines')
     user.sees_answer_buffer()
     vim.fn.append('$', 'Ten in winter.')
-    vim.cmd('silent wq')
+    user.enter('wq')
     user.is_told('INFO', 'changed seed-swap')
     expect.contains(project.read(project.QUESTIONS), '\nanswer: |\n    Seven days.\n    Ten in winter.\n')
   end,
@@ -58,6 +58,16 @@ return {
     user.code_action('Change answer')
     user.type('Seven days.')
     user.is_told('INFO', 'nothing is recorded')
+    project.assert_files()
+  end,
+
+  ['an answer that is recorded unchanged from its buffer records nothing'] = function()
+    vim.cmd.DevritesChangeAnswer()
+    user.pick(EARLIER)
+    user.pick('Write several lines')
+    user.sees_answer_buffer()
+    user.enter('wq')
+    user.is_told('INFO', 'the answer is the same, so nothing is recorded')
     project.assert_files()
   end,
 

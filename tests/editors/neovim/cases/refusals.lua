@@ -15,29 +15,21 @@ local function assert_refused(cause)
 end
 
 local function assert_retry_succeeds()
-  expect.equal(answer(project.BLOCKING).default, ANSWER)
+  user.continue_draft(project.BLOCKING, ANSWER)
+  user.enter('wq')
   user.is_told('INFO', 'Next:')
   project.expect_resolve(project.BLOCKING, ANSWER)
   project.assert_files()
 end
 
 return {
-  ['refuses when a buffer cannot be saved'] = function()
-    user.open(project.QUESTIONS)
-    vim.fn.append(1, 'An unsaved note.')
-    vim.bo.readonly = true
-    answer(project.BLOCKING)
-    assert_refused('cannot save questions.md: it is read-only')
-  end,
-
   ['drift is refused, and the answer waits for the next try'] = function()
     local sound, drifted = '| question_id | ' .. project.BLOCKING, '| question_id | none'
     project.replace(project.STATE, sound, drifted)
     answer(project.BLOCKING)
     assert_refused('/rite-plan repair')
 
-    user.from_picker(project.ADVISORY, 'Type an answer')
-    expect.equal(user.type(nil).default, nil)
+    expect.equal(user.drafts_of(project.ADVISORY), {})
     user.from_picker(project.BLOCKING, 'Drop')
     expect.equal(user.type(nil).default, nil)
 
@@ -60,11 +52,13 @@ return {
     user.sees_prompt()
     project.replace(project.QUESTIONS, 'Who gets a packet', 'Who loses a packet')
     expect.contains(user.type(ANSWER).prompt, 'Who gets a packet')
-    assert_refused(project.BLOCKING)
+    local path = user.is_told('ERROR', ANSWER):match('%(in (.*)%)$')
+    expect.equal(project.read(vim.fs.normalize(path)), ANSWER .. '\n')
+    project.assert_files()
 
     local prompt = answer(project.BLOCKING)
     expect.contains(prompt.prompt, 'Who loses a packet')
-    expect.equal(prompt.default, ANSWER)
+    expect.equal(prompt.default, nil)
     user.is_told('INFO', 'Next:')
     project.expect_resolve(project.BLOCKING, ANSWER)
     project.assert_files()
@@ -73,6 +67,7 @@ return {
   ['neither an option nor a drop closes a question that was reworded meanwhile'] = function()
     vim.cmd.DevritesQuestions()
     user.pick(project.BLOCKING)
+    user.sees_prompt()
     project.replace(project.QUESTIONS, 'Who gets a packet', 'Who loses a packet')
     user.pick('Whoever asks first')
     user.is_told('ERROR', project.BLOCKING)
@@ -99,17 +94,10 @@ return {
 
   ['a server that stops during the prompt loses no answer'] = function()
     user.from_picker(project.BLOCKING, 'Type an answer')
-    local client = user.client()
-    local input = vim.ui.input
-    vim.ui.input = function(_, reply)
-      client:stop()
-      reply(ANSWER)
-    end
+    user.sees_prompt()
+    user.stop_server()
+    user.type(ANSWER)
     assert_refused('the server has stopped')
-    vim.ui.input = input
-    expect.eventually('the exit', function()
-      return not vim.lsp.get_client_by_id(client.id)
-    end)
     assert_retry_succeeds()
   end,
 
@@ -118,5 +106,33 @@ return {
     user.type('  ')
     user.is_told('ERROR', 'the answer is blank')
     project.assert_files()
+  end,
+
+  ['an option that is withdrawn while the list is open is refused'] = function()
+    vim.cmd.DevritesQuestions()
+    user.pick(project.BLOCKING)
+    user.sees_prompt()
+    project.replace(project.QUESTIONS, '2. The member who was last refused', '2. The oldest member')
+    user.pick('The member who was last refused')
+    user.is_told('ERROR', 'option')
+    project.assert_files()
+  end,
+
+  ['the option of a code action is refused too once it is withdrawn'] = function()
+    user.open(project.QUESTIONS, project.BLOCKING)
+    vim.lsp.buf.code_action()
+    user.sees_prompt()
+    project.replace(project.QUESTIONS, '2. The member who was last refused', '2. The oldest member')
+    user.pick('The member who was last refused')
+    user.is_told('ERROR', 'option')
+    project.assert_files()
+  end,
+
+  ['a question that is removed while it is listed is not prompted for'] = function()
+    vim.cmd.DevritesQuestions()
+    user.sees_prompt()
+    project.replace(project.QUESTIONS, project.ADVISORY, project.NEW)
+    user.pick(project.ADVISORY)
+    user.is_told('ERROR', 'has no question ' .. project.ADVISORY)
   end,
 }

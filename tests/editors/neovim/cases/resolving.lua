@@ -85,7 +85,7 @@ return {
     expect.equal({ vim.bo.modified, user.notices }, { true, {} })
   end,
 
-  ['saves both files first, and no other'] = function()
+  ['the edits of both files are saved with the answer, and no others'] = function()
     local plan = user.open('.devrites/work/seed-swap/plan.md')
     vim.fn.append(1, 'Unsaved.')
     for path, title in pairs({ [project.STATE] = '# State\n', [project.QUESTIONS] = '# Questions\n' }) do
@@ -146,6 +146,7 @@ return {
   ['an answer right after a save is in the buffer, and the next write keeps it'] = function()
     local questions = user.open(project.QUESTIONS, project.BLOCKING)
     vim.fn.append(1, 'A note.')
+    vim.cmd('silent write')
     project.expect_replaced(project.QUESTIONS, '# Questions\n', '# Questions\nA note.\n')
     user.code_action('Resolve question')
     user.type('By lot')
@@ -158,6 +159,7 @@ return {
 
   ['text that is typed while the server writes is not reloaded away'] = function()
     local questions = user.open(project.QUESTIONS)
+    vim.fn.append(1, 'An unsaved note.')
     local typing
     typing = vim.api.nvim_create_autocmd('LspRequest', {
       callback = function(event)
@@ -216,5 +218,12 @@ return {
     user.is_told('INFO', 'Next:')
     expect.contains(project.read(project.STATE), '| status | running |')
     assert_reloaded(state, project.STATE)
+  end,
+
+  ['an option named None is offered first when it is recommended'] = function()
+    project.ask('Which cache?\noptions: |\n  1. Redis\n  2. None (Recommended)')
+    expect.equal(user.from_picker(project.NEW, 'None')[1], 'None (recommended)')
+    user.is_told('INFO', 'Next:')
+    expect.contains(project.read(project.QUESTIONS), '\nanswer: None\n')
   end,
 }
