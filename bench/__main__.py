@@ -7,7 +7,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from . import checking, editing, hooking, inbox, scaling, serving, status
+from . import answering, checking, editing, hooking, inbox, scaling, serving, status
 from .setting import Setting
 from .workload import REPOSITORY
 
@@ -17,6 +17,7 @@ SECTIONS = {
     "keystroke": editing.beside_peers,
     "typing": editing.typing,
     "requests": editing.with_requests,
+    "answer": answering.from_an_editor,
     "start": serving.start_beside_peers,
     "watch": serving.outside_write,
     "reads": serving.reads,

@@ -7,9 +7,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::discover::leaves_project;
+use super::journal::read_journal;
 use super::read::{is_absent, read_text};
 use super::sharing::read_dir_patiently;
 use crate::model::artifact::{QUESTIONS, SPEC, STATE};
+use crate::model::journal::{JOURNAL, JOURNAL_FOLDER};
 use crate::workspace::layout::{self, ROOT_FILES, SPECS, WORK};
 use crate::workspace::{Entry, File, ReadError, Shared, Workspace};
 
@@ -119,6 +121,12 @@ pub fn load_workspace(folder: &Path) -> Workspace {
             return workspace;
         }
     };
+    if listing
+        .iter()
+        .any(|(entry, _)| entry.file_name() == JOURNAL_FOLDER)
+    {
+        load_journal(&mut workspace);
+    }
     let mut entries = BTreeMap::new();
     for (entry, kind) in listing {
         let name = entry_name(&entry);
@@ -143,10 +151,11 @@ pub fn load_workspace(folder: &Path) -> Workspace {
     workspace
 }
 
-/// The workspace in `folder` with only `state.md` and `questions.md`, which say whether its agent
-/// needs a person.
+/// The workspace in `folder` with only `state.md`, `questions.md` and the journal, which say whether
+/// its agent needs a person.
 pub fn load_cursor_files(folder: &Path) -> Workspace {
     let mut workspace = Workspace::empty(folder);
+    load_journal(&mut workspace);
     for name in [STATE, QUESTIONS] {
         let path = folder.join(name);
         if let Some(text) = read_text(&path) {
@@ -154,6 +163,18 @@ pub fn load_cursor_files(folder: &Path) -> Workspace {
         }
     }
     workspace
+}
+
+/// This must come before `questions.md` is read. A resolve writes the two in the other order, so an
+/// answer that is being recorded never looks lost.
+fn load_journal(workspace: &mut Workspace) {
+    match read_journal(&workspace.folder) {
+        Ok(journal) => workspace.journal = Arc::new(journal),
+        Err(error) => {
+            let path = workspace.folder.join(JOURNAL);
+            workspace.unreadable_journal = Some(File::read(path, Err(error)));
+        }
+    }
 }
 
 /// Records `entry` under `path`, and everything inside it, so that links to them can be checked.

@@ -10,6 +10,7 @@ pub mod fingerprint;
 mod inbox_watcher;
 mod inherited;
 mod inputs;
+mod journal;
 mod load;
 mod lock;
 mod parents;
@@ -39,6 +40,7 @@ pub use discover::{
 pub use editor::edit_text;
 pub use external_inputs::read_external_inputs;
 pub use inbox_watcher::InboxWatcher;
+pub use journal::{add_history, read_journal, retired_ids};
 pub use load::{
     load_cursor_files, load_root_files, load_shared, load_workspace, workspace_folders,
 };
@@ -49,7 +51,7 @@ pub use relatives::Relatives;
 pub use rewrite::{FileChange, rewrite_files};
 pub use settle::read_settled_texts;
 pub use spelling::respelt;
-pub use transaction::{Committed, Transaction};
+pub use transaction::{Committed, Plan, Transaction};
 pub use watch::{Change, Watcher, wait_for_renames};
 pub use worktrees::{UnreadableRoot, Worktrees};
 pub use write_error::WriteError;

@@ -12,6 +12,7 @@ use super::write_error::WriteError;
 use super::writers::has_writer;
 use crate::model::artifact::{QUESTIONS, STATE};
 use crate::resolve::Texts;
+use crate::text::same_content;
 use crate::workspace::ReadError;
 
 /// How long a file must have been left alone. A script that appends line by line closes it in
@@ -20,12 +21,21 @@ const QUIET_PERIOD: Duration = Duration::from_millis(50);
 
 /// Both files of the workspace in `folder`, once each is whole as far as can be told.
 pub fn read_settled_texts(folder: &Path, deadline: Deadline) -> Result<Texts, WriteError> {
+    read_texts_knowing(folder, deadline, &[])
+}
+
+/// The same, but a file that has one of the texts `known_whole` need not have been left alone.
+pub(super) fn read_texts_knowing(
+    folder: &Path,
+    deadline: Deadline,
+    known_whole: &[String],
+) -> Result<Texts, WriteError> {
     let questions = folder.join(QUESTIONS);
     let state = folder.join(STATE);
     loop {
         let texts = Texts {
-            questions: read_settled(&questions, deadline)?,
-            state: read_settled(&state, deadline)?,
+            questions: read_knowing(&questions, deadline, known_whole)?,
+            state: read_knowing(&state, deadline, known_whole)?,
         };
         // The wait for the second file may have been long.
         if is_unchanged(&questions, &texts.questions) {
@@ -38,6 +48,14 @@ pub fn read_settled_texts(folder: &Path, deadline: Deadline) -> Result<Texts, Wr
 }
 
 pub(super) fn read_settled(path: &Path, deadline: Deadline) -> Result<String, WriteError> {
+    read_knowing(path, deadline, &[])
+}
+
+fn read_knowing(
+    path: &Path,
+    deadline: Deadline,
+    known_whole: &[String],
+) -> Result<String, WriteError> {
     let mut last_seen: Option<(SystemTime, Instant)> = None;
     loop {
         let before = Activity::probe(path)?;
@@ -54,13 +72,16 @@ pub(super) fn read_settled(path: &Path, deadline: Deadline) -> Result<String, Wr
             .unwrap_or_default()
             .max(seen_since.elapsed());
 
-        let cause = if age < QUIET_PERIOD {
+        let is_quiet = age >= QUIET_PERIOD;
+        let cause = if !is_quiet && known_whole.is_empty() {
             WriteError::KeepsChanging
         } else if has_writer(path) {
             WriteError::OpenForWriting
         } else {
             let text = read(path);
-            if has_writer(path) || Activity::probe(path)? != before {
+            let is_known = |text: &String| known_whole.iter().any(|it| same_content(it, text));
+            let is_whole = is_quiet || text.as_ref().is_ok_and(is_known);
+            if !is_whole || has_writer(path) || Activity::probe(path)? != before {
                 WriteError::KeepsChanging
             } else if text.as_ref().is_ok_and(String::is_empty) {
                 WriteError::Empty

@@ -25,10 +25,7 @@ impl Staged {
         };
         let mut file = create_private(&staged.path)?;
         file.write_all(text.as_bytes())?;
-        let original = fs::metadata(&staged.target)?;
-        #[cfg(unix)]
-        keep_owner(&file, &original);
-        unless_unsupported(file.set_permissions(original.permissions()))?;
+        copy_access(&file, &fs::metadata(&staged.target)?)?;
         sync(&file)?;
         Ok(staged)
     }
@@ -75,6 +72,13 @@ impl Drop for Staged {
     fn drop(&mut self) {
         fs::remove_file(&self.path).ok();
     }
+}
+
+/// Gives `file` the owner and the permissions of `original`.
+pub(super) fn copy_access(file: &File, original: &fs::Metadata) -> io::Result<()> {
+    #[cfg(unix)]
+    keep_owner(file, original);
+    unless_unsupported(file.set_permissions(original.permissions()))
 }
 
 /// Makes the renames in `folder` outlast a power cut. Not every system can do that, and the files

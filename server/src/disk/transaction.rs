@@ -1,14 +1,15 @@
 //! The one writer: it locks, reads, stages and renames.
 
 use std::fs::File;
-use std::io::ErrorKind;
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use super::clock;
 use super::deadline::Deadline;
 use super::discover::leaves_project;
+use super::journal;
 use super::lock::lock_workspace;
-use super::settle::{read_settled, read_settled_texts};
+use super::settle::{read_settled, read_texts_knowing};
 use super::staged::{Staged, sync_folder};
 use super::write_error::WriteError;
 use crate::model::artifact::{QUESTIONS, STATE};
@@ -16,17 +17,31 @@ use crate::resolve::{Context, Request, Resolution, Texts, clear_pauses, resolve}
 use crate::workspace::ReadError;
 use crate::workspace::layout::{self, Area};
 
+/// What is to be written: the `texts`, after the `requests` are carried out on them.
+pub struct Plan {
+    /// The files as they are on disk, or with an editor's unsaved edits merged in.
+    pub texts: Texts,
+    pub requests: Vec<Request>,
+}
+
 /// What a transaction found and what it left.
 #[derive(Debug)]
 pub struct Committed {
     pub before: Texts,
     pub resolution: Resolution,
+    /// Why the journal lacks the answers. They are recorded all the same.
+    pub journal_error: Option<io::Error>,
+    /// Whether the agent wrote `state.md` between the two renames. The pause was then cleared in its
+    /// new text, and not in that of the plan.
+    pub has_state_moved_on: bool,
 }
 
 /// A locked workspace.
 pub struct Transaction {
     folder: PathBuf,
     deadline: Deadline,
+    /// Texts that we or the user's editor have written, and that are whole however new the file is.
+    pub known_whole: Vec<String>,
     _locks: Vec<File>,
 }
 
@@ -54,17 +69,18 @@ impl Transaction {
         Ok(Self {
             folder: folder.into(),
             deadline,
+            known_whole: Vec::new(),
             _locks: lock_workspace(folder, deadline)?,
         })
     }
 
-    /// Carries out the requests that `plan` makes for the files as they are on disk.
+    /// Carries out what `plan` gives for the files as they are on disk.
     ///
     /// If an agent writes in between, the work starts over, and `plan` is asked again with the new
     /// texts.
     pub fn commit<E: From<WriteError>>(
         &self,
-        plan: impl FnMut(&Texts) -> Result<Vec<Request>, E>,
+        plan: impl FnMut(&Texts) -> Result<Plan, E>,
     ) -> Result<Committed, E> {
         self.commit_with(plan, &mut |_| {})
     }
@@ -72,7 +88,7 @@ impl Transaction {
     /// `before_rename` is the seam at which a test plays the agent.
     fn commit_with<E: From<WriteError>>(
         &self,
-        mut plan: impl FnMut(&Texts) -> Result<Vec<Request>, E>,
+        mut plan: impl FnMut(&Texts) -> Result<Plan, E>,
         before_rename: &mut dyn FnMut(&str),
     ) -> Result<Committed, E> {
         let slug = layout::name_of(&self.folder);
@@ -84,10 +100,22 @@ impl Transaction {
         Staged::remove_leftover(&self.folder, QUESTIONS);
         Staged::remove_leftover(&self.folder, STATE);
         loop {
-            let before = read_settled_texts(&self.folder, self.deadline)?;
-            let mut resolution = resolve(&before, &plan(&before)?, context);
-            if self.try_write(&before, &mut resolution, context, before_rename)? {
-                return Ok(Committed { before, resolution });
+            let before = read_texts_knowing(&self.folder, self.deadline, &self.known_whole)?;
+            let mut plan = plan(&before)?;
+            journal::add_history(&self.folder, &mut plan.requests);
+            let mut resolution = resolve(&plan.texts, &plan.requests, context);
+            if resolution.steps.is_empty() {
+                // A refused command saves no edits either.
+                resolution.texts = before.clone();
+            }
+            let mut committed = Committed {
+                before,
+                resolution,
+                journal_error: None,
+                has_state_moved_on: false,
+            };
+            if self.try_write(&mut committed, context, before_rename)? {
+                return Ok(committed);
             }
             if self.deadline.has_passed() {
                 return Err(WriteError::KeepsChanging(self.folder.clone()).into());
@@ -95,14 +123,14 @@ impl Transaction {
         }
     }
 
-    /// False if a file is no longer as it was `before`, in which case nothing is written.
+    /// False if a file is no longer as it was before, in which case nothing is written.
     fn try_write(
         &self,
-        before: &Texts,
-        resolution: &mut Resolution,
+        committed: &mut Committed,
         context: Context,
         before_rename: &mut dyn FnMut(&str),
     ) -> Result<bool, WriteError> {
+        let (before, resolution) = (&committed.before, &committed.resolution);
         let questions = self.stage(QUESTIONS, &before.questions, &resolution.texts.questions)?;
         let state = self.stage(STATE, &before.state, &resolution.texts.state)?;
         let (name, first, second) = match (questions, state) {
@@ -117,31 +145,34 @@ impl Transaction {
         }
         let mut outcome = Ok(());
         if let Some(staged) = second {
-            outcome = self.finish_state(staged, &before.state, resolution, context, before_rename);
+            outcome = self.finish_state(staged, committed, context, before_rename);
         }
+        let entries = committed.resolution.journal_entries(context.time);
+        committed.journal_error = journal::append(&self.folder, &entries).err();
         // Only now, since a sync can be slow, and between the renames the two files disagree.
         sync_folder(&self.folder);
-        outcome.map_err(|error| WriteError::HalfDone(error.into()))?;
+        let questions = &committed.resolution.texts.questions;
+        outcome.map_err(|error| WriteError::HalfDone(error.into(), questions.clone()))?;
         Ok(true)
     }
 
-    /// Renames the staged `state.md`. Whenever the file is no longer `expected`, its edit is made
-    /// again.
+    /// Renames the staged `state.md`. Whenever the file has changed, its edit is made again.
     fn finish_state(
         &self,
         mut staged: Staged,
-        expected: &str,
-        resolution: &mut Resolution,
+        committed: &mut Committed,
         context: Context,
         before_rename: &mut dyn FnMut(&str),
     ) -> Result<(), WriteError> {
-        let mut expected = expected.to_owned();
+        let mut expected = committed.before.state.clone();
+        let resolution = &mut committed.resolution;
         loop {
             before_rename(STATE);
             if staged.rename_unless_changed(&[(STATE, &expected)])? {
                 return Ok(());
             }
             drop(staged);
+            committed.has_state_moved_on = true;
             if self.deadline.has_passed() {
                 return Err(WriteError::KeepsChanging(self.folder.join(STATE)));
             }

@@ -52,8 +52,9 @@ pub enum WriteError {
     KeepsChanging(PathBuf),
     #[error("cannot write {}: {}", .0.display(), .1)]
     Io(PathBuf, io::Error),
+    /// The cause, and the text that `questions.md` now has.
     #[error(
         "questions.md is written, but state.md is not: {0}. Repeat the same request to finish it"
     )]
-    HalfDone(Box<Self>),
+    HalfDone(Box<Self>, String),
 }

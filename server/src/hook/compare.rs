@@ -8,7 +8,7 @@ use super::memory::Memory;
 use super::places;
 use super::snapshot::Snapshot;
 use crate::disk::{self, Relatives};
-use crate::model::artifact::{QUESTIONS, STATE};
+use crate::model::artifact::{HISTORY, QUESTIONS, STATE};
 use crate::project::Project;
 use crate::rules::guards::{self, Revision, Tool};
 use crate::rules::{Finding, Policy, Severity};
@@ -16,7 +16,6 @@ use crate::workspace::layout::{ARCHIVE, WORK};
 use crate::workspace::{RequiredInputs, Workspace};
 
 /// The subfolder of a workspace to which agents move what no longer fits in its files.
-const HISTORY: &str = "history/";
 /// No more of `history/` is read.
 const MAX_HISTORY_BYTES: usize = 32 << 20;
 
@@ -187,7 +186,7 @@ fn read_history(workspace: &Workspace, proposed: &Snapshot) -> Vec<String> {
     for name in workspace
         .entries
         .keys()
-        .filter(|name| name.starts_with(HISTORY))
+        .filter(|name| Path::new(name).starts_with(HISTORY))
     {
         let path = workspace.folder.join(name);
         let text = if proposed.has(&path) {

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::disk;
+use crate::model::journal::Journal;
 use crate::text::same_content;
 use crate::workspace::layout::{self, Area};
 use crate::workspace::{Entry, File, ReadError, Shared, Workspace};
@@ -18,6 +19,8 @@ pub struct Snapshot {
     files: BTreeMap<PathBuf, Option<Result<String, ReadError>>>,
     /// The entries of each workspace that is here in full, and so has no other files.
     listings: BTreeMap<PathBuf, BTreeMap<String, Entry>>,
+    /// The journal of each of those. Beside a later one, an open question would look lost.
+    journals: BTreeMap<PathBuf, Journal>,
 }
 
 impl Snapshot {
@@ -41,12 +44,15 @@ impl Snapshot {
         }
         let entries = BTreeMap::clone(&workspace.entries);
         snapshot.listings.insert(workspace.folder.clone(), entries);
+        let journal = Journal::clone(&workspace.journal);
+        snapshot.journals.insert(workspace.folder.clone(), journal);
         snapshot
     }
 
     pub fn extend(&mut self, other: Self) {
         self.files.extend(other.files);
         self.listings.extend(other.listings);
+        self.journals.extend(other.journals);
     }
 
     pub fn text(&self, path: &Path) -> Option<&str> {
@@ -109,6 +115,9 @@ impl Snapshot {
         if let Some(entries) = self.listings.get(&on_disk.folder) {
             workspace.files.clear();
             workspace.entries = Arc::new(entries.clone());
+        }
+        if let Some(journal) = self.journals.get(&on_disk.folder) {
+            workspace.journal = Arc::new(journal.clone());
         }
         for (path, text) in &self.files {
             if !path.starts_with(&on_disk.folder) {

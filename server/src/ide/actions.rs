@@ -6,11 +6,12 @@ use crate::model::State;
 use crate::model::questions::{Name, Question, QuestionList, Questions};
 use crate::resolve::{append_block, superseding_draft};
 use crate::rules::Finding;
-use crate::text::{Edit, Span, excerpt, line_ending};
+use crate::text::{Edit, Span, escape_controls, excerpt, line_ending};
 use crate::workspace::{Document, Parsed, Workspace};
 
 pub const RESOLVE: &str = "Resolve question";
 pub const DROP: &str = "Drop question";
+pub const RECORD_AGAIN: &str = "Record it again";
 
 /// Each option's action repeats the question's id and wording, and no menu shows more than this.
 const MAX_OPTIONS: usize = 20;
@@ -23,6 +24,8 @@ pub enum Verb {
     ClearPause,
     /// Asks a closed question again, and answers that.
     Supersede,
+    /// Restores a lost answer from the journal.
+    RecordAgain,
 }
 
 /// A command, ready to run.
@@ -30,7 +33,8 @@ pub enum Verb {
 pub struct Invocation {
     pub verb: Verb,
     pub id: String,
-    pub text: Option<String>,
+    /// One of the question's options.
+    pub option: Option<String>,
     /// The question's wording when the command was offered.
     pub question: Option<String>,
 }
@@ -40,7 +44,7 @@ impl Invocation {
         Self {
             verb,
             id: question.id.into(),
-            text: None,
+            option: None,
             question: question.text(Name::Question),
         }
     }
@@ -92,12 +96,20 @@ pub fn at<'a>(scope: Scope, span: Span, findings: &'a [Finding], now: &str) -> V
     };
 
     let mut actions = Vec::new();
+    if workspace.earlier_answers().contains_key(question.id) {
+        let invocation = Invocation::new(Verb::RecordAgain, question);
+        actions.push(Action::run(RECORD_AGAIN, invocation));
+    }
     if question.is_open() {
         actions.push(Action::run(
             RESOLVE,
             Invocation::new(Verb::Resolve, question),
         ));
-        actions.append(&mut resolve_with_options(question));
+        // While an answer is typed in, the user means to record that.
+        if question.typed_answer().is_none() {
+            let invocation = Invocation::new(Verb::Resolve, question);
+            actions.append(&mut option_actions("Resolve with", question, &invocation));
+        }
         actions.append(&mut fixes);
         actions.push(Action::run(DROP, Invocation::new(Verb::Drop, question)));
         return actions;
@@ -116,7 +128,13 @@ pub fn at<'a>(scope: Scope, span: Span, findings: &'a [Finding], now: &str) -> V
         ));
     }
     if scope.model::<Questions>().is_some() {
-        let (id, draft) = superseding_draft(document.text(), questions, question, now);
+        let (id, draft) = superseding_draft(
+            document.text(),
+            questions,
+            question,
+            now,
+            &workspace.retired_ids,
+        );
         actions.push(Action {
             title: "Supersede question".into(),
             effect: Effect::Draft(draft, id),
@@ -133,16 +151,41 @@ pub fn at<'a>(scope: Scope, span: Span, findings: &'a [Finding], now: &str) -> V
 fn change_answer(question: &Question) -> Vec<Action<'static>> {
     let invocation = Invocation::new(Verb::Supersede, question);
     let mut actions = vec![Action::run("Change answer", invocation.clone())];
-    let answer = question.text(Name::Answer);
-    for choice in question.choices().into_iter().take(MAX_OPTIONS) {
-        if answer.as_ref() != Some(&choice.text) {
-            let title = format!("Change answer to \"{}\"", excerpt(&choice.text));
-            let with_text = Invocation {
-                text: Some(choice.text),
-                ..invocation.clone()
-            };
-            actions.push(Action::run(title, with_text));
+    actions.append(&mut option_actions(
+        "Change answer to",
+        question,
+        &invocation,
+    ));
+    actions
+}
+
+/// An action for each option of `question` but its present answer.
+fn option_actions(
+    lead: &str,
+    question: &Question,
+    invocation: &Invocation,
+) -> Vec<Action<'static>> {
+    let answer = question.outcome().and(question.text(Name::Answer));
+    let mut choices = question.choices();
+    choices.truncate(MAX_OPTIONS);
+    let mut actions = Vec::new();
+    for choice in &choices {
+        if answer.as_ref() == Some(&choice.text) {
+            continue;
         }
+        // Two long options may differ only in the part that a title cuts off.
+        let mut shown = excerpt(&choice.text);
+        if choices
+            .iter()
+            .any(|it| it.text != choice.text && excerpt(&it.text) == shown)
+        {
+            shown = escape_controls(&choice.text);
+        }
+        let with_option = Invocation {
+            option: Some(choice.text.clone()),
+            ..invocation.clone()
+        };
+        actions.push(Action::run(format!("{lead} \"{shown}\""), with_option));
     }
     actions
 }
@@ -161,25 +204,6 @@ fn quick_fixes<'a>(document: &Document, lines: Span, findings: &'a [Finding]) ->
                 fixes: Some(finding),
             });
         }
-    }
-    actions
-}
-
-/// None while an answer is typed in, since the user means to record that.
-fn resolve_with_options(question: &Question) -> Vec<Action<'static>> {
-    let mut actions = Vec::new();
-    if question.typed_answer().is_some() {
-        return actions;
-    }
-    for choice in question.choices().into_iter().take(MAX_OPTIONS) {
-        let title = format!("Resolve with \"{}\"", excerpt(&choice.text));
-        actions.push(Action::run(
-            title,
-            Invocation {
-                text: Some(choice.text),
-                ..Invocation::new(Verb::Resolve, question)
-            },
-        ));
     }
     actions
 }

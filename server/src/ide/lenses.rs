@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Scope;
-use super::actions::{DROP, Invocation, RESOLVE, Verb};
+use super::actions::{DROP, Invocation, RECORD_AGAIN, RESOLVE, Verb};
 use crate::model::questions::{Question, Questions};
 use crate::model::verdict::Verdict;
 use crate::model::{Key, Phase, State};
@@ -26,6 +26,13 @@ pub fn in_document(scope: Scope, check: impl FnOnce() -> Arc<Report>) -> Vec<Len
     };
     let questions = workspace.question_list();
     if scope.model::<Questions>().is_some() {
+        for lost in workspace.lost_answers() {
+            lenses.push(Lens {
+                span: scope.document.span(lost.question.anchor()),
+                title: RECORD_AGAIN.into(),
+                invocation: Some(Invocation::new(Verb::RecordAgain, lost.question)),
+            });
+        }
         for question in questions.open().filter(|question| !question.id.is_empty()) {
             let span = scope.document.span(question.anchor());
             lenses.extend(resolve_and_drop(span, question));

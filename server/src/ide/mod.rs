@@ -5,12 +5,13 @@ pub mod completion;
 pub mod entries;
 pub mod hover;
 pub mod lenses;
+mod merge;
 pub mod navigation;
 pub mod outline;
 pub mod ranges;
-pub mod saving;
 mod scope;
 pub mod syntax;
 pub mod target;
+pub mod unsaved;
 
 pub use scope::Scope;

@@ -15,7 +15,7 @@ use crate::text::Encoding;
 #[derive(Clone, Copy, Debug, Default)]
 pub struct ClientCapabilities {
     pub encoding: Encoding,
-    /// Whether it prompts for text, saves before a command and reloads after it.
+    /// Whether it prompts for text, reloads after a command, and shows every outcome.
     pub manages_buffers: bool,
     /// Whether a status notification may list only the workspaces that changed.
     pub status_deltas: bool,
@@ -130,6 +130,7 @@ fn server_capabilities(client: ClientCapabilities) -> ServerCapabilities {
         open_close: Some(true),
         change: Some(TextDocumentSyncKind::INCREMENTAL),
         save: Some(true.into()),
+        will_save_wait_until: Some(true),
         ..Default::default()
     };
     let actions = CodeActionOptions {

@@ -38,6 +38,8 @@ pub struct Driver {
     watcher: WatchThread,
     /// How many commands have their locks, and have yet to reply.
     pub writing_commands: AtomicUsize,
+    /// The texts that the last command has left. The next need not wait for them to settle.
+    pub last_written: Mutex<Vec<String>>,
 }
 
 #[derive(Default)]
@@ -57,6 +59,7 @@ impl Driver {
             needs_flush: Notify::new(),
             requests: Mutex::default(),
             writing_commands: AtomicUsize::new(0),
+            last_written: Mutex::default(),
         });
         tokio::spawn(driver.clone().run(from_workers));
         driver

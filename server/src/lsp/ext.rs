@@ -1,22 +1,29 @@
 //! Our additions to the protocol. `docs/protocol.md` describes them, and they are public: keys may
-//! be added, but none is ever changed or removed.
+//! be added, and any other change needs an upgrade step in `CHANGELOG.md`.
 
 use lsp_types::notification::Notification;
-use lsp_types::{Location, Url};
+use lsp_types::{Location, Url, VersionedTextDocumentIdentifier};
 use serde::{Deserialize, Serialize};
 
 use crate::ide::actions::Verb;
+use crate::ide::unsaved::Dilemma;
 use crate::project::AgentState;
 use crate::project::status::{OptionStatus, WorkspaceStatus};
 
 pub const STATUS: &str = "devrites/status";
 pub const STATUS_CHANGED: &str = "devrites/statusChanged";
-pub const PREPARE_SAVE: &str = "devrites/prepareSave";
+pub const QUESTION: &str = "devrites/question";
 pub const ANSWERS: &str = "devrites/answers";
 /// The one command that writes nothing.
 pub const REVEAL_ANSWER: &str = "devrites.revealAnswer";
 
-pub const VERBS: [Verb; 4] = [Verb::Resolve, Verb::Drop, Verb::ClearPause, Verb::Supersede];
+pub const VERBS: [Verb; 5] = [
+    Verb::Resolve,
+    Verb::Drop,
+    Verb::ClearPause,
+    Verb::Supersede,
+    Verb::RecordAgain,
+];
 
 pub const fn command_name(verb: Verb) -> &'static str {
     match verb {
@@ -24,6 +31,7 @@ pub const fn command_name(verb: Verb) -> &'static str {
         Verb::Drop => "devrites.dropQuestion",
         Verb::ClearPause => "devrites.clearPause",
         Verb::Supersede => "devrites.supersedeQuestion",
+        Verb::RecordAgain => "devrites.recordAgain",
     }
 }
 
@@ -42,6 +50,12 @@ pub struct CommandArgument {
     pub typed: Option<String>,
     #[serde(rename = "keepLines", skip_serializing_if = "Option::is_none")]
     pub keep_lines: Option<bool>,
+    /// Whether the text is one of the question's options.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub option: Option<bool>,
+    /// What the user has chosen when asked about unsaved edits.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub decisions: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -49,6 +63,8 @@ pub struct CommandResult {
     pub message: String,
     pub next: NextCommand,
     pub files: Vec<Url>,
+    /// The buffers that differ from the disk, and hold nothing that still needs saving.
+    pub reload: Vec<VersionedTextDocumentIdentifier>,
 }
 
 #[derive(Serialize)]
@@ -61,8 +77,23 @@ pub struct NextCommand {
 }
 
 #[derive(Serialize)]
-pub struct CommandErrorData {
-    pub half_done: bool,
+#[serde(untagged)]
+pub enum CommandErrorData<'a> {
+    HalfDone {
+        half_done: bool,
+        reload: Vec<VersionedTextDocumentIdentifier>,
+    },
+    Ask {
+        ask: Ask<'a>,
+    },
+}
+
+/// What the user must decide about the unsaved edits to the file at `uri`.
+#[derive(Serialize)]
+pub struct Ask<'a> {
+    pub uri: &'a Url,
+    #[serde(flatten)]
+    pub dilemma: &'a Dilemma,
 }
 
 #[derive(Deserialize)]
@@ -106,7 +137,8 @@ pub struct UnreadableRoot<'a> {
 /// What the user has yet to be told.
 #[derive(Clone, Default, Serialize)]
 pub struct News {
-    pub new_pauses: Vec<NewPause>,
+    pub new_pauses: Vec<QuestionAddress>,
+    pub new_lost_answers: Vec<QuestionAddress>,
     pub new_states: Vec<NewState>,
 }
 
@@ -118,7 +150,7 @@ pub struct NewState {
 }
 
 #[derive(Clone, Serialize)]
-pub struct NewPause {
+pub struct QuestionAddress {
     pub uri: Option<Url>,
     pub id: String,
 }
@@ -164,21 +196,23 @@ pub struct Answer {
     pub options: Vec<OptionStatus>,
 }
 
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct PrepareSaveResult {
-    pub action: SaveAction,
-    pub version: i32,
-    pub text: Option<String>,
-    pub disk_text: Option<String>,
-    pub warning: Option<String>,
+#[derive(Deserialize)]
+pub struct QuestionParams {
+    pub uri: Url,
+    pub id: String,
 }
 
+/// What a prompt shows.
 #[derive(Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum SaveAction {
-    Reload,
-    Save,
-    Merge,
-    Conflict,
+pub struct QuestionResult {
+    pub id: String,
+    pub question: Option<String>,
+    pub options: Vec<OptionStatus>,
+    pub status: Option<&'static str>,
+    pub typed_answer: Option<String>,
+    pub answer: Option<String>,
+    pub superseded_by: Option<String>,
+    pub earlier_answer: Option<String>,
+    pub earlier_status: Option<&'static str>,
+    pub draft_key: String,
 }

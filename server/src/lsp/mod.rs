@@ -55,7 +55,7 @@ pub fn serve() -> ExitCode {
         let service = LspService::build(Server::new)
             .custom_method(ext::STATUS, Server::status)
             .custom_method(ext::ANSWERS, Server::answers)
-            .custom_method(ext::PREPARE_SAVE, Server::prepare_save);
+            .custom_method(ext::QUESTION, Server::question);
         #[cfg(feature = "test-seams")]
         let service = service.custom_method("devrites/test/panic", Server::panic);
         let (service, socket) = service.finish();

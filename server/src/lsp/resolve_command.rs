@@ -1,28 +1,31 @@
-//! Running a command that writes to the disk: resolve, drop, supersede, or clear the pause.
+//! Running a command that writes to the disk: resolve, drop, supersede, record again, or clear the
+//! pause. The user's unsaved edits are written with it, so a client only has to reload.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
-use lsp_types::{ExecuteCommandParams, MessageType, ShowDocumentParams};
+use lsp_types::{
+    ExecuteCommandParams, MessageType, ShowDocumentParams, VersionedTextDocumentIdentifier,
+};
 use serde_json::Value;
 use tower_lsp::jsonrpc::{self, ErrorCode};
 
 use super::driver::Driver;
 use super::ext::{
-    CommandArgument, CommandErrorData, CommandResult, NextCommand, REVEAL_ANSWER, VERBS,
+    Ask, CommandArgument, CommandErrorData, CommandResult, NextCommand, REVEAL_ANSWER, VERBS,
     command_name,
 };
 use super::handlers::command::{Buffers, CommandError, ResolveCommand};
 use super::scope::Address;
 use super::state::{Event, Need, OpenDocument, State, WrittenFile};
 use super::{from_proto, to_proto};
-use crate::disk::{Committed, Deadline, Transaction, WriteError};
+use crate::disk::{Deadline, Transaction, WriteError};
 use crate::ide::actions::{Verb, answer_slot};
 use crate::model::artifact::{QUESTIONS, STATE};
 use crate::project::ResolveOutcome;
 use crate::resolve::Texts;
-use crate::text::{Edit, Span, excerpt};
+use crate::text::{Edit, Span, excerpt, same_content};
 use crate::workspace::Document;
 
 /// The protocol's code for a request that was sound, but could not be carried out.
@@ -35,7 +38,7 @@ pub async fn execute(
     let (verb, argument) = parse(params)?;
     let Some((address, folder)) = from_proto::workspace(&argument.uri) else {
         let error = CommandError::NoWorkspace(excerpt(argument.uri.as_str()).into());
-        return Err(report(driver, &error).await);
+        return Err(report(driver, &error, Vec::new()).await);
     };
     let Some(verb) = verb else {
         let questions = folder.join(QUESTIONS);
@@ -43,16 +46,14 @@ pub async fn execute(
         return Ok(None);
     };
     // What the user saw is noted now, before any later edit is applied.
-    let mut command = driver.read(|state| ResolveCommand {
+    let command = ResolveCommand {
         verb,
         argument,
-        manages_buffers: state.converter().client.manages_buffers,
-        shown_buffers: state.buffers_at(&folder.join(QUESTIONS)),
-        known_answers: Vec::new(),
-    });
-    if let Some(snapshot) = driver.wait_for(Need::Snapshot(address.clone())).await {
-        command.note_known_answers(&snapshot);
-    }
+        folder: folder.clone(),
+        shown: driver.read(|state| buffers(state, &folder)),
+    };
+    // Until its file has been read once, it is not known whether a buffer has edits.
+    driver.wait_for(Need::Snapshot(address.clone())).await;
     let locked = folder.clone();
     let transaction =
         in_background(move || Transaction::begin(&locked, Deadline::from_now())).await;
@@ -63,9 +64,10 @@ pub async fn execute(
     let task = tokio::spawn({
         let driver = driver.clone();
         async move {
-            match run(&driver, command, transaction, address, folder).await {
+            let mut reload = Vec::new();
+            match run(&driver, command, transaction, address, &mut reload).await {
                 Ok(result) => Ok(serde_json::to_value(result).ok()),
-                Err(error) => Err(report(&driver, &error).await),
+                Err(error) => Err(report(&driver, &error, reload).await),
             }
         }
     });
@@ -73,6 +75,19 @@ pub async fn execute(
     driver.writing_commands.fetch_sub(1, Ordering::Relaxed);
     outcome.unwrap_or_else(|_panic| Err(jsonrpc::Error::internal_error()))
 }
+
+/// Copies of the buffers of the two files in `folder`.
+pub fn buffers(state: &State, folder: &Path) -> Buffers {
+    let mut buffers = state.buffers_at(&folder.join(QUESTIONS));
+    buffers.extend(state.buffers_at(&folder.join(STATE)));
+    Buffers {
+        open: buffers,
+        are_managed: state.converter().client.manages_buffers,
+    }
+}
+
+/// The buffers that the client is to reload.
+type Reload = Vec<VersionedTextDocumentIdentifier>;
 
 /// The verb is none for the command that only moves the cursor.
 fn parse(params: ExecuteCommandParams) -> jsonrpc::Result<(Option<Verb>, CommandArgument)> {
@@ -95,7 +110,7 @@ fn parse(params: ExecuteCommandParams) -> jsonrpc::Result<(Option<Verb>, Command
 }
 
 /// Gives the error reply. Not every client shows one, so the others get a message too.
-async fn report(driver: &Driver, error: &CommandError) -> jsonrpc::Error {
+async fn report(driver: &Driver, error: &CommandError, reload: Reload) -> jsonrpc::Error {
     if !driver.read(State::converter).client.manages_buffers {
         driver
             .show_message(MessageType::ERROR, &error.to_string())
@@ -105,9 +120,17 @@ async fn report(driver: &Driver, error: &CommandError) -> jsonrpc::Error {
         message: error.to_string().into(),
         ..jsonrpc::Error::new(ErrorCode::ServerError(REQUEST_FAILED))
     };
-    if matches!(error, CommandError::Write(WriteError::HalfDone(_))) {
-        reply.data = serde_json::to_value(CommandErrorData { half_done: true }).ok();
-    }
+    let data = match error {
+        CommandError::Write(WriteError::HalfDone(..)) => CommandErrorData::HalfDone {
+            half_done: true,
+            reload,
+        },
+        CommandError::Undecided(uri, dilemma) => CommandErrorData::Ask {
+            ask: Ask { uri, dilemma },
+        },
+        _ => return reply,
+    };
+    reply.data = serde_json::to_value(data).ok();
     reply
 }
 
@@ -116,11 +139,11 @@ async fn run(
     command: ResolveCommand,
     transaction: Result<Transaction, WriteError>,
     address: Address,
-    folder: PathBuf,
+    reload: &mut Reload,
 ) -> Result<CommandResult, CommandError> {
-    let manages_buffers = command.manages_buffers;
+    let folder = command.folder.clone();
     let written = match transaction {
-        Ok(transaction) => write(driver, command, transaction, &folder).await,
+        Ok(transaction) => write(driver, command, transaction, reload).await,
         Err(error) => Err(error.into()),
     };
     // The reply comes after the diagnostics, so that a client which acts on it sees the new files.
@@ -132,23 +155,19 @@ async fn run(
             id.clone(),
         ));
     }
-    let Written {
-        outcome,
-        paths,
-        has_open_file,
-    } = written?;
+    let (outcome, paths) = written?;
 
     let sentences: Vec<&str> = outcome
         .steps
         .iter()
         .flatten()
-        .chain(&outcome.budget_warning)
+        .chain(&outcome.warnings)
         .map(String::as_str)
         .collect();
     let message = sentences.join(" ");
-    if !manages_buffers {
+    if !driver.read(State::converter).client.manages_buffers {
         // What to do comes first, since a status line cuts the message off.
-        let reload = if !has_open_file {
+        let advice = if reload.is_empty() {
             ""
         } else if driver.read(State::converter).client.is_helix {
             "Saved; run :reload. "
@@ -156,7 +175,7 @@ async fn run(
             "Saved; reload the file. "
         };
         let closing = outcome.closing_lines().join(" ");
-        let notice = format!("{reload}{message} {closing}");
+        let notice = format!("{advice}{message} {closing}");
         driver.show_message(MessageType::INFO, &notice).await;
     }
     let converter = driver.read(State::converter);
@@ -172,88 +191,95 @@ async fn run(
             .iter()
             .filter_map(|path| converter.uri(path))
             .collect(),
+        reload: reload.clone(),
     })
 }
 
-struct Written {
-    outcome: ResolveOutcome,
-    paths: Vec<PathBuf>,
-    has_open_file: bool,
-}
-
-/// Copies the buffers, writes on another thread, and tells the state.
+/// Copies the buffers, writes on another thread, and tells the state. Gives the paths that changed.
 async fn write(
     driver: &Driver,
     command: ResolveCommand,
-    transaction: Transaction,
-    folder: &Path,
-) -> Result<Written, CommandError> {
+    mut transaction: Transaction,
+    reload: &mut Reload,
+) -> Result<(ResolveOutcome, Vec<PathBuf>), CommandError> {
+    let folder = command.folder.clone();
     // The wait for the locks may have been long, so the buffers count as they are after it.
-    let buffers = driver.read(|state| Buffers {
-        questions: state.buffers_at(&folder.join(QUESTIONS)),
-        state: state.buffers_at(&folder.join(STATE)),
-    });
-    let (transaction, buffers, committed) = in_background(move || {
+    let buffers = driver.read(|state| buffers(state, &folder));
+    transaction.known_whole = buffers.saved_texts();
+    transaction
+        .known_whole
+        .append(&mut driver.last_written.lock());
+    let (transaction, settled, committed) = in_background(move || {
+        let mut settled = Vec::new();
         let committed = transaction.commit(|on_disk: &Texts| {
-            Ok::<_, CommandError>(vec![command.request(on_disk, &buffers)?])
+            let plan;
+            (plan, settled) = command.plan(on_disk, &buffers)?;
+            Ok::<_, CommandError>(plan)
         });
-        (transaction, buffers, committed)
+        (transaction, settled, committed)
     })
     .await;
+    if let Err(CommandError::Write(WriteError::HalfDone(_, questions))) = &committed {
+        let file = written_file(folder.join(QUESTIONS), questions, &settled, reload);
+        driver.apply(Event::Written(vec![file]));
+    }
     let mut committed = committed?;
     if let Some(refusal) = committed.resolution.refusal.take() {
         return Err(refusal.into());
     }
-    let files = written_files(folder, &committed, &buffers);
-    let paths: Vec<PathBuf> = files.iter().map(|file| file.path.clone()).collect();
-    let has_open_file = files.iter().any(|file| !file.safe_revisions.is_empty());
+
+    let after = &committed.resolution.texts;
+    let mut files = Vec::new();
+    let mut paths = Vec::new();
+    for name in [QUESTIONS, STATE] {
+        let lacks_edits = name == STATE && committed.has_state_moved_on;
+        let settled = if lacks_edits { &[] } else { settled.as_slice() };
+        files.push(written_file(
+            folder.join(name),
+            after.get(name),
+            settled,
+            reload,
+        ));
+        if after.get(name) != committed.before.get(name) {
+            paths.push(folder.join(name));
+        }
+    }
     driver.apply(Event::Written(files));
+    *driver.last_written.lock() = vec![after.questions.clone(), after.state.clone()];
     // Only now may the next command look at the buffers.
     drop(transaction);
 
-    let is_active = driver.read(|state| state.is_active(folder));
-    let folder = folder.to_owned();
+    let is_active = driver.read(|state| state.is_active(&folder));
     let outcome = in_background(move || ResolveOutcome::new(&folder, &committed, is_active)).await;
-    Ok(Written {
-        outcome,
-        paths,
-        has_open_file,
-    })
+    Ok((outcome, paths))
 }
 
-fn written_files(folder: &Path, committed: &Committed, buffers: &Buffers) -> Vec<WrittenFile> {
-    let before = &committed.before;
-    let after = &committed.resolution.texts;
-    let mut files = Vec::new();
-    if before.questions != after.questions {
-        files.push(written_file(
-            folder.join(QUESTIONS),
-            &after.questions,
-            &buffers.questions,
-        ));
-    }
-    if before.state != after.state {
-        files.push(written_file(
-            folder.join(STATE),
-            &after.state,
-            &buffers.state,
-        ));
-    }
-    files
-}
-
-fn written_file(path: PathBuf, text: &str, buffers: &[OpenDocument]) -> WrittenFile {
-    let mut safe_revisions = Vec::new();
-    for open in buffers {
-        if !open.may_have_come_with_edits() {
-            safe_revisions.push(open.revision);
-        }
-    }
-    WrittenFile {
+/// The file at `path` with its new `text`. Each of its `settled` buffers that differs from that is
+/// added to `reload`.
+fn written_file(
+    path: PathBuf,
+    text: &str,
+    settled: &[OpenDocument],
+    reload: &mut Reload,
+) -> WrittenFile {
+    let mut file = WrittenFile {
         path,
         text: text.into(),
-        safe_revisions,
+        settled: Vec::new(),
+    };
+    for open in settled {
+        if open.address.path == file.path
+            && let Some(document) = open.document()
+            && !same_content(document.text(), text)
+        {
+            file.settled.push((open.uri.clone(), document.clone()));
+            reload.push(VersionedTextDocumentIdentifier::new(
+                open.uri.clone(),
+                open.version,
+            ));
+        }
     }
+    file
 }
 
 async fn in_background<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {

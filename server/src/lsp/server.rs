@@ -15,10 +15,12 @@ use tower_lsp::{Client, LanguageServer};
 
 use super::capabilities::{ClientCapabilities, initialize_result};
 use super::driver::Driver;
-use super::ext::{AnswersParams, AnswersResult, PrepareSaveResult, StatusParams};
-use super::handlers::{actions, answers, completion, navigation, saving, search, structure};
+use super::ext::{AnswersParams, AnswersResult, QuestionParams, QuestionResult, StatusParams};
+use super::handlers::{
+    actions, answers, completion, navigation, question, saving, search, structure,
+};
 use super::snapshot::DocumentSnapshot;
-use super::state::{Event, Need, OpenDocument, State};
+use super::state::{Event, Need, State};
 use super::{from_proto, resolve_command};
 use crate::disk;
 
@@ -59,22 +61,15 @@ impl Server {
         .await
     }
 
-    pub async fn prepare_save(&self, params: TextDocumentIdentifier) -> Result<PrepareSaveResult> {
-        let address = self.open_document(&params.uri)?.address;
+    pub async fn question(&self, params: QuestionParams) -> Result<Option<QuestionResult>> {
+        let Some((address, folder)) = from_proto::workspace(&params.uri) else {
+            return Ok(None);
+        };
         self.0.wait_for(Need::Snapshot(address)).await;
-        // The buffer may have been edited or closed during the wait.
-        let open = self.open_document(&params.uri)?;
-        in_background(move || {
-            let on_disk = disk::read_text(&open.address.path);
-            saving::prepare_save(&open, on_disk)
-        })
-        .await
-    }
-
-    /// A copy of the buffer at `uri`.
-    fn open_document(&self, uri: &Url) -> Result<OpenDocument> {
-        let open = self.0.read(|state| state.document(uri).cloned());
-        open.ok_or_else(|| Error::invalid_params("that file is not open"))
+        let buffers = self
+            .0
+            .read(|state| resolve_command::buffers(state, &folder));
+        in_background(move || question::question(&folder, &params.id, &buffers)).await
     }
 
     #[cfg(feature = "test-seams")]
@@ -185,6 +180,27 @@ impl LanguageServer for Server {
 
     async fn did_change(&self, params: DidChangeTextDocumentParams) {
         self.0.apply(Event::Edited(params));
+    }
+
+    async fn will_save_wait_until(
+        &self,
+        params: WillSaveTextDocumentParams,
+    ) -> Result<Option<Vec<TextEdit>>> {
+        let uri = params.text_document.uri;
+        let open = self.0.read(|state| state.document(&uri).cloned());
+        let Some(open) = open else {
+            return Ok(None);
+        };
+        if params.reason == TextDocumentSaveReason::MANUAL {
+            return Ok(None);
+        }
+        let converter = self.0.read(State::converter);
+        let rescue = in_background(move || saving::before_automatic_save(&open, &converter));
+        let Some((edit, notice)) = rescue.await? else {
+            return Ok(None);
+        };
+        self.0.show_message(MessageType::WARNING, &notice).await;
+        Ok(Some(vec![edit]))
     }
 
     async fn did_save(&self, params: DidSaveTextDocumentParams) {

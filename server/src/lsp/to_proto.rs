@@ -111,11 +111,13 @@ pub fn command(title: String, invocation: Invocation, uri: &lsp::Url) -> lsp::Co
     let argument = CommandArgument {
         uri: uri.clone(),
         id: invocation.id,
-        text: invocation.text,
+        option: invocation.option.is_some().then_some(true),
+        text: invocation.option,
         question: invocation.question,
         human: Some(true),
         typed: None,
         keep_lines: None,
+        decisions: Vec::new(),
     };
     let arguments = match serde_json::to_value(argument) {
         Ok(argument) => Some(vec![argument]),

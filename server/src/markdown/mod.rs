@@ -5,6 +5,7 @@
 
 mod code_span;
 mod conflict;
+mod diff;
 mod examples;
 mod fence;
 mod field;
@@ -20,6 +21,7 @@ mod stub;
 
 pub use code_span::outside_code;
 pub use conflict::conflict_markers;
+pub use diff::{Hunk, diff_lines};
 pub use examples::{Examples, prose_lines};
 pub use field::{Field, key_and_value, trim_value};
 pub use heading::{Heading, MAX_HEADING_INDENT, section_title};

@@ -5,6 +5,8 @@ use super::Phase;
 /// The most bytes that the engine reads of one file.
 pub const MAX_FILE_BYTES: usize = 1 << 20;
 
+/// The subfolder to which agents move closed questions.
+pub const HISTORY: &str = "history";
 pub const STATE: &str = "state.md";
 pub const QUESTIONS: &str = "questions.md";
 pub const SPEC: &str = "spec.md";

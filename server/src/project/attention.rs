@@ -1,6 +1,6 @@
 //! Whether an agent needs a person, and why. The inbox, the status and the hook all ask here.
 //!
-//! Only `state.md`, `questions.md` and `AFK` are looked at.
+//! Only `state.md`, `questions.md`, the journal and `AFK` are looked at.
 
 use std::time::Duration;
 
@@ -64,6 +64,16 @@ impl<'a> Attention<'a> {
         let mut items = Vec::new();
         if let Some(reason) = why_stuck(shared, workspace) {
             items.push(Self::about_workspace(AgentState::Stuck, reason));
+        }
+        // An open question has an item anyway, and a closed one would pass in silence.
+        for lost in workspace.lost_answers() {
+            if !lost.question.is_open() {
+                items.push(Self {
+                    state: AgentState::Stuck,
+                    reason: lost.describe(),
+                    question: Some(lost.question),
+                });
+            }
         }
         if let Some(reason) = why_stopped(shared, workspace) {
             items.push(Self::about_workspace(AgentState::Stopped, reason.into()));

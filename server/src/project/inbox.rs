@@ -1,5 +1,6 @@
 //! What needs a person in all the worktrees of a repository, in the public JSON shape of `inbox`.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
@@ -10,6 +11,7 @@ use super::next::{Advisor, Next};
 use super::status::OptionStatus;
 use crate::disk::{self, Parents, UnreadableRoot, Worktrees, clock};
 use crate::model::Phase;
+use crate::model::journal::JournalEntry;
 use crate::model::questions::{Gate, Name, Question};
 use crate::text::shell_word;
 use crate::workspace::layout::{self, WORK};
@@ -43,10 +45,12 @@ pub struct QuestionSummary {
     pub options: Vec<OptionStatus>,
     pub proposed: Option<String>,
     pub raised_at: Option<String>,
+    /// A person's answer that the file has lost.
+    pub earlier_answer: Option<String>,
 }
 
 impl QuestionSummary {
-    pub fn new(question: &Question) -> Self {
+    pub fn new(question: &Question, earlier_answers: &HashMap<&str, &JournalEntry>) -> Self {
         Self {
             id: question.id.into(),
             gate: question.gate().map(Gate::as_str),
@@ -54,6 +58,7 @@ impl QuestionSummary {
             options: OptionStatus::list(question),
             proposed: question.text(Name::Proposed),
             raised_at: question.text(Name::RaisedAt),
+            earlier_answer: earlier_answers.get(question.id).map(|it| it.text.clone()),
         }
     }
 
@@ -150,6 +155,7 @@ fn workspace_items(workspace: &Workspace, attention: &[Attention]) -> Vec<InboxI
         .any(|item| item.state == AgentState::Stuck && item.question.is_none());
     let mending = is_damaged.then(|| mending_step(workspace));
 
+    let earlier_answers = workspace.earlier_answers();
     let mut items = Vec::new();
     for item in attention {
         let command = match (&mending, item.question) {
@@ -169,7 +175,9 @@ fn workspace_items(workspace: &Workspace, attention: &[Attention]) -> Vec<InboxI
             phase: workspace.phase().map(Phase::name),
             reason: item.reason.clone(),
             command: Some(aimed_at(project, &command)),
-            question: item.question.map(QuestionSummary::new),
+            question: item
+                .question
+                .map(|it| QuestionSummary::new(it, &earlier_answers)),
             folder: workspace.folder.clone(),
         });
     }
@@ -181,7 +189,13 @@ fn answering_command(workspace: &Workspace, question: &Question) -> String {
         return checking_command(workspace);
     }
     let (slug, id) = (shell_word(&workspace.slug), shell_word(question.id));
-    format!("{PROGRAM}resolve --workspace {slug} {id} \"<answer>\"")
+    // A closed question needs a person only if it has lost their answer.
+    let answer = if question.is_open() {
+        "\"<answer>\""
+    } else {
+        "--again"
+    };
+    format!("{PROGRAM}resolve --workspace {slug} {id} {answer}")
 }
 
 fn mending_step(workspace: &Workspace) -> Next {

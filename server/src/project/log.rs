@@ -74,7 +74,7 @@ impl Log {
                 entry.question = Some(ClosedQuestion {
                     id: question.id.into(),
                     question: question.text(Name::Question),
-                    answered_by: question.text(Name::AnsweredBy),
+                    answered_by: question.answered_by(),
                 });
                 self.entries.push(entry);
             }

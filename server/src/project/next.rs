@@ -7,7 +7,7 @@ use crate::model::artifact::{PLAN, QUESTIONS};
 use crate::model::questions::{Question, QuestionList, Status};
 use crate::model::verdict::Verdict;
 use crate::model::{Key, Phase, State};
-use crate::resolve::{Context, Request, ResolveError, Texts, resolve};
+use crate::resolve::{Context, Request, ResolveError, Texts, check_can_close, resolve};
 use crate::rules::Report;
 use crate::rules::catalog::{STALE_PREDECESSOR, STALE_READINESS};
 use crate::text::{excerpt, shell_word};
@@ -157,8 +157,8 @@ impl<'a> Advisor<'a> {
     }
 
     fn answer(self, id: &str) -> Next {
-        if let Ok(trial) = Request::close(id, Status::Answered, "trial")
-            && let Some(error) = self.refusal(trial)
+        if let Some(texts) = self.texts()
+            && let Err(error) = check_can_close(&texts, id)
         {
             return Next::because(CHECK, error.to_string());
         }
@@ -171,16 +171,18 @@ impl<'a> Advisor<'a> {
 
     /// Why `request` would be refused. A command that is bound to fail is no advice.
     fn refusal(self, request: Request) -> Option<ResolveError> {
-        let questions = self.workspace.document(QUESTIONS)?.text().into();
-        let texts = Texts {
-            questions,
-            state: self.state.document.text().into(),
-        };
         let context = Context {
             slug: &self.workspace.slug,
             time: "2000-01-01T00:00:00Z",
         };
-        resolve(&texts, &[request], context).refusal
+        resolve(&self.texts()?, &[request], context).refusal
+    }
+
+    fn texts(self) -> Option<Texts> {
+        Some(Texts {
+            questions: self.workspace.document(QUESTIONS)?.text().into(),
+            state: self.state.document.text().into(),
+        })
     }
 
     fn resolve_command(self, arguments: &str) -> String {

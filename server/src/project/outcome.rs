@@ -7,6 +7,7 @@ use crate::disk::{self, Committed};
 use crate::model::artifact::{Artifact, QUESTIONS, SPEC, STATE};
 use crate::model::budget::{Overrun, has_any_override};
 use crate::model::ids::{self, Family};
+use crate::model::journal::JOURNAL;
 use crate::model::markers::find_markers;
 use crate::model::questions::{Name, Question, Status};
 use crate::resolve::Step;
@@ -19,7 +20,7 @@ const PLAN_CHANGES: &str = "the answer changes acceptance criteria, scope or arc
 pub struct ResolveOutcome {
     /// For each request a sentence on what happened, then sentences with the details.
     pub steps: Vec<Vec<String>>,
-    pub budget_warning: Option<String>,
+    pub warnings: Vec<String>,
     /// The question that still holds the pause.
     pub paused_on: Option<String>,
     /// The command to run first.
@@ -49,8 +50,14 @@ impl ResolveOutcome {
             sentences.extend(leftover_marker(&workspace, &step.id));
             outcome.steps.push(sentences);
         }
-        outcome.budget_warning =
-            budget_warning(&committed.before.questions, &resolution.texts.questions);
+        let (before, after) = (&committed.before.questions, &resolution.texts.questions);
+        outcome.warnings.extend(budget_warning(before, after));
+        if let Some(error) = &committed.journal_error {
+            outcome.warnings.push(format!(
+                "The answer is recorded, but it could not be added to {JOURNAL} ({error}), so it \
+                 cannot be restored from there."
+            ));
+        }
         if let Some(advisor) = Advisor::new(&workspace, is_default) {
             outcome.paused_on = advisor.paused_on().map(|question| question.id.into());
             outcome.recommend(advisor, &workspace, &resolution.steps);
@@ -118,7 +125,9 @@ fn describe(step: &Step, slug: &str) -> Vec<String> {
             format!("{slug}: {id} was already {status}; its pause in state.md is now cleared.")
         }
         (false, false) => {
-            format!("{slug}: {id} is already applied: it is {status} with this text.")
+            format!(
+                "{slug}: {id} is already applied: it is {status} with this text, so nothing is recorded."
+            )
         }
     };
     let mut sentences = vec![headline];
@@ -133,6 +142,13 @@ fn describe(step: &Step, slug: &str) -> Vec<String> {
     }
     if step.joined_lines {
         sentences.push("Its lines were joined into one.".into());
+    }
+    if step.is_left_unmarked {
+        sentences.push(
+            "It lacks `answered_by: human`, and history is never edited; to add that mark, \
+             supersede it with the same text."
+                .into(),
+        );
     }
     if step.kept_draft {
         sentences.push("Another answer was typed in, and is kept as `draft:`.".into());

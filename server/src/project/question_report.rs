@@ -48,7 +48,7 @@ impl QuestionReport {
             phase: workspace.phase().map(Phase::name),
             reason: None,
             command: None,
-            summary: QuestionSummary::new(question),
+            summary: QuestionSummary::new(question, &workspace.earlier_answers()),
             slice: question.text(Name::Slice),
             impact: question.text(Name::Impact),
             status: question.status().map(Status::as_str),
@@ -62,7 +62,7 @@ impl QuestionReport {
         if !question.is_open() {
             report.answer = question.answer_with_lines();
             report.answered_at = question.text(Name::AnsweredAt);
-            report.answered_by = question.text(Name::AnsweredBy);
+            report.answered_by = question.answered_by();
         } else if let Some(item) = item_about(workspace, id) {
             report.state = Some(item.state);
             report.reason = Some(item.reason);

@@ -31,6 +31,7 @@ pub struct WorkspaceStatus<P> {
     pub slices: Option<SliceProgress>,
     pub sections: Vec<SectionStatus<P>>,
     pub open_questions: Vec<QuestionStatus<P>>,
+    pub lost_answers: Vec<LostAnswerStatus>,
     pub afk_slices_remaining: Option<i64>,
     /// The open questions on which the agent waits.
     pub paused_on: Vec<String>,
@@ -65,8 +66,18 @@ pub struct QuestionStatus<P> {
     pub gate: Option<&'static str>,
     pub question: Option<String>,
     pub raised_at: Option<String>,
+    pub earlier_answer: Option<String>,
     #[serde(flatten)]
     pub for_editors: Option<QuestionDetails<P>>,
+}
+
+/// A person's answer as the journal has it, and `questions.md` no longer does.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct LostAnswerStatus {
+    pub id: String,
+    pub question: Option<String>,
+    pub answer: String,
+    pub status: &'static str,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -150,6 +161,7 @@ impl<P> WorkspaceStatus<P> {
             slices: SliceProgress::new(workspace),
             sections: section_statuses(workspace, locate),
             open_questions: Vec::new(),
+            lost_answers: Vec::new(),
             afk_slices_remaining: None,
             paused_on: Vec::new(),
             next_command: None,
@@ -161,10 +173,27 @@ impl<P> WorkspaceStatus<P> {
             gate: GateStatus::new(report, finished, locate),
             location: None,
         };
-        for question in questions.open() {
-            status
-                .open_questions
-                .push(QuestionStatus::new(workspace, question, locate));
+        let earlier_answers = workspace.earlier_answers();
+        for question in questions.iter() {
+            let earlier = earlier_answers.get(question.id);
+            if let Some(entry) = earlier {
+                status.lost_answers.push(LostAnswerStatus {
+                    id: question.id.into(),
+                    question: question.text(Name::Question),
+                    answer: entry.text.clone(),
+                    status: entry.status().as_str(),
+                });
+            }
+            if question.is_open() {
+                status.open_questions.push(QuestionStatus {
+                    id: question.id.into(),
+                    gate: question.gate().map(Gate::as_str),
+                    question: question.text(Name::Question),
+                    raised_at: question.text(Name::RaisedAt),
+                    earlier_answer: earlier.map(|entry| entry.text.clone()),
+                    for_editors: QuestionDetails::new(workspace, question, locate),
+                });
+            }
         }
         if let Some(state) = workspace.state() {
             let value = |key| state.value(key).filter(|value| !value.is_empty());
@@ -215,18 +244,6 @@ fn section_statuses<P>(workspace: &Workspace, locate: Locate<P>) -> Vec<SectionS
         });
     }
     statuses
-}
-
-impl<P> QuestionStatus<P> {
-    fn new(workspace: &Workspace, question: &Question, locate: Locate<P>) -> Self {
-        Self {
-            id: question.id.into(),
-            gate: question.gate().map(Gate::as_str),
-            question: question.text(Name::Question),
-            raised_at: question.text(Name::RaisedAt),
-            for_editors: QuestionDetails::new(workspace, question, locate),
-        }
-    }
 }
 
 impl<P> QuestionDetails<P> {

@@ -78,6 +78,22 @@ pub enum ResolveError {
         question: String,
         line: usize,
     },
+    #[error(
+        "{} no longer offers the option \"{}\"; read it, and answer again",
+        excerpt(id),
+        excerpt(option)
+    )]
+    WithdrawnOption { id: String, option: String },
+    #[error(
+        "{} has one answer typed in its block and another in its row; keep one, and try again",
+        excerpt(.0)
+    )]
+    TwoTypedAnswers(String),
+    #[error(
+        "it is unclear whether line {line} of questions.md belongs to the answer typed above it; \
+         indent it if it does, or else put a blank line before it, and try again"
+    )]
+    UnclearEnd { line: usize },
     #[error("{} is still open, so there is nothing to supersede; resolve it", excerpt(.0))]
     NothingToSupersede(String),
     #[error(
@@ -92,6 +108,11 @@ pub enum ResolveError {
     },
     #[error("{} is still open, so its pause stays; resolve or drop it instead", excerpt(.0))]
     StillOpen(String),
+    #[error(
+        "the journal has no answer to {} that questions.md lacks, so there is nothing to record again",
+        excerpt(.0)
+    )]
+    NothingLost(String),
     #[error("no pause in state.md names {}, so there is nothing to clear", excerpt(.0))]
     NotPaused(String),
     #[error(

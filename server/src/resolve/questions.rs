@@ -1,24 +1,29 @@
 //! The edits to `questions.md`.
 
-use super::edits::{edit_lines, set_value};
-use super::{Request, kept_lines};
+use super::replacing::{CheckedEdits, Part, edit_file};
+use super::{Request, ResolveError, kept_lines};
 use crate::markdown::{Line, indent};
 use crate::model::State;
+use crate::model::artifact::QUESTIONS;
 use crate::model::questions::{
-    Block, BlockField, Name, Outcome, Question, Questions, RegisterRow, Spelling,
+    Block, BlockField, Name, Outcome, Question, Questions, RegisterRow, Spelling, is_placeholder,
 };
-use crate::text::{Edit, Span, line_ending};
+use crate::text::{Span, line_ending};
 
 /// The key under which a typed answer is kept when another is recorded.
-pub(super) const DRAFT: &str = "draft";
+const DRAFT: &str = "draft";
 const ANSWERED_BY_HUMAN: &str = "answered_by: human";
 
 /// `text` with the question of each request closed at `time`.
-pub(super) fn close(text: &str, state: &State, requests: &[&Request], time: &str) -> String {
-    edit_lines(text, |text| {
+pub(super) fn close(
+    text: &str,
+    state: &State,
+    requests: &[&Request],
+    time: &str,
+) -> Result<String, ResolveError> {
+    edit_file(QUESTIONS, text, |text, edits| {
         let questions = Questions::parse(text);
         let newline = line_ending(text);
-        let mut edits = Vec::new();
         let mut new_blocks = String::new();
         for request in requests {
             let question = questions.question_list(Some(state)).get(&request.id);
@@ -30,14 +35,15 @@ pub(super) fn close(text: &str, state: &State, requests: &[&Request], time: &str
                 request,
                 outcome,
                 time,
-                drafts: drafts_to_add(question, request),
+                cell_draft: cell_draft(question, request),
             };
             if let Some(block) = &question.block {
-                closing.edit_block(block, &mut edits);
+                closing.edit_block(block, edits);
             }
             if let Some(row) = &question.row {
-                closing.edit_row(row, &mut edits);
-                let needs_block = row.column(Name::Answer).is_none() || !closing.drafts.is_empty();
+                closing.edit_row(question, row, edits);
+                let needs_block =
+                    row.column(Name::Answer).is_none() || closing.cell_draft.is_some();
                 if question.block.is_none() && needs_block {
                     new_blocks += &closing.new_block(newline);
                 }
@@ -48,33 +54,22 @@ pub(super) fn close(text: &str, state: &State, requests: &[&Request], time: &str
             .next_back()
             .is_some_and(|line| line.trim().is_empty());
         let unwanted_blank = if ends_blank { newline } else { "" };
-        edits.push(Edit::insert(
+        edits.insert(
             text.len(),
             new_blocks.strip_prefix(unwanted_blank).unwrap_or_default(),
-        ));
-        edits
+        );
     })
 }
 
-/// The typed answers that have no field to be kept in: that of the row's cell, and those of an
-/// unsaved buffer.
-fn drafts_to_add(question: &Question, request: &Request) -> Vec<String> {
-    let in_block = question
-        .block
-        .as_ref()
-        .and_then(|block| block.get(Name::Answer))
-        .map(BlockField::text);
-    let in_row = question.row.as_ref().and_then(|row| row.text(Name::Answer));
-    let mut drafts = Vec::new();
-    for typed in in_row.iter().chain(&request.unsaved_answers) {
-        if !request.may_replace(typed)
-            && in_block.as_ref() != Some(typed)
-            && !drafts.contains(typed)
-        {
-            drafts.push(typed.clone());
-        }
+/// The answer typed into the row's cell, if it has to be kept and the block does not have it too.
+fn cell_draft(question: &Question, request: &Request) -> Option<String> {
+    let typed = question.row.as_ref()?.text(Name::Answer)?;
+    let in_block = question.block.as_ref().and_then(|it| it.get(Name::Answer));
+    let is_in_block = in_block.is_some_and(|field| field.text() == typed);
+    if request.may_replace(&typed) || is_in_block {
+        return None;
     }
-    drafts
+    Some(typed)
 }
 
 /// What is written into one question.
@@ -83,22 +78,22 @@ struct Closing<'a> {
     request: &'a Request,
     outcome: &'a Outcome,
     time: &'a str,
-    drafts: Vec<String>,
+    cell_draft: Option<String>,
 }
 
 impl Closing<'_> {
-    fn edit_block(&self, block: &Block, edits: &mut Vec<Edit>) {
+    fn edit_block(&self, block: &Block, edits: &mut CheckedEdits) {
         let mut missing = Vec::new();
-        for (name, value) in [
-            (Name::Status, self.outcome.status.as_str()),
-            (Name::AnsweredAt, self.time),
+        for (name, part, value) in [
+            (Name::Status, Part::OpenStatus, self.outcome.status.as_str()),
+            (Name::AnsweredAt, Part::AnsweredAt, self.time),
         ] {
             let fields = settable_fields(block, name);
             if fields.is_empty() {
                 missing.push(format!("{}: {value}", name.as_str()));
             }
             for field in fields {
-                edits.push(set_value(self.text, field.value, value));
+                edits.set_value(part, field.value, value);
             }
         }
 
@@ -107,26 +102,20 @@ impl Closing<'_> {
             if self.request.may_replace(&field.text()) {
                 let margin = &field.first.text[..indent(field.first.text)];
                 let value = self.answer_value(margin, field.first.ending());
-                edits.push(set_value(self.text, field.full_value, &value));
+                edits.set_value(Part::Answer(self.request), field.full_value, &value);
                 last_answer = Some(field);
             } else {
-                edits.push(Edit::replace(Span::locate(field.key, self.text), DRAFT));
+                edits.replace(Part::AnswerKey, field.key, DRAFT);
             }
         }
         match last_answer {
             Some(answer) => {
                 let start = Span::locate(answer.first.whole, self.text).start;
-                edits.push(Edit::insert(
-                    start,
-                    ended(&indented(block, &self.draft_lines()), answer.first.ending()),
-                ));
+                let drafts = indented(block, &self.draft_lines());
+                edits.insert(start, ended(&drafts, answer.first.ending()));
                 if self.request.is_human {
-                    edits.push(
-                        self.insert_after(
-                            answer.last,
-                            &indented(block, &[ANSWERED_BY_HUMAN.into()]),
-                        ),
-                    );
+                    let mark = indented(block, &[ANSWERED_BY_HUMAN.into()]);
+                    add_lines(edits, answer.last, &mark);
                 }
             }
             None => {
@@ -136,32 +125,38 @@ impl Closing<'_> {
         }
 
         for field in &block.fields {
-            if field.name == Some(Name::AnsweredBy) && field.spelling != Spelling::Joined {
-                edits.push(Edit::delete(Span::locate(field.first.whole, self.text)));
+            if field.name == Some(Name::AnsweredBy) && field.is_exact() {
+                edits.remove(Part::AnsweredBy, field.first.whole);
             }
         }
         missing = indented(block, &missing);
         if !missing.is_empty() && block.ends_in_unindented_list() {
             missing.insert(0, String::new());
         }
-        edits.push(self.insert_after(block.last_field_line(), &missing));
+        add_lines(edits, block.last_field_line(), &missing);
     }
 
-    fn edit_row(&self, row: &RegisterRow, edits: &mut Vec<Edit>) {
+    fn edit_row(&self, question: &Question, row: &RegisterRow, edits: &mut CheckedEdits) {
+        // Every typed answer that is not recorded ends up as a draft in the block.
+        let drafts = question.typed_answers();
         let values = [
-            (Name::Status, self.outcome.status.as_str()),
-            (Name::AnsweredAt, self.time),
-            (Name::Answer, &self.outcome.text),
+            (Name::Status, Part::OpenStatus, self.outcome.status.as_str()),
+            (Name::AnsweredAt, Part::AnsweredAt, self.time),
+            (
+                Name::Answer,
+                Part::AnswerCell(self.request, &drafts),
+                &self.outcome.text,
+            ),
         ];
         // A short row is filled up to the last column that gets a value.
         let mut added_cells: Vec<String> = Vec::new();
-        for (name, value) in values {
+        for (name, part, value) in values {
             let Some(column) = row.column(name) else {
                 continue;
             };
             let value = value.replace('|', "\\|");
             if let Some(cell) = row.cells.get(column) {
-                edits.push(set_cell(self.text, cell, &value));
+                set_cell(edits, part, cell, &value);
                 continue;
             }
             let index = column - row.cells.len();
@@ -170,11 +165,8 @@ impl Closing<'_> {
         }
         if !added_cells.is_empty() {
             let opener = if row.row.is_closed() { "" } else { " |" };
-            let end = Span::locate(row.row.text, self.text).end;
-            edits.push(Edit::insert(
-                end,
-                format!("{opener} {} |", added_cells.join(" | ")),
-            ));
+            let cells = added_cells.join(" | ");
+            edits.insert_after(row.row.text, format!("{opener} {cells} |"));
         }
     }
 
@@ -191,10 +183,10 @@ impl Closing<'_> {
     }
 
     fn draft_lines(&self) -> Vec<String> {
-        self.drafts
-            .iter()
-            .map(|draft| format!("{DRAFT}: {draft}"))
-            .collect()
+        match &self.cell_draft {
+            Some(draft) => vec![format!("{DRAFT}: {draft}")],
+            None => Vec::new(),
+        }
     }
 
     /// What follows an `answer:` that stands after `margin`.
@@ -214,24 +206,29 @@ impl Closing<'_> {
         }
         lines
     }
-
-    fn insert_after(&self, line: Line, lines: &[String]) -> Edit {
-        Edit::insert(
-            Span::locate(line.whole, self.text).end,
-            ended(lines, line.ending()),
-        )
-    }
 }
 
-/// The fields called `name` that take the new value.
-///
-/// Of those that a formatter has joined into one line, only the status does. The others are added
-/// as if missing, on lines where the engine finds them.
+fn add_lines(edits: &mut CheckedEdits, after: Line, lines: &[String]) {
+    edits.insert_after(after.whole, ended(lines, after.ending()));
+}
+
+/// The fields called `name` that take the new value. In the place of any other, one is added as if
+/// it were missing, on a line where the engine finds it.
 fn settable_fields<'b, 'a>(block: &'b Block<'a>, name: Name) -> Vec<&'b BlockField<'a>> {
-    block
-        .all(name)
-        .filter(|field| name == Name::Status || field.spelling != Spelling::Joined)
-        .collect()
+    let mut fields = Vec::new();
+    for field in block.all(name) {
+        let is_settable = match (name, field.spelling) {
+            (Name::Status, _) | (_, Spelling::Exact) => true,
+            (_, Spelling::Joined) => false,
+            // `- Answered at: the spring meeting` may be prose.
+            (Name::AnsweredAt, Spelling::NearMiss) => is_placeholder(field.value),
+            (_, Spelling::NearMiss) => true,
+        };
+        if is_settable {
+            fields.push(field);
+        }
+    }
+    fields
 }
 
 fn indented(block: &Block, lines: &[String]) -> Vec<String> {
@@ -248,10 +245,11 @@ fn ended(lines: &[String], newline: &str) -> String {
         .collect()
 }
 
-fn set_cell(text: &str, cell: &str, value: &str) -> Edit {
+fn set_cell(edits: &mut CheckedEdits, part: Part, cell: &str, value: &str) {
     // Without a blank, a last backslash would escape the pipe that closes the cell.
     if cell.trim().is_empty() || (value.ends_with('\\') && cell.trim_end() == cell) {
-        return Edit::replace(Span::locate(cell, text), format!(" {value} "));
+        edits.replace(part, cell, format!(" {value} "));
+    } else {
+        edits.replace(part, cell.trim(), value);
     }
-    Edit::replace(Span::locate(cell.trim(), text), value)
 }

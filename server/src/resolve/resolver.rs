@@ -2,10 +2,11 @@
 //! it.
 
 use super::validator::RequestValidator;
-use super::{Context, Request, ResolveError, Step, Texts, preserve, questions, state, superseding};
+use super::{Context, Request, ResolveError, Step, Texts, questions, state, superseding};
 use crate::markdown::conflict_markers;
 use crate::model::artifact::{MAX_FILE_BYTES, QUESTIONS, STATE};
-use crate::model::questions::{QuestionList, Questions};
+use crate::model::journal::{EntryKind, JOURNAL_VERSION, JournalEntry};
+use crate::model::questions::{QuestionList, Questions, Status};
 use crate::model::{Key, Schema, State};
 use crate::text::line_number;
 
@@ -22,6 +23,31 @@ pub struct Resolution {
 impl Resolution {
     pub fn cleared_ids(&self) -> Vec<&str> {
         cleared_ids(&self.steps)
+    }
+
+    /// What a person has decided, for the journal.
+    pub fn journal_entries(&self, time: &str) -> Vec<JournalEntry> {
+        let mut entries = Vec::new();
+        for step in &self.steps {
+            if step.is_human
+                && let Some(text) = &step.recorded
+            {
+                entries.push(JournalEntry {
+                    version: JOURNAL_VERSION,
+                    kind: match step.status {
+                        Status::Dropped => EntryKind::Dropped,
+                        Status::Open | Status::Answered => EntryKind::Answered,
+                    },
+                    id: step.id.clone(),
+                    question: step.question.clone(),
+                    text: text.clone(),
+                    at: time.into(),
+                    raised_at: step.raised_at.clone(),
+                    supersedes: step.superseded.clone(),
+                });
+            }
+        }
+        entries
     }
 }
 
@@ -42,6 +68,17 @@ pub fn resolve(before: &Texts, requests: &[Request], context: Context) -> Resolu
     }
 }
 
+/// Why no answer could close the question `id`, if that is so.
+pub fn check_can_close(texts: &Texts, id: &str) -> Result<(), ResolveError> {
+    // Which answer, and when, plays no part.
+    let request = Request::close(id, Status::Answered, "any answer")?;
+    let context = Context { slug: "", time: "" };
+    match close_all(texts, &[request], context).refusal {
+        Some(refusal) => Err(refusal),
+        None => Ok(()),
+    }
+}
+
 /// Raises a question that supersedes the one of `request`, and closes it.
 fn supersede(before: &Texts, request: &Request, context: Context) -> Resolution {
     let refused = |error| Resolution {
@@ -50,7 +87,8 @@ fn supersede(before: &Texts, request: &Request, context: Context) -> Resolution 
         refusal: Some(error),
     };
     let (id, drafted) = match with_superseding_draft(before, request, context) {
-        Ok(draft) => draft,
+        Ok(Some(draft)) => draft,
+        Ok(None) => return unchanged(before, request),
         Err(error) => return refused(error),
     };
     let closing = Request {
@@ -67,12 +105,26 @@ fn supersede(before: &Texts, request: &Request, context: Context) -> Resolution 
     resolution
 }
 
+/// The result of a `request` whose outcome is recorded already.
+fn unchanged(texts: &Texts, request: &Request) -> Resolution {
+    let mut steps = Vec::new();
+    if let Some(outcome) = &request.outcome {
+        steps.push(Step::new(request, outcome.status));
+    }
+    Resolution {
+        texts: texts.clone(),
+        steps,
+        refusal: None,
+    }
+}
+
 /// The id of the new question, and the texts with it. Nothing but an append has happened to them.
+/// None if no new question is needed.
 fn with_superseding_draft(
     before: &Texts,
     request: &Request,
     context: Context,
-) -> Result<(String, Texts), ResolveError> {
+) -> Result<Option<(String, Texts)>, ResolveError> {
     let state = State::parse(&before.state);
     check_files(before, &state)?;
     let text = &before.questions;
@@ -80,8 +132,12 @@ fn with_superseding_draft(
     let list = questions.question_list(Some(&state));
     let (question, _) = RequestValidator::new(before, &state, list).find(&request.id)?;
     superseding::check_is_latest(text, list, question, request)?;
+    if superseding::changes_nothing(list, question, request) {
+        return Ok(None);
+    }
 
-    let (id, edit) = superseding::superseding_draft(text, list, question, context.time);
+    let (id, edit) =
+        superseding::superseding_draft(text, list, question, context.time, &request.retired_ids);
     let drafted = format!("{text}{}", edit.text);
     // A fence that is left open would take the new question for code.
     if Questions::parse(&drafted)
@@ -96,7 +152,7 @@ fn with_superseding_draft(
         state: before.state.clone(),
         questions: drafted,
     };
-    Ok((id, texts))
+    Ok(Some((id, texts)))
 }
 
 fn close_all(before: &Texts, requests: &[Request], context: Context) -> Resolution {
@@ -159,7 +215,6 @@ pub fn clear_pauses(text: &str, ids: &[&str], context: Context) -> Result<String
     check_no_conflict(STATE, text)?;
     let result = state::clear_pauses(text, ids, context)?;
     check_size(STATE, &result)?;
-    preserve::check_state(text, &result, ids)?;
     Ok(result)
 }
 
@@ -211,7 +266,7 @@ fn apply(
         .filter(|(_, step)| step.closed)
         .map(|(request, _)| request)
         .collect();
-    let questions = questions::close(&before.questions, state, &closing, context.time);
+    let questions = questions::close(&before.questions, state, &closing, context.time)?;
     check_size(QUESTIONS, &questions)?;
     check_reads_back(
         &before.questions,
@@ -219,7 +274,6 @@ fn apply(
         Questions::parse(&questions).question_list(Some(state)),
         &closing,
     )?;
-    preserve::check_questions(&before.questions, &questions, &closing)?;
     Ok(Texts {
         questions,
         state: clear_pauses(&before.state, &cleared_ids(steps), context)?,

@@ -1,12 +1,15 @@
 //! The edits to `state.md`.
 
 use std::collections::{BTreeMap, HashSet};
+use std::ops::Range;
 
-use super::edits::{edit_lines, set_value};
+use super::replacing::{CheckedEdits, Part, edit_file};
 use super::{Context, ResolveError};
+use crate::markdown::Row;
+use crate::model::artifact::STATE;
 use crate::model::cursor_key::{AWAITING_HUMAN, RUNNING};
-use crate::model::{CursorField, Key, Pause, Phase, State};
-use crate::text::{Edit, Span, line_ending};
+use crate::model::{CursorField, Key, Pause, Phase, State, appended_text};
+use crate::text::{Span, between, line_ending};
 
 /// `text` without the pauses on `ids`, each logged as resolved. Ids that no pause names are passed
 /// over.
@@ -23,33 +26,26 @@ pub(super) fn clear_pauses(
     if state.pauses.iter().all(|pause| cleared.contains(pause.id)) {
         check_status_is_settable(&state)?;
     }
-    Ok(edit_lines(text, |text| {
+    edit_file(STATE, text, |text, edits| {
         let state = State::parse(text);
         let phase = state
             .phase()
             .filter(|&phase| phase != Phase::Done)
             .unwrap_or(Phase::Build);
-        let gone = lines_to_remove(&state, &cleared);
-        let mut edits = Vec::new();
-        for (line, &is_gone) in state.lines.iter().zip(&gone) {
-            if is_gone {
-                edits.push(Edit::delete(Span::locate(line.whole, text)));
-            }
-        }
+        let gone = remove_pauses(text, &state, &cleared, edits);
         match state
             .pauses
             .iter()
             .find(|pause| !cleared.contains(pause.id))
         {
-            Some(left) => edits.extend(point_at(text, &state, &cleared, left)),
-            None => edits.extend(resume(text, &state, phase, context.slug)),
+            Some(left) => point_at(&state, &cleared, left, edits),
+            None => resume(text, &state, phase, context.slug, edits),
         }
         let resolved = ids.iter().filter(|id| state.is_paused_on(id));
         let entries =
             resolved.map(|id| format!("- {} {}: resolved {id}", context.time, phase.name()));
-        edits.push(log(text, &state, &gone, entries));
-        edits
-    }))
+        log(text, &state, &gone, entries, edits);
+    })
 }
 
 /// The engine takes the first line with the key for the status, even if that is a sentence or heads
@@ -66,42 +62,33 @@ fn check_status_is_settable(state: &State) -> Result<(), ResolveError> {
     })
 }
 
-/// For each line, whether it goes.
-fn lines_to_remove(state: &State, cleared: &HashSet<&str>) -> Vec<bool> {
+/// Removes the `cleared` pauses, and says for each line whether it is gone.
+fn remove_pauses(
+    text: &str,
+    state: &State,
+    cleared: &HashSet<&str>,
+    edits: &mut CheckedEdits,
+) -> Vec<bool> {
     let mut gone = vec![false; state.lines.len()];
-    let mut sections: BTreeMap<usize, Vec<&Pause>> = BTreeMap::new();
-    for pause in &state.pauses {
-        if cleared.contains(pause.id) {
-            gone[pause.lines.clone()].fill(true);
-            for &number in &pause.loose_lines {
-                gone[number] = true;
-            }
+    for (part, lines) in parts_to_remove(state, cleared) {
+        let last = state.lines[lines.end - 1];
+        let mut bytes = between(text, state.lines[lines.start].whole, last.whole);
+        gone[lines.clone()].fill(true);
+        if matches!(part, Part::PauseField)
+            && let Some(appended) = appended_text(last.text)
+        {
+            bytes = between(text, bytes, &appended[..0]);
+            gone[lines.end - 1] = false;
         }
-        if let Some(heading) = pause.heading {
-            sections.entry(heading).or_default().push(pause);
-        }
-    }
-    // A section's heading goes with its last pause.
-    for (heading, pauses) in sections {
-        if pauses.iter().all(|pause| cleared.contains(pause.id)) {
-            gone[heading..pauses[0].lines.start].fill(true);
-        }
-    }
-    // A field of the cursor stays even if it stands inside a pause. Only the header of a pause's
-    // own table may go, and only if the engine does not take it for that field.
-    for field in &state.fields {
-        let is_effective = state
-            .get(field.key)
-            .is_some_and(|first| first.number == field.number);
-        if field.key != Key::QuestionId && (is_effective || !field.is_caption) {
-            gone[field.number] = false;
-        }
+        edits.remove(part, bytes);
     }
     // Where a removed stretch had a blank line on each side, one is enough.
     let mut last_kept_is_blank = true;
     for (number, line) in state.lines.iter().enumerate() {
-        if last_kept_is_blank && line.is_blank() && number > 0 && gone[number - 1] {
+        let follows_removal = number > 0 && gone[number - 1];
+        if last_kept_is_blank && follows_removal && line.is_blank() && !gone[number] {
             gone[number] = true;
+            edits.remove(Part::BlankLine, line.whole);
         }
         if !gone[number] {
             last_kept_is_blank = line.is_blank();
@@ -110,8 +97,57 @@ fn lines_to_remove(state: &State, cleared: &HashSet<&str>) -> Vec<bool> {
     gone
 }
 
-fn resume(text: &str, state: &State, phase: Phase, slug: &str) -> Vec<Edit> {
-    let mut edits = Vec::new();
+/// The lines of each part of the `cleared` pauses.
+fn parts_to_remove(state: &State, cleared: &HashSet<&str>) -> Vec<(Part<'static>, Range<usize>)> {
+    let mut parts = Vec::new();
+    let mut sections: BTreeMap<usize, Vec<&Pause>> = BTreeMap::new();
+    for pause in &state.pauses {
+        if cleared.contains(pause.id) {
+            for lines in &pause.parts {
+                parts.push((Part::PauseField, lines.clone()));
+            }
+        }
+        if let Some(heading) = pause.heading {
+            sections.entry(heading).or_default().push(pause);
+        }
+    }
+    // A section's heading goes with its last pause, and so does the header of a table that several
+    // of them share.
+    for (heading, pauses) in sections {
+        if !pauses.iter().all(|pause| cleared.contains(pause.id)) {
+            continue;
+        }
+        parts.push((Part::PauseHeading, heading..heading + 1));
+        let row = |number: usize| Row::parse(state.lines[number].text);
+        let start = pauses[0].lines.start;
+        if start > heading + 2
+            && row(start - 1).is_some_and(|row| row.is_delimiter())
+            && row(start - 2).is_some()
+        {
+            parts.push((Part::PauseField, start - 2..start - 1));
+            parts.push((Part::PauseField, start - 1..start));
+        }
+    }
+    // A field of the cursor stays even if it stands inside a pause. Only the header of a pause's
+    // own table may go, and only if the engine does not take it for that field.
+    let mut is_cursor_field = vec![false; state.lines.len()];
+    for field in &state.fields {
+        let is_effective = state
+            .get(field.key)
+            .is_some_and(|first| first.number == field.number);
+        is_cursor_field[field.number] =
+            field.key != Key::QuestionId && (is_effective || !field.is_caption);
+    }
+    for (_, lines) in &mut parts {
+        if let Some(number) = lines.clone().find(|&number| is_cursor_field[number]) {
+            lines.end = number;
+        }
+    }
+    parts.retain(|(_, lines)| !lines.is_empty());
+    parts
+}
+
+fn resume(text: &str, state: &State, phase: Phase, slug: &str, edits: &mut CheckedEdits) {
     match (state.get(Key::Status), state.get(Key::Phase)) {
         (Some(first), _) => {
             for field in state
@@ -122,19 +158,18 @@ fn resume(text: &str, state: &State, phase: Phase, slug: &str) -> Vec<Edit> {
                 // An agent that reads a second status, as in the frontmatter, must not go on
                 // waiting.
                 if field.number == first.number || field.is(AWAITING_HUMAN) {
-                    edits.push(set(text, field, RUNNING));
+                    set(text, field, RUNNING, edits);
                 }
             }
         }
-        (None, Some(phase)) => edits.push(add_status(text, state, phase)),
+        (None, Some(phase)) => add_status(state, phase, edits),
         (None, None) => {}
     }
     if let Some(field) = next_action(state)
         && let Some(action) = phase.resume_action(slug)
     {
-        edits.push(set(text, field, &action));
+        set(text, field, &action, edits);
     }
-    edits
 }
 
 /// The cursor's next action. The header of a table such as `| Next step | Owner |` is none.
@@ -149,54 +184,68 @@ fn next_action<'s, 'a>(state: &'s State<'a>) -> Option<&'s CursorField<'a>> {
         .find(|field| field.key == Key::NextAction && field.key_is_seen && !field.is_caption)
 }
 
-fn set(text: &str, field: &CursorField, value: &str) -> Edit {
+fn set(text: &str, field: &CursorField, value: &str, edits: &mut CheckedEdits) {
     if field.is_row && field.value.is_empty() {
-        let at = Span::locate(field.value, text).start;
-        let blanks = text[at..].len() - text[at..].trim_start_matches([' ', '\t']).len();
-        return Edit::replace(Span::new(at, at + blanks), format!(" {value} "));
+        let rest = &text[Span::locate(field.value, text).start..];
+        let blanks = &rest[..rest.len() - rest.trim_start_matches([' ', '\t']).len()];
+        edits.replace(Part::CursorValue, blanks, format!(" {value} "));
+    } else if !field.is_row
+        && let Some(appended) = appended_text(field.value)
+    {
+        let old = between(text, field.value, &appended[..0]);
+        edits.set_value(
+            Part::CursorValue,
+            old,
+            &format!("{value}{}", line_ending(text)),
+        );
+    } else {
+        edits.set_value(Part::CursorValue, field.value, value);
     }
-    set_value(text, field.value, value)
 }
 
-/// A status under the phase, in the phase's encoding.
-fn add_status(text: &str, state: &State, phase: &CursorField) -> Edit {
+/// Adds a status under the phase, in the phase's encoding.
+fn add_status(state: &State, phase: &CursorField, edits: &mut CheckedEdits) {
     let line = state.lines[phase.number + usize::from(phase.is_caption)];
     let status = if phase.is_row {
         format!("| status | {RUNNING} |")
     } else {
         format!("- Status: {RUNNING}")
     };
-    Edit::insert(Span::locate(line.whole, text).end, status + line.ending())
+    edits.insert_after(line.whole, status + line.ending());
 }
 
 /// Makes the next action name the pause that is `left` instead of a cleared one.
-fn point_at(text: &str, state: &State, cleared: &HashSet<&str>, left: &Pause) -> Vec<Edit> {
+fn point_at(state: &State, cleared: &HashSet<&str>, left: &Pause, edits: &mut CheckedEdits) {
     let action = next_action(state).map_or("", |field| field.value);
-    let words = action.split(|c: char| c.is_whitespace() || "`\"'(),;:<>[]*".contains(c));
-    let mut edits = Vec::new();
-    for word in words {
+    for word in action.split(|c: char| c.is_whitespace() || "`\"'(),;:<>[]*".contains(c)) {
         // An id may end a sentence, or may itself end in a dot.
         let candidates = [word, word.trim_end_matches('.')];
         if let Some(id) = candidates.into_iter().find(|id| cleared.contains(id)) {
-            edits.push(Edit::replace(Span::locate(id, text), left.id));
+            edits.replace(Part::CursorValue, id, left.id);
         }
     }
-    edits
 }
 
 /// Adds `entries` after the last line of the log that stays, or else in a new `## Log` section.
-fn log(text: &str, state: &State, gone: &[bool], entries: impl Iterator<Item = String>) -> Edit {
+fn log(
+    text: &str,
+    state: &State,
+    gone: &[bool],
+    entries: impl Iterator<Item = String>,
+    edits: &mut CheckedEdits,
+) {
     if let Some(mut log) = state.log.clone()
         && let Some(last) = log.rfind(|&number| !gone[number] && !state.lines[number].is_blank())
     {
         let line = state.lines[last];
         let added: String = entries.map(|entry| entry + line.ending()).collect();
-        return Edit::insert(Span::locate(line.whole, text).end, added);
+        edits.insert_after(line.whole, added);
+        return;
     }
     let newline = line_ending(text);
     let last_kept = gone.iter().rposition(|&is_gone| !is_gone);
     let ends_blank = last_kept.is_none_or(|number| state.lines[number].is_blank());
     let gap = if ends_blank { "" } else { newline };
     let added: String = entries.map(|entry| entry + newline).collect();
-    Edit::insert(text.len(), format!("{gap}## Log{newline}{added}"))
+    edits.insert(text.len(), format!("{gap}## Log{newline}{added}"));
 }

@@ -11,6 +11,7 @@ pub fn superseding_draft(
     questions: QuestionList,
     question: &Question,
     now: &str,
+    retired_ids: &[String],
 ) -> (String, Edit) {
     let mut fields = String::from("status: open\n");
     for name in [Name::Slice, Name::Gate, Name::Question] {
@@ -34,7 +35,7 @@ pub fn superseding_draft(
         "supersedes: {}\nraised_at: {now}\nanswered_at:\nanswer:\n",
         question.id
     );
-    let id = questions.next_id(now);
+    let id = questions.next_id(now, retired_ids);
     let edit = append_block(text, &id, &fields);
     (id, edit)
 }
@@ -66,4 +67,21 @@ pub(super) fn check_is_latest(
         }),
         None => Ok(()),
     }
+}
+
+/// Whether `request` would only record the answer that `question` has already. To give an agent's
+/// pick the mark of a person is a change, where the request asks for that. So is to let the present
+/// answer stand against a lost one.
+pub(super) fn changes_nothing(
+    questions: QuestionList,
+    question: &Question,
+    request: &Request,
+) -> bool {
+    let is_same = match &request.outcome {
+        Some(outcome) => outcome.is_recorded_in(question),
+        None => false,
+    };
+    let confirms = request.may_confirm && request.is_human && !question.is_answered_by_human();
+    let lost_answers = request.journal.lost_answers(questions);
+    is_same && !confirms && lost_answers.iter().all(|it| it.question.id != question.id)
 }

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::{Request, ResolveError, Step, Texts};
-use crate::model::questions::{Name, Outcome, Question, QuestionList, Status};
+use crate::model::questions::{Name, Outcome, Question, QuestionList, Status, is_placeholder};
 use crate::model::{Key, State};
 use crate::text::{line_number, one_line};
 
@@ -39,17 +39,8 @@ impl<'a> RequestValidator<'a> {
     pub fn admit(&mut self, request: &'a Request) -> Result<Step, ResolveError> {
         let (question, status) = self.find(&request.id)?;
         let is_paused = self.paused.contains(question.id);
-        let mut step = Step {
-            id: request.id.clone(),
-            status,
-            closed: false,
-            cleared_pause: is_paused,
-            question: None,
-            recorded: None,
-            joined_lines: false,
-            kept_draft: false,
-            superseded: None,
-        };
+        let mut step = Step::new(request, status);
+        step.cleared_pause = is_paused;
         match &request.outcome {
             None if status == Status::Open => return Err(ResolveError::StillOpen(step.id)),
             None if !is_paused => return Err(ResolveError::NotPaused(step.id)),
@@ -62,22 +53,22 @@ impl<'a> RequestValidator<'a> {
                 step.status = outcome.status;
                 step.closed = true;
                 step.question = question.text(Name::Question);
+                step.raised_at = question.text(Name::RaisedAt);
                 if request.kept_lines.is_empty() || has_only_a_cell_for_its_answer(question) {
                     step.recorded = Some(outcome.text.clone());
                     step.joined_lines = request.had_line_breaks;
                 } else {
                     step.recorded = Some(request.kept_lines.join("\n"));
                 }
-                step.kept_draft = typed
-                    .iter()
-                    .chain(&request.unsaved_answers)
-                    .any(|text| !request.may_replace(text));
+                step.kept_draft = typed.iter().any(|text| !request.may_replace(text));
             }
             // A repeat finishes a write that was interrupted, or passes over a line of a batch.
             Some(outcome)
                 if (is_paused || request.may_repeat) && self.is_recorded(outcome, question) =>
             {
-                self.closed.insert(question.id, outcome);
+                let was_closed_before = self.closed.insert(question.id, outcome).is_none();
+                step.is_left_unmarked =
+                    was_closed_before && request.is_human && !question.is_answered_by_human();
             }
             Some(_) => {
                 let line = self.line_of(question.anchor());
@@ -135,6 +126,12 @@ impl<'a> RequestValidator<'a> {
                 });
             }
         }
+        if request.is_option {
+            check_is_offered(question, request)?;
+        }
+        if request.is_typed {
+            self.check_typed_is_clear(question)?;
+        }
         if let Some(status) = self.awaiting
             && self.open_pauses == 0
         {
@@ -153,6 +150,20 @@ impl<'a> RequestValidator<'a> {
         Ok(())
     }
 
+    fn check_typed_is_clear(&self, question: &Question) -> Result<(), ResolveError> {
+        if question.typed_answers().len() > 1 {
+            return Err(ResolveError::TwoTypedAnswers(question.id.into()));
+        }
+        let field = question.block.as_ref().and_then(|it| it.get(Name::Answer));
+        match field {
+            Some(field) if field.is_followed_by_prose && !is_placeholder(&field.text()) => {
+                let line = self.line_of(field.last.text) + 1;
+                Err(ResolveError::UnclearEnd { line })
+            }
+            _ => Ok(()),
+        }
+    }
+
     fn is_recorded(&self, outcome: &Outcome, question: &Question) -> bool {
         match self.closed.get(question.id) {
             Some(&earlier) => earlier == outcome,
@@ -163,6 +174,17 @@ impl<'a> RequestValidator<'a> {
     fn line_of(&self, part: &str) -> usize {
         line_number(&self.texts.questions, part)
     }
+}
+
+fn check_is_offered(question: &Question, request: &Request) -> Result<(), ResolveError> {
+    let picked = request.outcome.as_ref().map_or("", |it| &it.text);
+    if question.choices().iter().any(|it| it.text == picked) {
+        return Ok(());
+    }
+    Err(ResolveError::WithdrawnOption {
+        id: request.id.clone(),
+        option: picked.into(),
+    })
 }
 
 fn has_only_a_cell_for_its_answer(question: &Question) -> bool {

@@ -108,6 +108,7 @@ rules! {
     INVALID_QUESTION_STATUS = "invalid-question-status", Error;
     INCOMPLETE_QUESTION = "incomplete-question", Warning;
     EDITED_HISTORY = "edited-history", Warning;
+    LOST_ANSWER = "lost-answer", Warning;
     REMOVED_QUESTION = "removed-question", Error;
     FORGED_ANSWER = "forged-answer", Error;
     RAISED_COUNTER = "raised-counter", Error;

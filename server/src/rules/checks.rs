@@ -17,6 +17,7 @@ const WORKSPACE_CHECKS: &[Check] = &[
     files::check_workspace,
     questions::check,
     history::check,
+    history::check_lost_answers,
     batch::check,
     ids::duplicates::check,
     ids::undefined::check,

@@ -23,8 +23,12 @@ pub(super) fn check_workspace(context: &RuleContext, findings: &mut Vec<Finding>
             findings.extend(unreadable_file(file));
         }
     }
-    if let Some(folder) = &workspace.unreadable {
-        findings.extend(unreadable_file(folder));
+    for file in workspace
+        .unreadable
+        .iter()
+        .chain(&workspace.unreadable_journal)
+    {
+        findings.extend(unreadable_file(file));
     }
     findings.extend(missing_state(workspace));
 }

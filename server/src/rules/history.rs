@@ -1,14 +1,14 @@
-//! Unsaved edits to questions that were already decided.
+//! Decisions that an unsaved edit is about to undo, or that a stale copy has undone.
 
 use std::cell::LazyCell;
 use std::sync::Arc;
 
-use super::catalog::EDITED_HISTORY;
+use super::catalog::{EDITED_HISTORY, LOST_ANSWER};
 use super::context::RuleContext;
 use super::finding::Finding;
 use crate::model::artifact::QUESTIONS;
 use crate::model::questions::{Questions, changed_questions};
-use crate::text::{Edit, excerpt};
+use crate::text::{Edit, excerpt, shell_word};
 use crate::workspace::{Document, Location, Parsed, Workspace};
 
 pub(super) fn check(context: &RuleContext, findings: &mut Vec<Finding>) {
@@ -40,6 +40,24 @@ pub(super) fn check(context: &RuleContext, findings: &mut Vec<Finding>) {
         );
         let help = "undo it, and use \"Supersede question\" instead";
         findings.push(Finding::new(&EDITED_HISTORY, at, problem, help));
+    }
+}
+
+pub(super) fn check_lost_answers(context: &RuleContext, findings: &mut Vec<Finding>) {
+    let Some(file) = context.workspace.questions() else {
+        return;
+    };
+    for lost in context.workspace.lost_answers() {
+        let help = format!(
+            "use \"Record it again\" in your editor, or `devrites-lsp resolve {} --again`",
+            shell_word(&format!(
+                "{}/{}",
+                context.workspace.slug,
+                excerpt(lost.question.id)
+            ))
+        );
+        let at = file.at(lost.question.anchor());
+        findings.push(Finding::new(&LOST_ANSWER, at, lost.describe(), help));
     }
 }
 

@@ -1,12 +1,13 @@
 //! One workspace: the files of one feature.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{Document, File, Kind, Parsed, layout};
 use crate::markdown::is_stub;
 use crate::model::artifact::{QUESTIONS, SEAL, STATE};
+use crate::model::journal::{Journal, JournalEntry, LostAnswer};
 use crate::model::questions::{QuestionList, Questions};
 use crate::model::verdict::Verdict;
 use crate::model::{Phase, State};
@@ -32,6 +33,12 @@ pub struct Workspace {
     pub entries: Arc<BTreeMap<String, Entry>>,
     /// The folder itself, if it cannot be read.
     pub unreadable: Option<File>,
+    /// Empty if there is none, or it cannot be read.
+    pub journal: Arc<Journal>,
+    pub unreadable_journal: Option<File>,
+    /// The ids of questions that have left `questions.md`. Only an editor offers a new id, so these
+    /// are read only for a workspace that has an open file.
+    pub retired_ids: Arc<[String]>,
 }
 
 impl Workspace {
@@ -93,6 +100,39 @@ impl Workspace {
 
     pub fn questions(&self) -> Option<Parsed<'_, Questions<'_>>> {
         self.parsed(QUESTIONS)
+    }
+
+    /// The answers of a person that `questions.md` has lost on disk. An unsaved edit loses none.
+    pub fn lost_answers(&self) -> Vec<LostAnswer<'_>> {
+        let mut lost = self.journal.lost_answers(self.question_list());
+        if !lost.is_empty()
+            && let Some(file) = self.files.get(QUESTIONS)
+            && file.base().is_some()
+        {
+            let state = self.state().map(|state| state.model);
+            let saved = match file.saved().and_then(Parsed::<Questions>::new) {
+                Some(saved) => saved.model.question_list(state),
+                None => QuestionList::default(),
+            };
+            let on_disk = self.journal.lost_answers(saved);
+            let ids: HashSet<&str> = on_disk.iter().map(|it| it.question.id).collect();
+            lost.retain(|answer| ids.contains(answer.question.id));
+        }
+        lost
+    }
+
+    /// The [lost answer](Self::lost_answers) of each question that has one.
+    pub fn earlier_answers(&self) -> HashMap<&str, &JournalEntry> {
+        let mut by_id = HashMap::new();
+        for lost in self.lost_answers() {
+            by_id.insert(lost.question.id, lost.entry);
+        }
+        by_id
+    }
+
+    /// The id for a question that is raised at the time `now`.
+    pub fn next_question_id(&self, now: &str) -> String {
+        self.question_list().next_id(now, &self.retired_ids)
     }
 
     pub fn question_list(&self) -> QuestionList<'_> {

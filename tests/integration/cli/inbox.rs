@@ -46,6 +46,7 @@ fn an_item_has_the_documented_keys() {
         ],
         "proposed": "A note on the shed board",
         "raised_at": "2026-03-05T00:55:00Z",
+        "earlier_answer": null,
     });
     assert_eq!(item, expected);
     project

@@ -161,13 +161,8 @@ fn a_symlinked_project_is_served_under_the_name_that_the_client_uses() {
     client.agrees_with_check();
     client.replace(QUESTIONS, "# Questions", "# Asked");
     let request = client.start(RESOLVE, &through_link(STATE), HOLDER, Some("Yes"));
-    assert!(
-        client
-            .reply(&request)
-            .unwrap_err()
-            .to_string()
-            .contains("unsaved")
-    );
+    client.reply(&request).unwrap();
+    assert!(project.read(QUESTIONS).starts_with("# Asked\n"));
 }
 
 #[test]

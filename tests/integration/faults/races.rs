@@ -145,7 +145,7 @@ fn a_buffer_that_could_not_be_read_back_is_not_clean() {
 
 #[cfg(unix)]
 #[test]
-fn unsaved_edits_under_any_uri_refuse_a_command_whatever_was_hovered() {
+fn unsaved_edits_under_any_uri_are_written_whatever_was_hovered() {
     let project = Project::new(PAUSED);
     let link = project.top().with_file_name("link");
     symlink(project.top(), &link).unwrap();
@@ -160,8 +160,10 @@ fn unsaved_edits_under_any_uri_refuse_a_command_whatever_was_hovered() {
             "hover",
             json!({ "position": { "line": 0, "character": 0 } }),
         );
-        client.refuses(RESOLVE, HOLDER, Some("By post"), "unsaved");
     }
+    client.run(RESOLVE, HOLDER, Some("By post")).unwrap();
+    assert!(project.read(QUESTIONS).starts_with("# xQuestions\n"));
+    client.mirrors(QUESTIONS);
 }
 
 #[test]

@@ -161,10 +161,7 @@ fn a_failed_rename_says_how_far_the_request_got_and_a_repeat_finishes() {
 fn an_editor_learns_whether_a_failed_command_is_half_done_and_can_repeat_it() {
     let finished = Project::new(PAUSED);
     finished.run(&ANSWER).exits(0);
-    for (name, data) in [
-        (QUESTIONS, json!(null)),
-        (STATE, json!({ "half_done": true })),
-    ] {
+    for (name, half_done) in [(QUESTIONS, json!(null)), (STATE, json!(true))] {
         for text in [Some("By post"), None] {
             let project = Project::new(PAUSED);
             let mut client =
@@ -174,7 +171,12 @@ fn an_editor_learns_whether_a_failed_command_is_half_done_and_can_repeat_it() {
             if text.is_none() {
                 client.type_answer(" By post");
             }
-            assert_eq!(client.run(RESOLVE, HOLDER, text).unwrap_err()["data"], data);
+            let data = client.run(RESOLVE, HOLDER, text).unwrap_err()["data"].take();
+            assert_eq!(data["half_done"], half_done);
+            assert_eq!(
+                data["reload"][0]["uri"] == client.uri(QUESTIONS),
+                half_done == true
+            );
             client.run(RESOLVE, HOLDER, text).unwrap();
             assert_eq!(project.snapshot(), finished.snapshot());
         }

@@ -25,6 +25,22 @@ fn an_answer_that_a_person_gives_during_an_edit_is_not_forged() {
 }
 
 #[test]
+fn a_script_that_writes_its_copy_over_a_persons_answer_is_told() {
+    let project = Project::new("");
+    let copy = project.read(QUESTIONS);
+    let script = json!({"command": "python3 tidy.py .devrites/work/seed-swap/questions.md"});
+    let told = Agent::new(&project)
+        .call("Bash", script, || {
+            project
+                .run(&["resolve", "--human", "q-2026-03-04-001", "No names"])
+                .exits(0);
+            project.write(QUESTIONS, copy + "\n");
+        })
+        .expect_findings(&["lost-answer"]);
+    assert!(told.contains("No names"), "{told}");
+}
+
+#[test]
 fn a_slow_edit_or_command_does_not_take_over_the_fault_of_another() {
     let project = Project::new("");
     let (innocent, guilty) = (Agent::new(&project), Agent::new(&project));

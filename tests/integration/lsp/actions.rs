@@ -54,11 +54,12 @@ fn those_actions_only_run_commands_and_none_is_preferred() {
     let mut argument = json!({ "uri": uri, "id": HOLDER, "question": question, "human": true });
     assert_eq!(actions[0]["command"]["arguments"], json!([argument]));
     argument["text"] = "An email".into();
+    argument["option"] = true.into();
     assert_eq!(actions[2]["command"]["arguments"], json!([argument]));
 }
 
 #[test]
-fn a_proposal_is_offered_but_not_none_or_a_repeat() {
+fn an_option_called_none_and_a_proposal_are_offered_but_no_repeat() {
     let project = Project::new(
         "//- questions.md
 ## q-1
@@ -78,6 +79,7 @@ proposed: none",
         titles[1..titles.len() - 1],
         [
             "Resolve with \"Foil\"",
+            "Resolve with \"None\"",
             "Resolve with \"Paper — the cheap kind\""
         ]
     );

@@ -10,7 +10,7 @@ const WORDING: &str = "Is a member told when a hold lapses? 🌱";
 
 impl Client<'_> {
     /// Answers the paused question with "No", and with `more` in the argument.
-    fn answer_with(&mut self, more: Value) -> Result<Value, Value> {
+    pub(super) fn answer_with(&mut self, more: Value) -> Result<Value, Value> {
         let mut argument = json!({ "uri": self.uri(STATE), "id": HOLDER, "text": "No" });
         argument
             .as_object_mut()
@@ -71,6 +71,43 @@ fn a_question_that_was_reworded_meanwhile_is_refused() {
 }
 
 #[test]
+fn an_option_that_was_withdrawn_meanwhile_is_refused() {
+    let project = Project::new(PAUSED);
+    let mut client = project.client(HELIX);
+    let actions = client.actions(STATE, "question_id");
+    assert_eq!(actions[2]["title"], "Resolve with \"An email\"");
+    project.replace(QUESTIONS, "2. An email", "2. A letter");
+    let before = project.snapshot();
+    let error = client
+        .try_request("workspace/executeCommand", actions[2]["command"].clone())
+        .unwrap_err();
+    assert!(error.to_string().contains("no longer offers"), "{error}");
+    assert_eq!(project.snapshot(), before);
+}
+
+#[test]
+fn a_typed_answer_that_may_go_on_at_the_margin_is_refused_from_a_prompt_too() {
+    let project = Project::new(PAUSED);
+    project.replace(QUESTIONS, "answer:\n", "answer: No\nunless they ask\n");
+    let mut client = project.client_with(VSCODE, manages_buffers());
+    client.refuses(RESOLVE, HOLDER, None, "it is unclear whether line");
+    client.answer_with(json!({ "typed": "No" })).unwrap_err();
+}
+
+#[test]
+fn two_long_options_never_get_the_same_title() {
+    let start = "Keep the packet on the shelf ".repeat(5);
+    let project = Project::new(&format!(
+        "//- questions.md\n## q-1\nstatus: open\noptions: |\n  1. {start}a week\n  2. {start}a month"
+    ));
+    let titles = project.client(HELIX).titles(QUESTIONS, "q-1");
+    assert!(
+        titles[1].ends_with("a week\"") && titles[2].ends_with("a month\""),
+        "{titles:?}"
+    );
+}
+
+#[test]
 fn an_unsaved_typed_answer_becomes_a_draft_for_a_client_without_a_prompt() {
     let project = Project::new(PAUSED);
     let mut client = project.client(HELIX);
@@ -93,7 +130,7 @@ fn an_unsaved_typed_answer_becomes_a_draft_for_a_client_without_a_prompt() {
 #[test]
 fn only_the_answer_that_was_edited_in_the_prompt_is_replaced() {
     for (typed, is_kept) in [
-        (json!({}), false),
+        (json!({}), true),
         (json!({ "typed": "Perhaps" }), false),
         (json!({ "typed": "" }), true),
     ] {
@@ -108,8 +145,8 @@ fn only_the_answer_that_was_edited_in_the_prompt_is_replaced() {
 }
 
 #[test]
-fn an_option_ends_at_its_mark_and_a_proposal_does_not_repeat_it() {
-    let options = "options: |\n\n1. **A note (Recommended)** since it is free\n1. An email\n";
+fn an_option_loses_its_mark_and_a_proposal_does_not_repeat_it() {
+    let options = "options: |\n\n1. **A note (Recommended)** — logic: it is free\n1. An email\n";
     for proposed in ["a note.", "A note — it is free", "1. A note", "Option 1"] {
         let project = Project::new(&format!(
             "//- questions.md\n## q-1\nstatus: open\n{options}   proposed: {proposed}"

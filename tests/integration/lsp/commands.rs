@@ -191,7 +191,11 @@ fn an_answer_typed_into_a_rows_cell_is_recorded() {
     client.open(QUESTIONS);
     client.replace(QUESTIONS, "packets? |  |", "packets? | One \\| two |");
     client.pick(QUESTIONS, "Q-002", "Resolve question").unwrap();
-    equals_command_line(&project, "//- use register", &["Q-002", "One | two"]);
+    equals_command_line(
+        &project,
+        "//- use register",
+        &["--human", "Q-002", "One | two"],
+    );
     client.mirrors(QUESTIONS);
 }
 
@@ -225,10 +229,12 @@ fn with_no_answer_the_cursor_is_led_to_a_place_where_typing_one_works() {
             "{}",
             client.text(QUESTIONS)
         );
+        let typed = client.text(QUESTIONS);
         client
             .run(RESOLVE, id, None)
-            .unwrap_or_else(|error| panic!("{error} in:\n{}", client.text(QUESTIONS)));
-        equals_command_line(&project, fixture, &[id, "By post"]);
+            .unwrap_or_else(|error| panic!("{error} in:\n{typed}"));
+        let saved = format!("{fixture}\n//- questions.md\n{}", typed.trim_end());
+        equals_command_line(&project, &saved, &[id, "By post"]);
         client.mirrors(QUESTIONS);
     }
 }

@@ -34,6 +34,7 @@ fn sync_is_incremental_and_diagnostics_are_only_pushed() {
         "devrites.dropQuestion",
         "devrites.clearPause",
         "devrites.supersedeQuestion",
+        "devrites.recordAgain",
         "devrites.revealAnswer"
     ]);
     assert_eq!(

@@ -14,7 +14,7 @@ fn agent_appends(project: &Project) {
 }
 
 #[test]
-fn unsaved_edits_in_either_file_are_refused_until_they_are_saved() {
+fn unsaved_edits_in_either_file_are_written_with_the_answer() {
     for (name, old, new) in [
         (STATE, "# State", "# Our state"),
         (QUESTIONS, "sowing month", "colour"),
@@ -23,15 +23,9 @@ fn unsaved_edits_in_either_file_are_refused_until_they_are_saved() {
         let mut client = project.started_client(HELIX);
         client.open(name);
         client.replace(name, old, new);
-        client.refuses(
-            RESOLVE,
-            HOLDER,
-            Some("By post"),
-            &format!("{name} has unsaved edits"),
-        );
-        client.save(name);
         client.run(RESOLVE, HOLDER, Some("By post")).unwrap();
         assert!(project.read(name).contains(new));
+        client.mirrors(name);
     }
 }
 
@@ -48,12 +42,17 @@ fn an_edit_that_was_undone_or_is_in_a_third_file_is_no_obstacle() {
 }
 
 #[test]
-fn the_typed_answer_of_another_question_is_an_unsaved_edit() {
+fn the_typed_answer_of_another_question_is_written_and_not_recorded() {
     let project = Project::new(PAUSED);
     let mut client = project.started_client(HELIX);
     client.open(QUESTIONS);
     client.type_answer(" By post");
-    client.refuses(DROP, ADVISORY, None, "unsaved");
+    client.run(DROP, ADVISORY, None).unwrap();
+    let shown = project.run(&["show", HOLDER, "--format", "json"]).json();
+    assert_eq!(
+        (&shown["status"], &shown["typed_answer"]),
+        (&json!("open"), &json!("By post"))
+    );
 }
 
 #[test]
@@ -64,7 +63,12 @@ fn a_buffer_that_never_equalled_the_disk_is_unsaved() {
         QUESTIONS,
         &(project.read(QUESTIONS) + "Restored from a crash.\n"),
     );
-    client.refuses(DROP, HOLDER, None, "unsaved");
+    client.run(DROP, HOLDER, None).unwrap();
+    assert!(
+        project
+            .read(QUESTIONS)
+            .ends_with("Restored from a crash.\n")
+    );
 }
 
 #[test]
@@ -100,18 +104,19 @@ fn a_buffer_that_is_behind_is_no_obstacle_and_never_reaches_the_disk() {
 }
 
 #[test]
-fn a_buffer_that_is_edited_and_behind_is_refused() {
+fn a_buffer_that_is_edited_and_behind_is_merged() {
     let project = Project::new(PAUSED);
     let mut client = project.started_client(HELIX);
     client.open(QUESTIONS);
     agent_appends(&project);
     client.replace(QUESTIONS, "sowing month", "colour");
-    client.refuses(
-        RESOLVE,
-        HOLDER,
-        Some("By post"),
-        "has unsaved edits and has changed on disk",
+    client.run(RESOLVE, HOLDER, Some("By post")).unwrap();
+    let written = project.read(QUESTIONS);
+    assert!(
+        written.contains("by colour?") && written.ends_with(NEW_QUESTION),
+        "{written}"
     );
+    client.mirrors(QUESTIONS);
 }
 
 #[test]
@@ -158,8 +163,12 @@ fn an_answer_typed_on_disk_is_not_overwritten_from_a_buffer_that_lacks_it() {
             BLANK_ANSWER,
             &BLANK_ANSWER.replace("answer:", "answer: Theirs"),
         );
-        client.refuses(RESOLVE, HOLDER, given, "this buffer lacks");
-        client.run(RESOLVE, HOLDER, Some("Theirs")).unwrap();
+        if given.is_some() {
+            client.run(RESOLVE, HOLDER, given).unwrap();
+            assert!(project.read(QUESTIONS).contains("draft: Theirs\n"));
+        } else {
+            client.refuses(RESOLVE, HOLDER, None, "on disk, at `answer: Theirs`");
+        }
     }
 }
 

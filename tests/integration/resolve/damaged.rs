@@ -101,7 +101,12 @@ fn a_line_that_is_glued_to_the_pause_is_not_removed_with_it() {
         "state.md",
         format!("- Phase: build\n- Status: awaiting_human\n- qid: {PAUSED}- Risk: frost"),
     );
-    refused(&project, &[PAUSED, "Yes"], 1).says("would lose line 3 of state.md");
+    resolve(&project, &[PAUSED, "Yes"]).exits(0);
+    assert!(
+        project
+            .read("state.md")
+            .contains("running\n- Risk: frost\n")
+    );
 }
 
 #[test]
@@ -110,18 +115,24 @@ fn a_batch_keeps_the_lines_before_one_that_would_lose_text() {
     project.replace(
         "questions.md",
         "answered_at:\nanswer:\n",
-        "answered_at: answer: Not yet\n",
+        "status: pending\nstatus: open\n",
     );
     project.write("~/answers", format!("{OTHER}: Yes\n{PAUSED}: No\n"));
     resolve(&project, &["--batch", "answers"])
         .exits(1)
-        .says("line 2 (the lines before it stay applied)");
-    assert!(
-        project
-            .read("questions.md")
-            .contains("answered_at: answer: Not yet\n")
-    );
+        .says("line 2 (the lines before it stay applied)")
+        .says("would lose line");
+    assert!(project.read("questions.md").contains("status: pending\n"));
     assert!(project.read("questions.md").contains("answer: Yes\n"));
+}
+
+#[test]
+fn an_answer_that_is_joined_to_the_time_is_kept() {
+    check(
+        "//- questions.md\n## q-1\nstatus: open\nanswered_at: answer: Not yet",
+        &["q-1", "No"],
+        "//- questions.md\n## q-1\nstatus: answered\nanswered_at: answer: Not yet\nanswered_at: {NOW}\nanswer: No",
+    );
 }
 
 #[test]

@@ -2,6 +2,8 @@
 
 mod batch;
 mod damaged;
+mod journal;
+mod kept_text;
 mod property;
 mod questions;
 mod refusals;
@@ -59,7 +61,10 @@ fn check(fixture: &str, arguments: &[&str], changes: &str) -> Outcome {
                 outcomes.last()
             );
         }
-        assert_eq!(project.snapshot(), expected.snapshot());
+        let mut files = project.snapshot();
+        let journal = files.remove(".devrites/work/seed-swap/human/journal.jsonl");
+        assert_eq!(journal.is_some(), arguments.contains(&"--human"));
+        assert_eq!(files, expected.snapshot());
     }
     outcomes.swap_remove(0)
 }

@@ -136,8 +136,8 @@ fn cursor_keys_and_what_follows_the_entry_stay() {
         + - Status: running
 
         - ## Awaiting human (since Monday)
-        - The agent has stopped.
-        -
+          The agent has stopped.
+
         - - qid: q-2026-03-05-001
         - - gate: blocking
           - afk_slices_remaining: 2
@@ -232,7 +232,7 @@ fn repeating_a_request_finishes_it() {
 }
 
 #[test]
-fn an_entry_takes_its_remarks_and_ends_at_an_id_key_that_names_nothing() {
+fn an_entry_leaves_its_remarks_and_ends_at_an_id_key_that_names_nothing() {
     clearing(
         "
           - Phase: build
@@ -240,7 +240,7 @@ fn an_entry_takes_its_remarks_and_ends_at_an_id_key_that_names_nothing() {
         + - Status: running
         - ## Awaiting human
         - - qid: q-2026-03-05-001
-        -   (see: questions.md)
+            (see: questions.md)
         - - gate: blocking
           - qid: none
           - note: kept

@@ -79,7 +79,7 @@ fn a_rows_typed_answer_goes_to_a_block() {
 fn only_human_records_who_answered() {
     let before = block(
         "open",
-        "Answered_By: agent\nanswered_at:\nanswer:\n  answered_by: human\nimpact: none",
+        "Answered_By: agent\nanswered_at:\nanswer:\nanswered_by: human\nimpact: none",
     );
     check(
         &before,

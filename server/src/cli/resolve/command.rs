@@ -9,9 +9,8 @@ use crate::cli::output::{CliError, Exit};
 use crate::cli::question_choice::{Purpose, choose_question};
 use crate::cli::workspace_choice::WorkspaceChoice;
 use crate::disk;
-use crate::model::State;
-use crate::model::questions::{Question, Questions, Status};
-use crate::resolve::{Request, ResolveError, Texts};
+use crate::model::questions::{Question, Status};
+use crate::resolve::{Request, Texts};
 use crate::text::{excerpt, listed};
 
 /// `has_moved` says that `-C` was given.
@@ -76,26 +75,22 @@ fn given_request(options: &ResolveOptions) -> Result<Option<Request>, CliError> 
 fn option_request(question: &Question, number: usize) -> Result<Request, CliError> {
     let id = excerpt(question.id);
     let items = question.option_items();
-    let Some(item) = items.iter().find(|item| item.number == number) else {
-        let mut answers = items
-            .iter()
-            .filter(|item| item.choice().is_some())
-            .peekable();
-        if answers.peek().is_none() {
-            return Err(bad_request(&format!("{id} lists no options")));
-        }
-        let numbers = listed(answers.map(|item| item.number));
-        return Err(bad_request(&format!(
-            "{id} has no option {number}, only {numbers}"
-        )));
-    };
-    let Some(choice) = item.choice() else {
-        return Err(bad_request(&format!(
+    let choices = question.listed_choices();
+    if let Some(choice) = choices.iter().find(|it| it.number == Some(number)) {
+        return Ok(Request::close(question.id, Status::Answered, &choice.text)?);
+    }
+    let message = match items.iter().find(|item| item.number == number) {
+        Some(item) => format!(
             "option {number} of {id}, `{}`, is no answer; give your own words instead",
             excerpt(&item.text)
-        )));
+        ),
+        None if choices.is_empty() => format!("{id} lists no options"),
+        None => {
+            let numbers = listed(choices.iter().filter_map(|choice| choice.number));
+            format!("{id} has no option {number}, only {numbers}")
+        }
     };
-    Ok(Request::close(question.id, Status::Answered, &choice.text)?)
+    Err(bad_request(&message))
 }
 
 fn record_typed_or_ask(
@@ -122,9 +117,7 @@ fn record_typed_or_ask(
 }
 
 fn typed_request(question: &Question) -> Result<Request, CliError> {
-    let typed = question.typed_answer_with_lines().unwrap_or_default();
-    let request = Request::close_keeping_lines(question.id, Status::Answered, &typed)?;
-    Ok(request)
+    Ok(Request::typed(question, Status::Answered)?)
 }
 
 fn with_question<T>(
@@ -132,13 +125,7 @@ fn with_question<T>(
     id: &str,
     read: impl FnOnce(&Question) -> Result<T, CliError>,
 ) -> Result<T, CliError> {
-    let state = State::parse(&texts.state);
-    let questions = Questions::parse(&texts.questions);
-    let list = questions.question_list(Some(&state));
-    match list.get(id) {
-        Some(question) => read(question),
-        None => Err(ResolveError::unknown_question(id, list).into()),
-    }
+    texts.read(id, read)?
 }
 
 fn bad_request(message: &str) -> CliError {

@@ -12,6 +12,9 @@ impl From<ResolveError> for CliError {
             | ResolveError::MergedQuestions { .. }
             | ResolveError::NotAStatus { .. }
             | ResolveError::Reworded { .. }
+            | ResolveError::WithdrawnOption { .. }
+            | ResolveError::TwoTypedAnswers(_)
+            | ResolveError::UnclearEnd { .. }
             | ResolveError::TooLarge(_)
             | ResolveError::Unreadable { .. }
             | ResolveError::ChangesOthers { .. }
@@ -30,6 +33,7 @@ impl From<ResolveError> for CliError {
             | ResolveError::NulInText
             | ResolveError::LineWithMeaning { .. }
             | ResolveError::NoColon
+            | ResolveError::NothingLost(_)
             | ResolveError::StillOpen(_)
             | ResolveError::NotPaused(_) => Exit::BadRequest,
             ResolveError::Drift { .. } => Exit::Drift,

@@ -5,7 +5,7 @@ use crate::cli::diff;
 use crate::cli::output::{self, CliError, Exit};
 use crate::cli::style::{BOLD, GREEN, PLAIN, paint};
 use crate::cli::workspace_choice::WorkspaceChoice;
-use crate::disk::{self, Transaction, clock};
+use crate::disk::{self, Plan, Transaction, clock};
 use crate::model::artifact::{QUESTIONS, STATE};
 use crate::project::ResolveOutcome;
 use crate::project::inbox::{aimed_at, project_holding};
@@ -50,6 +50,7 @@ impl Recorder<'_> {
             for request in &mut requests {
                 request.is_human = self.is_human;
                 request.supersedes = self.options.supersede;
+                request.may_confirm = true;
             }
             Ok(requests)
         };
@@ -59,7 +60,13 @@ impl Recorder<'_> {
             print_diff(choice, &before, &resolution.texts)?;
             resolution
         } else {
-            let committed = Transaction::begin(&choice.folder, choice.deadline)?.commit(plan)?;
+            let transaction = Transaction::begin(&choice.folder, choice.deadline)?;
+            let committed = transaction.commit(|texts| {
+                Ok::<_, CliError>(Plan {
+                    texts: texts.clone(),
+                    requests: plan(texts)?,
+                })
+            })?;
             let outcome = ResolveOutcome::new(&choice.folder, &committed, choice.is_default);
             let has_ended_well = is_complete && committed.resolution.refusal.is_none();
             // The files are written by now, so a failure to print does not change the exit status.
@@ -90,7 +97,7 @@ impl Recorder<'_> {
             lines.push(paint(PLAIN, &format!("  Project: {}", project.display())));
             outcome.advice = aimed_at(project, &outcome.advice);
         }
-        lines.extend(outcome.budget_warning.clone());
+        lines.extend(outcome.warnings.iter().map(|line| paint(PLAIN, line)));
         if has_ended_well {
             lines.extend(outcome.closing_lines().iter().map(|line| paint(BOLD, line)));
         }
@@ -106,7 +113,9 @@ pub fn try_out(choice: &WorkspaceChoice, before: &Texts, requests: &[Request]) -
         slug: &slug,
         time: &time,
     };
-    resolve(before, requests, context)
+    let mut requests = requests.to_vec();
+    disk::add_history(&choice.folder, &mut requests);
+    resolve(before, &requests, context)
 }
 
 fn print_diff(choice: &WorkspaceChoice, before: &Texts, after: &Texts) -> Result<(), CliError> {

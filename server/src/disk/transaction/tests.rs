@@ -38,7 +38,12 @@ fn race(
         }
     };
     let timeout = Duration::from_secs(if times == usize::MAX { 2 } else { 60 });
-    let plan = |_: &Texts| Ok(vec![Request::close("q-1", Status::Answered, "Yes")?]);
+    let plan = |texts: &Texts| {
+        Ok(Plan {
+            texts: texts.clone(),
+            requests: vec![Request::close("q-1", Status::Answered, "Yes")?],
+        })
+    };
     let outcome = Transaction::begin(&folder, Deadline::after(timeout))
         .unwrap()
         .commit_with(plan, &mut agent);

@@ -114,6 +114,6 @@ pub(super) fn next_question(scope: Scope, prefix: LinePrefix, now: &str) -> Opti
     if prefix.lead != "## " || !Family::Question.owners().contains(&scope.document.name()) {
         return None;
     }
-    let id = scope.workspace?.question_list().next_id(now);
+    let id = scope.workspace?.next_question_id(now);
     Some(prefix.item(ItemKind::Id, id, Some(NEXT_FREE_DETAIL)))
 }

@@ -8,7 +8,7 @@ use crate::model::ids::Family;
 use crate::text::{Span, line_ending, strip_prefix_any_case};
 
 pub(super) fn question(scope: Scope, prefix: LinePrefix, now: &str) -> Option<Item> {
-    let id = scope.workspace?.question_list().next_id(now);
+    let id = scope.workspace?.next_question_id(now);
     let text = format!(
         "## {id}\n\
          status: open\n\

@@ -38,7 +38,7 @@ pub fn code_actions(
     let prompts = file.converter().client.manages_buffers;
     offered.retain(|action| match &action.effect {
         Effect::Run(invocation) if invocation.verb == Verb::Supersede => {
-            invocation.text.is_none() == prompts
+            invocation.option.is_none() == prompts
         }
         _ => true,
     });

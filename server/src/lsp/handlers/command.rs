@@ -1,40 +1,35 @@
-//! Making a request of a command, unless to carry it out would lose something that was typed.
+//! From a command to what is written: the files with the user's unsaved edits, and the request.
 
-use crate::disk::WriteError;
+use std::path::PathBuf;
+
+use lsp_types::Url;
+
+use crate::disk::{self, Plan, WriteError};
 use crate::ide::actions::Verb;
+use crate::ide::unsaved::{Dilemma, UnsavedBuffer};
 use crate::lsp::ext::CommandArgument;
-use crate::lsp::snapshot::Snapshot;
-use crate::lsp::state::{DiskSync, OpenDocument};
+use crate::lsp::state::OpenDocument;
 use crate::model::State;
 use crate::model::artifact::{QUESTIONS, STATE};
-use crate::model::questions::{Question, Questions, Status};
-use crate::resolve::{
-    Context, Request, ResolveError, Texts, differs_only_in_typed_answer, resolve,
-};
+use crate::model::journal::JOURNAL;
+use crate::model::questions::Status;
+use crate::resolve::{Request, ResolveError, Texts, check_can_close};
 use crate::text::{excerpt, one_line};
+use crate::workspace::ReadError;
 
 /// Why a command was not carried out.
 #[derive(Debug, thiserror::Error)]
 pub enum CommandError {
     #[error(transparent)]
     Write(#[from] WriteError),
-    #[error("{0} has unsaved edits; save it, or undo them, and try again")]
-    Unsaved(&'static str),
-    #[error("{0} has unsaved edits and has changed on disk; copy them, reload it, and try again")]
-    Conflicted(&'static str),
+    #[error("{}; save or reload the file, and try again", .1.title)]
+    Undecided(Url, Dilemma),
     #[error(
         "type the answer to {} after `answer:` in questions.md (in a table, in its Answer cell), \
          then use \"Resolve question\" again",
         excerpt(.0)
     )]
     NoAnswer(String),
-    #[error("{} has one answer typed in its block and another in its row; keep one, and try again", excerpt(.0))]
-    TwoAnswers(String),
-    #[error(
-        "questions.md on disk has a typed answer to {} that this buffer lacks; reload it, and try again",
-        excerpt(.0)
-    )]
-    UnseenAnswer(String),
     #[error(
         "the typed answer changed while the command waited for the lock; try again when it is complete"
     )]
@@ -49,225 +44,187 @@ impl From<ResolveError> for CommandError {
     }
 }
 
-/// Copies of the buffers of the two files.
+/// None if `open` is no buffer of the two files, or is far too large.
+pub fn unsaved_buffer(open: &OpenDocument) -> Option<UnsavedBuffer<'_>> {
+    let mut names = [QUESTIONS, STATE].into_iter();
+    Some(UnsavedBuffer {
+        name: names.find(|name| open.address.path.ends_with(name))?,
+        text: open.document()?.text(),
+        bases: open.sync.merge_bases(),
+    })
+}
+
+/// Copies of the buffers of `questions.md` and `state.md`.
 pub struct Buffers {
-    pub questions: Vec<OpenDocument>,
-    pub state: Vec<OpenDocument>,
+    pub open: Vec<OpenDocument>,
+    /// Whether the client reloads a buffer that has no edits as soon as its file changes.
+    pub are_managed: bool,
+}
+
+impl Buffers {
+    /// The two files with the unsaved edits merged in, and the buffers of which they then hold all.
+    pub fn merged(
+        &self,
+        on_disk: &Texts,
+        decisions: &[String],
+    ) -> Result<(Texts, Vec<OpenDocument>), CommandError> {
+        let mut texts = on_disk.clone();
+        let mut settled = Vec::new();
+        for open in &self.open {
+            let is_state = open.address.path.ends_with(STATE);
+            let name = if is_state { STATE } else { QUESTIONS };
+            let open = open.compared_with(on_disk.get(name));
+            let Some(buffer) = unsaved_buffer(&open) else {
+                let path = open.address.path.clone();
+                return Err(WriteError::Unreadable(path, ReadError::TooLarge).into());
+            };
+            let may_have_edits = open.may_have_come_with_edits();
+            if open.sync.state().has_unsaved_edits() || (may_have_edits && self.are_managed) {
+                match buffer.merged(&texts, decisions) {
+                    Ok(text) => texts.set(name, text),
+                    Err(dilemma) => return Err(CommandError::Undecided(open.uri.clone(), dilemma)),
+                }
+            } else if may_have_edits && !buffer.adds_nothing(&texts) {
+                // It may hold edits, or only be old. It is neither written nor reloaded.
+                continue;
+            }
+            settled.push(open);
+        }
+        Ok((texts, settled))
+    }
+
+    /// The texts that the editor has last saved. A file that has one of them is whole.
+    pub fn saved_texts(&self) -> Vec<String> {
+        let mut texts = Vec::new();
+        for open in &self.open {
+            if let Some(saved) = open.sync.last_saved() {
+                texts.push(saved.text().into());
+            }
+        }
+        texts
+    }
+
+    /// `texts` with the buffer of `questions.md` in the place of that file, as the user sees it.
+    pub fn laid_over(&self, mut texts: Texts) -> Texts {
+        for open in &self.open {
+            if open.address.path.ends_with(QUESTIONS)
+                && let Some(document) = open.document()
+            {
+                texts.questions = document.text().into();
+            }
+        }
+        texts
+    }
 }
 
 /// A command, with what the user saw on giving it.
 pub struct ResolveCommand {
     pub verb: Verb,
     pub argument: CommandArgument,
-    pub manages_buffers: bool,
-    /// The buffers of `questions.md` when the command came.
-    pub shown_buffers: Vec<OpenDocument>,
-    /// What was typed into the question then.
-    pub known_answers: Vec<String>,
+    pub folder: PathBuf,
+    /// The buffers when the command came.
+    pub shown: Buffers,
 }
 
 impl ResolveCommand {
-    pub fn note_known_answers(&mut self, snapshot: &Snapshot) {
-        let question = snapshot
-            .workspace
-            .as_ref()
-            .and_then(|workspace| workspace.question_list().get(&self.argument.id));
-        self.known_answers = question.map(Question::typed_answers).unwrap_or_default();
+    /// The plan for the files as they are `on_disk`, and the buffers whose edits it takes in. It is
+    /// made anew for each attempt to write.
+    pub fn plan(
+        &self,
+        on_disk: &Texts,
+        buffers: &Buffers,
+    ) -> Result<(Plan, Vec<OpenDocument>), CommandError> {
+        let id = &self.argument.id;
+        let (texts, settled) = match buffers.merged(on_disk, &self.argument.decisions) {
+            Ok(merged) => merged,
+            Err(error) => return Err(self.refusal_on_disk(on_disk).unwrap_or(error)),
+        };
+        let request = self.request(&texts)?;
+        if request.is_typed && self.has_been_edited(buffers) {
+            let typed_in = |buffers: &Buffers| {
+                let shown = buffers.laid_over(on_disk.clone());
+                shown.read(id, |question| question.typed_answers())
+            };
+            if typed_in(&self.shown) != typed_in(buffers) {
+                return Err(CommandError::StillTyping);
+            }
+        }
+        let plan = Plan {
+            texts,
+            requests: vec![request],
+        };
+        Ok((plan, settled))
     }
 
-    /// The request for the files as they are `on_disk`. It is made anew for each attempt to write.
-    pub fn request(&self, on_disk: &Texts, buffers: &Buffers) -> Result<Request, CommandError> {
-        let typed = self.typed_answers(on_disk, &buffers.questions)?;
-        for open in &buffers.state {
-            require_saved(STATE, &open.compared_with(&on_disk.state))?;
+    /// Nobody should decide about their edits only to hear that the question is closed already.
+    fn refusal_on_disk(&self, on_disk: &Texts) -> Option<CommandError> {
+        if !matches!(self.verb, Verb::Resolve | Verb::Drop) {
+            return None;
         }
-        let CommandArgument {
-            id,
-            text,
-            question,
-            human,
-            ..
-        } = &self.argument;
-        if text.is_none() && typed.len() > 1 {
-            return Err(CommandError::TwoAnswers(id.clone()));
+        match check_can_close(on_disk, &self.argument.id) {
+            Err(error @ ResolveError::Closed { .. }) => Some(error.into()),
+            _ => None,
         }
-        // A typed answer has several lines only under `answer: |`, which asks to keep them.
-        let close = if text.is_none() || self.argument.keep_lines == Some(true) {
-            Request::close_keeping_lines
-        } else {
-            Request::close
+    }
+
+    /// Whether one of the `buffers` has changed since the command came.
+    fn has_been_edited(&self, buffers: &Buffers) -> bool {
+        buffers.open.iter().any(|open| {
+            let shown = self.shown.open.iter().find(|shown| shown.uri == open.uri);
+            shown.is_some_and(|shown| shown.revision != open.revision)
+        })
+    }
+
+    fn request(&self, texts: &Texts) -> Result<Request, CommandError> {
+        let argument = &self.argument;
+        let id = &argument.id;
+        let status = match self.verb {
+            Verb::Drop => Status::Dropped,
+            _ => Status::Answered,
         };
-        let text = match (text, typed.first()) {
-            (None, Some(typed)) => Some(self.with_its_lines(typed, on_disk, &buffers.questions)),
-            _ => text.clone(),
-        };
-        let mut request = match (self.verb, text) {
+        let mut request = match (self.verb, &argument.text) {
             (Verb::ClearPause, _) => Request::clear_pause(id),
-            (Verb::Drop, text) => close(id, Status::Dropped, &text.unwrap_or_default())?,
-            (Verb::Resolve, None) => return Err(self.without_answer(on_disk)),
-            (Verb::Resolve | Verb::Supersede, text) => {
-                close(id, Status::Answered, &text.unwrap_or_default())?
+            (Verb::RecordAgain, _) => {
+                let journal = disk::read_journal(&self.folder)
+                    .map_err(|error| WriteError::Unreadable(self.folder.join(JOURNAL), error))?;
+                Request::again(texts, id, &journal)?
             }
+            (Verb::Resolve | Verb::Drop, None) => self.typed_request(texts, status)?,
+            (_, Some(text)) if argument.keep_lines == Some(true) => {
+                Request::close_keeping_lines(id, status, text)?
+            }
+            (_, text) => Request::close(id, status, text.as_deref().unwrap_or_default())?,
         };
-        request.supersedes = self.verb == Verb::Supersede;
-        request.is_human = *human == Some(true);
-        request.shown_question.clone_from(question);
-        request.unsaved_answers = typed;
-        request.edited_answers = match &self.argument.typed {
-            Some(edited) => vec![edited.clone()],
-            None if self.manages_buffers => self.known_answers.clone(),
-            None => Vec::new(),
-        };
+        request.supersedes |= self.verb == Verb::Supersede;
+        request.is_human |= argument.human == Some(true);
+        request.is_option = argument.option == Some(true);
+        request.shown_question.clone_from(&argument.question);
+        request.edited_answer.clone_from(&argument.typed);
+        // The prompt showed the typed answer as far as we could read it, and the user took it so.
+        if let (Some(typed), Some(text)) = (&argument.typed, &argument.text) {
+            request.is_typed = !typed.trim().is_empty() && one_line(typed) == one_line(text);
+        }
         Ok(request)
     }
 
-    /// The `typed` answer, which is on one line, with the lines that it has in its buffer or file.
-    fn with_its_lines(&self, typed: &str, on_disk: &Texts, buffers: &[OpenDocument]) -> String {
-        let in_buffers = buffers
-            .iter()
-            .filter_map(|open| Some(open.document()?.text()));
-        for text in in_buffers.chain([on_disk.questions.as_str()]) {
-            if let Some(lines) =
-                self.read_question(text, on_disk, |it| it.typed_answer_with_lines())
-                && one_line(&lines) == typed
-            {
-                return lines;
-            }
+    /// The request of a command that has no text.
+    fn typed_request(&self, texts: &Texts, status: Status) -> Result<Request, CommandError> {
+        let id = &self.argument.id;
+        let has_typed_answer = texts.read(id, |it| it.typed_answer().is_some())?;
+        if has_typed_answer {
+            return Ok(texts.read(id, |it| Request::typed(it, status))??);
         }
-        typed.into()
-    }
-
-    /// Nobody should type an answer only to hear that it could never have been recorded.
-    fn without_answer(&self, on_disk: &Texts) -> CommandError {
-        let Ok(trial) = Request::close(&self.argument.id, Status::Answered, "trial") else {
-            return CommandError::NoAnswer(self.argument.id.clone());
-        };
-        let context = Context {
-            slug: "trial",
-            time: "trial",
-        };
-        match resolve(on_disk, &[trial], context).refusal {
-            Some(refusal) => refusal.into(),
-            None => CommandError::NoAnswer(self.argument.id.clone()),
-        }
-    }
-
-    /// What is typed into the question: in the buffers that have unsaved edits, or else on disk.
-    fn typed_answers(
-        &self,
-        on_disk: &Texts,
-        buffers: &[OpenDocument],
-    ) -> Result<Vec<String>, CommandError> {
-        let is_about_closed_question = matches!(self.verb, Verb::ClearPause | Verb::Supersede);
-        let mut unsaved: Option<Vec<String>> = None;
-        for open in buffers {
-            let open = open.compared_with(&on_disk.questions);
-            if is_about_closed_question {
-                require_saved(QUESTIONS, &open)?;
-            } else if open.sync.state().has_unsaved_edits() {
-                let answers = self.unsaved_answers(&open, on_disk)?;
-                unsaved.get_or_insert_default().extend(answers);
-            } else if open.sync.state() == DiskSync::Outdated
-                && let Some(text) = &self.argument.text
-                && let Some(seen) = self.shown_answers(&open, on_disk)
-            {
-                self.require_seen(on_disk, text, &seen)?;
-            }
-        }
-        if is_about_closed_question {
-            return Ok(Vec::new());
-        }
-        let mut typed = unsaved.unwrap_or_else(|| self.answers_in(&on_disk.questions, on_disk));
-        typed.dedup();
-        Ok(typed)
-    }
-
-    /// The answers in a buffer with unsaved edits. Those edits must be nothing but that answer.
-    fn unsaved_answers(
-        &self,
-        open: &OpenDocument,
-        on_disk: &Texts,
-    ) -> Result<Vec<String>, CommandError> {
-        let Some(buffer) = open.document() else {
-            return Err(unsaved_error(QUESTIONS, open));
-        };
-        let has_only_an_answer =
-            |base: &str| differs_only_in_typed_answer(buffer.text(), base, &self.argument.id);
-        let base = match open.sync.base() {
-            Some(base) if has_only_an_answer(base.text()) => base.text(),
-            _ if has_only_an_answer(&on_disk.questions) => &on_disk.questions,
-            _ => return Err(unsaved_error(QUESTIONS, open)),
-        };
-        let typed = self.answers_in(buffer.text(), on_disk);
-        if let Some(shown) = self.shown_answers(open, on_disk)
-            && shown != typed
+        // A command that was half done has recorded the typed answer, and its repeat finishes it.
+        if texts.read(id, |it| it.status() == Some(status))?
+            && State::parse(&texts.state).is_paused_on(id)
         {
-            return Err(CommandError::StillTyping);
+            return Ok(Request::clear_pause(id));
         }
-        let text = self.argument.text.as_ref().or(typed.first());
-        let text = text.map_or("", String::as_str);
-        self.require_seen(on_disk, text, &self.answers_in(base, on_disk))?;
-        Ok(typed)
-    }
-
-    /// Refuses to record `text` over an answer that somebody has saved, and the user has not
-    /// `seen`.
-    fn require_seen(
-        &self,
-        on_disk: &Texts,
-        text: &str,
-        seen: &[String],
-    ) -> Result<(), CommandError> {
-        let saved = self.answers_in(&on_disk.questions, on_disk);
-        // A client that says which answer it showed has any other kept as a draft.
-        let has_unseen = saved
-            .iter()
-            .any(|answer| *answer != one_line(text) && !seen.contains(answer));
-        if has_unseen && self.argument.typed.is_none() {
-            return Err(CommandError::UnseenAnswer(self.argument.id.clone()));
+        if status == Status::Dropped {
+            return Ok(Request::close(id, status, "")?);
         }
-        Ok(())
-    }
-
-    /// What the buffer `open` had typed in when the command came, if it was open then.
-    fn shown_answers(&self, open: &OpenDocument, on_disk: &Texts) -> Option<Vec<String>> {
-        let shown = self
-            .shown_buffers
-            .iter()
-            .find(|shown| shown.uri == open.uri)?;
-        Some(self.answers_in(shown.document()?.text(), on_disk))
-    }
-
-    fn answers_in(&self, questions: &str, on_disk: &Texts) -> Vec<String> {
-        self.read_question(questions, on_disk, |question| question.typed_answers())
-    }
-
-    /// What `read` finds in the command's question, in this text of `questions.md`.
-    fn read_question<T: Default>(
-        &self,
-        questions: &str,
-        on_disk: &Texts,
-        read: impl FnOnce(&Question) -> T,
-    ) -> T {
-        let questions = Questions::parse(questions);
-        let state = State::parse(&on_disk.state);
-        let question = questions.question_list(Some(&state)).get(&self.argument.id);
-        question.map(read).unwrap_or_default()
-    }
-}
-
-fn require_saved(name: &'static str, open: &OpenDocument) -> Result<(), CommandError> {
-    if open.sync.state().has_unsaved_edits() {
-        Err(unsaved_error(name, open))
-    } else {
-        Ok(())
-    }
-}
-
-fn unsaved_error(name: &'static str, open: &OpenDocument) -> CommandError {
-    if open.sync.state() == DiskSync::Conflicted {
-        CommandError::Conflicted(name)
-    } else {
-        CommandError::Unsaved(name)
+        // Nobody should type an answer only to hear that it could never have been recorded.
+        check_can_close(texts, id)?;
+        Err(CommandError::NoAnswer(id.clone()))
     }
 }

@@ -6,6 +6,7 @@ pub mod answers;
 pub mod command;
 pub mod completion;
 pub mod navigation;
+pub mod question;
 pub mod saving;
 pub mod search;
 pub mod structure;

@@ -1,52 +1,29 @@
-//! `devrites/prepareSave`.
+//! Keeping an automatic save from writing an undone reload over the agent's work. This reads the
+//! disk, and must run in the background.
 
-use crate::ide::saving::{Base, SavePlan, plan_save};
-use crate::lsp::ext::{PrepareSaveResult, SaveAction};
+use lsp_types::TextEdit;
+
+use super::command::unsaved_buffer;
+use crate::disk;
+use crate::lsp::converter::Converter;
 use crate::lsp::state::OpenDocument;
-use crate::text::{strip_bom, with_lf};
-use crate::workspace::ReadError;
+use crate::lsp::to_proto;
+use crate::resolve::Texts;
+use crate::text::Edit;
 
-/// `on_disk` is the file as it was read just now; none if it is absent.
-pub fn prepare_save(
+/// The edit to make before `open` is saved, and what to tell the user.
+pub fn before_automatic_save(
     open: &OpenDocument,
-    on_disk: Option<Result<String, ReadError>>,
-) -> PrepareSaveResult {
-    let plan = match &on_disk {
-        None => SavePlan::Save { warning: None },
-        // The file is there but cannot be read, so a save might overwrite anything.
-        Some(Err(_)) => SavePlan::Conflict,
-        Some(Ok(disk)) => plan_against(&open.compared_with(disk), disk),
-    };
-    let (action, text, warning) = match plan {
-        SavePlan::Reload => (SaveAction::Reload, None, None),
-        SavePlan::Save { warning } => (SaveAction::Save, None, warning),
-        SavePlan::Merge { text, warning } => (SaveAction::Merge, Some(text), warning),
-        SavePlan::Conflict => (SaveAction::Conflict, None, None),
-    };
-    let disk_text = match &on_disk {
-        Some(Ok(disk)) => Some(with_lf(strip_bom(disk))),
-        Some(Err(_)) | None => None,
-    };
-    PrepareSaveResult {
-        action,
-        version: open.version,
-        text,
-        disk_text,
-        warning,
-    }
-}
-
-fn plan_against(open: &OpenDocument, disk: &str) -> SavePlan {
-    let Some(buffer) = open.document() else {
-        return SavePlan::Conflict;
-    };
-    let base = match open.sync.base() {
-        Some(base) if open.has_seen_base() => Base::Seen(base.text()),
-        // The file was written as it was opened. The buffer may have come with edits, or lack that
-        // write, or both.
-        Some(_) if open.may_have_come_with_edits() => Base::Unknown,
-        Some(base) => Base::Guessed(base.text()),
-        None => Base::Unknown,
-    };
-    plan_save(buffer.name(), buffer.text(), base, disk)
+    converter: &Converter,
+) -> Option<(TextEdit, String)> {
+    let name = unsaved_buffer(open)?.name;
+    let workspace = disk::load_cursor_files(open.address.path.parent()?);
+    let on_disk = Texts::saved_in(&workspace);
+    let open = open.compared_with(on_disk.get(name));
+    let (text, notice) =
+        unsaved_buffer(&open)?.with_undo_taken_back(&on_disk, &workspace.journal)?;
+    let document = open.document()?;
+    let edit = Edit::difference(document.text(), &text);
+    let range = to_proto::range(converter, document, edit.span);
+    Some((TextEdit::new(range, edit.text), notice))
 }

@@ -1,4 +1,4 @@
-//! Telling the user that an agent has paused, is stuck or has stopped.
+//! Telling the user that an agent has paused, is stuck or has stopped, or that an answer is lost.
 
 use std::path::Path;
 
@@ -6,7 +6,7 @@ use lsp_types::MessageType;
 
 use super::event::Timer;
 use super::owner::State;
-use crate::lsp::ext::{NewPause, NewState};
+use crate::lsp::ext::{NewState, QuestionAddress};
 use crate::lsp::summary::Summary;
 use crate::project::{AgentState, STUCK_GRACE};
 use crate::text::excerpt;
@@ -21,6 +21,9 @@ impl State {
         let changes = root.pauses.update(summary);
         for id in changes.new_pauses {
             self.announce_pause(folder, summary, id);
+        }
+        for id in changes.new_lost_answers {
+            self.announce_lost_answer(folder, summary, id);
         }
         if changes.has_stopped {
             let reason = summary.status.state_reason.clone();
@@ -51,7 +54,30 @@ impl State {
             self.show_message(MessageType::WARNING, notice);
         }
         let uri = self.converter.uri(folder);
-        self.status.news.new_pauses.push(NewPause { uri, id });
+        self.status
+            .news
+            .new_pauses
+            .push(QuestionAddress { uri, id });
+    }
+
+    fn announce_lost_answer(&mut self, folder: &Path, summary: &Summary, id: String) {
+        if !self.converter.client.manages_buffers
+            && let Some(lost) = summary.status.lost_answers.iter().find(|it| it.id == id)
+        {
+            // What to do comes before the quote, since a status line cuts the message off.
+            let notice = format!(
+                "{} has lost your answer to {}; use \"Record it again\" on it: {}",
+                self.name_in_notice(folder),
+                excerpt(&id),
+                excerpt(&lost.answer)
+            );
+            self.show_message(MessageType::WARNING, notice);
+        }
+        let uri = self.converter.uri(folder);
+        self.status
+            .news
+            .new_lost_answers
+            .push(QuestionAddress { uri, id });
     }
 
     fn announce_state(&mut self, folder: &Path, state: AgentState, reason: Option<String>) {

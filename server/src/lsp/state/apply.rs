@@ -204,12 +204,10 @@ impl State {
                 continue;
             }
             open.sync.note_read(file.saved().cloned(), number, None);
-            if written.safe_revisions.contains(&open.revision)
-                && let Some(text) = open.document().cloned()
-            {
-                open.sync.note_recorded(text);
+            if let Some((_, text)) = written.settled.iter().find(|(uri, _)| *uri == open.uri) {
+                open.sync.note_recorded(text.clone());
+                open.mirror.is_wanted = mirrors;
             }
-            open.mirror.is_wanted = mirrors && !open.may_have_come_with_edits();
         }
         if let Some(files) = self.slot_mut(folder).and_then(|slot| slot.files.as_mut()) {
             files

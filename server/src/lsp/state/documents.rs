@@ -91,11 +91,6 @@ impl OpenDocument {
         self.sync.base_origin() == Some(BaseOrigin::GuessedFromBuffer)
     }
 
-    /// Whether the buffer is known to have had its base's text.
-    pub fn has_seen_base(&self) -> bool {
-        self.sync.base_origin() == Some(BaseOrigin::Seen)
-    }
-
     /// The index in the rope of `position`, clamped to its line and rounded down to a character.
     fn character_at(&self, position: Position, encoding: Encoding) -> usize {
         let Some(line) = self.rope.get_line(position.line as usize) else {
@@ -120,6 +115,8 @@ impl OpenDocument {
 pub struct Documents {
     by_uri: BTreeMap<Url, OpenDocument>,
     last_revision: u64,
+    /// Neovim reloads a buffer by closing and opening it, and can undo that reload all the same.
+    last_closed: Option<(Url, SyncTracker)>,
 }
 
 impl Documents {
@@ -131,10 +128,15 @@ impl Documents {
         if item.text.len() <= MAX_BUFFER_BYTES {
             scanned = Some(Document::new(address.path.clone(), item.text));
         }
-        let sync = SyncTracker::new(Opening {
+        let mut sync = SyncTracker::new(Opening {
             document: scanned.clone(),
             ..opening
         });
+        if let Some((uri, closed)) = self.last_closed.take()
+            && uri == item.uri
+        {
+            sync.inherit_bases(closed);
+        }
         let cached_document = match scanned {
             Some(scanned) => OnceLock::from(scanned),
             None => OnceLock::new(),
@@ -187,7 +189,9 @@ impl Documents {
     }
 
     pub fn close(&mut self, uri: &Url) -> Option<OpenDocument> {
-        self.by_uri.remove(uri)
+        let closed = self.by_uri.remove(uri)?;
+        self.last_closed = Some((uri.clone(), closed.sync.clone()));
+        Some(closed)
     }
 
     pub fn get(&self, uri: &Url) -> Option<&OpenDocument> {

@@ -15,6 +15,7 @@ use crate::lsp::capabilities::ClientCapabilities;
 use crate::lsp::jobs::{Job, JobNumber, JobResult, WatchChange};
 use crate::lsp::scope::Address;
 use crate::lsp::snapshot::Snapshot;
+use crate::workspace::Document;
 
 /// Tells one waiting request from another.
 pub type Ticket = u64;
@@ -68,8 +69,8 @@ pub enum Need {
 pub struct WrittenFile {
     pub path: PathBuf,
     pub text: String,
-    /// The revisions of its buffers that were found to hold nothing which the disk now lacks.
-    pub safe_revisions: Vec<u64>,
+    /// The buffers whose edits are in that text, each as it was then.
+    pub settled: Vec<(Url, Arc<Document>)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]

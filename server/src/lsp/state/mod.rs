@@ -26,7 +26,6 @@ mod watches;
 pub use documents::OpenDocument;
 pub use event::{Effect, Event, Need, Ticket, WrittenFile};
 pub use owner::State;
-pub use sync::DiskSync;
 
 #[cfg(test)]
 mod tests;

@@ -18,6 +18,7 @@ pub struct PauseTracker {
 #[derive(Default)]
 struct KnownPauses {
     announced: BTreeSet<String>,
+    lost_answers: BTreeSet<String>,
     is_stopped: bool,
     /// While it is stuck, the value that `stuck_count` had when that began.
     stuck_episode: Option<u64>,
@@ -28,6 +29,8 @@ struct KnownPauses {
 pub struct Changes {
     /// The ids on which it has paused.
     pub new_pauses: Vec<String>,
+    /// The ids whose answer it has lost.
+    pub new_lost_answers: Vec<String>,
     pub has_stopped: bool,
     /// Set if it has got stuck. It tells this time from any later one.
     pub stuck_episode: Option<u64>,
@@ -83,6 +86,15 @@ impl PauseTracker {
                 }
             }
         }
+        let lost = summary.status.lost_answers.iter();
+        let lost: BTreeSet<String> = lost.map(|answer| answer.id.clone()).collect();
+        changes.new_lost_answers = lost.difference(&known.lost_answers).cloned().collect();
+        // One cause is announced once: as a lost answer, and not as a pause or as being stuck.
+        changes.new_pauses.retain(|id| !lost.contains(id));
+        if !changes.new_lost_answers.is_empty() {
+            changes.stuck_episode = None;
+        }
+        known.lost_answers = lost;
         if is_first_look {
             Changes::default()
         } else {

@@ -125,7 +125,10 @@ impl StatusTracker {
     }
 
     pub fn has_announcements(&self) -> bool {
-        !self.news.new_pauses.is_empty() || !self.news.new_states.is_empty()
+        let news = &self.news;
+        !(news.new_pauses.is_empty()
+            && news.new_lost_answers.is_empty()
+            && news.new_states.is_empty())
     }
 
     pub fn workspace_count(&self) -> usize {

@@ -98,6 +98,10 @@ pub struct SyncTracker {
     is_read: bool,
     /// The text that the editor has saved, and the first job that reads the disk after that.
     saved: Option<(Arc<Document>, JobNumber)>,
+    last_saved: Option<Arc<Document>>,
+    /// The bases that reloads have replaced since the last save, oldest first. An undo may go back
+    /// to any of them.
+    earlier_bases: VecDeque<Arc<str>>,
 }
 
 impl SyncTracker {
@@ -115,6 +119,8 @@ impl SyncTracker {
             modified: None,
             is_read: false,
             saved: None,
+            last_saved: None,
+            earlier_bases: VecDeque::new(),
         }
     }
 
@@ -125,6 +131,29 @@ impl SyncTracker {
 
     pub fn base(&self) -> Option<&Arc<Document>> {
         self.base.as_ref().map(|(base, _)| base)
+    }
+
+    /// The texts from which the buffer's edits may have started, the likeliest first. A base that is
+    /// only guessed is none: what the buffer lacks of it may never have been there.
+    pub fn merge_bases(&self) -> Vec<&str> {
+        let mut bases = Vec::new();
+        if let Some((base, BaseOrigin::Seen)) = &self.base {
+            bases.push(base.text());
+        }
+        bases.extend(self.earlier_bases.iter().rev().map(|text| &**text));
+        bases
+    }
+
+    /// Takes over the bases of the buffer that this one replaces.
+    pub fn inherit_bases(&mut self, closed: Self) {
+        self.earlier_bases = closed.earlier_bases;
+        if let Some((base, BaseOrigin::Seen)) = closed.base {
+            push_recent(&mut self.earlier_bases, base.text().into());
+        }
+    }
+
+    pub fn last_saved(&self) -> Option<&Arc<Document>> {
+        self.last_saved.as_ref()
     }
 
     pub fn base_origin(&self) -> Option<BaseOrigin> {
@@ -152,6 +181,7 @@ impl SyncTracker {
     /// The saved text becomes the base only once the disk is read again. Beside our older copy of
     /// the file, the buffer would look outdated.
     pub fn note_save(&mut self, text: Arc<Document>, next_job: JobNumber) {
+        self.last_saved = Some(text.clone());
         self.saved = Some((text, next_job));
     }
 
@@ -198,6 +228,8 @@ impl SyncTracker {
         }
         if let Some((saved, _)) = self.saved.take_if(|(_, next_job)| number >= *next_job) {
             self.set_base(saved, BaseOrigin::Seen);
+            // To take back what one has saved is an edit like any other.
+            self.earlier_bases.clear();
         }
     }
 
@@ -210,6 +242,11 @@ impl SyncTracker {
             && self.base.is_none()
         {
             self.base = self.first_base(&opening);
+            // A buffer that comes with edits started from an inherited base only if it is just that.
+            if self.base_origin() != Some(BaseOrigin::Seen) {
+                let opened = opening.document.as_ref().map_or("", |it| it.text());
+                self.earlier_bases.retain(|base| same_content(base, opened));
+            }
             self.note_new_base_or_disk();
         }
         self.state = match buffer {
@@ -307,6 +344,11 @@ impl SyncTracker {
     }
 
     fn set_base(&mut self, text: Arc<Document>, origin: BaseOrigin) {
+        if let Some((old, BaseOrigin::Seen)) = &self.base
+            && !same_content(old.text(), text.text())
+        {
+            push_recent(&mut self.earlier_bases, old.text().into());
+        }
         self.base = Some((text, origin));
         self.note_new_base_or_disk();
     }

@@ -118,8 +118,10 @@ fn workspace_files(job: &WorkspaceJob, loaded: LoadedWorkspace) -> WorkspaceFile
             .read_external(&loaded.workspace, required, known_sources);
         for_edits = Some((required.clone(), inputs));
     }
+    let mut workspace = loaded.workspace;
+    workspace.retired_ids = disk::retired_ids(&job.folder, &workspace.journal).into();
     WorkspaceFiles {
-        workspace: loaded.workspace,
+        workspace,
         for_saved: (loaded.required, loaded.external),
         for_edits,
     }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::extent::entry_extents;
-use super::loose::loose_lines;
+use super::parts::find_parts;
 use crate::markdown::Line;
 use crate::model::{CursorField, Key};
 
@@ -15,9 +15,9 @@ pub struct Pause<'a> {
     pub lines: Range<usize>,
     /// The line of the `Awaiting human` heading above the entry; none for a cursor field.
     pub heading: Option<usize>,
-    /// The lines of its fields that stand apart from the entry, as those of a list with blank lines
-    /// do.
-    pub loose_lines: Vec<usize>,
+    /// The lines of each row and field that is its own. They may lie outside the entry, as those of
+    /// a list with blank lines do.
+    pub parts: Vec<Range<usize>>,
 }
 
 /// Every pause, in order. `sections` are the lines of each `Awaiting human` section.
@@ -31,11 +31,12 @@ pub fn find_pauses<'a>(
     let id_fields: Vec<&CursorField> = fields.iter().filter(|field| is_id_field(field)).collect();
     let mut pauses = Vec::new();
     for field in &id_fields {
+        let own_line = field.number..field.number + 1;
         pauses.push(Pause {
             id: field.value,
-            lines: field.number..field.number + 1,
+            lines: own_line.clone(),
             heading: None,
-            loose_lines: Vec::new(),
+            parts: vec![own_line],
         });
     }
     for section in sections {
@@ -69,6 +70,11 @@ fn widen_to_entries(lines: &[Line], section: &Range<usize>, pauses: &mut [Pause]
             .map_or(section.end, |next| next.start);
         pause.heading = Some(section.start);
         pause.lines = entries[index].clone();
-        pause.loose_lines = loose_lines(lines, &entries[index], next_start);
+        let start = if index == 0 {
+            section.start + 1
+        } else {
+            entries[index].start
+        };
+        pause.parts = find_parts(lines, id_lines[index], &entries[index], start..next_start);
     }
 }

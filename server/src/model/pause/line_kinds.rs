@@ -3,13 +3,18 @@
 use crate::markdown::{Field, Row, indent, list_item};
 use crate::model::cursor_key::is_same_key;
 
-/// The fields that describe a pause, besides its id.
-const PAUSE_KEYS: [&str; 5] = [
+/// The keys of a pause's fields. `question_id` counts as `qid`.
+const PAUSE_KEYS: [&str; 10] = [
+    "qid",
     "gate",
     "question",
+    "options",
     "proposed",
     "raised_at",
     "blocking_slices",
+    "slice",
+    "route",
+    "impact",
 ];
 
 /// With more words before its colon, a line is a sentence and no field.
@@ -21,18 +26,22 @@ pub fn pause_key(line: &str) -> Option<&'static str> {
         Some(row) => row.cells().next()?,
         None => Field::parse(line)?.key,
     };
+    if is_same_key("question_id", key) {
+        return Some("qid");
+    }
     PAUSE_KEYS.into_iter().find(|known| is_same_key(known, key))
 }
 
 /// Whether `line` is an item of the log, such as `- 2026-03-04 build: paused`. No pause reaches
 /// over one.
-pub fn is_log_entry(line: &str) -> bool {
+pub(super) fn is_log_entry(line: &str) -> bool {
     indent(line) == 0 && list_item(line).is_some_and(starts_with_date)
 }
 
-fn starts_with_date(text: &str) -> bool {
+/// The date may stand in brackets or emphasis, as in `[2026-03-05T09:45:00Z]`.
+pub(super) fn starts_with_date(text: &str) -> bool {
     matches!(
-        text.as_bytes(),
+        text.trim_start_matches(['[', '(', '*', '`']).as_bytes(),
         [b'1'..=b'2', _, _, _, b'-', b'0'..=b'1', ..]
     )
 }
@@ -48,10 +57,6 @@ pub(super) fn is_field_or_row(line: &str) -> bool {
 
 /// Whether the field on `line` holds sentences or a list, which may go on at column 0.
 pub(super) fn is_free_text(line: &str) -> bool {
-    if Row::parse_lenient(line).is_some() {
-        return false;
-    }
-    let is_options =
-        Field::parse(line).is_some_and(|field| field.key.eq_ignore_ascii_case("options"));
-    is_options || matches!(pause_key(line), Some("question" | "proposed"))
+    Row::parse_lenient(line).is_none()
+        && matches!(pause_key(line), Some("question" | "options" | "proposed"))
 }

@@ -3,8 +3,9 @@
 mod extent;
 mod find;
 mod line_kinds;
-mod loose;
+mod parts;
 
 pub use find::Pause;
 pub(super) use find::find_pauses;
-pub use line_kinds::{is_log_entry, pause_key};
+pub use line_kinds::pause_key;
+pub use parts::appended_text;

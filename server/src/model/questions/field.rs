@@ -11,7 +11,7 @@ pub enum Spelling {
     Exact,
     /// Indented, or with a bullet or emphasis.
     NearMiss,
-    /// On the `status:` line, where a formatter has put it.
+    /// On one line with other fields, where a formatter has put it.
     Joined,
 }
 
@@ -31,6 +31,8 @@ pub struct BlockField<'a> {
     /// Whether this is `options` and its list starts at column 0, where formatters put it.
     pub has_unindented_list: bool,
     pub is_under_subheading: bool,
+    /// Whether prose follows at the margin, which may be the rest of the value or a note.
+    pub is_followed_by_prose: bool,
 }
 
 impl<'a> BlockField<'a> {
@@ -51,6 +53,7 @@ impl<'a> BlockField<'a> {
             spelling,
             has_unindented_list: false,
             is_under_subheading: false,
+            is_followed_by_prose: false,
         }
     }
 
@@ -92,10 +95,7 @@ impl<'a> BlockField<'a> {
 
     /// The whole value on one line.
     pub fn text(&self) -> String {
-        if self.is_block_scalar() && self.full_value.len() > self.value.len() {
-            return one_line(&self.full_value[self.value.len()..]);
-        }
-        one_line(self.full_value)
+        value_on_one_line(self.full_value)
     }
 
     /// The lines under a `|`, without the indent that they share. None for any other value.
@@ -109,7 +109,7 @@ impl<'a> BlockField<'a> {
 
     /// Whether the key's line only says that the value follows, as `answer: |` does.
     pub(super) fn is_block_scalar(&self) -> bool {
-        matches!(self.value, "|" | ">" | "|-" | ">-")
+        is_block_indicator(self.value)
     }
 
     pub(super) fn extend_to(&mut self, text: &'a str, line: Line<'a>) {
@@ -140,6 +140,18 @@ impl<'a> BlockField<'a> {
         }
         self.is_block_scalar() || known_name(line) != Some(Name::AnsweredBy)
     }
+}
+
+/// A value with its continuation lines, on one line and without the `|` that may lead them.
+pub fn value_on_one_line(value: &str) -> String {
+    match value.split_once('\n') {
+        Some((first, rest)) if is_block_indicator(first.trim()) => one_line(rest),
+        _ => one_line(value),
+    }
+}
+
+fn is_block_indicator(value: &str) -> bool {
+    matches!(value, "|" | ">" | "|-" | ">-")
 }
 
 /// `note: text` is a field, while `https://example.com` and `See this: text` are prose.

@@ -94,7 +94,11 @@ impl<'a> FieldReader<'a> {
         if self.fields.is_empty() {
             self.fields = Vec::with_capacity(USUAL_FIELD_COUNT);
         }
-        if field.name == Some(Name::Status) && field.value.contains(':') {
+        let has_short_value = matches!(
+            field.name,
+            Some(Name::Status | Name::AnsweredAt | Name::AnsweredBy)
+        );
+        if has_short_value && field.value.contains(':') {
             self.fields.extend(split_joined(field));
         } else {
             self.fields.push(field);
@@ -111,13 +115,11 @@ impl<'a> FieldReader<'a> {
             // with it.
             let may_wrap = matches!(field.name, Some(Name::Question | Name::Proposed))
                 || field.has_unindented_list;
-            if may_wrap
-                && self.is_open
-                && !self.follows_blank
-                && !is_heading
-                && is_running_text(line)
-            {
-                return field.extend_to(self.text, line);
+            if self.is_open && !self.follows_blank && !is_heading && is_running_text(line) {
+                if may_wrap {
+                    return field.extend_to(self.text, line);
+                }
+                field.is_followed_by_prose = true;
             }
         }
         self.is_open = false;
@@ -139,15 +141,15 @@ fn is_running_text(line: Line) -> bool {
         && line.text.contains(char::is_alphanumeric)
 }
 
-/// The fields on a line such as `status: open gate: advisory question: Why?`, or `status` alone if
-/// it has none.
+/// The fields on a line such as `status: open gate: advisory question: Why?`, or the `first`
+/// alone if it has no others.
 ///
 /// Free text may hold any words, so it runs to the end of the line.
-fn split_joined(status: BlockField) -> Vec<BlockField> {
+fn split_joined(first: BlockField) -> Vec<BlockField> {
     let mut fields = Vec::new();
     let mut field = BlockField {
         spelling: Spelling::Joined,
-        ..status.clone()
+        ..first.clone()
     };
     while !matches!(
         field.name,
@@ -175,7 +177,7 @@ fn split_joined(status: BlockField) -> Vec<BlockField> {
         };
     }
     if fields.is_empty() {
-        return vec![status];
+        return vec![first];
     }
     fields.push(field);
     fields

@@ -158,13 +158,15 @@ impl<'a> QuestionList<'a> {
         (earlier.id != question.id).then_some(earlier)
     }
 
-    /// The first unused id for the day of the time `now`. Gaps are never filled.
-    pub fn next_id(self, now: &str) -> String {
+    /// The first unused id for the day of the time `now`. Gaps are never filled, and the
+    /// `retired_ids` of questions that have left the file are never used again.
+    pub fn next_id(self, now: &str, retired_ids: &[String]) -> String {
         let day = now.split('T').next().unwrap_or(now);
         let prefix = format!("q-{day}-");
         let mut highest: u64 = 0;
-        for question in self.iter() {
-            if let Some(digits) = question.id.strip_prefix(&prefix)
+        let present_ids = self.iter().map(|question| question.id);
+        for id in retired_ids.iter().map(String::as_str).chain(present_ids) {
+            if let Some(digits) = id.strip_prefix(&prefix)
                 && let Ok(number) = digits.parse()
             {
                 highest = highest.max(number);

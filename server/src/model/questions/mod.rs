@@ -19,7 +19,7 @@ mod vocabulary;
 pub use answer::is_placeholder;
 pub use block::Block;
 pub use changes::{ChangeKind, QuestionChange, changed_questions, count_human_marks};
-pub use field::{BlockField, Spelling};
+pub use field::{BlockField, Spelling, value_on_one_line};
 pub use list::{QuestionList, Questions};
 pub use outcome::Outcome;
 pub use question::Question;

@@ -1,6 +1,6 @@
 //! One question, whether it is a block, a row or both.
 
-use super::choice::{Choice, OptionItem, choices, option_items};
+use super::choice::{Choice, OptionItem, choices, listed_choices, option_items};
 use super::{Block, BlockField, Gate, Name, RegisterRow, Status, is_placeholder};
 use crate::text::one_line;
 
@@ -125,6 +125,20 @@ impl<'a> Question<'a> {
         if text.is_empty() { None } else { Some(text) }
     }
 
+    /// Who gave the answer. Only a field at the margin says so: `- Answered by: the steward` is prose.
+    pub fn answered_by(&self) -> Option<String> {
+        let field = self.block.as_ref().and_then(|it| it.get(Name::AnsweredBy));
+        match field {
+            Some(field) if field.is_exact() && !field.value.is_empty() => Some(field.text()),
+            _ => self.row.as_ref()?.text(Name::AnsweredBy),
+        }
+    }
+
+    pub fn is_answered_by_human(&self) -> bool {
+        self.answered_by()
+            .is_some_and(|name| name.eq_ignore_ascii_case("human"))
+    }
+
     /// The answer typed into an open question and not yet recorded.
     pub fn typed_answer(&self) -> Option<String> {
         self.typed_answers().into_iter().next()
@@ -166,6 +180,11 @@ impl<'a> Question<'a> {
     pub fn option_items(&self) -> Vec<OptionItem> {
         let field = self.block.as_ref().and_then(|it| it.get(Name::Options));
         option_items(field.map_or("", |field| field.full_value))
+    }
+
+    /// The items that are answers, in the order of the file. "Something else" is none.
+    pub fn listed_choices(&self) -> Vec<Choice> {
+        listed_choices(&self.option_items())
     }
 
     /// The listed options and the proposal, the recommended one first.
