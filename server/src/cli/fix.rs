@@ -7,7 +7,7 @@ use super::diff;
 use super::output::{self, CliError, Exit};
 use super::selection::Selection;
 use crate::project::Project;
-use crate::project::fix::{FixScope, Fixes, apply_fixes, plan_fixes};
+use crate::project::fix::{FixScope, Fixes, LeftOut, apply_fixes, plan_fixes};
 use crate::text::counted;
 
 /// Writes the fixes. Fails if some could not be written, after it has written the others.
@@ -67,11 +67,15 @@ fn for_each_workspace(
 fn summarize(verb: &str, fixes: &Fixes) {
     let files = counted(fixes.changes.len(), "file");
     output::note(&format!("{verb} {} to {files}.", fix_count(fixes.applied)));
-    if fixes.withheld > 0 {
-        output::note(&format!(
-            "Left out {} that would make a recorded review stale.",
-            fix_count(fixes.withheld)
-        ));
+    for (reason, &count) in &fixes.left_out {
+        let why = match reason {
+            LeftOut::LosesText => "that would lose a word or a tick",
+            LeftOut::ChangesMeaning => "that could change a question, a pause or the cursor",
+            LeftOut::VoidsReview => "that would make a recorded review stale",
+            LeftOut::InMergeConflict => "in a file that has conflict markers",
+            LeftOut::TooLarge => "that would make a file too large to read",
+        };
+        output::note(&format!("Left out {} {why}.", fix_count(count)));
     }
 }
 

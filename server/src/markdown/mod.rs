@@ -18,6 +18,7 @@ mod markup;
 mod row;
 mod stray_fence;
 mod stub;
+mod wording;
 
 pub use code_span::outside_code;
 pub use conflict::conflict_markers;
@@ -32,3 +33,4 @@ pub use markup::{MARKUP_CHARS, strip_backticks, unwrap_markup};
 pub use row::Row;
 pub use stray_fence::{FenceProblem, StrayFence, stray_fences};
 pub use stub::{is_stub, is_stub_to_engine};
+pub use wording::lost_wording;

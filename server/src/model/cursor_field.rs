@@ -140,7 +140,8 @@ impl<'a> CursorField<'a> {
     fn strip_text_around_id(&mut self) {
         if WAYS_TO_SAY_NO_PAUSE.iter().any(|word| self.is(word)) {
             let cause = "it takes any value for a question's id";
-            let near_miss = NearMiss::new(self.line, "\"no pause\"", cause, String::new());
+            let near_miss =
+                NearMiss::new(self.line, "\"no pause\"", cause, String::new()).dropping(self.value);
             self.correct_value(&self.value[..0], near_miss.advise("leave the value empty"));
         } else if let Some(id) = decorated_id(self.value) {
             let cause = "the text around the id becomes part of it";

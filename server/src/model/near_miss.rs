@@ -14,6 +14,8 @@ pub struct NearMiss<'a> {
     pub respelt: String,
     /// What to do, where quoting the first line of `respelt` would not say it.
     pub advice: Option<&'static str>,
+    /// The words that `respelt` is there to replace.
+    pub expendable: &'a str,
 }
 
 impl<'a> NearMiss<'a> {
@@ -31,12 +33,21 @@ impl<'a> NearMiss<'a> {
             written: line,
             respelt,
             advice: None,
+            expendable: "",
         }
     }
 
     /// The same near miss, mended by replacing only `written`.
     pub fn replacing(self, written: &'a str) -> Self {
         Self { written, ..self }
+    }
+
+    /// The same near miss, whose fix is there to replace these `words`.
+    pub fn dropping(self, words: &'a str) -> Self {
+        Self {
+            expendable: words,
+            ..self
+        }
     }
 
     pub fn advise(self, advice: &'static str) -> Self {

@@ -1,5 +1,6 @@
 //! The grammar in which current engines want the cursor's next action.
 
+use super::{Key, State};
 use super::{Phase, is_digits};
 use crate::text::excerpt;
 
@@ -43,6 +44,20 @@ pub struct Owner<'a> {
     pub slug: &'a str,
     /// In a sequence, `/rite-spec` may name the successor.
     pub is_in_sequence: bool,
+}
+
+impl<'a> Owner<'a> {
+    pub fn new(slug: &'a str, state: &State) -> Self {
+        let sequence_keys = [
+            Key::SequenceParent,
+            Key::SequencePosition,
+            Key::SequenceRemaining,
+        ];
+        Self {
+            slug,
+            is_in_sequence: sequence_keys.iter().any(|&key| state.get(key).is_some()),
+        }
+    }
 }
 
 /// None if the engine accepts `action`.

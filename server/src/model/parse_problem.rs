@@ -23,8 +23,10 @@ pub struct Replacement<'a> {
     pub title: String,
     pub written: &'a str,
     pub respelt: String,
-    /// Whether it is the one right outcome.
-    pub is_certain: bool,
+    /// Whether another outcome may be the right one.
+    pub is_guess: bool,
+    /// The words that it is there to replace. If any other goes, it is said to lose text.
+    pub expendable: &'a str,
 }
 
 impl<'a> ParseProblem<'a> {
@@ -73,15 +75,24 @@ impl<'a> ParseProblem<'a> {
             title: title.into(),
             written,
             respelt: respelt.into(),
-            is_certain: true,
+            is_guess: false,
+            expendable: "",
         });
         self
     }
 
-    /// Marks the fix as one that a person should see first, since it guesses or drops a remark.
+    /// Marks the fix as one that a person should see first, since it guesses.
     pub fn uncertain(mut self) -> Self {
         if let Some(replacement) = &mut self.replacement {
-            replacement.is_certain = false;
+            replacement.is_guess = true;
+        }
+        self
+    }
+
+    /// Names the `words` that the fix is there to replace, such as a misspelt key.
+    pub fn dropping(mut self, words: &'a str) -> Self {
+        if let Some(replacement) = &mut self.replacement {
+            replacement.expendable = words;
         }
         self
     }
@@ -109,14 +120,14 @@ impl<'a> From<NearMiss<'a>> for ParseProblem<'a> {
             None if miss.respelt.is_empty() => "remove the blank line",
             None => {
                 let help = format!("write `{}`", first_line(&miss.respelt));
-                return Self::new(place, message, help).respell(miss.written, miss.respelt);
+                return Self::new(place, message, help)
+                    .respell(miss.written, miss.respelt)
+                    .dropping(miss.expendable);
             }
         };
-        Self::new(place, message, advice).with_replacement(
-            capitalized(advice),
-            miss.written,
-            miss.respelt,
-        )
+        Self::new(place, message, advice)
+            .with_replacement(capitalized(advice), miss.written, miss.respelt)
+            .dropping(miss.expendable)
     }
 }
 

@@ -3,8 +3,9 @@
 use crate::markdown::unwrap_markup;
 use crate::text::split_while;
 
-/// The words that people put before an id, as in `## Question q-1`.
-const LABELS: [&str; 11] = [
+/// The words that people put before an id, as in `## Question q-1` or `## [x] q-1`.
+const LABELS: [&str; 12] = [
+    "x",
     "question",
     "qid",
     "id",
@@ -17,6 +18,9 @@ const LABELS: [&str; 11] = [
     "blocking",
     "escalating",
 ];
+
+/// The labels that say no more than that an id follows, so that a fix may drop them.
+pub const ID_LABELS: &str = "question qid id no";
 
 /// Whether `id` starts as DevRites' own question ids do.
 pub fn has_question_prefix(id: &str) -> bool {

@@ -5,27 +5,46 @@ use std::sync::Arc;
 
 use super::catalog::Rule;
 use super::severity::Severity;
+use crate::markdown::lost_wording;
 use crate::model::{NearMiss, ParseProblem, Replacement};
 use crate::text::{Edit, excerpt};
 use crate::workspace::{Document, Location};
 
-/// A safe way to fix a finding, by edits to its own file.
+/// A way to fix a finding, by edits to its own file. `--fix` applies it unseen only if it is no
+/// guess and loses no text.
 #[derive(Clone, Debug)]
 pub struct Fix {
     pub title: String,
     pub edits: Vec<Edit>,
-    /// Whether it is the one right outcome, so that `--fix` may apply it unseen. A guess at what a
-    /// typo meant is not.
-    pub is_certain: bool,
+    /// Whether another outcome may be the right one, as with what a typo meant.
+    pub is_guess: bool,
+    /// Whether it drops a word or a tick. The title then says which.
+    pub loses_text: bool,
 }
 
 impl Fix {
-    fn from_replacement(document: &Document, replacement: &Replacement) -> Self {
-        let span = document.span(replacement.written);
+    /// `expendable` holds the words that the fix is there to replace, as `n/a` for no pause.
+    fn new(document: &Document, mut title: String, edits: Vec<Edit>, expendable: &str) -> Self {
+        let lost = edits.iter().find_map(|edit| {
+            lost_wording(edit.span.slice(document.text()), &edit.text, expendable)
+        });
+        if let Some(lost) = lost {
+            title += &format!(", dropping `{}`", excerpt(lost));
+        }
         Self {
-            title: replacement.title.clone(),
-            edits: vec![Edit::replace(span, &replacement.respelt)],
-            is_certain: replacement.is_certain,
+            title,
+            loses_text: lost.is_some(),
+            edits,
+            is_guess: false,
+        }
+    }
+
+    fn from_replacement(document: &Document, replacement: &Replacement) -> Self {
+        let edit = Edit::replace(document.span(replacement.written), &replacement.respelt);
+        let title = replacement.title.clone();
+        Self {
+            is_guess: replacement.is_guess,
+            ..Self::new(document, title, vec![edit], replacement.expendable)
         }
     }
 }
@@ -117,12 +136,14 @@ impl Finding {
         self
     }
 
-    pub fn with_fix(mut self, title: impl Into<String>, edits: Vec<Edit>) -> Self {
-        self.fix = Some(Fix {
-            title: title.into(),
-            edits,
-            is_certain: true,
-        });
+    /// Adds a fix. Of the words that its `edits` replace, it may drop those in `expendable`.
+    pub fn with_fix(
+        mut self,
+        title: impl Into<String>,
+        edits: Vec<Edit>,
+        expendable: &str,
+    ) -> Self {
+        self.fix = Some(Fix::new(&self.at.document, title.into(), edits, expendable));
         self
     }
 
@@ -130,7 +151,7 @@ impl Finding {
     pub fn with_suggested_fix(self, suggestion: Option<&str>) -> Self {
         let mut finding = self.with_correction(suggestion);
         if let Some(fix) = &mut finding.fix {
-            fix.is_certain = false;
+            fix.is_guess = true;
         }
         finding
     }
@@ -141,7 +162,12 @@ impl Finding {
             return self;
         };
         let edit = Edit::replace(self.at.span, word);
-        self.with_fix(format!("Change to `{}`", excerpt(word)), vec![edit])
+        let written = self.at.text().to_owned();
+        self.with_fix(
+            format!("Change to `{}`", excerpt(word)),
+            vec![edit],
+            &written,
+        )
     }
 
     /// What is wrong and what to do, on one line.

@@ -16,15 +16,7 @@ pub(super) fn check(context: &RuleContext, findings: &mut Vec<Finding>) {
     let Some(action) = state.value(Key::NextAction) else {
         return;
     };
-    let sequence_keys = [
-        Key::SequenceParent,
-        Key::SequencePosition,
-        Key::SequenceRemaining,
-    ];
-    let owner = Owner {
-        slug: &context.workspace.slug,
-        is_in_sequence: sequence_keys.iter().any(|&key| state.get(key).is_some()),
-    };
+    let owner = Owner::new(&context.workspace.slug, state.model);
     let Some(rejection) = find_rejection(action, owner) else {
         return;
     };

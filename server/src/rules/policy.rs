@@ -23,6 +23,8 @@ pub struct Policy {
     /// Whether to show findings whose cause is reported with the shared files. A check of one
     /// workspace leaves those files out, and would otherwise not say why it is blocked.
     pub shows_reported_elsewhere: bool,
+    /// Whether to lift the limit per file. `--fix` needs every finding, and shows none.
+    pub shows_all_findings: bool,
 }
 
 /// The result of checking one workspace, or the shared files.
@@ -45,6 +47,7 @@ impl Policy {
             gate,
             levels: configured_levels(shared),
             shows_reported_elsewhere: false,
+            shows_all_findings: false,
         }
     }
 
@@ -122,7 +125,7 @@ impl Policy {
 
     /// Keeps the most severe findings of each file, so that the limit never changes an exit status.
     fn limit_per_file(&self, mut findings: Vec<Finding>) -> Vec<Finding> {
-        if findings.len() <= MAX_FINDINGS {
+        if self.shows_all_findings || findings.len() <= MAX_FINDINGS {
             return findings;
         }
         let mut kept = Vec::new();

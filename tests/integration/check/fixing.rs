@@ -75,17 +75,34 @@ fn drift_is_not_mended() {
 }
 
 #[test]
-fn an_input_of_a_recorded_review_is_left_alone() {
-    let project = Project::new("");
-    let sound = project.read("tasks.md");
-    project.replace("tasks.md", "## SLICE-002", "### SLICE-002");
-    let before = project.snapshot();
-    project.run(&["check", "--fix"]).says("Left out 1 fix");
-    assert_eq!(project.snapshot(), before);
+fn an_input_of_a_review_that_may_hold_is_left_alone() {
+    // The recorded digest is not judged in `plan`, but it will be again in `vet`.
+    for phase in ["build", "plan"] {
+        let project = Project::new("");
+        project.replace("state.md", "phase | build", &format!("phase | {phase}"));
+        // The oldest recipe leaves out gates.md, so the digest still holds.
+        project.write("gates.md", project.read("gates.md") + "* [ ] G9: held\n");
+        let before = project.snapshot();
+        project
+            .run(&["check", "--fix"])
+            .says("Left out 1 fix that would make a recorded review stale.");
+        assert_eq!(project.snapshot(), before);
 
-    project.write("eng-review.md", "# Review\n\nNot begun.\n");
-    project.run(&["check", "--fix"]).says("Applied 1 fix");
-    assert_eq!(project.read("tasks.md"), sound);
+        project.write("eng-review.md", "# Review\n\nNot begun.\n");
+        project.run(&["check", "--fix"]).says("Applied 1 fix");
+    }
+}
+
+#[test]
+fn the_inputs_of_a_review_that_is_stale_already_are_fixed() {
+    let project = Project::new("//- use sealed");
+    let sound = project.snapshot();
+    project.replace("tasks.md", "## SLICE-002", "### SLICE-002");
+    project.replace("touched-files.md", "`src/a.rs`", "src/a.rs");
+    // Only the mended line shows that the review is stale.
+    project.replace("eng-review.md", "Readiness inputs", "- Readiness inputs");
+    project.run(&["check", "--fix"]).says("Applied 3 fixes");
+    assert_eq!(project.snapshot(), sound);
 }
 
 #[test]

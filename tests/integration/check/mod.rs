@@ -1,6 +1,7 @@
 //! `--check` as a whole: what it reads, what it prints and how it exits.
 
 mod fixing;
+mod fixing_safely;
 mod formats;
 mod paths;
 #[cfg(unix)]

@@ -199,7 +199,6 @@ fn a_near_miss_yields_to_the_field_that_the_engine_reads() {
         //- questions.md edit
           answer: Seven days.
         + - status: open
-          ^^^^^^^^^^^^^^ warning unread-field
         ",
     );
 }

@@ -68,9 +68,9 @@ fn unknown_state_problem(state: &str) -> ParseProblem<'_> {
     let problem = ParseProblem::new(state, message, "write `present` or `deleted`");
     match state.to_ascii_lowercase().as_str() {
         "present" | "added" | "new" | "created" | "modified" | "changed" => {
-            problem.respell(state, "present")
+            problem.respell(state, "present").dropping(state)
         }
-        "deleted" | "removed" => problem.respell(state, "deleted"),
+        "deleted" | "removed" => problem.respell(state, "deleted").dropping(state),
         _ => problem,
     }
 }

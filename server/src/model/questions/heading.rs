@@ -3,9 +3,11 @@
 
 use super::field::BlockField;
 use super::{Name, Status};
-use crate::markdown::{Heading, Line, MARKUP_CHARS, MAX_HEADING_INDENT, indent, section_title};
+use crate::markdown::{
+    Heading, Line, MARKUP_CHARS, MAX_HEADING_INDENT, indent, lost_wording, section_title,
+};
 use crate::model::NearMiss;
-use crate::model::question_id::{has_question_prefix, id_in_title, leading_id};
+use crate::model::question_id::{ID_LABELS, has_question_prefix, id_in_title, leading_id};
 use crate::text::{Span, between, line_ending, strip_bom, strip_prefix_any_case};
 
 /// The start of a block.
@@ -119,9 +121,14 @@ impl<'a> BlockHeading<'a> {
         } else {
             String::new()
         };
-        let respelt = format!("{line_break}## {}{}", self.id, remark(before, after));
+        let respelt = format!(
+            "{line_break}## {}{}{}",
+            self.id,
+            remark(before, after),
+            moved_label(before)
+        );
         let cause = "it wants a line of `##`, one space and the bare id";
-        let miss = NearMiss::new(self.written, "a question", cause, respelt);
+        let miss = NearMiss::new(self.written, "a question", cause, respelt).dropping(ID_LABELS);
         Some(match next {
             Some(next) if !self.has_marks() && is_underline(next.text) => {
                 miss.replacing(between(text, self.written, next.text))
@@ -145,7 +152,11 @@ fn find_glued_heading(text: &str) -> Option<usize> {
 
 /// What follows the id in a heading, without the marks that only closed the decoration `before` it.
 fn remark(before: &str, after: &str) -> String {
-    let opener = &before[before.trim_end_matches(MARKUP_CHARS).len()..];
+    let mut opener = &before[before.trim_end_matches(MARKUP_CHARS).len()..];
+    // In `**Blocking: q-1**` the emphasis starts before the label.
+    if opener.is_empty() && before.matches("**").count() == 1 {
+        opener = "**";
+    }
     let unclosed = after.replacen(opener, "", 1);
     let remark = unclosed
         .trim_start_matches([']', ')', '"', '\'', ',', ';', '.'])
@@ -155,6 +166,20 @@ fn remark(before: &str, after: &str) -> String {
     } else {
         format!(" {remark}")
     }
+}
+
+/// What stands `before` the id, for the end of the heading, if it says something: `✅` or `Blocking`.
+fn moved_label(before: &str) -> String {
+    if lost_wording(before, "", ID_LABELS).is_none() {
+        return String::new();
+    }
+    let is_filler =
+        |c: char| c.is_whitespace() || MARKUP_CHARS.contains(&c) || "#:-–—(".contains(c);
+    let label = strip_bom(before).trim_start_matches(is_filler);
+    format!(
+        " ({})",
+        label.trim_end_matches(|c| is_filler(c) || c == '[' || c == ')')
+    )
 }
 
 /// Whether `line` is the `---` or `===` that makes a heading of the line above.

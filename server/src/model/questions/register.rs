@@ -7,6 +7,9 @@ use crate::markdown::{Row, unwrap_markup};
 use crate::model::question_id::{decorated_id, has_question_prefix};
 use crate::text::one_line;
 
+/// How a pipe is written left of the status or the gate, where `\|` would shift those cells.
+pub(super) const PIPE_ENTITY: &str = "&#124;";
+
 /// What the header of a register says.
 #[derive(Clone, Debug)]
 pub(super) struct Columns {
@@ -86,7 +89,10 @@ impl<'a> RegisterRow<'a> {
 
     /// What that cell says, with each `\|` read as a pipe. None if it is blank.
     pub fn text(&self, name: Name) -> Option<String> {
-        let text = one_line(&self.get(name)?.replace("\\|", "|"));
+        let mut text = one_line(&self.get(name)?.replace("\\|", "|"));
+        if self.column(name) < self.column(Name::Status).max(self.column(Name::Gate)) {
+            text = text.replace(PIPE_ENTITY, "|");
+        }
         if text.is_empty() { None } else { Some(text) }
     }
 

@@ -56,7 +56,9 @@ pub(super) fn find_blocks<'a>(text: &'a str, lines: &[Line<'a>]) -> Vec<Block<'a
         }
         if heading.written.len() < line.text.len() {
             // The text to which the heading is glued is the last line of the block above.
-            open.read(line);
+            let mut above = line;
+            above.text = &line.text[..line.text.len() - heading.written.len()];
+            open.read(above);
         }
         blocks.push(open.finish());
         open = OpenBlock::new(text, heading, below.first());

@@ -1,9 +1,10 @@
 //! Finding the registers in `questions.md`, and the rows of them that the engine would miss.
 
 use super::Name;
-use super::register::{Columns, RegisterRow};
+use super::register::{Columns, PIPE_ENTITY, RegisterRow};
 use crate::markdown::{Line, Row, unwrap_markup};
 use crate::model::NearMiss;
+use crate::model::question_id::ID_LABELS;
 use crate::text::{Span, between, line_ending};
 
 /// The fix for a row that is cut off repeats its header. Without a limit, many such rows would
@@ -206,7 +207,7 @@ fn escaped_pipe<'a>(question: &RegisterRow<'a>) -> Option<NearMiss<'a>> {
         return None;
     }
     let cause = "it cuts the row at `\\|` too, which shifts the Status and Gate cells";
-    let miss = NearMiss::new(row, "a question", cause, before.replace("\\|", "&#124;"));
+    let miss = NearMiss::new(row, "a question", cause, before.replace("\\|", PIPE_ENTITY));
     Some(miss.replacing(before).advise("write that pipe as `&#124;`"))
 }
 
@@ -215,10 +216,13 @@ fn decorated_id<'a>(question: &RegisterRow<'a>) -> Option<NearMiss<'a>> {
     if question.id.is_empty() || unwrap_markup(cell) == question.id {
         return None;
     }
-    Some(NearMiss::new(
-        cell,
-        "a question's id",
-        "there is other text around it",
-        question.id.into(),
-    ))
+    Some(
+        NearMiss::new(
+            cell,
+            "a question's id",
+            "there is other text around it",
+            question.id.into(),
+        )
+        .dropping(ID_LABELS),
+    )
 }

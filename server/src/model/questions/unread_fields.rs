@@ -2,38 +2,59 @@
 
 use super::{Block, BlockField, Name, Spelling};
 use crate::markdown::{Line, indent};
-use crate::model::NearMiss;
 use crate::model::near_miss::field_line;
+use crate::model::{NearMiss, ParseProblem};
 use crate::text::{Span, between, line_ending};
 
 impl<'a> Block<'a> {
-    /// How to respell each field that the engine needs and would not read. `text` is the whole
-    /// file.
-    pub fn unread_fields(&self, text: &'a str) -> Vec<NearMiss<'a>> {
-        let mut near_misses = Vec::new();
+    /// A problem for each field that the engine needs and would not read. `text` is the whole file.
+    pub fn unread_fields(&self, text: &'a str) -> Vec<ParseProblem<'a>> {
+        let mut problems = Vec::new();
+        if self.fields.iter().all(BlockField::is_exact) {
+            return problems;
+        }
+        // `- Answer: we did not get to it` is a note if the block has a real `answer`. As a field
+        // it would take that one's place.
+        let counting: Vec<&BlockField> = Name::ALL
+            .iter()
+            .filter_map(|&name| self.get(name))
+            .collect();
+        let counts = |field: &BlockField| counting.iter().any(|&it| std::ptr::eq(it, field));
+
         let mut index = 0;
         while index < self.fields.len() {
-            if self.fields[index].is_exact() {
+            let (above, rest) = self.fields.split_at(index);
+            let is_note = rest[0].spelling == Spelling::NearMiss && !counts(&rest[0]);
+            if rest[0].is_exact() || is_note {
                 index += 1;
                 continue;
             }
-            let (above, rest) = self.fields.split_at(index);
             let options = above
                 .last()
                 .filter(|field| field.name == Some(Name::Options));
-            let count = count_moved_together(rest, options);
-            if let Some(near_miss) = near_miss(text, &rest[..count], options) {
-                near_misses.push(near_miss);
+            let fields = &rest[..count_moved_together(rest, options, counts)];
+            if let Some(near_miss) = near_miss(text, fields, options) {
+                let mut problem = ParseProblem::from(near_miss);
+                // One of the joined fields has a line of its own too. Only the writer knows which
+                // of the two is right.
+                if !fields.iter().all(counts) {
+                    problem.replacement = None;
+                }
+                problems.push(problem);
             }
-            index += count;
+            index += fields.len();
         }
-        near_misses
+        problems
     }
 }
 
 /// How many of `fields`, from the first on, make one finding. One slip of a formatter moves
 /// several.
-fn count_moved_together(fields: &[BlockField], options: Option<&BlockField>) -> usize {
+fn count_moved_together(
+    fields: &[BlockField],
+    options: Option<&BlockField>,
+    counts: impl Fn(&BlockField) -> bool,
+) -> usize {
     let first = &fields[0];
     if first.spelling == Spelling::Joined {
         let is_on_same_line =
@@ -42,7 +63,7 @@ fn count_moved_together(fields: &[BlockField], options: Option<&BlockField>) -> 
     }
     if options.is_some_and(|options| options.has_unindented_list) {
         let is_indented = |field: &&BlockField| {
-            field.spelling == Spelling::NearMiss && indent(field.first.text) > 0
+            field.spelling == Spelling::NearMiss && indent(field.first.text) > 0 && counts(field)
         };
         return fields.iter().take_while(is_indented).count().max(1);
     }
@@ -81,7 +102,11 @@ fn near_miss<'a>(
         let cause = "it is indented into the list of options";
         NearMiss::new(line, meant, cause, respelt).advise("unindent the fields, after a blank line")
     };
-    Some(near_miss.replacing(between(text, first.first.text, last.first.text)))
+    Some(
+        near_miss
+            .replacing(between(text, first.first.text, last.first.text))
+            .dropping(needed.key),
+    )
 }
 
 /// The `fields`, each with its plain key at the start of a line.

@@ -65,6 +65,7 @@ impl<'a> Dependencies<'a> {
             return Some(
                 ParseProblem::new(self.value, message, help)
                     .respell(self.value, "none")
+                    .dropping(self.value)
                     .uncertain(),
             );
         }
@@ -72,9 +73,21 @@ impl<'a> Dependencies<'a> {
         let help = "list whole ids such as SLICE-001, with commas between and no remarks";
         let mut problem = ParseProblem::new(word, message, help);
         if let Some(list) = self.as_plain_list() {
-            problem = problem.respell(self.value, list).uncertain();
+            problem = problem
+                .respell(self.value, list)
+                .dropping(self.value)
+                .uncertain();
         }
         Some(problem)
+    }
+
+    /// The value as the engine wants it, if it is plain what was meant.
+    pub fn corrected(&self) -> Option<String> {
+        if self.means_none() {
+            Some("none".into())
+        } else {
+            self.as_plain_list()
+        }
     }
 
     fn means_none(&self) -> bool {

@@ -123,19 +123,31 @@ fn field_problems<'a>(slice: &Slice<'a>) -> Vec<ParseProblem<'a>> {
 }
 
 fn missing_field_problem<'a>(slice: &Slice<'a>) -> ParseProblem<'a> {
-    let Some(field) = slice.misspelt_field else {
+    let Some(field) = &slice.misspelt_field else {
         let message = format!("{} has no `{DEPENDENCIES}:` line", excerpt(slice.id));
         let help = "add one, with `none` if it depends on nothing";
         return ParseProblem::new(slice.id, message, help);
     };
     let cause = "the key must start the line, spelt exactly, with no bullet or emphasis";
-    let value = if field.value.is_empty() {
-        "none"
-    } else {
-        field.value
+    let problem_with = |value: &str| {
+        let respelt = format!("{DEPENDENCIES}: {value}");
+        ParseProblem::near_miss(field.line, "the slice's dependencies", cause, respelt)
     };
-    let respelt = format!("{DEPENDENCIES}: {value}");
-    ParseProblem::near_miss(field.line, "the slice's dependencies", cause, respelt)
+    if field.value.is_empty() {
+        // The slices may be listed on the lines below.
+        return problem_with("none").dropping(field.key).uncertain();
+    }
+    if field.dependencies.problem().is_none() {
+        return problem_with(field.value).dropping(field.key);
+    }
+    // With only its key mended, `Depends on: SLICE-003 and SLICE-004` would still be refused.
+    if let Some(value) = field.dependencies.corrected() {
+        return problem_with(&value).dropping(field.line).uncertain();
+    }
+    let mut problem = problem_with(field.value);
+    problem.help = format!("write `{DEPENDENCIES}:` and whole ids with commas between, or `none`");
+    problem.replacement = None;
+    problem
 }
 
 fn cycle_problem<'a>(cycle: &[&'a str]) -> ParseProblem<'a> {

@@ -26,10 +26,13 @@ pub(super) struct Slice<'a> {
 }
 
 /// A line such as `- **Dependencies:** SLICE-001`, which the engine takes for prose.
-#[derive(Clone, Copy, Debug)]
+#[derive(Debug)]
 pub(super) struct MisspeltField<'a> {
     pub line: &'a str,
+    pub key: &'a str,
     pub value: &'a str,
+    /// How the engine would read the value under the right key.
+    pub dependencies: Dependencies<'a>,
 }
 
 impl<'a> Slice<'a> {
@@ -59,7 +62,9 @@ impl<'a> Slice<'a> {
             {
                 self.misspelt_field = Some(MisspeltField {
                     line,
+                    key: field.key,
                     value: field.value,
+                    dependencies: Dependencies::parse(field.value, dialect == Dialect::Later),
                 });
             }
             return None;

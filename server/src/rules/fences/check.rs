@@ -11,7 +11,7 @@ use crate::model::artifact::{GATES, QUESTIONS, SPEC, STATE, TASKS};
 use crate::rules::catalog::STRAY_FENCE;
 use crate::rules::context::RuleContext;
 use crate::rules::{Finding, Policy};
-use crate::text::{Edit, Span, excerpt};
+use crate::text::{Edit, Span, excerpt, words};
 use crate::workspace::Document;
 
 pub(in crate::rules) fn check_shared(context: &RuleContext, findings: &mut Vec<Finding>) {
@@ -101,5 +101,6 @@ fn stray_fence(
         Edit::delete(document.span(fence.opener.whole)),
         Edit::delete(document.span(closer.whole)),
     ];
-    finding.with_fix("Remove the fence around the file", edits)
+    let language = words(fence.opener.text).next().unwrap_or_default();
+    finding.with_fix("Remove the fence around the file", edits, language)
 }

@@ -160,10 +160,11 @@ fn report_abbreviations(
             "the engine reads no ranges or shorthand, so this does not cover {}",
             listed(&missed)
         );
+        let shorthand = mention.extent().slice(document.text());
         let edit = Edit::replace(mention.extent(), spell_out(&mention, &all_criteria));
         let finding = Finding::new(&UNMAPPED_ACCEPTANCE, at, problem, "write each id in full")
             .with_related(spec.at(first_missed), "not covered")
-            .with_fix("Write each id in full", vec![edit]);
+            .with_fix("Write each id in full", vec![edit], shorthand);
         findings.push(finding);
     }
 }

@@ -6,6 +6,7 @@ use crate::rules::Finding;
 use crate::rules::catalog::{
     DUPLICATE_QUESTION, INVALID_QUESTION_STATUS, MERGED_QUESTIONS, UNREAD_FIELD,
 };
+use crate::rules::finding::report_problems;
 use crate::text::excerpt;
 use crate::workspace::Parsed;
 
@@ -31,9 +32,8 @@ pub(super) fn check_question(
 ) {
     if let Some(block) = &question.block {
         findings.extend(damaged_heading(file, block));
-        for miss in block.unread_fields(file.document.text()) {
-            findings.push(Finding::from_near_miss(&UNREAD_FIELD, file.document, &miss));
-        }
+        let unread = block.unread_fields(file.document.text());
+        report_problems(&UNREAD_FIELD, file.document, &unread, findings);
     }
     for repeat in &question.repeats {
         findings.push(duplicate_question(file, question, repeat));
