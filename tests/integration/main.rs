@@ -7,6 +7,7 @@ mod faults;
 mod hook;
 mod lsp;
 mod platforms;
+mod realistic;
 mod resolve;
 mod rules;
 mod support;

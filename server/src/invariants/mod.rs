@@ -1,6 +1,7 @@
 //! What must hold for any input. The fuzzers and the tests call these checks, which panic if not.
 
 mod damage;
+pub mod in_process;
 mod input;
 mod models;
 mod resolving;
