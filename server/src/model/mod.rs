@@ -45,6 +45,6 @@ pub use id_set::IdSet;
 pub use near_miss::NearMiss;
 pub use number::is_digits;
 pub use parse_problem::{ParseProblem, Replacement};
-pub use pause::{Pause, appended_text, pause_key};
+pub use pause::{Pause, appended_text, joined_lines, pause_key};
 pub use phase::{Phase, SECTIONS};
 pub use state::{Schema, State};

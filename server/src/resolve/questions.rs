@@ -6,7 +6,8 @@ use crate::markdown::{Line, indent};
 use crate::model::State;
 use crate::model::artifact::QUESTIONS;
 use crate::model::questions::{
-    Block, BlockField, Name, Outcome, Question, Questions, RegisterRow, Spelling, is_placeholder,
+    Block, BlockField, Name, Outcome, Question, Questions, RegisterRow, Spelling, Status,
+    is_placeholder,
 };
 use crate::text::{Span, line_ending};
 
@@ -125,7 +126,13 @@ impl Closing<'_> {
         }
 
         for field in &block.fields {
-            if field.name == Some(Name::AnsweredBy) && field.is_exact() {
+            if field.name != Some(Name::AnsweredBy) || !field.is_exact() {
+                continue;
+            }
+            if field.full_value.contains('\n') {
+                // With no key above them, the lines under it would become a part of the answer.
+                edits.replace(Part::AnsweredBy, field.first.text, "note:");
+            } else {
                 edits.remove(Part::AnsweredBy, field.first.whole);
             }
         }
@@ -218,7 +225,9 @@ fn settable_fields<'b, 'a>(block: &'b Block<'a>, name: Name) -> Vec<&'b BlockFie
     let mut fields = Vec::new();
     for field in block.all(name) {
         let is_settable = match (name, field.spelling) {
-            (Name::Status, _) | (_, Spelling::Exact) => true,
+            // Only the last counts, so `Status: the lawyer has not replied` above it is a note.
+            (Name::Status, _) => Status::parse(field.value) == Some(Status::Open),
+            (_, Spelling::Exact) => true,
             (_, Spelling::Joined) => false,
             // `- Answered at: the spring meeting` may be prose.
             (Name::AnsweredAt, Spelling::NearMiss) => is_placeholder(field.value),

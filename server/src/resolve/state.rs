@@ -8,7 +8,7 @@ use super::{Context, ResolveError};
 use crate::markdown::Row;
 use crate::model::artifact::STATE;
 use crate::model::cursor_key::{AWAITING_HUMAN, RUNNING};
-use crate::model::{CursorField, Key, Pause, Phase, State, appended_text};
+use crate::model::{CursorField, Key, Pause, Phase, State, appended_text, joined_lines};
 use crate::text::{Span, between, line_ending};
 
 /// `text` without the pauses on `ids`, each logged as resolved. Ids that no pause names are passed
@@ -135,8 +135,9 @@ fn parts_to_remove(state: &State, cleared: &HashSet<&str>) -> Vec<(Part<'static>
         let is_effective = state
             .get(field.key)
             .is_some_and(|first| first.number == field.number);
-        is_cursor_field[field.number] =
-            field.key != Key::QuestionId && (is_effective || !field.is_caption);
+        // To the engine, an option such as `2. Phase: go back to plan` is no field.
+        let is_repeat = !field.is_caption && (field.key_is_seen || field.is_row);
+        is_cursor_field[field.number] = field.key != Key::QuestionId && (is_effective || is_repeat);
     }
     for (_, lines) in &mut parts {
         if let Some(number) = lines.clone().find(|&number| is_cursor_field[number]) {
@@ -196,6 +197,16 @@ fn set(text: &str, field: &CursorField, value: &str, edits: &mut CheckedEdits) {
         edits.set_value(
             Part::CursorValue,
             old,
+            &format!("{value}{}", line_ending(text)),
+        );
+    } else if !field.is_row
+        && let Some(joined) = joined_lines(field.value).next()
+    {
+        // In `- Status: awaiting_human - Risk: frost` the second field gets its line back.
+        let own = between(text, field.value, &joined[..0]);
+        edits.set_value(
+            Part::CursorValue,
+            own,
             &format!("{value}{}", line_ending(text)),
         );
     } else {

@@ -1,7 +1,8 @@
 //! Writing `state.md` and `questions.md`, and noting for each line what may become of it.
 
 use super::texts::{
-    EMPTY_ANSWERS, EMPTY_TIMES, LATE_NOTES, LOOKALIKES, NOTES, PLAIN_NOTES, SENTENCES, WRAPPED,
+    EMPTY_ANSWERS, EMPTY_TIMES, LATE_NOTES, LOOKALIKES, NESTED_NOTES, NOTES, PLAIN_NOTES,
+    SENTENCES, WRAPPED,
 };
 
 /// What a resolve of a line's own question may do to it. Any other resolve must leave it as it is.
@@ -138,7 +139,12 @@ impl Generator<'_> {
         let sentence = self.pick(&SENTENCES);
         self.write(&format!("{key}: {sentence}"), fate.clone());
         if self.one_in(3) {
-            let (indent, wrapped) = (self.pick(&[indent, ""]), self.pick(&WRAPPED));
+            // A line at column 0 would end a list item, and cut off the fields that are left.
+            let margin = if key.starts_with(' ') { indent } else { "" };
+            let (indent, wrapped) = (self.pick(&[indent, margin]), self.pick(&WRAPPED));
+            // At column 0 the line may as well be a note, so it is no fault if it stays.
+            let may_stay = fate == Fate::Goes && indent.is_empty();
+            let fate = if may_stay { Fate::MayChange } else { fate };
             self.write(&format!("{indent}{wrapped}"), fate);
         }
         self.is_under_free_text = true;
@@ -235,6 +241,11 @@ impl Generator<'_> {
         self.write("", Fate::Stays);
         let slips = ["## Awaiting Human", "## ⏸ Awaiting human"];
         self.write_or_slip("## Awaiting human", &slips, Fate::MayChange);
+        self.special_notes = &NESTED_NOTES;
+        if self.one_in(10) {
+            let background = "### Background\n- Impact: the shed is shut\n### Pause";
+            self.write(background, Fate::Stays);
+        }
         for (index, id) in paused_ids.iter().enumerate() {
             self.owners = vec![id.clone()];
             if self.one_in(2) || (index > 0 && form == PauseForm::Table) {
@@ -247,6 +258,7 @@ impl Generator<'_> {
                 self.list_pause(id, form);
             }
         }
+        self.special_notes = &[];
     }
 
     /// The id of a pause. No fix may drop the remark that it sometimes has.
@@ -302,7 +314,15 @@ impl Generator<'_> {
             let start = format!("{lead}{key}");
             match key {
                 "question" | "proposed" => self.free_text(&start, indent, Fate::Goes),
-                "options" => self.options(&format!("{start}:"), indent, Fate::Goes),
+                "options" => {
+                    let margin = if form == PauseForm::NestedList {
+                        indent
+                    } else {
+                        ""
+                    };
+                    let indent = self.pick(&[indent, margin]);
+                    self.options(&format!("{start}:"), indent, Fate::Goes);
+                }
                 "raised_at" => self.write(&format!("{start}: 2026-03-05T09:30:00Z"), Fate::Goes),
                 "gate" => self.write(&format!("{start}: blocking"), Fate::Goes),
                 _ => self.write(&format!("{start}: SLICE-002 - AC-001"), Fate::Goes),
@@ -374,6 +394,10 @@ impl Generator<'_> {
             self.special_notes = &LOOKALIKES;
         }
         self.notes();
+        // Of a repeated field the last counts, so this is only a note.
+        if !has_slips && self.one_in(12) {
+            self.write("Status: the lawyer has not replied", Fate::Stays);
+        }
         let status = if is_open { "open" } else { "answered" };
         self.field("status", status, has_slips, Fate::MayChange);
         self.field("gate", "blocking", has_slips, Fate::Stays);
@@ -421,7 +445,11 @@ impl Generator<'_> {
         }
         if self.one_in(4) {
             let by = self.pick(&["", "<human>", "human"]);
-            self.field("answered_by", by, false, Fate::MayChange);
+            self.write(format!("answered_by: {by}").trim_end(), Fate::MayChange);
+            if self.one_in(4) {
+                self.write("  (or the clerk, in August)", Fate::Stays);
+            }
+            self.notes();
         }
     }
 

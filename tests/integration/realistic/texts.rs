@@ -48,7 +48,7 @@ pub const EMPTY_ANSWERS: [&str; 6] = [
 ];
 
 /// Lines that continue nothing, wherever they stand. `{}` takes a number that makes each unique.
-pub const NOTES: [&str; 18] = [
+pub const NOTES: [&str; 19] = [
     "Note: the staging key {} expires tonight.",
     "- note: key {} expires tonight",
     "- remember to call steward {}",
@@ -67,6 +67,7 @@ pub const NOTES: [&str; 18] = [
     "```\n- qid: q-{}\nstatus: open\nanswer: an example\n```",
     "\nA paragraph {} of its own.\n",
     "\n| Day | Beds {} |\n| --- | --- |\n| Monday | 4 |\n",
+    "\n| Slice | Beds {} |\n| --- | --- |\n| impact | 4 |\n",
 ];
 
 /// Right under free text, such a line is that text, wrapped.
@@ -87,7 +88,13 @@ pub const LOOKALIKES: [&str; 6] = [
 
 /// Notes that look like a field of the cursor or of a pause, for the sections below both.
 pub const LATE_NOTES: [&str; 3] = [
-    "- Status: {} tests green",
+    "- Risk: {} tests are red",
     "- question: is bed {} free?",
     "- gate: number {} sticks",
+];
+
+/// Notes with a list of their own, for the section of the pause.
+pub const NESTED_NOTES: [&str; 2] = [
+    "- from call {}:\n  - Question: and over holidays?\n  - Impact: two beds",
+    "- [ ] follow-up {}\n  gate: the north one",
 ];

@@ -110,20 +110,59 @@ fn a_line_that_is_glued_to_the_pause_is_not_removed_with_it() {
 }
 
 #[test]
-fn a_batch_keeps_the_lines_before_one_that_would_lose_text() {
+fn a_batch_keeps_the_lines_before_one_that_would_harm_the_file() {
     let project = Project::new(PAUSE);
     project.replace(
         "questions.md",
         "answered_at:\nanswer:\n",
-        "status: pending\nstatus: open\n",
+        "impact: see\n  | ID | Status | Gate |\n| Q-2 | open | blocking |\n",
     );
     project.write("~/answers", format!("{OTHER}: Yes\n{PAUSED}: No\n"));
     resolve(&project, &["--batch", "answers"])
         .exits(1)
         .says("line 2 (the lines before it stay applied)")
-        .says("would lose line");
-    assert!(project.read("questions.md").contains("status: pending\n"));
+        .says("would change other questions");
+    assert!(!project.read("questions.md").contains("answer: No\n"));
     assert!(project.read("questions.md").contains("answer: Yes\n"));
+}
+
+#[test]
+fn a_field_that_is_joined_to_the_status_or_the_next_action_gets_its_line_back() {
+    check(
+        "//- questions.md\n## q-1\nstatus: open\n//- state.md\n- Phase: build\n\
+         - Status: awaiting_human  - Risk: frost\n- Next step: wait- Slice mode: AFK\n- qid: q-1",
+        &["q-1", "No"],
+        "//- questions.md\n## q-1\nstatus: answered\nanswered_at: {NOW}\nanswer: No\n\
+         //- state.md\n- Phase: build\n- Status: running\n- Risk: frost\n- Next step: {RESUME}\n\
+         - Slice mode: AFK\n\n## Log\n- {NOW} build: resolved q-1",
+    );
+}
+
+#[test]
+fn what_stands_beside_a_status_or_under_answered_by_stays() {
+    check(
+        "//- questions.md\n## q-1\nStatus: with the lawyer\nstatus: open\nanswer:\nanswered_by:\n  or the clerk",
+        &["q-1", "No"],
+        "//- questions.md\n## q-1\nStatus: with the lawyer\nstatus: answered\nanswer: No\nnote:\n  or the clerk\n\
+         answered_at: {NOW}",
+    );
+}
+
+#[test]
+fn a_note_with_the_keys_of_a_pause_stays_if_it_is_a_table_or_a_list_of_its_own() {
+    for note in [
+        "\n| Slice | State |\n| --- | --- |\n| impact | low |\n",
+        "- from the call:\n  - Question: and over holidays?\n",
+        "1. first call the steward\n",
+    ] {
+        let project = Project::new(PAUSE);
+        let cursor = "- Phase: build\n- Status: awaiting_human\n";
+        let pause = format!("## Awaiting human\n- qid: {PAUSED}\n- options:\n  1. Yes\n  2. No\n");
+        project.write("state.md", format!("{cursor}{pause}{note}"));
+        resolve(&project, &[PAUSED, "Yes"]).exits(0);
+        let state = project.read("state.md");
+        assert!(state.contains(&format!("running\n{note}")), "{state}");
+    }
 }
 
 #[test]

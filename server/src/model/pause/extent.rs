@@ -5,7 +5,9 @@
 
 use std::ops::Range;
 
-use super::line_kinds::{is_field_or_row, is_free_text, is_item_or_row, is_log_entry};
+use super::line_kinds::{
+    is_field_or_row, is_free_text, is_item_or_row, is_log_entry, pause_key, starts_table,
+};
 use crate::markdown::{Field, Heading, Line, indent, list_item};
 
 /// The lines of the entry around each of `id_lines`. `body` is the section without its heading.
@@ -108,13 +110,26 @@ fn flat_entry(
     let paragraph = paragraph_around(lines, id_line, earliest..latest);
 
     // In a paragraph with several ids, a field above one of them may belong to the entry before.
-    let start = if ids_within(id_lines, &paragraph).len() == 1 {
-        start_of_fields(lines, paragraph.start, id_line)
-    } else {
-        id_line
-    };
+    let mut start = id_line;
+    if ids_within(id_lines, &paragraph).len() == 1 {
+        start = start_of_fields(lines, paragraph.start, id_line);
+    }
+    // So it does if the first entry starts with its id, whatever blank lines and notes lie between.
+    // Only a table with a header of its own is sure to be the next entry.
+    if index > 0 && !follows_field(lines, id_lines[0]) {
+        let header = (start..id_line).find(|&number| starts_table(&lines[number..=id_line]));
+        start = header.unwrap_or(id_line);
+    }
     let limit = paragraph.end.min(next_id.unwrap_or(body.end));
     start..end_of_fields(lines, id_line, limit)
+}
+
+/// Whether a field of the pause stands right above `id_line`, at the same indent.
+fn follows_field(lines: &[Line], id_line: usize) -> bool {
+    let [.., above, id] = &lines[..=id_line] else {
+        return false;
+    };
+    pause_key(above.text).is_some() && indent(above.text) == indent(id.text)
 }
 
 /// The lines around `number`, within `bounds`, up to a blank line, heading or fence on either side.

@@ -8,4 +8,4 @@ mod parts;
 pub use find::Pause;
 pub(super) use find::find_pauses;
 pub use line_kinds::pause_key;
-pub use parts::appended_text;
+pub use parts::{appended_text, joined_lines};

@@ -4,13 +4,14 @@
 //! Agents append notes and log lines to `state.md`, and the pause is often the last thing in it. So
 //! whatever is not named here stays, even if it stands between two fields.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
-use super::line_kinds::{is_log_entry, pause_key, starts_with_date};
+use super::line_kinds::{is_log_entry, pause_key, starts_table, starts_with_date};
 use crate::markdown::{Field, Heading, Line, Row, indent, list_item};
 use crate::model::CursorField;
 use crate::model::questions::Gate;
-use crate::text::{Span, strip_prefix_any_case};
+use crate::text::{Span, split_while, strip_prefix_any_case};
 
 /// Enough of a line to tell a field or a log entry by.
 const MAX_PROBE_BYTES: usize = 48;
@@ -25,20 +26,30 @@ pub(super) fn find_parts(
 ) -> Vec<Range<usize>> {
     let table = table_around(lines, id_line, entry);
     let is_list_or_table = !table.is_empty() || starts_an_item(lines, entry, id_line);
-    let mut seen_keys = Vec::new();
+    let mut seen_keys = HashSet::new();
     let mut parts = Vec::new();
+    let territory = between_headings(lines, id_line, territory);
     let mut number = territory.start;
     while number < territory.end {
         let line = lines[number];
         let mut end = number + 1;
-        if number > id_line && !line.fenced && Heading::parse(line.text).is_some() {
-            break;
-        }
+        let limit = if number < id_line {
+            id_line
+        } else {
+            territory.end
+        };
         let key = line.prose().and_then(pause_key);
         let is_part = if number == id_line {
             true
         } else if table.contains(&number) {
             is_row_like(line.text, lines[id_line].text)
+        } else if starts_table(&lines[number..limit]) {
+            // A table of its own, such as `| Slice | State |`.
+            let rows = lines[number..limit]
+                .iter()
+                .take_while(|line| Row::parse_lenient(line.text).is_some());
+            number += rows.count();
+            continue;
         } else {
             // Beside a list, `Impact: staging is down` at the margin is somebody's note. So is a
             // second field with the same key.
@@ -50,19 +61,36 @@ pub(super) fn find_parts(
         };
         if is_part {
             if let Some(key) = key {
-                seen_keys.push(key);
-                let limit = if number < id_line {
-                    id_line
-                } else {
-                    territory.end
-                };
+                seen_keys.insert(key);
                 end = end_of_field(&lines[..limit], number, key);
             }
             parts.push(number..end);
+        } else if !line.is_blank() {
+            // What is indented under a note is the note's, whatever its key. But an item such as
+            // `- pause 1` has the id itself under it.
+            let under_note = end_of_indented(&lines[..territory.end], number);
+            if !(number..under_note).contains(&id_line) {
+                end = under_note;
+            }
         }
         number = end;
     }
     parts
+}
+
+/// The lines of `territory` that no heading parts from `id_line`.
+fn between_headings(lines: &[Line], id_line: usize, territory: Range<usize>) -> Range<usize> {
+    let is_heading = |&number: &usize| lines[number].prose().and_then(Heading::parse).is_some();
+    let above = (territory.start..id_line).rfind(is_heading);
+    let below = (id_line + 1..territory.end).find(is_heading);
+    above.map_or(territory.start, |number| number + 1)..below.unwrap_or(territory.end)
+}
+
+/// The line after those that are blank, or indented further than line `start`.
+fn end_of_indented(lines: &[Line], start: usize) -> usize {
+    let depth = indent(lines[start].text);
+    let is_under = |line: &&Line| line.is_blank() || indent(line.text) > depth;
+    start + 1 + lines[start + 1..].iter().take_while(is_under).count()
 }
 
 /// The rows of `entry` that adjoin `id_line`. Empty if the id is not in a row.
@@ -112,6 +140,7 @@ fn end_of_field(lines: &[Line], start: usize, key: &str) -> usize {
     if Row::parse_lenient(first).is_some() || !(has_value_below || is_free_text) {
         return end;
     }
+    let mut numbers_at_margin = Vec::new();
     for (number, line) in lines.iter().enumerate().skip(start + 1) {
         if line.is_blank() {
             if has_value_below {
@@ -121,9 +150,21 @@ fn end_of_field(lines: &[Line], start: usize, key: &str) -> usize {
         }
         let is_continued = if indent(line.text) > indent(first) {
             line.fenced || !starts_something_else(line.text, &field)
+        } else if key == "options"
+            && has_value_below
+            && let Some(item) = item_number(line)
+        {
+            // A formatter moves the whole list of options to the margin, and counts up or gives
+            // each item the same number. Any other item starts a list of its own.
+            let is_next_option = match numbers_at_margin[..] {
+                [] => end == start + 1,
+                [first, .., last] if first != last => item.checked_sub(1) == Some(last),
+                [first, ..] => matches!(item.checked_sub(first), Some(0 | 1)),
+            };
+            numbers_at_margin.push(item);
+            is_next_option
         } else {
-            // A formatter moves the list of options to the margin.
-            key == "options" && has_value_below && is_numbered_item(line)
+            false
         };
         if !is_continued {
             break;
@@ -150,10 +191,11 @@ fn starts_something_else(line: &str, field: &Field) -> bool {
     is_log_entry(line.trim_start()) || (is_under_key && (is_field || pause_key(line).is_some()))
 }
 
-fn is_numbered_item(line: &Line) -> bool {
-    !line.fenced
-        && line.text.starts_with(|c: char| c.is_ascii_digit())
-        && list_item(line.text).is_some()
+fn item_number(line: &Line) -> Option<u32> {
+    let text = line.prose()?;
+    list_item(text)?;
+    let (digits, _) = split_while(text, |c| c.is_ascii_digit());
+    digits.parse().ok()
 }
 
 /// How many of `lines` finish a question that breaks off in mid-sentence: they go on in lower case,
@@ -191,17 +233,24 @@ pub fn appended_text(line: &str) -> Option<&str> {
             }
         }
     }
-    for (start, _) in line.match_indices(['-', '#']) {
-        let (before, rest) = line.split_at(start);
-        if before.is_empty() || before.ends_with([' ', '\t', '#', '`', '"', '\'', '(']) {
-            continue;
+    // After a blank or a quote it is the field's own text, as in `Ship it - risk: low`.
+    joined_lines(line).find(|rest| {
+        let before = &line[..line.len() - rest.len()];
+        !before.ends_with([' ', '\t', '`', '"', '\'', '('])
+    })
+}
+
+/// Each end of `text` that would be a field of the cursor, a log entry or a section's heading if
+/// it had a line of its own.
+pub fn joined_lines(text: &str) -> impl Iterator<Item = &str> {
+    text.match_indices(['-', '#']).filter_map(|(start, _)| {
+        let (before, rest) = text.split_at(start);
+        if before.is_empty() || before.ends_with('#') {
+            return None;
         }
         let probe = &rest[..rest.floor_char_boundary(MAX_PROBE_BYTES)];
         let is_item = probe.starts_with("- ")
             && (is_log_entry(probe) || CursorField::parse(probe, 0).is_some());
-        if is_item || probe.starts_with("## ") {
-            return Some(rest);
-        }
-    }
-    None
+        (is_item || probe.starts_with("## ")).then_some(rest)
+    })
 }
