@@ -20,7 +20,8 @@ use super::ext::StatusChanged;
 use super::from_proto;
 use super::snapshot::{DocumentSnapshot, RootSnapshot, Snapshot};
 use super::state::{Effect, Event, Need, State, Ticket};
-use super::workers::{WatchThread, run_job};
+use super::summary::SummaryJob;
+use super::watch_thread::WatchThread;
 use crate::text::{counted, without_links};
 
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(200);
@@ -108,7 +109,7 @@ impl Driver {
     }
 
     pub async fn roots(&self) -> Vec<RootSnapshot> {
-        self.wait_for(Need::Roots).await;
+        self.wait_for(Need::Flush).await;
         self.read(State::root_snapshots)
     }
 
@@ -181,15 +182,14 @@ impl Driver {
             Effect::ReportProgress(total) => {
                 tokio::spawn(async move { driver.report_progress(total).await });
             }
-            Effect::Run(jobs) => {
+            Effect::Summarize(jobs) => {
                 let events = self.events.clone();
                 tokio::task::spawn_blocking(move || {
-                    for (number, job) in jobs {
-                        events.send(Event::JobFinished(number, run_job(&job))).ok();
-                    }
+                    let results = jobs.iter().map(SummaryJob::run).collect();
+                    events.send(Event::Summarized(results)).ok();
                 });
             }
-            Effect::Watch(number, changes) => self.watcher.update(number, changes),
+            Effect::Watch(request) => self.watcher.update(request),
             Effect::StartTimer(timer, delay) => {
                 tokio::spawn(async move {
                     tokio::time::sleep(delay).await;
@@ -233,12 +233,12 @@ impl Driver {
             ..Default::default()
         }))
         .await;
-        let mut done = std::pin::pin!(self.wait_for(Need::QueuedWork));
+        let mut done = std::pin::pin!(self.wait_for(Need::DirtyWorkspaces));
         while tokio::time::timeout(PROGRESS_INTERVAL, &mut done)
             .await
             .is_err()
         {
-            let read = total.saturating_sub(self.read(State::waiting_tasks));
+            let read = total.saturating_sub(self.read(State::dirty_count));
             let percentage = u32::try_from(read * 100 / total.max(1)).ok();
             send(WorkDoneProgress::Report(WorkDoneProgressReport {
                 percentage,

@@ -5,13 +5,14 @@
 //!
 //! 1. `transport` reads the `didChange` and calls `server`, which turns it into an event.
 //! 2. `State::apply` edits the file's rope, and notes that its workspace must be checked.
-//! 3. Once no more input is waiting, `server` calls `State::flush`. That compares the buffer with
-//!    the disk, lays it over the files in a `Snapshot`, and runs the rules on that one workspace.
-//! 4. The diagnostics that differ from those on screen come back as effects, which `server` sends.
+//! 3. Once no more input is waiting, `driver` calls `State::flush`. That compares the buffer with
+//!    the disk's text, lays it over the files in a `Snapshot`, and runs the rules on that workspace.
+//! 4. The diagnostics that differ from those on screen come back as effects, which `driver` sends.
 //!
-//! Nothing on that way touches the disk. Reading, watching and writing happen on `workers`, which
-//! get owned values and answer with an event. A request goes to one of the `handlers`, which see
-//! only a snapshot.
+//! Nothing on that way touches the disk, unless the edit names a new parent or project file. The
+//! watcher has a thread of its own (`watch_thread`), and one more makes a `summary` of each
+//! workspace that changes. Both get owned values, and answer with an event. A request goes to one of
+//! the `handlers`, which see only a snapshot.
 
 mod capabilities;
 mod converter;
@@ -19,7 +20,6 @@ mod driver;
 mod ext;
 mod from_proto;
 mod handlers;
-mod jobs;
 mod resolve_command;
 mod scope;
 mod server;
@@ -29,7 +29,7 @@ mod summary;
 mod to_proto;
 mod transport;
 mod uri_style;
-mod workers;
+mod watch_thread;
 
 use std::process::ExitCode;
 

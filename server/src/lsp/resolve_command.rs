@@ -53,7 +53,7 @@ pub async fn execute(
         shown: driver.read(|state| buffers(state, &folder)),
     };
     // Until its file has been read once, it is not known whether a buffer has edits.
-    driver.wait_for(Need::Snapshot(address.clone())).await;
+    driver.wait_for(Need::Flush).await;
     let locked = folder.clone();
     let transaction =
         in_background(move || Transaction::begin(&locked, Deadline::from_now())).await;
@@ -264,7 +264,6 @@ fn written_file(
 ) -> WrittenFile {
     let mut file = WrittenFile {
         path,
-        text: text.into(),
         settled: Vec::new(),
     };
     for open in settled {

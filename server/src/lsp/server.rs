@@ -62,10 +62,10 @@ impl Server {
     }
 
     pub async fn question(&self, params: QuestionParams) -> Result<Option<QuestionResult>> {
-        let Some((address, folder)) = from_proto::workspace(&params.uri) else {
+        let Some((_, folder)) = from_proto::workspace(&params.uri) else {
             return Ok(None);
         };
-        self.0.wait_for(Need::Snapshot(address)).await;
+        self.0.wait_for(Need::Flush).await;
         let buffers = self
             .0
             .read(|state| resolve_command::buffers(state, &folder));

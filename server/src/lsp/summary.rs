@@ -1,7 +1,9 @@
-//! What is kept of a workspace when none of its files is open. The files themselves are let go.
+//! What the background thread makes of a workspace: its status, its diagnostics and what they depend
+//! on. The files themselves are let go.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -13,10 +15,10 @@ use crate::model::artifact::SPEC;
 use crate::model::questions::Question;
 use crate::model::spec::Spec;
 use crate::project::status::WorkspaceStatus;
-use crate::project::{LoadedWorkspace, Project};
+use crate::project::{LoadedWorkspace, Project, failed_workspace};
 use crate::rules::Finding;
 use crate::text::strip_bom;
-use crate::workspace::{Document, File, SourceCheck, Workspace};
+use crate::workspace::{Document, File, RequiredInputs, SourceCheck, Workspace, layout};
 
 pub type DiagnosticsByFile = BTreeMap<PathBuf, Vec<Diagnostic>>;
 
@@ -36,6 +38,84 @@ pub fn diagnostics_by_file<'a>(
         }
     }
     by_file
+}
+
+/// A workspace to read, with copies of all that this needs.
+pub struct SummaryJob {
+    pub folder: PathBuf,
+    pub on_disk: Project,
+    /// The same with the unsaved edits to shared files.
+    pub shown: Project,
+    pub converter: Arc<Converter>,
+    /// An earlier look at the project files that it names, if none has changed since.
+    pub known_sources: Option<Arc<SourceCheck>>,
+    pub has_stale_sources: bool,
+}
+
+pub struct SummaryResult {
+    pub folder: PathBuf,
+    pub dependencies: Dependencies,
+    /// None if there is no live workspace in the folder.
+    pub summary: Option<Summary>,
+    /// Whether its sources were stale, and have been hashed again.
+    pub has_new_sources: bool,
+    pub has_failed: bool,
+}
+
+impl SummaryJob {
+    /// If that panics, the files count as unreadable. With no result at all, they would look clean.
+    pub fn run(&self) -> SummaryResult {
+        let read = || {
+            #[cfg(feature = "test-seams")]
+            assert!(!self.folder.join("PANIC_IN_A_TEST").exists());
+            let known_sources = self.known_sources.as_ref();
+            self.result(&self.on_disk.load(&self.folder, false, known_sources))
+        };
+        catch_unwind(AssertUnwindSafe(read)).unwrap_or_else(|_panic| self.result_after_panic())
+    }
+
+    fn result(&self, loaded: &LoadedWorkspace) -> SummaryResult {
+        let mut summary = None;
+        if loaded.workspace.exists() && !layout::is_archived(&self.folder) {
+            summary = Some(Summary::new(
+                loaded,
+                &self.on_disk,
+                &self.shown,
+                &self.converter,
+            ));
+        }
+        SummaryResult {
+            folder: self.folder.clone(),
+            dependencies: Dependencies::new(loaded),
+            summary,
+            has_new_sources: self.has_stale_sources,
+            has_failed: false,
+        }
+    }
+
+    fn result_after_panic(&self) -> SummaryResult {
+        let check_stand_in = || {
+            let workspace = failed_workspace(&self.folder);
+            self.result(&LoadedWorkspace {
+                required: RequiredInputs::new(&self.on_disk.shared, &workspace, false),
+                workspace,
+                external: Arc::default(),
+            })
+        };
+        // That may panic again, and the state must still get its result.
+        let result = catch_unwind(AssertUnwindSafe(check_stand_in)).ok();
+        let (dependencies, summary) = match result {
+            Some(result) => (result.dependencies, result.summary),
+            None => (Dependencies::default(), None),
+        };
+        SummaryResult {
+            folder: self.folder.clone(),
+            dependencies,
+            summary,
+            has_new_sources: false,
+            has_failed: true,
+        }
+    }
 }
 
 /// The result of checking the saved files of a workspace.

@@ -7,10 +7,8 @@ use std::sync::{Arc, OnceLock};
 use super::diagnostics::{FileDiagnostics, ScopeDiagnostics};
 use super::documents::OpenDocument;
 use super::event::{Effect, Timer};
-use super::invalidate::Change;
 use super::overlay::lay_over;
 use super::owner::State;
-use super::queue::Priority;
 use super::roots::SharedFiles;
 use super::sync::DiskSync;
 use crate::lsp::converter::Converter;
@@ -21,29 +19,21 @@ use crate::lsp::to_proto;
 use crate::project::{failed_shared, failed_workspace};
 use crate::rules::Report;
 use crate::text::{Edit, line_ending, strip_bom, with_lf};
-use crate::workspace::{Document, ExternalInputs, RequiredInputs, Shared, Workspace};
+use crate::workspace::{Document, ExternalInputs, RequiredInputs, Shared, Workspace, layout};
 
 impl State {
-    /// Checks `scope` and publishes what has changed. False if a load must finish first.
-    pub(super) fn check(&mut self, scope: &CheckScope) -> bool {
-        for open in self.documents.in_scope(scope) {
-            if !open.sync.is_read() {
-                return false;
-            }
-        }
+    /// Checks `scope`, if it is in memory, and publishes what has changed.
+    pub(super) fn check(&mut self, scope: &CheckScope) {
         self.update_buffers(scope);
         if let CheckScope::Shared(root) = scope {
             self.update_shown_shared(root);
         }
         let buffers = self.primary_buffers(scope);
         let Some(mut snapshot) = self.snapshot(scope, &buffers) else {
-            return false;
+            return;
         };
         if let Some(workspace) = &snapshot.workspace {
-            let Some(external) = self.external_inputs(workspace) else {
-                return false;
-            };
-            snapshot.external = external;
+            snapshot.external = self.external_inputs(workspace).unwrap_or_default();
         }
         // The snapshot keeps its report, so the rules run only here.
         let outcome = catch_unwind(AssertUnwindSafe(|| snapshot.report().blocker_count));
@@ -68,7 +58,6 @@ impl State {
             self.has_stale_lenses |=
                 before.is_some_and(|before| !has_same_verdict(before.report(), after));
         }
-        true
     }
 
     fn update_buffers(&mut self, scope: &CheckScope) {
@@ -95,7 +84,7 @@ impl State {
     pub(super) fn update_shown_shared(&mut self, path: &Path) {
         let scope = CheckScope::Shared(path.into());
         self.update_buffers(&scope);
-        let Some(shared) = self.roots.get(path).and_then(|root| root.shared.as_ref()) else {
+        let Some(shared) = self.roots.get(path).map(|root| &root.shared) else {
             return;
         };
         let mut buffers = self.primary_buffers(&scope);
@@ -126,21 +115,18 @@ impl State {
         let after = shared.shown.clone();
         let before = std::mem::replace(&mut shared.settled, after.clone());
         if !Arc::ptr_eq(&before, &after) {
-            self.follow(Change::Shared {
-                before: &before,
-                after: &after,
-            });
+            self.follow_shared(&before, &after);
         }
     }
 
     fn shared_files_mut(&mut self, root: &Path) -> Option<&mut SharedFiles> {
-        self.roots.get_mut(root)?.shared.as_mut()
+        Some(&mut self.roots.get_mut(root)?.shared)
     }
 
     /// The scope with `buffers` laid over it, unless it is not loaded.
     fn snapshot(&self, scope: &CheckScope, buffers: &[&OpenDocument]) -> Option<Snapshot> {
         let root = self.roots.get(scope.root())?;
-        let shared = root.shared.as_ref()?;
+        let shared = &root.shared;
         let mut snapshot = Snapshot {
             project: root.project(&shared.shown, self.gate),
             workspace: None,
@@ -158,8 +144,7 @@ impl State {
                 stale
             }
             CheckScope::Workspace(folder) => {
-                let files = root.workspaces.get(folder)?.files.as_ref()?;
-                let mut workspace = files.workspace.clone();
+                let mut workspace = self.open_workspaces.get(folder)?.on_disk.clone();
                 let stale = lay_over(&mut workspace.files, buffers);
                 snapshot.workspace = Some(workspace);
                 stale
@@ -170,28 +155,28 @@ impl State {
         Some(snapshot)
     }
 
-    /// What the rules need from outside `workspace`. If an edit has made them need more, as by
-    /// naming a parent, this starts the load and gives none.
+    /// What the rules need from outside `workspace`. It is read only if an edit has made them need
+    /// something else, as by naming a parent.
     fn external_inputs(&mut self, workspace: &Workspace) -> Option<Arc<ExternalInputs>> {
-        let scope = CheckScope::Workspace(workspace.folder.clone());
-        let root = self.roots.get_mut(scope.root())?;
-        let required = RequiredInputs::new(&root.shared.as_ref()?.on_disk, workspace, false);
-        let slot = root.workspaces.get_mut(&workspace.folder)?;
-        let files = slot.files.as_ref()?;
-        if files.for_saved.0 == required {
-            slot.required_by_edits = None;
-            return Some(files.for_saved.1.clone());
+        let folder = &workspace.folder;
+        let root = self.roots.get(layout::root_of(folder)?)?;
+        let required = RequiredInputs::new(&root.shared.on_disk, workspace, false);
+        let open = self.open_workspaces.get(folder)?;
+        if let Some((known, external)) = &open.external
+            && *known == required
+        {
+            return Some(external.clone());
         }
-        let external = match &files.for_edits {
-            Some((known, external)) if *known == required => Some(external.clone()),
-            _ => None,
-        };
-        let is_asked_for = slot.required_by_edits.as_ref() == Some(&required);
-        slot.required_by_edits = Some(required);
-        if external.is_none() && !is_asked_for {
-            self.load(scope, Priority::Urgent);
-        }
-        external
+        let project = root.project(&root.shared.on_disk, self.gate);
+        let (on_disk, sources) = (open.on_disk.clone(), open.sources.clone());
+        let read = || project.read_external(&on_disk, &required, sources.as_ref());
+        let external = self.read_or(read, Arc::default);
+
+        let open = self.open_workspaces.get_mut(folder)?;
+        open.sources = Some(external.sources.clone()).filter(|it| !it.is_empty());
+        open.external = Some((required, external.clone()));
+        self.watch_sources(folder);
+        Some(external)
     }
 
     fn diagnostics(&self, scope: &CheckScope, snapshot: &Snapshot) -> ScopeDiagnostics {
@@ -268,19 +253,6 @@ impl State {
             );
             self.effects.push(Effect::Mirror(open.uri.clone(), edit));
             open.mirror.is_sent = true;
-        }
-    }
-
-    /// Lets go of the files of a workspace that has no open file any more.
-    pub(super) fn release_files(&mut self, folder: &Path) {
-        let scope = CheckScope::Workspace(folder.into());
-        self.unchecked.remove(&scope);
-        if self.snapshots.remove(&scope).is_some() {
-            self.newly_edited.insert(folder.into());
-        }
-        if let Some(slot) = self.slot_mut(folder) {
-            slot.files = None;
-            slot.required_by_edits = None;
         }
     }
 }

@@ -3,14 +3,15 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
+use std::time::SystemTime;
 
 use lsp_types::{DidChangeTextDocumentParams, Position, TextDocumentItem, Url};
 use ropey::Rope;
 
 use super::sync::{BaseOrigin, DiskSync, Opening, SyncTracker};
+use crate::disk;
 use crate::ide::syntax::TreeKeeper;
 use crate::lsp::converter::OpenFile;
-use crate::lsp::jobs::JobNumber;
 use crate::lsp::scope::{Address, CheckScope};
 use crate::lsp::snapshot::BufferView;
 use crate::model::artifact::MAX_FILE_BYTES;
@@ -72,6 +73,17 @@ impl OpenDocument {
         }
     }
 
+    /// Notes the text that its file has right now. None if that is absent or cannot be read.
+    pub fn note_read(&mut self, on_disk: Option<Arc<Document>>) {
+        if !self.sync.is_read() {
+            // A time in the future comes from another machine's clock, and says nothing.
+            let modified = disk::modification_time(&self.address.path);
+            self.sync
+                .note_first_read(modified.filter(|&time| time <= SystemTime::now()));
+        }
+        self.sync.note_read(on_disk);
+    }
+
     pub fn update_sync(&mut self) {
         let document = self.document().cloned();
         self.sync.update(document.as_ref());
@@ -81,7 +93,7 @@ impl OpenDocument {
     pub fn compared_with(&self, text: &str) -> Self {
         let mut copy = self.clone();
         let disk = Document::new(self.address.path.clone(), text.into());
-        copy.sync.note_read(Some(disk), JobNumber::MAX, None);
+        copy.note_read(Some(disk));
         copy.update_sync();
         copy
     }

@@ -11,10 +11,11 @@ use lsp_types::{
     WorkspaceEdit,
 };
 
+use super::watches::WatchRequest;
 use crate::lsp::capabilities::ClientCapabilities;
-use crate::lsp::jobs::{Job, JobNumber, JobResult, WatchChange};
 use crate::lsp::scope::Address;
 use crate::lsp::snapshot::Snapshot;
+use crate::lsp::summary::{SummaryJob, SummaryResult};
 use crate::workspace::Document;
 
 /// Tells one waiting request from another.
@@ -47,7 +48,10 @@ pub enum Event {
     ChangesLost,
     /// The system cannot watch any more, for this reason, and the disk is polled from now on.
     WatchingFailed(String),
-    JobFinished(JobNumber, JobResult),
+    /// The watcher has made these changes.
+    Watching(WatchRequest),
+    /// The background thread has finished its batch.
+    Summarized(Vec<SummaryResult>),
     TimerFired(Timer),
 }
 
@@ -60,16 +64,25 @@ pub enum Need {
     Reread(Address),
     /// The same, and then the status.
     Status(Option<Address>),
-    /// That the roots are known, with their shared files and the workspaces that have open files.
-    Roots,
-    /// That all the work which is queued by now is done.
-    QueuedWork,
+    /// Only the next flush, after which the roots are known and every open file has been read.
+    Flush,
+    /// That every workspace which is dirty by now has been read.
+    DirtyWorkspaces,
+}
+
+impl Need {
+    pub fn address(&self) -> Option<&Address> {
+        match self {
+            Self::Snapshot(address) | Self::Reread(address) => Some(address),
+            Self::Status(address) => address.as_ref(),
+            Self::Flush | Self::DirtyWorkspaces => None,
+        }
+    }
 }
 
 pub struct WrittenFile {
     pub path: PathBuf,
-    pub text: String,
-    /// The buffers whose edits are in that text, each as it was then.
+    /// The buffers whose edits are in its new text, each as it was then.
     pub settled: Vec<(Url, Arc<Document>)>,
 }
 
@@ -94,9 +107,9 @@ pub enum Effect {
     Mirror(Url, WorkspaceEdit),
     /// Show the progress of reading this many workspaces.
     ReportProgress(usize),
-    /// Run these jobs one after the other, on a thread of their own.
-    Run(Vec<(JobNumber, Job)>),
-    Watch(JobNumber, Vec<WatchChange>),
+    /// Run these jobs one after the other, on the background thread.
+    Summarize(Vec<SummaryJob>),
+    Watch(WatchRequest),
     StartTimer(Timer, Duration),
     /// Let the request with this ticket go on.
     Answer(Ticket, Option<Arc<Snapshot>>),
@@ -134,7 +147,8 @@ impl fmt::Display for Event {
             Self::PathsChanged(paths) => write!(f, "changed on disk: {paths:?}"),
             Self::ChangesLost => write!(f, "the watcher lost changes"),
             Self::WatchingFailed(cause) => write!(f, "watching failed: {cause}"),
-            Self::JobFinished(number, _) => write!(f, "job {number} finished"),
+            Self::Watching(request) => write!(f, "watching for {:?}", request.owners),
+            Self::Summarized(results) => write!(f, "read {} workspaces", results.len()),
             Self::TimerFired(timer) => write!(f, "timer fired: {timer:?}"),
         }
     }
@@ -159,21 +173,11 @@ impl fmt::Display for Effect {
             Self::RefreshLenses => write!(f, "refresh the lenses"),
             Self::Mirror(uri, _) => write!(f, "bring {uri} up to the disk"),
             Self::ReportProgress(total) => write!(f, "show the progress of {total} workspaces"),
-            Self::Run(jobs) => {
-                write!(f, "run")?;
-                for (number, job) in jobs {
-                    match job {
-                        Job::FindRoots(_) => write!(f, " job {number}: find the roots;")?,
-                        Job::LoadShared(job) => write!(f, " job {number}: load {:?};", job.root)?,
-                        Job::LoadWorkspace(job) => {
-                            write!(f, " job {number}: load {:?};", job.folder)?
-                        }
-                        Job::Skip => {}
-                    }
-                }
-                Ok(())
+            Self::Summarize(jobs) => {
+                let folders: Vec<&PathBuf> = jobs.iter().map(|job| &job.folder).collect();
+                write!(f, "read in the background: {folders:?}")
             }
-            Self::Watch(number, changes) => write!(f, "run job {number}: watch {changes:?}"),
+            Self::Watch(request) => write!(f, "watch {:?}", request.changes),
             Self::StartTimer(timer, delay) => write!(f, "start the timer {timer:?} for {delay:?}"),
             Self::Answer(ticket, _) => write!(f, "answer request {ticket}"),
         }

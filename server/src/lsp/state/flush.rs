@@ -1,11 +1,13 @@
 //! Working out what follows from the events so far.
 
+use std::collections::HashSet;
+use std::path::PathBuf;
 use std::time::Duration;
 
+use super::dirty::Priority;
 use super::event::{Effect, Need, Timer};
 use super::overlay::file_name;
-use super::owner::{State, WaitingRequest};
-use super::queue::{Priority, Task};
+use super::owner::State;
 use super::status::UnsavedEdits;
 use crate::lsp::scope::CheckScope;
 
@@ -15,30 +17,37 @@ const STATUS_DELAY: Duration = Duration::from_millis(40);
 impl State {
     /// Checks what has changed, and gives all that is to be done, in order.
     pub fn flush(&mut self) -> Vec<Effect> {
-        self.reload_relatives();
-        self.check_unchecked();
+        if let Some(cause) = self.root_search.take() {
+            self.update_roots(cause);
+        }
+        self.renew_relatives();
+        // The shared files sort first, and to read or check them may mark workspaces.
+        loop {
+            if let Some(scope) = self.unread.pop_first() {
+                self.read(&scope);
+            } else if let Some(scope) = self.unchecked.pop_first() {
+                self.check(&scope);
+            } else {
+                break;
+            }
+        }
         self.answer_requests();
         self.close_workspaces();
         self.plan_status();
-        self.start_jobs();
+        self.start_batch();
+        self.effects
+            .extend(self.watches.take_pending().map(Effect::Watch));
         std::mem::take(&mut self.effects)
     }
 
-    fn check_unchecked(&mut self) {
-        let mut not_ready = Vec::new();
-        // The shared files come first, and their check may add workspaces.
-        while let Some(scope) = self.unchecked.pop_first() {
-            let is_checked = self.check(&scope);
-            if !is_checked && self.roots.contains_key(scope.root()) {
-                not_ready.push(scope);
-            }
-        }
-        self.unchecked.extend(not_ready);
-    }
-
     fn answer_requests(&mut self) {
-        for request in std::mem::take(&mut self.waiting) {
-            if !self.is_ready(&request) {
+        for mut request in std::mem::take(&mut self.waiting) {
+            if request.unstarted.is_none() {
+                request.unstarted = self.workspaces_to_wait_for(&request.need);
+                let needs_summaries = !matches!(request.need, Need::Snapshot(_) | Need::Flush);
+                request.waits_for_batch = needs_summaries && !self.batch.is_empty();
+            }
+            if !request.is_ready() {
                 self.waiting.push(request);
                 continue;
             }
@@ -52,61 +61,48 @@ impl State {
         }
     }
 
-    fn is_ready(&self, request: &WaitingRequest) -> bool {
-        match &request.need {
-            Need::Snapshot(address) => {
-                let scope = address.scope();
-                if !self.unchecked.contains(&scope) {
-                    return true;
-                }
-                // With no load left to wait for, as after one that failed, there is no snapshot to
-                // come.
-                let load = Task::Load(scope);
-                !self
-                    .queue
-                    .has_work_up_to(self.last_cause, |task| *task == load)
-            }
+    /// The dirty workspaces that a request with this `need` waits for. None while a scan that would
+    /// add to them is still to come.
+    fn workspaces_to_wait_for(&self, need: &Need) -> Option<HashSet<PathBuf>> {
+        let mut folders = HashSet::new();
+        match need {
+            Need::Snapshot(_) | Need::Flush => {}
             Need::Reread(address) => {
-                let load = Task::Load(address.scope());
-                self.is_done_for(request, |task| *task == load)
+                folders.insert(address.scope().folder().into());
             }
-            // The reply lists every workspace, so each must have been read once.
-            Need::Status(Some(address)) if !self.is_in_first_reading() => {
-                let load = Task::Load(address.scope());
-                self.is_done_for(request, |task| *task == load || is_about_a_root(task))
+            _ if self.roots.values().any(|root| root.awaits_scan) => return None,
+            Need::Status(Some(address)) => {
+                folders.insert(address.scope().folder().into());
+                // The reply lists every workspace, so each must have been read once.
+                for root in self.roots.values() {
+                    folders.extend(root.never_read.iter().cloned());
+                }
             }
-            Need::Roots => self.is_done_for(request, |task| match task {
-                Task::Load(scope @ CheckScope::Workspace(_)) => self.unchecked.contains(scope),
-                _ => true,
-            }),
-            Need::Status(_) | Need::QueuedWork => self.is_done_for(request, |_| true),
+            Need::Status(None) | Need::DirtyWorkspaces => {
+                folders.extend(self.dirty.folders().cloned())
+            }
         }
-    }
-
-    /// Whether every task that `matters`, and was caused no later than `request`, has finished.
-    fn is_done_for(&self, request: &WaitingRequest, matters: impl Fn(&Task) -> bool) -> bool {
-        !self.queue.has_work_up_to(request.cause, matters)
+        folders.retain(|folder: &PathBuf| self.dirty.contains(folder));
+        Some(folders)
     }
 
     /// Lets go of the files of the workspaces that nobody has open or asks about.
     fn close_workspaces(&mut self) {
-        let mut closed = Vec::new();
-        for scope in self.snapshots.keys().chain(&self.unchecked) {
-            if matches!(scope, CheckScope::Workspace(_)) && !self.is_open(scope) {
-                closed.push(scope.clone());
+        let folders: Vec<PathBuf> = self.open_workspaces.keys().cloned().collect();
+        for folder in folders {
+            let scope = CheckScope::Workspace(folder.clone());
+            if self.is_open(&scope) {
+                continue;
             }
-        }
-        for scope in closed {
-            self.release_files(scope.folder());
+            self.open_workspaces.remove(&folder);
+            self.snapshots.remove(&scope);
+            self.newly_edited.insert(folder);
             // From now on its diagnostics come with its summary.
-            self.load(scope, Priority::Background);
+            self.mark(scope, Priority::Normal);
         }
     }
 
     fn plan_status(&mut self) {
-        if !self.is_in_first_reading() {
-            self.first_reading = None;
-        }
         let client = self.converter.client;
         if self.status.has_announcements() {
             return self.send_status();
@@ -118,7 +114,7 @@ impl State {
             self.status.clear_changes(false);
         }
         // A status in the middle of the first reading would lack workspaces.
-        if has_news && has_listener && self.first_reading.is_none() {
+        if has_news && has_listener && !self.is_in_first_reading() {
             let is_whole = self.wants_status() && !client.status_deltas;
             let delay = if is_whole {
                 self.delay_for_all_workspaces()
@@ -157,7 +153,7 @@ impl State {
             let scope = CheckScope::Workspace(folder);
             let mut files = Vec::new();
             for open in self.documents.in_scope(&scope) {
-                if open.sync.is_read() && open.sync.state().has_unsaved_edits() {
+                if open.sync.state().has_unsaved_edits() {
                     files.extend(file_name(open));
                 }
             }
@@ -170,8 +166,4 @@ impl State {
             self.status.set_unsaved(scope.folder(), edits);
         }
     }
-}
-
-fn is_about_a_root(task: &Task) -> bool {
-    !matches!(task, Task::Load(CheckScope::Workspace(_)))
 }

@@ -1,13 +1,17 @@
-//! All that the server knows. It is synchronous: no task, lock, client, disk or clock is in here.
+//! All that the server knows. It has no task, lock or client, and only [`State::apply`] and
+//! [`State::flush`] change it. The first records what happened, and the second works out what
+//! follows, so that a burst of events costs one check.
 //!
-//! Only [`State::apply`] and [`State::flush`] change anything. The first records what happened, and
-//! the second works out what follows, so that a burst of events costs one check.
+//! A workspace is read in two ways. One that has an open file is read on the spot (`reading`), and
+//! checked with its buffers (`check`). Every workspace is also read by the background thread
+//! (`background`), which gives its status, and the diagnostics of one that is closed.
 
 mod announce;
 mod apply;
+mod background;
 mod check;
 mod diagnostics;
-mod dispatch;
+mod dirty;
 mod documents;
 mod event;
 mod flush;
@@ -15,8 +19,7 @@ mod invalidate;
 mod overlay;
 mod owner;
 mod pauses;
-mod queue;
-mod results;
+mod reading;
 mod roots;
 mod served_roots;
 mod status;
@@ -26,6 +29,7 @@ mod watches;
 pub use documents::OpenDocument;
 pub use event::{Effect, Event, Need, Ticket, WrittenFile};
 pub use owner::State;
+pub use watches::{WatchChange, WatchRequest};
 
 #[cfg(test)]
 mod tests;

@@ -1,6 +1,6 @@
 //! The state itself, what may be read from it, and the small steps that its other parts share.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
@@ -8,66 +8,100 @@ use std::time::{Duration, SystemTime};
 use lsp_types::{MessageType, Url};
 
 use super::diagnostics::{PublishedDiagnostics, ScopeDiagnostics};
+use super::dirty::DirtyWorkspaces;
 use super::documents::{Documents, OpenDocument};
 use super::event::{Effect, Need, Ticket, Timer};
-use super::invalidate::{Change, Invalidation, invalidate, may_have};
-use super::queue::{Cause, Priority, Task, TaskQueue};
-use super::roots::{Root, Roots, WorkspaceSlot};
+use super::roots::{OpenWorkspace, Root, Roots};
 use super::status::StatusTracker;
 use super::watches::Watches;
-use crate::disk::Relatives;
 use crate::lsp::converter::Converter;
 use crate::lsp::scope::CheckScope;
 use crate::lsp::snapshot::{RootSnapshot, Snapshot};
 use crate::workspace::layout;
 
 pub struct State {
+    // What the client has told us.
     pub(super) started: SystemTime,
     pub(super) gate: bool,
     pub(super) wants_worktrees: bool,
     pub(super) converter: Arc<Converter>,
     /// The client's workspace folders, as it spells them.
     pub(super) folders: BTreeSet<PathBuf>,
-    pub(super) root_search: RootSearch,
-    pub(super) roots: Roots,
     pub(super) documents: Documents,
-    pub(super) queue: TaskQueue,
-    pub(super) watches: Watches,
-    /// The scopes whose files are in memory and must be checked again.
-    pub(super) unchecked: BTreeSet<CheckScope>,
-    /// The last check of each scope whose files are in memory.
+
+    // What we have read.
+    pub(super) roots: Roots,
+    pub(super) open_workspaces: BTreeMap<PathBuf, OpenWorkspace>,
+    /// The last check of each scope that is in memory.
     pub(super) snapshots: BTreeMap<CheckScope, Arc<Snapshot>>,
+    pub(super) watches: Watches,
+
+    // What the next flush has to do, in this order.
+    pub(super) root_search: Option<RootSearch>,
+    /// The roots in which what the workspaces know of each other is out of date.
+    pub(super) stale_relatives: BTreeMap<PathBuf, Readers>,
+    pub(super) unread: BTreeSet<CheckScope>,
+    pub(super) unchecked: BTreeSet<CheckScope>,
+    pub(super) waiting: Vec<WaitingRequest>,
+
+    // What the background thread has yet to read, and what it is reading.
+    pub(super) dirty: DirtyWorkspaces,
+    pub(super) batch: BTreeSet<PathBuf>,
+
+    // What the client has been told.
     pub(super) published: PublishedDiagnostics,
     pub(super) status: StatusTracker,
     pub(super) status_was_asked: bool,
     /// The workspaces whose unsaved edits have changed since the status last looked at them.
     pub(super) newly_edited: BTreeSet<PathBuf>,
     pub(super) has_stale_lenses: bool,
-    pub(super) waiting: Vec<WaitingRequest>,
     pub(super) timers: BTreeSet<Timer>,
     pub(super) effects: Vec<Effect>,
-    /// The cause of the event that is being applied, and the latest that was given out.
-    pub(super) cause: Cause,
-    pub(super) last_cause: Cause,
-    /// The cause of the latest root's first reading, until that is done.
-    pub(super) first_reading: Option<Cause>,
 }
 
-/// Why the roots are being looked for.
-#[derive(Default)]
-pub(super) struct RootSearch {
-    /// A `.devrites` has appeared in one of these places, so all its pauses are news.
-    pub appeared: BTreeSet<PathBuf>,
-    /// A folder was removed, so the roots that nothing needs any more are let go.
-    pub drops_unneeded: bool,
-    /// The worktrees have been listed, so the pauses in one that is found from now on are news.
-    pub knows_worktrees: bool,
+/// Why the roots are looked for. If both apply, the later counts.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum RootSearch {
+    /// A root that is found was only just made, so all its pauses are news.
+    DiskChanged,
+    /// The client wants other roots. Their pauses were there before.
+    ClientChanged,
 }
 
+/// Which workspaces of a root to read again.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum Readers {
+    #[default]
+    WithRelatives,
+    All,
+}
+
+/// A request that waits for the next flush, and perhaps for some summaries.
+///
+/// It waits only for workspaces that were dirty when it came. That ends even while some file never
+/// stops changing.
 pub(super) struct WaitingRequest {
     pub ticket: Ticket,
     pub need: Need,
-    pub cause: Cause,
+    /// The workspaces whose reading has yet to start. None until they are known.
+    pub unstarted: Option<HashSet<PathBuf>>,
+    pub waits_for_batch: bool,
+}
+
+impl WaitingRequest {
+    pub fn note_started(&mut self, folder: &Path) {
+        if let Some(unstarted) = &mut self.unstarted {
+            self.waits_for_batch |= unstarted.remove(folder);
+        }
+    }
+
+    pub fn note_batch_finished(&mut self) {
+        self.waits_for_batch = false;
+    }
+
+    pub fn is_ready(&self) -> bool {
+        self.unstarted.as_ref().is_some_and(HashSet::is_empty) && !self.waits_for_batch
+    }
 }
 
 impl State {
@@ -78,24 +112,25 @@ impl State {
             wants_worktrees: false,
             converter: Arc::default(),
             folders: BTreeSet::new(),
-            root_search: RootSearch::default(),
-            roots: Roots::new(),
             documents: Documents::default(),
-            queue: TaskQueue::default(),
-            watches: Watches::default(),
-            unchecked: BTreeSet::new(),
+            roots: Roots::new(),
+            open_workspaces: BTreeMap::new(),
             snapshots: BTreeMap::new(),
+            watches: Watches::default(),
+            root_search: None,
+            stale_relatives: BTreeMap::new(),
+            unread: BTreeSet::new(),
+            unchecked: BTreeSet::new(),
+            waiting: Vec::new(),
+            dirty: DirtyWorkspaces::default(),
+            batch: BTreeSet::new(),
             published: PublishedDiagnostics::default(),
             status: StatusTracker::default(),
             status_was_asked: false,
             newly_edited: BTreeSet::new(),
             has_stale_lenses: false,
-            waiting: Vec::new(),
             timers: BTreeSet::new(),
             effects: Vec::new(),
-            cause: 0,
-            last_cause: 0,
-            first_reading: None,
         }
     }
 
@@ -126,14 +161,13 @@ impl State {
         self.status.reply(&self.roots, &self.converter)
     }
 
-    pub fn waiting_tasks(&self) -> usize {
-        self.queue.waiting_count()
+    pub fn dirty_count(&self) -> usize {
+        self.dirty.count()
     }
 
     pub fn root_snapshots(&self) -> Vec<RootSnapshot> {
         let mut snapshots = Vec::new();
         for (path, root) in &self.roots {
-            let Some(shared) = &root.shared else { continue };
             let mut open_workspaces = Vec::new();
             for (scope, snapshot) in &self.snapshots {
                 if scope.root() == path
@@ -143,7 +177,7 @@ impl State {
                 }
             }
             snapshots.push(RootSnapshot {
-                project: root.project(&shared.shown, self.gate),
+                project: root.project(&root.shared.shown, self.gate),
                 in_other_worktree: root.in_other_worktree,
                 open_workspaces,
                 converter: self.converter(),
@@ -168,85 +202,8 @@ impl State {
         false
     }
 
-    pub(super) fn slot_mut(&mut self, folder: &Path) -> Option<&mut WorkspaceSlot> {
-        let root = self.roots.get_mut(layout::root_of(folder)?)?;
-        root.workspaces.get_mut(folder)
-    }
-
-    /// The slot of the workspace in `folder`, made if need be. None if its root is served no more.
-    pub(super) fn add_slot(&mut self, folder: &Path) -> Option<&mut WorkspaceSlot> {
-        let root = self.roots.get_mut(layout::root_of(folder)?)?;
-        Some(root.workspaces.entry(folder.into()).or_default())
-    }
-
     pub(super) fn is_in_first_reading(&self) -> bool {
-        match self.first_reading {
-            Some(cause) => self.queue.has_work_up_to(cause, |_| true),
-            None => false,
-        }
-    }
-
-    pub(super) fn load(&mut self, scope: CheckScope, priority: Priority) {
-        let Some(root) = self.roots.get_mut(scope.root()) else {
-            return;
-        };
-        if let CheckScope::Workspace(folder) = &scope {
-            root.workspaces.entry(folder.clone()).or_default();
-        }
-        self.queue.push(Task::Load(scope), priority, self.cause);
-    }
-
-    /// Reads again whatever `change` makes stale.
-    pub(super) fn follow(&mut self, change: Change) {
-        for stale in invalidate(&self.roots, &self.watches, change) {
-            self.refresh(stale);
-        }
-    }
-
-    pub(super) fn refresh(&mut self, stale: Invalidation) {
-        match stale {
-            Invalidation::FindRoots => {
-                self.queue
-                    .push(Task::FindRoots, Priority::Urgent, self.cause)
-            }
-            Invalidation::Root(root) => self.watches.watch_root(&root),
-            Invalidation::Scope(scope, priority) => self.load(scope, priority),
-            Invalidation::Sources(folder) => {
-                let next_job = self.queue.next_number();
-                if let Some(slot) = self.slot_mut(&folder) {
-                    slot.forget_sources(next_job);
-                    self.load(CheckScope::Workspace(folder), Priority::Background);
-                }
-            }
-            Invalidation::Relatives(path) => {
-                if let Some(root) = self.roots.get_mut(&path) {
-                    let earlier = root.relatives_changed_by.unwrap_or(self.cause);
-                    root.relatives_changed_by = Some(earlier.min(self.cause));
-                }
-            }
-            Invalidation::Parents(path) => {
-                if let Some(root) = self.roots.get_mut(&path) {
-                    root.have_parents_changed = true;
-                }
-                self.refresh(Invalidation::Relatives(path));
-            }
-        }
-    }
-
-    /// Forgets what the workspaces have read of each other, in each root where that has changed,
-    /// and loads again those that depend on it.
-    pub(super) fn reload_relatives(&mut self) {
-        for (path, root) in &mut self.roots {
-            // A checkout that brings 500 workspaces must not go through all of them 500 times.
-            if let Some(cause) = root.relatives_changed_by
-                && !self.queue.has_waiting_urgent_up_to(cause)
-            {
-                root.relatives_changed_by = None;
-                root.relatives = Arc::new(Relatives::new(path));
-                queue_readers_of_relatives(root, &mut self.queue, cause);
-                root.have_parents_changed = false;
-            }
-        }
+        self.roots.values().any(Root::is_in_first_reading)
     }
 
     pub(super) fn publish(&mut self, scope: &CheckScope, mut diagnostics: ScopeDiagnostics) {
@@ -264,6 +221,11 @@ impl State {
 
     pub(super) fn show_message(&mut self, kind: MessageType, message: String) {
         self.effects.push(Effect::ShowMessage(kind, message));
+    }
+
+    pub(super) fn report_failure(&mut self) {
+        let message = "a check failed, so some findings are not shown; see the log";
+        self.show_message(MessageType::ERROR, message.into());
     }
 
     /// A timer that is running is left alone. To start it anew would let steady typing put it off
@@ -297,20 +259,5 @@ impl State {
             }
         }
         self.converter = Arc::new(converter);
-    }
-}
-
-fn queue_readers_of_relatives(root: &Root, queue: &mut TaskQueue, cause: Cause) {
-    for (folder, slot) in &root.workspaces {
-        let reads_relatives = may_have(slot, |known| {
-            known.has_relatives() || known.asks_if_continued
-        });
-        let task = Task::Load(CheckScope::Workspace(folder.clone()));
-        // The slot knows only the last load. An unsaved edit, or a load that is under way, may
-        // have given the workspace a parent since then.
-        let may_have_changed = slot.required_by_edits.is_some() || queue.is_running(&task);
-        if root.have_parents_changed || reads_relatives || may_have_changed {
-            queue.push(task, Priority::Background, cause);
-        }
     }
 }

@@ -1,17 +1,15 @@
-//! The roots that are served, and what is kept of each workspace.
+//! What is kept of a root, and of each of its workspaces.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::pauses::PauseTracker;
-use super::queue::Cause;
 use crate::disk::Relatives;
-use crate::lsp::jobs::{JobNumber, WorkspaceFiles};
 use crate::lsp::scope::{Address, CheckScope};
 use crate::lsp::summary::Dependencies;
 use crate::project::Project;
-use crate::workspace::{RequiredInputs, Shared, SourceCheck};
+use crate::workspace::{ExternalInputs, RequiredInputs, Shared, SourceCheck, Workspace};
 
 pub type Roots = BTreeMap<PathBuf, Root>;
 
@@ -20,22 +18,22 @@ pub struct Root {
     pub spelling: PathBuf,
     /// Whether it is served only as another worktree of what the client has open.
     pub in_other_worktree: bool,
-    /// None until it is first loaded.
-    pub shared: Option<SharedFiles>,
+    pub shared: SharedFiles,
     pub link_target: Option<PathBuf>,
     pub workspaces: BTreeMap<PathBuf, WorkspaceSlot>,
-    /// What the loads have read of each other's workspaces. It is replaced when that changes.
+    /// What the workspaces have read of each other. It is replaced when that changes.
     pub relatives: Arc<Relatives>,
-    /// Why that is out of date, if it has yet to be replaced.
-    pub relatives_changed_by: Option<Cause>,
-    /// Whether it is out of date in which workspaces are continued, too.
-    pub have_parents_changed: bool,
     /// The workspaces that depend on a file in this root, such as a transcript.
     pub with_sources_in_root: BTreeSet<PathBuf>,
     pub pauses: PauseTracker,
-    /// Whether the next load of the shared files is to list the workspaces, so that all are read.
-    pub wants_scan: bool,
+    /// Whether all its workspaces are to be read, once it is watched. A change before that would
+    /// send no event.
+    pub awaits_scan: bool,
     pub was_scanned: bool,
+    /// Whether the last scan found no such folder.
+    pub is_absent: bool,
+    /// The workspaces of the first scan that have no summary yet.
+    pub never_read: BTreeSet<PathBuf>,
 }
 
 pub struct SharedFiles {
@@ -49,49 +47,60 @@ pub struct SharedFiles {
 
 #[derive(Default)]
 pub struct WorkspaceSlot {
-    /// None until it is first loaded.
+    /// None until it is first read.
     pub dependencies: Option<Dependencies>,
     /// The fingerprints that its files had before they last changed.
     pub earlier_files: Vec<u64>,
-    /// Only while one of its files is open or asked about. A closed workspace keeps none.
-    pub files: Option<WorkspaceFiles>,
-    pub required_by_edits: Option<RequiredInputs>,
-    /// The last look at the project files that its seal names, while none of them has changed.
+}
+
+/// A workspace that has an open file. No other keeps its files in memory.
+pub struct OpenWorkspace {
+    pub on_disk: Workspace,
+    /// What its rules last needed from outside it, and what they got. While a keystroke leaves the
+    /// first the same, nothing is read.
+    pub external: Option<(RequiredInputs, Arc<ExternalInputs>)>,
+    /// The last look at the project files that it names.
     pub sources: Option<Arc<SourceCheck>>,
-    /// The first job whose look at them is newer than their last change.
-    pub first_job_after_source_change: JobNumber,
-    /// Whether to hash them again after the next load, in case a change has sent no event.
-    pub doubts_sources: bool,
-    /// Whether the watcher has seen its Markdown change. Comparing two loads does not always tell:
-    /// a child may have read it in between, just as `git stash` had taken a file away.
-    pub was_touched: bool,
+}
+
+impl OpenWorkspace {
+    pub fn has_relatives(&self) -> bool {
+        self.external.as_ref().is_some_and(|(required, _)| {
+            required.parent.is_some() || !required.predecessors.is_empty()
+        })
+    }
 }
 
 impl WorkspaceSlot {
-    pub fn forget_sources(&mut self, next_job: JobNumber) {
-        self.sources = None;
-        self.first_job_after_source_change = next_job;
-        self.doubts_sources = false;
+    /// Of a workspace that has yet to be read, anything may be true.
+    pub fn may_have(&self, holds: impl Fn(&Dependencies) -> bool) -> bool {
+        self.dependencies.as_ref().is_none_or(holds)
     }
 }
 
 impl Root {
-    /// `is_new` says that the root was made while the server ran. Then even the pauses found by its
-    /// first load are announced as new.
-    pub fn new(address: &Address, is_new: bool) -> Self {
+    /// `is_new` says that the root was made while the server ran. Then even the pauses that its
+    /// first reading finds are announced.
+    pub fn new(address: &Address, shared: Arc<Shared>, is_new: bool) -> Self {
+        let mut pauses = PauseTracker::new(is_new);
+        pauses.note_slugs(&shared.slugs);
         Self {
             spelling: address.spelt_root.clone(),
             in_other_worktree: false,
-            shared: None,
+            shared: SharedFiles {
+                on_disk: shared.clone(),
+                shown: shared.clone(),
+                settled: shared,
+            },
             link_target: None,
             workspaces: BTreeMap::new(),
             relatives: Arc::new(Relatives::new(&address.root)),
-            relatives_changed_by: None,
-            have_parents_changed: false,
             with_sources_in_root: BTreeSet::new(),
-            pauses: PauseTracker::new(is_new),
-            wants_scan: false,
+            pauses,
+            awaits_scan: true,
             was_scanned: false,
+            is_absent: false,
+            never_read: BTreeSet::new(),
         }
     }
 
@@ -100,20 +109,34 @@ impl Root {
     }
 
     pub fn active(&self) -> Option<&str> {
-        self.shared.as_ref()?.on_disk.active()
+        self.shared.on_disk.active()
     }
 
     pub fn dependencies(&self, folder: &Path) -> Option<&Dependencies> {
         self.workspaces.get(folder)?.dependencies.as_ref()
     }
 
+    pub fn was_unreadable(&self, folder: &Path) -> bool {
+        self.dependencies(folder).is_some_and(|it| it.is_unreadable)
+    }
+
+    /// Whether a scan has listed `folder`, and its reading is still to come.
+    pub fn is_yet_to_be_read(&self, folder: &Path) -> bool {
+        self.workspaces
+            .get(folder)
+            .is_some_and(|it| it.dependencies.is_none())
+    }
+
+    pub fn is_in_first_reading(&self) -> bool {
+        !self.was_scanned || !self.never_read.is_empty()
+    }
+
     /// The scopes of the root at `path`.
-    pub fn scopes(&self, path: &Path) -> BTreeSet<CheckScope> {
-        let mut scopes = BTreeSet::new();
+    pub fn scopes(&self, path: &Path) -> Vec<CheckScope> {
+        let mut scopes = vec![CheckScope::Shared(path.into())];
         for folder in self.workspaces.keys() {
-            scopes.insert(CheckScope::Workspace(folder.clone()));
+            scopes.push(CheckScope::Workspace(folder.clone()));
         }
-        scopes.insert(CheckScope::Shared(path.into()));
         scopes
     }
 }

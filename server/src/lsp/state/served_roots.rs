@@ -3,95 +3,76 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::invalidate::Invalidation;
-use super::owner::State;
-use super::queue::{Priority, Task};
+use super::diagnostics::ScopeDiagnostics;
+use super::dirty::Priority;
+use super::owner::{RootSearch, State};
 use super::roots::Root;
+use super::status::UnsavedEdits;
 use super::watches::WatchOwner;
-use crate::lsp::jobs::FoundRoots;
+use crate::disk::{self, UnreadableRoot, Worktrees};
 use crate::lsp::scope::{Address, CheckScope};
-use crate::workspace::layout;
+use crate::workspace::layout::{self, ROOT};
+
+#[derive(Default)]
+struct FoundRoots {
+    own: Vec<Address>,
+    in_other_worktrees: Vec<Address>,
+    unreadable: BTreeSet<UnreadableRoot>,
+    /// The folders in which a `.devrites` or a worktree may appear later.
+    folders_to_watch: BTreeSet<PathBuf>,
+}
 
 impl State {
-    pub(super) fn change_folders(&mut self, added: Vec<PathBuf>, removed: &[PathBuf]) {
-        self.folders.retain(|folder| !removed.contains(folder));
-        self.folders.extend(added);
-        self.root_search.drops_unneeded |= !removed.is_empty();
-        self.search_anew();
+    /// Has the roots looked for at the next flush.
+    pub(super) fn search_roots(&mut self, cause: RootSearch) {
+        self.root_search = self.root_search.max(Some(cause));
     }
 
-    pub(super) fn set_worktrees(&mut self, wanted: bool) {
-        if wanted != self.wants_worktrees {
-            self.wants_worktrees = wanted;
-            self.search_anew();
+    /// Serves the roots that are needed now, and lets go of all others.
+    pub(super) fn update_roots(&mut self, cause: RootSearch) {
+        let mut needed = BTreeSet::new();
+        for open in self.documents.iter() {
+            needed.insert(open.address.root.clone());
+        }
+        let mut found = find_own_roots(&self.folders);
+        if self.wants_worktrees {
+            add_worktrees(&self.folders, &needed, &mut found);
+        }
+        for request in &self.waiting {
+            needed.extend(request.need.address().map(|it| it.root.clone()));
+        }
+        self.watches
+            .set(&WatchOwner::Folders, found.folders_to_watch);
+        self.status.set_unreadable_roots(found.unreadable);
+        for (addresses, in_other_worktree) in [(found.own, false), (found.in_other_worktrees, true)]
+        {
+            for address in addresses {
+                self.add_root(&address, cause == RootSearch::DiskChanged);
+                self.set_in_other_worktree(&address.root, in_other_worktree);
+                needed.insert(address.root);
+            }
+        }
+        let served: Vec<PathBuf> = self.roots.keys().cloned().collect();
+        for root in served {
+            if !needed.contains(&root) {
+                self.remove_root(&root);
+            }
         }
     }
 
-    /// Looks for roots because the client wants others. Their pauses were there before, and so are
-    /// no news.
-    pub(super) fn search_anew(&mut self) {
-        self.root_search.knows_worktrees = false;
-        self.refresh(Invalidation::FindRoots);
-    }
-
-    pub(super) fn open_roots(&self) -> BTreeSet<PathBuf> {
-        let documents = self.documents.iter();
-        documents.map(|open| open.address.root.clone()).collect()
-    }
-
-    /// Starts to serve the root of `address`, unless it is served already.
-    pub(super) fn add_root(&mut self, address: &Address) {
+    /// Starts to serve the root of `address`, unless it is served already. `is_new` says that it has
+    /// only just been made.
+    pub(super) fn add_root(&mut self, address: &Address, is_new: bool) {
         if self.roots.contains_key(&address.root) {
             return;
         }
-        let is_new = self.root_search.appeared.remove(&address.root);
-        self.roots
-            .insert(address.root.clone(), Root::new(address, is_new));
+        let shared = self.load_shared(&address.root);
+        let root = Root::new(address, shared.clone(), is_new);
+        self.roots.insert(address.root.clone(), root);
         self.update_converter();
-        self.first_reading = Some(self.cause);
-        self.load(CheckScope::Shared(address.root.clone()), Priority::Urgent);
-        let project = layout::project_of(&address.root).to_owned();
-        self.watches.set(
-            &WatchOwner::Root(address.root.clone()),
-            BTreeSet::from([project]),
-        );
-        self.watches.watch_root(&address.root);
-    }
-
-    pub(super) fn take_roots(&mut self, found: FoundRoots) {
-        self.watches.set(&WatchOwner::Folders, found.projects);
-        self.status.set_unreadable_roots(found.unreadable);
-        let mut needed = self.open_roots();
-        for address in &found.roots {
-            self.add_root(address);
-            self.set_in_other_worktree(&address.root, false);
-            needed.insert(address.root.clone());
-        }
-        for address in &found.in_other_worktrees {
-            if self.root_search.knows_worktrees && !self.roots.contains_key(&address.root) {
-                self.root_search.appeared.insert(address.root.clone());
-            }
-            self.add_root(address);
-            self.set_in_other_worktree(&address.root, true);
-            needed.insert(address.root.clone());
-        }
-
-        // A search that is still to come has seen the latest folders.
-        let is_search = |task: &Task| *task == Task::FindRoots;
-        if self.queue.has_work_up_to(self.last_cause, is_search) {
-            return;
-        }
-        self.root_search.knows_worktrees = true;
-        let drops_unneeded = std::mem::take(&mut self.root_search.drops_unneeded);
-        let mut unneeded = Vec::new();
-        for (path, root) in &self.roots {
-            if (drops_unneeded || root.in_other_worktree) && !needed.contains(path) {
-                unneeded.push(path.clone());
-            }
-        }
-        for root in unneeded {
-            self.remove_root(&root);
-        }
+        self.status.mark_root_changed();
+        self.take_shared(&shared);
+        self.mark_root(&address.root);
     }
 
     fn set_in_other_worktree(&mut self, path: &Path, in_other_worktree: bool) {
@@ -105,7 +86,7 @@ impl State {
         // Its diagnostics must now be shown, or taken away.
         for scope in root.scopes(path) {
             self.status.mark_changed_if_known(scope.folder());
-            self.load(scope, Priority::Background);
+            self.mark(scope, Priority::Normal);
         }
     }
 
@@ -119,5 +100,78 @@ impl State {
         self.watches.stop_root(path);
         self.status.start_over();
         self.update_converter();
+    }
+
+    /// Lets go of all that is kept of `scope`, and takes its diagnostics off the screen.
+    pub(super) fn forget(&mut self, scope: &CheckScope) {
+        self.publish(scope, ScopeDiagnostics::new());
+        self.snapshots.remove(scope);
+        self.unchecked.remove(scope);
+        if let CheckScope::Workspace(folder) = scope {
+            self.open_workspaces.remove(folder);
+            self.status.set(folder, None);
+            self.status.set_unsaved(folder, UnsavedEdits::default());
+            self.watches
+                .set(&WatchOwner::Sources(folder.clone()), BTreeSet::new());
+            if let Some(root) = self.roots.get_mut(scope.root()) {
+                root.workspaces.remove(folder);
+                root.with_sources_in_root.remove(folder);
+            }
+        }
+    }
+}
+
+/// The root at or above each of the client's `folders`.
+fn find_own_roots(folders: &BTreeSet<PathBuf>) -> FoundRoots {
+    let mut found = FoundRoots::default();
+    for folder in folders {
+        let top = disk::git_top_level(folder).unwrap_or(folder);
+        for project in folder.ancestors() {
+            if !project.starts_with(top) {
+                break;
+            }
+            if layout::root_of(project).is_none() {
+                let root = disk::real_root(&project.join(ROOT));
+                found
+                    .folders_to_watch
+                    .insert(layout::project_of(&root).into());
+            }
+        }
+        if let Some(root) = disk::root_at_or_above(folder) {
+            found.own.extend(Address::resolve(&root));
+        }
+    }
+    found
+}
+
+/// Adds the other worktrees of the client's `folders`, and of the roots that have an open file.
+fn add_worktrees(
+    folders: &BTreeSet<PathBuf>,
+    open_roots: &BTreeSet<PathBuf>,
+    found: &mut FoundRoots,
+) {
+    let mut known: BTreeSet<PathBuf> = found.own.iter().map(|it| it.root.clone()).collect();
+    for folder in folders {
+        found.add_worktrees_of(folder, &mut known);
+    }
+    // To open a file of another worktree does not make that the client's own.
+    for root in open_roots {
+        if known.insert(root.clone()) {
+            found.add_worktrees_of(root, &mut known);
+        }
+    }
+}
+
+impl FoundRoots {
+    fn add_worktrees_of(&mut self, start: &Path, known: &mut BTreeSet<PathBuf>) {
+        let mut worktrees = Worktrees::find(start);
+        for root in worktrees.roots {
+            if known.insert(root.clone()) {
+                self.in_other_worktrees.extend(Address::resolve(&root));
+            }
+        }
+        self.unreadable.extend(worktrees.unreadable);
+        self.folders_to_watch
+            .append(&mut worktrees.folders_to_watch);
     }
 }

@@ -215,10 +215,7 @@ impl StatusTracker {
             });
         }
         let own_roots = || roots.values().filter(|root| !root.in_other_worktree);
-        let afk = own_roots().any(|root| match &root.shared {
-            Some(shared) => shared.on_disk.is_afk(),
-            None => false,
-        });
+        let afk = own_roots().any(|root| root.shared.on_disk.is_afk());
         let status = Status {
             version: STATUS_VERSION,
             active: own_roots().find_map(|root| root.active()),

@@ -27,7 +27,6 @@ use std::time::{Duration, SystemTime};
 
 use ropey::Rope;
 
-use crate::lsp::jobs::JobNumber;
 use crate::lsp::summary::fingerprint;
 use crate::text::same_content;
 use crate::workspace::Document;
@@ -71,8 +70,6 @@ pub struct Opening {
     pub document: Option<Arc<Document>>,
     pub time: SystemTime,
     pub server_start: SystemTime,
-    /// The first job that reads the file after this.
-    pub next_job: JobNumber,
     /// The fingerprints of the files around it as they were last read, and as before that.
     pub last_read: Vec<u64>,
     pub read_before: Vec<u64>,
@@ -96,8 +93,10 @@ pub struct SyncTracker {
     opening: Option<Opening>,
     modified: Option<SystemTime>,
     is_read: bool,
-    /// The text that the editor has saved, and the first job that reads the disk after that.
-    saved: Option<(Arc<Document>, JobNumber)>,
+    /// The text that the editor has saved, until the disk is next read.
+    saved: Option<Arc<Document>>,
+    /// The same for a text that a command has taken in.
+    recorded: Option<Arc<Document>>,
     last_saved: Option<Arc<Document>>,
     /// The bases that reloads have replaced since the last save, oldest first. An undo may go back
     /// to any of them.
@@ -119,6 +118,7 @@ impl SyncTracker {
             modified: None,
             is_read: false,
             saved: None,
+            recorded: None,
             last_saved: None,
             earlier_bases: VecDeque::new(),
         }
@@ -180,31 +180,23 @@ impl SyncTracker {
 
     /// The saved text becomes the base only once the disk is read again. Beside our older copy of
     /// the file, the buffer would look outdated.
-    pub fn note_save(&mut self, text: Arc<Document>, next_job: JobNumber) {
+    pub fn note_save(&mut self, text: Arc<Document>) {
         self.last_saved = Some(text.clone());
-        self.saved = Some((text, next_job));
+        self.saved = Some(text);
     }
 
     /// Notes that the disk holds all that the buffer has in `text`, as after a resolve.
     pub fn note_recorded(&mut self, text: Arc<Document>) {
-        self.set_base(text, BaseOrigin::Seen);
+        self.recorded = Some(text);
     }
 
-    /// Notes what the job with this `number` has read.
-    pub fn note_read(
-        &mut self,
-        disk: Option<Arc<Document>>,
-        number: JobNumber,
-        modified: Option<SystemTime>,
-    ) {
-        if self
-            .opening
-            .as_ref()
-            .is_none_or(|opening| number >= opening.next_job)
-        {
-            self.is_read = true;
-            self.modified = self.modified.or(modified);
-        }
+    /// Notes when the file was last written, as it is read for the first time.
+    pub fn note_first_read(&mut self, modified: Option<SystemTime>) {
+        self.is_read = true;
+        self.modified = modified;
+    }
+
+    pub fn note_read(&mut self, disk: Option<Arc<Document>>) {
         if disk != self.disk {
             // An editor that saves in place leaves the file empty for a moment.
             if let Some(before) = self
@@ -226,7 +218,10 @@ impl SyncTracker {
             self.uncompared = self.past_buffers.len();
             self.note_new_base_or_disk();
         }
-        if let Some((saved, _)) = self.saved.take_if(|(_, next_job)| number >= *next_job) {
+        if let Some(recorded) = self.recorded.take() {
+            self.set_base(recorded, BaseOrigin::Seen);
+        }
+        if let Some(saved) = self.saved.take() {
             self.set_base(saved, BaseOrigin::Seen);
             // To take back what one has saved is an edit like any other.
             self.earlier_bases.clear();
@@ -269,12 +264,11 @@ impl SyncTracker {
         if self.has_disk_left_base && self.base().is_some_and(equals_buffer) {
             return DiskSync::Outdated;
         }
-        // Around a save, our copy of the file may be older than the disk, or caught while empty.
-        let is_disk_settled = self.saved.is_none()
-            && self
-                .disk
-                .as_ref()
-                .is_some_and(|disk| !disk.text().is_empty());
+        // An editor that saves in place leaves the file empty for a moment.
+        let is_disk_settled = self
+            .disk
+            .as_ref()
+            .is_some_and(|disk| !disk.text().is_empty());
         if self.has_disk_left_base && is_disk_settled {
             DiskSync::Conflicted
         } else {

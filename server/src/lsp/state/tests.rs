@@ -16,10 +16,8 @@ use proptest::test_runner::RngSeed;
 use super::event::Timer;
 use super::{Effect, Event, State};
 use crate::disk;
-use crate::lsp::jobs::{Job, JobNumber, JobResult};
 use crate::lsp::scope::Address;
-use crate::lsp::summary::diagnostics_by_file;
-use crate::lsp::workers::run_job;
+use crate::lsp::summary::{SummaryJob, SummaryResult, diagnostics_by_file};
 use crate::project::Project;
 
 const CURSORS: [&str; 5] = [
@@ -62,7 +60,7 @@ enum Step {
     Close,
     Write,
     Delete,
-    /// A worker reads the disk for one of its jobs.
+    /// The background thread reads the next workspace of its batch.
     Read,
     /// One result, change or timer reaches the state.
     Deliver,
@@ -75,7 +73,8 @@ struct World {
     root: PathBuf,
     state: State,
     buffers: BTreeMap<PathBuf, String>,
-    jobs: Vec<(JobNumber, Job)>,
+    jobs: Vec<SummaryJob>,
+    results: Vec<SummaryResult>,
     events: Vec<Event>,
     timers: Vec<Timer>,
     screen: BTreeMap<PathBuf, Vec<Diagnostic>>,
@@ -95,6 +94,7 @@ impl World {
             state: State::new(SystemTime::now()),
             buffers: BTreeMap::new(),
             jobs: Vec::new(),
+            results: Vec::new(),
             events: Vec::new(),
             timers: Vec::new(),
             screen: BTreeMap::new(),
@@ -123,7 +123,7 @@ impl World {
             Step::Close if is_open => self.close(&path),
             Step::Write => self.write(&path, text),
             Step::Delete => self.delete(&path),
-            Step::Read if !self.jobs.is_empty() => self.read(which.index(self.jobs.len())),
+            Step::Read if !self.jobs.is_empty() => self.read(),
             Step::Deliver if !self.events.is_empty() => {
                 let event = self.events.remove(which.index(self.events.len()));
                 self.state.apply(event);
@@ -185,9 +185,12 @@ impl World {
         self.events.push(Event::PathsChanged(paths));
     }
 
-    fn read(&mut self, index: usize) {
-        let (number, job) = self.jobs.remove(index);
-        self.events.push(Event::JobFinished(number, run_job(&job)));
+    fn read(&mut self) {
+        self.results.push(self.jobs.remove(0).run());
+        if self.jobs.is_empty() {
+            let results = std::mem::take(&mut self.results);
+            self.events.push(Event::Summarized(results));
+        }
     }
 
     fn fire_timers(&mut self) {
@@ -203,10 +206,11 @@ impl World {
                     self.screen
                         .insert(params.uri.to_file_path().unwrap(), params.diagnostics);
                 }
-                Effect::Run(jobs) => self.jobs.extend(jobs),
-                Effect::Watch(number, _) => self
-                    .events
-                    .push(Event::JobFinished(number, JobResult::Watching)),
+                Effect::Summarize(jobs) if jobs.is_empty() => {
+                    self.events.push(Event::Summarized(Vec::new()));
+                }
+                Effect::Summarize(jobs) => self.jobs = jobs,
+                Effect::Watch(request) => self.events.push(Event::Watching(request)),
                 Effect::StartTimer(timer, _) => self.timers.push(timer),
                 _ => {}
             }
@@ -221,7 +225,7 @@ impl World {
                 return;
             }
             while !self.jobs.is_empty() {
-                self.read(0);
+                self.read();
             }
             for event in std::mem::take(&mut self.events) {
                 self.state.apply(event);
@@ -350,13 +354,7 @@ fn a_deleted_workspace_leaves_nothing_behind() {
 #[test]
 fn only_a_workspace_with_an_open_file_keeps_its_files() {
     let mut world = World::new();
-    let in_memory = |world: &World| {
-        world.state.roots[&world.root]
-            .workspaces
-            .values()
-            .filter(|slot| slot.files.is_some())
-            .count()
-    };
+    let in_memory = |world: &World| world.state.open_workspaces.len();
     let path = world.root.join("work/a/state.md");
     world.open(&path, CURSORS[0].into());
     world.settle();
@@ -376,7 +374,7 @@ fn a_write_to_one_cursor_reads_that_workspace_alone() {
         world.state.apply(event);
         world.flush();
         while !world.jobs.is_empty() {
-            world.read(0);
+            world.read();
             reads += 1;
         }
     }

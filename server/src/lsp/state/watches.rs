@@ -3,7 +3,22 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use crate::lsp::jobs::WatchChange;
+#[derive(Debug, PartialEq, Eq)]
+pub enum WatchChange {
+    /// Watch this root at any depth, anew if it was watched before.
+    Root(PathBuf),
+    /// Watch what is directly in this folder.
+    Folder(PathBuf),
+    Stop(PathBuf),
+}
+
+/// Changes for the watcher to make. It sends the request back once they are in force.
+#[derive(Debug, Default)]
+pub struct WatchRequest {
+    pub changes: Vec<WatchChange>,
+    /// Who waits for them.
+    pub owners: BTreeSet<WatchOwner>,
+}
 
 /// Who needs some folders watched. A change before the watch is in place sends no event, so an
 /// owner's files are read again once it is.
@@ -20,11 +35,8 @@ pub enum WatchOwner {
 pub struct Watches {
     by_owner: BTreeMap<WatchOwner, BTreeSet<PathBuf>>,
     owners: BTreeMap<PathBuf, BTreeSet<WatchOwner>>,
-    /// What the watcher has yet to be told, and who waits for that.
-    pending: Vec<WatchChange>,
-    pending_owners: BTreeSet<WatchOwner>,
-    /// Who waits for the changes that the watcher is working on.
-    sent_owners: BTreeSet<WatchOwner>,
+    /// What the watcher has yet to be told.
+    pending: WatchRequest,
 }
 
 impl Watches {
@@ -38,16 +50,18 @@ impl Watches {
             owners.remove(owner);
             if owners.is_empty() {
                 self.owners.remove(folder);
-                self.pending.push(WatchChange::Stop(folder.clone()));
+                self.pending.changes.push(WatchChange::Stop(folder.clone()));
             }
         }
         for folder in folders.difference(&before) {
             let owners = self.owners.entry(folder.clone()).or_default();
             if owners.is_empty() {
-                self.pending.push(WatchChange::Folder(folder.clone()));
+                self.pending
+                    .changes
+                    .push(WatchChange::Folder(folder.clone()));
             }
             owners.insert(owner.clone());
-            self.pending_owners.insert(owner.clone());
+            self.pending.owners.insert(owner.clone());
         }
         if !folders.is_empty() {
             self.by_owner.insert(owner.clone(), folders);
@@ -56,14 +70,14 @@ impl Watches {
 
     pub fn watch_root(&mut self, root: &Path) {
         let change = WatchChange::Root(root.into());
-        if self.pending.last() != Some(&change) {
-            self.pending.push(change);
+        if self.pending.changes.last() != Some(&change) {
+            self.pending.changes.push(change);
         }
-        self.pending_owners.insert(WatchOwner::Root(root.into()));
+        self.pending.owners.insert(WatchOwner::Root(root.into()));
     }
 
     pub fn stop_root(&mut self, root: &Path) {
-        self.pending.push(WatchChange::Stop(root.into()));
+        self.pending.changes.push(WatchChange::Stop(root.into()));
         self.set(&WatchOwner::Root(root.into()), BTreeSet::new());
     }
 
@@ -75,8 +89,10 @@ impl Watches {
             if !folder.starts_with(path) {
                 break;
             }
-            self.pending.push(WatchChange::Folder(folder.clone()));
-            self.pending_owners.extend(owners.iter().cloned());
+            self.pending
+                .changes
+                .push(WatchChange::Folder(folder.clone()));
+            self.pending.owners.extend(owners.iter().cloned());
         }
     }
 
@@ -86,18 +102,11 @@ impl Watches {
         owners.into_iter().flatten()
     }
 
-    pub fn has_pending(&self) -> bool {
-        !self.pending.is_empty() || !self.pending_owners.is_empty()
-    }
-
-    pub fn send_pending(&mut self) -> Vec<WatchChange> {
-        self.sent_owners.append(&mut self.pending_owners);
-        std::mem::take(&mut self.pending)
-    }
-
-    /// The watcher has made the changes that were sent. Gives who waited for them.
-    pub fn confirm_sent(&mut self) -> BTreeSet<WatchOwner> {
-        std::mem::take(&mut self.sent_owners)
+    pub fn take_pending(&mut self) -> Option<WatchRequest> {
+        if self.pending.changes.is_empty() && self.pending.owners.is_empty() {
+            return None;
+        }
+        Some(std::mem::take(&mut self.pending))
     }
 
     #[cfg(test)]

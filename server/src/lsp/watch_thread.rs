@@ -6,9 +6,8 @@ use std::time::Duration;
 
 use tokio::sync::mpsc::UnboundedSender;
 
+use super::state::{Event, WatchChange, WatchRequest};
 use crate::disk::{Change, Watcher, wait_for_renames};
-use crate::lsp::jobs::{JobNumber, JobResult, WatchChange};
-use crate::lsp::state::Event;
 
 /// How long changes are collected before they are reported. It is long enough for a writer to
 /// finish one file. It counts from the first change, so that a file which never stops changing
@@ -16,7 +15,7 @@ use crate::lsp::state::Event;
 const DEBOUNCE: Duration = Duration::from_millis(15);
 
 enum Input {
-    Update(JobNumber, Vec<WatchChange>),
+    Update(WatchRequest),
     Seen(Change),
 }
 
@@ -33,10 +32,9 @@ impl WatchThread {
         Self(sender)
     }
 
-    /// Changes what is watched. Once that is done, the job with this `number` is reported as
-    /// finished.
-    pub fn update(&self, number: JobNumber, changes: Vec<WatchChange>) {
-        self.0.send(Input::Update(number, changes)).ok();
+    /// Changes what is watched. Once that is done, the `request` comes back in an event.
+    pub fn update(&self, request: WatchRequest) {
+        self.0.send(Input::Update(request)).ok();
     }
 }
 
@@ -68,9 +66,9 @@ fn run(mut watcher: Watcher, inputs: &Receiver<Input>, events: &UnboundedSender<
                     watcher.fall_back_to_polling();
                     Event::WatchingFailed(cause)
                 }
-                Input::Update(number, changes) => {
-                    update(&mut watcher, changes);
-                    Event::JobFinished(number, JobResult::Watching)
+                Input::Update(request) => {
+                    update(&mut watcher, &request.changes);
+                    Event::Watching(request)
                 }
             };
             events.send(event).ok();
@@ -83,12 +81,12 @@ fn run(mut watcher: Watcher, inputs: &Receiver<Input>, events: &UnboundedSender<
     }
 }
 
-fn update(watcher: &mut Watcher, changes: Vec<WatchChange>) {
+fn update(watcher: &mut Watcher, changes: &[WatchChange]) {
     for change in changes {
         match change {
-            WatchChange::Root(root) => watcher.watch(&root, true),
-            WatchChange::Folder(folder) => watcher.watch(&folder, false),
-            WatchChange::Stop(folder) => watcher.unwatch(&folder),
+            WatchChange::Root(root) => watcher.watch(root, true),
+            WatchChange::Folder(folder) => watcher.watch(folder, false),
+            WatchChange::Stop(folder) => watcher.unwatch(folder),
         }
     }
     watcher.commit();
