@@ -4,8 +4,8 @@ use std::ffi::OsString;
 use std::io::IsTerminal;
 use std::process::ExitCode;
 
+use clap::Parser;
 use clap::error::ErrorKind;
-use clap::{CommandFactory, Parser};
 
 use super::arguments::{Arguments, Command};
 use super::output::{self, CliError, Exit};
@@ -21,7 +21,7 @@ pub fn run(serve: fn() -> ExitCode) -> ExitCode {
     if completions::answer_shell() {
         return ExitCode::SUCCESS;
     }
-    let words = with_check_first(std::env::args_os().collect());
+    let words = Vec::from_iter(std::env::args_os());
     let arguments = match Arguments::try_parse_from(&words) {
         Ok(arguments) => arguments,
         Err(error) => return print_usage(&error, &words).into(),
@@ -54,22 +54,6 @@ pub fn run(serve: fn() -> ExitCode) -> ExitCode {
         Ok(exit) => exit.into(),
         Err(error) => error.report().into(),
     }
-}
-
-/// `--check` is a spelling of the `check` command that may also follow its options and paths. clap
-/// wants a command first, so it is moved there.
-fn with_check_first(mut words: Vec<OsString>) -> Vec<OsString> {
-    let start = command_position(&words);
-    let mut options = words.iter().take_while(|word| *word != "--");
-    if let Some(position) = options.position(|word| word == "--check")
-        && position > start
-        && Arguments::command()
-            .find_subcommand(&words[start])
-            .is_none()
-    {
-        words[start..=position].rotate_right(1);
-    }
-    words
 }
 
 /// Where the command's name stands: after the program's own, and after each `-C DIR`.

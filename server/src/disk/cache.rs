@@ -9,6 +9,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
+use etcetera::base_strategy::{BaseStrategy, choose_native_strategy};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tempfile::NamedTempFile;
@@ -73,7 +74,7 @@ impl Cache {
         if paths.len() <= self.max_entries {
             return;
         }
-        paths.sort_by_cached_key(|path| super::probe::modification_time(path));
+        paths.sort_by_cached_key(|path| super::file::modification_time(path));
         for path in &paths[..paths.len() - self.max_entries / 2] {
             fs::remove_file(path).ok();
         }
@@ -82,7 +83,7 @@ impl Cache {
     /// Removes the entries that are over a week old.
     pub fn expire(&self) {
         for path in self.paths() {
-            let age = super::probe::modification_time(&path).and_then(|time| time.elapsed().ok());
+            let age = super::file::modification_time(&path).and_then(|time| time.elapsed().ok());
             if age > Some(MAX_AGE) {
                 fs::remove_file(path).ok();
             }
@@ -116,7 +117,7 @@ impl Cache {
 }
 
 fn read_entry<T: DeserializeOwned>(path: &Path) -> Option<Cached<T>> {
-    let (file, metadata) = super::read::open_regular(path)?.ok()?;
+    let (file, metadata) = super::file::open_regular(path)?.ok()?;
     Some(Cached {
         value: serde_json::from_str(&io::read_to_string(file).ok()?).ok()?,
         written_at: metadata.modified().ok()?,
@@ -131,22 +132,11 @@ fn create_private_folder(folder: &Path) -> io::Result<()> {
 }
 
 fn user_cache_folder() -> Option<PathBuf> {
-    if let Some(folder) = absolute_variable("XDG_CACHE_HOME") {
-        return Some(folder);
-    }
-    if cfg!(windows) {
-        return absolute_variable("LOCALAPPDATA");
-    }
-    let in_home = if cfg!(target_os = "macos") {
-        "Library/Caches"
-    } else {
-        ".cache"
+    // `XDG_CACHE_HOME` counts on every system, as it does for most command-line tools.
+    let folder = match std::env::var_os("XDG_CACHE_HOME").map(PathBuf::from) {
+        Some(folder) if folder.is_absolute() => folder,
+        _ => choose_native_strategy().ok()?.cache_dir(),
     };
-    Some(absolute_variable("HOME")?.join(in_home))
-}
-
-/// A relative path would put the cache into the project.
-fn absolute_variable(name: &str) -> Option<PathBuf> {
-    let path = PathBuf::from(std::env::var_os(name)?);
-    path.is_absolute().then_some(path)
+    // A relative path would put the cache into the project.
+    folder.is_absolute().then_some(folder)
 }

@@ -1,10 +1,9 @@
 //! Letting the user write a text in their own editor.
 
-use std::fs;
-use std::io;
 use std::process::Command;
+use std::{fs, io};
 
-use super::read::read_named;
+use super::file::read_named;
 
 const FALLBACK_EDITOR: &str = if cfg!(windows) { "notepad" } else { "vi" };
 

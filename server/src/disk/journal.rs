@@ -5,9 +5,8 @@ use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 use std::sync::Arc;
 
-use super::read::{open_regular, read_text, refuse_links_and_blocking};
-use super::sharing::read_dir_patiently;
-use super::staged::copy_access;
+use super::file::{copy_access, open_regular, read_text, refuse_links_and_blocking};
+use super::waiting::read_dir_patiently;
 use crate::model::artifact::{HISTORY, QUESTIONS};
 use crate::model::journal::{JOURNAL, JOURNAL_FOLDER, Journal, JournalEntry};
 use crate::model::question_id::has_question_prefix;
@@ -38,7 +37,7 @@ pub fn read_journal(folder: &Path) -> Result<Journal, ReadError> {
 }
 
 /// Adds `entries` to the journal. The caller holds the workspace's locks.
-pub(super) fn append(folder: &Path, entries: &[JournalEntry]) -> io::Result<()> {
+pub fn append(folder: &Path, entries: &[JournalEntry]) -> io::Result<()> {
     if entries.is_empty() {
         return Ok(());
     }

@@ -1,57 +1,36 @@
-//! Everything that touches the file system.
+//! Everything that touches the file system. `read`, `write` and `watch` deal with a project, and
+//! `cache`, `editor` and `settings` with the user's own files.
 
 pub mod cache;
 pub mod clock;
-mod deadline;
-mod discover;
 mod editor;
-mod external_inputs;
-pub mod fingerprint;
-mod inbox_watcher;
-mod inherited;
-mod inputs;
+mod file;
 mod journal;
-mod load;
-mod lock;
-mod parents;
-mod probe;
 mod read;
-mod relatives;
-mod rewrite;
 pub mod settings;
-mod settle;
-mod sharing;
-mod sources;
-mod spelling;
-mod staged;
-mod transaction;
-mod transcripts;
-mod tree;
+mod waiting;
 mod watch;
-mod worktrees;
-mod write_error;
-mod writers;
+mod write;
 
-pub use deadline::Deadline;
-pub use discover::{
+pub use editor::edit_text;
+pub use file::{link_target, modification_time, read_limited, read_named, read_text};
+pub use journal::{add_history, read_journal, retired_ids};
+pub use read::discover::{
     DiscoveryError, Target, change_directory, default_root, git_top_level, has_root_variable,
     real_root, root_at_or_above, working_directory,
 };
-pub use editor::edit_text;
-pub use external_inputs::read_external_inputs;
-pub use inbox_watcher::InboxWatcher;
-pub use journal::{add_history, read_journal, retired_ids};
-pub use load::{
+pub use read::external_inputs::read_external_inputs;
+pub use read::load::{
     load_cursor_files, load_root_files, load_shared, load_workspace, workspace_folders,
 };
-pub use parents::Parents;
-pub use probe::{link_target, modification_time};
-pub use read::{read_limited, read_named, read_text};
-pub use relatives::Relatives;
-pub use rewrite::{FileChange, rewrite_files};
-pub use settle::read_settled_texts;
-pub use spelling::respelt;
-pub use transaction::{Committed, Plan, Transaction};
-pub use watch::{Change, Watcher, wait_for_renames};
-pub use worktrees::{UnreadableRoot, Worktrees};
-pub use write_error::WriteError;
+pub use read::parents::Parents;
+pub use read::relatives::Relatives;
+pub use read::spelling::respelt;
+pub use read::worktrees::{UnreadableRoot, Worktrees};
+pub use waiting::Deadline;
+pub use watch::inbox::InboxWatcher;
+pub use watch::{Change, Watcher, fingerprint, wait_for_renames};
+pub use write::error::WriteError;
+pub use write::rewrite::{FileChange, rewrite_files};
+pub use write::settle::read_settled_texts;
+pub use write::transaction::{Committed, Plan, Transaction};

@@ -34,6 +34,7 @@ pub struct ClientCapabilities {
     pub newer_search_kinds: bool,
     pub versioned_edits: bool,
     pub snippets: bool,
+    /// Whether Markdown is the format that it prefers.
     pub markdown_hover: bool,
     pub nested_symbols: bool,
     pub lens_refresh: bool,
@@ -90,7 +91,7 @@ impl ClientCapabilities {
             newer_search_kinds: takes_any_kind(search.symbol_kind),
             versioned_edits: workspace_edit.document_changes == Some(true),
             snippets: completion_item.snippet_support == Some(true),
-            markdown_hover: hover_formats.contains(&MarkupKind::Markdown),
+            markdown_hover: hover_formats.first() == Some(&MarkupKind::Markdown),
             nested_symbols: symbols.hierarchical_document_symbol_support == Some(true),
             lens_refresh: lens_refresh == Some(true),
             progress: window.work_done_progress == Some(true),

@@ -51,21 +51,14 @@ pub fn folders(folders: &[WorkspaceFolder]) -> Vec<PathBuf> {
         .collect()
 }
 
-/// The workspace folders, or for an older client its one root.
+/// The workspace folders, or the one root of a client that has none.
 pub fn initial_folders(params: &InitializeParams) -> Vec<PathBuf> {
     if let Some(listed) = &params.workspace_folders
         && !listed.is_empty()
     {
         return folders(listed);
     }
-    #[allow(deprecated, reason = "some clients send nothing else")]
-    let root_path = params.root_path.as_ref();
-    let root = match &params.root_uri {
-        Some(uri) => path(uri),
-        // By way of a URI, so that the path is checked and spelt like any other.
-        None => root_path.and_then(|root| path(&Url::from_file_path(root).ok()?)),
-    };
-    Vec::from_iter(root)
+    Vec::from_iter(params.root_uri.as_ref().and_then(path))
 }
 
 pub fn offset(converter: &Converter, document: &Document, position: lsp_types::Position) -> usize {

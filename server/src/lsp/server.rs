@@ -16,9 +16,7 @@ use tower_lsp::{Client, LanguageServer};
 use super::capabilities::{ClientCapabilities, initialize_result};
 use super::driver::Driver;
 use super::ext::{AnswersParams, AnswersResult, QuestionParams, QuestionResult, StatusParams};
-use super::handlers::{
-    actions, answers, completion, navigation, question, saving, search, structure,
-};
+use super::handlers::{actions, answers, command, navigation, question, search, structure};
 use super::snapshot::DocumentSnapshot;
 use super::state::{Event, Need, State};
 use super::{from_proto, resolve_command};
@@ -195,7 +193,7 @@ impl LanguageServer for Server {
             return Ok(None);
         }
         let converter = self.0.read(State::converter);
-        let rescue = in_background(move || saving::before_automatic_save(&open, &converter));
+        let rescue = in_background(move || command::before_automatic_save(&open, &converter));
         let Some((edit, notice)) = rescue.await? else {
             return Ok(None);
         };
@@ -311,7 +309,7 @@ impl LanguageServer for Server {
         let at = params.text_document_position;
         let now = disk::clock::now();
         self.ask(&at.text_document.uri, |file| {
-            Some(completion::completion(file, at.position, &now))
+            Some(navigation::completion(file, at.position, &now))
         })
         .await
     }

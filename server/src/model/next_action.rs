@@ -26,9 +26,6 @@ const FILLER_WORDS: [&str; 16] = [
     "", "-", DASH, "carry", "continue", "go", "next", "now", "on", "proceed", "resume", "run",
     "then", "to", "use", "with",
 ];
-/// What a resolve by an older engine, or by an older release of this tool, puts around two
-/// spellings of one command.
-const OLD_RESUME_TEXT: (&str, &str) = ("(resume", "to continue the workflow)");
 
 /// Why a current engine would not run a next action.
 #[derive(Debug)]
@@ -80,10 +77,7 @@ pub fn find_rejection(action: &str, owner: Owner) -> Option<Rejection> {
         let word = invalid_argument(phase, rest, owner)?;
         format!("`{}` does not take `{}`", excerpt(command), excerpt(word))
     };
-    let corrected = if action.starts_with(OLD_RESUME_TEXT.0) && action.ends_with(OLD_RESUME_TEXT.1)
-    {
-        phase.resume_action(owner.slug)
-    } else if !has_second_command && words[..position].iter().all(|word| is_filler(word)) {
+    let corrected = if !has_second_command && words[..position].iter().all(|word| is_filler(word)) {
         corrected_action(phase, command, rest, owner)
     } else {
         None

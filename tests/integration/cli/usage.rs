@@ -9,7 +9,7 @@ fn any_command_runs_in_another_folder() {
     for arguments in [
         &["status"][..],
         &["check"],
-        &["--gate", "--check", ".devrites"],
+        &["--check", "--gate", ".devrites"],
     ] {
         let moved = elsewhere.run(&[&["-C", top], arguments].concat());
         assert_eq!(moved.stdout, project.run(arguments).stdout);
@@ -35,17 +35,17 @@ fn any_command_runs_in_another_folder() {
 }
 
 #[test]
-fn check_may_stand_anywhere_among_its_options() {
+fn check_may_be_spelt_as_a_flag_if_it_comes_first() {
     let project = Project::new("//- use table-pause\n//- ~/status/file\ntext");
     let expected = project.run(&["check", "--gate", "."]).exits(1).stdout;
     for arguments in [
         ["--check", "--gate", "."],
-        ["--gate", "--check", "."],
-        [".", "--gate", "--check"],
+        ["--check", ".", "--gate"],
         ["--check", "status", "--gate"],
     ] {
         assert_eq!(project.run(&arguments).exits(1).stdout, expected);
     }
+    project.run(&["--gate", "--check"]).exits(2);
 }
 
 #[test]

@@ -100,3 +100,22 @@ fn a_command_sent_just_before_stdin_closes_is_seen_through() {
     assert_eq!(client.wire.exit_status(), Some(0));
     assert!(project.read(STATE).contains("| status | running |"));
 }
+
+#[cfg(unix)]
+#[test]
+fn the_server_does_not_outlive_its_editor_though_stdin_stays_open() {
+    let project = Project::new("//- use base");
+    let mut editor = std::process::Command::new("sleep")
+        .arg("60")
+        .spawn()
+        .unwrap();
+    let mut client = project.client_with(HELIX, json!({ "processId": editor.id() }));
+    client.shows(QUESTIONS, "open-question");
+    editor.kill().unwrap();
+    editor.wait().unwrap();
+    assert_eq!(client.wire.exit_status(), Some(1));
+
+    // An id that names no process at the start is that of another machine or container.
+    let mut client = project.client_with(HELIX, json!({ "processId": editor.id() }));
+    client.shows(QUESTIONS, "open-question");
+}

@@ -71,8 +71,6 @@ fn a_value_of_initialize_that_cannot_be_read_is_passed_over() {
         json!({ "trace": "compact", "processId": -1 }),
         json!({ "workspaceFolders": [unreadable, folder(top)] }),
         json!({ "workspaceFolders": [unreadable], "rootUri": uri_of(top) }),
-        json!({ "workspaceFolders": null, "rootPath": top }),
-        json!({ "workspaceFolders": null, "rootUri": "", "rootPath": top }),
     ] {
         project
             .client_with(PLAIN, params)
@@ -116,4 +114,15 @@ fn a_request_without_parameters_has_no_such_key() {
     let mut messages = std::iter::from_fn(|| receive(&client));
     let refresh = messages.find(|message| message["method"] == "workspace/codeLens/refresh");
     assert_eq!(refresh.unwrap().get("params"), None);
+}
+
+#[test]
+fn a_hover_comes_in_the_format_that_the_client_lists_first() {
+    let project = Project::new(PAUSED);
+    for formats in [["plaintext", "markdown"], ["markdown", "plaintext"]] {
+        let capabilities = json!({ "textDocument": { "hover": { "contentFormat": formats } } });
+        let mut client = project.client(&capabilities.to_string());
+        let hover = client.look_up("hover", "state.md", "q-2026-03-05-001 |");
+        assert_eq!(hover["contents"]["kind"], formats[0]);
+    }
 }

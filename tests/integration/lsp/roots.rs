@@ -63,7 +63,7 @@ fn the_root_is_found_from_a_root_uri_a_subfolder_or_a_folder_inside_it() {
 }
 
 #[test]
-fn the_tree_is_not_walked_but_an_opened_file_brings_its_root() {
+fn the_tree_is_not_walked_but_an_opened_file_brings_its_root_until_it_is_closed() {
     let project = Project::new(
         "//- ~/shed/.devrites/work/a/state.md\n- Phase: biuld\n//- ~/shed/.devrites/ACTIVE\na",
     );
@@ -71,6 +71,9 @@ fn the_tree_is_not_walked_but_an_opened_file_brings_its_root() {
     client.agrees_with_check();
     client.open("~/shed/.devrites/ACTIVE");
     client.shows(nested, "invalid-phase");
+    client.close("~/shed/.devrites/ACTIVE");
+    client.shows_only(nested, &[]);
+    assert_eq!(each(&client.status()["workspaces"], "/slug"), ["seed-swap"]);
 }
 
 #[test]

@@ -92,6 +92,25 @@ fn its_diagnostics_show_only_while_one_of_its_files_is_open() {
 }
 
 #[test]
+fn a_worktree_that_is_removed_under_an_open_file_and_added_again_is_followed() {
+    let (main, other) = (Project::new("//- use base"), Project::new("//- use base"));
+    link(&main, "other", other.top());
+    let mut client = covering_worktrees(&main, HELIX, false);
+    client.status();
+    let state = uri_of(&other.path(STATE));
+    client.open_with(&state, &other.read(STATE));
+    client.diagnostics(&state);
+
+    other.remove_folder("~/");
+    main.remove_folder("~/.git/worktrees/other");
+    waits_for_states(&mut client, &json!([[false, "open"]]));
+    fs::create_dir(other.top()).unwrap();
+    link(&main, "other", other.top());
+    other.copy_from(&Project::new(PAUSED));
+    while !client.next_notice().contains(HOLDER) {}
+}
+
+#[test]
 fn worktrees_that_come_and_go_are_noticed_from_a_folder_with_no_root() {
     let (main, other) = (Project::empty(), Project::new(PAUSED));
     fs::create_dir(main.top().join(".git")).unwrap();

@@ -1,5 +1,7 @@
-//! Watching folders for changes.
+//! Noticing changes: by the system's events, or by comparing fingerprints.
 
+pub mod fingerprint;
+pub mod inbox;
 mod merge;
 mod watcher;
 

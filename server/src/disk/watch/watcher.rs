@@ -12,9 +12,9 @@ use notify::{
 };
 
 use super::merge::{self, Folders};
-use crate::disk::deadline::Deadline;
-use crate::disk::lock::LOCK_FILE;
-use crate::disk::staged::is_staged;
+use crate::disk::waiting::Deadline;
+use crate::disk::write::lock::LOCK_FILE;
+use crate::disk::write::staged::is_staged;
 use crate::workspace::layout;
 
 const POLL_INTERVAL: Duration = Duration::from_millis(500);

@@ -1,20 +1,23 @@
-//! From a command to what is written: the files with the user's unsaved edits, and the request.
+//! What is written for a command, and what for an automatic save: the files with the user's unsaved
+//! edits. These functions read the disk, and must run in the background.
 
 use std::path::PathBuf;
 
-use lsp_types::Url;
+use lsp_types::{TextEdit, Url};
 
 use crate::disk::{self, Plan, WriteError};
 use crate::ide::actions::Verb;
 use crate::ide::unsaved::{Dilemma, UnsavedBuffer};
+use crate::lsp::converter::Converter;
 use crate::lsp::ext::CommandArgument;
 use crate::lsp::state::OpenDocument;
+use crate::lsp::to_proto;
 use crate::model::State;
 use crate::model::artifact::{QUESTIONS, STATE};
 use crate::model::journal::JOURNAL;
 use crate::model::questions::Status;
 use crate::resolve::{Request, ResolveError, Texts, check_can_close};
-use crate::text::{excerpt, one_line};
+use crate::text::{Edit, excerpt, one_line};
 use crate::workspace::ReadError;
 
 /// Why a command was not carried out.
@@ -45,7 +48,7 @@ impl From<ResolveError> for CommandError {
 }
 
 /// None if `open` is no buffer of the two files, or is far too large.
-pub fn unsaved_buffer(open: &OpenDocument) -> Option<UnsavedBuffer<'_>> {
+fn unsaved_buffer(open: &OpenDocument) -> Option<UnsavedBuffer<'_>> {
     let mut names = [QUESTIONS, STATE].into_iter();
     Some(UnsavedBuffer {
         name: names.find(|name| open.address.path.ends_with(name))?,
@@ -227,4 +230,22 @@ impl ResolveCommand {
         check_can_close(texts, id)?;
         Err(CommandError::NoAnswer(id.clone()))
     }
+}
+
+/// The edit that keeps an automatic save of `open` from writing an undone reload over the agent's
+/// work, and what to tell the user.
+pub fn before_automatic_save(
+    open: &OpenDocument,
+    converter: &Converter,
+) -> Option<(TextEdit, String)> {
+    let name = unsaved_buffer(open)?.name;
+    let workspace = disk::load_cursor_files(open.address.path.parent()?);
+    let on_disk = Texts::saved_in(&workspace);
+    let open = open.compared_with(on_disk.get(name));
+    let (text, notice) =
+        unsaved_buffer(&open)?.with_undo_taken_back(&on_disk, &workspace.journal)?;
+    let document = open.document()?;
+    let edit = Edit::difference(document.text(), &text);
+    let range = to_proto::range(converter, document, edit.span);
+    Some((TextEdit::new(range, edit.text), notice))
 }

@@ -4,9 +4,7 @@
 pub mod actions;
 pub mod answers;
 pub mod command;
-pub mod completion;
 pub mod navigation;
 pub mod question;
-pub mod saving;
 pub mod search;
 pub mod structure;

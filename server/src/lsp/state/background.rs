@@ -4,6 +4,7 @@
 
 use std::path::Path;
 
+use super::diagnostics::for_closed_files;
 use super::dirty::Priority;
 use super::event::Effect;
 use super::owner::State;
@@ -92,7 +93,7 @@ impl State {
         self.announce_changes(&folder, &summary);
         // The diagnostics of an open workspace come from its buffers.
         if !is_open {
-            let diagnostics = self.for_closed_files(summary.diagnostics);
+            let diagnostics = for_closed_files(&self.converter, summary.diagnostics);
             self.publish(&scope, diagnostics);
         }
         self.status.set(&folder, Some(summary.status));

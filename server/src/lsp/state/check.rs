@@ -4,7 +4,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use super::diagnostics::{FileDiagnostics, ScopeDiagnostics};
+use super::diagnostics::{FileDiagnostics, ScopeDiagnostics, for_closed_files};
 use super::documents::OpenDocument;
 use super::event::{Effect, Timer};
 use super::overlay::lay_over;
@@ -194,7 +194,7 @@ impl State {
             };
             of_buffers.push((open.uri.clone(), of_buffer));
         }
-        let mut all = self.for_closed_files(by_file);
+        let mut all = for_closed_files(&self.converter, by_file);
         all.extend(of_buffers);
         all
     }
@@ -214,20 +214,6 @@ impl State {
             .open_files
             .insert(twin.address.path.clone(), twin.open_file());
         all_diagnostics(&snapshot).remove(&twin.address.path)
-    }
-
-    pub(super) fn for_closed_files(&self, by_file: DiagnosticsByFile) -> ScopeDiagnostics {
-        let mut by_uri = ScopeDiagnostics::new();
-        for (path, diagnostics) in by_file {
-            if let Some(uri) = self.converter.uri(&path) {
-                let of_file = FileDiagnostics {
-                    buffer: None,
-                    diagnostics,
-                };
-                by_uri.insert(uri, of_file);
-            }
-        }
-        by_uri
     }
 
     /// Brings each buffer that a command has left behind up to the disk.

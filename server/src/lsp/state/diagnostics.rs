@@ -4,7 +4,9 @@ use std::collections::{BTreeMap, HashMap};
 
 use lsp_types::{Diagnostic, PublishDiagnosticsParams, Url};
 
+use crate::lsp::converter::Converter;
 use crate::lsp::scope::CheckScope;
+use crate::lsp::summary::DiagnosticsByFile;
 
 /// What the client shows for one file.
 #[derive(Debug, Default, PartialEq)]
@@ -17,6 +19,20 @@ pub struct FileDiagnostics {
 
 /// Each file of a scope that is open or has findings.
 pub type ScopeDiagnostics = BTreeMap<Url, FileDiagnostics>;
+
+pub fn for_closed_files(converter: &Converter, by_file: DiagnosticsByFile) -> ScopeDiagnostics {
+    let mut by_uri = ScopeDiagnostics::new();
+    for (path, diagnostics) in by_file {
+        if let Some(uri) = converter.uri(&path) {
+            let of_file = FileDiagnostics {
+                buffer: None,
+                diagnostics,
+            };
+            by_uri.insert(uri, of_file);
+        }
+    }
+    by_uri
+}
 
 #[derive(Default)]
 pub struct PublishedDiagnostics(HashMap<CheckScope, ScopeDiagnostics>);

@@ -1,10 +1,11 @@
 //! Making a message of a frame, and repairing what tower-lsp would reject.
 
+use lsp_types::{TraceValue, Url, WorkspaceFolder};
+use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use tower_lsp::jsonrpc::{Error, Id, Request, Response};
 
 use super::framing::Frame;
-use super::initialize::{repair_folders, repair_initialize};
 use crate::lsp::ext::{ANSWERS, STATUS};
 
 const ESCAPE_LENGTH: usize = r"\ud800".len();
@@ -144,4 +145,32 @@ fn escaped_unit(json: &str, at: usize) -> Option<u16> {
     let escape = json.get(at..at + ESCAPE_LENGTH)?;
     let digits = escape.strip_prefix("\\u")?;
     u16::from_str_radix(digits, 16).ok()
+}
+
+/// tower-lsp rejects the whole of `initialize` for one value that it cannot read, and then the client
+/// has no server.
+fn repair_initialize(params: &mut Value) {
+    remove_unless::<Url>(params, "rootUri");
+    remove_unless::<TraceValue>(params, "trace");
+    remove_unless::<u32>(params, "processId");
+    repair_folders(params, "/workspaceFolders");
+}
+
+/// Leaves out each folder of the list at `pointer` that cannot be read.
+fn repair_folders(params: &mut Value, pointer: &str) {
+    if let Some(Value::Array(folders)) = params.pointer_mut(pointer) {
+        folders.retain(is_valid::<WorkspaceFolder>);
+    }
+}
+
+fn remove_unless<T: DeserializeOwned>(params: &mut Value, key: &str) {
+    if let Value::Object(params) = params
+        && params.get(key).is_some_and(|value| !is_valid::<T>(value))
+    {
+        params.remove(key);
+    }
+}
+
+fn is_valid<T: DeserializeOwned>(value: &Value) -> bool {
+    T::deserialize(value).is_ok()
 }

@@ -3,8 +3,9 @@
 use std::io;
 use std::panic::AssertUnwindSafe;
 use std::process::ExitCode;
+use std::time::Duration;
 
-use futures::future::BoxFuture;
+use futures::future::{self, BoxFuture};
 use futures::stream::FuturesUnordered;
 use futures::{FutureExt, SinkExt, StreamExt};
 use tower_lsp::jsonrpc::{Error, Request, Response};
@@ -13,10 +14,11 @@ use tower_service::Service;
 
 use super::decode::{Message, decode};
 use super::framing::read_stdin;
-use super::output::{Output, encode_reply};
-use super::shares::has_four_slashes;
+use super::output::{Output, encode_reply, has_four_slashes};
 use crate::lsp::ext::STATUS;
 use crate::lsp::server::Server;
+
+const EDITOR_CHECK_INTERVAL: Duration = Duration::from_secs(2);
 
 /// The JSON of a reply; none for a notification.
 type PendingReply = BoxFuture<'static, Option<String>>;
@@ -35,6 +37,7 @@ async fn exchange(mut service: LspService<Server>, socket: ClientSocket) -> io::
     let mut has_begun = false;
     let mut has_shut_down = false;
     let mut is_stdin_open = true;
+    let mut editor_ends: BoxFuture<()> = future::pending().boxed();
     while is_stdin_open || !replies.is_empty() {
         let frame = tokio::select! {
             biased;
@@ -53,6 +56,7 @@ async fn exchange(mut service: LspService<Server>, socket: ClientSocket) -> io::
                 continue;
             }
             frame = frames.recv(), if is_stdin_open => frame,
+            () = &mut editor_ends => break,
         };
         let Some(frame) = frame else {
             exit_status = ExitCode::SUCCESS;
@@ -76,7 +80,14 @@ async fn exchange(mut service: LspService<Server>, socket: ClientSocket) -> io::
                     // One that comes before `initialize` is refused, and the session goes on.
                     has_shut_down = has_begun;
                 }
-                has_begun |= request.method() == "initialize";
+                if request.method() == "initialize" && !has_begun {
+                    has_begun = true;
+                    let process = request.params().and_then(|it| it["processId"].as_i64());
+                    // The id of an editor outside our container names no process here.
+                    if let Some(id) = process.filter(|&id| is_running(id)) {
+                        editor_ends = end_of(id).boxed();
+                    }
+                }
                 // Each handler runs up to its first wait right here, which keeps changes in order.
                 let mut reply = call(&mut service, request);
                 match (&mut reply).now_or_never() {
@@ -87,6 +98,30 @@ async fn exchange(mut service: LspService<Server>, socket: ClientSocket) -> io::
         }
     }
     Ok(exit_status)
+}
+
+/// Waits until the editor's `process` has ended. Another program may have inherited our stdin, which
+/// then stays open.
+async fn end_of(id: i64) {
+    while is_running(id) {
+        tokio::time::sleep(EDITOR_CHECK_INTERVAL).await;
+    }
+}
+
+#[cfg(unix)]
+fn is_running(process: i64) -> bool {
+    use rustix::process::{Pid, test_kill_process};
+    let id = i32::try_from(process).ok().filter(|&id| id > 0);
+    let Some(id) = id.and_then(Pid::from_raw) else {
+        return false;
+    };
+    test_kill_process(id) != Err(rustix::io::Errno::SRCH)
+}
+
+/// Elsewhere the end of stdin is all that we go by.
+#[cfg(not(unix))]
+fn is_running(_process: i64) -> bool {
+    false
 }
 
 fn call(service: &mut LspService<Server>, request: Request) -> PendingReply {

@@ -6,8 +6,8 @@ use serde_json::Value;
 use tower_lsp::jsonrpc::{Request, Response};
 
 use super::framing::write_frame;
-use super::shares::with_four_slashes;
 use crate::lsp::ext::STATUS_CHANGED;
+use crate::lsp::uri_style::is_drive;
 
 #[derive(Default)]
 pub struct Output {
@@ -57,4 +57,48 @@ fn encode_call(call: &Request) -> serde_json::Result<String> {
         return serde_json::to_string(&bare.finish());
     }
     serde_json::to_string(call)
+}
+
+const THREE_SLASHES: &str = "\"file:///";
+
+/// Whether this message from the client names a share with four slashes. Neovim on Windows writes
+/// `\\server\share` as `file:////server/share`.
+pub fn has_four_slashes(message: &[u8]) -> bool {
+    cfg!(windows) && memchr::memmem::find(message, b"\"file:////").is_some()
+}
+
+/// The protocol's URI type keeps only three slashes, so the fourth is put back in the message's text.
+fn with_four_slashes(json: &str) -> String {
+    let mut parts = json.split(THREE_SLASHES);
+    let mut restored = parts.next().unwrap_or_default().to_owned();
+    for part in parts {
+        // The user's own words may hold a URI too, and stay as they are.
+        let is_uri = URI_PLACES.iter().any(|place| restored.ends_with(place));
+        let first_segment = part.split(['/', '"']).next().unwrap_or_default();
+        restored.push_str(THREE_SLASHES);
+        if is_uri && !is_drive(first_segment) {
+            restored.push('/');
+        }
+        restored.push_str(part);
+    }
+    restored
+}
+
+/// What precedes a URI in our messages. The last two are for the items of a list.
+const URI_PLACES: [&str; 5] = ["\"uri\":", "\"target\":", "\"changes\":{", "[", ","];
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_uris_of_shares_get_a_fourth_slash() {
+        let message = |share: &str| {
+            let text = "file:///nas/x, \"uri\":\"file:///nas/x";
+            serde_json::json!({ "uri": share, "files": [share, "file:///c%3A/x", share], "newText": text })
+                .to_string()
+        };
+        let restored = with_four_slashes(&message("file:///nas/beds"));
+        assert_eq!(restored, message("file:////nas/beds"));
+    }
 }

@@ -42,7 +42,7 @@ fn there_is_a_fix_only_where_the_command_is_plain() {
     let old_resume = "(resume: `/rite-vet` or `$rite-vet` to continue the workflow)";
     for (slip, mended) in [
         ("Next, run `/rite-vet seed-swap`.", SOUND),
-        (old_resume, SOUND),
+        (old_resume, old_resume),
         (
             "/rite-vet - the plan changed",
             "/rite-vet — the plan changed",

@@ -5,9 +5,9 @@
 //! finding, or count as a second workspace.
 
 use std::ffi::{OsStr, OsString};
-use std::fs;
 use std::path::{Path, PathBuf};
 
+use crate::disk::waiting::read_dir_patiently;
 use crate::workspace::layout::{ARCHIVE, ROOT, ROOT_FILES, SPECS, WORK};
 
 /// `path` as the loader would spell it, from its `.devrites` down. What does not exist stays as it
@@ -44,7 +44,7 @@ fn listed_name(folder: &Path, name: &OsStr) -> OsString {
         return name.into();
     }
     let mut others = Vec::new();
-    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+    for entry in read_dir_patiently(folder).into_iter().flatten().flatten() {
         let listed = entry.file_name();
         if listed == name {
             return listed;

@@ -6,10 +6,10 @@
 use std::path::Path;
 use std::time::{Duration, Instant, SystemTime};
 
-use super::deadline::Deadline;
-use super::read::{open_regular, read_text};
-use super::write_error::WriteError;
+use super::error::WriteError;
 use super::writers::has_writer;
+use crate::disk::file::{open_regular, read_text};
+use crate::disk::waiting::Deadline;
 use crate::model::artifact::{QUESTIONS, STATE};
 use crate::resolve::Texts;
 use crate::text::same_content;
@@ -25,7 +25,7 @@ pub fn read_settled_texts(folder: &Path, deadline: Deadline) -> Result<Texts, Wr
 }
 
 /// The same, but a file that has one of the texts `known_whole` need not have been left alone.
-pub(super) fn read_texts_knowing(
+pub fn read_texts_knowing(
     folder: &Path,
     deadline: Deadline,
     known_whole: &[String],
@@ -47,7 +47,7 @@ pub(super) fn read_texts_knowing(
     }
 }
 
-pub(super) fn read_settled(path: &Path, deadline: Deadline) -> Result<String, WriteError> {
+pub fn read_settled(path: &Path, deadline: Deadline) -> Result<String, WriteError> {
     read_knowing(path, deadline, &[])
 }
 
@@ -97,7 +97,7 @@ fn read_knowing(
 }
 
 /// Whether the file still has the text `expected`, and nobody has it open to change that.
-pub(super) fn is_unchanged(path: &Path, expected: &str) -> bool {
+pub fn is_unchanged(path: &Path, expected: &str) -> bool {
     // Before the read too, since a writer may write and close the file right after it.
     if has_writer(path) {
         return false;

@@ -2,12 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use super::deadline::Deadline;
-use super::discover::leaves_project;
+use super::error::WriteError;
 use super::lock::lock_workspace;
 use super::settle::read_settled;
 use super::staged::Staged;
-use super::write_error::WriteError;
+use crate::disk::read::discover::leaves_project;
+use crate::disk::waiting::Deadline;
 use crate::workspace::{ReadError, layout};
 
 /// A file's text, and the text that it is to have.

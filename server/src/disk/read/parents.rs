@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use super::load::workspace_folders;
-use super::read::read_document;
+use crate::disk::file::read_document;
 use crate::model::State;
 use crate::model::artifact::STATE;
 use crate::workspace::layout::{ARCHIVE, WORK};

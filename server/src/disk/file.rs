@@ -1,13 +1,15 @@
-//! Reading one file. What the engine refuses to read is refused here too.
+//! One file: reading it, and who may. What the engine refuses to read is refused here too.
 
 use std::fs::{self, Metadata, OpenOptions};
 use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::SystemTime;
 
-use super::sharing::open_patiently;
+use super::waiting::open_patiently;
 use crate::model::artifact::MAX_FILE_BYTES;
-use crate::workspace::{Document, ReadError};
+use crate::model::relative_path;
+use crate::workspace::{Document, ReadError, layout};
 
 /// The text of the regular file at `path`. None if there is no such file.
 pub fn read_text(path: &Path) -> Option<Result<String, ReadError>> {
@@ -16,7 +18,7 @@ pub fn read_text(path: &Path) -> Option<Result<String, ReadError>> {
 }
 
 /// The document at `path`. None if it is absent or cannot be read.
-pub(super) fn read_document(path: PathBuf) -> Option<Arc<Document>> {
+pub fn read_document(path: PathBuf) -> Option<Arc<Document>> {
     let text = read_text(&path)?.ok()?;
     Some(Document::new(path, text))
 }
@@ -53,7 +55,7 @@ pub fn read_named(path: &Path) -> Option<Result<String, ReadError>> {
 }
 
 /// Opens `path` if it is a regular file. None if it is absent.
-pub(super) fn open_regular(path: &Path) -> Option<Result<(fs::File, Metadata), ReadError>> {
+pub fn open_regular(path: &Path) -> Option<Result<(fs::File, Metadata), ReadError>> {
     let (file, metadata) = match open_with_metadata(path) {
         Ok(opened) => opened,
         Err(error) => return explain_failed_open(path, &error).map(Err),
@@ -87,14 +89,14 @@ fn explain_failed_open(path: &Path, error: &io::Error) -> Option<ReadError> {
 }
 
 /// Makes `options` fail on a link, and not wait for the other end of a FIFO.
-pub(super) fn refuse_links_and_blocking(options: &mut OpenOptions) -> &mut OpenOptions {
+pub fn refuse_links_and_blocking(options: &mut OpenOptions) -> &mut OpenOptions {
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::custom_flags(options, libc::O_NOFOLLOW | libc::O_NONBLOCK);
     options
 }
 
 /// Whether `error` only says that there is no such file.
-pub(super) fn is_absent(error: &io::Error) -> bool {
+pub fn is_absent(error: &io::Error) -> bool {
     matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory)
 }
 
@@ -120,4 +122,52 @@ pub fn read_limited(file: impl Read, expected_size: usize) -> Result<String, Rea
 
 fn line_number(bytes: &[u8], offset: usize) -> usize {
     memchr::memchr_iter(b'\n', &bytes[..offset]).count() + 1
+}
+
+/// Gives `file` the owner and the permissions of `original`.
+pub fn copy_access(file: &fs::File, original: &fs::Metadata) -> io::Result<()> {
+    #[cfg(unix)]
+    keep_owner(file, original);
+    unless_unsupported(file.set_permissions(original.permissions()))
+}
+
+/// Without this, a resolve that runs as root would leave a file that its owner cannot write. Any
+/// other user may not change a file's owner, so a failure is ignored.
+#[cfg(unix)]
+fn keep_owner(file: &fs::File, original: &fs::Metadata) {
+    use std::os::unix::fs::{MetadataExt, fchown};
+    if fchown(file, Some(original.uid()), Some(original.gid())).is_err() {
+        fchown(file, None, Some(original.gid())).ok();
+    }
+}
+
+pub fn unless_unsupported(outcome: io::Result<()>) -> io::Result<()> {
+    match outcome {
+        Err(error) if is_unsupported(&error) => Ok(()),
+        outcome => outcome,
+    }
+}
+
+/// Whether `error` says that the file system lacks the operation, and not that it went wrong.
+pub fn is_unsupported(error: &io::Error) -> bool {
+    let codes = cfg_select! {
+        unix => [libc::ENOTSUP, libc::EOPNOTSUPP, libc::ENOSYS, libc::EINVAL, libc::ENOTTY],
+        // ERROR_INVALID_FUNCTION and ERROR_NOT_SUPPORTED.
+        _ => [1, 50],
+    };
+    error
+        .raw_os_error()
+        .is_some_and(|code| codes.contains(&code))
+}
+
+pub fn modification_time(path: &Path) -> Option<SystemTime> {
+    fs::symlink_metadata(path).ok()?.modified().ok()
+}
+
+/// Where the link `root` leads, even if nothing is there at the moment. None if it is no link.
+pub fn link_target(root: &Path) -> Option<PathBuf> {
+    let written = fs::read_link(root).ok()?;
+    let target = layout::project_of(root).join(written);
+    let without_detours = || PathBuf::from(relative_path::cleaned(&target.to_string_lossy()));
+    Some(dunce::canonicalize(&target).unwrap_or_else(|_| without_detours()))
 }

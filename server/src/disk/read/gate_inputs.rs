@@ -18,7 +18,7 @@ const MAX_FILES: usize = 20_000;
 const MAX_TOTAL_BYTES: u64 = 256 * 1024 * 1024;
 const ANY_FOLDERS: &str = "**";
 
-pub(super) struct InputsReader<'t, 'a> {
+pub struct InputsReader<'t, 'a> {
     project: &'t mut Tree<'a>,
     /// Gates often share their inputs, so no list is expanded twice, and no file hashed twice.
     digests_by_inputs: HashMap<String, Result<InputsDigest, Verification>>,

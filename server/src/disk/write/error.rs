@@ -3,7 +3,7 @@
 use std::io;
 use std::path::PathBuf;
 
-use super::deadline::WAIT_TIMEOUT;
+use crate::disk::waiting::WAIT_TIMEOUT;
 use crate::resolve::ResolveError;
 use crate::workspace::ReadError;
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use dashmap::DashMap;
 
-use super::read::read_document;
+use crate::disk::file::read_document;
 use crate::model::artifact::MANIFEST;
 use crate::model::{Key, State};
 use crate::workspace::{Ancestor, AncestorManifest, Lineage, Parsed};
@@ -15,7 +15,7 @@ use crate::workspace::{Ancestor, AncestorManifest, Lineage, Parsed};
 /// In a sequence with many releases, each release starts from the summary of the release before
 /// it, and so goes through only the manifests between the two.
 #[derive(Debug, Default)]
-pub(super) struct ManifestCache {
+pub struct ManifestCache {
     manifests: DashMap<String, AncestorManifest>,
     /// For each release by slug, what it and all its ancestors touched.
     summaries: DashMap<String, Arc<[AncestorManifest]>>,

@@ -13,7 +13,7 @@ use dashmap::DashMap;
 use super::inherited::ManifestCache;
 use super::load::load_workspace;
 use super::parents::Parents;
-use super::read::read_text;
+use crate::disk::file::read_text;
 use crate::model::artifact::{STATE, is_slug};
 use crate::model::definition::Index;
 use crate::model::ids::Family;
@@ -57,12 +57,12 @@ impl Relatives {
     }
 
     /// What a release with this `lineage` must list.
-    pub(super) fn inherited_manifests(&self, lineage: &Lineage) -> Arc<[AncestorManifest]> {
+    pub fn inherited_manifests(&self, lineage: &Lineage) -> Arc<[AncestorManifest]> {
         self.manifests.inherited(lineage)
     }
 
     /// The workspace called `slug`, with its digests for these `principles`.
-    pub(super) fn predecessor(
+    pub fn predecessor(
         &self,
         slug: &str,
         principles: Option<&Arc<Document>>,
@@ -87,7 +87,7 @@ impl Relatives {
     }
 
     /// The ancestors of the workspace `own_slug`, whose `state.md` names `parent`.
-    pub(super) fn lineage(&self, own_slug: &str, parent: Option<&str>) -> Lineage {
+    pub fn lineage(&self, own_slug: &str, parent: Option<&str>) -> Lineage {
         // Go up until the chain ends, or until the rest of it is already known.
         let mut visited: Vec<Arc<Ancestor>> = Vec::new();
         let mut seen_slugs = HashSet::from([own_slug.to_owned()]);

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use super::inputs::InputsReader;
-use super::read::read_text;
+use super::candidate::SourceReader;
+use super::gate_inputs::InputsReader;
 use super::relatives::Relatives;
-use super::sources::SourceReader;
 use super::transcripts::TranscriptReader;
 use super::tree::Tree;
+use crate::disk::file::read_text;
 use crate::model::artifact::DISPATCH;
 use crate::model::manifest::Manifest;
 use crate::workspace::readiness::{self, Recipe};

@@ -4,18 +4,18 @@ use std::fs::{self, File, OpenOptions, TryLockError};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
-use super::deadline::Deadline;
-use super::read::refuse_links_and_blocking;
-use super::write_error::WriteError;
+use super::error::WriteError;
+use crate::disk::file::refuse_links_and_blocking;
+use crate::disk::waiting::Deadline;
 use crate::workspace::{ReadError, layout};
 
-pub(super) const LOCK_FILE: &str = ".lock";
+pub const LOCK_FILE: &str = ".lock";
 /// Current engines keep their locks in this folder of the root. Older ones lock a file in the
 /// workspace.
 const LOCKS_FOLDER: &str = ".locks";
 
 /// Takes both locks of the workspace in `folder`. They are held until the files are dropped.
-pub(super) fn lock_workspace(folder: &Path, deadline: Deadline) -> Result<Vec<File>, WriteError> {
+pub fn lock_workspace(folder: &Path, deadline: Deadline) -> Result<Vec<File>, WriteError> {
     let mut held = vec![lock(folder.join(LOCK_FILE), deadline)?];
     let (Some(root), Some(slug)) = (layout::root_of(folder), folder.file_name()) else {
         return Ok(held);

@@ -143,7 +143,7 @@ pub fn real_root(root: &Path) -> PathBuf {
 }
 
 /// Whether `root` is a link that leads out of its project, which the engine refuses.
-pub(super) fn leaves_project(root: &Path) -> bool {
+pub fn leaves_project(root: &Path) -> bool {
     if !root.is_symlink() {
         return false;
     }

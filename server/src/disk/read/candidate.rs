@@ -49,7 +49,7 @@ impl From<io::Error> for SourceError {
     }
 }
 
-pub(super) struct SourceReader<'t, 'a> {
+pub struct SourceReader<'t, 'a> {
     pub project: &'t mut Tree<'a>,
 }
 

@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::discover::leaves_project;
-use super::journal::read_journal;
-use super::read::{is_absent, read_text};
-use super::sharing::read_dir_patiently;
+use crate::disk::file::{is_absent, read_text};
+use crate::disk::journal::read_journal;
+use crate::disk::waiting::read_dir_patiently;
 use crate::model::artifact::{QUESTIONS, SPEC, STATE};
 use crate::model::journal::{JOURNAL, JOURNAL_FOLDER};
 use crate::workspace::layout::{self, ROOT_FILES, SPECS, WORK};

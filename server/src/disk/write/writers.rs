@@ -4,7 +4,7 @@ use std::path::Path;
 
 /// Other systems cannot tell.
 #[cfg(not(any(target_os = "linux", windows)))]
-pub(super) fn has_writer(_path: &Path) -> bool {
+pub fn has_writer(_path: &Path) -> bool {
     false
 }
 
@@ -12,11 +12,11 @@ pub(super) fn has_writer(_path: &Path) -> bool {
 ///
 /// For that instant no writer can open the file, so ask only about a file that is at rest.
 #[cfg(windows)]
-pub(super) fn has_writer(path: &Path) -> bool {
+pub fn has_writer(path: &Path) -> bool {
     use std::fs::File;
     use std::os::windows::fs::OpenOptionsExt;
 
-    use super::sharing::is_held_against_reading;
+    use crate::disk::waiting::is_held_against_reading;
 
     const FILE_SHARE_READ: u32 = 1;
     const FILE_SHARE_DELETE: u32 = 4;
@@ -36,10 +36,10 @@ pub(super) fn has_writer(path: &Path) -> bool {
     unsafe_code,
     reason = "neither the standard library nor rustix offers leases"
 )]
-pub(super) fn has_writer(path: &Path) -> bool {
+pub fn has_writer(path: &Path) -> bool {
     use std::os::fd::AsRawFd;
 
-    use super::read::open_regular;
+    use crate::disk::file::open_regular;
 
     /// `F_SETSIG`, which libc does not name for every target.
     const SET_SIGNAL: libc::c_int = 10;

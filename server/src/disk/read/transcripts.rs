@@ -25,7 +25,7 @@ enum TranscriptError {
     Path(#[from] TreeError),
 }
 
-pub(super) struct TranscriptReader<'t, 'a> {
+pub struct TranscriptReader<'t, 'a> {
     workspace: &'t mut Tree<'a>,
     total_bytes: u64,
 }

@@ -4,14 +4,13 @@ use std::fs::File;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
-use super::clock;
-use super::deadline::Deadline;
-use super::discover::leaves_project;
-use super::journal;
+use super::error::WriteError;
 use super::lock::lock_workspace;
 use super::settle::{read_settled, read_texts_knowing};
 use super::staged::{Staged, sync_folder};
-use super::write_error::WriteError;
+use crate::disk::read::discover::leaves_project;
+use crate::disk::waiting::Deadline;
+use crate::disk::{clock, journal};
 use crate::model::artifact::{QUESTIONS, STATE};
 use crate::resolve::{Context, Request, Resolution, Texts, clear_pauses, resolve};
 use crate::workspace::ReadError;

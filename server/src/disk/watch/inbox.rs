@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::{Duration, Instant};
 
-use super::watch::{Change, Watcher};
-use super::worktrees::Worktrees;
+use super::{Change, Watcher};
+use crate::disk::read::worktrees::Worktrees;
 use crate::model::artifact::{QUESTIONS, STATE};
 use crate::workspace::layout::{self, AFK, Area};
 

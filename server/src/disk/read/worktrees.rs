@@ -3,13 +3,12 @@
 //! `git` is never run: it may not be installed, and starting it costs more than a whole inbox.
 
 use std::collections::BTreeSet;
-use std::fs;
-use std::io;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use super::discover::{git_top_level, real_root, root_at_or_above};
-use super::read::{is_absent, read_named};
-use super::sharing::read_dir_patiently;
+use crate::disk::file::{is_absent, read_named};
+use crate::disk::waiting::read_dir_patiently;
 use crate::workspace::layout::{self, ROOT, WORK};
 
 const DOT_GIT: &str = ".git";

@@ -4,13 +4,13 @@ use std::fs::{self, File, OpenOptions};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use super::deadline::Deadline;
+use super::error::WriteError;
 use super::settle::is_unchanged;
-use super::sharing::{RENAME_PATIENCE, may_be_held_against_renaming};
-use super::write_error::WriteError;
+use crate::disk::file::{copy_access, unless_unsupported};
+use crate::disk::waiting::{Deadline, RENAME_TIMEOUT, may_be_held_against_renaming};
 
 /// Dropping it removes the staged file, unless that has been renamed.
-pub(super) struct Staged {
+pub struct Staged {
     path: PathBuf,
     target: PathBuf,
 }
@@ -40,7 +40,7 @@ impl Staged {
     /// `expected` has the names of files in the same folder, each with its text. False, with nothing
     /// renamed, if one no longer has that text.
     pub fn rename_unless_changed(&self, expected: &[(&str, &str)]) -> Result<bool, WriteError> {
-        let deadline = Deadline::after(RENAME_PATIENCE);
+        let deadline = Deadline::after(RENAME_TIMEOUT);
         loop {
             // Before every try, since the program that held the file may have written to it.
             for (name, text) in expected {
@@ -74,16 +74,9 @@ impl Drop for Staged {
     }
 }
 
-/// Gives `file` the owner and the permissions of `original`.
-pub(super) fn copy_access(file: &File, original: &fs::Metadata) -> io::Result<()> {
-    #[cfg(unix)]
-    keep_owner(file, original);
-    unless_unsupported(file.set_permissions(original.permissions()))
-}
-
 /// Makes the renames in `folder` outlast a power cut. Not every system can do that, and the files
 /// are in place either way, so a failure is ignored.
-pub(super) fn sync_folder(folder: &Path) {
+pub fn sync_folder(folder: &Path) {
     if let Ok(folder) = File::open(folder) {
         sync(&folder).ok();
     }
@@ -91,7 +84,7 @@ pub(super) fn sync_folder(folder: &Path) {
 
 /// Whether a file called `name` is about to be renamed over another: our `.state.md.staged`, or the
 /// engine's `.state.md.tmp-123`.
-pub(super) fn is_staged(name: &str) -> bool {
+pub fn is_staged(name: &str) -> bool {
     name.starts_with('.') && (name.ends_with(".staged") || name.contains(".tmp-"))
 }
 
@@ -111,7 +104,7 @@ fn sync(file: &File) -> io::Result<()> {
     match sync_fully(file) {
         // On macOS that was `F_FULLFSYNC`, which SMB mounts refuse. They take a plain `fsync`.
         #[cfg(unix)]
-        Err(error) if is_unsupported(&error) => {
+        Err(error) if crate::disk::file::is_unsupported(&error) => {
             unless_unsupported(rustix::fs::fsync(file).map_err(io::Error::from))
         }
         outcome => unless_unsupported(outcome),
@@ -126,25 +119,6 @@ fn sync_fully(file: &File) -> io::Result<()> {
     file.sync_all()
 }
 
-fn unless_unsupported(outcome: io::Result<()>) -> io::Result<()> {
-    match outcome {
-        Err(error) if is_unsupported(&error) => Ok(()),
-        outcome => outcome,
-    }
-}
-
-/// Whether `error` says that the file system lacks the operation, and not that it went wrong.
-fn is_unsupported(error: &io::Error) -> bool {
-    let codes = cfg_select! {
-        unix => [libc::ENOTSUP, libc::EOPNOTSUPP, libc::ENOSYS, libc::EINVAL, libc::ENOTTY],
-        // ERROR_INVALID_FUNCTION and ERROR_NOT_SUPPORTED.
-        _ => [1, 50],
-    };
-    error
-        .raw_os_error()
-        .is_some_and(|code| codes.contains(&code))
-}
-
 /// Lets a test fail one of the two renames. Permissions could only fail both, since the files share
 /// a folder.
 #[cfg(feature = "test-seams")]
@@ -156,15 +130,5 @@ fn fail_once_if_asked(target: &Path) -> io::Result<()> {
         Err(io::ErrorKind::ResourceBusy.into())
     } else {
         Ok(())
-    }
-}
-
-/// Without this, a resolve that runs as root would leave a file that its owner cannot write. Any
-/// other user may not change a file's owner, so a failure is ignored.
-#[cfg(unix)]
-fn keep_owner(file: &File, original: &fs::Metadata) {
-    use std::os::unix::fs::{MetadataExt, fchown};
-    if fchown(file, Some(original.uid()), Some(original.gid())).is_err() {
-        fchown(file, None, Some(original.gid())).ok();
     }
 }

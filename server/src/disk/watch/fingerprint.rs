@@ -6,7 +6,8 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
 use std::time::SystemTime;
 
-use super::read::read_text;
+use crate::disk::file::read_text;
+use crate::disk::waiting::read_dir_patiently;
 use crate::model::artifact::{QUESTIONS, STATE};
 use crate::workspace::layout::{ACTIVE, ROOT_FILES};
 
@@ -27,7 +28,7 @@ pub fn of_root(root: &Path) -> u64 {
 
 /// A number that changes when anything directly in the workspace's `folder` does.
 pub fn of_workspace(folder: &Path) -> u64 {
-    let Ok(entries) = fs::read_dir(folder) else {
+    let Ok(entries) = read_dir_patiently(folder) else {
         return 0;
     };
     let mut sum: u64 = 0;

@@ -5,8 +5,8 @@ use std::fs::{self, FileType, Metadata};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::read::{is_absent, open_regular};
-use super::sharing::read_dir_patiently;
+use crate::disk::file::{is_absent, open_regular};
+use crate::disk::waiting::read_dir_patiently;
 use crate::model::relative_path;
 use crate::workspace::{ReadError, SourceCheck};
 
@@ -15,7 +15,7 @@ const MAX_ENTRIES: usize = 100_000;
 
 /// Why a path cannot be used. Each message continues a sentence that starts with the path.
 #[derive(Debug, thiserror::Error)]
-pub(super) enum TreeError {
+pub enum TreeError {
     #[error("does not exist")]
     Absent,
     #[error("may lead out of the project")]
@@ -37,7 +37,7 @@ impl From<io::Error> for TreeError {
 }
 
 /// Takes paths with `/` from its top folder, and remembers what it has looked at.
-pub(super) struct Tree<'a> {
+pub struct Tree<'a> {
     top: &'a Path,
     paths: BTreeSet<PathBuf>,
     folders: BTreeSet<PathBuf>,

@@ -1,0 +1,15 @@
+//! Reading a project: finding its roots and worktrees, loading its workspaces, and hashing the
+//! project files that they name.
+
+mod candidate;
+pub mod discover;
+pub mod external_inputs;
+mod gate_inputs;
+mod inherited;
+pub mod load;
+pub mod parents;
+pub mod relatives;
+pub mod spelling;
+mod transcripts;
+mod tree;
+pub mod worktrees;
