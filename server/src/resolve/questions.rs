@@ -43,8 +43,7 @@ pub(super) fn close(
             }
             if let Some(row) = &question.row {
                 closing.edit_row(question, row, edits);
-                let needs_block =
-                    row.column(Name::Answer).is_none() || closing.cell_draft.is_some();
+                let needs_block = !row.can_hold(Name::Answer) || closing.cell_draft.is_some();
                 if question.block.is_none() && needs_block {
                     new_blocks += &closing.new_block(newline);
                 }
@@ -161,6 +160,9 @@ impl Closing<'_> {
             let Some(column) = row.column(name) else {
                 continue;
             };
+            if !row.can_hold(name) {
+                continue;
+            }
             let value = value.replace('|', "\\|");
             if let Some(cell) = row.cells.get(column) {
                 set_cell(edits, part, cell, &value);

@@ -139,20 +139,20 @@ impl<'a> RequestValidator<'a> {
                 line: line_number(&self.texts.state, status),
             });
         }
-        if let Some(row) = &question.row
-            && row.has_unclear_answer()
-        {
-            return Err(ResolveError::SurplusCells {
-                id: request.id.clone(),
-                line: self.line_of(row.row.text),
-            });
-        }
         Ok(())
     }
 
     fn check_typed_is_clear(&self, question: &Question) -> Result<(), ResolveError> {
         if question.typed_answers().len() > 1 {
             return Err(ResolveError::TwoTypedAnswers(question.id.into()));
+        }
+        if let Some(row) = &question.row
+            && row.has_unclear_answer()
+        {
+            return Err(ResolveError::SurplusCells {
+                id: question.id.into(),
+                line: self.line_of(row.row.text),
+            });
         }
         let field = question.block.as_ref().and_then(|it| it.get(Name::Answer));
         match field {
@@ -189,5 +189,5 @@ fn check_is_offered(question: &Question, request: &Request) -> Result<(), Resolv
 
 fn has_only_a_cell_for_its_answer(question: &Question) -> bool {
     let row = question.row.as_ref();
-    question.block.is_none() && row.is_some_and(|row| row.column(Name::Answer).is_some())
+    question.block.is_none() && row.is_some_and(|row| row.can_hold(Name::Answer))
 }

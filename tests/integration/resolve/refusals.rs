@@ -178,7 +178,11 @@ fn an_answer_that_would_take_other_text_with_it_is_refused() {
         "questions.md",
         format!("{header}| q-1 | open | blocking | Use `a | b`? | |\n"),
     );
-    refused(&project, &["q-1", "Yes"], 1).says("more cells than its header");
+    refused(&project, &["q-1"], 1).says("more cells than its header");
+    resolve(&project, &["q-1", "Yes"]).exits(0);
+    let written = project.read("questions.md");
+    assert!(written.contains("| answered | blocking | Use `a | b`? | |\n"));
+    assert!(written.ends_with("answer: Yes\n"));
     project.write(
         "questions.md",
         format!("{header}| q-1 | open | blocking | Use a? | | surplus |\n"),

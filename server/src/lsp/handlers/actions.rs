@@ -73,7 +73,9 @@ fn code_action(file: &DocumentSnapshot, action: Action) -> CodeAction {
         }
         Effect::Edit(edits) => {
             converted.edit = Some(workspace_edit(&edits));
-            converted.is_preferred = Some(true);
+            // An editor may apply a preferred fix with one key, unseen.
+            let fix = action.fixes.and_then(|finding| finding.fix.as_ref());
+            converted.is_preferred = Some(fix.is_some_and(|fix| !fix.loses_text));
         }
         Effect::Draft(edit, id) => {
             converted.edit = Some(workspace_edit(&[edit]));

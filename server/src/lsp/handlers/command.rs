@@ -26,7 +26,7 @@ pub enum CommandError {
     #[error(transparent)]
     Write(#[from] WriteError),
     #[error("{}; save or reload the file, and try again", .1.title)]
-    Undecided(Url, Dilemma),
+    Undecided(Url, Box<Dilemma>),
     #[error(
         "type the answer to {} after `answer:` in questions.md (in a table, in its Answer cell), \
          then use \"Resolve question\" again",
@@ -85,7 +85,9 @@ impl Buffers {
             if open.sync.state().has_unsaved_edits() || (may_have_edits && self.are_managed) {
                 match buffer.merged(&texts, decisions) {
                     Ok(text) => texts.set(name, text),
-                    Err(dilemma) => return Err(CommandError::Undecided(open.uri.clone(), dilemma)),
+                    Err(dilemma) => {
+                        return Err(CommandError::Undecided(open.uri.clone(), dilemma.into()));
+                    }
                 }
             } else if may_have_edits && !buffer.adds_nothing(&texts) {
                 // It may hold edits, or only be old. It is neither written nor reloaded.

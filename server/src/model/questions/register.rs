@@ -96,10 +96,17 @@ impl<'a> RegisterRow<'a> {
         if text.is_empty() { None } else { Some(text) }
     }
 
+    /// Whether the row has a cell for `name` that may be set. After a stray `|`, a filled cell in that
+    /// column may be the rest of the one before it.
+    pub fn can_hold(&self, name: Name) -> bool {
+        let is_shifted = self.cells.len() > self.columns.count
+            && self.get(name).is_some_and(|cell| !cell.is_empty());
+        self.column(name).is_some() && (name == Name::Status || !is_shifted)
+    }
+
     /// Whether a stray `|` may have pushed other text into the `Answer` cell.
     pub fn has_unclear_answer(&self) -> bool {
-        self.cells.len() > self.columns.count
-            && self.get(Name::Answer).is_some_and(|cell| !cell.is_empty())
+        self.column(Name::Answer).is_some() && !self.can_hold(Name::Answer)
     }
 
     /// The id of a second row that an append has put on this row's line.
