@@ -1,45 +1,31 @@
-// An answer of several lines, written in an editor as a commit message is.
+// An answer of several lines, written in an editor. Its file holds nothing but the user's text.
 
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import {
-  Disposable,
-  EventEmitter,
-  type Memento,
-  Range,
-  type Tab,
-  TabInputText,
-  TextDocumentSaveReason,
-  Uri,
-  window,
-  workspace,
-} from "vscode";
-import type { Drafts } from "./drafts";
-import { readText } from "./files";
+import { Disposable, type Memento, Range, type TextDocument, Uri, window, workspace } from "vscode";
+import { pathOf, tabsOf } from "./buffers";
+import type { Draft, Drafts } from "./drafts";
 import { notify } from "./notify";
-import type { Prompt } from "./prompts";
 import type { Target } from "./protocol";
-import { folderOf } from "./status";
+import { withoutBlankEdges } from "./text";
 
-const FILE_NAME = "ANSWER_EDITMSG";
-const OPEN_BUFFERS = "answer buffers";
-/** Git's own line. Were the help made of `#` comments, an answer could have no line that starts so. */
-const SCISSORS = "# ------------------------ >8 ------------------------";
+const OPEN_BUFFERS = "open answers";
+/** The manifest gives the files in such a folder their language. */
+const FOLDER_PREFIX = "devrites-answer-";
 
-/** A command that lacks only its text. */
-export interface Request {
+export interface AnswerBuffer {
+  /** The command that lacks only its text. */
   command: string;
   target: Target;
+  /** As it was when the buffer was opened. */
+  draft: Draft;
+  /** The question and its options, to show beside the text. */
+  help: string[];
 }
 
 /** Each buffer is a real file in `storage`, so VS Code saves, backs up and restores it like any other. */
 export class AnswerBuffers implements Disposable {
-  /** For each file, the text that the user last saved by hand. Auto Save must not make closing a tab an answer. */
-  private readonly savedByHand = new Map<string, string>();
-  private readonly finished = new EventEmitter<Request>();
   private readonly listeners: Disposable;
-  /** Gives the request with its text. */
-  readonly onDidFinish = this.finished.event;
 
   constructor(
     private readonly storage: string,
@@ -47,109 +33,111 @@ export class AnswerBuffers implements Disposable {
     private readonly drafts: Drafts,
   ) {
     this.listeners = Disposable.from(
-      workspace.onWillSaveTextDocument(({ document, reason }) => {
-        if (reason === TextDocumentSaveReason.Manual && this.requests[document.uri.fsPath]) {
-          this.savedByHand.set(document.uri.fsPath, answerIn(document.getText()));
+      workspace.onDidChangeTextDocument(({ document, reason }) => {
+        // "Don't Save" reverts the document before its tab closes. That is no edit, and must not shorten the draft.
+        if (document.isDirty || reason !== undefined) {
+          this.keepDraft(document);
         }
       }),
-      window.tabGroups.onDidChangeTabs(({ closed }) => closed.forEach((tab) => void this.tabClosed(tab))),
+      window.tabGroups.onDidChangeTabs(({ closed }) => closed.forEach((tab) => void this.tabClosed(pathOf(tab)))),
     );
+    // After a reload of the window, the user can type before the extension runs.
+    workspace.textDocuments.filter(({ isDirty }) => isDirty).forEach((document) => this.keepDraft(document));
   }
 
   dispose(): void {
     this.listeners.dispose();
   }
 
-  async open(request: Request, prompt: Prompt, text: string): Promise<void> {
-    mkdirSync(this.storage, { recursive: true });
-    const file = Uri.file(join(mkdtempSync(join(this.storage, "answer-")), FILE_NAME));
-    writeFileSync(file.fsPath, `${text}\n\n${helpFor(prompt)}`);
-    await this.memory.update(OPEN_BUFFERS, { ...this.requests, [file.fsPath]: request });
-    const document = await workspace.openTextDocument(file);
-    const end = document.positionAt(text.length);
+  at(uri: Uri): AnswerBuffer | undefined {
+    return uri.scheme === "file" ? this.buffers[uri.fsPath] : undefined;
+  }
+
+  /** The path of the tab in which `draft` is being written. */
+  pathOf({ id }: Draft): string | undefined {
+    return Object.keys(this.buffers).find((path) => this.buffers[path]?.draft.id === id && tabsOf(path).length > 0);
+  }
+
+  async open(buffer: AnswerBuffer): Promise<void> {
+    const path = this.pathOf(buffer.draft) ?? this.createFile(buffer);
+    await this.memory.update(OPEN_BUFFERS, { ...this.buffers, [path]: buffer });
+    const document = await workspace.openTextDocument(Uri.file(path));
+    const { end } = document.lineAt(document.lineCount - 1).range;
     await window.showTextDocument(document, { preview: false, selection: new Range(end, end) });
   }
 
-  /** Shows the buffer in which the user is already answering `target`, and says whether there is one. */
-  async reveal({ command, target }: Request): Promise<boolean> {
-    for (const [path, open] of Object.entries(this.requests)) {
-      const isSame = open.target.id === target.id && folderOf(open.target.uri).fsPath === folderOf(target.uri).fsPath;
-      if (isSame && open.command === command && readText(path) !== undefined) {
-        await window.showTextDocument(Uri.file(path), { preview: false });
-        return true;
-      }
+  /** Closes the buffer of `uri`, and gives it with its text for recording. Undefined if there is nothing to record. */
+  async finish(uri: Uri): Promise<AnswerBuffer | undefined> {
+    const document = await workspace.openTextDocument(uri);
+    const buffer = this.at(uri);
+    if (!buffer) {
+      return undefined;
     }
-    return false;
-  }
-
-  /** Saves and closes the buffer of `uri`, which records its answer. */
-  async record(uri = window.activeTextEditor?.document.uri): Promise<void> {
-    if (uri && this.requests[uri.fsPath]) {
-      const document = await workspace.openTextDocument(uri);
-      if (!document.isDirty || (await document.save())) {
-        this.savedByHand.set(uri.fsPath, answerIn(document.getText()));
-        await window.tabGroups.close(tabsOf(uri.fsPath));
-      }
+    // The text is taken before the save, in which a formatter may change it.
+    const draft = { ...buffer.draft, text: textOf(document) };
+    await Promise.all([this.drafts.keep(draft), this.forget(uri.fsPath)]);
+    await saveAndClose(document);
+    rmSync(dirname(uri.fsPath), { recursive: true, force: true });
+    if (!draft.text) {
+      notify("Information", `Nothing was recorded for ${buffer.target.id}: the answer is empty.`);
+      return undefined;
     }
+    return { ...buffer, draft };
   }
 
   /** By the path of the buffer's file. */
-  private get requests(): Record<string, Request> {
+  private get buffers(): Record<string, AnswerBuffer | undefined> {
     return this.memory.get(OPEN_BUFFERS, {});
   }
 
-  private async tabClosed(tab: Tab): Promise<void> {
-    const path = pathOf(tab) ?? "";
-    const { [path]: request, ...others } = this.requests;
+  private createFile({ target, draft }: AnswerBuffer): string {
+    mkdirSync(this.storage, { recursive: true });
+    const path = join(mkdtempSync(join(this.storage, FOLDER_PREFIX)), fileNameFor(target));
+    writeFileSync(path, draft.text);
+    return path;
+  }
+
+  private keepDraft(document: TextDocument): void {
+    const buffer = this.at(document.uri);
+    if (buffer) {
+      void this.drafts.keep({ ...buffer.draft, text: textOf(document) });
+    }
+  }
+
+  private async forget(path: string): Promise<void> {
+    await this.memory.update(OPEN_BUFFERS, { ...this.buffers, [path]: undefined });
+  }
+
+  private async tabClosed(path = ""): Promise<void> {
+    const buffer = this.buffers[path];
     // A tab is also closed when it is moved to another group.
-    if (!request || tabsOf(path).length > 0) {
+    if (!buffer || tabsOf(path).length > 0) {
       return;
     }
-    const { command, target } = request;
-    const text = answerIn(readText(path) ?? "");
-    const isFinished = text !== "" && isSameButForSpaces(text, this.savedByHand.get(path) ?? "");
-    this.savedByHand.delete(path);
-    await Promise.all([this.drafts.keep(command, target, text), this.memory.update(OPEN_BUFFERS, others)]);
+    await this.forget(path);
     rmSync(dirname(path), { recursive: true, force: true });
-    if (isFinished) {
-      this.finished.fire({ command, target: { ...target, text, keepLines: true } });
-    } else {
-      notify("Information", `Nothing was recorded for ${target.id}.${text && " Your text is kept for the next time."}`);
-    }
+    const kept = this.drafts.has(buffer.draft) ? " Your text is kept as a draft." : "";
+    notify("Information", `Nothing was recorded for ${buffer.target.id}.${kept}`);
   }
 }
 
-function helpFor({ title, options }: Prompt): string {
-  const lines = [SCISSORS, title, ""];
-  for (const { text, recommended, rationale } of options) {
-    lines.push(`- ${text}${recommended ? " (Recommended)" : ""}${rationale ? ` — ${rationale}` : ""}`);
+/** Closes an answer's own file. It is saved only so that VS Code does not ask whether to. */
+export async function saveAndClose(document: TextDocument): Promise<void> {
+  if (document.isDirty) {
+    await document.save();
   }
-  lines.push(
-    "",
-    "Write your answer above the line with the scissors. Nothing below it is recorded.",
-    "To record it, save and close this file, or press the check mark. An empty answer records nothing.",
-  );
-  return `${lines.join("\n")}\n`;
+  await window.tabGroups.close(tabsOf(document.uri.fsPath));
 }
 
-/** What stands above the scissors, without blank lines around it. */
-function answerIn(buffer: string): string {
-  const [above = ""] = buffer
-    .replace(/^\ufeff/, "")
-    .replaceAll("\r\n", "\n")
-    .split(SCISSORS);
-  return above.replace(/^\s*\n/, "").trimEnd();
+function textOf(document: TextDocument): string {
+  return withoutBlankEdges(document.getText().replaceAll("\r\n", "\n"));
 }
 
-/** A save may trim spaces after it has been announced. */
-function isSameButForSpaces(a: string, b: string): boolean {
-  return a.replace(/\s/g, "") === b.replace(/\s/g, "");
-}
-
-function pathOf({ input }: Tab): string | undefined {
-  return input instanceof TabInputText ? input.uri.fsPath : undefined;
-}
-
-function tabsOf(path: string): Tab[] {
-  return window.tabGroups.all.flatMap(({ tabs }) => tabs).filter((tab) => pathOf(tab) === path);
+/** The start of the question, and its id: of each only what every file system takes, and in under 255 bytes. */
+function fileNameFor({ id, question = "Answer" }: Target): string {
+  const start = (text: string, length: number) =>
+    Array.from(text.replace(/[^\p{L}\p{M}\p{N}'-]+/gu, " ").trim())
+      .slice(0, length)
+      .join("");
+  return `${start(question, 40)} (${start(id, 20)})`;
 }

@@ -1,16 +1,18 @@
-// A workspace's two files in the editor: finding the edited ones, and having them reloaded.
+// A workspace's two files in the editor: having them reloaded, and comparing them with the disk.
 
 import {
   commands,
   Disposable,
   languages,
   RelativePattern,
+  type Tab,
   TabInputText,
   type TextDocument,
   Uri,
   window,
   workspace,
 } from "vscode";
+import type { BufferVersion } from "./protocol";
 
 const WRITTEN_FILES = { scheme: "file", pattern: "**/.devrites/*/*/{questions,state}.md" };
 
@@ -18,11 +20,12 @@ function isWritten(document: TextDocument): boolean {
   return languages.match(WRITTEN_FILES, document) > 0;
 }
 
-/** The documents with unsaved edits among `questions.md` and `state.md` in `folder`. */
-export function editedIn(folder: Uri): TextDocument[] {
-  return workspace.textDocuments.filter(
-    (document) => document.isDirty && isWritten(document) && Uri.joinPath(document.uri, "..").fsPath === folder.fsPath,
-  );
+export function pathOf({ input }: Tab): string | undefined {
+  return input instanceof TabInputText ? input.uri.fsPath : undefined;
+}
+
+export function tabsOf(path: string): Tab[] {
+  return window.tabGroups.all.flatMap(({ tabs }) => tabs).filter((tab) => pathOf(tab) === path);
 }
 
 /** VS Code reloads a clean buffer whose change it hears of. This makes it hear despite `files.watcherExclude`. */
@@ -45,16 +48,22 @@ export function watchOpenFiles(): Disposable {
   );
 }
 
-/**
- * Gives the document its file's text, unless it has been edited since `version`. VS Code can revert only the active
- * editor, so the document comes to the front for a moment.
- */
-export async function revert(document: TextDocument, version: number): Promise<void> {
+/** Gives each buffer its file's text, unless it has been edited since. VS Code does that itself for a clean one. */
+export async function reload(buffers: BufferVersion[]): Promise<void> {
+  for (const { uri, version } of buffers) {
+    const path = Uri.parse(uri).fsPath;
+    const document = workspace.textDocuments.find((open) => isWritten(open) && open.uri.fsPath === path);
+    if (document?.isDirty && document.version === version) {
+      await revert(document, version);
+    }
+  }
+}
+
+/** VS Code can revert only the active editor, so the document comes to the front for a moment. */
+async function revert(document: TextDocument, version: number): Promise<void> {
   const previous = window.activeTextEditor;
-  const group = window.tabGroups.all.find(({ tabs }) =>
-    tabs.some(({ input }) => input instanceof TabInputText && input.uri.toString() === document.uri.toString()),
-  );
-  await window.showTextDocument(document, { viewColumn: group?.viewColumn, preview: false });
+  const [tab] = tabsOf(document.uri.fsPath);
+  await window.showTextDocument(document, { viewColumn: tab?.group.viewColumn, preview: false });
   if (window.activeTextEditor?.document !== document || document.version !== version) {
     return;
   }
@@ -65,6 +74,6 @@ export async function revert(document: TextDocument, version: number): Promise<v
 }
 
 /** Shows the file on disk beside the document, which can be edited there. */
-export async function compareWithDisk(document: TextDocument): Promise<void> {
-  await commands.executeCommand("workbench.files.action.compareWithSaved", document.uri);
+export async function compareWithDisk(uri: string): Promise<void> {
+  await commands.executeCommand("workbench.files.action.compareWithSaved", Uri.parse(uri));
 }

@@ -2,17 +2,18 @@
 
 import { commands, type ExtensionContext, type Uri, window, workspace } from "vscode";
 import { AnswerBuffers } from "./answer-buffers";
+import { RECORD_ANSWER, showAnswerHelp } from "./answer-help";
 import { watchOpenFiles } from "./buffers";
 import { Drafts } from "./drafts";
 import { Inbox } from "./inbox";
 import { copyNextCommand } from "./next";
 import { Notice } from "./notice";
-import { DROP, RESOLVE, SUPERSEDE } from "./protocol";
+import { OldDrafts } from "./old-drafts";
+import { DROP, RECORD_AGAIN, RESOLVE, SUPERSEDE } from "./protocol";
 import { onceThereIsARoot } from "./roots";
 import type { Row } from "./rows";
-import { Saver } from "./saving";
 import { Server } from "./server";
-import { ANSWER_WAITING, createStatusBarItem } from "./status-bar";
+import { ANSWER_WAITING, createStatusBarItem, RESTORE_ANSWER } from "./status-bar";
 import { createView } from "./view";
 
 let current: Server | undefined;
@@ -22,13 +23,13 @@ export function activate(context: ExtensionContext): void {
   const server = new Server(context.extensionPath, log, (command, target) => inbox.run(command, target));
   const drafts = new Drafts(context.workspaceState);
   const buffers = new AnswerBuffers(context.globalStorageUri.fsPath, context.workspaceState, drafts);
-  const inbox: Inbox = new Inbox(server, new Saver(server), drafts, buffers);
+  const inbox: Inbox = new Inbox(server, drafts, new OldDrafts(context.workspaceState, drafts), buffers);
   current = server;
 
   context.subscriptions.push(
     log,
     buffers,
-    buffers.onDidFinish(({ command, target }) => inbox.run(command, target)),
+    showAnswerHelp(buffers),
     watchOpenFiles(),
     createView(server),
     createStatusBarItem(server),
@@ -37,7 +38,8 @@ export function activate(context: ExtensionContext): void {
     commands.registerCommand("devrites.resolve", (row?: Row) => inbox.run(RESOLVE, row?.target)),
     commands.registerCommand("devrites.drop", (row?: Row) => inbox.run(DROP, row?.target)),
     commands.registerCommand("devrites.changeAnswer", () => inbox.run(SUPERSEDE)),
-    commands.registerCommand("devrites.recordAnswer", (uri?: Uri) => buffers.record(uri)),
+    commands.registerCommand(RESTORE_ANSWER, (row?: Row) => inbox.run(RECORD_AGAIN, row?.target)),
+    commands.registerCommand(RECORD_ANSWER, (uri?: Uri) => inbox.recordBuffer(uri)),
     commands.registerCommand("devrites.copyNext", (row?: Row) => copyNextCommand(server, row?.workspace)),
     commands.registerCommand("devrites.refresh", () => server.ensureStarted().then(() => server.refresh())),
     commands.registerCommand("devrites.restart", () => server.restart()),

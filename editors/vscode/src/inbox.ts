@@ -1,37 +1,30 @@
 // From a question to its answer on the disk.
 
+import { type Uri, window } from "vscode";
 import type { AnswerBuffers } from "./answer-buffers";
-import { editedIn } from "./buffers";
-import type { Drafts } from "./drafts";
-import { namesIn } from "./names";
+import { Answering, type Submission, submissionOf } from "./answering";
+import { compareWithDisk, reload } from "./buffers";
+import type { Draft, Drafts } from "./drafts";
 import { notify } from "./notify";
-import { askForAnswer, askForReason, askWhichAnswer, askWhichQuestion, type Prompt } from "./prompts";
-import {
-  CLEAR_PAUSE,
-  type ClosedQuestion,
-  DROP,
-  type Outcome,
-  type Question,
-  RESOLVE,
-  SUPERSEDE,
-  type Target,
-} from "./protocol";
+import type { OldDrafts } from "./old-drafts";
+import { askAboutEdits, askWhichAnswer, askWhichLostAnswer, askWhichQuestion, COMPARE } from "./prompts";
+import { DROP, type Outcome, RECORD_AGAIN, refusalOf, RESOLVE, SUPERSEDE, takesText, type Target } from "./protocol";
 import { Results } from "./results";
-import type { Saver } from "./saving";
 import type { Server } from "./server";
-import { findQuestion, folderOf, openQuestions, pauses, targetOf, wording } from "./status";
-import { hasSeveralLines } from "./text";
+import { lostAnswers, openQuestions, pauses, targetOf, targetOfLost } from "./status";
 
 export class Inbox {
+  private readonly answering: Answering;
   private readonly results: Results;
 
   constructor(
     private readonly server: Server,
-    private readonly saver: Saver,
     private readonly drafts: Drafts,
+    private readonly oldDrafts: OldDrafts,
     private readonly buffers: AnswerBuffers,
   ) {
-    this.results = new Results(server, drafts, (command, target) => this.run(command, target));
+    this.answering = new Answering(server, drafts, oldDrafts, buffers);
+    this.results = new Results(server, (command, target, draft) => this.run(command, target, draft));
   }
 
   /** Answers a question on which an agent waits, first asking which if there are several. */
@@ -43,25 +36,68 @@ export class Inbox {
     }
   }
 
-  /** Runs one of the server's commands, first asking for the question and the text where they are not given. */
-  async run(command: string, given?: Target): Promise<void> {
-    let target = given;
-    try {
-      await this.server.ensureStarted();
-      target ??= await (command === SUPERSEDE ? this.pickAnswer() : this.pickQuestion(command));
-      if (target && target.text === undefined && command !== CLEAR_PAUSE) {
-        target = await this.askForText(command, target);
-      }
-      if (target) {
-        this.results.report(await this.record(command, target), command, target);
-      }
-    } catch (error) {
-      await this.results.refuse(error, command, target);
+  /** Records the answer of several lines at `uri`. */
+  async recordBuffer(uri: Uri | undefined = window.activeTextEditor?.document.uri): Promise<void> {
+    // A file of version 0.2 has help in it, so the user first gets to see it as a draft.
+    const old = uri && this.oldDrafts.fileAt(uri);
+    if (old) {
+      await this.run(old.command, old.target);
+      return;
+    }
+    const buffer = uri && (await this.buffers.finish(uri));
+    if (buffer) {
+      const { command, target, draft } = submissionOf(buffer.command, buffer.target, buffer.draft);
+      await this.run(command, target, draft);
     }
   }
 
-  private async pickQuestion(command: string): Promise<Target | undefined> {
+  /**
+   * Runs one of the server's commands, first asking for the question and the text where they are not given. `draft`
+   * holds the given text, or else that of an attempt which was refused.
+   */
+  async run(command: string, given?: Target, draft?: Draft): Promise<void> {
+    let attempt: Pick<Submission, "command"> & Partial<Submission> = { command, target: given, draft };
+    try {
+      await this.server.ensureStarted();
+      const target = given ?? (await this.pickTarget(command));
+      if (!target) {
+        return;
+      }
+      attempt = { command, target, draft };
+      const needsText = target.text === undefined && takesText(command);
+      const submission = needsText ? await this.answering.ask(command, target, draft) : { command, target, draft };
+      if (submission) {
+        attempt = submission;
+        const outcome = await this.execute(submission);
+        if (submission.draft) {
+          await this.drafts.forget(submission.draft);
+        }
+        this.results.report(outcome, submission);
+      }
+    } catch (error) {
+      await this.results.refuse(error, attempt.command, attempt.target, attempt.draft);
+    }
+  }
+
+  private async pickTarget(command: string): Promise<Target | undefined> {
     const status = await this.server.refresh();
+    if (command === SUPERSEDE) {
+      const answers = await this.server.answers();
+      if (answers.length === 0) {
+        notify("Information", "No DevRites question has been answered.");
+        return undefined;
+      }
+      const closed = await askWhichAnswer(status, answers);
+      return closed && { uri: closed.uri, id: closed.id };
+    }
+    if (command === RECORD_AGAIN) {
+      const losses = lostAnswers(status);
+      if (losses.length === 0) {
+        notify("Information", "No DevRites answer is lost.");
+      }
+      const loss = await askWhichLostAnswer(status, losses);
+      return loss && targetOfLost(loss);
+    }
     const questions = openQuestions(status);
     if (questions.length === 0) {
       notify("Information", "No DevRites question is open.");
@@ -70,81 +106,29 @@ export class Inbox {
     return open && targetOf(open);
   }
 
-  private async pickAnswer(): Promise<Target | undefined> {
-    const status = await this.server.refresh();
-    const answers = await this.server.answers();
-    if (answers.length === 0) {
-      notify("Information", "No DevRites question has been answered.");
-      return undefined;
+  /** The server merges and writes any unsaved edits. Where that would lose something, it has the user decide. */
+  private async execute({ command, target }: Submission): Promise<Outcome> {
+    const decisions: string[] = [];
+    for (;;) {
+      try {
+        const outcome = await this.server.execute(command, { ...target, human: true, decisions });
+        await reload(outcome.reload);
+        return outcome;
+      } catch (error) {
+        const { ask, reload: written = [] } = refusalOf(error);
+        await reload(written);
+        if (!ask) {
+          throw error;
+        }
+        const choice = await askAboutEdits(ask);
+        if (choice === COMPARE) {
+          await compareWithDisk(ask.uri);
+        }
+        if (choice === COMPARE || choice === undefined) {
+          throw error;
+        }
+        decisions.push(choice.decision);
+      }
     }
-    const closed = await askWhichAnswer(status, answers);
-    return closed && { uri: closed.uri, id: closed.id };
-  }
-
-  private async findOpenQuestion(target: Target): Promise<Question> {
-    let question = findQuestion(await this.server.refresh(target.uri), target);
-    // The buffer and the disk may differ in this very question, as when the user has just written it.
-    if (!question && editedIn(folderOf(target.uri)).length > 0) {
-      await this.saver.save(folderOf(target.uri));
-      question = findQuestion(await this.server.refresh(target.uri), target);
-    }
-    if (!question) {
-      throw new Error(`${target.id} is no longer an open question`);
-    }
-    return question;
-  }
-
-  private async findClosedQuestion(target: Target): Promise<ClosedQuestion> {
-    await this.server.refresh(target.uri);
-    const [closed] = await this.server.answers(target);
-    if (!closed) {
-      throw new Error(`${target.id} has no answer to change, or a later question has superseded it`);
-    }
-    return closed;
-  }
-
-  /** Undefined if the user gives up, or goes on in an editor. */
-  private async askForText(command: string, { uri, id }: Target): Promise<Target | undefined> {
-    if (await this.buffers.reveal({ command, target: { uri, id } })) {
-      return undefined;
-    }
-    const question = await (command === SUPERSEDE
-      ? this.findClosedQuestion({ uri, id })
-      : this.findOpenQuestion({ uri, id }));
-    // A draft takes the place of the answer in the file. If that has changed since, the user has not seen it here.
-    const draft = this.drafts.get(command, { uri, id });
-    const inFile = "typed_answer" in question ? question.typed_answer : null;
-    const typed = (draft ? draft.typed : inFile) ?? "";
-    const target = { uri, id, question: question.question ?? undefined, typed };
-    const prompt: Prompt = {
-      title: `${command === DROP ? "Drop in " : ""}${namesIn(this.server.status)(uri)}: ${wording(question)}`,
-      options: question.options,
-      text: draft?.text ?? typed,
-      recorded: "answer" in question ? (question.answer ?? undefined) : undefined,
-      onType: (text) => void this.drafts.keep(command, target, text),
-    };
-
-    // The box holds one line only.
-    const ask = command === DROP ? askForReason : askForAnswer;
-    const reply = hasSeveralLines(prompt.text) ? { kind: "editor", text: prompt.text } : await ask(prompt);
-    if (reply?.kind === "editor") {
-      await this.buffers.open({ command, target }, prompt, reply.text || (prompt.recorded ?? ""));
-      return undefined;
-    }
-    if (reply) {
-      // What was typed to find an option is no draft.
-      await this.drafts.keep(command, target, reply.kind === "typed" ? reply.text : "");
-    }
-    return reply && { ...target, text: reply.text };
-  }
-
-  private async record(command: string, target: Target): Promise<Outcome> {
-    await this.saver.save(folderOf(target.uri));
-    if (command === CLEAR_PAUSE) {
-      return this.server.execute(command, target);
-    }
-    const outcome = await this.server.execute(command, { ...target, human: true });
-    await this.drafts.keep(command, target, "");
-    return outcome;
   }
 }

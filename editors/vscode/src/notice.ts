@@ -4,9 +4,9 @@ import { Disposable, type Memento, workspace as editor } from "vscode";
 import { namesIn } from "./names";
 import { createLastingNotice, type LastingNotice } from "./notify";
 import type { Server } from "./server";
-import { halts, pauses, wording } from "./status";
-import { ANSWER_WAITING } from "./status-bar";
-import { shortened } from "./text";
+import { halts, lostAnswers, pauses, wording } from "./status";
+import { ANSWER_WAITING, RESTORE_ANSWER } from "./status-bar";
+import { againLabel, onOneLine, shortened } from "./text";
 import { SHOW_VIEW } from "./view";
 
 const DISMISSED = "dismissed";
@@ -17,7 +17,8 @@ interface Need {
   /** Such as "seed-swap is stuck". */
   headline: string;
   detail: string;
-  isPause: boolean;
+  /** The links that meet it, from a label to a command's id. */
+  links: Record<string, string>;
 }
 
 export class Notice implements Disposable {
@@ -71,13 +72,28 @@ export class Notice implements Disposable {
     const { status } = this.server;
     const nameOf = namesIn(status);
     const needs: Need[] = [];
+    const losses = lostAnswers(status);
+    for (const { workspace, lost } of losses) {
+      needs.push({
+        key: `${workspace.uri} ${lost.id} lost ${lost.answer}`,
+        headline: `${nameOf(workspace.uri)} has lost your answer`,
+        detail: `"${onOneLine(lost.answer)}" (${wording(lost)})`,
+        links: { [againLabel(losses.length === 1 ? lost.status : null)]: RESTORE_ANSWER },
+      });
+    }
+    // A stale copy also brings the pause back, or leaves the workspace stuck. Recording the answer again mends both.
     for (const { workspace, question } of pauses(status)) {
-      const headline = `${nameOf(workspace.uri)} waits for you`;
-      needs.push({ key: `${workspace.uri} ${question.id}`, headline, detail: wording(question), isPause: true });
+      if (!workspace.lost_answers.some(({ id }) => id === question.id)) {
+        const headline = `${nameOf(workspace.uri)} waits for you`;
+        const links = { Answer: ANSWER_WAITING };
+        needs.push({ key: `${workspace.uri} ${question.id}`, headline, detail: wording(question), links });
+      }
     }
     for (const { uri, state, reason } of halts(status)) {
-      if (this.halted?.has(uri) || status.unreadable_roots.some(({ root }) => root === uri)) {
-        needs.push({ key: `${uri} ${state}`, headline: `${nameOf(uri)} is ${state}`, detail: reason, isPause: false });
+      const isSettled = this.halted?.has(uri) || status.unreadable_roots.some(({ root }) => root === uri);
+      const isExplained = state === "stuck" && losses.some(({ workspace }) => workspace.uri === uri);
+      if (isSettled && !isExplained) {
+        needs.push({ key: `${uri} ${state}`, headline: `${nameOf(uri)} is ${state}`, detail: reason, links: {} });
       }
     }
     return needs;
@@ -93,10 +109,8 @@ export class Notice implements Disposable {
     this.shown = needs;
     if (needs.length > 0) {
       this.notice ??= createLastingNotice(() => this.dismiss());
-      this.notice.say(describe(needs), {
-        ...(needs.some(({ isPause }) => isPause) && { Answer: ANSWER_WAITING }),
-        Show: SHOW_VIEW,
-      });
+      const links = Object.fromEntries(needs.flatMap((need) => Object.entries(need.links)));
+      this.notice.say(describe(needs), { ...links, Show: SHOW_VIEW });
     }
   }
 

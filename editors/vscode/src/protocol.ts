@@ -7,12 +7,9 @@ export interface Status {
   unreadable_roots: { root: string; reason: string }[];
 }
 
-/** The user may have set the path of an older server, which lacks some keys. */
-export type StatusReply = Pick<Status, "workspaces"> & Partial<Status>;
-
-export interface StatusChange extends StatusReply {
+export interface StatusChange extends Status {
   /** The workspaces that have just stopped, or have now been stuck for some seconds. */
-  new_states?: { uri: string }[];
+  new_states: { uri: string }[];
   /** Whether `workspaces` has only those that changed. */
   partial?: boolean;
   removed?: string[];
@@ -36,12 +33,13 @@ export interface Workspace {
   location?: Location;
   sections: Section[];
   open_questions: Question[];
+  lost_answers: LostAnswer[];
   next_command: string | null;
   /** The question that `next_command` would resolve. */
   next_question: string | null;
   gate: { verdict: "pass" | "blocked"; blocker_count: number; blockers: Blocker[] };
   /** The files whose unsaved edits the status leaves out. */
-  unsaved?: string[];
+  unsaved: string[];
 }
 
 export interface Section {
@@ -57,17 +55,37 @@ export interface Question {
   question: string | null;
   location: Location;
   paused: boolean;
-  typed_answer: string | null;
+}
+
+/** What a prompt needs. */
+export interface QuestionDetails {
+  id: string;
+  question: string | null;
   options: Option[];
+  status: "open" | ClosedStatus | null;
+  typed_answer: string | null;
+  answer: string | null;
+  superseded_by: string | null;
+  earlier_answer: string | null;
+  earlier_status: ClosedStatus | null;
+  draft_key: string;
+}
+
+export type ClosedStatus = "answered" | "dropped";
+
+export interface LostAnswer {
+  id: string;
+  question: string | null;
+  answer: string;
+  status: ClosedStatus;
 }
 
 export interface ClosedQuestion {
   uri: string;
   id: string;
   question: string | null;
-  status: "answered" | "dropped";
+  status: ClosedStatus;
   answer: string | null;
-  options: Option[];
 }
 
 export interface Option {
@@ -94,33 +112,60 @@ export interface Target {
   question?: string;
   /** The answer in the file that the user saw in the prompt. */
   typed?: string;
+  /** Whether `text` was picked from the options, so that it is refused once it is withdrawn. */
+  option?: boolean;
   human?: boolean;
   keepLines?: boolean;
+  decisions?: string[];
 }
 
-export interface PrepareSaveResult {
-  action: "reload" | "save" | "merge" | "conflict";
+export interface BufferVersion {
+  uri: string;
   version: number;
-  text: string | null;
-  warning: string | null;
 }
 
 export interface Outcome {
   message: string;
   next: { command: string; advice: string; paused_on: string | null; question: string | null };
+  files: string[];
+  reload: BufferVersion[];
+}
+
+/** What the user has to decide about the unsaved edits of `uri`. */
+export interface Ask {
+  uri: string;
+  title: string;
+  choices: Choice[];
+}
+
+export interface Choice {
+  title: string;
+  decision: string;
+}
+
+/** The `data` of a command's error. */
+export interface Refusal {
+  /** The command failed after it wrote `questions.md`, and the very same command finishes it. */
+  half_done?: boolean;
+  reload?: BufferVersion[];
+  ask?: Ask;
 }
 
 export const RESOLVE = "devrites.resolveQuestion";
 export const DROP = "devrites.dropQuestion";
 export const SUPERSEDE = "devrites.supersedeQuestion";
+export const RECORD_AGAIN = "devrites.recordAgain";
 export const CLEAR_PAUSE = "devrites.clearPause";
 
-export const StatusRequest = new RequestType<{ uri?: string }, StatusReply, void>("devrites/status");
+export const StatusRequest = new RequestType<{ uri?: string }, Status, void>("devrites/status");
 export const StatusChanged = new NotificationType<StatusChange>("devrites/statusChanged");
-export const AnswersRequest = new RequestType<Partial<Target>, { answers: ClosedQuestion[] }, void>("devrites/answers");
-export const PrepareSaveRequest = new RequestType<{ uri: string }, PrepareSaveResult, void>("devrites/prepareSave");
+export const AnswersRequest = new RequestType<object, { answers: ClosedQuestion[] }, void>("devrites/answers");
+export const QuestionRequest = new RequestType<Target, QuestionDetails | null, void>("devrites/question");
 
-/** Whether a command failed after it wrote `questions.md`, so that the very same command finishes it. */
-export function isHalfDone(error: unknown): boolean {
-  return error instanceof ResponseError && (error.data as { half_done?: boolean } | undefined)?.half_done === true;
+export function takesText(command: string): boolean {
+  return command === RESOLVE || command === DROP || command === SUPERSEDE;
+}
+
+export function refusalOf(error: unknown): Refusal {
+  return (error instanceof ResponseError && (error.data as Refusal | null | undefined)) || {};
 }

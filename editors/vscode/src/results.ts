@@ -1,25 +1,28 @@
 // Telling the user how a command ended, with buttons for what can be done next.
 
 import { env } from "vscode";
-import { editedIn } from "./buffers";
-import type { Drafts } from "./drafts";
+import { isChangeable, isClosed, type Submission } from "./answering";
+import type { Draft } from "./drafts";
 import { namesIn } from "./names";
 import { copyCommand, RESTART_BUTTON } from "./next";
 import { type Buttons, notify } from "./notify";
-import { CLEAR_PAUSE, DROP, isHalfDone, type Outcome, RESOLVE, SUPERSEDE, type Target } from "./protocol";
+import { CLEAR_PAUSE, DROP, type Outcome, RECORD_AGAIN, refusalOf, RESOLVE, SUPERSEDE, type Target } from "./protocol";
 import type { Server } from "./server";
-import { findQuestion, findWorkspace, folderOf } from "./status";
+import { findWorkspace } from "./status";
 import { messageOf, shortened } from "./text";
 
 export class Results {
   constructor(
     private readonly server: Server,
-    private readonly drafts: Drafts,
-    private readonly run: (command: string, target?: Target) => Promise<void>,
+    private readonly run: (command: string, target?: Target, draft?: Draft) => Promise<void>,
   ) {}
 
-  report({ message, next }: Outcome, command: string, { uri, id }: Target): void {
+  report({ message, next, files }: Outcome, { command, target: { uri, id } }: Submission): void {
     const { status } = this.server;
+    if (command === SUPERSEDE && files.length === 0) {
+      notify("Information", `Nothing was recorded in ${namesIn(status)(uri)}: ${id} already has this answer.`);
+      return;
+    }
     // The server starts with the slug, which other worktrees have too.
     const prefix = `${findWorkspace(status, uri)?.slug ?? ""}: `;
     const result = `${namesIn(status)(uri)}: ${message.startsWith(prefix) ? message.slice(prefix.length) : message}`;
@@ -40,42 +43,41 @@ export class Results {
     notify("Information", `${shortened(result, 700)}${pause} Next: ${advice}`, buttons);
   }
 
-  async refuse(error: unknown, command: string, target?: Target): Promise<void> {
+  async refuse(error: unknown, command: string, target?: Target, draft?: Draft): Promise<void> {
     const place = target ? ` in ${namesIn(this.server.status)(target.uri)}` : "";
-    if (isHalfDone(error)) {
-      notify("Error", `Half done${place}: ${messageOf(error)}`, { "Try Again": () => this.run(command, target) });
+    if (refusalOf(error).half_done) {
+      const again = () => this.run(command, target, draft);
+      notify("Error", `Half done${place}: ${messageOf(error)}`, { "Try Again": again });
       return;
     }
-    const draft = target && this.drafts.get(command, target)?.text;
-    const kept = draft ? ` Your text is kept: "${draft}"` : "";
+    const text = draft?.text;
+    const kept = text ? ` Your text is kept: "${text}"` : "";
     notify("Error", `Not recorded${place}: ${messageOf(error).replace(/\.$/, "")}.${kept}`, {
-      ...(await this.waysOn(command, target && { uri: target.uri, id: target.id })),
-      ...(draft && { "Copy Text": () => env.clipboard.writeText(draft) }),
+      ...(await this.waysOn(command, target && { uri: target.uri, id: target.id }, draft)),
+      ...(text && { "Copy Text": () => env.clipboard.writeText(text) }),
     });
   }
 
   /** Only what can succeed: a question that was closed meanwhile cannot be answered, but its answer can be changed. */
-  private async waysOn(command: string, target?: Target): Promise<Buttons> {
+  private async waysOn(command: string, target?: Target, draft?: Draft): Promise<Buttons> {
     if (this.server.health === "stopped") {
       return RESTART_BUTTON;
     }
-    const again = { "Try Again": () => this.run(command, target) };
+    const again = { "Try Again": () => this.run(command, target, draft) };
     if (!target || command === CLEAR_PAUSE) {
       return again;
     }
-    try {
-      if (command !== SUPERSEDE && findQuestion(await this.server.refresh(target.uri), target)) {
-        return again;
-      }
-      const [closed] = await this.server.answers(target);
-      if (!closed) {
-        // The question may be in a buffer that could not be saved.
-        return editedIn(folderOf(target.uri)).length > 0 ? again : {};
-      }
-      return command === SUPERSEDE ? again : { "Change Answer": () => this.run(SUPERSEDE, target) };
-    } catch {
-      // The workspace is gone, or the server has just died. The refusal has said so.
+    // The request fails if the workspace is gone, or the server has just died. The refusal has said so.
+    const question = await this.server.question(target).catch(() => null);
+    if (!question) {
       return {};
     }
+    if (command === RECORD_AGAIN) {
+      return question.earlier_answer === null ? {} : again;
+    }
+    if (isChangeable(question)) {
+      return command === SUPERSEDE ? again : { "Change Answer": () => this.run(SUPERSEDE, target, draft) };
+    }
+    return command === SUPERSEDE || isClosed(question) ? {} : again;
   }
 }

@@ -4,8 +4,8 @@ import { Range, ThemeColor, ThemeIcon, type TreeItem, TreeItemCollapsibleState, 
 import type { Location } from "vscode-languageclient/node";
 import { namesIn } from "./names";
 import type { Blocker, Section, Status, Target, Workspace } from "./protocol";
-import { type OpenQuestion, projectOf, targetOf, unsavedNote, wording } from "./status";
-import { counted, dotted, elapsedSince } from "./text";
+import { type Loss, type OpenQuestion, projectOf, targetOf, targetOfLost, unsavedNote, wording } from "./status";
+import { counted, dotted, elapsedSince, onOneLine } from "./text";
 
 export interface Row extends Omit<TreeItem, "label"> {
   label: string;
@@ -40,15 +40,19 @@ export function topRows(status: Status): Row[] {
   }));
   // Every worktree has a copy of each workspace that was ever committed.
   const listed = status.workspaces.filter(
-    ({ in_other_worktree, active, state }) => !in_other_worktree || active || state,
+    (workspace) => !workspace.in_other_worktree || workspace.active || needsUser(workspace),
   );
   return [...unreadable, ...listed.map((workspace) => workspaceRow(workspace, nameOf(workspace.uri)))];
+}
+
+function needsUser({ state, lost_answers }: Workspace): boolean {
+  return state !== null || lost_answers.length > 0;
 }
 
 function workspaceRow(workspace: Workspace, name: string): Row {
   const { uri, state } = workspace;
   const isActiveHere = workspace.active && !workspace.in_other_worktree;
-  const isOfInterest = isActiveHere || Boolean(state);
+  const isOfInterest = isActiveHere || needsUser(workspace);
   const description = dotted(stateNote(workspace), isActiveHere && "active", workspace.phase, workspace.verdict);
   return {
     // VS Code remembers by id whether a row is expanded, and a first question should expand it.
@@ -78,7 +82,7 @@ function needRows(workspace: Workspace): Row[] {
   if ((state === "stuck" || state === "stopped") && state_reason) {
     rows.unshift(reasonRow(state_reason, location));
   }
-  return rows;
+  return [...workspace.lost_answers.map((lost) => lostAnswerRow({ workspace, lost })), ...rows];
 }
 
 function progressRows(workspace: Workspace): Row[] {
@@ -115,6 +119,18 @@ function questionRow(open: OpenQuestion): Row {
     contextValue: "devrites.question",
     target: targetOf(open),
     command: opening(question.location),
+  };
+}
+
+function lostAnswerRow(loss: Loss): Row {
+  const { lost } = loss;
+  return {
+    label: `Lost answer: ${onOneLine(lost.answer)}`,
+    description: lost.id,
+    tooltip: `${wording(lost)}\n${lost.status}: ${lost.answer}`,
+    iconPath: new ThemeIcon("history", WAITING),
+    contextValue: "devrites.lost",
+    target: targetOfLost(loss),
   };
 }
 

@@ -1,14 +1,7 @@
 // The language server's life, and the last status that it gave.
 
 import { isDeepStrictEqual } from "node:util";
-import {
-  commands,
-  type ConfigurationChangeEvent,
-  EventEmitter,
-  type LogOutputChannel,
-  type TextDocument,
-  workspace,
-} from "vscode";
+import { commands, type ConfigurationChangeEvent, EventEmitter, type LogOutputChannel, workspace } from "vscode";
 import {
   DidChangeConfigurationNotification,
   ExecuteCommandRequest,
@@ -27,8 +20,9 @@ import {
   type ClosedQuestion,
   DROP,
   type Outcome,
-  PrepareSaveRequest,
-  type PrepareSaveResult,
+  type QuestionDetails,
+  QuestionRequest,
+  RECORD_AGAIN,
   RESOLVE,
   type Status,
   StatusChanged,
@@ -50,7 +44,7 @@ const HEALTH: Record<State, Health> = {
   [State.Stopped]: "stopped",
 };
 
-const WRITING_COMMANDS = [RESOLVE, DROP, SUPERSEDE, CLEAR_PAUSE];
+const WRITING_COMMANDS = [RESOLVE, DROP, SUPERSEDE, RECORD_AGAIN, CLEAR_PAUSE];
 
 export const NOT_RUNNING = "the DevRites server is not running";
 
@@ -115,18 +109,17 @@ export class Server {
     return this.status;
   }
 
-  /** The closed question of `target`, or the latest ones of all workspaces. */
-  async answers(target?: Target): Promise<ClosedQuestion[]> {
-    const { answers } = await this.running().sendRequest(AnswersRequest, { uri: target?.uri, id: target?.id });
+  /** The latest closed questions of all workspaces. */
+  async answers(): Promise<ClosedQuestion[]> {
+    const { answers } = await this.running().sendRequest(AnswersRequest, {});
     return answers;
   }
 
-  /** Asks whether and how an edited document may be saved. */
-  prepareSave(document: TextDocument): Promise<PrepareSaveResult> {
-    const client = this.running();
-    return client.sendRequest(PrepareSaveRequest, { uri: client.code2ProtocolConverter.asUri(document.uri) });
+  async question({ uri, id }: Target): Promise<QuestionDetails | null> {
+    return this.running().sendRequest(QuestionRequest, { uri, id });
   }
 
+  /** The server merges the unsaved edits that it knows of. `sendRequest` first sends any that the library holds back. */
   async execute(command: string, target: Target): Promise<Outcome> {
     return (await this.running().sendRequest(ExecuteCommandRequest.type, { command, arguments: [target] })) as Outcome;
   }
@@ -181,7 +174,7 @@ export class Server {
   private listenTo(client: LanguageClient): void {
     client.onNotification(StatusChanged, (change) => {
       this.update(this.health ?? "starting", applyChange(this.status, change));
-      change.new_states?.forEach(({ uri }) => this.halts.fire(uri));
+      change.new_states.forEach(({ uri }) => this.halts.fire(uri));
     });
     // The library's own handler would let a file's name become a link.
     client.onNotification(ShowMessageNotification.type, ({ type, message }) => {

@@ -10,6 +10,8 @@ import { SHOW_VIEW } from "./view";
 
 /** The command that answers a question on which an agent waits. */
 export const ANSWER_WAITING = "devrites.answerWaiting";
+/** The command that records a lost answer again. */
+export const RESTORE_ANSWER = "devrites.restoreAnswer";
 
 interface Look {
   icon: string;

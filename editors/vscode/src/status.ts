@@ -1,11 +1,16 @@
 // Looking things up in the server's status.
 
 import { Uri } from "vscode";
-import type { Question, Status, StatusChange, StatusReply, Target, Workspace } from "./protocol";
+import type { LostAnswer, Question, Status, StatusChange, Target, Workspace } from "./protocol";
 
 export interface OpenQuestion {
   workspace: Workspace;
   question: Question;
+}
+
+export interface Loss {
+  workspace: Workspace;
+  lost: LostAnswer;
 }
 
 /** An agent that will not go on, and that no answer would start. */
@@ -29,7 +34,7 @@ export function applyChange(before: Status, change: StatusChange): Status {
 }
 
 /** What needs the user comes first, the longest wait at the top. Then come the window's own, the active one first. */
-export function inOrder({ workspaces, unreadable_roots = [] }: StatusReply): Status {
+export function inOrder({ workspaces, unreadable_roots }: Status): Status {
   const since = ({ waiting_since }: Workspace) => Date.parse(waiting_since ?? "") || Number.MAX_SAFE_INTEGER;
   const sorted = workspaces.toSorted(
     (a, b) =>
@@ -55,6 +60,10 @@ export function pauses(status: Status): OpenQuestion[] {
   return openQuestions(status).filter(({ question }) => question.paused);
 }
 
+export function lostAnswers({ workspaces }: Status): Loss[] {
+  return workspaces.flatMap((workspace) => workspace.lost_answers.map((lost) => ({ workspace, lost })));
+}
+
 export function halts({ workspaces, unreadable_roots }: Status): Halt[] {
   const found = unreadable_roots.map(({ root, reason }): Halt => ({ uri: root, state: "stuck", reason }));
   for (const { uri, state, state_reason } of workspaces) {
@@ -69,10 +78,6 @@ export function halts({ workspaces, unreadable_roots }: Status): Halt[] {
 export function findWorkspace({ workspaces }: Status, uri: string): Workspace | undefined {
   const folder = folderOf(uri).fsPath;
   return workspaces.find((workspace) => folderOf(workspace.uri).fsPath === folder);
-}
-
-export function findQuestion(status: Status, { uri, id }: Target): Question | undefined {
-  return findWorkspace(status, uri)?.open_questions.find((question) => question.id === id);
 }
 
 /** The active workspace of the project that holds `file`, or else those of all the window's own projects. */
@@ -94,6 +99,10 @@ export function targetOf({ workspace, question }: OpenQuestion): Target {
   return { uri: workspace.uri, id: question.id };
 }
 
+export function targetOfLost({ workspace, lost }: Loss): Target {
+  return { uri: workspace.uri, id: lost.id, question: lost.question ?? undefined };
+}
+
 /** The folder of the workspace that is or holds `uri`. */
 export function folderOf(uri: string): Uri {
   const file = Uri.parse(uri);
@@ -107,7 +116,7 @@ export function projectOf(uri: string): Uri {
 }
 
 /** The status follows the disk. This names the files in which the user sees something else, if there are any. */
-export function unsavedNote({ unsaved = [] }: Workspace): string | undefined {
+export function unsavedNote({ unsaved }: Workspace): string | undefined {
   return unsaved.length > 0 ? `unsaved: ${unsaved.join(", ")}` : undefined;
 }
 

@@ -1,5 +1,7 @@
 // Text from users' files, made fit for the places where VS Code reads markup out of a string.
 
+import type { ClosedStatus, Option } from "./protocol";
+
 const ZERO_WIDTH_SPACE = "\u200b";
 
 /** A notification turns `[label](command:…)` into a link, and has no escape for it. */
@@ -26,6 +28,24 @@ export function shortened(text: string, length: number): string {
 
 export function hasSeveralLines(text: string): boolean {
   return text.trim().includes("\n");
+}
+
+/** For a row of a list, which shows no more than this. */
+export function onOneLine(text: string): string {
+  return shortened(text.trim(), 200).replace(/\s*\n\s*/g, " ⏎ ");
+}
+
+/** The first line keeps its indentation. */
+export function withoutBlankEdges(text: string): string {
+  return text.replace(/^\s*\n/, "").trimEnd();
+}
+
+export function optionLine({ text, recommended, rationale }: Option): string {
+  return `- ${text}${recommended ? " (Recommended)" : ""}${rationale ? ` — ${rationale}` : ""}`;
+}
+
+export function againLabel(status: ClosedStatus | null): string {
+  return status === "dropped" ? "Drop it again" : "Record it again";
 }
 
 /** How long ago `time` was, such as "7 h". Undefined if it is no time, or not a minute ago. */

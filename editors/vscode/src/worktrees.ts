@@ -1,8 +1,7 @@
 // Git's records of a repository's worktrees, read only to tell whether the server is needed at all.
 
-import { existsSync, readdirSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { readText } from "./files";
 
 export interface Repository {
   /** The top folder of each worktree. */
@@ -40,5 +39,14 @@ function entriesOf(folder: string): string[] {
     return readdirSync(folder).map((name) => join(folder, name));
   } catch {
     return [];
+  }
+}
+
+/** Undefined if the file cannot be read. */
+function readText(path: string): string | undefined {
+  try {
+    return readFileSync(path, "utf8");
+  } catch {
+    return undefined;
   }
 }

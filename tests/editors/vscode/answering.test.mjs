@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { eventually, sees, textsOf } from "./support/editor.mjs";
+import { eventually, sees } from "./support/editor.mjs";
 import { ADVISORY, BLOCKING, closed, QUESTIONS, STATE } from "./support/project.mjs";
 import { editorTest } from "./support/session.mjs";
 
@@ -40,8 +40,8 @@ editorTest("the recommended option is first, and Escape writes nothing", async (
     await editor.escape();
   }
   await editor.statusItem.click();
-  await editor.seesTyped("Never mind");
-  await editor.input.fill("");
+  await sees(editor.choiceLabels, /Record what I typed\nContinue my draft: Never mind\nWrite several lines…$/);
+  await editor.seesTyped("");
   await sees(editor.choices, /^The member who was last refused.*Recommended.*fairer.*\nWhoever asks first/);
   // However long the option, the word starts a line of its own.
   await sees(editor.markedChoice.locator(".quick-input-list-label-meta"), /^Recommended/);
@@ -60,25 +60,28 @@ editorTest("a quick fix with an option asks nothing", async ({ project, start, e
   await sees(editor.text, "| status | running |");
 });
 
-editorTest("edits are saved first, and a typed answer is offered", async ({ project, start, expectFiles }) => {
-  const { questions, state } = project.files();
-  const editor = await start();
-  await editor.open(project.path(STATE), 1, 8);
-  await editor.edit(" of play");
-  await editor.open(project.path(QUESTIONS), 24, 8);
-  await editor.edit(" By lot");
-  await editor.page.keyboard.press("Escape");
+editorTest(
+  "edits are written with the answer, and a typed answer is offered",
+  async ({ project, start, expectFiles }) => {
+    const { questions, state } = project.files();
+    const editor = await start();
+    await editor.open(project.path(STATE), 1, 8);
+    await editor.edit(" of play");
+    await editor.open(project.path(QUESTIONS), 24, 8);
+    await editor.edit(" By lot");
+    await editor.page.keyboard.press("Escape");
 
-  await editor.statusItem.click();
-  await editor.seesTyped("By lot");
-  assert.deepEqual(project.files(), { questions, state });
-  await editor.answer(BLOCKING.text, "By lot, yearly");
-  await expectFiles(
-    closed({ questions, state: state.replace("State", "State of play") }, BLOCKING, "answered", "By lot, yearly"),
-  );
-  await sees(editor.text, "answered_at: 2026-03-05T10:00:00Z");
-  assert.deepEqual(await textsOf(editor.dirtyTabs), []);
-});
+    await editor.statusItem.click();
+    await editor.seesTyped("By lot");
+    assert.deepEqual(project.files(), { questions, state });
+    await editor.answer(BLOCKING.text, "By lot, yearly");
+    await expectFiles(
+      closed({ questions, state: state.replace("State", "State of play") }, BLOCKING, "answered", "By lot, yearly"),
+    );
+    await sees(editor.text, "answered_at: 2026-03-05T10:00:00Z");
+    await editor.seesAllSaved();
+  },
+);
 
 editorTest("a BOM and mixed line endings are kept", async ({ project, start, expectFiles }) => {
   project.write(QUESTIONS, `\ufeff${project.read(QUESTIONS).replace(/^(status|gate|answer):.*/gm, "$&\r")}`);

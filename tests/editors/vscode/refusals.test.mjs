@@ -18,8 +18,7 @@ editorTest("a reworded question is refused, and then shown anew", async ({ proje
 
   await editor.press("Try Again", "Not recorded");
   await sees(editor.promptTitle, "Who loses a packet");
-  await editor.seesTyped("By lot");
-  await editor.input.press("Enter");
+  await editor.recordDraft("By lot");
   await expectFiles(closed(reworded, BLOCKING, "answered", "By lot"));
 });
 
@@ -42,8 +41,7 @@ editorTest("drift is refused, and the answer outlives the window", async ({ proj
   await Promise.all([editor.page.waitForEvent("load"), editor.command("Developer: Reload Window")]);
   await sees(editor.statusItem, "waits for you");
   await pickQuestion();
-  await editor.seesTyped("Only to the committee");
-  await editor.input.press("Enter");
+  await editor.recordDraft("Only to the committee");
   await expectFiles(closed(sound, ADVISORY, "answered", "Only to the committee"));
 
   await editor.press("Answer", `${BLOCKING.id} still holds the pause`);
@@ -70,7 +68,7 @@ editorTest("a question that is closed meanwhile keeps its answer", async ({ proj
 
   await editor.command("DevRites: Change Answer");
   await editor.choose("Theirs");
-  await editor.seesTyped("Mine");
+  await editor.continueDraft("Mine");
 });
 
 editorTest("a held lock is refused, and the reason is kept", async ({ project, start, expectFiles }) => {
@@ -91,7 +89,6 @@ editorTest("a held lock is refused, and the reason is kept", async ({ project, s
   }
 
   await editor.press("Try Again", "Not recorded");
-  await editor.seesTyped("Moot");
-  await editor.input.press("Enter");
+  await editor.recordDraft("Moot");
   await expectFiles(closed(before, BLOCKING, "dropped", "Moot"));
 });

@@ -56,6 +56,7 @@ export class Editor {
     this.text = page.locator(".editor-instance .view-lines:visible");
     this.activeTab = page.locator(".tab.active");
     this.dirtyTabs = page.locator(".tab.dirty");
+    this.lenses = page.locator(".codelens-decoration:visible");
     this.panel = page.locator(".part.panel");
   }
 
@@ -119,6 +120,19 @@ export class Editor {
     await this.page.keyboard.press("Enter");
   }
 
+  /** Picks the draft of one line that is `text`, from a prompt whose box is empty. */
+  async continueDraft(text) {
+    await sees(this.choiceLabels, `Continue my draft: ${text}`);
+    assert.equal(await this.input.inputValue(), "");
+    await this.choose(`Continue my draft: ${text}`);
+    await this.seesTyped(text);
+  }
+
+  async recordDraft(text) {
+    await this.continueDraft(text);
+    await this.input.press("Enter");
+  }
+
   /** Waits until the prompt's box holds `text`. */
   seesTyped(text) {
     return eventually(async () => assert.equal(await this.input.inputValue(), text));
@@ -131,12 +145,50 @@ export class Editor {
   }
 
   async seesAnswerBuffer() {
-    await sees(this.activeTab, "ANSWER_EDITMSG");
-    await this.page.locator(".editor-instance .monaco-editor.focused", { hasText: ">8" }).waitFor();
+    await this.page.locator(".editor-instance .monaco-editor.focused", { hasText: "Record this answer" }).waitFor();
   }
 
+  /** The lines that are drawn below an answer of several lines. */
+  answerHelp() {
+    return this.text.locator("span").evaluateAll((spans) =>
+      spans
+        .map((span) => span.ownerDocument.defaultView.getComputedStyle(span, "::after"))
+        .filter(({ content }) => content !== "none")
+        .sort((a, b) => parseFloat(a.top) - parseFloat(b.top))
+        .map(({ content }) => content)
+        .join("\n"),
+    );
+  }
+
+  /** Closes the tab, and answers "Don't Save" if VS Code asks. With Auto Save, that depends on how soon it is closed. */
   async closeTab() {
-    await this.activeTab.getByRole("button", { name: /^Close/ }).click();
+    const name = await this.activeTab.getAttribute("data-resource-name");
+    const tab = this.page.locator(`.tab[data-resource-name="${name}"]`);
+    const discard = this.page.getByRole("button", { name: "Don't Save" });
+    await tab.getByRole("button", { name: /^Close/ }).click();
+    await eventually(async () => {
+      if (await discard.isVisible()) {
+        await discard.click();
+      }
+      assert.equal(await tab.count(), 0);
+    });
+  }
+
+  async undo() {
+    await this.text.click();
+    await this.page.keyboard.press("Control+Z");
+  }
+
+  seesAllSaved() {
+    return eventually(async () => assert.deepEqual(await textsOf(this.dirtyTabs), []));
+  }
+
+  /** Leaves no tab and no notification for the next case. */
+  async tidyUp() {
+    await this.seesAllSaved();
+    await this.command("View: Close All Editors");
+    await this.activeTab.waitFor({ state: "hidden" });
+    await this.command("Notifications: Clear All Notifications");
   }
 
   async escape() {
@@ -192,7 +244,10 @@ export class Editor {
   }
 
   async showView() {
-    await this.viewIcon.click();
+    // A second click would hide it.
+    if (!(await this.rows.first().isVisible())) {
+      await this.viewIcon.click();
+    }
     await this.rows.first().waitFor();
   }
 

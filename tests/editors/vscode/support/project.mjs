@@ -18,7 +18,16 @@ export const NEW = { id: "q-2026-03-05-003", text: "Anything else?" };
 export class Project {
   constructor(folder) {
     this.folder = folder;
+    this.workspace = WORKSPACE;
     fs.cpSync(EXAMPLE, folder, { recursive: true });
+  }
+
+  /** Puts a fresh workspace in place of the present one. `QUESTIONS` and `STATE` then mean its files. */
+  startOver(slug) {
+    fs.rmSync(this.path(WORKSPACE), { recursive: true });
+    this.workspace = `.devrites/work/${slug}`;
+    fs.cpSync(join(EXAMPLE, WORKSPACE), this.path(WORKSPACE), { recursive: true });
+    this.write(".devrites/ACTIVE", `${slug}\n`);
   }
 
   git(...args) {
@@ -42,7 +51,7 @@ export class Project {
   }
 
   path(file) {
-    return join(this.folder, file);
+    return join(this.folder, file.replace(WORKSPACE, this.workspace));
   }
 
   read(file) {
@@ -68,6 +77,17 @@ export class Project {
     fs.appendFileSync(this.path(QUESTIONS), block);
   }
 
+  /** Closes a question as a person does at the command line, which leaves a line in the journal. */
+  resolve(...args) {
+    const options = { cwd: this.folder, env: { DEVRITES_NOW: NOW }, stdio: "pipe" };
+    execFileSync(process.env.DEVRITES_LSP, ["resolve", "--human", ...args], options);
+  }
+
+  restore({ questions, state }) {
+    this.write(QUESTIONS, questions);
+    this.write(STATE, state);
+  }
+
   configure(settings) {
     this.write(".vscode/settings.json", JSON.stringify(settings));
   }
@@ -88,10 +108,7 @@ export class Project {
     const { questions, state } = this.files();
     this.write(QUESTIONS, questions.slice(0, questions.indexOf(`\n## ${BLOCKING.id}`)));
     this.write(STATE, resumed(state));
-    return () => {
-      this.write(QUESTIONS, questions);
-      this.write(STATE, state);
-    };
+    return () => this.restore({ questions, state });
   }
 }
 

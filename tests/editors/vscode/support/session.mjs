@@ -5,6 +5,7 @@ import fs from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
+import { isDeepStrictEqual } from "node:util";
 import { chromium } from "playwright-core";
 import { onPath, startCodeServer } from "./code-server.mjs";
 import { Editor, eventually, PATIENCE, sees } from "./editor.mjs";
@@ -16,7 +17,8 @@ for (const signal of ["SIGINT", "SIGTERM"]) {
 }
 
 const scratch = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), "devrites-vscode-")));
-let browser, sharedServer;
+let browser, sharedServer, sharedWindow;
+let caseCount = 0;
 
 before(async () => {
   browser = await chromium.launchPersistentContext(join(scratch, "browser"), {
@@ -38,37 +40,122 @@ after(async () => {
   fs.rmSync(scratch, { recursive: true, maxRetries: 5 });
 });
 
-/**
- * A test whose `body` gets a project, and `start`, which opens a window on it and waits for the status bar item.
- * With SCREENSHOTS set to a folder, the window's last state is saved there.
- */
-export function editorTest(name, body) {
-  test(name, async () => {
-    const home = fs.mkdtempSync(join(scratch, "test-"));
-    const project = new Project(join(home, "seed-swap"));
-    const page = await browser.newPage();
-    let ownServer;
-    const start = async ({ location = { folder: project.folder }, status = "seed-swap", server } = {}) => {
+/** Gives the extension this `workspaceState`. VS Code keeps it in a database that the first window on a folder makes. */
+async function storeWorkspaceState(page, url, state) {
+  const leaveWindow = () => page.goto(new URL("/healthz", url).href);
+  const databases = () => page.evaluate("indexedDB.databases().then((all) => all.map(({ name }) => name))");
+  await leaveWindow();
+  const known = await databases();
+  await page.goto(url);
+  await page.locator(".explorer-item").first().waitFor();
+  await leaveWindow();
+  const name = (await databases()).find(
+    (name) => /^vscode-web-state-db-(?!global)/.test(name) && !known.includes(name),
+  );
+  await page.evaluate(
+    async ([name, value]) => {
+      const opening = globalThis.indexedDB.open(name);
+      await new Promise((resolve) => (opening.onsuccess = resolve));
+      const transaction = opening.result.transaction("ItemTable", "readwrite");
+      transaction.objectStore("ItemTable").put(value, "devrites-lsp.devrites");
+      await new Promise((resolve) => (transaction.oncomplete = resolve));
+    },
+    [name, JSON.stringify(state)],
+  );
+}
+
+/** A project, and a page in which `start` opens a window on it and waits for the status bar item. */
+async function createSession() {
+  const home = fs.mkdtempSync(join(scratch, "test-"));
+  const project = new Project(join(home, "seed-swap"));
+  const page = await browser.newPage();
+  let ownServer;
+  return {
+    project,
+    home,
+    async start({ location = { folder: project.folder }, status = "seed-swap", server, stored } = {}) {
       ownServer = server && (await startCodeServer(home, server));
-      await page.goto(`${(ownServer ?? sharedServer).url}/?${new URLSearchParams(location)}`);
+      const url = `${(ownServer ?? sharedServer).url}/?${new URLSearchParams(location)}`;
+      if (stored) {
+        await storeWorkspaceState(page, url, stored);
+      }
+      await page.goto(url);
       const editor = new Editor(page);
       await page.locator(".explorer-item").first().waitFor();
       if (status) {
         await sees(editor.statusItem, status);
       }
       return editor;
-    };
-    const expectFiles = (expected) => eventually(() => assert.deepEqual(project.files(), expected));
-    try {
-      await body({ project, home, start, expectFiles });
-    } finally {
+    },
+    expectFiles: (expected) => eventually(() => assert.deepEqual(project.files(), expected)),
+    /** With SCREENSHOTS set to a folder, the window is saved there. */
+    async screenshot(name) {
       if (process.env.SCREENSHOTS) {
         await page.screenshot({ path: join(process.env.SCREENSHOTS, `${name.replace(/\W+/g, "-")}.png`) });
       }
+    },
+    async end() {
       // Leaving the page, unlike closing it, ends its extension host.
       await page.goto("about:blank");
       await page.close();
       await ownServer?.stop();
+    },
+  };
+}
+
+/** A test whose `body` gets a session of its own. */
+export function editorTest(name, body) {
+  test(name, async () => {
+    await endSharedWindow();
+    const session = await createSession();
+    try {
+      await body(session);
+    } finally {
+      await session.screenshot(name);
+      await session.end();
     }
   });
+}
+
+/**
+ * Runs each of `cases`, a body by its name, with Auto Save off and then on. A body also gets `editor` and `autoSave`.
+ * A window takes longer to start than a case to run, so the cases share one, and each gets a fresh workspace in it.
+ * `settings` say how Auto Save works when it is on.
+ */
+export function autoSaveTests(cases, settings = { "files.autoSave": "afterDelay" }) {
+  for (const autoSave of [false, true]) {
+    for (const [title, body] of Object.entries(cases)) {
+      const name = `${title} (Auto Save ${autoSave ? "on" : "off"})`;
+      test(name, async () => {
+        const session = await enterSharedWindow(autoSave ? settings : {});
+        try {
+          await body({ ...session, autoSave });
+          await session.screenshot(name);
+          await session.editor.tidyUp();
+        } catch (error) {
+          await session.screenshot(name);
+          await endSharedWindow();
+          throw error;
+        }
+      });
+    }
+  }
+}
+
+async function enterSharedWindow(settings) {
+  if (!isDeepStrictEqual(sharedWindow?.settings, settings)) {
+    await endSharedWindow();
+    sharedWindow = { ...(await createSession()), settings };
+    sharedWindow.project.configure(settings);
+    sharedWindow.editor = await sharedWindow.start();
+  }
+  const slug = `case-${++caseCount}`;
+  sharedWindow.project.startOver(slug);
+  await sees(sharedWindow.editor.statusItem, `${slug} waits for you`);
+  return sharedWindow;
+}
+
+async function endSharedWindow() {
+  await sharedWindow?.end();
+  sharedWindow = undefined;
 }
