@@ -4,8 +4,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::difference::remove_common;
+use super::event::active_workspace;
 use super::memory::Memory;
-use super::places;
 use super::snapshot::Snapshot;
 use crate::disk::{self, Relatives};
 use crate::model::artifact::{HISTORY, QUESTIONS, STATE};
@@ -63,7 +63,7 @@ pub fn compare(earlier: &Snapshot, tool: Tool) -> Comparison {
         let mut folders = earlier.workspace_folders(root);
         if earlier.has_shared_files(root) {
             comparison.add(then.check_shared().findings, now.check_shared().findings);
-            folders.extend(places::active_workspace(root));
+            folders.extend(active_workspace(root));
         }
         for folder in folders {
             comparison.add_workspace(&then, &now, &folder, earlier, tool);

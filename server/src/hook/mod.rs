@@ -17,7 +17,6 @@ pub mod install;
 mod launch;
 mod memory;
 mod patch;
-mod places;
 mod replay;
 mod reply;
 mod session;

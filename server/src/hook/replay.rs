@@ -4,9 +4,8 @@
 
 use std::path::{Path, PathBuf};
 
-use super::event::{FileEdit, ReplaceInput};
+use super::event::{FileEdit, ReplaceInput, checked_path};
 use super::patch::{self, Action, FilePatch};
-use super::places::checked_path;
 use super::snapshot::Snapshot;
 use crate::model::artifact::MAX_FILE_BYTES;
 use crate::text::with_lf;

@@ -2,9 +2,8 @@
 
 use std::path::Path;
 
-use super::event::{Event, EventName};
+use super::event::{Event, EventName, active_workspace, project_root};
 use super::memory::Memory;
-use super::places;
 use super::reply::{self, Reply};
 use crate::disk;
 use crate::model::artifact::{QUESTIONS, STATE};
@@ -49,8 +48,8 @@ static UNREADABLE: [&Rule; 4] = [
 
 /// Says why the active workspace needs a person, if it does.
 pub fn start(event: &Event) -> Option<Reply> {
-    let root = places::root(&event.cwd)?;
-    let workspace = disk::load_cursor_files(&places::active_workspace(&root)?);
+    let root = project_root(&event.cwd)?;
+    let workspace = disk::load_cursor_files(&active_workspace(&root)?);
     let mut items = Project::open(&root, false).attention(&workspace);
     items.retain(|item| item.state != AgentState::Open);
     let state = items.first()?.state;

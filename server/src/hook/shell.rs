@@ -9,8 +9,8 @@ use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
 
+use super::event::{active_workspace, checked_path, project_root};
 use super::memory::Memory;
-use super::places;
 use super::snapshot::Snapshot;
 use crate::disk::{self, fingerprint};
 use crate::model::artifact::is_slug;
@@ -37,12 +37,11 @@ pub struct Baseline {
 impl Baseline {
     /// None outside a project.
     pub fn take(command: &str, cwd: &Path, memory: &Memory) -> Option<Self> {
-        let root = places::root(cwd)?;
+        let root = project_root(cwd)?;
         let mut folders = BTreeSet::from([root.clone()]);
-        folders.extend(places::active_workspace(&root));
-        folders.extend(
-            places::checked_path(cwd, Path::new("")).and_then(|path| layout::workspace_of(&path)),
-        );
+        folders.extend(active_workspace(&root));
+        folders
+            .extend(checked_path(cwd, Path::new("")).and_then(|path| layout::workspace_of(&path)));
         folders.extend(named_workspaces(command, &root));
 
         let mut fingerprints = BTreeMap::new();
@@ -88,7 +87,7 @@ impl Baseline {
         // The command has made a workspace and turned to it, as when a sequence goes on. Of one
         // that was there before we have no copy, and so say nothing.
         if disk::modification_time(&self.root.join(WORK)) != self.work_changed_at
-            && let Some(folder) = places::active_workspace(&self.root)
+            && let Some(folder) = active_workspace(&self.root)
             && !self.fingerprints.contains_key(&folder)
             && fingerprint::is_made_since(&folder, taken_at)
         {

@@ -5,11 +5,9 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::catalog::{AFK_EXHAUSTED, INVALID_AFK_CONFIG, INVALID_AFK_COUNTER};
+use super::catalog::{AFK_EXHAUSTED, INVALID_AFK_CONFIG, INVALID_AFK_COUNTER, Severity};
 use super::context::RuleContext;
-use super::finding::Finding;
-use super::severity::Severity;
-use super::suggestions::did_you_mean;
+use super::finding::{Finding, did_you_mean};
 use crate::model::afk::{AFK_KEYS, AfkKey, AfkSetting};
 use crate::model::{Key, is_digits};
 use crate::text::{excerpt, nearest};

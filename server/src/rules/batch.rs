@@ -5,8 +5,7 @@ use std::sync::Arc;
 
 use super::catalog::INVALID_BATCH_LINE;
 use super::context::RuleContext;
-use super::finding::Finding;
-use super::suggestions::{SuggestionBudget, did_you_mean};
+use super::finding::{Finding, SuggestionBudget, did_you_mean};
 use crate::model::BatchLine;
 use crate::model::artifact::QUESTIONS;
 use crate::model::questions::{Name, Outcome, Question, QuestionList, Questions};

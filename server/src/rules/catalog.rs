@@ -1,6 +1,26 @@
-//! The list of rules. Codes are public: they are never renamed or reused.
+//! The list of rules, and how much each matters. Codes are public: they are never renamed or reused.
 
-use super::severity::Severity;
+/// How much a finding matters, from least to most severe.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Severity {
+    Hint,
+    Information,
+    Warning,
+    Error,
+}
+
+impl Severity {
+    pub const ALL: [Self; 4] = [Self::Error, Self::Warning, Self::Information, Self::Hint];
+
+    pub const fn as_str(self) -> &'static str {
+        match self {
+            Self::Hint => "hint",
+            Self::Information => "information",
+            Self::Warning => "warning",
+            Self::Error => "error",
+        }
+    }
+}
 
 /// What kind of problem a rule reports. It decides the default severity.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

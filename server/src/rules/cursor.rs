@@ -1,13 +1,14 @@
-//! The phase, status and schema of `state.md`, and its repeated or misspelt fields.
+//! The cursor of `state.md`: its phase, status, schema, next action and return fields, and those
+//! that are repeated or misspelt.
 
 use super::catalog::{
-    DUPLICATE_FIELD, INVALID_PHASE, INVALID_SCHEMA, OUTDATED_SCHEMA, Rule, UNKNOWN_STATUS,
-    UNREAD_FIELD,
+    DUPLICATE_FIELD, INVALID_PHASE, INVALID_RETURN, INVALID_SCHEMA, OUTDATED_SCHEMA, Rule,
+    UNKNOWN_STATUS, UNREAD_FIELD, UNRUNNABLE_ACTION,
 };
 use super::context::{RuleContext, phase_location};
-use super::finding::Finding;
-use super::suggestions::did_you_mean;
+use super::finding::{Finding, did_you_mean};
 use crate::model::cursor_key::{NEWEST_SCHEMA, STATUSES};
+use crate::model::next_action::{Owner, find_rejection};
 use crate::model::{CursorField, Key, Phase, Schema, State};
 use crate::text::{excerpt, listed, nearest, shell_word};
 use crate::workspace::{Parsed, Workspace};
@@ -76,11 +77,7 @@ fn missing_phase(state: Parsed<State>) -> Finding {
 }
 
 /// A finding of `rule` for a field whose value should be a phase and is not.
-pub(super) fn unknown_phase(
-    rule: &'static Rule,
-    state: Parsed<State>,
-    field: &CursorField,
-) -> Finding {
+fn unknown_phase(rule: &'static Rule, state: Parsed<State>, field: &CursorField) -> Finding {
     let names: Vec<&str> = Phase::all().map(Phase::name).collect();
     let list_help = format!("use one of: {}", listed(&names));
     let word = Phase::word(field.value);
@@ -203,4 +200,77 @@ fn is_harmless_repeat(state: Parsed<State>, first: &CursorField, repeat: &Cursor
         // The first is only a table's header, such as `| Status | Owner |`.
         _ => first.is_caption,
     }
+}
+
+/// A next action that a current engine would refuse to go on from.
+pub(super) fn check_next_action(context: &RuleContext, findings: &mut Vec<Finding>) {
+    if !context.engine.is_current() || context.has_reached(Phase::Done) {
+        return;
+    }
+    let Some(state) = context.state else {
+        return;
+    };
+    let Some(action) = state.value(Key::NextAction) else {
+        return;
+    };
+    let owner = Owner::new(&context.workspace.slug, state.model);
+    let Some(rejection) = find_rejection(action, owner) else {
+        return;
+    };
+    let problem = format!(
+        "the engine will not run this next action: {}",
+        rejection.cause
+    );
+    let help = "write one command and its arguments, then any remark after ` — `";
+    let finding = Finding::new(&UNRUNNABLE_ACTION, state.at(action), problem, help);
+    findings.push(finding.with_correction(rejection.corrected.as_deref()));
+}
+
+/// The fields that say where to go back to after a detour, such as one through `clarify`.
+pub(super) fn check_return_fields(context: &RuleContext, findings: &mut Vec<Finding>) {
+    let Some(state) = context.state else {
+        return;
+    };
+    let phase = Key::ReturnPhase;
+    let action = Key::ReturnNextAction;
+    findings.extend(incomplete_pair(state, phase, action));
+    findings.extend(incomplete_pair(state, action, phase));
+    findings.extend(invalid_return_phase(state));
+}
+
+/// The field for `key` is empty, or stands without the one for `partner`.
+fn incomplete_pair(state: Parsed<State>, key: Key, partner: Key) -> Option<Finding> {
+    let field = state.get(key)?;
+    let at = state.at(field.value_or_line());
+    if field.value.is_empty() {
+        let problem = format!("`{}` is empty", key.name());
+        let help = "fill it in, or remove both return fields";
+        return Some(Finding::new(&INVALID_RETURN, at, problem, help));
+    }
+    if state.get(partner).is_none() {
+        let problem = format!("`{}` stands without `{}`", key.name(), partner.name());
+        let help = "add the other, or remove this one";
+        return Some(Finding::new(&INVALID_RETURN, at, problem, help));
+    }
+    None
+}
+
+fn invalid_return_phase(state: Parsed<State>) -> Option<Finding> {
+    let field = state.get(Key::ReturnPhase)?;
+    if field.value.is_empty() {
+        return None;
+    }
+    let Some(phase) = Phase::parse(field.value) else {
+        return Some(unknown_phase(&INVALID_RETURN, state, field));
+    };
+    if state.engine_phase() != Some(Phase::Clarify) || phase > Phase::Clarify {
+        return None;
+    }
+    let at = state.at(field.value_or_line());
+    let problem = format!(
+        "`clarify` cannot return to `{}`, which is not a later phase",
+        phase.name()
+    );
+    let help = "name the phase that was left for `clarify`";
+    Some(Finding::new(&INVALID_RETURN, at, problem, help))
 }

@@ -7,8 +7,7 @@ use super::catalog::{
     AWAITING_WRONG_STATUS,
 };
 use super::context::RuleContext;
-use super::finding::Finding;
-use super::suggestions::{did_you_mean, is_within_budget};
+use super::finding::{Finding, did_you_mean, is_within_budget};
 use crate::model::artifact::QUESTIONS;
 use crate::model::cursor_key::{AWAITING_HUMAN, STATUSES};
 use crate::model::questions::{Name, Question};

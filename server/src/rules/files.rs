@@ -1,14 +1,23 @@
-//! Files that cannot be read, and sections that are absent or stubs.
+//! What goes unread: files that cannot be read, sections that are absent or stubs, and lines that
+//! the engine skips.
 
-use super::catalog::{MISSING_SECTION, MISSING_STATE, STALE_BUFFER, STUB_SECTION, UNREADABLE_FILE};
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use super::catalog::{
+    MISSING_SECTION, MISSING_STATE, STALE_BUFFER, STUB_SECTION, UNREAD_FIELD, UNREADABLE_FILE,
+};
 use super::context::{RuleContext, phase_location};
 use super::finding::Finding;
 use super::policy::Policy;
 use crate::markdown::is_stub;
-use crate::model::SECTIONS;
-use crate::model::artifact::{Artifact, STATE};
-use crate::text::excerpt;
-use crate::workspace::{File, Workspace, layout};
+use crate::model::artifact::{Artifact, GATES, SPEC, STATE, TASKS};
+use crate::model::gates::Ledger;
+use crate::model::spec::Spec;
+use crate::model::tasks::Tasks;
+use crate::model::{ParseProblem, SECTIONS};
+use crate::text::{Span, excerpt};
+use crate::workspace::{Document, File, Workspace, layout};
 
 pub(super) fn check_shared(context: &RuleContext, findings: &mut Vec<Finding>) {
     for file in context.shared.files.values() {
@@ -115,4 +124,38 @@ pub(super) fn rename_advice(workspace: &Workspace, absent: &str) -> Option<Strin
     Some(format!(
         "rename {misnamed} to {absent}: letter case matters"
     ))
+}
+
+/// Slices, criteria and gates that the engine skips because of their spelling.
+pub(super) fn check_unread(context: &RuleContext, findings: &mut Vec<Finding>) {
+    // The releases that wrote such a workspace read none of these files.
+    if !context.engine.has_gate() {
+        return;
+    }
+    let workspace = context.workspace;
+    if let Some(spec) = workspace.parsed::<Spec>(SPEC) {
+        report_once(spec.document, &spec.unread_criteria, findings);
+    }
+    if let Some(tasks) = workspace.parsed::<Tasks>(TASKS) {
+        report_once(tasks.document, &tasks.unread, findings);
+    }
+    if let Some(ledger) = workspace.parsed::<Ledger>(GATES) {
+        report_once(ledger.document, &ledger.unread, findings);
+    }
+}
+
+fn report_once(document: &Arc<Document>, unread: &[ParseProblem], findings: &mut Vec<Finding>) {
+    if unread.is_empty() {
+        return;
+    }
+    let already_reported: HashSet<Span> = findings
+        .iter()
+        .filter(|finding| finding.blocks && finding.at.path() == document.path())
+        .map(|finding| finding.at.span)
+        .collect();
+    for problem in unread {
+        if !already_reported.contains(&document.span(problem.at)) {
+            findings.push(Finding::from_problem(&UNREAD_FIELD, document, problem));
+        }
+    }
 }

@@ -1,9 +1,8 @@
 //! The levels that `lsp.toml` gives to rules.
 
 use super::catalog::{
-    INVALID_CONFIG, INVALID_PHASE, MERGE_CONFLICT, MISSING_STATE, Rule, UNREADABLE_FILE,
+    INVALID_CONFIG, INVALID_PHASE, MERGE_CONFLICT, MISSING_STATE, Rule, Severity, UNREADABLE_FILE,
 };
-use super::severity::Severity;
 use crate::model::config::{Config, RuleSetting};
 use crate::workspace::layout::CONFIG;
 use crate::workspace::{Parsed, Shared};

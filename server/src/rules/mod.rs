@@ -3,12 +3,10 @@
 //! `catalog` lists the codes, `checks` lists the functions that report them, and `policy` decides
 //! what is shown. Most other files hold one family of checks.
 
-mod active;
 mod afk;
 mod batch;
 pub mod catalog;
 mod checks;
-mod config;
 mod conflicts;
 mod context;
 mod cursor;
@@ -23,24 +21,19 @@ mod ids;
 mod leftovers;
 mod levels;
 mod links;
-mod next_action;
 mod policy;
 mod questions;
 mod requirements;
-mod returns;
+mod root_files;
 mod sequence;
-mod severity;
 mod slices;
-mod suggestions;
 mod traceability;
-mod unread;
 mod verdicts;
 
-pub use catalog::Rule;
+pub use catalog::{Rule, Severity};
 pub use checks::{check_drift, check_shared, check_workspace};
 pub use files::stale_buffer;
 pub use finding::Finding;
 pub use levels::level_names;
 pub use policy::{Policy, Report};
 pub use questions::is_unpaused;
-pub use severity::Severity;

@@ -2,10 +2,9 @@
 
 use std::cmp::Reverse;
 
-use super::catalog::{Class, Rule, TOO_MANY_FINDINGS};
+use super::catalog::{Class, Rule, Severity, TOO_MANY_FINDINGS};
 use super::finding::Finding;
 use super::levels::{RuleLevel, configured_levels};
-use super::severity::Severity;
 use crate::text::counted;
 use crate::workspace::{Engine, Shared};
 

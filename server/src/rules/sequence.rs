@@ -1,10 +1,8 @@
 //! The fields that chain workspaces into a sequence.
 
-use super::catalog::INVALID_SEQUENCE;
+use super::catalog::{INVALID_SEQUENCE, Severity};
 use super::context::RuleContext;
-use super::finding::Finding;
-use super::severity::Severity;
-use super::suggestions::did_you_mean;
+use super::finding::{Finding, did_you_mean};
 use crate::model::{CursorField, Key, State};
 use crate::text::{excerpt, listed, nearest};
 use crate::workspace::{ChainEnd, Lineage, Location, MAX_CHAIN_LENGTH, Parsed};

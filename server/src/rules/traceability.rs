@@ -2,11 +2,10 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use super::catalog::{UNTRACED_ACCEPTANCE, UNTRACED_EVIDENCE};
+use super::catalog::{Severity, UNTRACED_ACCEPTANCE, UNTRACED_EVIDENCE};
 use super::context::RuleContext;
 use super::finding::Finding;
 use super::gate::acceptance;
-use super::severity::Severity;
 use crate::model::Phase;
 use crate::model::artifact::{BROWSER_EVIDENCE, EVIDENCE, GATES, SPEC, TRACEABILITY};
 use crate::model::definition::Form;

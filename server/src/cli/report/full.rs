@@ -4,8 +4,7 @@ use std::path::Path;
 
 use annotate_snippets::{AnnotationKind, Element, Level, Origin, Renderer, Snippet};
 
-use super::location::ReportLocation;
-use super::results::CheckResults;
+use super::results::{CheckResults, ReportLocation};
 use crate::rules::{Finding, Severity};
 use crate::text::{Span, escape_controls, is_display_control};
 use crate::workspace::Location;

@@ -5,8 +5,7 @@ use std::path::Path;
 
 use serde::Serialize;
 
-use super::location::ReportLocation;
-use super::results::CheckResults;
+use super::results::{CheckResults, ReportLocation};
 use crate::cli::output;
 use crate::rules::Finding;
 

@@ -8,8 +8,7 @@ use std::path::Path;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::Serialize;
 
-use super::location::ReportLocation;
-use super::results::CheckResults;
+use super::results::{CheckResults, ReportLocation};
 use crate::cli::output;
 use crate::rules::catalog::RULES;
 use crate::rules::{Finding, Rule, Severity};

@@ -1,12 +1,11 @@
-//! The ids that exist, and the next free ones.
+//! The ids that exist, the next free ones, and a new question or slice that has one.
 
-use super::item::{Item, ItemKind};
-use super::prefix::LinePrefix;
+use super::item::{Item, ItemKind, LinePrefix};
 use crate::ide::Scope;
 use crate::ide::entries::title_after;
 use crate::model::ids::{Family, Id};
 use crate::model::questions::{Name, Question};
-use crate::text::{excerpt, strip_prefix_any_case};
+use crate::text::{Span, excerpt, line_ending, strip_prefix_any_case};
 use crate::workspace::{DefinitionSite, Workspace};
 
 const NEXT_FREE_DETAIL: &str = "the next free id";
@@ -76,7 +75,7 @@ pub(super) fn slices(workspace: &Workspace, prefix: LinePrefix) -> Vec<Item> {
 }
 
 /// The highest id plus 1. DevRites never fills a gap.
-pub(super) fn next_free(workspace: &Workspace, family: Family, prefix: LinePrefix) -> Id {
+fn next_free(workspace: &Workspace, family: Family, prefix: LinePrefix) -> Id {
     let highest = other_definitions(workspace, family, prefix)
         .iter()
         .map(|defined| defined.definition.id.number)
@@ -116,4 +115,61 @@ pub(super) fn next_question(scope: Scope, prefix: LinePrefix, now: &str) -> Opti
     }
     let id = scope.workspace?.next_question_id(now);
     Some(prefix.item(ItemKind::Id, id, Some(NEXT_FREE_DETAIL)))
+}
+
+pub(super) fn question_template(scope: Scope, prefix: LinePrefix, now: &str) -> Option<Item> {
+    let id = scope.workspace?.next_question_id(now);
+    let text = format!(
+        "## {id}\n\
+         status: open\n\
+         slice: $1\n\
+         gate: blocking\n\
+         question: $2\n\
+         proposed: $0\n\
+         raised_at: {now}\n\
+         answered_at:\n\
+         answer:"
+    );
+    template(scope, prefix, "question", &format!("## {id}"), &text)
+}
+
+pub(super) fn slice_template(scope: Scope, prefix: LinePrefix) -> Option<Item> {
+    let id = next_free(scope.workspace?, Family::Slice, prefix);
+    let text = format!(
+        "## {id} $1\n\
+         Goal: $2\n\
+         Satisfies: $3\n\
+         Dependencies: none\n\
+         Files likely touched: $4\n\
+         Tests/proof: $5\n\
+         Done condition: $0"
+    );
+    template(scope, prefix, "slice", &format!("## {id}"), &text)
+}
+
+/// A template replaces its whole line. So it is offered only on a line that holds nothing but the
+/// start of `## `, of the `noun`, or of its label "new `noun`".
+fn template(
+    scope: Scope,
+    prefix: LinePrefix,
+    noun: &str,
+    detail: &str,
+    text: &str,
+) -> Option<Item> {
+    let label = format!("new {noun}");
+    let cursor = prefix.word_span.end;
+    let is_at_line_end = scope.document.line_around(cursor).end == cursor;
+    let is_asked_for = ["## ", &label, noun]
+        .iter()
+        .any(|trigger| strip_prefix_any_case(trigger, prefix.text).is_some());
+    if !is_at_line_end || !is_asked_for {
+        return None;
+    }
+    Some(Item {
+        label,
+        kind: ItemKind::Template,
+        detail: Some(detail.to_owned()),
+        text: text.replace('\n', line_ending(scope.document.text())),
+        span: Span::new(cursor - prefix.text.len(), cursor),
+    })
 }

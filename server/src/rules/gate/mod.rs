@@ -6,15 +6,12 @@
 pub(super) mod acceptance;
 pub(super) mod artifacts;
 pub(super) mod budgets;
-pub(super) mod dispatch;
 pub(super) mod drivers;
-pub(super) mod dry_runs;
 pub(super) mod ledger;
 pub(super) mod predecessors;
 pub(super) mod readiness;
 pub(super) mod release;
 pub(super) mod runs;
 pub(super) mod seal;
-pub(super) mod slice_contracts;
-pub(super) mod task_graph;
+pub(super) mod slices;
 pub(super) mod workflow;

@@ -1,18 +1,63 @@
-//! Slices that change the project's dependencies without a trial at the review.
+//! The slices of `tasks.md`: their graph, their contracts and their dry runs.
 
 use std::collections::HashSet;
 
 use crate::model::Phase;
-use crate::model::artifact::{TASKS, TEST_PLAN};
+use crate::model::artifact::{EVIDENCE, SPEC, STATE, TASKS, TEST_PLAN};
 use crate::model::gates::{Approval, DRY_RUN, Preflight};
-use crate::model::tasks::contract::slice_blocks;
+use crate::model::tasks::contract::{KnownCriteria, slice_blocks};
+use crate::model::tasks::{BuiltSlices, Tasks};
 use crate::rules::Finding;
-use crate::rules::catalog::MISSING_DRY_RUN;
+use crate::rules::catalog::{MISSING_DRY_RUN, SLICE_CONTRACT, TASK_GRAPH, UNDEFINED_ID};
 use crate::rules::context::RuleContext;
-use crate::text::excerpt;
+use crate::rules::finding::report_problems;
+use crate::text::{Span, excerpt};
 use crate::workspace::{Location, Verification};
 
-pub(in crate::rules) fn check(context: &RuleContext, findings: &mut Vec<Finding>) {
+/// The slices of `tasks.md` and their dependencies.
+pub(in crate::rules) fn check_graph(context: &RuleContext, findings: &mut Vec<Finding>) {
+    if !context.has_reached(Phase::Define) {
+        return;
+    }
+    if let Some(tasks) = context.present_model::<Tasks>(TASKS)
+        && (context.engine.is_current() || !tasks.is_excused_by_first_engine)
+    {
+        report_problems(&TASK_GRAPH, tasks.document, &tasks.problems, findings);
+    }
+}
+
+/// Slices that a current engine would not hand to a writer.
+pub(in crate::rules) fn check_contracts(context: &RuleContext, findings: &mut Vec<Finding>) {
+    if !context.engine.is_current() || context.engine_phase != Some(Phase::Vet) {
+        return;
+    }
+    let (Some(tasks), Some(spec)) = (
+        context.present_document(TASKS),
+        context.present_document(SPEC),
+    ) else {
+        return;
+    };
+    let text_of = |name| context.workspace.document(name).map_or("", |it| it.text());
+    let built = BuiltSlices::new(text_of(STATE), text_of(EVIDENCE));
+    let known = KnownCriteria::new(spec.text());
+
+    let mut problems = Vec::new();
+    for slice in slice_blocks(tasks.text()) {
+        if !built.contains(slice.id) && !slice.is_deferred() {
+            problems.extend(slice.problems(&known));
+        }
+    }
+    // An id that the spec lacks has been reported as undefined. Here it blocks, which says more.
+    let places: HashSet<Span> = problems.iter().map(|it| tasks.span(it.at)).collect();
+    findings.retain(|finding| {
+        let is_same_place = finding.at.path() == tasks.path() && places.contains(&finding.at.span);
+        *finding.rule != UNDEFINED_ID || !is_same_place
+    });
+    report_problems(&SLICE_CONTRACT, tasks, &problems, findings);
+}
+
+/// Slices that change the project's dependencies without a trial at the review.
+pub(in crate::rules) fn check_dry_runs(context: &RuleContext, findings: &mut Vec<Finding>) {
     if context.engine_phase != Some(Phase::Vet) {
         return;
     }

@@ -1,25 +1,69 @@
-//! Ids that are mentioned, but that neither this workspace nor an earlier one defines.
+//! Ids that are defined twice, or not at all. A false alarm is worse than a miss here.
 
 use std::cell::LazyCell;
 use std::collections::HashSet;
 use std::sync::Arc;
 
+use super::catalog::{DUPLICATE_ID, UNDEFINED_ID};
+use super::context::RuleContext;
+use super::finding::Finding;
 use crate::markdown::{Heading, unfenced};
 use crate::model::Phase;
 use crate::model::artifact::{ARTIFACTS, QUESTIONS, SPEC, STATE, TASKS};
+use crate::model::definition::Form;
 use crate::model::ids::{Family, Id};
 use crate::model::spec::Spec;
 use crate::model::tasks::{DEPENDENCY_KEYS, Tasks};
-use crate::rules::Finding;
-use crate::rules::catalog::UNDEFINED_ID;
-use crate::rules::context::RuleContext;
 use crate::text::Span;
-use crate::workspace::{Document, Location, Workspace};
+use crate::workspace::{DefinitionSite, Document, Location, Workspace};
+
+pub(super) fn check_duplicates(context: &RuleContext, findings: &mut Vec<Finding>) {
+    let phase = context.workspace.phase();
+    for family in Family::all() {
+        if family != Family::Test && !has_own_rule(family, phase) {
+            check_family(context.workspace, family, findings);
+        }
+    }
+}
+
+/// Whether `duplicate-question`, `task-graph` or `stale-note` reports the duplicates of `family`.
+fn has_own_rule(family: Family, phase: Option<Phase>) -> bool {
+    match family {
+        Family::Question => true,
+        Family::Slice => phase >= Some(Phase::Define),
+        Family::Note => phase >= Some(Phase::Seal),
+        _ => false,
+    }
+}
+
+fn check_family(workspace: &Workspace, family: Family, findings: &mut Vec<Finding>) {
+    let mut definitions: Vec<DefinitionSite> = workspace
+        .definitions_in(family)
+        .filter(|defined| defined.definition.form != Form::Loose)
+        .collect();
+    definitions.sort_by_key(id_and_form);
+    for group in definitions.chunk_by(|a, b| id_and_form(a) == id_and_form(b)) {
+        let first = group[0];
+        for repeat in &group[1..] {
+            let problem = format!("{} is defined twice", repeat.definition.id);
+            let help = "give this one the next free id";
+            let finding = Finding::new(&DUPLICATE_ID, repeat.location(), problem, help);
+            findings.push(finding.with_related(first.location(), "first defined here"));
+        }
+    }
+}
+
+/// A row in a summary table and a heading for the same id are one definition. So only definitions
+/// of the same form are duplicates.
+fn id_and_form(defined: &DefinitionSite) -> (Id, Form) {
+    (defined.definition.id, defined.definition.form)
+}
 
 /// The files that record what happened. They may name what was only proposed, or has gone.
 const HISTORY_FILES: [&str; 4] = [QUESTIONS, STATE, "drift.md", "decisions.md"];
 
-pub(in crate::rules) fn check(context: &RuleContext, findings: &mut Vec<Finding>) {
+/// Ids that are mentioned, but that neither this workspace nor an earlier one defines.
+pub(super) fn check_undefined(context: &RuleContext, findings: &mut Vec<Finding>) {
     let defined = DefinedIds::new(context);
     for artifact in ARTIFACTS.iter() {
         if !HISTORY_FILES.contains(&artifact.name)
