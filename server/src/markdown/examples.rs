@@ -1,6 +1,6 @@
-//! The parts of a text that are not meant for real.
+//! Telling what a text says for real from its examples, and from a mere skeleton.
 
-use super::code_span::outside_code;
+use super::inline::outside_code;
 use super::lines::lines;
 use crate::text::{Span, contains_any, strip_bom};
 
@@ -81,4 +81,35 @@ fn find_comment_start(line: &str) -> Option<usize> {
         }
     }
     None
+}
+
+/// Whether `text` has nothing but frontmatter, `#` lines and blanks.
+pub fn is_stub(text: &str) -> bool {
+    without_frontmatter(text)
+        .lines()
+        .map(str::trim_start)
+        .all(|line| line.is_empty() || line.starts_with('#'))
+}
+
+/// Whether the engine finds a stub too. To it, a BOM is content, and so is an opening `---` with a
+/// blank after it.
+pub fn is_stub_to_engine(text: &str) -> bool {
+    let first_line = text.lines().next().unwrap_or_default();
+    let has_inexact_opener = first_line.starts_with("---") && first_line != "---";
+    is_stub(text) && !has_inexact_opener
+}
+
+fn without_frontmatter(text: &str) -> &str {
+    let mut lines = text.split_inclusive('\n');
+    let Some(opener) = lines.next().filter(|line| line.trim_end() == "---") else {
+        return text;
+    };
+    let mut length = opener.len();
+    for line in lines {
+        length += line.len();
+        if line.trim_end() == "---" {
+            return &text[length..];
+        }
+    }
+    text
 }

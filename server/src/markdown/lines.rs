@@ -1,7 +1,5 @@
 //! Lines, and which of them are fenced code.
 
-use super::fence::Fence;
-use super::list_fence::ListFences;
 use crate::text::find;
 
 /// One line. Only LF ends a line, as in the engine.
@@ -112,4 +110,121 @@ pub fn indent(line: &str) -> usize {
     line.bytes()
         .take_while(|byte| matches!(byte, b' ' | b'\t'))
         .count()
+}
+
+const MAX_FENCE_INDENT: usize = 3;
+const MIN_FENCE_LENGTH: usize = 3;
+
+/// A line that starts with three or more backticks or tildes.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Fence<'a> {
+    /// The backticks or tildes.
+    pub marks: &'a str,
+    /// What follows them, such as the name of a language.
+    pub info: &'a str,
+}
+
+impl<'a> Fence<'a> {
+    pub fn parse(line: &'a str) -> Option<Self> {
+        let spaces = line
+            .bytes()
+            .take(MAX_FENCE_INDENT)
+            .take_while(|&byte| byte == b' ')
+            .count();
+        let Some(&mark @ (b'`' | b'~')) = line.as_bytes().get(spaces) else {
+            return None;
+        };
+        let rest = &line[spaces..];
+        let length = rest.bytes().take_while(|&byte| byte == mark).count();
+        if length < MIN_FENCE_LENGTH {
+            return None;
+        }
+        let (marks, info) = rest.split_at(length);
+        Some(Self { marks, info })
+    }
+
+    /// Whether this line can start a code block. If more backticks follow, it is a code span.
+    pub fn can_open(self) -> bool {
+        !(self.marks.starts_with('`') && self.info.contains('`'))
+    }
+
+    /// Whether this line ends the code block that `opener` started.
+    pub fn closes(self, opener: Self) -> bool {
+        self.marks.starts_with(opener.marks) && self.info.trim_matches([' ', '\t']).is_empty()
+    }
+}
+
+/// Follows the list items of a text, one line after the other. In an item, a fence stands too far
+/// in to count as an ordinary one:
+///
+/// ````markdown
+/// 1. ```sh
+///    cargo test
+///    ```
+/// ````
+#[derive(Default)]
+struct ListFences {
+    /// Whether the last line at column 0 started a list item.
+    is_in_item: bool,
+    /// How many more lines belong to the fence that is open.
+    lines_left: usize,
+}
+
+impl ListFences {
+    /// Whether `line` is part of such a fence. `below` is all the text after it.
+    pub fn read(&mut self, line: &str, below: &str) -> bool {
+        if self.lines_left > 0 {
+            self.lines_left -= 1;
+            return true;
+        }
+        let content = match line.as_bytes() {
+            [] => return false,
+            [b' ', ..] if self.is_in_item && count_spaces(line) > MAX_FENCE_INDENT => line,
+            [b' ' | b'\t', ..] => return false,
+            [b'-' | b'*' | b'+', b' ', ..] => &line[1..],
+            [b'1'..=b'9', b'.', b' ', ..] => &line[2..],
+            _ => {
+                self.is_in_item = false;
+                return false;
+            }
+        };
+        self.is_in_item = true;
+        let content = &content[count_spaces(content)..];
+        let Some(opener) = Fence::parse(content).filter(|fence| fence.can_open()) else {
+            return false;
+        };
+        let column = line.len() - content.len();
+        let Some(line_count) = lines_to_closer(opener, column, below) else {
+            // If each later fence of this item searched again, the time would be quadratic.
+            self.is_in_item = false;
+            return false;
+        };
+        self.lines_left = line_count;
+        true
+    }
+}
+
+/// How many lines of `below` it takes to close `opener`. The closing line must stand at the same
+/// `column`, and nothing before it further left.
+fn lines_to_closer(opener: Fence, column: usize, below: &str) -> Option<usize> {
+    for (index, line) in below.lines().enumerate() {
+        if line.trim().is_empty() {
+            continue;
+        }
+        let spaces = count_spaces(line);
+        if spaces < column {
+            return None;
+        }
+        if spaces == column
+            && let Some(fence) = Fence::parse(line[column..].trim_end())
+            && fence.closes(opener)
+        {
+            return Some(index + 1);
+        }
+    }
+    None
+}
+
+fn count_spaces(line: &str) -> usize {
+    line.bytes().take_while(|&byte| byte == b' ').count()
 }

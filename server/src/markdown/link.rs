@@ -1,7 +1,7 @@
 //! Inline links.
 
 use super::Examples;
-use super::code_span::outside_code;
+use super::inline::outside_code;
 use super::lines::lines_containing;
 use crate::text::Span;
 

@@ -1,6 +1,6 @@
 //! Fences that turn text into code by mistake.
 
-use super::fence::Fence;
+use super::lines::Fence;
 use super::lines::{Line, lines};
 use crate::text::{Span, contains_any, strip_bom};
 

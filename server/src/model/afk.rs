@@ -1,9 +1,8 @@
 //! `AFK`: the limits on unattended work, as flat YAML.
 
-use super::is_digits;
 use super::questions::Gate;
 use crate::markdown::{indent, unwrap_markup};
-use crate::text::{listed, strip_bom};
+use crate::text::{is_digits, listed, strip_bom};
 
 /// What a key's value must be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,9 +1,8 @@
 //! When a file has outgrown its budget.
 
 use super::artifact::Artifact;
-use super::is_digits;
 use crate::markdown;
-use crate::text::{contains_any, strip_prefix_any_case};
+use crate::text::{contains_any, is_digits, strip_prefix_any_case};
 
 pub const OVERRIDE: &str = "Budget override";
 const BYTES_PER_LINE: usize = 400;

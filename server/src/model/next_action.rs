@@ -1,8 +1,8 @@
 //! The grammar in which current engines want the cursor's next action.
 
+use super::Phase;
 use super::{Key, State};
-use super::{Phase, is_digits};
-use crate::text::excerpt;
+use crate::text::{excerpt, is_digits};
 
 const COMMAND_PREFIXES: [&str; 3] = ["/rite-", "$rite-", "/skill:rite-"];
 const WRAPPERS: [char; 13] = [

@@ -4,12 +4,11 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use super::cursor_key::{AWAITING_HUMAN, NEWEST_SCHEMA};
-use super::number::{is_digits, is_unpadded_number};
 use super::pause::{Pause, find_pauses};
 use super::state_sections::{SectionKind, find_sections};
 use super::{CursorField, Key, NearMiss, Phase};
 use crate::markdown::{self, Line, Row};
-use crate::text::{BOM, strip_bom};
+use crate::text::{BOM, is_digits, is_unpadded_number, strip_bom};
 
 /// What `state.md` says.
 #[derive(Debug, Default)]

@@ -8,9 +8,9 @@ use std::sync::Arc;
 use super::catalog::{AFK_EXHAUSTED, INVALID_AFK_CONFIG, INVALID_AFK_COUNTER, Severity};
 use super::context::RuleContext;
 use super::finding::{Finding, did_you_mean};
+use crate::model::Key;
 use crate::model::afk::{AFK_KEYS, AfkKey, AfkSetting};
-use crate::model::{Key, is_digits};
-use crate::text::{excerpt, nearest};
+use crate::text::{excerpt, is_digits, nearest};
 use crate::workspace::layout::{self, AFK};
 use crate::workspace::{Document, Location, Model};
 

@@ -17,8 +17,8 @@ use crate::model::questions::{
     ChangeKind, Gate, Name, Question, QuestionChange, Questions, Status, changed_questions,
     count_human_marks,
 };
-use crate::model::{CursorField, Key, is_digits};
-use crate::text::excerpt;
+use crate::model::{CursorField, Key};
+use crate::text::{excerpt, is_digits};
 use crate::workspace::{Document, Location, Workspace};
 
 /// The means by which an agent makes a change.

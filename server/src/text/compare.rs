@@ -1,6 +1,6 @@
 //! Comparing an editor's text with the file on disk.
 
-use super::normalize::{find_line_break, strip_bom};
+use super::strings::{find_line_break, strip_bom};
 
 /// How many bytes are compared at once while two texts are still identical.
 const CHUNK_BYTES: usize = 512;

@@ -1,6 +1,6 @@
 //! Conversion between byte offsets and lines and columns.
 
-use super::normalize::find_line_break;
+use super::strings::find_line_break;
 use super::{Span, strip_bom};
 
 /// What a column counts.

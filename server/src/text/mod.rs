@@ -4,9 +4,8 @@ mod compare;
 mod display;
 mod edit;
 mod line_index;
-mod normalize;
-mod search;
 mod span;
+mod strings;
 
 pub use compare::same_content;
 pub use display::{
@@ -15,6 +14,8 @@ pub use display::{
 };
 pub use edit::Edit;
 pub use line_index::{Encoding, LineIndex, Position};
-pub use normalize::{BOM, line_ending, one_line, strip_bom, unindented, with_lf};
-pub use search::{contains_any, find, split_while, strip_prefix_any_case, words};
 pub use span::{Span, between, line_number};
+pub use strings::{
+    BOM, contains_any, find, is_digits, is_unpadded_number, line_ending, one_line, split_while,
+    strip_bom, strip_prefix_any_case, unindented, with_lf, words,
+};

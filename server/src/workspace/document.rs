@@ -1,10 +1,11 @@
 //! One version of one file, with what it says.
 
 use std::fmt;
+use std::ops::Deref;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use super::Model;
+use super::{Kind, Model};
 use crate::model::definition::Index;
 use crate::text::{Encoding, LineIndex, Position, Span, strip_bom};
 
@@ -132,5 +133,45 @@ impl Location {
     /// The line on which the span starts, counted from 1.
     pub fn line_number(&self) -> usize {
         self.document.lines().line_at(self.span.start) + 1
+    }
+}
+
+/// A model together with the document that its slices point into.
+#[derive(Debug)]
+pub struct Parsed<'a, T> {
+    pub document: &'a Arc<Document>,
+    pub model: &'a T,
+}
+
+impl<'a, T: Kind<'a>> Parsed<'a, T> {
+    /// The model of `document`, if it is of this kind.
+    pub fn new(document: &'a Arc<Document>) -> Option<Self> {
+        let model = T::from_model(document.model())?;
+        Some(Self { document, model })
+    }
+}
+
+impl<T> Parsed<'_, T> {
+    /// The place of `part`, which is a slice of the document's text.
+    pub fn at(&self, part: &str) -> Location {
+        self.document.at(part)
+    }
+}
+
+// Deriving these two would demand that the model can be copied too.
+impl<T> Clone for Parsed<'_, T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for Parsed<'_, T> {}
+
+// The target is the reference, so that what a method of the model returns outlives this `Parsed`.
+impl<'a, T> Deref for Parsed<'a, T> {
+    type Target = &'a T;
+
+    fn deref(&self) -> &&'a T {
+        &self.model
     }
 }

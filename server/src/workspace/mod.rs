@@ -8,7 +8,6 @@ mod file;
 mod folder;
 pub mod layout;
 mod model;
-mod parsed;
 pub mod readiness;
 mod required_inputs;
 mod shared;
@@ -16,7 +15,7 @@ mod source_check;
 mod source_request;
 
 pub use definitions::DefinitionSite;
-pub use document::{Document, Location};
+pub use document::{Document, Location, Parsed};
 pub use engine::Engine;
 pub use external_inputs::{
     Ancestor, AncestorManifest, ChainEnd, ExternalInputs, Lineage, MAX_CHAIN_LENGTH, Predecessor,
@@ -24,7 +23,6 @@ pub use external_inputs::{
 pub use file::{File, ReadError};
 pub use folder::{Entry, Workspace};
 pub use model::{Kind, Model};
-pub use parsed::Parsed;
 pub use required_inputs::RequiredInputs;
 pub use shared::Shared;
 pub use source_check::{Candidate, SourceCheck, Verification};

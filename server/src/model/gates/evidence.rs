@@ -3,8 +3,7 @@
 use std::collections::HashSet;
 
 use crate::model::digest::is_digest;
-use crate::model::is_digits;
-use crate::text::words;
+use crate::text::{is_digits, words};
 
 /// How the evidence starts that the engine writes after it has run a gate.
 pub(super) const AUTOMATIC_EVIDENCE: &str = "automatic-evidence=";

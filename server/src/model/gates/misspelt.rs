@@ -1,8 +1,8 @@
 //! Lines that were meant as gates, but which the engine takes for prose.
 
 use crate::markdown::{MARKUP_CHARS, strip_list_marker};
-use crate::model::{ParseProblem, is_digits};
-use crate::text::{Span, excerpt, split_while, strip_bom};
+use crate::model::ParseProblem;
+use crate::text::{Span, excerpt, is_digits, split_while, strip_bom};
 
 const COLONS: [char; 2] = [':', '：'];
 const NO_BREAK_SPACES: [char; 2] = ['\u{a0}', '\u{202f}'];

@@ -4,8 +4,7 @@
 //! counts over 1000.
 
 use crate::model::ids::is_word_byte;
-use crate::model::number::is_unpadded_number;
-use crate::text::split_while;
+use crate::text::{is_unpadded_number, split_while};
 
 const MAX_REPEATS: u64 = 1000;
 const POSIX_CLASSES: [&str; 14] = [

@@ -2,10 +2,10 @@
 
 mod family;
 mod id;
-mod named;
 mod scan;
+mod sets;
 
 pub use family::Family;
 pub use id::{Id, is_word_byte};
-pub use named::NamedIds;
 pub use scan::{Mention, scan, scan_tests};
+pub use sets::{IdSet, NamedIds};

@@ -2,8 +2,7 @@
 
 use crate::markdown::{Examples, section_title};
 use crate::model::ids::is_word_byte;
-use crate::model::is_digits;
-use crate::text::{Span, split_while};
+use crate::text::{Span, is_digits, split_while};
 
 pub(super) const TITLE: &str = "Acceptance criteria";
 const PREFIX: &str = "AC-";

@@ -3,12 +3,45 @@
 mod block;
 mod criteria;
 mod headings;
-mod parse;
 mod placement;
 mod requirements;
 mod unread_criteria;
 
 pub use block::{Block, Change, Delta, Requirement};
 pub use criteria::{criterion_substrings, criterion_tokens};
-pub use parse::Spec;
 pub use placement::PlacedCriteria;
+
+use self::requirements::find_requirements;
+use self::unread_criteria::find_unread_criteria;
+use crate::model::ParseProblem;
+use crate::model::ids::Id;
+use crate::text::strip_bom;
+
+/// Everything that is read from one spec.
+#[derive(Debug)]
+pub struct Spec<'a> {
+    /// Each id that the engine finds under `## Acceptance criteria`, with repeats.
+    pub criteria: Vec<&'a str>,
+    /// The headings and ids that hide criteria from the engine.
+    pub unread_criteria: Vec<ParseProblem<'a>>,
+    /// The criteria whose id is misspelt.
+    pub unread_ids: Vec<Id>,
+    pub requirements: Vec<Requirement<'a>>,
+    /// The near misses of a delta's heading.
+    pub misspelt_deltas: Vec<ParseProblem<'a>>,
+}
+
+impl<'a> Spec<'a> {
+    pub fn parse(text: &'a str) -> Self {
+        let criteria = criteria::find_criteria(text);
+        let unread = find_unread_criteria(text, &criteria);
+        let (requirements, misspelt_deltas) = find_requirements(strip_bom(text));
+        Self {
+            criteria,
+            unread_criteria: unread.problems,
+            unread_ids: unread.misspelt_ids,
+            requirements,
+            misspelt_deltas,
+        }
+    }
+}

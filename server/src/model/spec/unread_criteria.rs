@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use super::criteria::{TITLE, criterion_substrings, ends_section, is_engine_heading};
 use crate::markdown::{Examples, Heading, lines, list_item};
 use crate::model::ids::{Id, is_word_byte};
-use crate::model::{NearMiss, ParseProblem, is_digits};
-use crate::text::{Span, listed, split_while, strip_bom};
+use crate::model::{NearMiss, ParseProblem};
+use crate::text::{Span, is_digits, listed, split_while, strip_bom};
 
 /// What word processors put in the place of a hyphen.
 const ODD_HYPHENS: [char; 3] = ['‐', '‑', '–'];

@@ -2,8 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::path_list::{ALLOWLIST, LIKELY_TOUCHED, field_value, paths};
-use super::syntax::header_id;
+use super::syntax::{ALLOWLIST, LIKELY_TOUCHED, field_value, header_id, paths};
 use crate::markdown::{Field, section_title, unfenced};
 use crate::model::ids::is_word_byte;
 use crate::model::spec::criterion_tokens;

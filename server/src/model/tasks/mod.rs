@@ -7,10 +7,9 @@ mod cycles;
 mod dependencies;
 mod graph;
 mod headers;
-pub mod path_list;
 mod scan;
 mod syntax;
 
 pub use built::{BuiltSlices, slice_number_at_start};
 pub use check::Tasks;
-pub use syntax::DEPENDENCY_KEYS;
+pub use syntax::{DEPENDENCY_KEYS, all_allowed_paths};

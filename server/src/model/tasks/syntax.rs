@@ -1,6 +1,6 @@
-//! The ids, headers and keys that the engine looks for in `tasks.md`.
+//! The ids, headers, keys and lists of paths that the engine looks for in `tasks.md`.
 
-use crate::markdown::Field;
+use crate::markdown::{Field, unfenced};
 use crate::model::ids::is_word_byte;
 use crate::text::{split_while, strip_prefix_any_case};
 
@@ -43,4 +43,28 @@ pub(super) fn header_id(line: &str) -> Option<&str> {
 /// Whether `field` was meant to name dependencies, as `- **Depends on:** SLICE-001` was.
 pub(super) fn is_meant_as_dependencies(field: &Field) -> bool {
     strip_prefix_any_case(field.key, "depend").is_some() && field.key.len() <= DEPENDENCIES.len()
+}
+
+pub const ALLOWLIST: &str = "Writer allowlist";
+pub const LIKELY_TOUCHED: &str = "Files likely touched";
+
+/// The value on `line`, if it starts with `key` in any case and a colon.
+pub fn field_value<'a>(line: &'a str, key: &str) -> Option<&'a str> {
+    let after_key = strip_prefix_any_case(line, key)?;
+    Some(after_key.strip_prefix(':')?.trim())
+}
+
+/// The paths in the `value` of a list.
+pub fn paths(value: &str) -> impl Iterator<Item = &str> {
+    value
+        .split([',', ';'])
+        .map(|item| item.trim_matches([' ', '\t', '`', '"', '\'']))
+        .filter(|path| !path.is_empty() && !path.eq_ignore_ascii_case("none"))
+}
+
+/// The paths of every allowlist in the `text` of `tasks.md`.
+pub fn all_allowed_paths(text: &str) -> impl Iterator<Item = &str> {
+    unfenced(text)
+        .filter_map(|line| field_value(line, ALLOWLIST))
+        .flat_map(paths)
 }

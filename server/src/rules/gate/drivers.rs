@@ -8,7 +8,7 @@ use crate::model::definition::Form;
 use crate::model::gates::Ledger;
 use crate::model::gates::drivers::{Commands, WAIVER, Waiver, is_driver, waivers};
 use crate::model::manifest::Manifest;
-use crate::model::tasks::path_list::all_allowed_paths;
+use crate::model::tasks::all_allowed_paths;
 use crate::rules::Finding;
 use crate::rules::catalog::UNRUN_DRIVER;
 use crate::rules::context::RuleContext;

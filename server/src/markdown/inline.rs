@@ -1,4 +1,6 @@
-//! Emphasis, backticks and quotes around a piece of text.
+//! Markup inside a line: emphasis, quotes and code spans.
+
+use crate::text::split_while;
 
 /// The characters of emphasis and code spans.
 pub const MARKUP_CHARS: [char; 3] = ['*', '_', '`'];
@@ -33,4 +35,31 @@ fn strip_enclosing_marks(text: &str) -> Option<&str> {
 /// What is inside the pair of backticks that encloses `text`.
 pub fn strip_backticks(text: &str) -> Option<&str> {
     text.strip_prefix('`')?.strip_suffix('`')
+}
+
+/// The parts of `line` that lie in no code span. What follows a span that is not closed counts as
+/// code.
+pub fn outside_code(line: &str) -> impl Iterator<Item = &str> {
+    let mut rest = line;
+    std::iter::from_fn(move || {
+        if rest.is_empty() {
+            return None;
+        }
+        let (prose, code) = rest.split_at(rest.find('`').unwrap_or(rest.len()));
+        rest = skip_code_span(code);
+        Some(prose)
+    })
+}
+
+/// What follows the code span that `text` starts with. Only a run of as many backticks closes it.
+fn skip_code_span(text: &str) -> &str {
+    let (opener, mut rest) = split_while(text, |c| c == '`');
+    while let Some(start) = rest.find('`') {
+        let (backticks, after) = split_while(&rest[start..], |c| c == '`');
+        if backticks == opener {
+            return after;
+        }
+        rest = after;
+    }
+    ""
 }

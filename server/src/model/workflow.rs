@@ -1,11 +1,12 @@
-//! The section of `test-plan.md` that admits workflow files, with limits on changing them.
+//! Work that changes only workflow files, and so has behaviours in the place of slices.
 
 use std::collections::{HashMap, HashSet};
 use std::ops::RangeInclusive;
 
 use crate::markdown::{Row, strip_backticks, unfenced};
-use crate::model::{ParseProblem, is_digits};
-use crate::text::excerpt;
+use crate::model::ParseProblem;
+use crate::model::ids::{Family, Id};
+use crate::text::{excerpt, is_digits};
 
 const HEADING: &str = "## Workflow Artifact admission";
 const CONTRACT: &str = "DevRites contract: devrites.workflow-artifact-admission.v1";
@@ -233,4 +234,38 @@ fn filled_value(cell: &str) -> Parse<'_, &str> {
         return Err(ParseProblem::new(cell, "this value is a placeholder", HELP).into());
     }
     Ok(value)
+}
+
+const BEHAVIOR_PREFIX: &str = "WA-BEH-";
+
+/// A row that ties a criterion to a behaviour, as in `| AC-001 | WA-BEH-HOLD |`.
+#[derive(Clone, Copy, Debug)]
+pub struct BehaviorRow<'a> {
+    pub criterion: &'a str,
+    /// The second cell, without its backticks.
+    pub target: &'a str,
+}
+
+impl BehaviorRow<'_> {
+    pub fn names_behavior(&self) -> bool {
+        let name = self.target.strip_prefix(BEHAVIOR_PREFIX);
+        name.is_some_and(|name| !name.is_empty() && !name.contains(char::is_whitespace))
+    }
+}
+
+/// Every row of two cells whose first is a criterion.
+pub fn behavior_rows(text: &str) -> Vec<BehaviorRow<'_>> {
+    let mut rows = Vec::new();
+    for row in unfenced(text).filter_map(Row::parse) {
+        let cells: Vec<&str> = row.cells().map(str::trim).take(3).collect();
+        if let [criterion, target] = cells[..]
+            && let Some((id, length)) = Id::at_start(criterion)
+            && id.family == Family::Criterion
+            && length == criterion.len()
+        {
+            let target = strip_backticks(target).unwrap_or(target);
+            rows.push(BehaviorRow { criterion, target });
+        }
+    }
+    rows
 }
