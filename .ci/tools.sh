@@ -3,15 +3,33 @@
 
 tools="$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)/target/tools"
 
+# alone COMMAND...: runs an installer while no other does, since stages run side by side.
+alone() {
+  mkdir -p "$tools"
+  flock "$tools" "$@"
+}
+
+# use_debian PROGRAM [PACKAGE]: a program from Debian, unless it is on PATH.
+use_debian() {
+  local as_root=()
+  [[ $EUID -eq 0 ]] || as_root=(sudo)
+  if ! command -v "$1" >/dev/null; then
+    alone "${as_root[@]}" apt-get update -qq
+    alone "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq --yes --no-install-recommends "${2:-$1}"
+  fi
+}
+
 # use_conda NAME=VERSION: a program from conda-forge, in an environment of its own, "$tools/NAME-VERSION".
 use_conda() {
   local prefix="$tools/${1/=/-}"
-  if [[ ! -s "$prefix/conda-meta/history" ]]; then
+  if ! alone test -s "$prefix/conda-meta/history"; then
     if ! command -v micromamba >/dev/null; then
       echo "installing $1 needs micromamba on PATH" >&2
       exit 2
     fi
-    micromamba create --quiet --yes --prefix "$prefix" --channel conda-forge "$1"
+    # shellcheck disable=SC2016 # The inner shell expands these. The other lane may have installed it meanwhile.
+    alone bash -c '[[ -s $1/conda-meta/history ]] || micromamba create --quiet --yes --prefix "$1" --channel conda-forge "$2"' \
+      bash "$prefix" "$1"
   fi
   PATH="$prefix/bin:$PATH"
 }
