@@ -30,15 +30,17 @@ devrites-lsp resolve [OPTIONS] [ID]
        devrites-lsp resolve [OPTIONS] ID (ANSWER | --option N | --file FILE | --edit | -)
        devrites-lsp resolve [OPTIONS] --drop ID [REASON]
        devrites-lsp resolve [OPTIONS] --supersede ID ANSWER
+       devrites-lsp resolve [OPTIONS] --again ID
        devrites-lsp resolve [OPTIONS] --clear-pause ID
        devrites-lsp resolve [OPTIONS] --batch FILE";
 
 const RESOLVE_EXAMPLES: &str = "\
 Examples:
   devrites-lsp resolve                           Pick from the questions of every worktree
-  devrites-lsp resolve --human q-2026-03-05-001 \"A note on the shed board\"
-  devrites-lsp resolve --human seed-swap/q-2026-03-05-001 --option 2
+  devrites-lsp resolve q-2026-03-05-001 \"A note on the shed board\"
+  devrites-lsp resolve seed-swap/q-2026-03-05-001 --option 2
   devrites-lsp resolve --drop q-2026-03-05-002 \"asked twice\"
+  devrites-lsp resolve q-2026-03-05-001 --again  Restore your answer, if a stale copy has erased it
   devrites-lsp resolve --batch answers.batch     Lines are `QID: answer` or `--drop QID: reason`
 
 Exit status:
@@ -228,6 +230,14 @@ pub struct ResolveOptions {
     /// Write the answer in your editor; implies --human
     #[arg(long, group = "source", requires = "id")]
     pub edit: bool,
+    /// Restore a person's answer that questions.md has lost, from the workspace's journal
+    #[arg(
+        long,
+        group = "source",
+        requires = "id",
+        conflicts_with_all = ["drop", "supersede"]
+    )]
+    pub again: bool,
     /// The workspace of a QID [default: DEVRITES_WORKSPACE, else the one in .devrites/ACTIVE or the
     /// one that you are in]
     #[arg(long, value_name = "SLUG", add = ArgValueCandidates::new(candidates::slugs))]
@@ -246,9 +256,13 @@ pub struct ResolveOptions {
         conflicts_with_all = ["id", "drop", "supersede"]
     )]
     pub batch: Option<PathBuf>,
-    /// Record that a person decided this: the block gets `answered_by: human`
+    /// Record that a person decided this: the block gets `answered_by: human`. It is implied at a
+    /// terminal, unless an agent's host has started the command
     #[arg(long)]
     pub human: bool,
+    /// Do not record that a person decided this, even at a terminal
+    #[arg(long, conflicts_with = "human")]
+    pub no_human: bool,
     /// Only remove the pause that still names a closed question
     #[arg(
         long,

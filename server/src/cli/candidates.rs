@@ -30,25 +30,36 @@ pub fn slugs() -> Vec<CompletionCandidate> {
     candidates
 }
 
-/// The open questions, or the closed ones after an option that wants one.
+/// The open questions and those that have lost an answer, or the ones that an option wants.
 pub fn resolvable_ids() -> Vec<CompletionCandidate> {
+    if std::env::args_os().any(|it| it == "--again") {
+        return question_ids(|_, is_lost| is_lost);
+    }
     let wants_closed = std::env::args_os().any(|it| it == "--supersede" || it == "--clear-pause");
-    question_ids(|question| question.is_open() != wants_closed)
+    question_ids(|question, is_lost| {
+        if wants_closed {
+            !question.is_open()
+        } else {
+            question.is_open() || is_lost
+        }
+    })
 }
 
 pub fn all_ids() -> Vec<CompletionCandidate> {
-    question_ids(|_| true)
+    question_ids(|_, _| true)
 }
 
-/// `QID` for the questions of the workspace that it would mean, and `SLUG/QID` for all.
-fn question_ids(is_wanted: impl Fn(&Question) -> bool) -> Vec<CompletionCandidate> {
+/// `QID` for the questions of the workspace that it would mean, and `SLUG/QID` for all. `is_wanted`
+/// is also told whether the question has lost a person's answer.
+fn question_ids(is_wanted: impl Fn(&Question, bool) -> bool) -> Vec<CompletionCandidate> {
     let named_slug = workspace_option();
     let own_folder = own_workspace(named_slug.as_deref());
     let mut candidates = Vec::new();
     for folder in all_workspaces().unwrap_or_default() {
         let workspace = disk::load_cursor_files(&folder);
+        let earlier_answers = workspace.earlier_answers();
         for question in workspace.question_list().iter() {
-            if !is_wanted(question) {
+            if !is_wanted(question, earlier_answers.contains_key(question.id)) {
                 continue;
             }
             let wording = question.text(Name::Question).unwrap_or_default();

@@ -7,7 +7,9 @@ use serde::Serialize;
 
 use super::arguments::{InboxFormat, WaitOptions};
 use super::output::{self, CliError, Exit};
-use super::question_text::{in_listed_order, option_line, state_and_age, wording};
+use super::question_text::{
+    in_listed_order, option_line, restoring_command, state_and_age, wording,
+};
 use super::style::{BOLD, DIM, PLAIN, paint, paragraph, state_style};
 use super::worktrees::{find_worktrees, project_label, starting_point};
 use crate::disk;
@@ -125,6 +127,15 @@ fn item_text(item: &InboxItem, here: &Path) -> String {
         text += &paragraph(PLAIN, "  ", wording(question));
         for option in in_listed_order(&question.options) {
             text += &option_line("    ", option);
+        }
+        if let Some(earlier) = &question.earlier_answer {
+            text += &paragraph(PLAIN, "  Earlier answer: ", earlier);
+        }
+        // For a closed question, this is the item's own command.
+        if let Some(command) = restoring_command(&item.project, slug, question)
+            && item.command.as_ref() != Some(&command)
+        {
+            text += &format!("  {}\n", paint(DIM, &command));
         }
     }
     // A command is never wrapped, so that it can be copied.

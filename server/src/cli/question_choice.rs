@@ -1,12 +1,19 @@
 //! Which question an ID means: `QID` in our own root, or `SLUG/QID` in any worktree.
+//!
+//! Ids repeat from one workspace to the next. Where that leaves a doubt, a person is asked.
 
 use std::path::{Path, PathBuf};
 
 use super::output::{CliError, Exit};
-use super::workspace_choice::{Standing, WorkspaceChoice, choose_workspace, standing};
-use super::worktrees::find_worktrees;
+use super::person::{can_prompt, is_person_at_terminal};
+use super::prompts::{cancelled, select};
+use super::workspace_choice::{
+    Standing, WorkspaceChoice, choose_workspace, standing, workspace_variable,
+};
+use super::worktrees::{find_worktrees, project_label};
 use crate::disk::{self, Deadline, WriteError};
 use crate::model::question_id::has_question_prefix;
+use crate::model::questions::Name;
 use crate::project::inbox::{aimed_at, project_holding};
 use crate::text::{excerpt, nearest, shell_word};
 use crate::workspace::layout::{self, WORK};
@@ -17,6 +24,7 @@ pub enum Purpose {
     Show,
     Close,
     Supersede,
+    Restore,
     ClearPause,
 }
 
@@ -27,6 +35,7 @@ impl Purpose {
             Self::Show => &[&[Standing::Open]],
             Self::Close => &[&[Standing::Open], &[Standing::Paused]],
             Self::Supersede => &[&[Standing::Paused, Standing::Closed]],
+            Self::Restore => &[&[Standing::Open, Standing::Paused, Standing::Closed]],
             Self::ClearPause => &[&[Standing::Paused]],
         }
     }
@@ -36,6 +45,7 @@ impl Purpose {
             Self::Show => "show",
             Self::Close => "resolve",
             Self::Supersede => "resolve --supersede",
+            Self::Restore => "resolve --again",
             Self::ClearPause => "resolve --clear-pause",
         }
     }
@@ -70,8 +80,82 @@ pub fn choose_question<'a>(
             return Err(unknown_slug(prefix, &all));
         }
     }
-    let choice = choose_workspace(slug, &[written], Deadline::from_now())?;
-    Ok((choice, written))
+    Ok((choose_for_ids(&[written], slug, purpose)?, written))
+}
+
+/// The workspace that the bare `ids` mean. A script gets the default one, whatever the others hold.
+pub fn choose_for_ids(
+    ids: &[&str],
+    slug: Option<&str>,
+    purpose: Purpose,
+) -> Result<WorkspaceChoice, CliError> {
+    let default = choose_workspace(slug, ids, Deadline::from_now());
+    let is_named = slug.is_some() || workspace_variable().is_some();
+    // Every worktree has a copy of the closed questions, so those raise no doubt.
+    if is_named || !matches!(purpose, Purpose::Close | Purpose::Restore) || !is_person_at_terminal()
+    {
+        return default;
+    }
+    let mut folders = all_workspaces().unwrap_or_default();
+    folders.retain(|folder| awaits_answer(folder, ids, purpose));
+    let default_folder = default.as_ref().ok().map(|choice| &choice.folder);
+    if folders.iter().all(|folder| Some(folder) == default_folder) {
+        return default;
+    }
+    folders.sort_by_key(|folder| Some(folder) != default_folder);
+    let folders: Vec<&Path> = folders.iter().map(PathBuf::as_path).collect();
+    let folder = ask_which(&folders, ids, purpose)?;
+    Ok(WorkspaceChoice {
+        folder: folder.into(),
+        is_default: false,
+        deadline: Deadline::from_now(),
+    })
+}
+
+/// Whether one of the `ids` is open in `folder`, or for a restore, has lost its answer there. It does
+/// not wait for the files to settle: some agent in some worktree may well be writing.
+fn awaits_answer(folder: &Path, ids: &[&str], purpose: Purpose) -> bool {
+    let workspace = disk::load_cursor_files(folder);
+    if purpose == Purpose::Restore {
+        let earlier_answers = workspace.earlier_answers();
+        return ids.iter().any(|id| earlier_answers.contains_key(id));
+    }
+    let questions = workspace.question_list();
+    let mut found = ids.iter().filter_map(|id| questions.get(id));
+    found.any(|question| question.outcome().is_none())
+}
+
+/// Lets a person choose among the workspaces in `folders`. Anyone else gets a command for each.
+fn ask_which<'a>(
+    folders: &[&'a Path],
+    ids: &[&str],
+    purpose: Purpose,
+) -> Result<&'a Path, CliError> {
+    if purpose == Purpose::Show || !is_person_at_terminal() || !can_prompt() {
+        return Err(ambiguous(folders, ids, purpose));
+    }
+    let here = disk::working_directory()?;
+    let mut labels = Vec::new();
+    for folder in folders {
+        let workspace = disk::load_cursor_files(folder);
+        let question = ids.iter().find_map(|id| workspace.question_list().get(id));
+        let wording = question.and_then(|it| it.text(Name::Question));
+        let project = project_label(&project_holding(folder).to_string_lossy(), &here);
+        let wording = wording.unwrap_or_default();
+        labels.push(format!("{} in {project}  {wording}", workspace.slug));
+    }
+    let what = match ids {
+        [id] => excerpt(id),
+        _ => "The batch".into(),
+    };
+    let message = match folders {
+        [_] => format!("{what} waits only in another workspace. Answer it there?"),
+        _ => format!("{what} fits {} workspaces. Which one?", folders.len()),
+    };
+    match select(&message, &labels, "Enter to choose, Esc to cancel")? {
+        Some(index) => Ok(folders[index]),
+        None => Err(cancelled()),
+    }
 }
 
 /// The workspaces of every worktree, those of our own first.
@@ -104,14 +188,16 @@ fn choose_namesake<'a>(
     for group in purpose.suitable() {
         let mut matches: Vec<&'a Path> = Vec::new();
         for &(folder, found) in &standings {
-            if group.contains(&found) {
+            if group.contains(&found)
+                && (purpose != Purpose::Restore || awaits_answer(folder, &[id], purpose))
+            {
                 matches.push(folder);
             }
         }
         match matches[..] {
             [] => {}
             [only] => return Ok(only),
-            _ => return Err(ambiguous(&matches, id, purpose)),
+            _ => return ask_which(&matches, &[id], purpose),
         }
     }
     // None serves. One that at least has the question gives the most telling result.
@@ -123,22 +209,25 @@ fn choose_namesake<'a>(
     Ok(folders[0].as_path())
 }
 
-fn ambiguous(folders: &[&Path], id: &str, purpose: Purpose) -> CliError {
-    let slug = layout::name_of(folders[0]);
-    let message = format!(
-        "{}/{} could mean a question in any of {} worktrees; choose one:",
-        excerpt(&slug),
-        excerpt(id),
-        folders.len()
-    );
-    let command = format!(
-        "devrites-lsp {} --workspace {} {}",
-        purpose.command(),
-        shell_word(&slug),
-        shell_word(id)
-    );
+fn ambiguous(folders: &[&Path], ids: &[&str], purpose: Purpose) -> CliError {
+    let (what, arguments) = match ids {
+        [id] => (excerpt(id), shell_word(id)),
+        _ => ("the batch".into(), "--batch FILE".into()),
+    };
+    let message = match folders {
+        [_] => format!("{what} waits only in another workspace; to answer it there, name it:"),
+        _ => format!(
+            "{what} could mean a question in any of {} workspaces; choose one:",
+            folders.len()
+        ),
+    };
     let mut error = CliError::new(Exit::CannotStart, message);
     for folder in folders {
+        let command = format!(
+            "devrites-lsp {} --workspace {} {arguments}",
+            purpose.command(),
+            shell_word(&layout::name_of(folder)),
+        );
         error
             .details
             .push(aimed_at(project_holding(folder), &command));

@@ -6,9 +6,10 @@ use super::durations::age;
 use super::style::{BOLD, DIM, GREEN, PLAIN, paint, paragraph, state_style};
 use super::worktrees::project_label;
 use crate::project::AgentState;
-use crate::project::inbox::QuestionSummary;
+use crate::project::inbox::{QuestionSummary, aimed_at};
 use crate::project::question_report::QuestionReport;
 use crate::project::status::OptionStatus;
+use crate::text::shell_word;
 
 /// The wording, the options and all else that is known. It does not say what to run.
 pub fn in_full(report: &QuestionReport, here: &Path) -> String {
@@ -41,6 +42,7 @@ pub fn in_full(report: &QuestionReport, here: &Path) -> String {
         ("Answered by", &report.answered_by),
         ("Supersedes", &report.supersedes),
         ("Superseded by", &report.superseded_by),
+        ("Earlier answer", &summary.earlier_answer),
     ] {
         if let Some(value) = value {
             facts += &fact(label, value);
@@ -55,6 +57,14 @@ pub fn in_full(report: &QuestionReport, here: &Path) -> String {
 
 fn fact(label: &str, value: &str) -> String {
     paragraph(PLAIN, &format!("{label:14} "), value)
+}
+
+/// The command that restores the question's earlier answer from any folder, if it has lost one.
+pub fn restoring_command(project: &str, slug: &str, summary: &QuestionSummary) -> Option<String> {
+    summary.earlier_answer.as_ref()?;
+    let (slug, id) = (shell_word(slug), shell_word(&summary.id));
+    let command = format!("devrites-lsp resolve --workspace {slug} {id} --again");
+    Some(aimed_at(Path::new(project), &command))
 }
 
 pub fn wording(summary: &QuestionSummary) -> &str {

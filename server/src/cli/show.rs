@@ -5,7 +5,7 @@ use std::path::Path;
 use super::arguments::{ShowOptions, TextOrJson};
 use super::output::{self, CliError, Exit};
 use super::question_choice::{Purpose, choose_question};
-use super::question_text;
+use super::question_text::{self, restoring_command};
 use super::style::{PLAIN, paint};
 use crate::disk::{self, WriteError};
 use crate::model::artifact::QUESTIONS;
@@ -18,6 +18,11 @@ pub fn run(options: &ShowOptions) -> Result<Exit, CliError> {
         TextOrJson::Json => output::json(&report),
         TextOrJson::Text => {
             let mut text = question_text::in_full(&report, &disk::working_directory()?);
+            let restoring = restoring_command(&report.project, &report.slug, &report.summary);
+            if let Some(command) = &restoring {
+                let command = paint(PLAIN, command);
+                text += &format!("\nTo record the earlier answer again: {command}\n");
+            }
             if let Some(command) = &report.command {
                 text += &format!("\nNext: {}\n", paint(PLAIN, command));
             }

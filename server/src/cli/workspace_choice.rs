@@ -76,7 +76,7 @@ pub fn default_slug<'a>(shared: &'a Shared, here: &Path) -> Option<&'a str> {
     shared.active()
 }
 
-fn workspace_variable() -> Option<OsString> {
+pub fn workspace_variable() -> Option<OsString> {
     std::env::var_os("DEVRITES_WORKSPACE").filter(|path| !path.to_string_lossy().trim().is_empty())
 }
 

@@ -1,54 +1,90 @@
 //! Letting the user write a text in their own editor.
 
+use std::fs;
+use std::io;
+use std::path::PathBuf;
 use std::process::Command;
-use std::{fs, io};
+
+use tempfile::TempDir;
 
 use super::file::read_named;
 
 const FALLBACK_EDITOR: &str = if cfg!(windows) { "notepad" } else { "vi" };
+const FILE_NAME: &str = "ANSWER.md";
 
-/// Opens `text` in the editor that `VISUAL` or `EDITOR` names, and returns what is left when it
-/// ends. As for a commit message, an editor that fails (`:cq` in Vim) cancels.
-pub fn edit_text(text: &str) -> io::Result<String> {
-    let folder = tempfile::Builder::new().prefix("devrites-").tempdir()?;
-    let path = folder.path().join("ANSWER.md");
-    fs::write(&path, text)?;
+/// A temporary file for an answer. It is removed when this is dropped, unless it is kept.
+pub struct AnswerFile {
+    folder: TempDir,
+}
 
-    let editor = editor_command();
-    let words = if cfg!(windows) {
-        // A backslash in a path there is no escape.
-        shlex::split(&editor.replace('\\', "/"))
-    } else {
-        shlex::split(&editor)
-    };
-    let Some((program, arguments)) = words.as_deref().and_then(<[String]>::split_first) else {
-        return Err(io::Error::other(format!("`{editor}` is not a command")));
-    };
-    let status = Command::new(program)
-        .args(arguments)
-        .arg(&path)
-        .status()
-        .map_err(|error| io::Error::other(format!("cannot start `{editor}`: {error}")))?;
-    if !status.success() {
-        return Err(io::Error::other(format!("`{editor}` ended with {status}")));
+impl AnswerFile {
+    pub fn create(text: &str) -> io::Result<Self> {
+        let mut builder = tempfile::Builder::new();
+        // The file may be left behind in a folder that all users share.
+        #[cfg(unix)]
+        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+        let folder = builder.prefix("devrites-").tempdir()?;
+        fs::write(folder.path().join(FILE_NAME), text)?;
+        Ok(Self { folder })
     }
-    match read_named(&path) {
-        Some(Ok(edited)) => Ok(edited),
-        Some(Err(error)) => {
-            let _kept = folder.keep();
-            Err(io::Error::other(format!("{} {error}", path.display())))
+
+    pub fn path(&self) -> PathBuf {
+        self.folder.path().join(FILE_NAME)
+    }
+
+    pub fn keep(self) -> PathBuf {
+        self.folder.keep().join(FILE_NAME)
+    }
+
+    /// A file that has been removed counts as empty.
+    pub fn read(&self) -> io::Result<String> {
+        match read_named(&self.path()) {
+            Some(Ok(text)) => Ok(text),
+            Some(Err(error)) => Err(io::Error::other(format!("the edited file {error}"))),
+            None => Ok(String::new()),
         }
-        None => Ok(String::new()),
+    }
+
+    /// Runs the editor that `VISUAL` or `EDITOR` names, until it ends. As for a commit message, one
+    /// that fails (`:cq` in Vim) is an error.
+    pub fn edit(&self) -> io::Result<()> {
+        let editor = editor_setting();
+        let status = editor_command(&editor)?
+            .arg(self.path())
+            .status()
+            .map_err(|error| io::Error::other(format!("cannot start `{editor}`: {error}")))?;
+        if !status.success() {
+            return Err(io::Error::other(format!("`{editor}` ended with {status}")));
+        }
+        Ok(())
     }
 }
 
-fn editor_command() -> String {
+fn editor_setting() -> String {
     for variable in ["VISUAL", "EDITOR"] {
         if let Ok(command) = std::env::var(variable)
             && !command.trim().is_empty()
         {
-            return command;
+            return command.trim().into();
         }
     }
     FALLBACK_EDITOR.into()
+}
+
+fn editor_command(editor: &str) -> io::Result<Command> {
+    if cfg!(windows) {
+        // There may be no `sh`, and a backslash in a path is no escape.
+        let words = shlex::split(&editor.replace('\\', "/")).unwrap_or_default();
+        let Some((program, arguments)) = words.split_first() else {
+            return Err(io::Error::other(format!("`{editor}` is not a command")));
+        };
+        let mut command = Command::new(program);
+        command.args(arguments);
+        return Ok(command);
+    }
+    // As in Git, a shell reads the setting, so `~/edit` and `$HOME/edit` work. Without the trap, a
+    // Ctrl-C that the editor survives would end that shell.
+    let mut command = Command::new("/bin/sh");
+    command.args(["-c", &format!("trap : INT QUIT; {editor} \"$@\""), "sh"]);
+    Ok(command)
 }

@@ -12,7 +12,7 @@ mod waiting;
 mod watch;
 mod write;
 
-pub use editor::edit_text;
+pub use editor::AnswerFile;
 pub use file::{link_target, modification_time, read_limited, read_named, read_text};
 pub use journal::{add_history, read_journal, retired_ids};
 pub use read::discover::{

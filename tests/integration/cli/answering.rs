@@ -144,39 +144,38 @@ fn a_slash_in_a_questions_own_id_is_no_slug() {
     assert_recorded(&project, "answer: Yes");
 }
 
-#[cfg(unix)]
-fn edit_with(project: &Project, script: &str) -> Outcome {
-    project.write("~/editor", script);
-    let mut command = project.command(&["resolve", PAUSED, "--edit"]);
-    Outcome::of(
-        command
-            .env("EDITOR", "/bin/sh editor")
-            .env("PATH", "/usr/bin:/bin"),
-    )
-}
-
 #[test]
-#[cfg(unix)]
-fn the_editor_shows_the_question_and_its_text_is_a_persons() {
+fn a_typed_answer_that_is_unclear_is_refused() {
     let project = Project::new(PAUSE);
-    edit_with(
-        &project,
-        r##"cp "$1" seen; printf '#12 has it\nSo do that\n' >> "$1""##,
-    )
-    .exits(0);
-    assert!(project.read("~/seen").contains("#   2. An email\n"));
-    assert_recorded(
-        &project,
-        "answer: |\n    #12 has it\n    So do that\nanswered_by: human\n",
+    project.replace(
+        "questions.md",
+        "answer:\n",
+        "answer: By post, but\nonly in spring\n",
     );
+    refused(&project, &[PAUSED], 1).says("unclear whether line");
+
+    let project = Project::new(
+        "
+        //- questions.md
+        | ID | Status | Gate | Question | Answer |
+        | --- | --- | --- | --- | --- |
+        | q-2026-03-05-001 | open | advisory | How? | By post |
+
+        ## q-2026-03-05-001
+        status: open
+        gate: advisory
+        question: How?
+        answer: By email
+        ",
+    );
+    refused(&project, &[PAUSED], 1).says("one answer typed in its block and another in its row");
 }
 
 #[test]
-#[cfg(unix)]
-fn an_editor_that_fails_or_adds_nothing_cancels() {
+fn a_batch_says_when_it_cannot_add_the_mark_of_a_person() {
     let project = Project::new(PAUSE);
-    let before = project.read("questions.md");
-    edit_with(&project, r#"echo Yes > "$1"; exit 1"#).exits(1);
-    edit_with(&project, "true").exits(5);
-    assert_eq!(project.read("questions.md"), before);
+    project.write("~/batch", format!("{PAUSED}: Yes\n"));
+    resolve(&project, &["--batch", "batch"]).exits(0);
+    refused(&project, &["--batch", "batch"], 0).never_says("answered_by");
+    refused(&project, &["--human", "--batch", "batch"], 0).says("lacks `answered_by: human`");
 }

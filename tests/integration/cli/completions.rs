@@ -74,3 +74,14 @@ fn the_ids_that_a_command_can_take_are_offered() {
         ["seed-swap/q-2026-03-04-001"]
     );
 }
+
+#[test]
+#[cfg(unix)]
+fn only_lost_answers_are_offered_for_again() {
+    use super::repository::{PAUSED, with_lost_answer};
+
+    let project = with_lost_answer();
+    assert_eq!(offered(&project, &["resolve", "--ag"]), ["--again"]);
+    assert_eq!(offered(&project, &["resolve", "--no"]), ["--no-human"]);
+    assert_eq!(offered(&project, &["resolve", "--again", "q"]), [PAUSED]);
+}

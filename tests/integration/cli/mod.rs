@@ -2,9 +2,14 @@
 
 mod answering;
 mod completions;
+#[cfg(unix)]
+mod editor;
 mod inbox;
 mod log;
+mod lost_answers;
 mod next;
+#[cfg(unix)]
+mod person;
 #[cfg(unix)]
 mod picker;
 mod repository;
@@ -14,6 +19,8 @@ mod status;
 mod terminal;
 mod usage;
 mod wait;
+#[cfg(unix)]
+mod walk_through;
 
 use crate::support::{Outcome, Project};
 

@@ -1,12 +1,8 @@
 //! What happens only on a terminal: the picker, colour, and the notice of a bare start.
 
 use super::repository::*;
-use super::terminal::{CTRL_C, DOWN, ENTER, ESCAPE, Terminal};
+use super::terminal::{CONFIRM, CTRL_C, DOWN, ENTER, ESCAPE, MENU, Terminal, WHICH, kept_text};
 use crate::support::Project;
-
-const WHICH: &str = "Which question?";
-const MENU: &str = "Your answer:";
-const CONFIRM: &str = "? Record it?";
 
 /// A paused project with no other open question.
 fn agent(raised_at: &str) -> Project {
@@ -15,14 +11,6 @@ fn agent(raised_at: &str) -> Project {
         .run(&["resolve", "--drop", "q-2026-03-05-002"])
         .exits(0);
     project
-}
-
-#[track_caller]
-fn assert_answered(project: &Project, answer: &str) {
-    let questions = project.read("questions.md");
-    let expected = format!("answer: {answer}\nanswered_by: human\n");
-    assert!(questions.contains(&expected), "{questions}");
-    assert!(is_running(project));
 }
 
 #[test]
@@ -161,4 +149,112 @@ fn a_written_answer_outlasts_a_held_lock() {
     lock.unlock().unwrap();
     terminal.types(ENTER).sees(CONFIRM).types(ENTER).exits(0);
     assert_answered(&project, "By post");
+}
+
+#[test]
+fn an_answer_may_be_typed_into_the_menu() {
+    let project = Project::new(PAUSE);
+    let mut terminal = Terminal::start(&project, &["resolve", PAUSED]);
+    terminal.chooses(MENU, "By post").sees(CONFIRM);
+    assert!(!is_running(&project));
+    terminal.types(ENTER).exits(0);
+    assert_answered(&project, "By post");
+
+    // These two letters are also in `A note`, which stays first.
+    let project = Project::new(PAUSE);
+    let mut terminal = Terminal::start(&project, &["resolve", PAUSED]);
+    terminal.sees("> 1. (recommended)").types("No");
+    terminal.sees("answer: No").types(DOWN).types(ENTER);
+    terminal.sees(CONFIRM).types(ENTER).exits(0);
+    assert_answered(&project, "No");
+}
+
+#[test]
+fn an_abandoned_text_is_shown_again_and_is_no_draft() {
+    let project = Project::new(PAUSE);
+    let mut terminal = Terminal::start(&project, &["resolve"]);
+    terminal.chooses(WHICH, "lapses").sees("? Your answer:");
+    terminal.types("By pigeon").sees("By pigeon").types(ESCAPE);
+    terminal.sees("Not recorded:\n    By pigeon");
+    terminal.chooses(WHICH, "lapses").sees("> 1. (recommended)");
+    terminal.chooses(MENU, "a line").sees("? Answer:");
+    terminal.types("By post").types(CTRL_C).exits(1);
+    terminal.sees("Not recorded:\n    By post");
+    assert!(!is_running(&project));
+}
+
+#[test]
+fn a_withdrawn_option_is_refused_and_the_new_ones_are_offered() {
+    let project = Project::new(PAUSE);
+    let mut terminal = Terminal::start(&project, &["resolve", PAUSED]);
+    terminal.chooses(MENU, "email").sees(CONFIRM);
+    project.replace("questions.md", "An email", "A call");
+    terminal.types(ENTER).sees("no longer offers the option");
+    terminal.chooses(MENU, "A call");
+    terminal.sees(CONFIRM).types(ENTER).exits(0);
+    assert_answered(&project, "A call");
+}
+
+#[test]
+fn an_unclear_typed_answer_is_refused_in_the_menu_too() {
+    let project = Project::new(PAUSE);
+    project.replace(
+        "questions.md",
+        "answer:\n",
+        "answer: By post, but\nonly in spring\n",
+    );
+    let mut terminal = Terminal::start(&project, &["resolve"]);
+    terminal
+        .chooses(WHICH, "lapses")
+        .chooses(MENU, "As written");
+    terminal
+        .sees(CONFIRM)
+        .types(ENTER)
+        .sees("unclear whether line");
+    assert!(!is_running(&project));
+}
+
+#[test]
+fn a_signal_restores_the_terminal_and_keeps_the_text() {
+    for (signal, status) in [("HUP", 129), ("INT", 130), ("TERM", 143)] {
+        let project = Project::new(PAUSE);
+        let script = r#"sh -c 'echo $$ > pid; exec devrites-lsp resolve'
+            status=$?; stty -a > modes; exit $status"#;
+        let mut terminal = Terminal::shell(&project, script);
+        terminal.chooses(WHICH, "lapses").chooses(MENU, "a line");
+        terminal.sees("? Answer:").types("By post").sees("By post");
+        let kill = format!("kill -{signal} {}", project.read("~/pid"));
+        let mut shell = std::process::Command::new("/bin/sh");
+        assert!(shell.args(["-c", &kill]).status().unwrap().success());
+        terminal.exits(status);
+
+        let modes = project.read("~/modes");
+        let modes: Vec<&str> = modes.split_whitespace().collect();
+        assert!(modes.contains(&"icanon") && modes.contains(&"echo"));
+        assert!(terminal.is_ordinary());
+        assert_eq!(kept_text(&terminal.screen()), "By post\n");
+    }
+}
+
+#[test]
+fn a_lost_answer_is_offered_first() {
+    let project = with_lost_answer();
+    let mut terminal = Terminal::start(&project, &["resolve"]);
+    terminal.chooses(WHICH, "lost answer");
+    terminal.sees("> Record it again: By post").types(ENTER);
+    terminal.sees(CONFIRM).types(ENTER).sees("is answered");
+    assert_answered(&project, "By post");
+}
+
+#[test]
+fn a_closed_question_that_lost_its_answer_can_be_decided_either_way() {
+    for (row, answer) in [("again", "By post"), ("Keep", "By email")] {
+        let project = with_lost_answer();
+        project.run(&["resolve", PAUSED, "By email"]).exits(0);
+        let mut terminal = Terminal::start(&project, &["resolve"]);
+        terminal.chooses(WHICH, "lost answer").chooses(MENU, row);
+        terminal.sees(CONFIRM).types(ENTER).sees("It supersedes");
+        assert_answered(&project, answer);
+        project.run(&["check"]).never_says("lost-answer");
+    }
 }

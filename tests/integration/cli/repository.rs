@@ -41,6 +41,27 @@ pub fn is_running(project: &Project) -> bool {
     project.read("state.md").contains("| status | running |")
 }
 
+#[track_caller]
+pub fn assert_answered(project: &Project, answer: &str) {
+    let questions = project.read("questions.md");
+    let expected = format!("answer: {answer}\nanswered_by: human\n");
+    assert!(questions.contains(&expected), "{questions}");
+    assert!(is_running(project));
+}
+
+/// A project in which a person has answered `By post`, and stale copies have been written back.
+pub fn with_lost_answer() -> Project {
+    let project = Project::new(PAUSE);
+    let stale = ["questions.md", "state.md"].map(|name| (name, project.read(name)));
+    project
+        .run(&["resolve", "--human", PAUSED, "By post"])
+        .exits(0);
+    for (name, text) in stale {
+        project.write(name, text);
+    }
+    project
+}
+
 pub fn inbox(project: &Project) -> Vec<Value> {
     let outcome = project.run(&["inbox", "--format", "json"]).exits(0);
     outcome.json()["items"].as_array().unwrap().clone()

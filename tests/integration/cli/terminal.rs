@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io::{Read, Write};
 use std::num::NonZeroU16;
+use std::path::Path;
 use std::process::Command;
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
@@ -15,6 +16,10 @@ pub const ENTER: &str = "\r";
 pub const DOWN: &str = "\x1b[B";
 pub const ESCAPE: &str = "\x1b";
 pub const CTRL_C: &str = "\x03";
+
+pub const WHICH: &str = "Which question?";
+pub const MENU: &str = "Your answer:";
+pub const CONFIRM: &str = "? Record it?";
 
 const ROWS: NonZeroU16 = NonZeroU16::new(200).unwrap();
 const COLUMNS: NonZeroU16 = NonZeroU16::new(120).unwrap();
@@ -32,15 +37,28 @@ pub struct Terminal {
 impl Terminal {
     /// The editor is the shell script `editor` at the top of the project.
     pub fn start(project: &Project, arguments: &[&str]) -> Self {
-        let script = format!(r#"stty rows {ROWS} cols {COLUMNS}; "$@"; echo "[exit $?]""#);
+        Self::spawn(project, &[&[BINARY], arguments].concat())
+    }
+
+    /// Runs a shell's `script`, in which the program is `devrites-lsp`.
+    pub fn shell(project: &Project, script: &str) -> Self {
+        Self::spawn(project, &["/bin/sh", "-c", script])
+    }
+
+    fn spawn(project: &Project, words: &[&str]) -> Self {
+        // Like a user's shell, this one outlives a Ctrl-C.
+        let script =
+            format!(r#"trap : INT; stty echo rows {ROWS} cols {COLUMNS}; "$@"; echo "[exit $?]""#);
+        let folder = Path::new(BINARY).parent().unwrap().display();
         let mut command = Command::new("/bin/sh");
         command
-            .args(["-c", &script, "sh", BINARY])
-            .args(arguments)
+            .args(["-c", &script, "sh"])
+            .args(words)
             .current_dir(project.top())
             .env_clear()
-            .env("PATH", "/usr/bin:/bin")
+            .env("PATH", format!("{folder}:/usr/bin:/bin"))
             .env("TERM", "xterm-256color")
+            .env("TMPDIR", project.top())
             .env("EDITOR", "/bin/sh editor")
             .env("DEVRITES_NOW", NOW);
         let process = PtyProcess::new(command).unwrap();
@@ -63,6 +81,12 @@ impl Terminal {
 
     pub fn screen(&self) -> String {
         self.emulator.screen().contents()
+    }
+
+    /// Whether the cursor shows, and a paste arrives as plain keys.
+    pub fn is_ordinary(&self) -> bool {
+        let screen = self.emulator.screen();
+        !screen.hide_cursor() && !screen.bracketed_paste()
     }
 
     /// Waits until the screen shows `text`.
@@ -93,4 +117,11 @@ impl Terminal {
     pub fn exits(&mut self, status: i32) {
         self.sees("[exit ").sees(&format!("[exit {status}]"));
     }
+}
+
+/// The text of the file in which, as `printed` says, the user's words are kept.
+#[track_caller]
+pub fn kept_text(printed: &str) -> String {
+    let (_, rest) = printed.split_once("is kept in ").expect(printed);
+    std::fs::read_to_string(rest.lines().next().unwrap()).expect(printed)
 }

@@ -1,6 +1,6 @@
 //! Running the real program.
 
-use std::process::Command;
+use std::process::{Command, Stdio};
 
 use serde_json::Value;
 
@@ -13,12 +13,13 @@ pub const NOW: &str = "2026-03-05T10:00:00Z";
 
 impl Project {
     /// The program at the project's top. It inherits no variable, since one could aim it at a real
-    /// project.
+    /// project. Nor does it inherit a terminal, at which it would take the test for a person.
     pub fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(BINARY);
         command
             .args(arguments)
             .current_dir(self.top())
+            .stdin(Stdio::null())
             .env_clear()
             .env("DEVRITES_NOW", NOW);
         // Parts of Windows fail without it.

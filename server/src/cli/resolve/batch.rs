@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
+use super::option_number::clarify_all;
 use super::recorder::{Recorder, Refusal};
 use super::text_source::read_input;
 use crate::cli::output::{self, CliError, Exit};
-use crate::cli::workspace_choice::choose_workspace;
-use crate::disk::Deadline;
+use crate::cli::question_choice::{Purpose, choose_for_ids};
 use crate::model::BatchLine;
 use crate::resolve::Request;
 
@@ -30,7 +30,8 @@ pub fn run(file: &Path, recorder: Recorder) -> Result<Exit, CliError> {
 
     let ids: Vec<&str> = requests.iter().map(|request| request.id.as_str()).collect();
     let slug = recorder.options.workspace.as_deref();
-    let choice = choose_workspace(slug, &ids, Deadline::from_now())?;
+    let mut choice = choose_for_ids(&ids, slug, Purpose::Close)?;
+    clarify_all(&mut choice, &mut requests)?;
     if lines.is_empty() {
         output::print("The batch has no lines to apply.\n").ok();
     }

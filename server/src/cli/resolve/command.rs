@@ -1,11 +1,14 @@
 //! From the form of a `resolve` to its request.
 
-use super::dialog::{Dialog, Ending, cancelled, is_interactive};
-use super::recorder::Recorder;
-use super::text_source::given_text;
-use super::{batch, editing, picker};
+use super::dialog::{Dialog, Ending};
+use super::option_number::clarify_all;
+use super::recorder::{Recorder, again_request};
+use super::text_source::{follows_two_dashes, given_text};
+use super::{batch, picker};
 use crate::cli::arguments::ResolveOptions;
 use crate::cli::output::{CliError, Exit};
+use crate::cli::person::{is_interactive, is_person_at_terminal};
+use crate::cli::prompts::cancelled;
 use crate::cli::question_choice::{Purpose, choose_question};
 use crate::cli::workspace_choice::WorkspaceChoice;
 use crate::disk;
@@ -17,7 +20,7 @@ use crate::text::{excerpt, listed};
 pub fn run(options: &ResolveOptions, has_moved: bool) -> Result<Exit, CliError> {
     let recorder = Recorder {
         options,
-        is_human: options.human,
+        is_human: is_human(options),
         has_moved,
     };
     if let Some(file) = &options.batch {
@@ -37,24 +40,40 @@ pub fn run(options: &ResolveOptions, has_moved: bool) -> Result<Exit, CliError> 
     let request = given_request(options)?;
     let purpose = if options.clear_pause {
         Purpose::ClearPause
+    } else if options.again {
+        Purpose::Restore
     } else if options.supersede {
         Purpose::Supersede
     } else {
         Purpose::Close
     };
-    let (choice, id) = choose_question(written_id, options.workspace.as_deref(), purpose)?;
+    let (mut choice, id) = choose_question(written_id, options.workspace.as_deref(), purpose)?;
     if let Some(mut request) = request {
         request.id = id.into();
+        request.supersedes = options.supersede;
+        if !follows_two_dashes() {
+            clarify_all(&mut choice, std::slice::from_mut(&mut request))?;
+        }
         recorder.record_one(&choice, |_| Ok(request.clone()))
+    } else if options.again {
+        recorder.record_one(&choice, |texts| again_request(&choice.folder, texts, id))
     } else if let Some(number) = options.option {
         recorder.record_one(&choice, |texts| {
             with_question(texts, id, |question| option_request(question, number))
         })
     } else if options.edit {
-        editing::run(&choice, id, recorder)
+        Dialog::open(&choice, id, recorder)?.edit()
     } else {
-        record_typed_or_ask(&choice, id, recorder)
+        record_typed_or_ask(&mut choice, id, recorder)
     }
+}
+
+/// The dialog adds the mark by itself, since only a person uses it.
+fn is_human(options: &ResolveOptions) -> bool {
+    if options.no_human || options.clear_pause {
+        return false;
+    }
+    options.human || options.again || is_person_at_terminal()
 }
 
 /// The request, but for its id, if it does not depend on what the files say.
@@ -94,13 +113,18 @@ fn option_request(question: &Question, number: usize) -> Result<Request, CliErro
 }
 
 fn record_typed_or_ask(
-    choice: &WorkspaceChoice,
+    choice: &mut WorkspaceChoice,
     id: &str,
     recorder: Recorder,
 ) -> Result<Exit, CliError> {
     let texts = disk::read_settled_texts(&choice.folder, choice.deadline)?;
     let is_typed = with_question(&texts, id, |it| Ok(it.typed_answer().is_some()))?;
     if is_typed {
+        let mut request = with_question(&texts, id, typed_request)?;
+        clarify_all(choice, std::slice::from_mut(&mut request))?;
+        if request.is_option {
+            return recorder.record_one(choice, |_| Ok(request.clone()));
+        }
         return recorder.record_one(choice, |texts| with_question(texts, id, typed_request));
     }
     if !is_interactive() {

@@ -1,22 +1,22 @@
 //! Asking the user for the answer to one question: read it, choose or write, confirm.
 
-use std::io::IsTerminal;
-
-use inquire::{Confirm, InquireError, Select, Text};
-
-use super::recorder::{Recorder, try_out};
-use super::template::Template;
+use super::editing::write_answer;
+use super::option_number::clarify_or_back_out;
+use super::recorder::{Recorder, again_request, try_out};
+use crate::cli::interruption;
 use crate::cli::output::{self, CliError, Exit};
+use crate::cli::person::{can_prompt, is_interactive};
+use crate::cli::prompts::{self, Selection, cancelled};
 use crate::cli::question_text::{self, option_marker};
 use crate::cli::show::read_report;
-use crate::cli::style::{BOLD, PLAIN, on_one_line, paragraph};
+use crate::cli::style::{BOLD, PLAIN, paragraph};
 use crate::cli::workspace_choice::WorkspaceChoice;
 use crate::disk::{self, Deadline};
 use crate::model::questions::Status;
 use crate::project::question_report::QuestionReport;
-use crate::resolve::Request;
+use crate::resolve::{Request, ResolveError, check_can_close};
 
-const PAGE_SIZE: usize = 12;
+const FROM_HELP: &str = "some of this text was written into the lines of the help";
 
 pub enum Ending {
     Recorded,
@@ -25,7 +25,9 @@ pub enum Ending {
 
 /// A line of the menu of answers.
 enum Action {
-    Take(String),
+    Restore,
+    TakeText(String),
+    TakeOption(String),
     Type,
     Edit,
     Drop,
@@ -36,43 +38,9 @@ pub struct Dialog<'a> {
     choice: &'a WorkspaceChoice,
     report: QuestionReport,
     recorder: Recorder<'a>,
-}
-
-/// Whether there is a person to ask, who sees all that we print.
-pub fn is_interactive() -> bool {
-    std::io::stdin().is_terminal()
-        && std::io::stdout().is_terminal()
-        && std::io::stderr().is_terminal()
-}
-
-pub fn cancelled() -> CliError {
-    CliError::new(Exit::Failure, "cancelled; this answer is not recorded")
-}
-
-/// Ctrl-C, or a terminal that has gone, ends the command.
-impl From<InquireError> for CliError {
-    fn from(error: InquireError) -> Self {
-        let mut converted = match error {
-            InquireError::OperationInterrupted => cancelled(),
-            _ => Self::new(Exit::Failure, error),
-        };
-        converted.is_interruption = true;
-        converted
-    }
-}
-
-/// Lets the user choose among `labels`, and returns the index. None if they press Escape.
-pub fn select(message: &str, labels: &[String], help: &str) -> Result<Option<usize>, CliError> {
-    let rows: Vec<String> = labels.iter().map(|label| on_one_line(label)).collect();
-    let chosen = Select::new(message, rows)
-        .with_page_size(PAGE_SIZE)
-        .with_help_message(help)
-        .raw_prompt();
-    match chosen {
-        Ok(row) => Ok(Some(row.index)),
-        Err(InquireError::OperationCanceled) => Ok(None),
-        Err(error) => Err(error.into()),
-    }
+    supersedes: bool,
+    /// What the user wrote last. It stays while they look again, or if it is refused.
+    draft: String,
 }
 
 impl<'a> Dialog<'a> {
@@ -83,79 +51,128 @@ impl<'a> Dialog<'a> {
         recorder: Recorder<'a>,
     ) -> Result<Self, CliError> {
         let texts = disk::read_settled_texts(&choice.folder, choice.deadline)?;
-        let mut trial = Request::close(id, Status::Answered, "trial")?;
-        trial.supersedes = recorder.options.supersede;
-        if let Some(refusal) = try_out(choice, &texts, &[trial]).refusal {
-            return Err(refusal.into());
+        let report = read_report(&choice.folder, id)?;
+        // A closed question that has lost a person's answer is theirs to decide again. Only the menu
+        // tells them so.
+        let is_open = report.status == Some(Status::Open.as_str());
+        let is_lost = !is_open && report.summary.earlier_answer.is_some();
+        let supersedes = recorder.options.supersede || (is_lost && !recorder.options.edit);
+        if supersedes {
+            let mut trial = Request::close(id, Status::Answered, "trial")?;
+            trial.supersedes = true;
+            if let Some(refusal) = try_out(choice, &texts, &[trial]).refusal {
+                return Err(refusal.into());
+            }
+        } else {
+            check_can_close(&texts, id)?;
         }
+        // What is typed into the file, or the answer that is to be superseded.
+        let draft = report.typed_answer.as_ref().or(report.answer.as_ref());
         Ok(Self {
             choice,
-            report: read_report(&choice.folder, id)?,
+            draft: draft.cloned().unwrap_or_default(),
+            report,
             recorder: Recorder {
-                is_human: true,
+                is_human: !recorder.options.no_human,
                 ..recorder
             },
+            supersedes,
         })
     }
 
-    /// Ends once an answer is recorded or the user leaves. What they have written stays as the
-    /// draft while they look again, or if it is refused.
-    pub fn ask(&self) -> Result<Ending, CliError> {
-        let here = disk::working_directory()?;
-        output::print(&format!(
-            "\n{}\n",
-            question_text::in_full(&self.report, &here)
-        ))?;
-        let mut draft = self.first_draft();
+    /// Shows the menu until an answer is recorded or the user leaves.
+    pub fn ask(mut self) -> Result<Ending, CliError> {
+        self.show_question()?;
         loop {
-            let (labels, mut actions) = self.menu(&draft);
-            let help = "↑↓ to move, type to filter, Enter to choose, Esc to go back";
-            let Some(index) = select("Your answer:", &labels, help)? else {
+            let Some(action) = self.choose_action()? else {
                 return Ok(Ending::Cancelled);
             };
-            let Some((status, text)) = self.carry_out(actions.swap_remove(index), &mut draft)?
-            else {
-                continue;
+            let error = match self.carry_out(action) {
+                Ok(Ending::Recorded) => return Ok(Ending::Recorded),
+                Ok(Ending::Cancelled) => continue,
+                Err(error) => error,
             };
-            self.show_answer(status, &text)?;
-            if let Err(refusal) = Request::close_keeping_lines("", status, &text) {
-                CliError::from(refusal).report();
-                continue;
-            }
-            if !self.confirm()? {
-                continue;
-            }
-            match self.record(status, &text) {
-                Ok(_) => return Ok(Ending::Recorded),
-                // The cause may pass, as a held lock does, and the user can then try again.
-                Err(error) if self.is_as_shown() => {
-                    error.report();
-                }
-                Err(error) => return Err(error),
+            // The cause may pass, as a held lock does, and the user can then try again.
+            let present = match read_report(&self.choice.folder, &self.report.summary.id) {
+                Ok(present) if !error.is_interruption && self.is_same_question(&present) => present,
+                _ => return Err(error),
+            };
+            error.report();
+            let has_other_options = present.summary.options != self.report.summary.options;
+            self.report = present;
+            if has_other_options {
+                self.show_question()?;
             }
         }
     }
 
-    /// Whether the question still has the wording and the status that the user saw.
-    fn is_as_shown(&self) -> bool {
-        let shown = &self.report;
-        read_report(&self.choice.folder, &shown.summary.id).is_ok_and(|present| {
-            present.status == shown.status && present.summary.question == shown.summary.question
+    /// `--edit`: straight to the editor, with no menu.
+    pub fn edit(mut self) -> Result<Exit, CliError> {
+        let answer = write_answer(&self.report, &self.draft)?;
+        if answer.text.is_empty() {
+            return Err(ResolveError::BlankAnswer.into());
+        }
+        self.set_draft(&answer.text);
+        let request = self.request(self.recorder.options.status(), &answer.text)?;
+        if answer.is_from_help {
+            if !can_prompt() {
+                interruption::tell_unrecorded(&answer.text);
+                let message = format!(
+                    "{FROM_HELP}, and there is no terminal to confirm it on; write above the help"
+                );
+                return Err(CliError::new(Exit::BadRequest, message));
+            }
+            output::note(&format!("Note: {FROM_HELP}."));
+        }
+        match self.finish(request, is_interactive() || answer.is_from_help)? {
+            Ending::Recorded => Ok(Exit::Success),
+            Ending::Cancelled => Err(cancelled()),
+        }
+    }
+
+    fn show_question(&self) -> Result<(), CliError> {
+        let text = question_text::in_full(&self.report, &disk::working_directory()?);
+        output::print(&format!("\n{text}\n"))
+    }
+
+    /// Whether `present` still has the wording and the status that the user saw.
+    fn is_same_question(&self, present: &QuestionReport) -> bool {
+        present.status == self.report.status
+            && present.summary.question == self.report.summary.question
+    }
+
+    /// None if the user presses Escape.
+    fn choose_action(&mut self) -> Result<Option<Action>, CliError> {
+        let (labels, mut actions) = self.menu();
+        let help = "↑↓ to move, type to filter or to answer, Enter to choose, Esc to go back";
+        let selection = prompts::select_or_type("Your answer:", &labels, help)?;
+        Ok(match selection {
+            Some(Selection::Row(index)) => Some(actions.swap_remove(index)),
+            Some(Selection::Typed(text)) => {
+                self.set_draft(&text);
+                Some(Action::TakeText(text))
+            }
+            None => None,
         })
     }
 
-    /// What is typed into the file, or the earlier answer that is to be superseded.
-    pub fn first_draft(&self) -> String {
-        let text = self.report.typed_answer.as_ref();
-        text.or(self.report.answer.as_ref())
-            .cloned()
-            .unwrap_or_default()
-    }
-
-    fn menu(&self, draft: &str) -> (Vec<String>, Vec<Action>) {
+    fn menu(&self) -> (Vec<String>, Vec<Action>) {
+        let (draft, present) = (&self.draft, self.report.answer.as_ref());
+        let earlier = self.report.summary.earlier_answer.as_ref();
         let mut rows = Vec::new();
-        if !draft.is_empty() && self.report.answer.as_deref() != Some(draft) {
-            rows.push((format!("As written: {draft}"), Action::Take(draft.into())));
+        if let Some(earlier) = earlier {
+            rows.push((format!("Record it again: {earlier}"), Action::Restore));
+        }
+        if !draft.is_empty() && present != Some(draft) {
+            let label = format!("As written: {draft}");
+            rows.push((label, Action::TakeText(draft.clone())));
+        }
+        if let Some(present) = present
+            && earlier.is_some()
+            && self.report.status == Some(Status::Answered.as_str())
+        {
+            let label = format!("Keep the present answer: {present}");
+            rows.push((label, Action::TakeText(present.clone())));
         }
         for option in &self.report.summary.options {
             // The mark comes first, where the end of the line cannot cut it off.
@@ -165,7 +182,7 @@ impl<'a> Dialog<'a> {
                 ""
             };
             let label = format!("{} {mark}{}", option_marker(option), option.text);
-            rows.push((label, Action::Take(option.text.clone())));
+            rows.push((label, Action::TakeOption(option.text.clone())));
         }
         rows.push(("Write a line".into(), Action::Type));
         rows.push(("Write in your editor".into(), Action::Edit));
@@ -173,68 +190,129 @@ impl<'a> Dialog<'a> {
         rows.into_iter().unzip()
     }
 
-    /// The outcome that `action` leads to. None if the user backs out.
-    fn carry_out(
-        &self,
-        action: Action,
-        draft: &mut String,
-    ) -> Result<Option<(Status, String)>, CliError> {
-        let written = match action {
-            Action::Take(text) => return Ok(Some((Status::Answered, text))),
-            Action::Drop => {
-                let reason = Text::new("Why (optional):").prompt_skippable()?;
-                return Ok(reason.map(|reason| (Status::Dropped, reason)));
+    fn carry_out(&mut self, action: Action) -> Result<Ending, CliError> {
+        let request = match action {
+            Action::Restore => {
+                let (folder, id) = (&self.choice.folder, &self.report.summary.id);
+                let texts = disk::read_settled_texts(folder, Deadline::from_now())?;
+                let request = again_request(folder, &texts, id)?;
+                return self.confirm_and_record(request, true);
             }
-            Action::Type => Text::new("Answer:").prompt_skippable()?.unwrap_or_default(),
-            Action::Edit => self.write_in_editor(draft).unwrap_or_else(|error| {
-                error.report();
-                String::new()
-            }),
+            Action::TakeOption(text) => Request {
+                is_option: true,
+                ..self.request(Status::Answered, &text)?
+            },
+            Action::TakeText(text) => Request {
+                is_typed: self.report.typed_answer.as_ref() == Some(&text),
+                ..self.request(Status::Answered, &text)?
+            },
+            Action::Drop => match prompts::read_line("Why (optional):")? {
+                Some(reason) => self.request(Status::Dropped, &reason)?,
+                None => return Ok(Ending::Cancelled),
+            },
+            Action::Type => {
+                let text = prompts::read_line("Answer:")?.unwrap_or_default();
+                return self.take_written(&text);
+            }
+            Action::Edit => {
+                let answer = write_answer(&self.report, &self.draft)?;
+                if answer.is_from_help {
+                    output::note(&format!("Note: {FROM_HELP}."));
+                }
+                return self.take_written(&answer.text);
+            }
         };
-        if written.trim().is_empty() {
-            return Ok(None);
-        }
-        draft.clone_from(&written);
-        Ok(Some((Status::Answered, written)))
+        self.finish(request, true)
     }
 
-    pub fn write_in_editor(&self, draft: &str) -> Result<String, CliError> {
-        let template = Template::new(&self.report);
-        match disk::edit_text(&template.around(draft)) {
-            Ok(edited) => Ok(template.answer_in(&edited)),
-            Err(error) => Err(CliError::new(
-                Exit::Failure,
-                format!("{error}; nothing is recorded"),
-            )),
+    fn take_written(&mut self, text: &str) -> Result<Ending, CliError> {
+        if text.trim().is_empty() {
+            return Ok(Ending::Cancelled);
+        }
+        self.set_draft(text);
+        self.finish(self.request(Status::Answered, text)?, true)
+    }
+
+    fn set_draft(&mut self, text: &str) {
+        self.draft = text.into();
+        interruption::set_draft(text);
+    }
+
+    /// A text that cannot be an answer is shown, so that it is not lost.
+    fn request(&self, status: Status, text: &str) -> Result<Request, CliError> {
+        match Request::close_keeping_lines(&self.report.summary.id, status, text) {
+            Ok(request) => Ok(Request {
+                supersedes: self.supersedes,
+                ..request
+            }),
+            Err(refusal) => {
+                interruption::tell_unrecorded(text);
+                Err(refusal.into())
+            }
         }
     }
 
-    pub fn show_answer(&self, status: Status, text: &str) -> Result<(), CliError> {
-        let verb = if status == Status::Dropped {
+    fn finish(&self, request: Request, must_confirm: bool) -> Result<Ending, CliError> {
+        let mut requests = [request];
+        if !clarify_or_back_out(&mut self.renewed_choice(), &mut requests)? {
+            return Ok(Ending::Cancelled);
+        }
+        let [request] = requests;
+        self.confirm_and_record(request, must_confirm)
+    }
+
+    fn confirm_and_record(
+        &self,
+        mut request: Request,
+        must_confirm: bool,
+    ) -> Result<Ending, CliError> {
+        // The text is shown even with nobody to ask, so that it is not lost if it is refused.
+        self.show_answer(&request)?;
+        if must_confirm && !prompts::confirm("Record it?")? {
+            return Ok(Ending::Cancelled);
+        }
+        // It is refused if the agent has reworded the question while the user was thinking.
+        request.shown_question = Some(self.report.summary.question.clone().unwrap_or_default());
+        self.recorder
+            .record_one(&self.renewed_choice(), |_| Ok(request.clone()))?;
+        Ok(Ending::Recorded)
+    }
+
+    fn show_answer(&self, request: &Request) -> Result<(), CliError> {
+        let Some(outcome) = &request.outcome else {
+            return Ok(());
+        };
+        let verb = if outcome.status == Status::Dropped {
             "Drop"
         } else {
             "Answer"
         };
+        let text = if request.kept_lines.is_empty() {
+            outcome.text.clone()
+        } else {
+            request.kept_lines.join("\n")
+        };
         let name = format!("{}/{}", self.report.slug, self.report.summary.id);
         let heading = paragraph(PLAIN, "", &format!("{verb} {name}:"));
-        output::print(&(heading + &paragraph(BOLD, "    ", text)))
+        let shown = output::print(&(heading + &paragraph(BOLD, "    ", &text)));
+        if shown.is_err() {
+            interruption::keep_unrecorded();
+        }
+        shown
     }
 
-    pub fn confirm(&self) -> Result<bool, CliError> {
-        let prompt = Confirm::new("Record it?").with_default(true);
-        Ok(prompt.prompt_skippable()? == Some(true))
-    }
-
-    /// It is refused if the agent has reworded the question while the user was thinking.
-    pub fn record(&self, status: Status, text: &str) -> Result<Exit, CliError> {
-        let summary = &self.report.summary;
-        let mut request = Request::close_keeping_lines(&summary.id, status, text)?;
-        request.shown_question = Some(summary.question.clone().unwrap_or_default());
-        // The time that the user took does not count against the wait for the locks.
-        let choice = WorkspaceChoice {
+    /// The time that the user took does not count against the wait for the locks.
+    fn renewed_choice(&self) -> WorkspaceChoice {
+        WorkspaceChoice {
             deadline: Deadline::from_now(),
             ..self.choice.clone()
-        };
-        self.recorder.record_one(&choice, |_| Ok(request.clone()))
+        }
+    }
+}
+
+impl Drop for Dialog<'_> {
+    /// By now the draft is recorded, or has been shown.
+    fn drop(&mut self) {
+        interruption::set_draft("");
     }
 }

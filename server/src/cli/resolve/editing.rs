@@ -1,22 +1,29 @@
-//! `resolve --edit`: the answer is written in the user's editor, like a commit message.
+//! Writing an answer in the user's editor, like a commit message.
 
-use super::dialog::{Dialog, cancelled, is_interactive};
-use super::recorder::Recorder;
+use super::template::{EditedAnswer, Template};
+use crate::cli::interruption;
 use crate::cli::output::{CliError, Exit};
-use crate::cli::workspace_choice::WorkspaceChoice;
-use crate::resolve::ResolveError;
+use crate::disk::AnswerFile;
+use crate::project::question_report::QuestionReport;
 
-pub fn run(choice: &WorkspaceChoice, id: &str, recorder: Recorder) -> Result<Exit, CliError> {
-    let dialog = Dialog::open(choice, id, recorder)?;
-    let text = dialog.write_in_editor(&dialog.first_draft())?;
-    if text.is_empty() {
-        return Err(ResolveError::BlankAnswer.into());
+/// If the editor fails, the error names the file that has what was saved in it.
+pub fn write_answer(report: &QuestionReport, draft: &str) -> Result<EditedAnswer, CliError> {
+    let failure = |error| CliError::new(Exit::Failure, format!("{error}; nothing is recorded"));
+    let template = Template::new(report);
+    let offered = template.around(draft);
+    let file = AnswerFile::create(&offered).map_err(failure)?;
+    let ending = interruption::while_editing(file.path(), || file.edit());
+
+    let saved = file.read();
+    let is_untouched = saved.as_ref().is_ok_and(|text| *text == offered);
+    match ending.and(saved) {
+        Ok(text) => Ok(template.answer_in(&text)),
+        Err(cause) => {
+            let mut error = failure(cause);
+            if !is_untouched {
+                error.details.push(interruption::kept_in(&file.keep()));
+            }
+            Err(error)
+        }
     }
-    let status = recorder.options.status();
-    // The text is shown even with nobody to ask, so that it is not lost if it is refused.
-    dialog.show_answer(status, &text)?;
-    if is_interactive() && !dialog.confirm()? {
-        return Err(cancelled());
-    }
-    dialog.record(status, &text)
 }

@@ -5,6 +5,7 @@ mod command;
 mod dialog;
 mod editing;
 mod exit_statuses;
+mod option_number;
 mod picker;
 mod recorder;
 mod template;

@@ -2,11 +2,12 @@
 
 use std::path::Path;
 
-use super::dialog::{Dialog, select};
+use super::dialog::Dialog;
 use super::recorder::Recorder;
 use crate::cli::arguments::InboxFormat;
 use crate::cli::inbox::print as print_inbox;
 use crate::cli::output::{self, CliError, Exit};
+use crate::cli::prompts::select;
 use crate::cli::question_text::{state_and_age, wording};
 use crate::cli::workspace_choice::WorkspaceChoice;
 use crate::cli::worktrees::{find_worktrees, project_label};
@@ -45,7 +46,7 @@ pub fn run(recorder: Recorder) -> Result<Exit, CliError> {
             is_default: false,
             deadline: Deadline::from_now(),
         };
-        match Dialog::open(&choice, &question.id, recorder).and_then(|dialog| dialog.ask()) {
+        match Dialog::open(&choice, &question.id, recorder).and_then(Dialog::ask) {
             Ok(_) => {}
             Err(error) if error.is_interruption => return Err(error),
             // One question that cannot be answered must not keep the user from the others.
@@ -63,11 +64,11 @@ fn labels(questions: &[(&InboxItem, &QuestionSummary)], here: &Path) -> Vec<Stri
     for &(item, question) in questions {
         let slug = item.slug.as_deref().unwrap_or_default();
         let place = format!("{slug} in {}", project_label(&item.project, here));
-        rows.push((
-            state_and_age(item.state, question),
-            place,
-            wording(question),
-        ));
+        let text = match question.earlier_answer {
+            Some(_) => format!("(lost answer) {}", wording(question)),
+            None => wording(question).into(),
+        };
+        rows.push((state_and_age(item.state, question), place, text));
     }
     let state_width = rows.iter().map(|row| row.0.len()).max().unwrap_or(0);
     let place_width = rows

@@ -1,12 +1,15 @@
 //! Carrying out requests, or only showing what they would change, and telling the result.
 
+use std::path::Path;
+
 use crate::cli::arguments::ResolveOptions;
 use crate::cli::diff;
 use crate::cli::output::{self, CliError, Exit};
 use crate::cli::style::{BOLD, GREEN, PLAIN, paint};
 use crate::cli::workspace_choice::WorkspaceChoice;
-use crate::disk::{self, Plan, Transaction, clock};
+use crate::disk::{self, Plan, Transaction, WriteError, clock};
 use crate::model::artifact::{QUESTIONS, STATE};
+use crate::model::journal::JOURNAL;
 use crate::project::ResolveOutcome;
 use crate::project::inbox::{aimed_at, project_holding};
 use crate::resolve::{Context, Request, Resolution, ResolveError, Texts, resolve};
@@ -49,7 +52,7 @@ impl Recorder<'_> {
             let mut requests = plan(texts)?;
             for request in &mut requests {
                 request.is_human = self.is_human;
-                request.supersedes = self.options.supersede;
+                request.supersedes |= self.options.supersede;
                 request.may_confirm = true;
             }
             Ok(requests)
@@ -103,6 +106,13 @@ impl Recorder<'_> {
         }
         lines.into_iter().map(|line| line + "\n").collect()
     }
+}
+
+/// The request that restores the answer to `id` which the `texts` of the workspace in `folder` lack.
+pub fn again_request(folder: &Path, texts: &Texts, id: &str) -> Result<Request, CliError> {
+    let journal = disk::read_journal(folder)
+        .map_err(|error| WriteError::Unreadable(folder.join(JOURNAL), error))?;
+    Ok(Request::again(texts, id, &journal)?)
 }
 
 /// What `requests` would make of the texts `before`. Nothing is locked or written.

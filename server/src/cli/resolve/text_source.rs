@@ -32,7 +32,7 @@ pub fn given_text(options: &ResolveOptions) -> Result<Option<GivenText>, CliErro
 }
 
 /// The text is the last argument that is no option, so it follows the `--` if anything does.
-fn follows_two_dashes() -> bool {
+pub fn follows_two_dashes() -> bool {
     let from_dashes = std::env::args_os().skip_while(|argument| argument != "--");
     from_dashes.count() > 1
 }

@@ -1,0 +1,99 @@
+//! The menus and prompts on a terminal. What is typed into one is shown again if it is abandoned.
+
+use std::cell::Cell;
+
+use inquire::{Confirm, InquireError, Select, Text};
+
+use super::interruption;
+use super::output::{CliError, Exit};
+use super::style::on_one_line;
+
+const PAGE_SIZE: usize = 12;
+const TYPED_ROW: &str = "Answer with what you typed";
+
+/// What the user takes from a menu of answers.
+pub enum Selection {
+    Row(usize),
+    Typed(String),
+}
+
+pub fn cancelled() -> CliError {
+    CliError::new(Exit::Failure, "cancelled; this answer is not recorded")
+}
+
+/// Lets the user choose among `labels`, and returns the index. None if they press Escape.
+pub fn select(message: &str, labels: &[String], help: &str) -> Result<Option<usize>, CliError> {
+    let rows = labels.iter().map(|label| on_one_line(label)).collect();
+    let menu = Select::new(message, rows)
+        .with_page_size(PAGE_SIZE)
+        .with_help_message(help);
+    Ok(run(|| menu.raw_prompt())?.map(|row| row.index))
+}
+
+/// Like [`select`], but the text that narrows the list can itself be chosen, in a last row. People
+/// type their answer wherever they see a cursor.
+pub fn select_or_type(
+    message: &str,
+    labels: &[String],
+    help: &str,
+) -> Result<Option<Selection>, CliError> {
+    let mut rows: Vec<String> = labels.iter().map(|label| on_one_line(label)).collect();
+    rows.push(TYPED_ROW.into());
+    // The menu gives away its text only to the function that ranks the rows.
+    let typed = Cell::new(String::new());
+    let rank = |input: &str, _: &String, row: &str, index: usize| {
+        let is_listed = if index == labels.len() {
+            typed.set(input.into());
+            interruption::set_input(input);
+            !input.trim().is_empty()
+        } else {
+            row.to_lowercase().contains(&input.to_lowercase())
+        };
+        is_listed.then_some(-(index as i64))
+    };
+    let menu = Select::new(message, rows)
+        .with_page_size(PAGE_SIZE)
+        .with_help_message(help)
+        .with_scorer(&rank);
+    Ok(match run(|| menu.raw_prompt())? {
+        Some(row) if row.index == labels.len() => Some(Selection::Typed(typed.take())),
+        Some(row) => Some(Selection::Row(row.index)),
+        None => None,
+    })
+}
+
+/// None if the user presses Escape.
+pub fn read_line(message: &str) -> Result<Option<String>, CliError> {
+    // The prompt gives away an unfinished text only to the function that completes it.
+    let prompt = Text::new(message).with_autocomplete(|input: &str| {
+        interruption::set_input(input);
+        Ok(Vec::new())
+    });
+    run(|| prompt.prompt())
+}
+
+pub fn confirm(message: &str) -> Result<bool, CliError> {
+    let prompt = Confirm::new(message).with_default(true);
+    Ok(run(|| prompt.prompt())? == Some(true))
+}
+
+/// Escape gives None. Ctrl-C, or a terminal that has gone, ends the command.
+fn run<T>(prompt: impl FnOnce() -> Result<T, InquireError>) -> Result<Option<T>, CliError> {
+    interruption::watch_signals();
+    let result = prompt();
+    if matches!(result, Err(InquireError::IO(_) | InquireError::NotTTY)) {
+        interruption::keep_unrecorded();
+    }
+    let input = interruption::take_input();
+    if result.is_err() && !input.trim().is_empty() {
+        interruption::tell_unrecorded(&input);
+    }
+    let mut error = match result {
+        Ok(value) => return Ok(Some(value)),
+        Err(InquireError::OperationCanceled) => return Ok(None),
+        Err(InquireError::OperationInterrupted) => cancelled(),
+        Err(error) => CliError::new(Exit::Failure, error),
+    };
+    error.is_interruption = true;
+    Err(error)
+}
