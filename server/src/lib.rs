@@ -9,6 +9,9 @@ mod hook;
 mod ide;
 #[cfg(feature = "test-seams")]
 #[doc(hidden)]
+pub mod in_process;
+#[cfg(feature = "test-seams")]
+#[doc(hidden)]
 pub mod invariants;
 mod lsp;
 mod markdown;

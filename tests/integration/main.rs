@@ -1,4 +1,6 @@
-//! Tests of the real `devrites-lsp` program. They form one binary, so that they are linked once.
+//! Tests that need the real `devrites-lsp` program: of the protocol, the hook, terminals, pipes and
+//! locks. They form one binary, so that they are linked once. Rules, edits and views are tested in
+//! `tests/in_process`.
 
 mod architecture;
 mod check;
@@ -6,8 +8,6 @@ mod cli;
 mod faults;
 mod hook;
 mod lsp;
+mod pages;
 mod platforms;
-mod realistic;
-mod resolve;
-mod rules;
 mod support;

@@ -1,7 +1,6 @@
 //! From the process's arguments to a command.
 
 use std::ffi::OsString;
-use std::io::IsTerminal;
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -11,6 +10,7 @@ use super::arguments::{Arguments, Command};
 use super::output::{self, CliError, Exit};
 use super::{check, completions, explain, hook, inbox, log, resolve, show, status};
 use crate::disk;
+use crate::disk::process;
 
 const SERVER_NOTICE: &str = "\
 devrites-lsp is waiting for an editor to speak the Language Server Protocol on standard input.
@@ -21,7 +21,7 @@ pub fn run(serve: fn() -> ExitCode) -> ExitCode {
     if completions::answer_shell() {
         return ExitCode::SUCCESS;
     }
-    let words = Vec::from_iter(std::env::args_os());
+    let words = process::arguments();
     let arguments = match Arguments::try_parse_from(&words) {
         Ok(arguments) => arguments,
         Err(error) => return print_usage(&error, &words).into(),
@@ -44,7 +44,7 @@ pub fn run(serve: fn() -> ExitCode) -> ExitCode {
         Some(Command::Hook(options)) => hook::run(&options),
         Some(Command::Completions { shell }) => completions::print_script(shell),
         None => {
-            if std::io::stdin().is_terminal() {
+            if process::is_terminal(std::io::stdin()) {
                 output::note(SERVER_NOTICE);
             }
             return serve();
@@ -70,7 +70,7 @@ fn command_position(words: &[OsString]) -> usize {
 }
 
 fn print_usage(error: &clap::Error, words: &[OsString]) -> Exit {
-    error.print().ok();
+    output::print_usage(error);
     // clap returns `--help` and `--version` as errors too.
     if !error.use_stderr() {
         return Exit::Success;

@@ -5,6 +5,7 @@ use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
 
 use crate::disk::DiscoveryError;
+use crate::disk::process::with_stand_in;
 use crate::text::escape_controls;
 
 /// The exit statuses. They are public: none ever changes its meaning.
@@ -77,6 +78,9 @@ pub fn print(text: &str) -> Result<(), CliError> {
 }
 
 fn write_stdout(text: &str) -> std::io::Result<()> {
+    if with_stand_in(|it| it.output += text).is_some() {
+        return Ok(());
+    }
     let mut stdout = std::io::stdout().lock();
     stdout.write_all(text.as_bytes())?;
     stdout.flush()
@@ -84,13 +88,26 @@ fn write_stdout(text: &str) -> std::io::Result<()> {
 
 /// Writes a line to stderr.
 pub fn note(line: &str) {
-    writeln!(std::io::stderr(), "{line}").ok();
+    if with_stand_in(|it| it.errors += &format!("{line}\n")).is_none() {
+        writeln!(std::io::stderr(), "{line}").ok();
+    }
+}
+
+/// Writes clap's help or its complaint, each to the stream that it belongs on.
+pub fn print_usage(usage: &clap::Error) {
+    let kept = with_stand_in(|it| match usage.use_stderr() {
+        true => it.errors += &usage.to_string(),
+        false => it.output += &usage.to_string(),
+    });
+    if kept.is_none() {
+        usage.print().ok();
+    }
 }
 
 /// Whether stdout shows colour: it is a terminal, and no variable such as `NO_COLOR` forbids it.
 pub fn has_colour() -> bool {
     let stream = anstream::AutoStream::auto(std::io::stdout());
-    stream.current_choice() != anstream::ColorChoice::Never
+    with_stand_in(|_| false).unwrap_or(stream.current_choice() != anstream::ColorChoice::Never)
 }
 
 /// `value` as indented JSON, with a last newline.

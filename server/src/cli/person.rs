@@ -1,6 +1,6 @@
 //! Whether a person has started the command, and whether they can be asked.
 
-use std::io::IsTerminal;
+use crate::disk::process;
 
 /// What the hosts of coding agents set for the commands that they run, some of them on a
 /// pseudo-terminal. `CODEX_HOME` and the like are absent, since people set those in their own shells.
@@ -20,15 +20,15 @@ const AGENT_VARIABLES: [&str; 11] = [
 
 pub fn is_person_at_terminal() -> bool {
     let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
-    std::io::stdin().is_terminal() && !AGENT_VARIABLES.into_iter().any(is_set)
+    process::is_terminal(std::io::stdin()) && !AGENT_VARIABLES.into_iter().any(is_set)
 }
 
 /// Whether a prompt can be shown. It is drawn on stderr, so it works in `resolve ... | tee log`.
 pub fn can_prompt() -> bool {
-    std::io::stdin().is_terminal() && std::io::stderr().is_terminal()
+    process::is_terminal(std::io::stdin()) && process::is_terminal(std::io::stderr())
 }
 
 /// Whether there is someone to ask, who sees all that we print.
 pub fn is_interactive() -> bool {
-    can_prompt() && std::io::stdout().is_terminal()
+    can_prompt() && process::is_terminal(std::io::stdout())
 }

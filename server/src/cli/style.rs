@@ -1,12 +1,12 @@
 //! Colour and wrapping, on a terminal. Whatever is painted has its control characters escaped.
 
 use std::borrow::Cow;
-use std::io::IsTerminal;
 use std::sync::LazyLock;
 
 use clap::builder::styling::{AnsiColor, Style};
 
 use super::output;
+use crate::disk::process;
 use crate::project::AgentState;
 use crate::text::{escape_controls, one_line};
 
@@ -77,7 +77,7 @@ pub fn on_one_line(text: &str) -> String {
 }
 
 fn terminal_width() -> Option<usize> {
-    if !std::io::stdout().is_terminal() {
+    if !process::is_terminal(std::io::stdout()) {
         return None;
     }
     match crossterm::terminal::size() {

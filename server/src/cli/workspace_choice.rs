@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use super::output::{CliError, Exit};
+use crate::disk::process;
 use crate::disk::{self, Deadline, Target, WriteError};
 use crate::model::State;
 use crate::model::artifact::is_slug;
@@ -77,7 +78,7 @@ pub fn default_slug<'a>(shared: &'a Shared, here: &Path) -> Option<&'a str> {
 }
 
 pub fn workspace_variable() -> Option<OsString> {
-    std::env::var_os("DEVRITES_WORKSPACE").filter(|path| !path.to_string_lossy().trim().is_empty())
+    process::variable("DEVRITES_WORKSPACE")
 }
 
 fn folder_in_variable(shared: &Shared, path: OsString) -> Result<PathBuf, CliError> {

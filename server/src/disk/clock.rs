@@ -2,11 +2,11 @@
 
 use jiff::Timestamp;
 
+use super::process;
+
 /// `DEVRITES_NOW` pins it to an RFC 3339 time or a date.
 pub fn current_time() -> Timestamp {
-    let pinned = std::env::var("DEVRITES_NOW")
-        .ok()
-        .and_then(|text| parse(text.trim()));
+    let pinned = process::variable("DEVRITES_NOW").and_then(|text| parse(text.to_str()?.trim()));
     pinned.unwrap_or_else(Timestamp::now)
 }
 

@@ -44,6 +44,7 @@ fn has_only_cr_line_endings(text: &str) -> bool {
 /// The text of a file that the user named, such as a batch. It may be a link or a pipe, and may
 /// have any line endings. None if there is no such file.
 pub fn read_named(path: &Path) -> Option<Result<String, ReadError>> {
+    let path = super::process::locate(path);
     if path.is_dir() {
         return None;
     }

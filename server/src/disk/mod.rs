@@ -6,6 +6,7 @@ pub mod clock;
 mod editor;
 mod file;
 mod journal;
+pub mod process;
 mod read;
 pub mod settings;
 mod waiting;

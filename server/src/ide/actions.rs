@@ -69,6 +69,12 @@ pub struct Action<'a> {
 }
 
 impl Action<'_> {
+    /// An editor may apply a preferred fix with one key, unseen, so it must lose no text.
+    pub fn is_preferred(&self) -> bool {
+        let fix = self.fixes.and_then(|finding| finding.fix.as_ref());
+        fix.is_some_and(|fix| !fix.loses_text)
+    }
+
     fn run(title: impl Into<String>, invocation: Invocation) -> Self {
         Self {
             title: title.into(),

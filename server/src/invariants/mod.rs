@@ -1,7 +1,6 @@
 //! What must hold for any input. The fuzzers and the tests call these checks, which panic if not.
 
 mod damage;
-pub mod in_process;
 mod input;
 mod models;
 mod resolving;

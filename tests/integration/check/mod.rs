@@ -1,13 +1,9 @@
 //! `--check` as a whole: what it reads, what it prints and how it exits.
 
-mod fixing;
-mod fixing_safely;
 mod formats;
 mod paths;
 #[cfg(unix)]
 mod pre_commit;
-mod tuning;
-mod typing;
 
 use crate::support::{Project, check};
 

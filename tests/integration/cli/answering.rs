@@ -2,7 +2,7 @@
 
 use std::fs::File;
 
-use super::repository::*;
+use crate::support::repository::*;
 use crate::support::{Outcome, Project};
 
 fn resolve(project: &Project, arguments: &[&str]) -> Outcome {
@@ -178,4 +178,52 @@ fn a_batch_says_when_it_cannot_add_the_mark_of_a_person() {
     resolve(&project, &["--batch", "batch"]).exits(0);
     refused(&project, &["--batch", "batch"], 0).never_says("answered_by");
     refused(&project, &["--human", "--batch", "batch"], 0).says("lacks `answered_by: human`");
+}
+
+#[test]
+fn a_lone_dash_reads_standard_input_unless_it_follows_two_dashes() {
+    let project = Project::new(PAUSE);
+    let before = project.snapshot();
+    let refusal = project
+        .run(&["resolve", PAUSED, "-"])
+        .exits(5)
+        .says("blank");
+    assert_eq!(project.snapshot(), before);
+    assert_eq!(refusal.stdout, "");
+    project.write("~/reply", "\u{feff}By email,\r\n  once a week\r\n");
+    let reply = File::open(project.path("~/reply")).unwrap();
+    let outcome = Outcome::of(project.command(&["resolve", PAUSED, "-"]).stdin(reply)).exits(0);
+    outcome.never_says("joined");
+    let kept = "answer: |\n    By email,\n      once a week\n";
+    assert!(project.read("questions.md").contains(kept));
+    project
+        .run(&["resolve", "q-2026-03-05-002", "--", "-"])
+        .exits(0)
+        .says("Recorded: \"-\"")
+        .never_says("joined");
+}
+
+#[test]
+#[cfg(unix)]
+fn a_command_is_right_from_any_folder() {
+    let main = main_worktree(Project::new(PAUSE));
+    let waiting = add_worktree(&main, "a", paused_since("2026-03-01"));
+    let stuck = add_worktree(&main, "b", drifted());
+    let before = main.snapshot();
+    let mut listing = main.command(&["inbox", "--format", "json"]);
+    let items = Outcome::of(listing.env("DEVRITES_ROOT", main.top())).json()["items"].take();
+    let programs = std::path::Path::new(crate::support::BINARY).parent();
+    for index in [0, 2] {
+        let command = items[index]["command"].as_str().unwrap();
+        let mut shell = std::process::Command::new("/bin/sh");
+        shell
+            .args(["-c", &command.replace("<answer>", "Yes")])
+            .current_dir(main.top())
+            .env_clear()
+            .env("DEVRITES_ROOT", main.top())
+            .env("PATH", programs.unwrap());
+        Outcome::of(&mut shell).exits(0);
+    }
+    assert!(is_running(&waiting) && is_running(&stuck));
+    assert_eq!(main.snapshot(), before);
 }

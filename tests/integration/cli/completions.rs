@@ -61,7 +61,7 @@ fn commands_options_rule_codes_and_slugs_are_offered() {
 #[test]
 #[cfg(unix)]
 fn the_ids_that_a_command_can_take_are_offered() {
-    use super::repository::{PAUSE, PAUSED, add_worktree, main_worktree};
+    use crate::support::repository::{PAUSE, PAUSED, add_worktree, main_worktree};
 
     let main = main_worktree(Project::new(PAUSE));
     let _other = add_worktree(&main, "a", Project::new(""));
@@ -78,7 +78,7 @@ fn the_ids_that_a_command_can_take_are_offered() {
 #[test]
 #[cfg(unix)]
 fn only_lost_answers_are_offered_for_again() {
-    use super::repository::{PAUSED, with_lost_answer};
+    use crate::support::repository::{PAUSED, with_lost_answer};
 
     let project = with_lost_answer();
     assert_eq!(offered(&project, &["resolve", "--ag"]), ["--again"]);

@@ -2,8 +2,8 @@
 
 use std::os::unix::fs::PermissionsExt;
 
-use super::repository::*;
 use super::terminal::{CONFIRM, CTRL_C, ENTER, MENU, Terminal, kept_text};
+use crate::support::repository::*;
 use crate::support::{Outcome, Project};
 
 fn edit(project: &Project, editor: &str) -> Outcome {

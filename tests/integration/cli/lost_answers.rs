@@ -1,7 +1,7 @@
 //! A person's answer that a stale copy has erased: seeing it, and `resolve --again`.
 
-use super::repository::*;
 use crate::support::Project;
+use crate::support::repository::*;
 
 const RESTORING: &str = "resolve --workspace seed-swap q-2026-03-05-001 --again\n";
 

@@ -4,17 +4,11 @@ mod answering;
 mod completions;
 #[cfg(unix)]
 mod editor;
-mod inbox;
-mod log;
 mod lost_answers;
-mod next;
 #[cfg(unix)]
 mod person;
 #[cfg(unix)]
 mod picker;
-mod repository;
-mod show;
-mod status;
 #[cfg(unix)]
 mod terminal;
 mod usage;

@@ -1,8 +1,8 @@
 //! A person at a terminal is marked as one, and is asked where a script gets the default.
 
-use super::repository::*;
 use super::terminal::{CONFIRM, DOWN, ENTER, ESCAPE, MENU, Terminal, WHICH};
 use crate::support::Project;
+use crate::support::repository::*;
 
 const MEANING: &str = "? What does 2";
 

@@ -1,8 +1,8 @@
 //! What happens only on a terminal: the picker, colour, and the notice of a bare start.
 
-use super::repository::*;
 use super::terminal::{CONFIRM, CTRL_C, DOWN, ENTER, ESCAPE, MENU, Terminal, WHICH, kept_text};
 use crate::support::Project;
+use crate::support::repository::*;
 
 /// A paused project with no other open question.
 fn agent(raised_at: &str) -> Project {

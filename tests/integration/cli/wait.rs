@@ -4,8 +4,8 @@ use std::process::{Child, Stdio};
 use std::thread::sleep;
 use std::time::Duration;
 
-use super::repository::*;
 use crate::support::Project;
+use crate::support::repository::*;
 
 /// A `wait` that has had time to look at the inbox, and has not returned.
 fn waiting(project: &Project, options: &[&str]) -> Child {

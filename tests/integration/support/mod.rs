@@ -1,14 +1,10 @@
-//! What the tests share: projects written as one string, and ways to run the program on them.
+//! The shared support, and ways to run the real program on a project.
 
 pub mod client;
-mod examples;
-mod findings;
-mod fixture;
 mod program;
-mod project;
+#[path = "../../support/mod.rs"]
+mod shared;
 
-pub use findings::{Finding, check, check_with};
 #[cfg(unix)]
 pub use program::BINARY;
-pub use program::{NOW, Outcome};
-pub use project::{Project, files_under};
+pub use shared::*;

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use crate::cli::arguments::ResolveOptions;
 use crate::cli::output::{CliError, Exit};
+use crate::disk::process;
 use crate::disk::{self, WriteError};
 use crate::text::{excerpt, strip_bom};
 
@@ -33,7 +34,9 @@ pub fn given_text(options: &ResolveOptions) -> Result<Option<GivenText>, CliErro
 
 /// The text is the last argument that is no option, so it follows the `--` if anything does.
 pub fn follows_two_dashes() -> bool {
-    let from_dashes = std::env::args_os().skip_while(|argument| argument != "--");
+    let from_dashes = process::arguments()
+        .into_iter()
+        .skip_while(|argument| argument != "--");
     from_dashes.count() > 1
 }
 

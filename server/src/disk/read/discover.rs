@@ -5,6 +5,7 @@ use std::io;
 use std::path::{Component, Path, PathBuf};
 
 use super::spelling::respelt;
+use crate::disk::process;
 use crate::workspace::layout::{self, ROOT};
 
 /// Why there is nothing to work on.
@@ -65,6 +66,7 @@ impl Target {
 /// A link below a root is not resolved, so that a `state.md` that is a link gets reported. That is
 /// not possible with `..` in the path, whose meaning depends on the links before it.
 fn absolute_path(path: &Path) -> io::Result<PathBuf> {
+    let path = &process::locate(path);
     path.symlink_metadata()?;
     let absolute: PathBuf = std::path::absolute(path)?.components().collect();
     let absolute = respelt(&absolute);
@@ -79,7 +81,7 @@ fn absolute_path(path: &Path) -> io::Result<PathBuf> {
 
 /// The working directory, without links.
 pub fn working_directory() -> Result<PathBuf, DiscoveryError> {
-    match dunce::canonicalize(".") {
+    match dunce::canonicalize(process::locate(Path::new("."))) {
         Ok(folder) => Ok(respelt(&folder)),
         Err(error) => Err(DiscoveryError::Io("the working directory".into(), error)),
     }
@@ -87,7 +89,7 @@ pub fn working_directory() -> Result<PathBuf, DiscoveryError> {
 
 /// Makes `folder` the working directory.
 pub fn change_directory(folder: &Path) -> Result<(), DiscoveryError> {
-    std::env::set_current_dir(folder).map_err(|error| DiscoveryError::Io(folder.into(), error))
+    process::change_directory(folder).map_err(|error| DiscoveryError::Io(folder.into(), error))
 }
 
 /// The root that `DEVRITES_ROOT` names, else the nearest at or above `here`.
@@ -110,7 +112,7 @@ pub fn has_root_variable() -> bool {
 }
 
 fn root_variable() -> Option<OsString> {
-    std::env::var_os("DEVRITES_ROOT").filter(|path| !path.to_string_lossy().trim().is_empty())
+    process::variable("DEVRITES_ROOT")
 }
 
 /// The nearest `.devrites` at or above `folder`, up to the top of its Git repository.

@@ -67,15 +67,14 @@ fn code_action(file: &DocumentSnapshot, action: Action) -> CodeAction {
         let uri = file.uri.clone();
         to_proto::workspace_edit(file.converter(), &file.document, uri, file.version, edits)
     };
+    let is_preferred = action.is_preferred();
     match action.effect {
         Effect::Run(invocation) => {
             converted.command = Some(to_proto::command(action.title, invocation, &file.uri))
         }
         Effect::Edit(edits) => {
             converted.edit = Some(workspace_edit(&edits));
-            // An editor may apply a preferred fix with one key, unseen.
-            let fix = action.fixes.and_then(|finding| finding.fix.as_ref());
-            converted.is_preferred = Some(fix.is_some_and(|fix| !fix.loses_text));
+            converted.is_preferred = Some(is_preferred);
         }
         Effect::Draft(edit, id) => {
             converted.edit = Some(workspace_edit(&[edit]));

@@ -1,0 +1,12 @@
+//! Rules, edits and views, tested without starting a process. A test that needs one, for the
+//! protocol, the hook, a terminal or a pipe, belongs in `tests/integration`.
+
+mod editing;
+mod fixes;
+mod realistic;
+mod resolve;
+mod rules;
+mod running;
+#[path = "../support/mod.rs"]
+mod support;
+mod views;

@@ -1,0 +1,69 @@
+//! Each rule's page: its examples are run, and `docs/rules.md` lists it.
+
+use std::fs;
+
+use crate::support::Project;
+use crate::support::pages::{EDITOR_ONLY, HOOK_ONLY, Step, examples, rules};
+
+fn on_disk(project: &Project, Step { name, remark, text }: &Step) {
+    fs::remove_file(project.path(name)).ok();
+    fs::remove_dir(project.path(name)).ok();
+    match remark.split(' ').collect::<Vec<_>>()[..] {
+        [""] => project.write(name, text),
+        ["is", "absent"] => {}
+        #[cfg(unix)]
+        ["is", "a", "link", "to", target] => {
+            std::os::unix::fs::symlink(target.trim_matches('`'), project.path(name)).unwrap()
+        }
+        // Making a link takes a privilege there. A folder is as unreadable.
+        #[cfg(windows)]
+        ["is", "a", "link", "to", _] => fs::create_dir(project.path(name)).unwrap(),
+        ["with", "its", "last", "line", count, "times"] => {
+            let last = text.split_inclusive('\n').next_back().unwrap();
+            project.write(
+                name,
+                text.clone() + &last.repeat(count.parse::<usize>().unwrap() - 1),
+            );
+        }
+        _ => panic!("unknown caption: {remark}"),
+    }
+}
+
+#[test]
+fn each_bad_example_breaks_its_rule_and_each_good_one_mends_it() {
+    for [code, ..] in rules()
+        .into_iter()
+        .filter(|[code, ..]| !EDITOR_ONLY.contains(&&**code) && !HOOK_ONLY.contains(&&**code))
+    {
+        let project = Project::new("");
+        let [bad, good] = examples(&code).map(|steps| {
+            steps.iter().for_each(|step| on_disk(&project, step));
+            project.findings(&[])
+        });
+        assert!(
+            bad.iter().any(|found| found.code == code),
+            "{code} misses its bad example: {bad:#?}"
+        );
+        for found in good {
+            let is_new = bad.iter().all(|earlier| earlier.code != found.code);
+            assert!(
+                found.code != code && !(is_new && found.severity == "error"),
+                "{code}'s good example: {found:#?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn the_manual_lists_every_rule() {
+    let row = |[code, class, summary]: [String; 3]| {
+        format!("| [`{code}`](../server/src/rules/pages/{code}.md) | {class} | {summary} |")
+    };
+    let listed = include_str!("../../../docs/rules.md")
+        .lines()
+        .filter(|line| line.starts_with("| [`"));
+    assert_eq!(
+        Vec::from_iter(listed),
+        Vec::from_iter(rules().into_iter().map(row))
+    );
+}
