@@ -15,8 +15,7 @@ use crate::rules::{Finding, Policy, Severity};
 use crate::workspace::layout::{ARCHIVE, WORK};
 use crate::workspace::{RequiredInputs, Workspace};
 
-/// The subfolder of a workspace to which agents move what no longer fits in its files.
-/// No more of `history/` is read.
+/// No more is read of `history/`, to which agents move what no longer fits in a workspace's files.
 const MAX_HISTORY_BYTES: usize = 32 << 20;
 
 /// What a call has done to the errors and warnings.
@@ -44,7 +43,7 @@ pub fn denying_guards(proposed: &Snapshot) -> Vec<Finding> {
                 originals: &[],
             };
             for finding in broken_guards(revision, &policy, proposed) {
-                if !policy.lowered().any(|code| code == finding.rule.code) {
+                if !policy.is_lowered(finding.rule) {
                     findings.push(finding);
                 }
             }

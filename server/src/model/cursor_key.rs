@@ -1,7 +1,7 @@
 //! The table of the keys of `state.md`.
 
 /// A key of the cursor.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Key {
     Phase,
     Status,

@@ -15,6 +15,8 @@ pub struct ParseProblem<'a> {
     /// Other places in the same file, each with a label.
     pub related: Vec<(&'a str, &'static str)>,
     pub replacement: Option<Replacement<'a>>,
+    /// Whether it is about the file as a whole, as when that has no slices, and not about `at`.
+    pub is_about_file: bool,
 }
 
 /// A replacement that removes a problem.
@@ -37,13 +39,17 @@ impl<'a> ParseProblem<'a> {
             help: help.into(),
             related: Vec::new(),
             replacement: None,
+            is_about_file: false,
         }
     }
 
     /// A problem of `text` as a whole, which goes on its first line.
     pub fn in_file(text: &'a str, problem: impl Into<String>, help: impl Into<String>) -> Self {
         let body = strip_bom(text);
-        Self::new(body.lines().next().unwrap_or(body), problem, help)
+        Self {
+            is_about_file: true,
+            ..Self::new(body.lines().next().unwrap_or(body), problem, help)
+        }
     }
 
     /// `line` would be read as `meant` if it were spelt `respelt`, unless a byte order mark is in

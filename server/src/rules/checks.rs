@@ -4,12 +4,13 @@ use super::context::RuleContext;
 use super::finding::Finding;
 use super::policy::{Policy, Report};
 use super::{
-    afk, batch, conflicts, cursor, drift, fences, files, gate, history, ids, leftovers, links,
-    questions, requirements, root_files, sequence, slices, traceability, verdicts,
+    afk, batch, cursor, drift, fences, files, gate, history, ids, leftovers, links, questions,
+    requirements, root_files, sequence, silencing, slices, traceability, verdicts,
 };
 use crate::workspace::{ExternalInputs, Shared, Workspace};
 
-/// Adds its findings to the list. A check that has nothing to look at yet returns early.
+/// Puts its findings in the list. That starts empty, so no check sees what another has found, and
+/// their order does not matter. A check that has nothing to look at yet returns early.
 type Check = fn(&RuleContext, &mut Vec<Finding>);
 
 const WORKSPACE_CHECKS: &[Check] = &[
@@ -55,10 +56,8 @@ const WORKSPACE_CHECKS: &[Check] = &[
     afk::check_counter,
     sequence::check,
     cursor::check_return_fields,
-    // These read or remove the findings of the checks above, so they stay last.
     files::check_unread,
     fences::check_workspace,
-    conflicts::check_workspace,
 ];
 
 const SHARED_CHECKS: &[Check] = &[
@@ -68,9 +67,7 @@ const SHARED_CHECKS: &[Check] = &[
     links::check_shared,
     requirements::check_shared,
     root_files::check_config,
-    // These remove findings of the checks above, so they stay last.
     fences::check_shared,
-    conflicts::check_shared,
 ];
 
 /// Runs every rule about one workspace.
@@ -107,8 +104,11 @@ pub fn check_drift(shared: &Shared, workspace: &Workspace) -> Vec<Finding> {
 fn run(checks: &[Check], context: &RuleContext) -> Report {
     let mut findings = Vec::new();
     for check in checks {
-        check(context, &mut findings);
+        let mut own = Vec::new();
+        check(context, &mut own);
+        findings.append(&mut own);
     }
+    let findings = silencing::apply(findings, context.policy);
     let mut report = context.policy.report(findings, &context.engine);
     report.is_finished = context.is_finished();
     report

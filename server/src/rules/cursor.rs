@@ -6,7 +6,7 @@ use super::catalog::{
     UNKNOWN_STATUS, UNREAD_FIELD, UNRUNNABLE_ACTION,
 };
 use super::context::{RuleContext, phase_location};
-use super::finding::{Finding, did_you_mean};
+use super::finding::{Finding, Subject, did_you_mean};
 use crate::model::cursor_key::{NEWEST_SCHEMA, STATUSES};
 use crate::model::next_action::{Owner, find_rejection};
 use crate::model::{CursorField, Key, Phase, Schema, State};
@@ -17,12 +17,19 @@ pub(super) fn check(context: &RuleContext, findings: &mut Vec<Finding>) {
     let Some(state) = context.state else {
         return;
     };
-    findings.extend(invalid_phase(state));
-    match state.get(Key::Status) {
-        Some(field) => findings.extend(unknown_status(state, field)),
-        None => findings.extend(missing_status(context.workspace, state)),
+    let status_problem = match state.get(Key::Status) {
+        Some(field) => unknown_status(state, field),
+        None => missing_status(context.workspace, state),
+    };
+    for (key, finding) in [
+        (Key::Phase, invalid_phase(state)),
+        (Key::Status, status_problem),
+        (Key::Schema, schema_problem(context, state)),
+    ] {
+        if let Some(finding) = finding {
+            findings.push(finding.about(Subject::CursorField(key)));
+        }
     }
-    findings.extend(schema_problem(context, state));
     for field in &state.fields {
         if let Some(finding) = unread_field(state, field) {
             findings.push(finding);

@@ -7,7 +7,7 @@ use super::catalog::{
     AWAITING_WRONG_STATUS,
 };
 use super::context::RuleContext;
-use super::finding::{Finding, did_you_mean, is_within_budget};
+use super::finding::{Finding, Subject, did_you_mean, is_within_budget};
 use crate::model::artifact::QUESTIONS;
 use crate::model::cursor_key::{AWAITING_HUMAN, STATUSES};
 use crate::model::questions::{Name, Question};
@@ -44,7 +44,8 @@ fn awaiting_without_question(workspace: &Workspace, state: Parsed<State>) -> Opt
     let at = state.at(state.get(Key::Status)?.value);
     let problem = format!("the status is `{AWAITING_HUMAN}`, but no pause names a question");
     let help = "run /rite-plan repair, or name the question under `## Awaiting human`";
-    let mut finding = Finding::new(&AWAITING_WITHOUT_QUESTION, at, problem, help);
+    let mut finding = Finding::new(&AWAITING_WITHOUT_QUESTION, at, problem, help)
+        .about(Subject::CursorField(Key::QuestionId));
     let mut open_questions = workspace.question_list().open();
     if let Some(question) = open_questions.find(|question| question.blocks()) {
         let question_at = locate_in_questions(workspace, question.anchor());
@@ -67,7 +68,8 @@ fn unknown_question(workspace: &Workspace, at: Location, id: &str, may_suggest: 
     };
     let problem = format!("the workspace waits on {}, which {reason}", excerpt(id));
     let help = did_you_mean(suggestion, "add the question, or run /rite-plan repair");
-    let finding = Finding::new(&AWAITING_UNKNOWN_QUESTION, at, problem, help);
+    let finding =
+        Finding::new(&AWAITING_UNKNOWN_QUESTION, at, problem, help).about(Subject::Id(id.into()));
     let Some(file) = file else {
         return finding;
     };

@@ -1,20 +1,14 @@
 //! Code fences that hide what the engine should read.
 //!
 //! One unclosed fence makes everything below it an example, so other rules report all of that as
-//! missing. These checks report the fence, and remove or reword such findings.
+//! missing. These checks report the fence, with what it obscures, so that it silences them.
 
-use std::collections::{HashMap, HashSet};
-use std::path::PathBuf;
+use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::catalog::{
-    AWAITING_UNKNOWN_QUESTION, AWAITING_WITHOUT_QUESTION, INCOMPLETE_QUESTION, INVALID_GATE,
-    INVALID_PHASE, INVALID_QUESTION_STATUS, INVALID_REQUIREMENT, OUTDATED_SCHEMA, Rule,
-    STRAY_FENCE, TASK_GRAPH, UNDEFINED_ID, UNKNOWN_STATUS,
-};
+use super::catalog::STRAY_FENCE;
 use super::context::RuleContext;
-use super::finding::Finding;
-use super::policy::Policy;
+use super::finding::{Finding, Subject};
 use crate::markdown::{FenceProblem, Field, Heading, Row, StrayFence, stray_fences, unfenced};
 use crate::model::artifact::{GATES, QUESTIONS, SPEC, STATE, TASKS};
 use crate::model::definition::Index;
@@ -28,61 +22,31 @@ use crate::text::{Edit, Span, excerpt, words};
 use crate::workspace::{Document, Parsed};
 
 pub(super) fn check_shared(context: &RuleContext, findings: &mut Vec<Finding>) {
-    // Each spec gets only its own findings. Otherwise a thousand damaged specs would each go
-    // through the findings of all the others.
-    let mut by_path: HashMap<PathBuf, Vec<Finding>> = HashMap::new();
-    for finding in findings.drain(..) {
-        let path = finding.at.path().to_owned();
-        by_path.entry(path).or_default().push(finding);
-    }
     for (_, spec) in context.shared.specs() {
-        let mut in_spec = by_path.remove(spec.document.path()).unwrap_or_default();
-        check_document(spec.document, context.policy, &mut in_spec);
-        findings.extend(in_spec);
+        check_document(spec.document, findings);
     }
-    findings.extend(by_path.into_values().flatten());
 }
 
 pub(super) fn check_workspace(context: &RuleContext, findings: &mut Vec<Finding>) {
     for name in [STATE, QUESTIONS, SPEC, TASKS, GATES] {
         if let Some(document) = context.workspace.document(name) {
-            check_document(document, context.policy, findings);
+            check_document(document, findings);
         }
     }
 }
 
-fn check_document(document: &Arc<Document>, policy: &Policy, findings: &mut Vec<Finding>) {
-    let mut consequences = Consequences::new(document);
-    let mut fence_findings = Vec::new();
+fn check_document(document: &Arc<Document>, findings: &mut Vec<Finding>) {
     let mut previous_end = 0;
     for fence in stray_fences(document.text()) {
         let text_above = Span::new(previous_end, document.span(fence.opener.whole).start);
         previous_end = document.span(fence.hidden).end;
         let hidden = hidden_items(document, fence.hidden);
         if let Some((first, others)) = hidden.split_first() {
-            fence_findings.push(stray_fence(document, &fence, first, others.len()));
-            consequences.add_fence(&hidden, text_above);
+            let mut finding = stray_fence(document, &fence, first, others.len());
+            finding.obscures = obscured_subjects(document, &hidden, text_above);
+            findings.push(finding);
         }
     }
-    let Some(first_fence) = fence_findings.first() else {
-        return;
-    };
-    // If `lsp.toml` turns `stray-fence` off, removing these warnings would leave no sign at all.
-    if !policy.lowered().any(|code| code == STRAY_FENCE.code) {
-        findings.retain(|finding| finding.blocks || !consequences.include(finding));
-    }
-    // A blocking finding must stay, or the workspace would pass. It points to the fence instead.
-    for finding in findings.iter_mut() {
-        if finding.blocks && consequences.include(finding) {
-            finding.help = format!(
-                "a stray fence in {} hides it: close or remove that fence",
-                document.name()
-            );
-            let fence_at = first_fence.at.clone();
-            finding.related.push((fence_at, "the fence".into()));
-        }
-    }
-    findings.extend(fence_findings);
 }
 
 fn stray_fence(
@@ -118,86 +82,30 @@ fn stray_fence(
     finding.with_fix("Remove the fence around the file", edits, language)
 }
 
-/// The rules that report a missing field of the cursor, each with the key of that field.
-static CURSOR_KEY_RULES: [(&Rule, Key); 4] = [
-    (&INVALID_PHASE, Key::Phase),
-    (&UNKNOWN_STATUS, Key::Status),
-    (&OUTDATED_SCHEMA, Key::Schema),
-    (&AWAITING_WITHOUT_QUESTION, Key::QuestionId),
-];
-
-/// What the stray fences of one document make other rules miss.
-struct Consequences<'a> {
-    document: &'a Document,
-    hidden_names: HashSet<&'a str>,
-    hidden_keys: Vec<Key>,
-    /// The visible start of each block that a fence cuts short, from its heading to the fence.
-    cut_blocks: Vec<Span>,
-}
-
-impl<'a> Consequences<'a> {
-    pub fn new(document: &'a Document) -> Self {
-        Self {
-            document,
-            hidden_names: HashSet::new(),
-            hidden_keys: Vec::new(),
-            cut_blocks: Vec::new(),
+/// What a fence makes other rules miss. `text_above` reaches up to the stray fence before it.
+fn obscured_subjects(document: &Document, hidden: &[HiddenItem], text_above: Span) -> Vec<Subject> {
+    let mut subjects = vec![Subject::File(document.name().into())];
+    for item in hidden {
+        match Key::parse(item.name) {
+            Some(key) if document.name() == STATE => subjects.push(Subject::CursorField(key)),
+            _ => subjects.push(Subject::Id(item.name.into())),
         }
     }
-
-    /// Records what the next fence hides. `text_above` reaches up to the stray fence before it.
-    pub fn add_fence(&mut self, hidden: &[HiddenItem<'a>], text_above: Span) {
-        for item in hidden {
-            self.hidden_names.insert(item.name);
-            if self.document.name() == STATE
-                && let Some(key) = Key::parse(item.name)
-                && !self.hidden_keys.contains(&key)
-            {
-                self.hidden_keys.push(key);
-            }
-        }
-        let last_heading = unfenced(text_above.slice(self.document.text()))
-            .filter(|line| starts_block(line))
-            .last();
-        if let Some(heading) = last_heading {
-            let start = self.document.span(heading).start;
-            self.cut_blocks.push(Span::new(start, text_above.end));
-        }
+    // The question above a fence is whole, unless some of its fields are below it.
+    let hides_fields = hidden
+        .iter()
+        .any(|item| matches!(item.name, "status" | "gate"));
+    if document.name() == QUESTIONS && !hides_fields {
+        return subjects;
     }
-
-    /// Whether `finding` says that something is missing which one of the fences hides.
-    pub fn include(&self, finding: &Finding) -> bool {
-        let rule = finding.rule;
-        if rule == &UNDEFINED_ID || rule == &AWAITING_UNKNOWN_QUESTION {
-            return self.hidden_names.contains(finding.at.text());
-        }
-        if finding.at.path() != self.document.path() {
-            return false;
-        }
-        if rule == &TASK_GRAPH || rule == &INVALID_GATE {
-            // Only "there are no slices" and "there are no gates" are about something missing.
-            return finding.problem.starts_with("there are no ");
-        }
-        for (key_rule, key) in &CURSOR_KEY_RULES {
-            if rule == *key_rule {
-                return self.hidden_keys.contains(key);
-            }
-        }
-        if rule == &INCOMPLETE_QUESTION || rule == &INVALID_QUESTION_STATUS {
-            return self.hides_question_fields() && self.is_in_cut_block(finding.at.span);
-        }
-        rule == &INVALID_REQUIREMENT && self.is_in_cut_block(finding.at.span)
+    let last_heading = unfenced(text_above.slice(document.text()))
+        .filter(|line| starts_block(line))
+        .last();
+    if let Some(heading) = last_heading {
+        let start = document.span(heading).start;
+        subjects.push(Subject::Block(Span::new(start, text_above.end)));
     }
-
-    fn hides_question_fields(&self) -> bool {
-        self.hidden_names.contains("status") || self.hidden_names.contains("gate")
-    }
-
-    fn is_in_cut_block(&self, span: Span) -> bool {
-        let blocks = &self.cut_blocks;
-        let index = blocks.partition_point(|block| block.end <= span.start);
-        blocks.get(index).is_some_and(|block| block.covers(span))
-    }
+    subjects
 }
 
 /// A deeper heading, such as `#### Scenario:`, lies inside a block.

@@ -1,27 +1,30 @@
-//! What goes unread: files that cannot be read, sections that are absent or stubs, and lines that
-//! the engine skips.
+//! What goes unread: files that cannot be read or are half merged, sections that are absent or
+//! stubs, and lines that the engine skips.
 
-use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::catalog::{
-    MISSING_SECTION, MISSING_STATE, STALE_BUFFER, STUB_SECTION, UNREAD_FIELD, UNREADABLE_FILE,
+    MERGE_CONFLICT, MISSING_SECTION, MISSING_STATE, STALE_BUFFER, STUB_SECTION, UNREAD_FIELD,
+    UNREADABLE_FILE,
 };
 use super::context::{RuleContext, phase_location};
-use super::finding::Finding;
+use super::finding::{Finding, Subject, report_problems};
 use super::policy::Policy;
-use crate::markdown::is_stub;
+use crate::markdown::{conflict_markers, is_stub};
+use crate::model::SECTIONS;
 use crate::model::artifact::{Artifact, GATES, SPEC, STATE, TASKS};
 use crate::model::gates::Ledger;
 use crate::model::spec::Spec;
 use crate::model::tasks::Tasks;
-use crate::model::{ParseProblem, SECTIONS};
-use crate::text::{Span, excerpt};
-use crate::workspace::{Document, File, Workspace, layout};
+use crate::text::excerpt;
+use crate::workspace::{Document, File, Workspace, layout, readiness};
 
 pub(super) fn check_shared(context: &RuleContext, findings: &mut Vec<Finding>) {
     for file in context.shared.files.values() {
         findings.extend(unreadable_file(file));
+        if let Some(document) = file.document() {
+            report_conflicts(document, findings);
+        }
     }
 }
 
@@ -39,6 +42,9 @@ pub(super) fn check_workspace(context: &RuleContext, findings: &mut Vec<Finding>
     {
         findings.extend(unreadable_file(file));
     }
+    for document in workspace.documents() {
+        report_conflicts(document, findings);
+    }
     findings.extend(missing_state(workspace));
 }
 
@@ -47,6 +53,21 @@ fn unreadable_file(file: &File) -> Option<Finding> {
     let at = file.first_line();
     let problem = format!("{} {error}", excerpt(&layout::name_of(at.path())));
     Some(Finding::new(&UNREADABLE_FILE, at, problem, error.remedy()))
+}
+
+/// A file that Git could not merge holds two versions of itself, so other rules see duplicates and
+/// contradictions in it. This finding silences those.
+fn report_conflicts(document: &Arc<Document>, findings: &mut Vec<Finding>) {
+    for marker in conflict_markers(document.text()) {
+        let name = excerpt(document.name());
+        let problem = format!("{name} has a merge conflict that is not resolved");
+        let help = "keep what should stay of each side, and delete all of Git's marker lines";
+        let mut finding = Finding::new(&MERGE_CONFLICT, document.at(marker), problem, help);
+        if readiness::is_input(document.name()) {
+            finding.obscures.push(Subject::ReadinessDigest);
+        }
+        findings.push(finding);
+    }
 }
 
 /// An absent file has no line to point at, so the finding goes on the first Markdown file.
@@ -88,7 +109,8 @@ pub(super) fn check_sections(context: &RuleContext, findings: &mut Vec<Finding>)
             let problem = format!("{requirement}, but {file_name} is absent");
             let help = rename_advice(context.workspace, file_name)
                 .unwrap_or_else(|| format!("write {file_name}, or go back to an earlier phase"));
-            findings.push(Finding::new(&MISSING_SECTION, at, problem, help));
+            let finding = Finding::new(&MISSING_SECTION, at, problem, help);
+            findings.push(finding.about(Subject::MissingFiles(vec![file_name])));
             continue;
         };
         if let Some(document) = file.document()
@@ -126,7 +148,8 @@ pub(super) fn rename_advice(workspace: &Workspace, absent: &str) -> Option<Strin
     ))
 }
 
-/// Slices, criteria and gates that the engine skips because of their spelling.
+/// Slices, criteria and gates that the engine skips because of their spelling. Where such a
+/// line blocks the workspace, the gate rule that reports it silences this one.
 pub(super) fn check_unread(context: &RuleContext, findings: &mut Vec<Finding>) {
     // The releases that wrote such a workspace read none of these files.
     if !context.engine.has_gate() {
@@ -134,28 +157,17 @@ pub(super) fn check_unread(context: &RuleContext, findings: &mut Vec<Finding>) {
     }
     let workspace = context.workspace;
     if let Some(spec) = workspace.parsed::<Spec>(SPEC) {
-        report_once(spec.document, &spec.unread_criteria, findings);
+        report_problems(
+            &UNREAD_FIELD,
+            spec.document,
+            &spec.unread_criteria,
+            findings,
+        );
     }
     if let Some(tasks) = workspace.parsed::<Tasks>(TASKS) {
-        report_once(tasks.document, &tasks.unread, findings);
+        report_problems(&UNREAD_FIELD, tasks.document, &tasks.unread, findings);
     }
     if let Some(ledger) = workspace.parsed::<Ledger>(GATES) {
-        report_once(ledger.document, &ledger.unread, findings);
-    }
-}
-
-fn report_once(document: &Arc<Document>, unread: &[ParseProblem], findings: &mut Vec<Finding>) {
-    if unread.is_empty() {
-        return;
-    }
-    let already_reported: HashSet<Span> = findings
-        .iter()
-        .filter(|finding| finding.blocks && finding.at.path() == document.path())
-        .map(|finding| finding.at.span)
-        .collect();
-    for problem in unread {
-        if !already_reported.contains(&document.span(problem.at)) {
-            findings.push(Finding::from_problem(&UNREAD_FIELD, document, problem));
-        }
+        report_problems(&UNREAD_FIELD, ledger.document, &ledger.unread, findings);
     }
 }

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use super::catalog::{Rule, Severity};
 use crate::markdown::lost_wording;
-use crate::model::{NearMiss, ParseProblem, Replacement};
-use crate::text::{Edit, excerpt};
+use crate::model::{Key, NearMiss, ParseProblem, Replacement};
+use crate::text::{Edit, Span, excerpt};
 use crate::workspace::{Document, Location};
 
 /// A way to fix a finding, by edits to its own file. `--fix` applies it unseen only if it is no
@@ -48,6 +48,26 @@ impl Fix {
     }
 }
 
+/// What a finding is about. Code that relates one finding to another goes by this and by their
+/// places, so a message can be reworded freely.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Subject {
+    /// Just the text that the finding marks. Most are about that.
+    MarkedText,
+    /// An id that was looked for, wherever it should be defined.
+    Id(String),
+    /// A field of the cursor, which may be absent.
+    CursorField(Key),
+    /// The file of this name as a whole, as when `tasks.md` has no slices.
+    File(String),
+    /// The files that the phase requires, and the workspace lacks.
+    MissingFiles(Vec<&'static str>),
+    /// The digest in `eng-review.md`.
+    ReadinessDigest,
+    /// All that is in this block of the finding's own file.
+    Block(Span),
+}
+
 /// One problem, reported at its cause.
 #[derive(Clone, Debug)]
 pub struct Finding {
@@ -59,6 +79,9 @@ pub struct Finding {
     /// Such a finding counts towards the verdict, but is normally not shown.
     pub reported_elsewhere: bool,
     pub at: Location,
+    pub subject: Subject,
+    /// What other rules cannot judge until this is mended, such as the ids below an open fence.
+    pub obscures: Vec<Subject>,
     /// What is wrong.
     pub problem: String,
     /// What to do.
@@ -81,6 +104,8 @@ impl Finding {
             blocks: rule.class.blocks(),
             reported_elsewhere: false,
             at,
+            subject: Subject::MarkedText,
+            obscures: Vec::new(),
             problem: problem.into(),
             help: help.into(),
             related: Vec::new(),
@@ -96,6 +121,9 @@ impl Finding {
     ) -> Self {
         let at = document.at(problem.at);
         let mut finding = Self::new(rule, at, &problem.problem, &problem.help);
+        if problem.is_about_file {
+            finding.subject = Subject::File(document.name().into());
+        }
         for &(text, label) in &problem.related {
             finding = finding.with_related(document.at(text), label);
         }
@@ -108,6 +136,12 @@ impl Finding {
     /// A finding of `rule` for a line that the engine would not read, with its fix.
     pub fn from_near_miss(rule: &'static Rule, document: &Arc<Document>, miss: &NearMiss) -> Self {
         Self::from_problem(rule, document, &ParseProblem::from(miss.clone()))
+    }
+
+    /// Says what the finding is about, where that is more than the text that it marks.
+    pub fn about(mut self, subject: Subject) -> Self {
+        self.subject = subject;
+        self
     }
 
     /// Gives the finding a lower severity than its rule's. It then blocks nothing.

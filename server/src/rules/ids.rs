@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::catalog::{DUPLICATE_ID, UNDEFINED_ID};
 use super::context::RuleContext;
-use super::finding::Finding;
+use super::finding::{Finding, Subject};
 use crate::markdown::{Heading, unfenced};
 use crate::model::Phase;
 use crate::model::artifact::{ARTIFACTS, QUESTIONS, SPEC, STATE, TASKS};
@@ -105,7 +105,10 @@ fn undefined_id(workspace: &Workspace, at: Location, id: Id) -> Finding {
     let problem = format!("{owner} defines no {} {id}", id.family.noun());
     let help = "correct the id, or define it there";
     let owner_at = workspace.document(owner).map(Document::first_line);
-    Finding::new(&UNDEFINED_ID, at, problem, help).with_related(owner_at, "not defined here")
+    let subject = Subject::Id(at.text().into());
+    Finding::new(&UNDEFINED_ID, at, problem, help)
+        .about(subject)
+        .with_related(owner_at, "not defined here")
 }
 
 /// The standard ids that a workspace defines.

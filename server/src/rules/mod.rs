@@ -1,13 +1,13 @@
 //! The rules: a workspace goes in and findings come out.
 //!
-//! `catalog` lists the codes, `checks` lists the functions that report them, and `policy` decides
-//! what is shown. Most other files hold one family of checks.
+//! `catalog` lists the codes, `checks` lists the functions that report them, `silencing` keeps one
+//! finding for one cause, and `policy` decides what is shown. Most other files hold one family of
+//! checks.
 
 mod afk;
 mod batch;
 pub mod catalog;
 mod checks;
-mod conflicts;
 mod context;
 mod cursor;
 mod drift;
@@ -26,6 +26,7 @@ mod questions;
 mod requirements;
 mod root_files;
 mod sequence;
+mod silencing;
 mod slices;
 mod traceability;
 mod verdicts;
@@ -33,7 +34,7 @@ mod verdicts;
 pub use catalog::{Rule, Severity};
 pub use checks::{check_drift, check_shared, check_workspace};
 pub use files::stale_buffer;
-pub use finding::Finding;
+pub use finding::{Finding, Subject};
 pub use levels::level_names;
 pub use policy::{Policy, Report};
 pub use questions::is_unpaused;

@@ -58,6 +58,10 @@ impl Policy {
             .map(|level| level.rule.code)
     }
 
+    pub fn is_lowered(&self, rule: &Rule) -> bool {
+        self.lowered().any(|code| code == rule.code)
+    }
+
     fn is_below_default(&self, level: &RuleLevel) -> bool {
         match level.severity {
             Some(severity) => severity < self.default_severity(level.rule),

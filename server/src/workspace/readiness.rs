@@ -19,6 +19,11 @@ pub const REQUIRED_INPUTS: [&str; 7] = [
     TEST_PLAN,
 ];
 pub const OPTIONAL_INPUTS: [&str; 3] = ["strategy.md", "design-brief.md", "ai-spec.md"];
+
+/// Whether some recipe's digest covers the workspace's file called `name`.
+pub fn is_input(name: &str) -> bool {
+    name == GATES || REQUIRED_INPUTS.contains(&name) || OPTIONAL_INPUTS.contains(&name)
+}
 const PRINCIPLES_INPUT: &str = ".devrites/principles.md";
 
 /// The ways in which schema-4 engines make the digest.

@@ -7,12 +7,12 @@ use std::sync::Arc;
 use super::proof::{Candidate, fixed_text, proved_fixes};
 use crate::disk::{self, FileChange, WriteError};
 use crate::markdown::conflict_markers;
-use crate::model::artifact::{ENG_REVIEW, GATES};
+use crate::model::artifact::ENG_REVIEW;
 use crate::model::digest::READINESS;
 use crate::project::{LoadedWorkspace, Project, proposed_file};
 use crate::rules::Finding;
 use crate::text::Span;
-use crate::workspace::readiness::{self, OPTIONAL_INPUTS, REQUIRED_INPUTS, Recipe};
+use crate::workspace::readiness::{self, Recipe};
 use crate::workspace::{Document, Engine, ExternalInputs, File, RequiredInputs, Workspace, layout};
 
 /// One fix may uncover another, as a question's heading does its fields, so fixing goes in passes.
@@ -127,7 +127,7 @@ fn fix_once(
             continue;
         }
         let candidates = certain_fixes(findings, fixes);
-        if spares_inputs && is_reviewed_file(document.name()) {
+        if spares_inputs && readiness::is_input(document.name()) {
             fixes.leave_out(LeftOut::VoidsReview, candidates.len());
         } else if !conflict_markers(document.text()).is_empty() {
             // In the middle of a merge, a line may belong to either side.
@@ -246,7 +246,7 @@ fn has_review_to_keep(project: &Project, workspace: &Workspace, engine: &Engine)
     let reviewed = workspace
         .files
         .iter()
-        .filter(|(name, _)| is_reviewed_file(name));
+        .filter(|(name, _)| readiness::is_input(name));
     let mut inputs = reviewed.map(|(_, file)| file).chain(principles);
     let cannot_verify =
         engine.unknown_mark().is_some() || inputs.any(|file| file.read_error.is_some());
@@ -258,8 +258,4 @@ fn has_review_to_keep(project: &Project, workspace: &Workspace, engine: &Engine)
     Recipe::ALL.into_iter().any(|recipe| {
         engine.accepts(recipe) && readiness::digest(recipe, workspace, principles) == recorded
     })
-}
-
-fn is_reviewed_file(name: &str) -> bool {
-    name == GATES || REQUIRED_INPUTS.contains(&name) || OPTIONAL_INPUTS.contains(&name)
 }

@@ -5,6 +5,7 @@ use crate::rules::Finding;
 use crate::rules::catalog::{MISSING_ARTIFACT, STRAY_FILE};
 use crate::rules::context::{RuleContext, phase_location};
 use crate::rules::files::rename_advice;
+use crate::rules::finding::Subject;
 use crate::text::{excerpt, listed};
 use crate::workspace::{Document, Entry, Workspace, layout};
 
@@ -30,6 +31,7 @@ pub(in crate::rules) fn check_required(context: &RuleContext, findings: &mut Vec
     let (Some(state), Some(phase)) = (context.state, context.engine_phase) else {
         return;
     };
+    let mut names = Vec::new();
     let mut descriptions = Vec::new();
     let mut stubs = Vec::new();
     let mut rename_help = None;
@@ -39,6 +41,7 @@ pub(in crate::rules) fn check_required(context: &RuleContext, findings: &mut Vec
         if has_other_rule || context.present_document(name).is_some() {
             continue;
         }
+        names.push(name);
         if let Some(file) = context.workspace.files.get(name) {
             descriptions.push(format!("{name} (a stub)"));
             stubs.push(file.first_line());
@@ -57,7 +60,8 @@ pub(in crate::rules) fn check_required(context: &RuleContext, findings: &mut Vec
     let help = rename_help
         .as_deref()
         .unwrap_or("write the content: frontmatter, headings and blank lines do not count");
-    let mut finding = Finding::new(&MISSING_ARTIFACT, phase_location(state), problem, help);
+    let mut finding = Finding::new(&MISSING_ARTIFACT, phase_location(state), problem, help)
+        .about(Subject::MissingFiles(names));
     for stub in stubs {
         finding = finding.with_related(stub, "a stub");
     }

@@ -1,55 +1,68 @@
 //! Whether the engineering review is about the plan as it is now.
 
+use crate::markdown::conflict_markers;
 use crate::model::Phase;
 use crate::model::artifact::ENG_REVIEW;
 use crate::model::digest::READINESS;
 use crate::rules::Finding;
 use crate::rules::catalog::STALE_READINESS;
 use crate::rules::context::RuleContext;
+use crate::rules::finding::Subject;
 use crate::workspace::layout::PRINCIPLES;
 use crate::workspace::readiness::{OPTIONAL_INPUTS, REQUIRED_INPUTS};
-use crate::workspace::{Engine, File, Location};
+use crate::workspace::{Engine, File, Location, Shared};
 
 pub(in crate::rules) fn check(context: &RuleContext, findings: &mut Vec<Finding>) {
     if !context.has_reached(Phase::Vet) || context.is_finished() {
         return;
     }
-    let Some(review) = context.present_document(ENG_REVIEW) else {
+    let Some(mut finding) = digest_problem(context) else {
         return;
     };
+    if let Some(marker) = conflict_in_principles(context.shared) {
+        finding = finding.with_related(marker, "this conflict changes the digest");
+        finding.reported_elsewhere = true;
+    }
+    findings.push(finding.about(Subject::ReadinessDigest));
+}
+
+fn digest_problem(context: &RuleContext) -> Option<Finding> {
+    let review = context.present_document(ENG_REVIEW)?;
     let recorded = match READINESS.find(review.text()) {
         Ok(recorded) => recorded,
-        Err(problem) => {
-            findings.push(Finding::from_problem(&STALE_READINESS, review, &problem));
-            return;
-        }
+        Err(problem) => return Some(Finding::from_problem(&STALE_READINESS, review, &problem)),
     };
     if let Some(principles) = context.shared.files.get(PRINCIPLES)
         && principles.read_error.is_some()
     {
-        findings.push(unreadable_principles(review.at(recorded), principles));
-        return;
+        return Some(unreadable_principles(review.at(recorded), principles));
     }
     // The saved digest was the one compared. If the user has typed another, nothing is known yet.
     let external = context.external;
     if external.compared_readiness.as_deref() != Some(recorded) || !has_all_inputs(context) {
-        return;
+        return None;
     }
     let at = review.at(recorded);
     match external.readiness_recipe {
-        Some(recipe) if context.engine.accepts(recipe) => {}
+        Some(recipe) if context.engine.accepts(recipe) => None,
         Some(_) => {
             let problem = "an older engine made this digest, and the current one, \
                            which lsp.toml names, does not accept it";
-            findings.push(Finding::new(
+            Some(Finding::new(
                 &STALE_READINESS,
                 at,
                 problem,
                 READINESS.remedy,
-            ));
+            ))
         }
-        None => findings.push(stale_digest(&context.engine, at)),
+        None => Some(stale_digest(&context.engine, at)),
     }
+}
+
+fn conflict_in_principles(shared: &Shared) -> Option<Location> {
+    let principles = shared.document(PRINCIPLES)?;
+    let markers = conflict_markers(principles.text());
+    Some(principles.at(markers.first()?))
 }
 
 /// A missing or unreadable input changes the digest too, but has a finding of its own.

@@ -8,10 +8,10 @@ use crate::model::gates::{Approval, DRY_RUN, Preflight};
 use crate::model::tasks::contract::{KnownCriteria, slice_blocks};
 use crate::model::tasks::{BuiltSlices, Tasks};
 use crate::rules::Finding;
-use crate::rules::catalog::{MISSING_DRY_RUN, SLICE_CONTRACT, TASK_GRAPH, UNDEFINED_ID};
+use crate::rules::catalog::{MISSING_DRY_RUN, SLICE_CONTRACT, TASK_GRAPH};
 use crate::rules::context::RuleContext;
 use crate::rules::finding::report_problems;
-use crate::text::{Span, excerpt};
+use crate::text::excerpt;
 use crate::workspace::{Location, Verification};
 
 /// The slices of `tasks.md` and their dependencies.
@@ -47,12 +47,6 @@ pub(in crate::rules) fn check_contracts(context: &RuleContext, findings: &mut Ve
             problems.extend(slice.problems(&known));
         }
     }
-    // An id that the spec lacks has been reported as undefined. Here it blocks, which says more.
-    let places: HashSet<Span> = problems.iter().map(|it| tasks.span(it.at)).collect();
-    findings.retain(|finding| {
-        let is_same_place = finding.at.path() == tasks.path() && places.contains(&finding.at.span);
-        *finding.rule != UNDEFINED_ID || !is_same_place
-    });
     report_problems(&SLICE_CONTRACT, tasks, &problems, findings);
 }
 
