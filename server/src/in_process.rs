@@ -6,6 +6,7 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use crate::cli;
+use crate::disk;
 use crate::disk::process::{STAND_IN, StandIn};
 use crate::ide::actions::{self, Effect};
 use crate::ide::{Scope, completion, hover};
@@ -177,6 +178,13 @@ fn ask<T>(path: &Path, question: impl FnOnce(Scope, &[Finding]) -> T) -> T {
         ),
         None => (&project.shared.files, project.check_shared()),
     };
+    // `ACTIVE` and the shared specs point into workspaces.
+    let mut neighbours = Vec::new();
+    if loaded.is_none() {
+        for folder in disk::workspace_folders(&project.shared.root.join(layout::WORK)) {
+            neighbours.push(disk::load_workspace(&folder));
+        }
+    }
     let file = files.values().find(|file| file.path() == path);
     let scope = Scope {
         shared: &project.shared,
@@ -185,7 +193,7 @@ fn ask<T>(path: &Path, question: impl FnOnce(Scope, &[Finding]) -> T) -> T {
             .and_then(|it| it.document())
             .expect("a file that is read"),
         external: loaded.as_ref().map(|it| &*it.external),
-        neighbours: &[],
+        neighbours: &neighbours,
     };
     question(scope, &report.findings)
 }

@@ -3,10 +3,12 @@
 
 mod editing;
 mod fixes;
+mod ide;
 mod realistic;
 mod resolve;
 mod rules;
 mod running;
+mod snapshots;
 #[path = "../support/mod.rs"]
 mod support;
 mod views;

@@ -3,10 +3,18 @@
 use std::path::Path;
 
 use devrites_lsp::in_process;
+use tempfile::TempDir;
 
 use crate::support::{NOW, Outcome, Project};
 
 impl Project {
+    /// In memory where the system offers that, since a resolve waits for the disk to sync.
+    pub fn temporary_folder() -> TempDir {
+        TempDir::new_in("/dev/shm")
+            .or_else(|_| TempDir::new())
+            .unwrap()
+    }
+
     /// Runs a command line at the project's top.
     pub fn run(&self, arguments: &[&str]) -> Outcome {
         self.run_in(self.top(), &[], arguments)

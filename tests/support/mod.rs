@@ -1,5 +1,5 @@
 //! What both test targets share: projects written as one string, and what to expect of a run. Each
-//! target adds its own `Project::run`.
+//! target adds its own `Project::run` and `Project::temporary_folder`.
 
 #![allow(dead_code, unused_imports, reason = "each target uses only a part")]
 

@@ -36,7 +36,7 @@ impl Project {
     }
 
     pub fn of(fixture: Fixture) -> Self {
-        let folder = TempDir::new().unwrap();
+        let folder = Self::temporary_folder();
         // Every test meets a name that needs quoting in a shell and escaping in a URI.
         let top = dunce::canonicalize(&folder).unwrap().join("allotment é #1");
         fs::create_dir(&top).unwrap();

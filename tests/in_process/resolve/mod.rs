@@ -2,6 +2,7 @@
 
 mod batch;
 mod damaged;
+mod diffs;
 mod journal;
 mod kept_text;
 mod property;

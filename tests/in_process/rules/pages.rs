@@ -2,6 +2,7 @@
 
 use std::fs;
 
+use crate::snapshots::assert_snapshot;
 use crate::support::Project;
 use crate::support::pages::{EDITOR_ONLY, HOOK_ONLY, Step, examples, rules};
 
@@ -51,6 +52,31 @@ fn each_bad_example_breaks_its_rule_and_each_good_one_mends_it() {
                 "{code}'s good example: {found:#?}"
             );
         }
+    }
+}
+
+#[test]
+fn each_bad_example_is_drawn_and_fixed_as_in_its_snapshot() {
+    for [code, ..] in rules() {
+        // On Windows that example has a folder in the place of its link, and so another message.
+        let differs_here = cfg!(windows) && code == "unreadable-file";
+        if differs_here || EDITOR_ONLY.contains(&&*code) || HOOK_ONLY.contains(&&*code) {
+            continue;
+        }
+        let project = Project::new("");
+        let [bad, _] = examples(&code);
+        for step in &bad {
+            on_disk(&project, step);
+        }
+        // An example replaces whole files, so other rules fire too. Theirs are left out.
+        let mut text = String::new();
+        for drawing in project.run(&["check"]).stdout.split("\n\n") {
+            if drawing.contains(&format!("[{code}]: ")) {
+                text += &format!("{drawing}\n\n");
+            }
+        }
+        text += &project.run(&["check", "--diff"]).stdout;
+        assert_snapshot(&format!("rules/{code}"), &format!("{}\n", text.trim_end()));
     }
 }
 

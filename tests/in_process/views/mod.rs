@@ -3,5 +3,8 @@
 mod inbox;
 mod log;
 mod next;
+// The printed commands are quoted for a Unix shell.
+#[cfg(unix)]
+mod screens;
 mod show;
 mod status;

@@ -6,35 +6,6 @@ use super::{ADVISORY, HOLDER, PAUSED, QUESTIONS, RESOLVE, STATE};
 use crate::support::Project;
 use crate::support::client::{Client, HELIX, UNVERSIONED, VSCODE, each, items};
 
-const ON_HOLDER: [&str; 4] = [
-    "Resolve question",
-    "Resolve with \"A note on the shed board\"",
-    "Resolve with \"An email\"",
-    "Drop question",
-];
-
-#[test]
-fn an_open_question_and_its_pause_offer_resolve_each_option_and_drop_last() {
-    let project = Project::new(PAUSED);
-    let mut client = project.client(HELIX);
-    for (name, needle) in [
-        (QUESTIONS, HOLDER),
-        (QUESTIONS, "An email"),
-        (STATE, "question_id"),
-        (STATE, "Awaiting"),
-    ] {
-        assert_eq!(client.titles(name, needle), ON_HOLDER, "at {needle}");
-    }
-    for (name, needle) in [
-        (QUESTIONS, "# Questions"),
-        (QUESTIONS, "## Notes"),
-        (STATE, "## Log"),
-        ("brief.md", "Brief"),
-    ] {
-        assert_eq!(client.actions(name, needle), json!([]), "at {needle}");
-    }
-}
-
 #[test]
 fn those_actions_only_run_commands_and_none_is_preferred() {
     let project = Project::new(PAUSED);
@@ -56,37 +27,6 @@ fn those_actions_only_run_commands_and_none_is_preferred() {
     argument["text"] = "An email".into();
     argument["option"] = true.into();
     assert_eq!(actions[2]["command"]["arguments"], json!([argument]));
-}
-
-#[test]
-fn an_option_called_none_and_a_proposal_are_offered_but_no_repeat() {
-    let project = Project::new(
-        "//- questions.md
-## q-1
-status: open
-options: |
-  1. None
-  2. Paper — the cheap kind
-  3. paper — the cheap kind.
-proposed: Foil
-## q-2
-status: open
-proposed: none",
-    );
-    let mut client = project.client(HELIX);
-    let titles = client.titles(QUESTIONS, "q-1");
-    assert_eq!(
-        titles[1..titles.len() - 1],
-        [
-            "Resolve with \"Foil\"",
-            "Resolve with \"None\"",
-            "Resolve with \"Paper — the cheap kind\""
-        ]
-    );
-    assert_eq!(
-        client.titles(QUESTIONS, "q-2"),
-        ["Resolve question", "Drop question"]
-    );
 }
 
 #[test]
@@ -160,46 +100,13 @@ fn superseding_drafts_an_open_question_with_the_days_next_id() {
 }
 
 #[test]
-fn quick_fixes_converge_on_the_sound_text() {
+fn a_quick_fix_mends_the_unsaved_buffer() {
     let project = Project::new("//- use bullet-pause");
     let mut client = project.client(VSCODE);
-    for (name, sound, slip) in [
-        (STATE, "Phase: build", "Phase: biuld"),
-        (STATE, "Status: awaiting_human", "Status: awaiting_humna"),
-        (
-            STATE,
-            "- Status: awaiting_human",
-            "- **Status:** awaiting_human",
-        ),
-        (STATE, "## Awaiting human", "## Awaiting Human"),
-        (
-            QUESTIONS,
-            "status: open\ngate: advisory",
-            "- status: open\n- gate: advisory",
-        ),
-        (QUESTIONS, "gate: advisory", "gate: advisroy"),
-    ] {
-        client.mends(name, sound, slip);
-    }
-}
-
-#[test]
-fn no_quick_fix_changes_an_id_a_questions_status_or_a_counter_or_fills_a_file() {
-    let project = Project::new("//- use bullet-pause\n//- plan.md\n# Plan");
-    project.replace(STATE, "qid: q-2026-03-05-001", "qid: q-2026-03-05-003");
-    project.replace(
-        STATE,
-        "remaining: 3",
-        "remaining: 3x\n- sequence_position: 01",
-    );
-    project.replace(QUESTIONS, "status: answered", "status: answred");
-    let mut client = project.client(VSCODE);
-    for name in [STATE, QUESTIONS, "plan.md"] {
-        client.open(name);
-        assert!(!client.codes(name).is_empty());
-        client.apply_every_fix(name);
-        assert_eq!(client.text(name), project.read(name));
-    }
+    client.open(STATE);
+    client.replace(STATE, "Phase: build", "Phase: biuld");
+    client.apply_every_fix(STATE);
+    assert_eq!(client.text(STATE), project.read(STATE));
 }
 
 #[test]
@@ -251,16 +158,6 @@ fn the_lens_on_the_phase_says_what_blocks_it_and_is_refreshed() {
 }
 
 impl Client<'_> {
-    /// Asserts that the quick fixes undo the typing of `slip` over `sound`.
-    #[track_caller]
-    pub fn mends(&mut self, name: &str, sound: &str, slip: &str) {
-        self.open(name);
-        self.replace(name, sound, slip);
-        self.apply_every_fix(name);
-        assert_eq!(self.text(name), self.project.read(name), "after {slip:?}");
-        self.close(name);
-    }
-
     /// Applies quick fixes, one at a time, until none is offered anywhere in the file.
     #[track_caller]
     pub fn apply_every_fix(&mut self, name: &str) {

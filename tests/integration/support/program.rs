@@ -2,11 +2,17 @@
 
 use std::process::{Command, Stdio};
 
+use tempfile::TempDir;
+
 use super::{NOW, Outcome, Project};
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_devrites-lsp");
 
 impl Project {
+    pub fn temporary_folder() -> TempDir {
+        TempDir::new().unwrap()
+    }
+
     /// The program at the project's top. It inherits no variable, since one could aim it at a real
     /// project. Nor does it inherit a terminal, at which it would take the test for a person.
     pub fn command(&self, arguments: &[&str]) -> Command {
