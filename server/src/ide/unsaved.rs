@@ -11,9 +11,10 @@ use super::merge::{OnOverlap, in_format_of, lines_of, merge};
 use crate::model::State;
 use crate::model::artifact::QUESTIONS;
 use crate::model::journal::Journal;
-use crate::model::questions::{ChangeKind, Questions, changed_questions};
+use crate::model::questions::Questions;
 use crate::resolve::Texts;
 use crate::text::{counted, excerpt};
+use crate::workspace::{ChangeKind, Version, diff};
 
 /// No prompt has room for more.
 const MAX_NAMED_LOSSES: usize = 5;
@@ -154,10 +155,12 @@ impl UnsavedBuffer<'_> {
 }
 
 fn lost_questions(before: &Questions, after: &Questions, state: &State) -> Vec<String> {
-    let before = before.question_list(Some(state));
-    let after = after.question_list(Some(state));
+    let diff = diff(
+        Version::of_questions(before.question_list(Some(state))),
+        Version::of_questions(after.question_list(Some(state))),
+    );
     let mut losses = Vec::new();
-    for change in changed_questions(before, after) {
+    for change in diff.record_changes() {
         let id = excerpt(change.question.id);
         match (change.kind, change.question.outcome()) {
             (ChangeKind::Removed, _) => losses.push(format!("remove the question {id}")),
@@ -170,9 +173,11 @@ fn lost_questions(before: &Questions, after: &Questions, state: &State) -> Vec<S
             _ => {}
         }
     }
-    for question in after.iter() {
-        let repeats_before = before.get(question.id).map_or(0, |old| old.repeats.len());
-        if question.repeats.len() > repeats_before {
+    for pair in &diff.questions {
+        let repeats_before = pair.before.map_or(0, |old| old.repeats.len());
+        if let Some(question) = pair.after
+            && question.repeats.len() > repeats_before
+        {
             losses.push(format!(
                 "give two questions the id {}",
                 excerpt(question.id)
@@ -183,20 +188,18 @@ fn lost_questions(before: &Questions, after: &Questions, state: &State) -> Vec<S
 }
 
 fn changed_pauses(before: &State, after: &State, questions: &Questions) -> Vec<String> {
+    let diff = diff(Version::of_state(before), Version::of_state(after));
     let mut losses = Vec::new();
-    for pause in before.distinct_pauses() {
-        if !after.is_paused_on(pause.id) {
-            losses.push(format!("remove the pause on {}", excerpt(pause.id)));
-        }
+    for id in diff.removed_pauses {
+        losses.push(format!("remove the pause on {}", excerpt(id)));
     }
-    for pause in after.distinct_pauses() {
-        if !before.is_paused_on(pause.id)
-            && let Some(question) = questions.question_list(Some(after)).get(pause.id)
+    for id in diff.added_pauses {
+        if let Some(question) = questions.question_list(Some(after)).get(id)
             && let Some(outcome) = question.outcome()
         {
             losses.push(format!(
                 "bring back the pause on {}, which is already {}",
-                excerpt(pause.id),
+                excerpt(id),
                 outcome.as_str()
             ));
         }

@@ -13,13 +13,13 @@ use super::history::first_changed_line;
 use super::policy::Policy;
 use crate::markdown::conflict_markers;
 use crate::model::artifact::{QUESTIONS, STATE};
-use crate::model::questions::{
-    ChangeKind, Gate, Name, Question, QuestionChange, Questions, Status, changed_questions,
-    count_human_marks,
-};
+use crate::model::questions::{Gate, Name, Question, Questions, Status};
 use crate::model::{CursorField, Key};
 use crate::text::{excerpt, is_digits};
-use crate::workspace::{Document, Location, Workspace};
+use crate::workspace::{
+    ChangeKind, Diff, Document, Location, QuestionChange, Version, Workspace, count_human_marks,
+    diff,
+};
 
 /// The means by which an agent makes a change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,27 +66,24 @@ impl Revision<'_> {
 /// The guards that `revision` breaks, at the severities that `lsp.toml` gives them.
 pub fn check(revision: &Revision, policy: &Policy) -> Vec<Finding> {
     let mut findings = Vec::new();
-    check_questions(revision, &mut findings);
-    check_counters(revision, &mut findings);
+    let diff = diff(Version::new(revision.before), Version::new(revision.after));
+    check_questions(revision, &diff.record_changes(), &mut findings);
+    check_counters(revision, &diff, &mut findings);
     findings
         .into_iter()
         .filter_map(|finding| policy.apply(finding))
         .collect()
 }
 
-/// The guards of `questions.md`. Each is a filter on what [`changed_questions`] finds.
-fn check_questions(revision: &Revision, findings: &mut Vec<Finding>) {
-    let changes = changed_questions(
-        revision.before.question_list(),
-        revision.after.question_list(),
-    );
+/// The guards of `questions.md`. Each is a filter on the `changes`.
+fn check_questions(revision: &Revision, changes: &[QuestionChange], findings: &mut Vec<Finding>) {
     if changes.is_empty() {
         return;
     }
-    check_losses(revision, &changes, findings);
+    check_losses(revision, changes, findings);
     // A command is how a person's answer is meant to be recorded: `resolve --human`.
     if revision.tool == Tool::Edit {
-        check_human_marks(revision, &changes, findings);
+        check_human_marks(revision, changes, findings);
     }
 }
 
@@ -325,24 +322,26 @@ impl<'a> Copies<'a> {
 }
 
 /// The guard of the two counters that limit an unattended run.
-fn check_counters(revision: &Revision, findings: &mut Vec<Finding>) {
+fn check_counters(revision: &Revision, diff: &Diff, findings: &mut Vec<Finding>) {
     let Some(before) = revision.changed_file(STATE) else {
         return;
     };
-    for key in [Key::AfkSlicesRemaining, Key::SequenceRemaining] {
+    for (key, field) in &diff.cursor {
+        if !matches!(key, Key::AfkSlicesRemaining | Key::SequenceRemaining) {
+            continue;
+        }
         // Setting a counter for the first time, or mending a malformed one, raises nothing.
-        let Some((old, old_place)) = counter(revision.before, key) else {
+        let Some((old, old_text)) = field.before.and_then(counter) else {
             continue;
         };
         let name = key.name();
-        let (at, problem) = match counter(revision.after, key) {
-            Some((new, at)) if new > old => {
-                (at, format!("this call raises `{name}` from {old} to {new}"))
-            }
-            None if key == Key::AfkSlicesRemaining
-                && revision.is_afk
-                && is_unset(revision.after, key) =>
-            {
+        let is_removed = !field.after.is_some_and(CursorField::is_set);
+        let (at, problem) = match field.after.and_then(counter).zip(revision.after.state()) {
+            Some(((new, text), after)) if new > old => (
+                after.at(text),
+                format!("this call raises `{name}` from {old} to {new}"),
+            ),
+            None if is_removed && *key == Key::AfkSlicesRemaining && revision.is_afk => {
                 let problem = format!("this call removes `{name}` while AFK is on");
                 (revision.place_of_removal(before), problem)
             }
@@ -352,21 +351,15 @@ fn check_counters(revision: &Revision, findings: &mut Vec<Finding>) {
             "keep it at {old} or lower; only a person gives more, so stop and ask when it is spent"
         );
         let finding = Finding::new(&RAISED_COUNTER, at, problem, help);
-        let old_line = before.locate(before.line_around(old_place.span.start));
+        let old_line = before.locate(before.line_around(before.span(old_text).start));
         findings.push(finding.with_related(old_line, "as it was"));
     }
 }
 
-/// The counter and its place, if it is a number.
-fn counter(workspace: &Workspace, key: Key) -> Option<(u128, Location)> {
-    let state = workspace.state()?;
-    let value = state.value(key).filter(|value| is_digits(value))?;
-    Some((value.parse().ok()?, state.at(value)))
-}
-
-fn is_unset(workspace: &Workspace, key: Key) -> bool {
-    match workspace.state() {
-        Some(state) => !state.get(key).is_some_and(CursorField::is_set),
-        None => true,
+/// The counter and its text, if it is a number.
+fn counter<'a>(field: &CursorField<'a>) -> Option<(u128, &'a str)> {
+    if !is_digits(field.value) {
+        return None;
     }
+    Some((field.value.parse().ok()?, field.value))
 }

@@ -7,9 +7,9 @@ use super::catalog::{EDITED_HISTORY, LOST_ANSWER};
 use super::context::RuleContext;
 use super::finding::Finding;
 use crate::model::artifact::QUESTIONS;
-use crate::model::questions::{Questions, changed_questions};
+use crate::model::questions::Questions;
 use crate::text::{Edit, excerpt, shell_word};
-use crate::workspace::{Document, Location, Parsed, Workspace};
+use crate::workspace::{Document, Location, Parsed, Version, Workspace, diff};
 
 pub(super) fn check(context: &RuleContext, findings: &mut Vec<Finding>) {
     let workspace = context.workspace;
@@ -21,7 +21,11 @@ pub(super) fn check(context: &RuleContext, findings: &mut Vec<Finding>) {
     };
     // A removed question has no place of its own. Comparing the texts is done once for them all.
     let removed_at = LazyCell::new(|| first_changed_line(before.document, after.document));
-    for change in changed_questions(before.question_list(None), workspace.question_list()) {
+    let edits = diff(
+        Version::of_questions(before.question_list(None)),
+        Version::of_questions(workspace.question_list()),
+    );
+    for change in edits.record_changes() {
         let Some(outcome) = change.question.outcome() else {
             continue;
         };

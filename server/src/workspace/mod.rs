@@ -1,6 +1,7 @@
 //! A root and its workspaces, in memory. Nothing here touches the disk.
 
 mod definitions;
+mod diff;
 mod document;
 mod engine;
 mod external_inputs;
@@ -15,6 +16,7 @@ mod source_check;
 mod source_request;
 
 pub use definitions::DefinitionSite;
+pub use diff::{ChangeKind, Diff, QuestionChange, Version, count_human_marks, diff};
 pub use document::{Document, Location, Parsed};
 pub use engine::Engine;
 pub use external_inputs::{

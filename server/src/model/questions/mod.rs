@@ -2,7 +2,6 @@
 
 mod answer;
 mod block;
-mod changes;
 mod choice;
 mod field;
 mod field_reader;
@@ -17,7 +16,6 @@ mod vocabulary;
 
 pub use answer::{BatchLine, Outcome, is_placeholder};
 pub use block::Block;
-pub use changes::{ChangeKind, QuestionChange, changed_questions, count_human_marks};
 pub use field::{BlockField, Spelling, value_on_one_line};
 pub use list::{QuestionList, Questions};
 pub use question::Question;

@@ -120,7 +120,7 @@ impl<'a> Question<'a> {
             .or_else(|| self.row.as_ref()?.text(name))
     }
 
-    pub(super) fn block_text(&self, name: Name) -> Option<String> {
+    pub fn block_text(&self, name: Name) -> Option<String> {
         let text = self.block.as_ref()?.get(name)?.text();
         if text.is_empty() { None } else { Some(text) }
     }

@@ -1,126 +1,119 @@
-//! What `state.md` and `questions.md` mean, in a form that can be compared before and after a fix.
+//! Whether a fix changes what `state.md` or `questions.md` means, and where.
 
-use std::collections::HashMap;
+use std::collections::HashSet;
 
 use crate::markdown::{FenceProblem, stray_fences};
 use crate::model::artifact::{QUESTIONS, STATE};
 use crate::model::next_action::{Owner, find_rejection};
 use crate::model::questions::{Name, Question, Questions};
-use crate::model::{Key, State};
+use crate::model::{CursorField, Key, Pause, State};
 use crate::text::Span;
-use crate::workspace::Workspace;
+use crate::workspace::{Version, Workspace, diff};
 
-/// The facts of one version of a file. A file of another name has none.
-#[derive(Default)]
-pub(super) struct Meaning {
-    facts: HashMap<Subject, Fact>,
+/// One version of a file, read for its facts: the questions, or the pauses and the fields of the
+/// cursor. A file of another name has none.
+pub(super) struct Meaning<'a> {
+    workspace: &'a Workspace,
+    text: &'a str,
+    state: Option<State<'a>>,
+    questions: Option<Questions<'a>>,
 }
 
-#[derive(PartialEq, Eq, Hash)]
-enum Subject {
-    Question(String),
-    /// Rows without an id are told apart by their order.
-    RowWithoutId(usize),
-    Pause(String),
-    CursorField(&'static str),
-}
-
-#[derive(Default)]
-struct Fact {
-    values: Vec<Option<String>>,
-    /// The offset of each block, row or line that states it.
-    starts: Vec<usize>,
-}
-
-impl Meaning {
+impl<'a> Meaning<'a> {
     /// What the file called `name` would mean in `workspace` if it had this `text`.
-    pub fn read(workspace: &Workspace, name: &str, text: &str) -> Self {
+    pub fn read(workspace: &'a Workspace, name: &str, text: &'a str) -> Self {
         // A file that was saved with a fence around all of it means what stands in the fence.
         let body = match stray_fences(text).first() {
             Some(fence) if fence.problem == FenceProblem::WrapsFile => fence.hidden,
             _ => text,
         };
-        let mut meaning = Self::default();
-        match name {
-            STATE => meaning.read_state(workspace, text, body),
-            QUESTIONS => meaning.read_questions(workspace, text, body),
-            _ => {}
-        }
-        meaning
-    }
-
-    fn read_state(&mut self, workspace: &Workspace, text: &str, body: &str) {
-        let state = State::parse(body);
-        for key in Key::all().filter(|&key| key != Key::QuestionId) {
-            let Some(field) = state.get(key) else {
-                continue;
-            };
-            let value = match key {
-                Key::NextAction => meant_action(field.value, Owner::new(&workspace.slug, &state)),
-                _ => field.value.to_owned(),
-            };
-            let fact = Fact {
-                values: vec![Some(value)],
-                starts: vec![Span::locate(field.line, text).start],
-            };
-            self.facts.insert(Subject::CursorField(key.name()), fact);
-        }
-        for pause in &state.pauses {
-            let id_start = Span::locate(pause.id, text).start;
-            let line_start = text[..id_start].rfind('\n').map_or(0, |end| end + 1);
-            let fact = self.facts.entry(Subject::Pause(pause.id.into()));
-            fact.or_default().starts.push(line_start);
+        Self {
+            workspace,
+            text,
+            state: (name == STATE).then(|| State::parse(body)),
+            questions: (name == QUESTIONS).then(|| Questions::parse(body)),
         }
     }
 
-    fn read_questions(&mut self, workspace: &Workspace, text: &str, body: &str) {
-        let questions = Questions::parse(body);
-        let state = workspace.state().map(|state| state.model);
-        for (index, question) in questions.question_list(state).iter().enumerate() {
-            let subject = match question.id {
-                "" => Subject::RowWithoutId(index),
-                id => Subject::Question(id.into()),
-            };
-            let extents = question.extents();
-            let fact = Fact {
-                values: question_values(question),
-                starts: extents.map(|it| Span::locate(it, text).start).collect(),
-            };
-            self.facts.insert(subject, fact);
+    fn version(&self) -> Version<'_> {
+        match &self.questions {
+            Some(questions) => {
+                let state = self.workspace.state().map(|state| state.model);
+                Version::of_questions(questions.question_list(state))
+            }
+            None => self
+                .state
+                .as_ref()
+                .map(Version::of_state)
+                .unwrap_or_default(),
         }
     }
 
-    /// The offsets at which the facts are stated, sorted.
+    /// The offset of each block, row or line that states a fact, sorted.
     pub fn starts(&self) -> Vec<usize> {
-        let mut starts = Vec::new();
-        for fact in self.facts.values() {
-            starts.extend(&fact.starts);
-        }
+        // All its facts are what it has over an empty file.
+        let nothing = Self::read(self.workspace, "", "");
+        let mut starts = self.changes(&nothing).unwrap_or_default();
         starts.sort_unstable();
         starts
     }
 
     /// None if `after` means the same. Otherwise the offsets of the facts that it changes or lacks,
     /// which are none if it only adds some.
-    pub fn changes(&self, after: &Self) -> Option<Vec<usize>> {
+    pub fn changes(&self, after: &Meaning) -> Option<Vec<usize>> {
+        let diff = diff(self.version(), after.version());
         let mut starts = Vec::new();
-        for (subject, fact) in &self.facts {
-            if after.facts.get(subject).map(|it| &it.values) != Some(&fact.values) {
-                starts.extend(&fact.starts);
+        let mut adds_facts = !diff.added_pauses.is_empty();
+        for pair in &diff.questions {
+            match (pair.before, pair.after) {
+                (Some(old), Some(new)) if question_values(old) == question_values(new) => {}
+                (Some(old), _) => starts.extend(old.extents().map(|it| self.offset_of(it))),
+                (None, _) => adds_facts = true,
             }
         }
-        if starts.is_empty() && after.facts.len() == self.facts.len() {
+        for (_, pair) in &diff.cursor {
+            match (pair.before, pair.after) {
+                (Some(old), Some(new)) if self.meant_value(old) == after.meant_value(new) => {}
+                (Some(old), _) => starts.push(self.offset_of(old.line)),
+                (None, _) => adds_facts = true,
+            }
+        }
+        if let Some(state) = &self.state {
+            let removed: HashSet<&str> = diff.removed_pauses.into_iter().collect();
+            for pause in &state.pauses {
+                if removed.contains(pause.id) {
+                    starts.push(self.start_of_id_line(pause));
+                }
+            }
+        }
+        if starts.is_empty() && !adds_facts {
             None
         } else {
             Some(starts)
         }
     }
-}
 
-/// "Run `/rite-build`" and `/rite-build` are one action.
-fn meant_action(action: &str, owner: Owner) -> String {
-    let corrected = find_rejection(action, owner).and_then(|rejection| rejection.corrected);
-    corrected.unwrap_or_else(|| action.to_owned())
+    fn offset_of(&self, part: &str) -> usize {
+        Span::locate(part, self.text).start
+    }
+
+    fn start_of_id_line(&self, pause: &Pause) -> usize {
+        let above = &self.text[..self.offset_of(pause.id)];
+        above.rfind('\n').map_or(0, |end| end + 1)
+    }
+
+    /// "Run `/rite-build`" and `/rite-build` are one action.
+    fn meant_value(&self, field: &CursorField) -> String {
+        if field.key == Key::NextAction
+            && let Some(state) = &self.state
+            && let Some(rejection) =
+                find_rejection(field.value, Owner::new(&self.workspace.slug, state))
+            && let Some(corrected) = rejection.corrected
+        {
+            return corrected;
+        }
+        field.value.to_owned()
+    }
 }
 
 fn question_values(question: &Question) -> Vec<Option<String>> {
