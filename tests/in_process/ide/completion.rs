@@ -13,11 +13,13 @@ fn project() -> Project {
     ))
 }
 
-/// The items after typing `line` at the end of the file, which is then put back as it was.
+/// The items after typing `line` at the end of the file, which is then put back as it was. A
+/// `$0` in it marks the cursor, which is otherwise at its end.
 fn complete(project: &Project, name: &str, line: &str) -> Vec<Offer> {
     let before = project.read(name);
-    project.write(name, format!("{before}{line}"));
-    let offers = in_process::completions(&project.path(name), before.len() + line.len());
+    let cursor = before.len() + line.find("$0").unwrap_or(line.len());
+    project.write(name, format!("{before}{}", line.replace("$0", "")));
+    let offers = in_process::completions(&project.path(name), cursor);
     project.write(name, before);
     offers
 }
@@ -85,9 +87,9 @@ fn each_context_completes_to_a_sound_line() {
         ("tasks.md", "## ", "SLICE-003", "## SLICE-003"),
         (
             "tasks.md",
-            "Dependencies: SLICE-001, ",
+            "## SLICE-003 Sow\nDependencies: SLICE-001, ",
             "SLICE-002",
-            "Dependencies: SLICE-001, SLICE-002",
+            "## SLICE-003 Sow\nDependencies: SLICE-001, SLICE-002",
         ),
         ("plan.md", "🌱 (ac-", "AC-003", "🌱 (AC-003"),
         ("plan.md", "See q-2026-03-0", HOLDER, "See q-2026-03-05-001"),
@@ -135,4 +137,79 @@ fn only_what_fits_is_offered() {
         assert_eq!(offered(&project, name, typed), labels, "after {typed:?}");
     }
     assert!(!offered(&project, STATE, "| ").contains(&"phase".into()));
+}
+
+#[test]
+fn an_item_replaces_the_whole_id_or_value_at_the_cursor_and_no_other_word() {
+    let project = project();
+    for (name, typed, label, result) in [
+        ("plan.md", "See AC-$0001", "AC-002", "See AC-002"),
+        ("plan.md", "🌱 A$0C-001.", "AC-002", "🌱 AC-002."),
+        ("plan.md", "ac-0$007-AC-003", "AC-002", "AC-002-AC-003"),
+        (
+            "plan.md",
+            "q-2026-$003-09-001-ish",
+            HOLDER,
+            "q-2026-03-05-001-ish",
+        ),
+        ("plan.md", "See AC-$0first", "AC-002", "See AC-002first"),
+        ("plan.md", "See $0first", "AC-002", "See AC-002first"),
+        (STATE, "| phase | b$0ulid |", "prove", "| phase | prove |"),
+        (
+            STATE,
+            "| active_slice | $0SLICE-009 |",
+            "none",
+            "| active_slice | none |",
+        ),
+        (QUESTIONS, "gate: $0blocking", "advisory", "gate: advisory"),
+        (QUESTIONS, "s$0tatus: open", "slice", "slice: open"),
+        (
+            BATCH,
+            "q-$02026-03-05-002: Yes",
+            HOLDER,
+            "q-2026-03-05-001: Yes",
+        ),
+    ] {
+        assert_eq!(accept(&project, name, typed, label), result, "in {typed:?}");
+    }
+}
+
+/// An editor gives Enter to the list for as long as one is open.
+#[test]
+fn nothing_is_offered_after_a_word_that_is_complete() {
+    let project = project();
+    for (name, typed) in [
+        ("plan.md", "See AC-001"),
+        ("plan.md", "(q-2026-03-05-001$0)"),
+        ("tasks.md", "Dependencies: SLICE-001"),
+        ("tasks.md", "Dependencies: none"),
+        ("tasks.md", "## SLICE-003"),
+        (QUESTIONS, "status: open"),
+    ] {
+        assert_eq!(offered(&project, name, typed), [""; 0], "after {typed:?}");
+    }
+    assert_eq!(
+        accept(&project, "plan.md", "See ac-001", "AC-001"),
+        "See AC-001"
+    );
+}
+
+#[test]
+fn a_slice_or_a_question_is_not_offered_to_itself() {
+    let project = project();
+    for (name, typed, labels) in [
+        ("tasks.md", "Dependencies: ", &["SLICE-001", "none"][..]),
+        (
+            "tasks.md",
+            "## SLICE-003 Sow\nDependencies: $0\n## SLICE-004 Reap\n",
+            &["SLICE-001", "SLICE-002", "SLICE-004", "none"],
+        ),
+        (
+            QUESTIONS,
+            "\n## q-9\nstatus: dropped\nsupersedes: ",
+            &["q-2026-03-02-001"],
+        ),
+    ] {
+        assert_eq!(offered(&project, name, typed), labels, "after {typed:?}");
+    }
 }

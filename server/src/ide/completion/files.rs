@@ -6,6 +6,7 @@ use crate::ide::Scope;
 use crate::markdown::Examples;
 use crate::model::afk::{AFK_KEYS, AfkKey, AfkType};
 use crate::model::cursor_key::{NEWEST_SCHEMA, STATUSES};
+use crate::model::definition::{Definition, Form};
 use crate::model::ids::Family;
 use crate::model::questions::{Gate, Name, Status};
 use crate::model::tasks::DEPENDENCY_KEYS;
@@ -34,7 +35,7 @@ pub fn at(scope: Scope, offset: usize, now: &str) -> Vec<Item> {
         _ => None,
     };
     // Anywhere else, the word may be the start of an id.
-    file_specific.unwrap_or_else(|| ids::matching(scope, prefix, now))
+    prefix.fit(file_specific.unwrap_or_else(|| ids::matching(scope, prefix, now)))
 }
 
 /// None where neither a key nor a value from a known set is being typed.
@@ -133,8 +134,17 @@ fn questions_values(scope: Scope, prefix: LinePrefix) -> Option<Vec<Item>> {
             items
         }
         Name::Supersedes => {
-            let all = workspace.question_list().iter();
-            ids::questions(all.filter(|question| !question.is_open()), prefix)
+            // A block ends at its last word, which may be the key on this very line.
+            let line = scope.document.line_around(prefix.word_span.start);
+            let file = workspace.questions()?;
+            let is_own = |text| file.at(text).span.meets(line);
+            let mut earlier = Vec::new();
+            for question in workspace.question_list().iter() {
+                if !question.is_open() && !question.extents().any(is_own) {
+                    earlier.push(question);
+                }
+            }
+            ids::questions(earlier.into_iter(), prefix)
         }
         _ => return None,
     };
@@ -169,11 +179,31 @@ fn tasks_items(scope: Scope, prefix: LinePrefix) -> Option<Vec<Item>> {
         && DEPENDENCY_KEYS.contains(&field.key)
     {
         let mut items = ids::slices(workspace, prefix);
+        if let Some(own) = slice_around(scope, prefix.word_span.start) {
+            items.retain(|item| item.label != own);
+        }
         items.push(prefix.value_item("none"));
         return Some(items);
     }
     let template = ids::slice_template(scope, prefix)?;
     Some(vec![template])
+}
+
+/// The id in the last slice heading above `offset`.
+fn slice_around(scope: Scope, offset: usize) -> Option<String> {
+    let document = scope.document;
+    let mut nearest: Option<&Definition> = None;
+    for definition in &document.ids().definitions {
+        let start = definition.span.start;
+        if definition.id.family == Family::Slice
+            && definition.form == Form::Heading
+            && start < offset
+            && nearest.is_none_or(|other| other.span.start < start)
+        {
+            nearest = Some(definition);
+        }
+    }
+    Some(nearest?.id.to_string())
 }
 
 fn afk_items(prefix: LinePrefix) -> Vec<Item> {
