@@ -162,7 +162,7 @@ autoSaveTests({
     project.restore(answered);
     await editor.command("DevRites: Change Answer");
     await editor.choose(BLOCKING.text);
-    await editor.choose("Write several lines");
+    await editor.writeSeveralLines();
     await sees(editor.text, "yearly");
     await editor.page.keyboard.press("Control+Enter");
     await sees(editor.notices, new RegExp(`Nothing was recorded.*${BLOCKING.id} already has this answer`));
