@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use super::Scope;
 use super::target::{self, Target};
-use crate::markdown::Examples;
 use crate::model::artifact::{GATES, NOTES, SPEC, STATE, TEST_PLAN};
 use crate::model::gates::{Ledger, Preflight};
 use crate::model::ids::{self, Family, Id};
@@ -165,7 +164,7 @@ pub fn occurrences(scope: Scope, target: &Target) -> Vec<Span> {
         Target::Id(id) => mentions_of(document, id),
         Target::Gate(word) if !target::may_name_gate(word, document.name()) => Vec::new(),
         Target::Question(word) | Target::Gate(word) | Target::Note(word) => {
-            whole_words(document.text(), word)
+            whole_words(document, word)
         }
         _ => target::positional_targets(scope)
             .into_iter()
@@ -179,9 +178,8 @@ pub fn occurrences(scope: Scope, target: &Target) -> Vec<Span> {
 pub(super) fn mentions_of(document: &Document, id: Id) -> Vec<Span> {
     // Test ids such as `T1` look like ordinary words, so the index leaves them out.
     if id.family == Family::Test {
-        let examples = Examples::new(document.text());
         return ids::scan_tests(document.text())
-            .filter(|test| test.id == id && !examples.contains(test.span.start))
+            .filter(|test| test.id == id && !document.scan().is_example_at(test.span.start))
             .map(|test| test.span)
             .collect();
     }
@@ -197,15 +195,15 @@ pub(super) fn mentions_of(document: &Document, id: Id) -> Vec<Span> {
 }
 
 /// Where `word` stands by itself, outside examples.
-fn whole_words(text: &str, word: &str) -> Vec<Span> {
-    let examples = Examples::new(text);
+fn whole_words(document: &Document, word: &str) -> Vec<Span> {
+    let text = document.text();
     let bytes = text.as_bytes();
     let mut spans = Vec::new();
     for (start, _) in text.match_indices(word) {
         let end = start + word.len();
         let is_part_of_word =
             continues_word(bytes[..start].iter().rev()) || continues_word(bytes[end..].iter());
-        if !is_part_of_word && !examples.contains(start) {
+        if !is_part_of_word && !document.scan().is_example_at(start) {
             spans.push(Span::new(start, end));
         }
     }

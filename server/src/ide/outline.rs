@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::Scope;
 use super::entries::{self, SymbolKind};
 use super::syntax::Syntax;
-use crate::markdown::{self, Field, Heading};
+use crate::markdown::{Field, Heading};
 use crate::text::{Span, excerpt};
 
 /// The level of a symbol that is not a heading. It is below `######`, so it has no children.
@@ -58,11 +58,9 @@ pub fn sections(syntax: &Syntax) -> Vec<Symbol> {
         }
     }
     // The tree loses headings after a table that it misreads. The scanner's fill in.
-    for text in markdown::unfenced(document.body()) {
+    for (text, heading) in document.scan().without_bom().headings() {
         let line = document.span(text);
-        if line.start >= frontmatter_end
-            && let Some(heading) = Heading::parse(text)
-        {
+        if line.start >= frontmatter_end {
             by_line_start
                 .entry(line.start)
                 .or_insert_with(|| Symbol::new(heading.title, heading.level, line));

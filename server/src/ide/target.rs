@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 
 use super::Scope;
-use crate::markdown::Examples;
 use crate::model::artifact::{GATES, NOTES};
 use crate::model::gates::Ledger;
 use crate::model::ids::{self, Id, is_word_byte};
@@ -125,7 +124,7 @@ fn numbered_id_at<'a>(scope: Scope<'a>, offset: usize) -> Option<(Target<'a>, Sp
     for test in ids::scan_tests(text) {
         if test.span.touches(offset)
             && workspace.defines(test.id)
-            && !Examples::new(text).contains(test.span.start)
+            && !scope.document.scan().is_example_at(test.span.start)
         {
             return Some((Target::Id(test.id), test.span));
         }
@@ -150,7 +149,7 @@ fn defined_word_at<'a>(scope: Scope<'a>, offset: usize) -> Option<(Target<'a>, S
         return None;
     };
     let span = scope.document.span(word);
-    if Examples::new(text).contains(span.start) {
+    if scope.document.scan().is_example_at(span.start) {
         return None;
     }
     Some((target, span))

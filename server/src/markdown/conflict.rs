@@ -1,7 +1,7 @@
 //! The markers that Git leaves in a file that it could not merge.
 
-use super::lines::unfenced;
-use crate::text::{contains_any, strip_bom};
+use super::Scan;
+use crate::text::contains_any;
 
 /// The length of a marker, unless `conflict-marker-size` asks for longer ones.
 const MARKER_LENGTH: usize = 7;
@@ -18,13 +18,13 @@ struct Marker<'a> {
 ///
 /// A conflict of which some markers were already deleted counts too. A heading's underline, a deep
 /// quote and an empty table row look like markers, so none of those counts alone.
-pub fn conflict_markers(text: &str) -> Vec<&str> {
-    if !contains_any(text, &["<<<<<<<", ">>>>>>>", "||||||| "]) {
+pub fn conflict_markers<'a>(scan: &Scan<'a>) -> Vec<&'a str> {
+    if !contains_any(scan.text(), &["<<<<<<<", ">>>>>>>", "||||||| "]) {
         return Vec::new();
     }
     let mut scanner = ConflictScanner::default();
     let mut follows_quote = false;
-    for line in unfenced(strip_bom(text)) {
+    for line in scan.without_bom().unfenced() {
         match Marker::parse(line) {
             Some(marker) if marker.length > MARKER_LENGTH => scanner.read_long_marker(marker),
             Some(marker) => scanner.read_marker(&marker, follows_quote),

@@ -32,8 +32,53 @@ impl<'a> Line<'a> {
     }
 }
 
-/// Every line of `text`.
+/// What a scan keeps of a line.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct LineEnd {
+    /// With the ending.
+    length: usize,
+    ending_length: u8,
+    fenced: bool,
+    is_in_list_fence: bool,
+}
+
+impl LineEnd {
+    /// Cuts this line from the start of `rest`.
+    pub fn take_line<'a>(self, rest: &mut &'a str) -> Line<'a> {
+        let (whole, after) = rest.split_at(self.length);
+        *rest = after;
+        Line {
+            text: &whole[..self.length - usize::from(self.ending_length)],
+            whole,
+            fenced: self.fenced,
+            is_in_list_fence: self.is_in_list_fence,
+        }
+    }
+}
+
+pub(super) fn line_ends(text: &str) -> Vec<LineEnd> {
+    #[cfg(test)]
+    WORK.with_borrow_mut(|work| {
+        if let Some(work) = work {
+            work.scanned.push(text.into());
+        }
+    });
+    // This runs at every keystroke, and a list that grows as it goes is copied many times.
+    let mut ends = Vec::with_capacity(memchr::memchr_iter(b'\n', text.as_bytes()).count() + 1);
+    for line in lines(text) {
+        ends.push(LineEnd {
+            length: line.whole.len(),
+            ending_length: line.ending().len() as u8,
+            fenced: line.fenced,
+            is_in_list_fence: line.is_in_list_fence,
+        });
+    }
+    ends
+}
+
+/// Every line of a fragment, such as what follows the cursor. For a whole file, use its scan.
 pub fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
+    record_read(text);
     Lines {
         rest: text,
         open_fence: None,
@@ -50,6 +95,7 @@ struct Lines<'a> {
 impl<'a> Iterator for Lines<'a> {
     type Item = Line<'a>;
 
+    #[inline]
     fn next(&mut self) -> Option<Line<'a>> {
         if self.rest.is_empty() {
             return None;
@@ -85,7 +131,7 @@ impl<'a> Iterator for Lines<'a> {
     }
 }
 
-/// The text of every line outside fenced code.
+/// The text of every line of a fragment outside fenced code.
 pub fn unfenced(text: &str) -> impl Iterator<Item = &str> {
     lines(text).filter_map(|line| line.prose())
 }
@@ -227,4 +273,30 @@ fn lines_to_closer(opener: Fence, column: usize, below: &str) -> Option<usize> {
 
 fn count_spaces(line: &str) -> usize {
     line.bytes().take_while(|&byte| byte == b' ').count()
+}
+
+/// What the scanner was asked to do.
+#[cfg(test)]
+#[derive(Default)]
+pub struct Work {
+    /// Each text that was cut into lines for a scan.
+    pub scanned: Vec<String>,
+    /// Each text, or fragment, that a reader went through.
+    pub read: Vec<String>,
+}
+
+#[cfg(test)]
+thread_local! {
+    /// Filled only while a test has put a value here.
+    pub static WORK: std::cell::RefCell<Option<Work>> = const { std::cell::RefCell::new(None) };
+}
+
+/// Lets a unit test see what a check reads. In the product it is nothing.
+pub(super) fn record_read(_text: &str) {
+    #[cfg(test)]
+    WORK.with_borrow_mut(|work| {
+        if let Some(work) = work {
+            work.read.push(_text.into());
+        }
+    });
 }

@@ -1,22 +1,18 @@
 //! Inline links.
 
-use super::Examples;
+use super::Scan;
 use super::inline::outside_code;
 use super::lines::lines_containing;
-use crate::text::Span;
 
 /// The target of each `[text](target)` outside code and comments.
-pub fn link_targets(text: &str) -> Vec<&str> {
+pub fn link_targets<'a>(scan: &Scan<'a>) -> Vec<&'a str> {
     let mut targets = Vec::new();
-    for line in lines_containing(text, "](") {
+    for line in lines_containing(scan.text(), "](") {
         for prose in outside_code(line) {
             collect_targets(prose, &mut targets);
         }
     }
-    if !targets.is_empty() {
-        let examples = Examples::new(text);
-        targets.retain(|target| !examples.contains(Span::locate(target, text).start));
-    }
+    targets.retain(|target| !scan.is_example(target));
     targets
 }
 

@@ -1,8 +1,8 @@
 //! Fences that turn text into code by mistake.
 
-use super::lines::Fence;
-use super::lines::{Line, lines};
-use crate::text::{Span, contains_any, strip_bom};
+use super::Scan;
+use super::lines::{Fence, Line};
+use crate::text::{Span, contains_any};
 
 /// What is wrong with a fence.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,13 +23,14 @@ pub struct StrayFence<'a> {
     pub hidden: &'a str,
 }
 
-/// The fences of `text` that lack their own closing line, or the one that wraps all of it.
-pub fn stray_fences(text: &str) -> Vec<StrayFence<'_>> {
-    let text = strip_bom(text);
+/// The fences that lack their own closing line, or the one that wraps the whole text.
+pub fn stray_fences<'a>(scan: &Scan<'a>) -> Vec<StrayFence<'a>> {
+    let scan = scan.without_bom();
+    let text = scan.text();
     if !contains_any(text, &["```", "~~~"]) {
         return Vec::new();
     }
-    let blocks = code_blocks(text);
+    let blocks = code_blocks(scan);
     if let Some(wrapper) = find_wrapper(text, &blocks) {
         return vec![wrapper];
     }
@@ -83,9 +84,12 @@ impl<'a> CodeBlock<'a> {
     }
 }
 
-fn code_blocks(text: &str) -> Vec<CodeBlock<'_>> {
+fn code_blocks<'a>(scan: &Scan<'a>) -> Vec<CodeBlock<'a>> {
     let mut blocks: Vec<CodeBlock> = Vec::new();
-    for line in lines(text).filter(|line| line.fenced && !line.is_in_list_fence) {
+    for line in scan
+        .lines()
+        .filter(|line| line.fenced && !line.is_in_list_fence)
+    {
         let Some(fence) = Fence::parse(line.text) else {
             continue;
         };

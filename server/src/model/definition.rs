@@ -2,7 +2,7 @@
 
 use super::artifact::TEST_PLAN;
 use super::ids::{self, Family, Id, Mention};
-use crate::markdown::{Examples, Heading, list_item};
+use crate::markdown::{Heading, Scan, list_item};
 use crate::text::{Span, strip_bom};
 
 /// How far into its line a defining id may stand.
@@ -39,18 +39,16 @@ pub struct Index {
 
 impl Index {
     /// The index of the file called `name`, which defines only the families that it owns.
-    pub fn new(name: &str, text: &str) -> Self {
+    pub fn new(name: &str, scan: &Scan) -> Self {
+        let text = scan.text();
+
         let mut mentions: Vec<Mention> = ids::scan(text).collect();
         let mut tests = Vec::new();
         if name == TEST_PLAN {
             tests.extend(ids::scan_tests(text));
         }
-        if !mentions.is_empty() || !tests.is_empty() {
-            let examples = Examples::new(text);
-            mentions.retain(|mention| !examples.contains(mention.span.start));
-            tests.retain(|test| !examples.contains(test.span.start));
-        }
-
+        mentions.retain(|mention| !scan.is_example_at(mention.span.start));
+        tests.retain(|test| !scan.is_example_at(test.span.start));
         let mut definitions = Vec::new();
         for mention in mentions.iter().chain(&tests) {
             let family = mention.id.family;

@@ -3,7 +3,7 @@
 use sha2::{Digest as _, Sha256};
 
 use super::ParseProblem;
-use crate::markdown::lines;
+use crate::markdown::{Mask, Scan};
 
 const HEX_LENGTH: usize = 64;
 
@@ -62,7 +62,7 @@ pub struct DigestLine {
     label: &'static str,
     /// What a line must contain to count as one.
     marker: &'static str,
-    counts_in_fences: bool,
+    mask: Mask,
     /// How to get the line written, as the help of a finding.
     pub remedy: &'static str,
 }
@@ -70,25 +70,25 @@ pub struct DigestLine {
 pub const READINESS: DigestLine = DigestLine {
     label: "Readiness inputs SHA-256",
     marker: "Readiness inputs SHA-256: ",
-    counts_in_fences: false,
+    mask: Mask::Fences,
     remedy: "run /rite-vet",
 };
 
 pub const CANDIDATE: DigestLine = DigestLine {
     label: "Candidate SHA-256",
     marker: "Candidate SHA-256:",
-    counts_in_fences: true,
+    mask: Mask::Nothing,
     remedy: "prove, review and seal the present files, from /rite-prove on",
 };
 
 impl DigestLine {
-    /// The digest that `text` records on its one such line.
-    pub fn find<'a>(&self, text: &'a str) -> Result<&'a str, Box<ParseProblem<'a>>> {
-        let mut marked = self
-            .searched_lines(text)
+    /// The digest that a file records on its one such line.
+    pub fn find<'a>(&self, scan: &Scan<'a>) -> Result<&'a str, Box<ParseProblem<'a>>> {
+        let mut marked = scan
+            .outside(self.mask)
             .filter(|line| line.contains(self.marker));
         let Some(line) = marked.next() else {
-            return Err(self.missing_line_problem(text).into());
+            return Err(self.missing_line_problem(scan).into());
         };
         if let Some(second) = marked.next() {
             return Err(self.duplicate_problem(line, second).into());
@@ -110,25 +110,19 @@ impl DigestLine {
             .any(|line| line.contains(&words) && line.contains("sha"))
     }
 
-    fn searched_lines<'a>(&self, text: &'a str) -> impl Iterator<Item = &'a str> {
-        lines(text)
-            .filter(|line| self.counts_in_fences || !line.fenced)
-            .map(|line| line.text)
-    }
-
-    fn missing_line_problem<'a>(&self, text: &'a str) -> ParseProblem<'a> {
-        for line in self.searched_lines(text) {
+    fn missing_line_problem<'a>(&self, scan: &Scan<'a>) -> ParseProblem<'a> {
+        for line in scan.outside(self.mask) {
             if let Some(problem) = self.near_miss(line) {
                 return problem;
             }
         }
         let message = format!("there is no `{}:` line", self.label);
-        ParseProblem::in_file(text, message, self.remedy)
+        ParseProblem::in_file(scan.text(), message, self.remedy)
     }
 
     fn duplicate_problem<'a>(&self, first: &'a str, second: &'a str) -> ParseProblem<'a> {
         let message = format!("`{}` is recorded twice", self.label);
-        let help = if self.counts_in_fences {
+        let help = if self.mask == Mask::Nothing {
             "keep one; a line in fenced code counts too"
         } else {
             "keep one"

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::{ParseProblem, relative_path};
-use crate::markdown::{Heading, Line, Row, lines, strip_backticks};
+use crate::markdown::{Border, Heading, Line, Row, Scan, strip_backticks};
 use crate::text::{between, excerpt, line_ending, strip_bom};
 
 const SUMMARY_TITLE: &str = "Touched files";
@@ -17,8 +17,9 @@ pub struct Manifest<'a> {
 }
 
 impl<'a> Manifest<'a> {
-    pub fn parse(text: &'a str) -> Self {
-        let lines: Vec<Line> = lines(text).collect();
+    pub fn read(scan: &Scan<'a>) -> Self {
+        let text = scan.text();
+        let lines: Vec<Line> = scan.lines().collect();
         let mut manifest = Self::default();
         manifest.require_heading(text, &lines, SUMMARY_TITLE);
         if let Some(index) = manifest.require_heading(text, &lines, MANIFEST_TITLE) {
@@ -61,7 +62,7 @@ impl<'a> Manifest<'a> {
         match body {
             [only] if only.text == NO_FILES => {}
             [header, rest @ ..] if Row::parse_lenient(header.text).is_some() => {
-                let table = Table::parse(text, header.text, rest);
+                let table = FileList::parse(text, header.text, rest);
                 self.rows = table.rows;
                 self.problems.extend(table.problems);
             }
@@ -120,17 +121,21 @@ const HEADER: &str = "| State | File | Slice | Reason |";
 const DELIMITER: &str = "| --- | --- | --- | --- |";
 const MAX_ROWS: usize = 4096;
 
+/// The manifest's table: its exact header, and its rows in sorted order. Every line of its section
+/// must be a row.
 #[derive(Default)]
-struct Table<'a> {
+struct FileList<'a> {
     pub rows: Vec<ManifestRow<'a>>,
     pub problems: Vec<ParseProblem<'a>>,
 }
 
-impl<'a> Table<'a> {
+impl<'a> FileList<'a> {
     /// The table of `text` that has this `header`, and these lines `below` it.
     pub fn parse(text: &'a str, header: &'a str, below: &[Line<'a>]) -> Self {
         let (delimiter, lines) = match below {
-            [first, rest @ ..] if is_delimiter(first) => (Some(first.text), rest),
+            [first, rest @ ..] if Border::Opening.is_delimiter(Some(first)) => {
+                (Some(first.text), rest)
+            }
             _ => (None, below),
         };
         let mut table = Self::default();
@@ -197,10 +202,6 @@ impl<'a> Table<'a> {
         rows.sort_by_key(|row| row.path);
         rows.iter().map(|row| row.line).collect()
     }
-}
-
-fn is_delimiter(line: &Line) -> bool {
-    Row::parse_lenient(line.text).is_some_and(|row| row.is_delimiter())
 }
 
 /// What is wrong with the table's first two lines, which a formatter changes together.

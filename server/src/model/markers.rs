@@ -1,7 +1,7 @@
 //! The markers with which an agent notes what is still undecided.
 
-use crate::markdown::Examples;
-use crate::text::{Span, find};
+use crate::markdown::Scan;
+use crate::text::find;
 
 const START: &str = "[NEEDS ";
 
@@ -14,11 +14,11 @@ pub struct Marker<'a> {
     pub question_id: Option<&'a str>,
 }
 
-/// The markers of `text` outside fences and comments. One in backticks counts, since that is how
+/// The markers outside fences and comments. One in backticks counts, since that is how
 /// agents are told to write it.
-pub fn find_markers(text: &str) -> Vec<Marker<'_>> {
+pub fn find_markers<'a>(scan: &Scan<'a>) -> Vec<Marker<'a>> {
     let mut markers = Vec::new();
-    let mut rest = text;
+    let mut rest = scan.text();
     while let Some(start) = find(rest, START) {
         rest = &rest[start..];
         // A marker that is wrapped counts up to the end of its first line.
@@ -30,10 +30,7 @@ pub fn find_markers(text: &str) -> Vec<Marker<'_>> {
         markers.extend(Marker::parse(rest[..length].trim_end()));
         rest = &rest[length..];
     }
-    if !markers.is_empty() {
-        let examples = Examples::new(text);
-        markers.retain(|marker| !examples.contains(Span::locate(marker.written, text).start));
-    }
+    markers.retain(|marker| !scan.is_example(marker.written));
     markers
 }
 

@@ -13,6 +13,7 @@ pub mod definition;
 pub mod digest;
 pub mod dispatch;
 pub mod gates;
+pub mod hidden;
 pub mod ids;
 pub mod journal;
 pub mod manifest;

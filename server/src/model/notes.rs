@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::attribute::{Attribute, id_and_title, id_problem};
 use super::{ParseProblem, relative_path};
-use crate::markdown::unfenced;
+use crate::markdown::Scan;
 use crate::text::excerpt;
 
 const SUBJECT: &str = "SUBJECT";
@@ -18,19 +18,19 @@ pub struct Notes<'a> {
 }
 
 impl<'a> Notes<'a> {
-    pub fn parse(text: &'a str) -> Self {
+    pub fn read(scan: &Scan<'a>) -> Self {
         let mut notes = Self::default();
-        notes.read_lines(text);
+        notes.read_lines(scan);
         notes.check_notes();
         notes
     }
 
-    fn read_lines(&mut self, text: &'a str) {
+    fn read_lines(&mut self, scan: &Scan<'a>) {
         let mut is_in_note = false;
         // The line of prose that ended the last note.
         let mut ending_line = None;
         let mut has_reported_orphan = false;
-        for line in unfenced(text).filter(|line| !line.trim().is_empty()) {
+        for line in scan.unfenced().filter(|line| !line.trim().is_empty()) {
             if let Some(note) = Note::parse(line) {
                 self.notes.push(note);
                 is_in_note = true;

@@ -1,6 +1,6 @@
 //! Values of a template that were never filled in, such as `Goal: <one capability>`.
 
-use crate::markdown::{Field, Heading, Row, indent, list_item, outside_code, prose_lines};
+use crate::markdown::{Field, Heading, Row, Scan, indent, list_item, outside_code};
 use crate::text::Span;
 
 const MAX_KEY_CHARS: usize = 40;
@@ -15,13 +15,13 @@ const HTML_TAGS: &str = "a abbr address area article aside audio b base bdi bdo 
     s samp script search section select slot small source span strong style sub summary sup svg \
     table tbody td template textarea tfoot th thead time title tr track tt u ul var video wbr";
 
-/// Each value of `text` that is wholly one `<...>`.
-pub fn find_placeholders(text: &str) -> Vec<&str> {
+/// Each value that is wholly one `<...>`.
+pub fn find_placeholders<'a>(scan: &Scan<'a>) -> Vec<&'a str> {
     let mut found = Vec::new();
-    if memchr::memchr(b'<', text.as_bytes()).is_none() {
+    if memchr::memchr(b'<', scan.text().as_bytes()).is_none() {
         return found;
     }
-    for line in prose_lines(text) {
+    for line in scan.prose_lines() {
         if !line.contains('<') {
             continue;
         }

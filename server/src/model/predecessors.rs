@@ -7,7 +7,7 @@ use std::collections::HashSet;
 use super::ParseProblem;
 use super::artifact::is_slug;
 use super::digest::is_digest;
-use crate::markdown::prose_lines;
+use crate::markdown::Scan;
 use crate::text::{contains_any, excerpt};
 
 pub const DECLARATION: &str = "Consumed planning inputs";
@@ -33,9 +33,9 @@ pub struct Binding<'a> {
 type Parse<'a, T> = Result<T, Box<ParseProblem<'a>>>;
 
 impl<'a> Declaration<'a> {
-    /// The declaration in the `text` of the plan of `own_slug`, if it has one.
-    pub fn find(text: &'a str, own_slug: &str) -> Parse<'a, Option<Self>> {
-        let line = match lines_with(text, DECLARATION)[..] {
+    /// The declaration in the plan of `own_slug`, if it has one.
+    pub fn find(scan: &Scan<'a>, own_slug: &str) -> Parse<'a, Option<Self>> {
+        let line = match lines_with(scan, DECLARATION)[..] {
             [] => return Ok(None),
             [line] => line,
             [first, second, ..] => {
@@ -71,10 +71,10 @@ impl<'a> Declaration<'a> {
 }
 
 impl<'a> Binding<'a> {
-    /// The bindings in the `text` of an engineering review.
-    pub fn find_all(text: &'a str) -> Parse<'a, Vec<Self>> {
+    /// The bindings in an engineering review.
+    pub fn find_all(scan: &Scan<'a>) -> Parse<'a, Vec<Self>> {
         let mut bindings = Vec::new();
-        for line in lines_with(text, BINDING) {
+        for line in lines_with(scan, BINDING) {
             let Some(binding) = Self::parse(line) else {
                 return Err(malformed(line, BINDING, "a slug and its digest").into());
             };
@@ -99,13 +99,13 @@ impl<'a> Binding<'a> {
     }
 }
 
-fn lines_with<'a>(text: &'a str, label: &str) -> Vec<&'a str> {
-    if !contains_any(text, &[label]) {
+fn lines_with<'a>(scan: &Scan<'a>, label: &str) -> Vec<&'a str> {
+    if !contains_any(scan.text(), &[label]) {
         return Vec::new();
     }
-    let mut lines = prose_lines(text);
-    lines.retain(|line| line.contains(label));
-    lines
+    scan.prose_lines()
+        .filter(|line| line.contains(label))
+        .collect()
 }
 
 fn value_after<'a>(line: &'a str, label: &str) -> Option<&'a str> {

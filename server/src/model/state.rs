@@ -7,8 +7,8 @@ use super::cursor_key::{AWAITING_HUMAN, NEWEST_SCHEMA};
 use super::pause::{Pause, find_pauses};
 use super::state_sections::{SectionKind, find_sections};
 use super::{CursorField, Key, NearMiss, Phase};
-use crate::markdown::{self, Line, Row};
-use crate::text::{BOM, is_digits, is_unpadded_number, strip_bom};
+use crate::markdown::{Border, Line, Scan};
+use crate::text::{BOM, is_digits, is_unpadded_number};
 
 /// What `state.md` says.
 #[derive(Debug, Default)]
@@ -36,12 +36,17 @@ pub enum Schema {
 }
 
 impl<'a> State<'a> {
+    /// Reads a text that is no document, such as one that is about to be written.
     pub fn parse(text: &'a str) -> Self {
+        Self::read(&Scan::new(text))
+    }
+
+    pub fn read(scan: &Scan<'a>) -> Self {
         let mut state = Self {
-            lines: markdown::lines(strip_bom(text)).collect(),
+            lines: scan.without_bom().lines().collect(),
             ..Self::default()
         };
-        state.read_fields(text.starts_with(BOM));
+        state.read_fields(scan.text().starts_with(BOM));
         state.choose_effective_fields();
         state.read_log();
         state.read_pauses();
@@ -58,11 +63,7 @@ impl<'a> State<'a> {
                 continue;
             };
             if field.is_row {
-                let row_below = self
-                    .lines
-                    .get(number + 1)
-                    .and_then(|below| Row::parse(below.text));
-                field.is_caption = row_below.is_some_and(|row| row.is_delimiter());
+                field.is_caption = Border::Both.is_delimiter(self.lines.get(number + 1));
                 if has_bom && number == 0 && field.key == Key::Phase {
                     field.follows_bom = true;
                     field.key_is_seen = false;

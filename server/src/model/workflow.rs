@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::RangeInclusive;
 
-use crate::markdown::{Row, strip_backticks, unfenced};
+use crate::markdown::{Border, Line, Scan, Table, TableOptions, TableRow, strip_backticks};
 use crate::model::ParseProblem;
 use crate::model::ids::{Family, Id};
 use crate::text::{excerpt, is_digits};
@@ -43,22 +43,31 @@ pub struct Admission<'a> {
 type Parse<'a, T> = Result<T, Box<ParseProblem<'a>>>;
 
 impl<'a> Admission<'a> {
-    /// The admission in the `text` of the test plan of `slug`, or its first problem.
-    pub fn parse(text: &'a str, slug: &str) -> Parse<'a, Self> {
-        let lines: Vec<&str> = unfenced(text)
-            .map(str::trim)
-            .filter(|line| !line.is_empty())
+    /// The admission in the test plan of `slug`, or its first problem.
+    pub fn read(scan: &Scan<'a>, slug: &str) -> Parse<'a, Self> {
+        let lines: Vec<Line> = scan
+            .lines()
+            .filter(|line| !line.fenced && !line.is_blank())
             .collect();
         check_headings(&lines)?;
-        let Some(start) = lines.iter().position(|line| *line == HEADING) else {
+        let Some(start) = lines.iter().position(|line| line.text.trim() == HEADING) else {
             let message = format!("workflow-only work needs a section `{HEADING}`");
-            return Err(ParseProblem::in_file(text, message, HELP).into());
+            return Err(ParseProblem::in_file(scan.text(), message, HELP).into());
         };
+        // What is missing at the end of the file is reported on its last line.
+        let line_at = |number: usize| lines[number.min(lines.len() - 1)].text.trim();
+        // Without the blank lines, the section's two tables are one.
+        let options = TableOptions {
+            border: Border::Both,
+            ..TableOptions::ADJOINING
+        };
+        let table = Table::starting_at(&lines, start + 2, options);
         let mut reader = SectionReader {
-            last: lines[start],
-            rest: &lines[start + 1..],
+            last: line_at(start + 1),
+            after_table: line_at(start + 2 + table.rows.len()),
+            rows: table.rows.into_iter(),
         };
-        if reader.next_line().map(bare) != Some(CONTRACT) {
+        if bare(reader.last) != CONTRACT {
             return Err(reader.expected(&format!("the line `{CONTRACT}`")));
         }
         let fields = reader.read_fields()?;
@@ -68,9 +77,10 @@ impl<'a> Admission<'a> {
     }
 }
 
-fn check_headings<'a>(lines: &[&'a str]) -> Parse<'a, ()> {
+fn check_headings<'a>(lines: &[Line<'a>]) -> Parse<'a, ()> {
     let mut seen = HashSet::new();
-    for &line in lines.iter().filter(|line| line.starts_with("## ")) {
+    let trimmed = lines.iter().map(|line| line.text.trim());
+    for line in trimmed.filter(|line| line.starts_with("## ")) {
         if let Some(first) = seen.replace(line) {
             let message = "the test plan of workflow-only work may not repeat a heading";
             let problem = ParseProblem::new(line, message, "join the two sections");
@@ -80,26 +90,22 @@ fn check_headings<'a>(lines: &[&'a str]) -> Parse<'a, ()> {
     Ok(())
 }
 
-struct SectionReader<'l, 'a> {
+struct SectionReader<'a> {
     /// The line that was read last, on which a problem goes.
     last: &'a str,
-    rest: &'l [&'a str],
+    rows: std::vec::IntoIter<TableRow<'a>>,
+    after_table: &'a str,
 }
 
-impl<'a> SectionReader<'_, 'a> {
-    fn next_line(&mut self) -> Option<&'a str> {
-        (self.last, self.rest) = (self.rest.first()?, &self.rest[1..]);
-        Some(self.last)
-    }
-
+impl<'a> SectionReader<'a> {
     /// The trimmed cells of the next row that is no row of dashes. Empty if another line follows.
     fn next_cells(&mut self) -> Vec<&'a str> {
-        while let Some(row) = self.next_line().and_then(Row::parse) {
-            if !row.is_delimiter() {
-                return row.cells().map(str::trim).collect();
-            }
-        }
-        Vec::new()
+        let Some(TableRow { row, .. }) = self.rows.find(|it| !it.is_delimiter) else {
+            self.last = self.after_table;
+            return Vec::new();
+        };
+        self.last = row.text;
+        row.cells().map(str::trim).collect()
     }
 
     fn expected(&self, what: &str) -> Box<ParseProblem<'a>> {
@@ -254,9 +260,10 @@ impl BehaviorRow<'_> {
 }
 
 /// Every row of two cells whose first is a criterion.
-pub fn behavior_rows(text: &str) -> Vec<BehaviorRow<'_>> {
+pub fn behavior_rows<'a>(scan: &Scan<'a>) -> Vec<BehaviorRow<'a>> {
+    let lines: Vec<Line> = scan.lines().collect();
     let mut rows = Vec::new();
-    for row in unfenced(text).filter_map(Row::parse) {
+    for row in Table::starting_at(&lines, 0, TableOptions::SCATTERED).filled_rows() {
         let cells: Vec<&str> = row.cells().map(str::trim).take(3).collect();
         if let [criterion, target] = cells[..]
             && let Some((id, length)) = Id::at_start(criterion)

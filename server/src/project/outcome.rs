@@ -4,11 +4,11 @@ use std::path::Path;
 
 use super::next::{Advisor, REPAIR};
 use crate::disk::{self, Committed};
+use crate::markdown::Scan;
 use crate::model::artifact::{Artifact, QUESTIONS, SPEC, STATE};
-use crate::model::budget::{Overrun, has_any_override};
+use crate::model::budget::{Overrides, Overrun, Size};
 use crate::model::ids::{self, Family};
 use crate::model::journal::JOURNAL;
-use crate::model::markers::find_markers;
 use crate::model::questions::{Name, Question, Status};
 use crate::resolve::Step;
 use crate::text::{escape_controls, excerpt};
@@ -159,7 +159,7 @@ fn describe(step: &Step, slug: &str) -> Vec<String> {
 /// A reminder if the spec still marks the question `id` as undecided.
 fn leftover_marker(workspace: &Workspace, id: &str) -> Option<String> {
     let spec = workspace.document(SPEC)?;
-    let markers = find_markers(spec.text());
+    let markers = spec.markers();
     let marker = markers.iter().find(|it| it.question_id == Some(id))?;
     Some(format!(
         "Line {} of {SPEC} still has {}; the decision belongs in its place.",
@@ -171,8 +171,11 @@ fn leftover_marker(workspace: &Workspace, id: &str) -> Option<String> {
 /// A warning if this resolve is what took `questions.md` over its budget.
 fn budget_warning(before: &str, after: &str) -> Option<String> {
     let artifact = Artifact::named(QUESTIONS)?;
-    let was_over = Overrun::find(artifact, before).is_some();
-    if was_over || Overrun::find(artifact, after).is_none() || has_any_override(after) {
+    let was_over = Overrun::find(artifact, Size::new(before)).is_some();
+    if was_over
+        || Overrun::find(artifact, Size::new(after)).is_none()
+        || Overrides::read(&Scan::new(after)).has_any()
+    {
         return None;
     }
     Some(format!(

@@ -3,7 +3,7 @@
 
 use super::validator::RequestValidator;
 use super::{Context, Request, ResolveError, Step, Texts, questions, state, superseding};
-use crate::markdown::conflict_markers;
+use crate::markdown::{Scan, conflict_markers};
 use crate::model::artifact::{MAX_FILE_BYTES, QUESTIONS, STATE};
 use crate::model::journal::{EntryKind, JOURNAL_VERSION, JournalEntry};
 use crate::model::questions::{QuestionList, Questions, Status};
@@ -233,7 +233,7 @@ fn check_files(texts: &Texts, state: &State) -> Result<(), ResolveError> {
 }
 
 fn check_no_conflict(file: &'static str, text: &str) -> Result<(), ResolveError> {
-    match conflict_markers(text).first() {
+    match conflict_markers(&Scan::new(text)).first() {
         Some(marker) => Err(ResolveError::MergeConflict {
             file,
             line: line_number(text, marker),

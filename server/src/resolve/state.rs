@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::replacing::{CheckedEdits, Part, edit_file};
 use super::{Context, ResolveError};
-use crate::markdown::Row;
+use crate::markdown::{Border, Table};
 use crate::model::artifact::STATE;
 use crate::model::cursor_key::{AWAITING_HUMAN, RUNNING};
 use crate::model::{CursorField, Key, Pause, Phase, State, appended_text, joined_lines};
@@ -118,12 +118,8 @@ fn parts_to_remove(state: &State, cleared: &HashSet<&str>) -> Vec<(Part<'static>
             continue;
         }
         parts.push((Part::PauseHeading, heading..heading + 1));
-        let row = |number: usize| Row::parse(state.lines[number].text);
         let start = pauses[0].lines.start;
-        if start > heading + 2
-            && row(start - 1).is_some_and(|row| row.is_delimiter())
-            && row(start - 2).is_some()
-        {
+        if start > heading + 2 && Table::has_header(&state.lines[start - 2..], Border::Both) {
             parts.push((Part::PauseField, start - 2..start - 1));
             parts.push((Part::PauseField, start - 1..start));
         }

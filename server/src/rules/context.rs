@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use super::policy::Policy;
-use crate::markdown::is_stub_to_engine;
 use crate::model::artifact::SPEC;
 use crate::model::{Key, Phase, SECTIONS, State};
 use crate::workspace::{
@@ -98,7 +97,7 @@ impl<'a> RuleContext<'a> {
         }
         self.workspace
             .document(name)
-            .filter(|document| !is_stub_to_engine(document.text()))
+            .filter(|document| !document.is_stub_to_engine())
     }
 
     /// The model of [`Self::present_document`].

@@ -10,7 +10,6 @@ use super::catalog::{
 use super::context::{RuleContext, phase_location};
 use super::finding::{Finding, Subject, report_problems};
 use super::policy::Policy;
-use crate::markdown::{conflict_markers, is_stub};
 use crate::model::SECTIONS;
 use crate::model::artifact::{Artifact, GATES, SPEC, STATE, TASKS};
 use crate::model::gates::Ledger;
@@ -58,7 +57,7 @@ fn unreadable_file(file: &File) -> Option<Finding> {
 /// A file that Git could not merge holds two versions of itself, so other rules see duplicates and
 /// contradictions in it. This finding silences those.
 fn report_conflicts(document: &Arc<Document>, findings: &mut Vec<Finding>) {
-    for marker in conflict_markers(document.text()) {
+    for marker in document.conflict_markers() {
         let name = excerpt(document.name());
         let problem = format!("{name} has a merge conflict that is not resolved");
         let help = "keep what should stay of each side, and delete all of Git's marker lines";
@@ -114,7 +113,7 @@ pub(super) fn check_sections(context: &RuleContext, findings: &mut Vec<Finding>)
             continue;
         };
         if let Some(document) = file.document()
-            && is_stub(document.body())
+            && document.is_stub()
         {
             let problem = format!("{file_name} is a stub, but {requirement}");
             let help = "write its content: frontmatter, headings and blank lines do not count";

@@ -11,7 +11,6 @@ use super::catalog::{EDITED_HISTORY, FORGED_ANSWER, RAISED_COUNTER, REMOVED_QUES
 use super::finding::Finding;
 use super::history::first_changed_line;
 use super::policy::Policy;
-use crate::markdown::conflict_markers;
 use crate::model::artifact::{QUESTIONS, STATE};
 use crate::model::questions::{Gate, Name, Question, Questions, Status};
 use crate::model::{CursorField, Key};
@@ -51,7 +50,7 @@ impl Revision<'_> {
             return None;
         }
         // Whoever resolves a merge conflict must throw one side away.
-        conflict_markers(before.text()).is_empty().then_some(before)
+        before.conflict_markers().is_empty().then_some(before)
     }
 
     /// Where to report that something is gone from the file whose earlier text is `before`.

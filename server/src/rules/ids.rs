@@ -1,13 +1,11 @@
 //! Ids that are defined twice, or not at all. A false alarm is worse than a miss here.
 
-use std::cell::LazyCell;
 use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::catalog::{DUPLICATE_ID, UNDEFINED_ID};
 use super::context::RuleContext;
 use super::finding::{Finding, Subject};
-use crate::markdown::{Heading, unfenced};
 use crate::model::Phase;
 use crate::model::artifact::{ARTIFACTS, QUESTIONS, SPEC, STATE, TASKS};
 use crate::model::definition::Form;
@@ -81,7 +79,6 @@ fn check_document(
     defined: &DefinedIds,
     findings: &mut Vec<Finding>,
 ) {
-    let non_goals = LazyCell::new(|| non_goal_sections(document));
     let mut reported = HashSet::new();
     for mention in &document.ids().mentions {
         if !defined.lacks(mention.id) || context.external.lineage.defines(mention.id) {
@@ -89,7 +86,7 @@ fn check_document(
         }
         let is_exempt = is_part_of_longer_name(document.text(), mention.span)
             || is_checked_by_task_graph(context.workspace, document, mention.span)
-            || lies_in_any(&non_goals, mention.span);
+            || (document.name() == SPEC && lies_in_any(document.non_goal_sections(), mention.span));
         if is_exempt {
             continue;
         }
@@ -202,38 +199,4 @@ fn lies_in_any(sorted_sections: &[Span], span: Span) -> bool {
     let index = sorted_sections.partition_point(|section| section.end <= span.start);
     let section = sorted_sections.get(index);
     section.is_some_and(|section| section.covers(span))
-}
-
-/// The `Non-goals` sections of a spec, in order. They name the ids that were cut from it.
-fn non_goal_sections(document: &Document) -> Vec<Span> {
-    let mut sections: Vec<Span> = Vec::new();
-    if document.name() != SPEC {
-        return sections;
-    }
-    // The heading level of the `Non-goals` section that the line is in.
-    let mut section_level = None;
-    for line in unfenced(document.body()) {
-        let span = document.span(line);
-        if let Some(heading) = Heading::parse(line)
-            && section_level.is_none_or(|level| heading.level <= level)
-        {
-            section_level = None;
-            if is_non_goals_title(heading.title) {
-                section_level = Some(heading.level);
-                sections.push(span);
-            }
-        }
-        if section_level.is_some()
-            && let Some(section) = sections.last_mut()
-        {
-            section.end = span.end;
-        }
-    }
-    sections
-}
-
-/// Accepts `Non-goals`, `Non goals` and `3. Non-Goals` alike.
-fn is_non_goals_title(title: &str) -> bool {
-    let letters: String = title.chars().filter(|c| c.is_alphabetic()).collect();
-    letters.to_lowercase().starts_with("nongoal")
 }

@@ -8,8 +8,7 @@ use crate::model::artifact::{
     ARTIFACTS, DECISION_COVERAGE, ENG_REVIEW, EVIDENCE, PLAN, QUESTIONS, REVIEW, SEAL, SPEC, TASKS,
     TEST_PLAN, TRACEABILITY,
 };
-use crate::model::markers::{Marker, find_markers};
-use crate::model::placeholders::find_placeholders;
+use crate::model::markers::Marker;
 use crate::text::excerpt;
 use crate::workspace::{Location, Workspace};
 
@@ -45,7 +44,7 @@ pub(super) fn check_markers(context: &RuleContext, findings: &mut Vec<Finding>) 
         let Some(document) = context.workspace.document(name) else {
             continue;
         };
-        for marker in find_markers(document.text()) {
+        for &marker in document.markers() {
             let at = document.at(marker.written);
             if name == SPEC
                 && let Some(finding) = settled_marker(context.workspace, marker, &at)
@@ -86,7 +85,7 @@ pub(super) fn check_placeholders(context: &RuleContext, findings: &mut Vec<Findi
             && context.engine_phase > artifact.required_from
             && let Some(document) = context.workspace.filled(artifact.name)
         {
-            for placeholder in find_placeholders(document.text()) {
+            for placeholder in document.placeholders() {
                 let problem = format!("`{}` was never filled in", excerpt(placeholder));
                 let help = "write the real value, or put it in backticks if it is meant as it is";
                 let at = document.at(placeholder);

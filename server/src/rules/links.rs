@@ -8,7 +8,6 @@ use std::sync::Arc;
 use super::catalog::BROKEN_LINK;
 use super::context::RuleContext;
 use super::finding::Finding;
-use crate::markdown::link_targets;
 use crate::model::artifact::Artifact;
 use crate::model::relative_path;
 use crate::text::excerpt;
@@ -20,7 +19,7 @@ pub(super) fn check_workspace(context: &RuleContext, findings: &mut Vec<Finding>
         if !layout::is_markdown(document.name()) {
             continue;
         }
-        for target in link_targets(document.text()) {
+        for &target in document.link_targets() {
             if let Some(path) = linked_path(".", target)
                 && is_missing_from_workspace(context.workspace, &path)
             {
@@ -33,7 +32,7 @@ pub(super) fn check_workspace(context: &RuleContext, findings: &mut Vec<Finding>
 pub(super) fn check_shared(context: &RuleContext, findings: &mut Vec<Finding>) {
     for (capability, spec) in context.shared.specs() {
         let folder = format!("{SPECS}/{capability}");
-        for target in link_targets(spec.document.text()) {
+        for &target in spec.document.link_targets() {
             if let Some(path) = linked_path(&folder, target)
                 && is_missing_from_specs(context.shared, &path)
             {

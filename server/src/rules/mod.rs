@@ -28,6 +28,8 @@ mod root_files;
 mod sequence;
 mod silencing;
 mod slices;
+#[cfg(test)]
+mod tests;
 mod traceability;
 mod verdicts;
 

@@ -120,10 +120,7 @@ fn check_structure(file: Parsed<Questions>, question: &Question, findings: &mut 
 /// A file with only CR line endings is `unreadable-file`. This finds one to which an agent has
 /// since appended lines that end in LF.
 fn lone_cr(file: Parsed<Questions>) -> Option<Finding> {
-    let text = file.document.text();
-    let hides_question =
-        memchr::memchr_iter(b'\r', text.as_bytes()).any(|cr| starts_question(&text[cr + 1..]));
-    if !hides_question {
+    if !file.document.has_question_after_cr() {
         return None;
     }
     let at = file.document.first_line();
@@ -131,10 +128,6 @@ fn lone_cr(file: Parsed<Questions>) -> Option<Finding> {
         "lines of questions.md end in a lone CR, so the engine misses the questions on them";
     let help = "save it with LF or CRLF line endings";
     Some(Finding::new(&INVALID_QUESTION_STATUS, at, problem, help))
-}
-
-fn starts_question(line: &str) -> bool {
-    line.starts_with("## ") || line.starts_with("status:") || line.starts_with('|')
 }
 
 /// A block whose second question has lost its heading, or a row with another appended to its line.

@@ -6,8 +6,7 @@ use super::catalog::{DELTA_CONFLICT, INVALID_REQUIREMENT};
 use super::context::RuleContext;
 use super::finding::{Finding, SuggestionBudget, did_you_mean, is_within_budget, report_problems};
 use crate::model::artifact::SPEC;
-use crate::model::ids::{self, Family};
-use crate::model::spec::{Block, Change, Requirement, Spec};
+use crate::model::spec::{Block, Change, Keyword, Requirement, Spec};
 use crate::model::{ParseProblem, Phase, relative_path};
 use crate::text::{excerpt, nearest};
 use crate::workspace::Parsed;
@@ -69,7 +68,7 @@ fn check_capability_paths<'a>(spec: &Spec<'a>, problems: &mut Vec<ParseProblem<'
 
 fn check_content<'a>(requirement: &Requirement<'a>, problems: &mut Vec<ParseProblem<'a>>) {
     let block = &requirement.block;
-    if !block.words().any(|word| matches!(word, "SHALL" | "MUST")) {
+    if !block.has(Keyword::Shall) && !block.has(Keyword::Must) {
         let problem = "the requirement has no SHALL or MUST";
         let help = "state it with one of them, in capitals";
         problems.push(ParseProblem::new(block.place(), problem, help));
@@ -90,15 +89,15 @@ fn scenario_problem<'a>(scenario: &Block<'a>) -> Option<ParseProblem<'a>> {
     }
     let mut missing = Vec::new();
     // `WHILE a hold lasts the shelf SHALL show it` needs neither of the other keywords.
-    if !has_word(scenario, "SHALL") {
-        if !has_word(scenario, "WHEN") && !has_word(scenario, "IF") {
+    if !scenario.has(Keyword::Shall) {
+        if !scenario.has(Keyword::When) && !scenario.has(Keyword::If) {
             missing.push("WHEN");
         }
-        if !has_word(scenario, "THEN") {
+        if !scenario.has(Keyword::Then) {
             missing.push("THEN");
         }
     }
-    if !ids::scan(scenario.text).any(|mention| mention.id.family == Family::Criterion) {
+    if !scenario.names_criterion() {
         missing.push("AC id");
     }
     if missing.is_empty() {
@@ -108,10 +107,6 @@ fn scenario_problem<'a>(scenario: &Block<'a>) -> Option<ParseProblem<'a>> {
     let help = "write it as `- [ ] AC-001: WHEN ... THEN ...`, or with IF and THEN, \
                 or with SHALL, in capitals";
     Some(ParseProblem::new(scenario.place(), problem, help))
-}
-
-fn has_word(block: &Block, keyword: &str) -> bool {
-    block.words().any(|word| word == keyword)
 }
 
 /// Whether a feature's ADDED, MODIFIED and REMOVED requirements fit the capabilities' specs.

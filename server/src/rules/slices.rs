@@ -5,36 +5,24 @@ use std::collections::HashSet;
 use super::catalog::{UNBUILT_SLICE, UNKNOWN_SLICE};
 use super::context::{RuleContext, phase_location};
 use super::finding::Finding;
-use crate::markdown::{checkbox, indent, key_and_value, prose_lines};
 use crate::model::artifact::TASKS;
 use crate::model::ids::{self, Family};
 use crate::model::tasks::{Tasks, slice_number_at_start};
-use crate::model::{Key, Phase, State};
-use crate::text::{contains_any, excerpt, split_while};
-
-/// Parts of the words that say that a slice will not be built here.
-const PUT_OFF_WORDS: [&str; 4] = ["defer", "drop", "moved", "supersed"];
-const BLOCKING_SLICES: &str = "blocking_slices";
+use crate::model::{Key, Phase};
+use crate::text::{excerpt, split_while};
 
 pub(super) fn check_unbuilt(context: &RuleContext, findings: &mut Vec<Finding>) {
     let Some(state) = context.state else {
         return;
     };
-    let text = state.document.text();
-    if !context.has_reached(Phase::Prove) || !contains_any(text, &["[ ]"]) {
+    if !context.has_reached(Phase::Prove) {
         return;
     }
-    for line in prose_lines(text) {
-        if let Some((false, item)) = checkbox(line)
-            && indent(line) == 0
-            && let Some(number) = slice_number_at_start(item)
-            && !contains_any(&line.to_lowercase(), &PUT_OFF_WORDS)
-        {
-            let problem = format!("building is over, but slice {number} is not ticked");
-            let help = "build it with /rite-build, or tick it if it is built";
-            let finding = Finding::new(&UNBUILT_SLICE, state.at(line), problem, help);
-            findings.push(finding.with_related(phase_location(state), "the phase"));
-        }
+    for &(number, line) in state.document.unticked_slices() {
+        let problem = format!("building is over, but slice {number} is not ticked");
+        let help = "build it with /rite-build, or tick it if it is built";
+        let finding = Finding::new(&UNBUILT_SLICE, state.at(line), problem, help);
+        findings.push(finding.with_related(phase_location(state), "the phase"));
     }
 }
 
@@ -56,7 +44,8 @@ pub(super) fn check_unknown(context: &RuleContext, findings: &mut Vec<Finding>) 
             .iter()
             .filter_map(|id| slice_number_at_start(id)),
     );
-    for value in slice_values(state.model) {
+    let active = state.value(Key::ActiveSlice);
+    for value in active.iter().chain(state.document.blocking_slices()) {
         for (number, written) in named_slices(value) {
             if !known.contains(&number) {
                 let problem = format!("{TASKS} has no slice {}", excerpt(written));
@@ -66,20 +55,6 @@ pub(super) fn check_unknown(context: &RuleContext, findings: &mut Vec<Finding>) 
             }
         }
     }
-}
-
-/// The value of `active_slice`, and of each `blocking_slices`.
-fn slice_values<'a>(state: &State<'a>) -> Vec<&'a str> {
-    let mut values = Vec::from_iter(state.value(Key::ActiveSlice));
-    for line in state.lines.iter().filter_map(|line| line.prose()) {
-        if let Some((key, value)) = key_and_value(line)
-            && key.len() == BLOCKING_SLICES.len()
-            && key.replace(' ', "_").eq_ignore_ascii_case(BLOCKING_SLICES)
-        {
-            values.push(value);
-        }
-    }
-    values
 }
 
 /// The number of each `SLICE-002` in `value`, or of a `2 — title`, and where it is written.

@@ -1,38 +1,152 @@
 //! One version of one file, with what it says.
 
+use std::collections::{HashMap, HashSet};
 use std::fmt;
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use super::{Kind, Model};
+use super::{Kind, Model, layout};
+use crate::markdown::{Scan, conflict_markers, is_stub, is_stub_to_engine, link_targets};
+use crate::model::budget::{Overrides, Size};
 use crate::model::definition::Index;
+use crate::model::digest::{CANDIDATE, READINESS};
+use crate::model::gates::drivers::{Waiver, planned_drivers, waivers};
+use crate::model::hidden::{HiddenText, hidden_texts};
+use crate::model::markers::{Marker, find_markers};
+use crate::model::placeholders::find_placeholders;
+use crate::model::predecessors::{Binding, Declaration};
+use crate::model::questions::has_question_after_cr;
+use crate::model::spec::{PlacedCriteria, criterion_substrings, non_goal_sections};
+use crate::model::tasks::contract::{
+    Contract, KnownCriteria, contracts, dependency_changes, slice_statuses,
+};
+use crate::model::tasks::{
+    SliceSet, SliceTicks, blocking_slices, checkpointed_slices, unticked_slices,
+};
+use crate::model::verdict::{find_needs_work, find_objections};
+use crate::model::workflow::{Admission, BehaviorRow, behavior_rows};
+use crate::model::{ParseProblem, State};
 use crate::text::{Encoding, LineIndex, Position, Span, strip_bom};
 
+type Parse<'a, T> = Result<T, Box<ParseProblem<'a>>>;
+
+/// Declares what can be read from a document's text alone. Each line becomes a method of
+/// [`Document`], which runs the reader when it is first called and keeps the result. So a check
+/// reads nothing of a file that has not changed since the last one.
+macro_rules! readings {
+    ($($(#[$doc:meta])* $name:ident: $type:ty = |$document:pat_param, $scan:pat_param| $read:expr;)*) => {
+        #[derive(Default)]
+        struct Readings<'a> {
+            $($name: OnceLock<Box<$type>>,)*
+        }
+
+        // Only some of the types name the lifetime.
+        #[allow(clippy::needless_lifetimes)]
+        impl Document {$(
+            $(#[$doc])*
+            pub fn $name<'a>(&'a self) -> &'a $type {
+                self.contents.with_dependent(|_, contents| {
+                    let ($document, $scan) = (self, &contents.scan);
+                    &**contents.readings.$name.get_or_init(|| Box::new($read))
+                })
+            }
+        )*}
+    };
+}
+
+readings! {
+    ids: Index = |document, scan| Index::new(document.name(), scan);
+    size: Size = |_, scan| Size::new(scan.text());
+    conflict_markers: Vec<&'a str> = |_, scan| conflict_markers(scan);
+    hidden_texts: Vec<HiddenText<'a>> = |document, scan| {
+        hidden_texts(document.name(), scan, State::from_model(document.model()))
+    };
+    link_targets: Vec<&'a str> = |_, scan| link_targets(scan);
+    markers: Vec<Marker<'a>> = |_, scan| find_markers(scan);
+    placeholders: Vec<&'a str> = |_, scan| find_placeholders(scan);
+    overrides: Overrides<'a> = |_, scan| Overrides::read(scan);
+    /// Whether it is a stub to a person, and whether it is one to the engine.
+    stub: (bool, bool) = |_, scan| {
+        (is_stub(scan.without_bom().text()), is_stub_to_engine(scan.text()))
+    };
+
+    // Of `state.md` and `evidence.md`.
+    slice_ticks: SliceTicks = |_, scan| SliceTicks::read(scan);
+    unticked_slices: Vec<(u32, &'a str)> = |_, scan| unticked_slices(scan);
+    blocking_slices: Vec<&'a str> = |_, scan| blocking_slices(scan);
+    checkpoints: SliceSet = |_, scan| checkpointed_slices(scan);
+
+    // Of `questions.md`.
+    has_question_after_cr: bool = |_, scan| has_question_after_cr(scan.text());
+
+    // Of `spec.md`.
+    placed_criteria: PlacedCriteria<'a> = |_, scan| PlacedCriteria::read(scan);
+    known_criteria: KnownCriteria<'a> = |_, scan| KnownCriteria::read(scan);
+    non_goal_sections: Vec<Span> = |_, scan| non_goal_sections(scan);
+
+    // Of `plan.md`, `tasks.md`, `test-plan.md` and `gates.md`.
+    declaration: Parse<'a, Option<Declaration<'a>>> = |document, scan| {
+        Declaration::find(scan, &document.slug())
+    };
+    /// Every `AC-` with three digits, even in an example or inside a longer word.
+    named_criteria: HashSet<&'a str> = |_, scan| {
+        criterion_substrings(scan.text()).map(|(_, id)| id).collect()
+    };
+    contracts: Vec<Contract<'a>> = |_, scan| contracts(scan);
+    dependency_changes: Vec<(&'a str, &'a str)> = |_, scan| dependency_changes(scan);
+    slice_statuses: Vec<(&'a str, bool)> = |_, scan| slice_statuses(scan);
+    planned_drivers: Vec<&'a str> = |_, scan| planned_drivers(scan);
+    behavior_rows: Vec<BehaviorRow<'a>> = |_, scan| behavior_rows(scan);
+    admission: Parse<'a, Admission<'a>> = |document, scan| Admission::read(scan, &document.slug());
+    waivers: HashMap<&'a str, Waiver<'a>> = |_, scan| waivers(scan);
+
+    // Of the reviews and the seal.
+    recorded_readiness: Parse<'a, &'a str> = |_, scan| READINESS.find(scan);
+    recorded_candidate: Parse<'a, &'a str> = |_, scan| CANDIDATE.find(scan);
+    bindings: Parse<'a, Vec<Binding<'a>>> = |_, scan| Binding::find_all(scan);
+    objections: Vec<(&'a str, &'static str)> = |_, scan| find_objections(scan);
+    /// The verdict of this review, if it asks for more work.
+    needs_work: Option<&'a str> = |document, scan| find_needs_work(document.name(), scan);
+}
+
+/// All that points into a document's text.
+struct Contents<'a> {
+    scan: Scan<'a>,
+    model: Model<'a>,
+    readings: Readings<'a>,
+}
+
 self_cell::self_cell!(
-    struct Contents {
+    struct TextWithContents {
         owner: String,
-        #[covariant]
-        dependent: Model,
+        #[not_covariant]
+        dependent: Contents,
     }
 );
 
 /// A text and the path that it belongs to. It never changes: an edit makes a new document.
 pub struct Document {
     path: PathBuf,
-    contents: Contents,
+    contents: TextWithContents,
     lines: OnceLock<LineIndex>,
-    ids: OnceLock<Index>,
 }
 
 impl Document {
     pub fn new(path: PathBuf, text: String) -> Arc<Self> {
-        let contents = Contents::new(text, |text| Model::read(&path, text));
+        let contents = TextWithContents::new(text, |text| {
+            let scan = Scan::new(text);
+            let model = Model::read(&path, &scan);
+            Contents {
+                scan,
+                model,
+                readings: Readings::default(),
+            }
+        });
         Arc::new(Self {
             path,
             contents,
             lines: OnceLock::new(),
-            ids: OnceLock::new(),
         })
     }
 
@@ -58,16 +172,28 @@ impl Document {
     }
 
     pub fn model(&self) -> &Model<'_> {
-        self.contents.borrow_dependent()
+        self.contents.with_dependent(|_, contents| &contents.model)
+    }
+
+    pub fn scan(&self) -> &Scan<'_> {
+        self.contents.with_dependent(|_, contents| &contents.scan)
     }
 
     pub fn lines(&self) -> &LineIndex {
         self.lines.get_or_init(|| LineIndex::new(self.text()))
     }
 
-    pub fn ids(&self) -> &Index {
-        self.ids
-            .get_or_init(|| Index::new(self.name(), self.text()))
+    pub fn is_stub(&self) -> bool {
+        self.stub().0
+    }
+
+    pub fn is_stub_to_engine(&self) -> bool {
+        self.stub().1
+    }
+
+    /// The slug of the workspace that the file lies directly in.
+    fn slug(&self) -> String {
+        self.path.parent().map(layout::name_of).unwrap_or_default()
     }
 
     pub fn position(&self, offset: usize, encoding: Encoding) -> Position {

@@ -5,8 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{Document, File, Kind, Parsed, layout};
-use crate::markdown::is_stub;
-use crate::model::artifact::{QUESTIONS, SEAL, STATE};
+use crate::model::artifact::{EVIDENCE, QUESTIONS, SEAL, STATE};
 use crate::model::journal::{Journal, JournalEntry, LostAnswer};
 use crate::model::questions::{QuestionList, Questions};
 use crate::model::verdict::Verdict;
@@ -70,8 +69,7 @@ impl Workspace {
 
     /// The document called `name`, if it can be read and is more than a stub.
     pub fn filled(&self, name: &str) -> Option<&Arc<Document>> {
-        self.document(name)
-            .filter(|document| !is_stub(document.body()))
+        self.document(name).filter(|document| !document.is_stub())
     }
 
     pub fn parsed<'a, T: Kind<'a>>(&'a self, name: &str) -> Option<Parsed<'a, T>> {
@@ -94,8 +92,18 @@ impl Workspace {
 
     /// The verdict of `seal.md`.
     pub fn verdict(&self) -> Option<Verdict> {
-        let (verdict, _) = Verdict::find(self.document(SEAL)?.text())?;
+        let (verdict, _) = Verdict::find(self.document(SEAL)?.scan())?;
         Some(verdict)
+    }
+
+    /// Whether the engine counts the slice `id` as built: it is ticked so in `state.md`, or has a
+    /// checkpoint in `evidence.md`.
+    pub fn is_built(&self, id: &str) -> bool {
+        self.document(STATE)
+            .is_some_and(|state| state.slice_ticks().built.contains(id))
+            || self
+                .document(EVIDENCE)
+                .is_some_and(|evidence| evidence.checkpoints().contains(id))
     }
 
     pub fn questions(&self) -> Option<Parsed<'_, Questions<'_>>> {

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::layout::{self, AFK};
+use crate::markdown::Scan;
 use crate::model::afk::AfkSetting;
 use crate::model::artifact::{
     DISPATCH, GATES, MANIFEST, NOTES, QUESTIONS, SPEC, STATE, TASKS, TEST_PLAN,
@@ -36,7 +37,9 @@ pub enum Model<'a> {
 }
 
 impl<'a> Model<'a> {
-    pub(super) fn read(path: &Path, text: &'a str) -> Self {
+    pub(super) fn read(path: &Path, scan: &Scan<'a>) -> Self {
+        let text = scan.text();
+
         let Some(from_root) = layout::path_in_root(path) else {
             return Self::Prose;
         };
@@ -48,24 +51,24 @@ impl<'a> Model<'a> {
         match parts[..] {
             [AFK] => Self::Afk(AfkSetting::parse_all(text)),
             [layout::CONFIG] => Self::Config(Config::parse(text)),
-            [layout::WORK | layout::ARCHIVE, _, name] => Self::read_in_workspace(name, text),
-            [layout::SPECS, _, .., SPEC] => Self::Spec(Spec::parse(text)),
+            [layout::WORK | layout::ARCHIVE, _, name] => Self::read_in_workspace(name, scan),
+            [layout::SPECS, _, .., SPEC] => Self::Spec(Spec::read(scan)),
             _ => Self::Prose,
         }
     }
 
-    fn read_in_workspace(name: &str, text: &'a str) -> Self {
+    fn read_in_workspace(name: &str, scan: &Scan<'a>) -> Self {
         match name {
-            STATE => Self::State(State::parse(text).into()),
-            QUESTIONS => Self::Questions(Questions::parse(text)),
-            SPEC => Self::Spec(Spec::parse(text)),
-            TASKS => Self::Tasks(Tasks::parse(text)),
-            GATES => Self::Ledger(Ledger::parse(text)),
-            TEST_PLAN => Self::Preflight(Preflight::parse(text).into()),
-            MANIFEST => Self::Manifest(Manifest::parse(text)),
-            NOTES => Self::Notes(Notes::parse(text)),
-            DISPATCH => Self::Dispatch(Dispatch::parse(text)),
-            _ if layout::is_batch(name) => Self::Batch(BatchLine::parse_all(text).collect()),
+            STATE => Self::State(State::read(scan).into()),
+            QUESTIONS => Self::Questions(Questions::read(scan)),
+            SPEC => Self::Spec(Spec::read(scan)),
+            TASKS => Self::Tasks(Tasks::read(scan)),
+            GATES => Self::Ledger(Ledger::read(scan)),
+            TEST_PLAN => Self::Preflight(Preflight::read(scan).into()),
+            MANIFEST => Self::Manifest(Manifest::read(scan)),
+            NOTES => Self::Notes(Notes::read(scan)),
+            DISPATCH => Self::Dispatch(Dispatch::parse(scan.text())),
+            _ if layout::is_batch(name) => Self::Batch(BatchLine::parse_all(scan.text()).collect()),
             _ => Self::Prose,
         }
     }

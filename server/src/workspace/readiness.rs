@@ -1,7 +1,7 @@
 //! The digest with which an engineering review records the plan that it saw.
 
 use super::{Document, Parsed, Workspace};
-use crate::markdown::{Line, Row, lines};
+use crate::markdown::{Line, Row, Scan, Table, TableOptions};
 use crate::model::artifact::{
     DECISION_COVERAGE, GATES, PLAN, SPEC, TASKS, TEST_PLAN, TRACEABILITY,
 };
@@ -55,11 +55,15 @@ pub fn digest(recipe: Recipe, workspace: &Workspace, principles: Option<&Documen
         .field(version)
         .field(input_count);
     for name in REQUIRED_INPUTS.into_iter().chain(OPTIONAL_INPUTS) {
-        let text = workspace.saved(name).map(|saved| saved.text());
+        let saved = workspace.saved(name);
         if name == TRACEABILITY && recipe != Recipe::Verbatim {
-            add_input(&mut digest, name, text.map(without_progress));
+            add_input(
+                &mut digest,
+                name,
+                saved.map(|it| without_progress(it.scan())),
+            );
         } else {
-            add_input(&mut digest, name, text);
+            add_input(&mut digest, name, saved.map(|it| it.text()));
         }
     }
     add_input(
@@ -86,29 +90,26 @@ fn add_input(digest: &mut Digest, name: &str, content: Option<impl AsRef<[u8]>>)
     };
 }
 
-/// `text` with the cells of its `Evidence` and `Status` columns emptied. Those change as the work
+/// The text with the cells of its `Evidence` and `Status` columns emptied. Those change as the work
 /// goes on, while the plan stays the same.
-fn without_progress(text: &str) -> String {
-    let mut result = String::with_capacity(text.len());
-    // The indices of those columns in the table that is being read, in ascending order.
-    let mut columns = Vec::new();
-    let mut lines = lines(text).peekable();
-    while let Some(line) = lines.next() {
-        let row_below = lines
-            .peek()
-            .and_then(|below| Row::parse_lenient(below.text));
-        let is_header = row_below.is_some_and(|row| row.is_delimiter());
-        match Row::parse_lenient(line.text) {
-            None => columns.clear(),
-            Some(row) if is_header => columns = progress_columns(row),
-            Some(row) if !row.is_delimiter() && !columns.is_empty() => {
-                result.push_str(&with_empty_cells(line, row, &columns));
-                continue;
+fn without_progress(scan: &Scan) -> String {
+    let lines: Vec<Line> = scan.lines().collect();
+    let mut result = String::with_capacity(scan.text().len());
+    let mut next_line = 0;
+    for table in Table::find_all(&lines, TableOptions::ADJOINING) {
+        // The indices of those columns under the last header, in ascending order.
+        let mut columns = Vec::new();
+        for it in table.rows {
+            if it.is_header {
+                columns = progress_columns(it.row);
+            } else if !it.is_delimiter && !columns.is_empty() {
+                result.extend(lines[next_line..it.number].iter().map(|line| line.whole));
+                result.push_str(&with_empty_cells(lines[it.number], it.row, &columns));
+                next_line = it.number + 1;
             }
-            Some(_) => {}
         }
-        result.push_str(line.whole);
     }
+    result.extend(lines[next_line..].iter().map(|line| line.whole));
     result
 }
 

@@ -7,8 +7,6 @@ use std::sync::Arc;
 use super::layout::{self, PRINCIPLES};
 use super::{Document, File, Shared, Workspace};
 use crate::model::artifact::ENG_REVIEW;
-use crate::model::digest::READINESS;
-use crate::model::predecessors::Binding;
 use crate::model::{CursorField, Key, Phase, Schema, State};
 
 /// While these stay the same, typing reads nothing from the disk and hashes nothing.
@@ -56,7 +54,11 @@ impl RequiredInputs {
             principles: None,
         };
         if let Some(review) = workspace.document(ENG_REVIEW) {
-            inputs.recorded_readiness = READINESS.find(review.text()).ok().map(String::from);
+            inputs.recorded_readiness = review
+                .recorded_readiness()
+                .as_deref()
+                .ok()
+                .map(String::from);
             inputs.principles = shared.files.get(PRINCIPLES).and_then(File::saved).cloned();
             if checks_digests && !is_sealed {
                 inputs.predecessors = bound_slugs(review);
@@ -73,7 +75,7 @@ impl RequiredInputs {
 
 fn bound_slugs(review: &Document) -> Vec<String> {
     let mut slugs = Vec::new();
-    for binding in Binding::find_all(review.text()).unwrap_or_default() {
+    for binding in review.bindings().iter().flatten() {
         if let Some((slug, _)) = binding.slug_and_digest {
             slugs.push(slug.to_owned());
         }

@@ -14,6 +14,7 @@ use super::inherited::ManifestCache;
 use super::load::load_workspace;
 use super::parents::Parents;
 use crate::disk::file::read_text;
+use crate::markdown::Scan;
 use crate::model::artifact::{STATE, is_slug};
 use crate::model::definition::Index;
 use crate::model::ids::Family;
@@ -189,7 +190,7 @@ fn read_ids(folder: &Path) -> IdSet {
         match read_text(&folder.join(name)) {
             None => {}
             Some(Ok(text)) => {
-                for definition in Index::new(name, &text).definitions {
+                for definition in Index::new(name, &Scan::new(&text)).definitions {
                     ids.insert(definition.id);
                 }
             }

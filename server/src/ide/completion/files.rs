@@ -3,7 +3,6 @@
 use super::ids;
 use super::item::{Item, ItemKind, LinePrefix};
 use crate::ide::Scope;
-use crate::markdown::Examples;
 use crate::model::afk::{AFK_KEYS, AfkKey, AfkType};
 use crate::model::cursor_key::{NEWEST_SCHEMA, STATUSES};
 use crate::model::definition::{Definition, Form};
@@ -21,7 +20,11 @@ pub fn at(scope: Scope, offset: usize, now: &str) -> Vec<Item> {
     let Some(prefix) = LinePrefix::new(scope.document, offset) else {
         return Vec::new();
     };
-    if Examples::new(scope.document.text()).contains(offset.saturating_sub(1)) {
+    if scope
+        .document
+        .scan()
+        .is_example_at(offset.saturating_sub(1))
+    {
         return Vec::new();
     }
     let file_specific = match scope.document.model() {

@@ -3,8 +3,10 @@
 use std::collections::HashMap;
 
 use super::{Gate, directory};
-use crate::markdown::unfenced;
+use crate::markdown::Scan;
 use crate::model::ids::{self, Family, Id};
+use crate::model::tasks::all_allowed_paths;
+use crate::text::contains_any;
 
 pub const WAIVER: &str = "Driver waiver";
 const EXTENSIONS: [&str; 5] = [".sh", ".bash", ".py", ".mjs", ".js"];
@@ -89,10 +91,10 @@ pub struct Waiver<'a> {
     pub decision: Option<(Id, &'a str)>,
 }
 
-/// The last waiver for each path in the `text` of `gates.md`.
-pub fn waivers(text: &str) -> HashMap<&str, Waiver<'_>> {
+/// The last waiver for each path in `gates.md`.
+pub fn waivers<'a>(scan: &Scan<'a>) -> HashMap<&'a str, Waiver<'a>> {
     let mut waivers = HashMap::new();
-    for line in unfenced(text) {
+    for line in scan.unfenced() {
         let Some(value) = line
             .strip_prefix(WAIVER)
             .and_then(|rest| rest.strip_prefix(':'))
@@ -120,4 +122,14 @@ fn decision_with_reason(text: &str) -> Option<(Id, &str)> {
         return None;
     }
     Some((mention.id, mention.span.slice(text)))
+}
+
+/// The drivers in the allowlists of `tasks.md`.
+pub fn planned_drivers<'a>(scan: &Scan<'a>) -> Vec<&'a str> {
+    if !contains_any(scan.text(), &["scripts/"]) {
+        return Vec::new();
+    }
+    all_allowed_paths(scan)
+        .filter(|path| is_driver(path))
+        .collect()
 }

@@ -4,10 +4,10 @@ use std::collections::{HashMap, HashSet};
 
 use super::gate::{self, Gate};
 use super::misspelt::MisspeltGate;
-use crate::markdown::{Examples, MARKUP_CHARS, unfenced};
+use crate::markdown::{MARKUP_CHARS, Scan};
 use crate::model::ParseProblem;
 use crate::model::attribute::{Attribute, id_problem};
-use crate::text::{Span, excerpt};
+use crate::text::excerpt;
 
 const ABANDON: &str = "ABANDON";
 
@@ -26,14 +26,19 @@ pub struct Ledger<'a> {
 }
 
 impl<'a> Ledger<'a> {
+    /// Reads a text that is no document, such as one that is about to be written.
     pub fn parse(text: &'a str) -> Self {
+        Self::read(&Scan::new(text))
+    }
+
+    pub fn read(scan: &Scan<'a>) -> Self {
         let mut reader = LedgerReader::default();
-        for line in unfenced(text) {
+        for line in scan.unfenced() {
             if !line.trim().is_empty() {
                 reader.read_line(line);
             }
         }
-        reader.finish(text)
+        reader.finish(scan)
     }
 }
 
@@ -147,15 +152,17 @@ impl<'a> LedgerReader<'a> {
         }
     }
 
-    fn finish(mut self, text: &'a str) -> Ledger<'a> {
+    fn finish(mut self, scan: &Scan<'a>) -> Ledger<'a> {
         self.check_gates();
         self.resolve_abandoned();
-        self.report_misspelt_gates(text);
+        self.report_misspelt_gates(scan);
         if self.ledger.gates.is_empty() && self.ledger.problems.is_empty() {
             let help = "write each as `- [ ] AC-001: what must hold`";
-            self.ledger
-                .problems
-                .push(ParseProblem::in_file(text, "there are no gates", help));
+            self.ledger.problems.push(ParseProblem::in_file(
+                scan.text(),
+                "there are no gates",
+                help,
+            ));
         }
         self.ledger
     }
@@ -212,15 +219,11 @@ impl<'a> LedgerReader<'a> {
         ParseProblem::new(id, message, "name a gate of this file, or remove the line")
     }
 
-    fn report_misspelt_gates(&mut self, text: &'a str) {
-        if self.misspelt.is_empty() {
-            return;
-        }
-        let examples = Examples::new(text);
+    fn report_misspelt_gates(&mut self, scan: &Scan<'a>) {
         for gate in &self.misspelt {
             let is_defined =
                 self.index_by_id.contains_key(gate.id) || self.emphasised_ids.contains_key(gate.id);
-            let is_example = examples.contains(Span::locate(gate.id, text).start);
+            let is_example = scan.is_example(gate.id);
             if gate.is_unambiguous && !is_defined && !is_example {
                 self.ledger.unread.push(gate.problem.clone());
             }

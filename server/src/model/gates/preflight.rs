@@ -1,7 +1,7 @@
 //! The table of commands that a review has approved.
 
 use super::transcript_folder;
-use crate::markdown::{Heading, Row, strip_backticks, unfenced};
+use crate::markdown::{Heading, Line, Row, Scan, Table, TableOptions, strip_backticks};
 use crate::model::digest::Digest;
 use crate::model::{ParseProblem, relative_path};
 use crate::text::strip_bom;
@@ -49,32 +49,28 @@ pub fn directory(written: &str) -> String {
 }
 
 impl<'a> Preflight<'a> {
-    pub fn parse(text: &'a str) -> Self {
+    pub fn read(scan: &Scan<'a>) -> Self {
         let mut preflight = Self::default();
-        let mut lines = unfenced(text).map(str::trim);
-        preflight.heading = lines.find(|line| line.eq_ignore_ascii_case(HEADING));
-        if preflight.heading.is_none() {
-            preflight.misspelt_heading = unfenced(text).find_map(misspelt_heading);
+        let mut lines = scan.lines().filter(|line| !line.fenced);
+        let Some(heading) = lines.find(|line| line.text.trim().eq_ignore_ascii_case(HEADING))
+        else {
+            preflight.misspelt_heading = scan.unfenced().find_map(misspelt_heading);
             return preflight;
+        };
+        preflight.heading = Some(heading.text.trim());
+        let section: Vec<Line> = lines
+            .take_while(|line| !line.text.trim_start().starts_with("##"))
+            .collect();
+        for line in &section {
+            if line.text.trim() == "|" {
+                preflight.problems.push(lone_pipe_problem(line.text.trim()));
+            }
         }
-
         let mut columns = None;
-        for line in lines.take_while(|line| !line.starts_with("##")) {
-            if line == "|" {
-                preflight.problems.push(lone_pipe_problem(line));
-            }
-            let Some(row) = Row::parse(line) else {
-                continue;
-            };
-            if row.is_delimiter() {
-                continue;
-            }
-            if let Some(columns) = columns {
-                if let Some(approval) = Approval::parse(row, columns) {
-                    preflight.approvals.push(approval);
-                }
-            } else {
-                columns = Columns::parse(row);
+        for row in Table::starting_at(&section, 0, TableOptions::SCATTERED).filled_rows() {
+            match columns {
+                Some(columns) => preflight.approvals.extend(Approval::parse(row, columns)),
+                None => columns = Columns::parse(row),
             }
         }
         preflight.has_command_column = columns.is_some();
@@ -94,16 +90,11 @@ struct Columns {
 
 impl Columns {
     fn parse(header: Row) -> Option<Self> {
-        let index_of = |name| {
-            header
-                .cells()
-                .position(|cell| cell.trim().eq_ignore_ascii_case(name))
-        };
         Some(Self {
-            command: index_of("command")?,
-            cwd: index_of("cwd"),
-            gate: index_of("gate"),
-            run_at: index_of("run at"),
+            command: header.column("command")?,
+            cwd: header.column("cwd"),
+            gate: header.column("gate"),
+            run_at: header.column("run at"),
         })
     }
 }

@@ -5,10 +5,8 @@
 
 use std::ops::Range;
 
-use super::line_kinds::{
-    is_field_or_row, is_free_text, is_item_or_row, is_log_entry, pause_key, starts_table,
-};
-use crate::markdown::{Field, Heading, Line, indent, list_item};
+use super::line_kinds::{is_field_or_row, is_free_text, is_item_or_row, is_log_entry, pause_key};
+use crate::markdown::{Border, Field, Heading, Line, Table, indent, list_item};
 
 /// The lines of the entry around each of `id_lines`. `body` is the section without its heading.
 pub(super) fn entry_extents(
@@ -117,7 +115,8 @@ fn flat_entry(
     // So it does if the first entry starts with its id, whatever blank lines and notes lie between.
     // Only a table with a header of its own is sure to be the next entry.
     if index > 0 && !follows_field(lines, id_lines[0]) {
-        let header = (start..id_line).find(|&number| starts_table(&lines[number..=id_line]));
+        let header = (start..id_line)
+            .find(|&number| Table::has_header(&lines[number..=id_line], Border::Opening));
         start = header.unwrap_or(id_line);
     }
     let limit = paragraph.end.min(next_id.unwrap_or(body.end));

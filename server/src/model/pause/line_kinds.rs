@@ -1,6 +1,6 @@
 //! Telling apart the lines in and around a pause.
 
-use crate::markdown::{Field, Line, Row, indent, list_item};
+use crate::markdown::{Field, Row, indent, list_item};
 use crate::model::cursor_key::is_same_key;
 
 /// The keys of a pause's fields. `question_id` counts as `qid`.
@@ -44,15 +44,6 @@ pub(super) fn starts_with_date(text: &str) -> bool {
         text.trim_start_matches(['[', '(', '*', '`']).as_bytes(),
         [b'1'..=b'2', _, _, _, b'-', b'0'..=b'1', ..]
     )
-}
-
-/// Whether `lines` start with a header and its row of dashes.
-pub(super) fn starts_table(lines: &[Line]) -> bool {
-    let [header, below, ..] = lines else {
-        return false;
-    };
-    Row::parse_lenient(header.text).is_some()
-        && Row::parse_lenient(below.text).is_some_and(|row| row.is_delimiter())
 }
 
 pub(super) fn is_item_or_row(line: &str) -> bool {

@@ -7,8 +7,8 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use super::line_kinds::{is_log_entry, pause_key, starts_table, starts_with_date};
-use crate::markdown::{Field, Heading, Line, Row, indent, list_item};
+use super::line_kinds::{is_log_entry, pause_key, starts_with_date};
+use crate::markdown::{Border, Field, Heading, Line, Row, Table, TableOptions, indent, list_item};
 use crate::model::CursorField;
 use crate::model::questions::Gate;
 use crate::text::{Span, split_while, strip_prefix_any_case};
@@ -24,7 +24,7 @@ pub(super) fn find_parts(
     entry: &Range<usize>,
     territory: Range<usize>,
 ) -> Vec<Range<usize>> {
-    let table = table_around(lines, id_line, entry);
+    let table = Table::extent_around(lines, id_line, entry);
     let is_list_or_table = !table.is_empty() || starts_an_item(lines, entry, id_line);
     let mut seen_keys = HashSet::new();
     let mut parts = Vec::new();
@@ -43,12 +43,11 @@ pub(super) fn find_parts(
             true
         } else if table.contains(&number) {
             is_row_like(line.text, lines[id_line].text)
-        } else if starts_table(&lines[number..limit]) {
+        } else if Table::has_header(&lines[number..limit], Border::Opening) {
             // A table of its own, such as `| Slice | State |`.
-            let rows = lines[number..limit]
-                .iter()
-                .take_while(|line| Row::parse_lenient(line.text).is_some());
-            number += rows.count();
+            number += Table::starting_at(&lines[..limit], number, TableOptions::ADJOINING)
+                .rows
+                .len();
             continue;
         } else {
             // Beside a list, `Impact: staging is down` at the margin is somebody's note. So is a
@@ -91,22 +90,6 @@ fn end_of_indented(lines: &[Line], start: usize) -> usize {
     let depth = indent(lines[start].text);
     let is_under = |line: &&Line| line.is_blank() || indent(line.text) > depth;
     start + 1 + lines[start + 1..].iter().take_while(is_under).count()
-}
-
-/// The rows of `entry` that adjoin `id_line`. Empty if the id is not in a row.
-fn table_around(lines: &[Line], id_line: usize, entry: &Range<usize>) -> Range<usize> {
-    let is_row = |number: usize| Row::parse_lenient(lines[number].text).is_some();
-    if !is_row(id_line) {
-        return id_line..id_line;
-    }
-    let mut table = id_line..id_line + 1;
-    while table.start > entry.start && is_row(table.start - 1) {
-        table.start -= 1;
-    }
-    while table.end < entry.end && is_row(table.end) {
-        table.end += 1;
-    }
-    table
 }
 
 /// Whether the id stands in a list item, on its first line or indented under it.

@@ -2,13 +2,11 @@
 
 use std::collections::HashMap;
 
-use memchr::memchr_iter;
-
 use super::{Block, Gate, Name, Question, Status, scan, tables};
-use crate::markdown;
+use crate::markdown::{Line, Scan};
 use crate::model::question_id::id_in_title;
 use crate::model::{NearMiss, Pause, State};
-use crate::text::{nearest, strip_bom};
+use crate::text::nearest;
 
 /// Everything in `questions.md` that may be a question.
 #[derive(Debug, Default)]
@@ -30,10 +28,14 @@ struct Candidate<'a> {
 }
 
 impl<'a> Questions<'a> {
+    /// Reads a text that is no document, such as one that is about to be written.
     pub fn parse(text: &'a str) -> Self {
-        // This runs at every keystroke, and a list that grows as it goes is copied many times.
-        let mut lines = Vec::with_capacity(memchr_iter(b'\n', text.as_bytes()).count() + 1);
-        lines.extend(markdown::lines(strip_bom(text)));
+        Self::read(&Scan::new(text))
+    }
+
+    pub fn read(scan: &Scan<'a>) -> Self {
+        let text = scan.text();
+        let lines: Vec<Line> = scan.without_bom().lines().collect();
         let registers = tables::find_registers(text, &lines);
         let blocks = scan::find_blocks(text, &lines);
 
@@ -193,4 +195,12 @@ fn status_line_of_question<'a>(block: &Block<'a>) -> Option<&'a str> {
         return None;
     }
     Some(status.first.text.trim())
+}
+
+/// Whether a line of a question follows a lone CR, which ends no line for the engine.
+pub fn has_question_after_cr(text: &str) -> bool {
+    memchr::memchr_iter(b'\r', text.as_bytes()).any(|cr| {
+        let line = &text[cr + 1..];
+        line.starts_with("## ") || line.starts_with("status:") || line.starts_with('|')
+    })
 }

@@ -17,7 +17,7 @@ mod vocabulary;
 pub use answer::{BatchLine, Outcome, is_placeholder};
 pub use block::Block;
 pub use field::{BlockField, Spelling, value_on_one_line};
-pub use list::{QuestionList, Questions};
+pub use list::{QuestionList, Questions, has_question_after_cr};
 pub use question::Question;
 pub use register::RegisterRow;
 pub use vocabulary::{Gate, Name, Status};

@@ -2,7 +2,7 @@
 
 use super::Name;
 use super::register::{Columns, PIPE_ENTITY, RegisterRow};
-use crate::markdown::{Line, Row, unwrap_markup};
+use crate::markdown::{Border, Gap, Line, Row, Table, TableOptions, TableRow, unwrap_markup};
 use crate::model::NearMiss;
 use crate::model::question_id::ID_LABELS;
 use crate::text::{Span, between, line_ending};
@@ -10,6 +10,17 @@ use crate::text::{Span, between, line_ending};
 /// The fix for a row that is cut off repeats its header. Without a limit, many such rows would
 /// multiply a huge one.
 const MAX_REPEATED_HEADER_BYTES: usize = 1024;
+
+const WITH_BORDER: TableOptions = TableOptions {
+    border: Border::Opening,
+    gap: Gap::BlankLines,
+    reads_fenced: false,
+};
+const WITHOUT_BORDER: TableOptions = TableOptions {
+    border: Border::Missing,
+    gap: Gap::Nothing,
+    reads_fenced: false,
+};
 
 #[derive(Debug, Default)]
 pub(super) struct Registers<'a> {
@@ -31,19 +42,30 @@ pub(super) fn find_registers<'a>(text: &'a str, lines: &[Line<'a>]) -> Registers
 
 impl<'a> Registers<'a> {
     fn read_tables(&mut self, text: &'a str, lines: &[Line<'a>]) {
+        let mut last_register = None;
+        for table in Table::find_all(lines, WITH_BORDER) {
+            self.read_table(text, lines, &table, &mut last_register);
+        }
+    }
+
+    /// A blank line ends a table for the engine, so a header may follow each one in `rows`.
+    fn read_table(
+        &mut self,
+        text: &'a str,
+        lines: &[Line<'a>],
+        rows: &Table<'a>,
+        last_register: &mut Option<(Row<'a>, Columns)>,
+    ) {
         // The columns of the register that is being read. None outside one.
         let mut table: Option<Columns> = None;
-        let mut last_register: Option<(Row, Columns)> = None;
         let mut previous_row: Option<usize> = None;
-        for (number, line) in lines.iter().enumerate() {
-            if line.is_blank() {
-                continue;
-            }
-            let Some(row) = row_at(lines, number) else {
-                table = None;
-                previous_row = None;
-                continue;
-            };
+        for &TableRow {
+            row,
+            number,
+            is_header,
+            ..
+        } in &rows.rows
+        {
             let first_blank = previous_row.map_or(number, |previous| previous + 1);
             let blank_lines = &lines[first_blank..number];
             let may_be_header = previous_row.is_none() || !blank_lines.is_empty();
@@ -52,11 +74,10 @@ impl<'a> Registers<'a> {
             if may_be_header && let Some(columns) = Columns::parse(row) {
                 self.report(misspelt_header(row, &columns));
                 table = Some(columns.clone());
-                last_register = Some((row, columns));
+                *last_register = Some((row, columns));
                 continue;
             }
-            let heads_other_table =
-                may_be_header && row_at(lines, number + 1).is_some_and(|next| next.is_delimiter());
+            let heads_other_table = may_be_header && is_header;
             if heads_other_table {
                 table = None;
             }
@@ -66,7 +87,7 @@ impl<'a> Registers<'a> {
                 self.read_row(row, columns);
             } else if may_be_header
                 && !heads_other_table
-                && let Some((header, columns)) = &last_register
+                && let Some((header, columns)) = &*last_register
                 && RegisterRow::new(row, columns).has_status_and_gate()
             {
                 self.near_misses
@@ -99,18 +120,11 @@ impl<'a> Registers<'a> {
 
     /// Reads the registers that have no pipe before their first cell. Each is one near miss.
     fn read_tables_without_borders(&mut self, text: &'a str, lines: &[Line<'a>]) {
-        for run in lines.split(|line| row_without_border(line).is_none()) {
-            if run.len() <= 2 {
-                continue;
-            }
-            let rows: Vec<Row> = run.iter().filter_map(row_without_border).collect();
+        for table in Table::find_all(lines, WITHOUT_BORDER) {
             // Prose with a pipe in it may stand right above the header.
-            if let Some(header) = rows
-                .array_windows()
-                .position(|[_, next]| next.is_delimiter())
-            {
-                self.read_table_without_border(text, &rows[header..]);
-            }
+            let from_header = table.rows.iter().skip_while(|it| !it.is_header);
+            let rows: Vec<Row> = from_header.map(|it| it.row).collect();
+            self.read_table_without_border(text, &rows);
         }
     }
 
@@ -134,14 +148,6 @@ impl<'a> Registers<'a> {
         self.near_misses
             .push(miss.replacing(between(text, header.text, last.text)));
     }
-}
-
-fn row_at<'a>(lines: &[Line<'a>], number: usize) -> Option<Row<'a>> {
-    Row::parse_lenient(lines.get(number)?.prose()?)
-}
-
-fn row_without_border<'a>(line: &Line<'a>) -> Option<Row<'a>> {
-    Row::without_border(line.prose()?)
 }
 
 fn blank_lines_above<'a>(

@@ -1,7 +1,10 @@
 //! Requirements, their scenarios, and the deltas that they stand under.
 
+use std::sync::OnceLock;
+
 use crate::markdown::{list_item, unfenced};
 use crate::model::ParseProblem;
+use crate::model::ids::{self, Family};
 
 /// What a block does to its capability's spec.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -29,6 +32,28 @@ pub struct Requirement<'a> {
     pub scenarios: Vec<Block<'a>>,
 }
 
+/// A word that the grammar of requirements wants in capitals.
+#[derive(Clone, Copy, Debug)]
+pub enum Keyword {
+    Shall,
+    Must,
+    When,
+    If,
+    Then,
+}
+
+impl Keyword {
+    pub const fn as_str(self) -> &'static str {
+        match self {
+            Self::Shall => "SHALL",
+            Self::Must => "MUST",
+            Self::When => "WHEN",
+            Self::If => "IF",
+            Self::Then => "THEN",
+        }
+    }
+}
+
 /// A heading, with the lines down to the next that is no deeper.
 #[derive(Debug)]
 pub struct Block<'a> {
@@ -37,6 +62,9 @@ pub struct Block<'a> {
     pub text: &'a str,
     /// What is wrong with the heading, if it is a near miss.
     pub misspelling: Option<ParseProblem<'a>>,
+    /// Whether it has each keyword, once that was asked.
+    pub(super) keywords: [OnceLock<bool>; 5],
+    pub(super) names_criterion: OnceLock<bool>,
 }
 
 impl<'a> Block<'a> {
@@ -49,9 +77,19 @@ impl<'a> Block<'a> {
         }
     }
 
-    /// The words outside fenced code.
-    pub fn words(&self) -> impl Iterator<Item = &'a str> + use<'a> {
-        unfenced(self.text).flat_map(|line| line.split(ends_word))
+    /// Whether `keyword` is one of the words outside fenced code.
+    pub fn has(&self, keyword: Keyword) -> bool {
+        *self.keywords[keyword as usize].get_or_init(|| {
+            let wanted = keyword.as_str();
+            let mut lines = unfenced(self.text).filter(|line| line.contains(wanted));
+            lines.any(|line| line.split(ends_word).any(|word| word == wanted))
+        })
+    }
+
+    pub fn names_criterion(&self) -> bool {
+        *self.names_criterion.get_or_init(|| {
+            ids::scan(self.text).any(|mention| mention.id.family == Family::Criterion)
+        })
     }
 
     /// Whether two blocks say the same, whatever their layout and ticks.

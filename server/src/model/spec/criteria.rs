@@ -1,8 +1,8 @@
 //! The acceptance criteria, as the engine finds them.
 
-use crate::markdown::{Examples, section_title};
+use crate::markdown::{Scan, section_title};
 use crate::model::ids::is_word_byte;
-use crate::text::{Span, is_digits, split_while};
+use crate::text::{is_digits, split_while};
 
 pub(super) const TITLE: &str = "Acceptance criteria";
 const PREFIX: &str = "AC-";
@@ -27,15 +27,14 @@ pub(super) fn ends_section(line: &str, is_example: bool) -> bool {
 
 /// Each id that every engine finds under the first `## Acceptance criteria`, with repeats. Newer
 /// ones pass over fenced code and comments.
-pub(super) fn find_criteria(text: &str) -> Vec<&str> {
-    let examples = Examples::new(text);
-    let is_example = |part: &str| examples.contains(Span::locate(part, text).start);
-    let from_heading = text
-        .split_inclusive('\n')
+pub(super) fn find_criteria<'a>(scan: &Scan<'a>) -> Vec<&'a str> {
+    let from_heading = scan
+        .lines()
+        .map(|line| line.whole)
         .skip_while(|line| !is_engine_heading(line));
     let mut criteria = Vec::new();
     for line in from_heading.skip(1) {
-        if ends_section(line, is_example(line)) {
+        if ends_section(line, scan.is_example(line)) {
             break;
         }
         for (start, id) in criterion_substrings(line) {
@@ -43,7 +42,7 @@ pub(super) fn find_criteria(text: &str) -> Vec<&str> {
             let after = line.as_bytes().get(start + id.len());
             if !before.is_some_and(is_word_byte)
                 && !after.is_some_and(is_word_byte)
-                && !is_example(id)
+                && !scan.is_example(id)
             {
                 criteria.push(id);
             }

@@ -1,9 +1,9 @@
 //! The headings of the Requirement grammar, read as they were meant.
 
 use super::{Block, Change, Delta};
-use crate::markdown::{Heading, MARKUP_CHARS, MAX_HEADING_INDENT, indent, unwrap_markup};
+use crate::markdown::{Heading, MARKUP_CHARS, MAX_HEADING_INDENT, Scan, indent, unwrap_markup};
 use crate::model::ParseProblem;
-use crate::text::{split_while, strip_prefix_any_case};
+use crate::text::{Span, split_while, strip_prefix_any_case};
 
 const REQUIREMENT_LEVEL: usize = 3;
 pub(super) const SCENARIO_LEVEL: usize = 4;
@@ -65,6 +65,8 @@ fn parse_block<'a>(
         name,
         text: line,
         misspelling: None,
+        keywords: Default::default(),
+        names_criterion: Default::default(),
     };
 
     let cause = if heading.level != level {
@@ -140,4 +142,35 @@ fn capability(text: &str) -> Option<&str> {
     let name = strip_prefix_any_case(text, "capability")?.strip_prefix(COLONS)?;
     let name = unwrap_markup(name.trim());
     if name.is_empty() { None } else { Some(name) }
+}
+
+/// The `Non-goals` sections of a spec, in order. They name the ids that were cut from it.
+pub fn non_goal_sections(scan: &Scan) -> Vec<Span> {
+    let mut sections: Vec<Span> = Vec::new();
+    // The heading level of the `Non-goals` section that the line is in.
+    let mut section_level = None;
+    for line in scan.without_bom().unfenced() {
+        let span = Span::locate(line, scan.text());
+        if let Some(heading) = Heading::parse(line)
+            && section_level.is_none_or(|level| heading.level <= level)
+        {
+            section_level = None;
+            if is_non_goals_title(heading.title) {
+                section_level = Some(heading.level);
+                sections.push(span);
+            }
+        }
+        if section_level.is_some()
+            && let Some(section) = sections.last_mut()
+        {
+            section.end = span.end;
+        }
+    }
+    sections
+}
+
+/// Accepts `Non-goals`, `Non goals` and `3. Non-Goals` alike.
+fn is_non_goals_title(title: &str) -> bool {
+    let letters: String = title.chars().filter(|c| c.is_alphabetic()).collect();
+    letters.to_lowercase().starts_with("nongoal")
 }

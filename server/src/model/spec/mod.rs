@@ -7,15 +7,16 @@ mod placement;
 mod requirements;
 mod unread_criteria;
 
-pub use block::{Block, Change, Delta, Requirement};
+pub use block::{Block, Change, Delta, Keyword, Requirement};
 pub use criteria::{criterion_substrings, criterion_tokens};
+pub use headings::non_goal_sections;
 pub use placement::PlacedCriteria;
 
 use self::requirements::find_requirements;
 use self::unread_criteria::find_unread_criteria;
+use crate::markdown::Scan;
 use crate::model::ParseProblem;
 use crate::model::ids::Id;
-use crate::text::strip_bom;
 
 /// Everything that is read from one spec.
 #[derive(Debug)]
@@ -32,10 +33,15 @@ pub struct Spec<'a> {
 }
 
 impl<'a> Spec<'a> {
+    /// Reads a text that is no document, such as one that is about to be written.
     pub fn parse(text: &'a str) -> Self {
-        let criteria = criteria::find_criteria(text);
-        let unread = find_unread_criteria(text, &criteria);
-        let (requirements, misspelt_deltas) = find_requirements(strip_bom(text));
+        Self::read(&Scan::new(text))
+    }
+
+    pub fn read(scan: &Scan<'a>) -> Self {
+        let criteria = criteria::find_criteria(scan);
+        let unread = find_unread_criteria(scan, &criteria);
+        let (requirements, misspelt_deltas) = find_requirements(scan.without_bom());
         Self {
             criteria,
             unread_criteria: unread.problems,

@@ -1,12 +1,12 @@
 //! The criteria as a current engine finds them. It insists that all stand in their one section.
 
 use super::criteria::{ID_LENGTH, TITLE, criterion_tokens, ends_section, is_engine_heading};
-use crate::markdown::{Examples, Heading, MARKUP_CHARS, list_item, prose_lines};
+use crate::markdown::{Heading, MARKUP_CHARS, Scan, list_item};
 use crate::model::ParseProblem;
 use crate::model::ids::is_word_byte;
 use crate::text::{Span, excerpt};
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct PlacedCriteria<'a> {
     /// Each id under `## Acceptance criteria`, with repeats.
     pub criteria: Vec<&'a str>,
@@ -24,13 +24,14 @@ enum Place {
 }
 
 impl<'a> PlacedCriteria<'a> {
-    pub fn parse(text: &'a str) -> Self {
+    pub fn read(scan: &Scan<'a>) -> Self {
+        let text = scan.text();
         let mut placed = Self::default();
         let mut heading = None;
         let mut place = Place::Elsewhere;
         // The whole lines of the section, for an id may follow a comment on its line.
         let mut section = Span::at(text.len());
-        for line in prose_lines(text) {
+        for line in scan.prose_lines() {
             let start = Span::locate(line, text).start;
             if place == Place::Section && ends_section(line, false) {
                 section.end = start;
@@ -44,7 +45,7 @@ impl<'a> PlacedCriteria<'a> {
                 place = placed.read_line(line, place);
             }
         }
-        placed.read_ids(text, section, heading);
+        placed.read_ids(scan, section, heading);
         placed
     }
 
@@ -74,15 +75,16 @@ impl<'a> PlacedCriteria<'a> {
         place
     }
 
-    fn read_ids(&mut self, text: &'a str, section: Span, heading: Option<&'a str>) {
-        let examples = Examples::new(text);
+    fn read_ids(&mut self, scan: &Scan<'a>, section: Span, heading: Option<&'a str>) {
+        let text = scan.text();
+
         let mut first_id = None;
         for id in criterion_tokens(text) {
             let span = Span::locate(id, text);
             let before = text.as_bytes()[..span.start].last();
             let is_in_word = before.is_some_and(is_word_byte)
                 || text.as_bytes().get(span.end).is_some_and(is_word_byte);
-            if is_in_word || examples.contains(span.start) {
+            if is_in_word || scan.is_example_at(span.start) {
                 continue;
             }
             first_id = first_id.or(Some(id));

@@ -2,26 +2,20 @@
 
 use super::headings::{SCENARIO_LEVEL, SpecHeading};
 use super::{Delta, Requirement};
-use crate::markdown::lines;
+use crate::markdown::{Mask, Scan};
 use crate::model::ParseProblem;
 use crate::text::between;
 
-/// The Requirement blocks of `text`, and the near misses of a delta's heading.
-pub(super) fn find_requirements(text: &str) -> (Vec<Requirement<'_>>, Vec<ParseProblem<'_>>) {
+/// The Requirement blocks of a spec, and the near misses of a delta's heading.
+pub(super) fn find_requirements<'a>(
+    scan: &Scan<'a>,
+) -> (Vec<Requirement<'a>>, Vec<ParseProblem<'a>>) {
+    let text = scan.text();
+
     let mut reader = RequirementReader::default();
-    let mut in_comment = false;
-    for line in lines(text) {
-        if !line.fenced && line.text.trim_start().starts_with("<!--") {
-            in_comment = true;
-        }
-        if !line.fenced
-            && !in_comment
-            && let Some((level, heading)) = SpecHeading::parse(line.text)
-        {
+    for (line, is_hidden) in scan.masked_lines(Mask::FencesAndCommentLines) {
+        if !is_hidden && let Some((level, heading)) = SpecHeading::parse(line.text) {
             reader.read_heading(level, heading);
-        }
-        if in_comment && line.text.contains("-->") {
-            in_comment = false;
         }
         if !line.is_blank() {
             reader.extend_open_blocks(text, line.text);

@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 
 use super::criteria::{TITLE, criterion_substrings, ends_section, is_engine_heading};
-use crate::markdown::{Examples, Heading, lines, list_item};
+use crate::markdown::{Heading, Mask, Scan, list_item};
 use crate::model::ids::{Id, is_word_byte};
 use crate::model::{NearMiss, ParseProblem};
-use crate::text::{Span, is_digits, listed, split_while, strip_bom};
+use crate::text::{is_digits, listed, split_while, strip_bom};
 
 /// What word processors put in the place of a hyphen.
 const ODD_HYPHENS: [char; 3] = ['‐', '‑', '–'];
@@ -31,25 +31,25 @@ pub(super) struct UnreadCriteria<'a> {
     pub misspelt_ids: Vec<Id>,
 }
 
-/// The criteria of `text` that were meant for the engine, and are not among those that it has
+/// The criteria that were meant for the engine, and are not among those that it has
 /// `found`.
 ///
 /// Criteria under a heading of another name, such as those of a scenario, are valid and not meant
 /// for the engine.
-pub(super) fn find_unread_criteria<'a>(text: &'a str, found: &[&'a str]) -> UnreadCriteria<'a> {
+pub(super) fn find_unread_criteria<'a>(scan: &Scan<'a>, found: &[&'a str]) -> UnreadCriteria<'a> {
+    let text = scan.text();
+
     let found: HashSet<&str> = found.iter().copied().collect();
     // Each of the odd hyphens starts with the byte 0xE2.
     let has_odd_hyphen = memchr::memmem::find(text.as_bytes(), b"AC\xe2").is_some();
     if !has_odd_hyphen && criterion_substrings(text).all(|(_, id)| found.contains(id)) {
         return UnreadCriteria::default();
     }
-    let examples = Examples::new(text);
     let mut scanner = Scanner {
         found,
         ..Scanner::default()
     };
-    for line in lines(text) {
-        let is_example = examples.contains(Span::locate(line.text, text).start);
+    for (line, is_example) in scan.masked_lines(Mask::Examples) {
         scanner.read_line(line.text, is_example);
     }
     scanner.finish()

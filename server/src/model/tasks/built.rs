@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use crate::markdown::{MARKUP_CHARS, checkbox, section_title, unfenced};
-use crate::text::{split_while, strip_prefix_any_case, words};
+use crate::markdown::{MARKUP_CHARS, Scan, checkbox, indent, key_and_value, section_title};
+use crate::text::{contains_any, split_while, strip_prefix_any_case, words};
 
 const UNDOING_PHRASES: [&str; 4] = [
     "not checkpointed",
@@ -12,28 +12,75 @@ const UNDOING_PHRASES: [&str; 4] = [
     "checkpoint failed",
 ];
 
-/// The numbers of the slices that are built.
+/// Parts of the words that say that a slice will not be built here.
+const PUT_OFF_WORDS: [&str; 4] = ["defer", "drop", "moved", "supersed"];
+
+/// Slices, by their numbers.
 #[derive(Debug, Default)]
-pub struct BuiltSlices(HashSet<u32>);
+pub struct SliceSet(HashSet<u32>);
 
-impl BuiltSlices {
-    /// Reads the ticks in `state.md`, and the checkpoints in `evidence.md`.
-    pub fn new(state: &str, evidence: &str) -> Self {
-        let mut numbers = checkpointed_slices(evidence);
-        for line in unfenced(state) {
-            if let Some((true, item)) = checkbox(line)
-                && has_word(item, "built")
-            {
-                numbers.extend(slice_numbers(item));
-            }
-        }
-        Self(numbers)
-    }
-
+impl SliceSet {
     /// `id` is written as in `SLICE-004`.
     pub fn contains(&self, id: &str) -> bool {
         slice_number_at_start(id).is_some_and(|number| self.0.contains(&number))
     }
+}
+
+/// The ticks in `state.md`.
+#[derive(Debug, Default)]
+pub struct SliceTicks {
+    /// The slices of each ticked item with the word `built`, which is what the engine reads.
+    pub built: SliceSet,
+    /// The slice that starts each ticked item, whatever follows.
+    pub ticked: SliceSet,
+}
+
+impl SliceTicks {
+    pub fn read(state: &Scan) -> Self {
+        let mut ticks = Self::default();
+        for line in state.unfenced() {
+            if let Some((true, item)) = checkbox(line) {
+                ticks.ticked.0.extend(slice_number_at_start(item));
+                if has_word(item, "built") {
+                    ticks.built.0.extend(slice_numbers(item));
+                }
+            }
+        }
+        ticks
+    }
+}
+
+/// The number and the line of each slice that `state.md` has neither ticked nor put off.
+pub fn unticked_slices<'a>(state: &Scan<'a>) -> Vec<(u32, &'a str)> {
+    let mut slices = Vec::new();
+    if !contains_any(state.text(), &["[ ]"]) {
+        return slices;
+    }
+    for line in state.prose_lines() {
+        if let Some((false, item)) = checkbox(line)
+            && indent(line) == 0
+            && let Some(number) = slice_number_at_start(item)
+            && !contains_any(&line.to_lowercase(), &PUT_OFF_WORDS)
+        {
+            slices.push((number, line));
+        }
+    }
+    slices
+}
+
+/// The value of each `blocking_slices` in `state.md`.
+pub fn blocking_slices<'a>(state: &Scan<'a>) -> Vec<&'a str> {
+    const KEY: &str = "blocking_slices";
+    let mut values = Vec::new();
+    for line in state.without_bom().unfenced() {
+        if let Some((key, value)) = key_and_value(line)
+            && key.len() == KEY.len()
+            && key.replace(' ', "_").eq_ignore_ascii_case(KEY)
+        {
+            values.push(value);
+        }
+    }
+    values
 }
 
 /// The number of the `SLICE-004` or `Slice 4` that `text` starts with.
@@ -52,11 +99,12 @@ fn slice_numbers(text: &str) -> Vec<u32> {
         .collect()
 }
 
-fn checkpointed_slices(evidence: &str) -> HashSet<u32> {
+/// The slices that have a checkpoint in `evidence.md`.
+pub fn checkpointed_slices(evidence: &Scan) -> SliceSet {
     let mut checkpointed = HashSet::new();
     // The slices of the heading above, which still need their `Checkpoint:` line.
     let mut claimed = Vec::new();
-    for line in unfenced(evidence) {
+    for line in evidence.unfenced() {
         let Some(title) = section_title(line) else {
             if is_checkpoint(line) {
                 checkpointed.extend(claimed.drain(..));
@@ -73,7 +121,7 @@ fn checkpointed_slices(evidence: &str) -> HashSet<u32> {
             claimed = slice_numbers(&title);
         }
     }
-    checkpointed
+    SliceSet(checkpointed)
 }
 
 fn is_checkpoint(line: &str) -> bool {

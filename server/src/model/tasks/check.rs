@@ -3,6 +3,7 @@
 use super::graph;
 use super::headers::{self, MisspeltHeader};
 use super::scan::{Dialect, Slice, SliceList};
+use crate::markdown::Scan;
 use crate::model::ParseProblem;
 use crate::model::ids::Id;
 use crate::text::Span;
@@ -24,17 +25,18 @@ pub struct Tasks<'a> {
 }
 
 impl<'a> Tasks<'a> {
-    pub fn parse(text: &'a str) -> Self {
-        let list = SliceList::parse(text, Dialect::Later);
+    pub fn read(scan: &Scan<'a>) -> Self {
+        let text = scan.text();
+        let list = SliceList::read(scan, Dialect::Later);
         let known_ids = list.slices.iter().map(|slice| slice.id);
-        let unread = headers::find_unread(text, &list.misspelt_headers, known_ids);
+        let unread = headers::find_unread(scan, &list.misspelt_headers, known_ids);
 
         let mut problems = graph::problems(text, &list);
         problems.extend(workflow_problem(&list));
         // Only a later engine writes the line about workflow-only work.
         let is_excused_by_first_engine = !problems.is_empty()
             && list.workflow_lines.is_empty()
-            && is_valid_for_first_dialect(text);
+            && is_valid_for_first_dialect(scan);
         let mut unread_ids = Vec::new();
         for header in &unread {
             if let Some((id, _)) = Id::at_start(&header.id) {
@@ -67,8 +69,8 @@ fn workflow_problem<'a>(list: &SliceList<'a>) -> Option<ParseProblem<'a>> {
     }
 }
 
-fn is_valid_for_first_dialect(text: &str) -> bool {
-    graph::problems(text, &SliceList::parse(text, Dialect::First)).is_empty()
+fn is_valid_for_first_dialect(scan: &Scan) -> bool {
+    graph::problems(scan.text(), &SliceList::read(scan, Dialect::First)).is_empty()
 }
 
 /// Replaces the problems under an unread header with one about that header.

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::syntax::{ALLOWLIST, LIKELY_TOUCHED, field_value, header_id, paths};
-use crate::markdown::{Field, section_title, unfenced};
+use crate::markdown::{Field, Scan, section_title};
 use crate::model::ids::is_word_byte;
 use crate::model::spec::criterion_tokens;
 use crate::model::{ParseProblem, relative_path};
@@ -36,10 +36,33 @@ const DEPENDENCY_FILES: [&str; 16] = [
 ];
 
 /// A slice's lines, from its header to the next `##` heading.
-#[derive(Clone, Copy, Debug)]
-pub struct SliceBlock<'a> {
-    pub id: &'a str,
+struct SliceBlock<'a> {
+    id: &'a str,
     text: &'a str,
+    unfenced: Vec<&'a str>,
+}
+
+/// What `tasks.md` alone tells of a slice's contract.
+#[derive(Debug)]
+pub struct Contract<'a> {
+    pub id: &'a str,
+    missing_fields: Vec<ParseProblem<'a>>,
+    /// Each criterion that it names, once.
+    criteria: Vec<&'a str>,
+    wrong_paths: Vec<ParseProblem<'a>>,
+}
+
+impl<'a> Contract<'a> {
+    pub fn problems(&self, known: &KnownCriteria) -> Vec<ParseProblem<'a>> {
+        let mut problems = self.missing_fields.clone();
+        for id in self.criteria.iter().filter(|id| !known.0.contains(*id)) {
+            let message = format!("spec.md has no {}", excerpt(id));
+            let help = "correct the id, or define it there";
+            problems.push(ParseProblem::new(id, message, help));
+        }
+        problems.extend_from_slice(&self.wrong_paths);
+        problems
+    }
 }
 
 /// The criteria that a slice may name: whatever is part of the spec's text. So `AC-00` passes if
@@ -47,9 +70,9 @@ pub struct SliceBlock<'a> {
 pub struct KnownCriteria<'a>(HashSet<&'a str>);
 
 impl<'a> KnownCriteria<'a> {
-    pub fn new(spec: &'a str) -> Self {
+    pub fn read(spec: &Scan<'a>) -> Self {
         let mut prefixes = HashSet::new();
-        for id in criterion_tokens(spec) {
+        for id in criterion_tokens(spec.text()) {
             for length in "AC-0".len()..=id.len().min(MAX_ID_BYTES) {
                 prefixes.insert(&id[..length]);
             }
@@ -58,42 +81,76 @@ impl<'a> KnownCriteria<'a> {
     }
 }
 
-pub fn slice_blocks(text: &str) -> Vec<SliceBlock<'_>> {
+/// The contract of each slice that is not put off.
+pub fn contracts<'a>(tasks: &Scan<'a>) -> Vec<Contract<'a>> {
+    let mut contracts = Vec::new();
+    for slice in slice_blocks(tasks) {
+        if !slice.is_deferred() {
+            contracts.push(slice.contract());
+        }
+    }
+    contracts
+}
+
+/// The id of each slice that will write one of the project's dependency files, and the first such
+/// file.
+pub fn dependency_changes<'a>(tasks: &Scan<'a>) -> Vec<(&'a str, &'a str)> {
+    let mut changes = Vec::new();
+    for slice in slice_blocks(tasks) {
+        if let Some(file) = slice.dependency_file() {
+            changes.push((slice.id, file));
+        }
+    }
+    changes
+}
+
+/// The id of each slice, and whether it says that it is built.
+pub fn slice_statuses<'a>(tasks: &Scan<'a>) -> Vec<(&'a str, bool)> {
+    slice_blocks(tasks)
+        .iter()
+        .map(|slice| (slice.id, slice.says_it_is_built()))
+        .collect()
+}
+
+fn slice_blocks<'a>(tasks: &Scan<'a>) -> Vec<SliceBlock<'a>> {
+    let text = tasks.text();
     let mut blocks = Vec::new();
-    let mut open: Option<(&str, usize)> = None;
-    for line in unfenced(text) {
-        if section_title(line).is_none() {
-            continue;
+    let mut open: Option<SliceBlock> = None;
+    for line in tasks.unfenced() {
+        if section_title(line).is_some() {
+            if let Some(mut block) = open.take() {
+                block.text = &block.text[..Span::locate(line, block.text).start];
+                blocks.push(block);
+            }
+            open = header_id(line).map(|id| SliceBlock {
+                id,
+                text: &text[Span::locate(line, text).start..],
+                unfenced: Vec::new(),
+            });
         }
-        let offset = Span::locate(line, text).start;
-        if let Some((id, start)) = open {
-            let text = &text[start..offset];
-            blocks.push(SliceBlock { id, text });
+        if let Some(block) = &mut open {
+            block.unfenced.push(line);
         }
-        open = header_id(line).map(|id| (id, offset));
     }
-    if let Some((id, start)) = open {
-        let text = &text[start..];
-        blocks.push(SliceBlock { id, text });
-    }
+    blocks.extend(open);
     blocks
 }
 
 impl<'a> SliceBlock<'a> {
     /// Whether the slice is put off, which it says with `Satisfies: none`.
-    pub fn is_deferred(self) -> bool {
+    fn is_deferred(&self) -> bool {
         let value = self.field("Satisfies");
         value.is_some_and(|value| value.eq_ignore_ascii_case("none"))
     }
 
     /// Whether it has `Status: built`, as older agents write. The engine does not read that.
-    pub fn says_it_is_built(self) -> bool {
+    fn says_it_is_built(&self) -> bool {
         let status = self.field("Status").and_then(|it| words(it).next());
         status.is_some_and(|word| BUILT_WORDS.contains(&word.to_lowercase().as_str()))
     }
 
     /// The first of the project's dependency files that the slice says it will write.
-    pub fn dependency_file(self) -> Option<&'a str> {
+    fn dependency_file(&self) -> Option<&'a str> {
         for line in self.text.lines() {
             let line = line.trim_start_matches([' ', '\t', '-', '*']);
             let value = field_value(line, ALLOWLIST).or_else(|| field_value(line, LIKELY_TOUCHED));
@@ -107,28 +164,31 @@ impl<'a> SliceBlock<'a> {
         None
     }
 
-    pub fn problems(self, known: &KnownCriteria) -> Vec<ParseProblem<'a>> {
-        let mut problems = Vec::new();
-        self.check_required(&mut problems);
-        let mut reported = HashSet::new();
+    fn contract(&self) -> Contract<'a> {
+        let mut contract = Contract {
+            id: self.id,
+            missing_fields: Vec::new(),
+            criteria: Vec::new(),
+            wrong_paths: Vec::new(),
+        };
+        self.check_required(&mut contract.missing_fields);
+        let mut seen = HashSet::new();
         for id in criterion_tokens(self.text) {
             let before = self.text.as_bytes()[..Span::locate(id, self.text).start].last();
-            if !before.is_some_and(is_word_byte) && !known.0.contains(id) && reported.insert(id) {
-                let message = format!("spec.md has no {}", excerpt(id));
-                let help = "correct the id, or define it there";
-                problems.push(ParseProblem::new(id, message, help));
+            if !before.is_some_and(is_word_byte) && seen.insert(id) {
+                contract.criteria.push(id);
             }
         }
-        self.check_paths(&mut problems);
-        problems
+        self.check_paths(&mut contract.wrong_paths);
+        contract
     }
 
     /// The value of the first line with `key`.
-    fn field(self, key: &str) -> Option<&'a str> {
-        unfenced(self.text).find_map(|line| field_value(line, key))
+    fn field(&self, key: &str) -> Option<&'a str> {
+        self.unfenced.iter().find_map(|line| field_value(line, key))
     }
 
-    fn check_required(self, problems: &mut Vec<ParseProblem<'a>>) {
+    fn check_required(&self, problems: &mut Vec<ParseProblem<'a>>) {
         let mut missing = Vec::new();
         for keys in [&GOAL_KEYS[..], &PROOF_KEYS, &[ALLOWLIST]] {
             if keys.iter().any(|key| self.is_filled(key)) {
@@ -150,7 +210,7 @@ impl<'a> SliceBlock<'a> {
         }
     }
 
-    fn is_filled(self, key: &str) -> bool {
+    fn is_filled(&self, key: &str) -> bool {
         let value = self.field(key).unwrap_or_default();
         if key == ALLOWLIST {
             paths(value).next().is_some()
@@ -160,12 +220,12 @@ impl<'a> SliceBlock<'a> {
     }
 
     /// The problem of a line such as `- **Goal:** text`, which was meant to have one of `keys`.
-    fn near_miss(self, keys: &[&str]) -> Option<ParseProblem<'a>> {
+    fn near_miss(&self, keys: &[&str]) -> Option<ParseProblem<'a>> {
         // The first line with the key wins even if it is empty, so a respelt line might not count.
         if keys.iter().any(|key| self.field(key).is_some()) {
             return None;
         }
-        for line in unfenced(self.text) {
+        for line in &self.unfenced {
             if let Some(field) = Field::parse(line)
                 && let Some(key) = keys.iter().find(|key| key.eq_ignore_ascii_case(field.key))
                 && !field.value.is_empty()
@@ -178,7 +238,7 @@ impl<'a> SliceBlock<'a> {
         None
     }
 
-    fn check_paths(self, problems: &mut Vec<ParseProblem<'a>>) {
+    fn check_paths(&self, problems: &mut Vec<ParseProblem<'a>>) {
         let allowlist = self.field(ALLOWLIST).unwrap_or_default();
         let mut allowed = HashSet::new();
         for path in paths(allowlist) {

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::syntax::{
     SLICE_PREFIX, header_id, is_meant_as_dependencies, number_at_start, unpadded_number,
 };
-use crate::markdown::{Examples, Field, Heading, MARKUP_CHARS};
+use crate::markdown::{Field, Heading, MARKUP_CHARS, Scan};
 use crate::model::ParseProblem;
 use crate::text::{Span, strip_bom, strip_prefix_any_case};
 
@@ -156,7 +156,7 @@ pub(super) fn ends_block(line: &str) -> bool {
 /// The first header of each slice that the engine does not know. `### SLICE-001 notes` under that
 /// very slice is none.
 pub(super) fn find_unread<'list, 'a>(
-    text: &'a str,
+    scan: &Scan<'a>,
     headers: &'list [MisspeltHeader<'a>],
     known_ids: impl Iterator<Item = &'list str>,
 ) -> Vec<&'list MisspeltHeader<'a>> {
@@ -165,11 +165,10 @@ pub(super) fn find_unread<'list, 'a>(
     }
     // `## Slice 7` under `## SLICE-7` is about that slice, though its id is padded to SLICE-007.
     let mut seen: HashSet<&str> = known_ids.map(unpadded_number).collect();
-    let examples = Examples::new(text);
     let mut unread = Vec::new();
     for header in headers {
         let is_slice = header.is_unambiguous || header.has_fields;
-        if !is_slice || examples.contains(Span::locate(header.line, text).start) {
+        if !is_slice || scan.is_example(header.line) {
             continue;
         }
         if seen.insert(unpadded_number(&header.id)) {

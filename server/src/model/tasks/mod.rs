@@ -10,6 +10,9 @@ mod headers;
 mod scan;
 mod syntax;
 
-pub use built::{BuiltSlices, slice_number_at_start};
+pub use built::{
+    SliceSet, SliceTicks, blocking_slices, checkpointed_slices, slice_number_at_start,
+    unticked_slices,
+};
 pub use check::Tasks;
 pub use syntax::{DEPENDENCY_KEYS, all_allowed_paths};

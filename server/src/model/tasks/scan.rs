@@ -3,7 +3,7 @@
 use super::dependencies::Dependencies;
 use super::headers::{self, MisspeltHeader};
 use super::syntax::{DEPENDENCIES, DEPENDENCY_KEYS, header_id, is_meant_as_dependencies};
-use crate::markdown::{Field, lines};
+use crate::markdown::{Field, Mask, Scan};
 
 const WORKFLOW_ONLY: &str = "Work scope: workflow-only";
 
@@ -104,15 +104,18 @@ pub(super) struct SliceList<'a> {
 }
 
 impl<'a> SliceList<'a> {
-    pub fn parse(text: &'a str, dialect: Dialect) -> Self {
+    pub fn read(scan: &Scan<'a>, dialect: Dialect) -> Self {
         let mut list = Self::default();
         let mut key_without_value = None;
         let mut is_under_misspelt_header = false;
-        for line in lines(text) {
-            if line.is_blank() || (line.fenced && dialect == Dialect::Later) {
+        let mask = match dialect {
+            Dialect::First => Mask::Nothing,
+            Dialect::Later => Mask::Fences,
+        };
+        for line in scan.outside(mask) {
+            if line.trim_end().is_empty() {
                 continue;
             }
-            let line = line.text;
             if dialect == Dialect::Later && line == WORKFLOW_ONLY {
                 list.workflow_lines.push(line);
             }

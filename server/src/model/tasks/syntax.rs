@@ -1,6 +1,6 @@
 //! The ids, headers, keys and lists of paths that the engine looks for in `tasks.md`.
 
-use crate::markdown::{Field, unfenced};
+use crate::markdown::{Field, Scan};
 use crate::model::ids::is_word_byte;
 use crate::text::{split_while, strip_prefix_any_case};
 
@@ -62,9 +62,9 @@ pub fn paths(value: &str) -> impl Iterator<Item = &str> {
         .filter(|path| !path.is_empty() && !path.eq_ignore_ascii_case("none"))
 }
 
-/// The paths of every allowlist in the `text` of `tasks.md`.
-pub fn all_allowed_paths(text: &str) -> impl Iterator<Item = &str> {
-    unfenced(text)
+/// The paths of every allowlist in `tasks.md`.
+pub fn all_allowed_paths<'a>(scan: &Scan<'a>) -> impl Iterator<Item = &'a str> {
+    scan.unfenced()
         .filter_map(|line| field_value(line, ALLOWLIST))
         .flat_map(paths)
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::markdown::{FenceProblem, stray_fences};
+use crate::markdown::{FenceProblem, Scan, stray_fences};
 use crate::model::artifact::{QUESTIONS, STATE};
 use crate::model::next_action::{Owner, find_rejection};
 use crate::model::questions::{Name, Question, Questions};
@@ -23,7 +23,7 @@ impl<'a> Meaning<'a> {
     /// What the file called `name` would mean in `workspace` if it had this `text`.
     pub fn read(workspace: &'a Workspace, name: &str, text: &'a str) -> Self {
         // A file that was saved with a fence around all of it means what stands in the fence.
-        let body = match stray_fences(text).first() {
+        let body = match stray_fences(&Scan::new(text)).first() {
             Some(fence) if fence.problem == FenceProblem::WrapsFile => fence.hidden,
             _ => text,
         };

@@ -6,7 +6,6 @@ use std::sync::Arc;
 
 use super::proof::{Candidate, fixed_text, proved_fixes};
 use crate::disk::{self, FileChange, WriteError};
-use crate::markdown::conflict_markers;
 use crate::model::artifact::ENG_REVIEW;
 use crate::model::digest::READINESS;
 use crate::project::{LoadedWorkspace, Project, proposed_file};
@@ -129,7 +128,7 @@ fn fix_once(
         let candidates = certain_fixes(findings, fixes);
         if spares_inputs && readiness::is_input(document.name()) {
             fixes.leave_out(LeftOut::VoidsReview, candidates.len());
-        } else if !conflict_markers(document.text()).is_empty() {
+        } else if !document.conflict_markers().is_empty() {
             // In the middle of a merge, a line may belong to either side.
             fixes.leave_out(LeftOut::InMergeConflict, candidates.len());
         } else {
@@ -239,7 +238,7 @@ fn has_review_to_keep(project: &Project, workspace: &Workspace, engine: &Engine)
     let Some(review) = workspace.document(ENG_REVIEW) else {
         return workspace.files.contains_key(ENG_REVIEW);
     };
-    let Ok(recorded) = READINESS.find(review.text()) else {
+    let &Ok(recorded) = review.recorded_readiness() else {
         return READINESS.is_mentioned_in(review.text());
     };
     let principles = project.shared.files.get(layout::PRINCIPLES);

@@ -1,11 +1,11 @@
 //! Acceptance criteria that no slice or no test names, or that stand outside their section.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
 use crate::model::artifact::{SPEC, TASKS, TEST_PLAN};
 use crate::model::ids::{self, Family, Id, Mention};
-use crate::model::spec::{PlacedCriteria, Spec, criterion_substrings};
+use crate::model::spec::{PlacedCriteria, Spec};
 use crate::model::{ParseProblem, Phase};
 use crate::rules::Finding;
 use crate::rules::catalog::UNMAPPED_ACCEPTANCE;
@@ -41,7 +41,7 @@ pub(in crate::rules) fn criteria<'a>(
 /// Only a current engine minds where a criterion stands.
 fn as_engine_reads<'a>(context: &RuleContext, spec: Parsed<'a, Spec<'a>>) -> PlacedCriteria<'a> {
     if context.engine.is_current() {
-        return PlacedCriteria::parse(spec.document.text());
+        return spec.document.placed_criteria().clone();
     }
     PlacedCriteria {
         criteria: spec.criteria.clone(),
@@ -98,9 +98,7 @@ fn report_misplaced(spec: Parsed<Spec>, problems: &[ParseProblem], findings: &mu
 }
 
 fn unmapped_in<'a>(document: &Document, criteria: &[&'a str]) -> Criteria<'a> {
-    let named: HashSet<&str> = criterion_substrings(document.text())
-        .map(|(_, id)| id)
-        .collect();
+    let named = document.named_criteria();
     index_by_id(criteria.iter().copied().filter(|id| !named.contains(id)))
 }
 

@@ -6,10 +6,7 @@ use std::sync::Arc;
 use crate::markdown::Field;
 use crate::model::ParseProblem;
 use crate::model::artifact::{ARTIFACTS, Artifact, BROWSER_EVIDENCE, EVIDENCE, MANIFEST};
-use crate::model::budget::{
-    OVERRIDE, Overrun, find_limited_override, has_any_override, max_override, needed_override,
-    override_limit, override_lines,
-};
+use crate::model::budget::{OVERRIDE, Overrun, max_override, override_limit};
 use crate::rules::Finding;
 use crate::rules::catalog::OVER_BUDGET;
 use crate::rules::context::{RuleContext, phase_location};
@@ -62,9 +59,9 @@ fn bytes_read_by_engine(context: &RuleContext) -> usize {
 }
 
 fn over_budget(artifact: &Artifact, document: &Arc<Document>, is_current: bool) -> Option<Finding> {
-    let text = document.text();
+    let size = *document.size();
     let Artifact { name, budget, .. } = artifact;
-    let problem = match Overrun::find(artifact, text)? {
+    let problem = match Overrun::find(artifact, size)? {
         Overrun::Lines { count, limit } => format!(
             "{name} has {count} lines; its budget is {budget}, and the gate blocks from {limit}"
         ),
@@ -73,12 +70,13 @@ fn over_budget(artifact: &Artifact, document: &Arc<Document>, is_current: bool) 
         }
     };
     // These are the overrides that a current engine would grant. No other is ever suggested.
-    let granted = needed_override(text)..=max_override(artifact);
-    let limited = find_limited_override(text);
+    let granted = size.needed_override()..=max_override(artifact);
+    let overrides = document.overrides();
+    let limited = overrides.limited;
     let has_override = if is_current {
         limited.is_some_and(|(_, limit)| granted.contains(&limit))
     } else {
-        has_any_override(text)
+        overrides.has_any()
     };
     if has_override {
         return None;
@@ -87,7 +85,7 @@ fn over_budget(artifact: &Artifact, document: &Arc<Document>, is_current: bool) 
     // If the writer tried to raise the budget, the line that failed to do so is the cause.
     let attempt = match limited {
         Some((line, _)) => Some(line),
-        None => override_lines(text).first().copied(),
+        None => overrides.lines.first().copied(),
     };
     let Some(line) = attempt else {
         // The override's own line counts too.

@@ -6,13 +6,12 @@ use crate::model::Phase;
 use crate::model::artifact::{DECISIONS, GATES, MANIFEST, TASKS};
 use crate::model::definition::Form;
 use crate::model::gates::Ledger;
-use crate::model::gates::drivers::{Commands, WAIVER, Waiver, is_driver, waivers};
+use crate::model::gates::drivers::{Commands, WAIVER, Waiver, is_driver};
 use crate::model::manifest::Manifest;
-use crate::model::tasks::all_allowed_paths;
 use crate::rules::Finding;
 use crate::rules::catalog::UNRUN_DRIVER;
 use crate::rules::context::RuleContext;
-use crate::text::{contains_any, excerpt};
+use crate::text::excerpt;
 use crate::workspace::{Location, Parsed};
 
 pub(in crate::rules) fn check(context: &RuleContext, findings: &mut Vec<Finding>) {
@@ -27,7 +26,7 @@ pub(in crate::rules) fn check(context: &RuleContext, findings: &mut Vec<Finding>
         return;
     }
     let commands = Commands::new(&ledger.gates);
-    let waivers = waivers(ledger.document.text());
+    let waivers = ledger.document.waivers();
     let mut seen = HashSet::new();
     for at in &drivers {
         let path = at.text().strip_prefix("./").unwrap_or(at.text());
@@ -58,10 +57,8 @@ fn drivers(context: &RuleContext) -> Vec<Location> {
                 }
             }
         }
-    } else if let Some(tasks) = context.present_document(TASKS)
-        && contains_any(tasks.text(), &["scripts/"])
-    {
-        for path in all_allowed_paths(tasks.text()).filter(|path| is_driver(path)) {
+    } else if let Some(tasks) = context.present_document(TASKS) {
+        for path in tasks.planned_drivers() {
             drivers.push(tasks.at(path));
         }
     }

@@ -26,27 +26,27 @@ pub(in crate::rules) fn check(context: &RuleContext, findings: &mut Vec<Finding>
     ) else {
         return;
     };
-    let declaration = Declaration::find(plan.text(), &context.workspace.slug);
-    let bindings = Binding::find_all(review.text());
-    if let Err(problem) = &declaration {
+    let declaration = plan.declaration();
+    let bindings = review.bindings();
+    if let Err(problem) = declaration {
         findings.push(Finding::from_problem(&STALE_PREDECESSOR, plan, problem));
     }
-    if let Err(problem) = &bindings {
+    if let Err(problem) = bindings {
         findings.push(Finding::from_problem(&STALE_PREDECESSOR, review, problem));
     }
     let (Ok(declaration), Ok(bindings)) = (declaration, bindings) else {
         return;
     };
 
-    let disagreement = match &declaration {
-        Some(declaration) => compare(plan, declaration, review, &bindings),
-        None => undeclared(review, &bindings),
+    let disagreement = match declaration {
+        Some(declaration) => compare(plan, declaration, review, bindings),
+        None => undeclared(review, bindings),
     };
     if let Some(finding) = disagreement {
         findings.push(finding);
         return;
     }
-    for binding in bindings {
+    for &binding in bindings {
         findings.extend(check_binding(
             context,
             review,

@@ -1,6 +1,5 @@
 //! Whether the engineering review is about the plan as it is now.
 
-use crate::markdown::conflict_markers;
 use crate::model::Phase;
 use crate::model::artifact::ENG_REVIEW;
 use crate::model::digest::READINESS;
@@ -28,9 +27,9 @@ pub(in crate::rules) fn check(context: &RuleContext, findings: &mut Vec<Finding>
 
 fn digest_problem(context: &RuleContext) -> Option<Finding> {
     let review = context.present_document(ENG_REVIEW)?;
-    let recorded = match READINESS.find(review.text()) {
-        Ok(recorded) => recorded,
-        Err(problem) => return Some(Finding::from_problem(&STALE_READINESS, review, &problem)),
+    let recorded = match review.recorded_readiness() {
+        Ok(recorded) => *recorded,
+        Err(problem) => return Some(Finding::from_problem(&STALE_READINESS, review, problem)),
     };
     if let Some(principles) = context.shared.files.get(PRINCIPLES)
         && principles.read_error.is_some()
@@ -61,7 +60,7 @@ fn digest_problem(context: &RuleContext) -> Option<Finding> {
 
 fn conflict_in_principles(shared: &Shared) -> Option<Location> {
     let principles = shared.document(PRINCIPLES)?;
-    let markers = conflict_markers(principles.text());
+    let markers = principles.conflict_markers();
     Some(principles.at(markers.first()?))
 }
 

@@ -48,14 +48,14 @@ fn check_digests(context: &RuleContext, findings: &mut Vec<Finding>) {
     let current = context.external.sources.candidate.digest.as_deref();
     let mut stale: Vec<Location> = Vec::new();
     for document in documents.into_iter().flatten() {
-        match CANDIDATE.find(document.text()) {
-            Ok(recorded) => {
+        match document.recorded_candidate() {
+            &Ok(recorded) => {
                 if current.is_some_and(|current| current != recorded) {
                     stale.push(document.at(recorded));
                 }
             }
             Err(problem) => {
-                findings.push(Finding::from_problem(&STALE_CANDIDATE, document, &problem));
+                findings.push(Finding::from_problem(&STALE_CANDIDATE, document, problem));
             }
         }
     }

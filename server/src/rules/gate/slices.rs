@@ -3,10 +3,9 @@
 use std::collections::HashSet;
 
 use crate::model::Phase;
-use crate::model::artifact::{EVIDENCE, SPEC, STATE, TASKS, TEST_PLAN};
+use crate::model::artifact::{SPEC, TASKS, TEST_PLAN};
 use crate::model::gates::{Approval, DRY_RUN, Preflight};
-use crate::model::tasks::contract::{KnownCriteria, slice_blocks};
-use crate::model::tasks::{BuiltSlices, Tasks};
+use crate::model::tasks::Tasks;
 use crate::rules::Finding;
 use crate::rules::catalog::{MISSING_DRY_RUN, SLICE_CONTRACT, TASK_GRAPH};
 use crate::rules::context::RuleContext;
@@ -37,14 +36,10 @@ pub(in crate::rules) fn check_contracts(context: &RuleContext, findings: &mut Ve
     ) else {
         return;
     };
-    let text_of = |name| context.workspace.document(name).map_or("", |it| it.text());
-    let built = BuiltSlices::new(text_of(STATE), text_of(EVIDENCE));
-    let known = KnownCriteria::new(spec.text());
-
     let mut problems = Vec::new();
-    for slice in slice_blocks(tasks.text()) {
-        if !built.contains(slice.id) && !slice.is_deferred() {
-            problems.extend(slice.problems(&known));
+    for contract in tasks.contracts() {
+        if !context.workspace.is_built(contract.id) {
+            problems.extend(contract.problems(spec.known_criteria()));
         }
     }
     report_problems(&SLICE_CONTRACT, tasks, &problems, findings);
@@ -72,13 +67,10 @@ pub(in crate::rules) fn check_dry_runs(context: &RuleContext, findings: &mut Vec
     let covered: HashSet<&str> = rows.iter().flat_map(|row| row.gate_words()).collect();
 
     let mut slices_in_need = HashSet::new();
-    for slice in slice_blocks(tasks.text()) {
-        let Some(file) = slice.dependency_file() else {
-            continue;
-        };
-        slices_in_need.insert(slice.id);
-        if !covered.contains(slice.id) {
-            let id = excerpt(slice.id);
+    for &(slice, file) in tasks.dependency_changes() {
+        slices_in_need.insert(slice);
+        if !covered.contains(slice) {
+            let id = excerpt(slice);
             let problem = format!("{id} changes `{}`, and has no dry run", excerpt(file));
             let help =
                 format!("add a preflight row with the gate `{DRY_RUN} {id}` that runs at `vet`");

@@ -1,14 +1,13 @@
 //! Workflow-only work: each criterion needs a behaviour, and the test plan must admit it.
 
-use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::acceptance;
 use crate::model::Phase;
 use crate::model::artifact::{SPEC, TASKS, TEST_PLAN};
-use crate::model::spec::{Spec, criterion_substrings};
+use crate::model::spec::Spec;
 use crate::model::tasks::Tasks;
-use crate::model::workflow::{Admission, BehaviorRow, behavior_rows};
+use crate::model::workflow::{Admission, BehaviorRow};
 use crate::rules::Finding;
 use crate::rules::catalog::INVALID_WORKFLOW;
 use crate::rules::context::RuleContext;
@@ -32,18 +31,17 @@ pub(in crate::rules) fn check(context: &RuleContext, findings: &mut Vec<Finding>
     if context.has_reached(Phase::Vet)
         && let Some(test_plan) = context.present_document(TEST_PLAN)
     {
-        admission = read_admission(context, test_plan, findings);
-        check_rows(context, test_plan, admission.as_ref(), findings);
+        admission = read_admission(test_plan, findings);
+        check_rows(context, test_plan, admission, findings);
     }
-    check_rows(context, tasks.document, admission.as_ref(), findings);
+    check_rows(context, tasks.document, admission, findings);
 }
 
 fn read_admission<'a>(
-    context: &RuleContext,
     test_plan: &'a Arc<Document>,
     findings: &mut Vec<Finding>,
-) -> Option<Admission<'a>> {
-    match Admission::parse(test_plan.text(), &context.workspace.slug) {
+) -> Option<&'a Admission<'a>> {
+    match test_plan.admission() {
         Ok(admission) => {
             let at = test_plan.at(admission.targets_header);
             let problem = "of these targets, only the behaviours are verified";
@@ -51,11 +49,7 @@ fn read_admission<'a>(
             Some(admission)
         }
         Err(problem) => {
-            findings.push(Finding::from_problem(
-                &INVALID_WORKFLOW,
-                test_plan,
-                &problem,
-            ));
+            findings.push(Finding::from_problem(&INVALID_WORKFLOW, test_plan, problem));
             None
         }
     }
@@ -67,10 +61,8 @@ fn check_rows(
     admission: Option<&Admission>,
     findings: &mut Vec<Finding>,
 ) {
-    let mut without_row: HashSet<&str> = criterion_substrings(document.text())
-        .map(|(_, id)| id)
-        .collect();
-    for row in behavior_rows(document.text()) {
+    let mut without_row = document.named_criteria().clone();
+    for &row in document.behavior_rows() {
         without_row.remove(row.criterion);
         findings.extend(invalid_target(row, document.at(row.target), admission));
     }
