@@ -10,6 +10,7 @@ use crate::disk;
 use crate::disk::process::{STAND_IN, StandIn};
 use crate::ide::actions::{self, Effect};
 use crate::ide::{Scope, completion, hover};
+use crate::invariants::NOW;
 use crate::model::questions::Status;
 use crate::project::Project;
 use crate::project::fix::{FixScope, plan_fixes};
@@ -17,9 +18,6 @@ use crate::resolve::{self, Context, Request, Texts};
 use crate::rules::{Finding, Severity};
 use crate::text::{Edit, Span};
 use crate::workspace::layout;
-
-/// The time that the tests say it is.
-pub const NOW: &str = "2026-03-05T10:00:00Z";
 
 /// How a command line ended, and what it printed.
 pub struct Output {

@@ -11,7 +11,7 @@ pub mod pages;
 mod project;
 pub mod repository;
 
-pub use devrites_lsp::in_process::NOW;
+pub use devrites_lsp::invariants::NOW;
 pub use findings::{Finding, check, check_with};
 pub use outcome::Outcome;
 pub use project::{Project, files_under};

@@ -3,7 +3,7 @@
 //! The check here knows nothing of questions. Every piece of text that must survive carries a word
 //! of its own, which starts with `KEEP`, and all that is asked is that none of those words is lost.
 
-use super::input::TIME;
+use super::resolving::NOW;
 use crate::model::questions::Status;
 use crate::resolve::{Context, Request, Texts, resolve};
 
@@ -72,7 +72,7 @@ const IDS: [&str; 7] = ["q-1", "q-2", "q-3", "q-4", "Q-001", "Q-002", "Q-003"];
 const MAX_DAMAGES: usize = 8;
 const CONTEXT: Context = Context {
     slug: "beds",
-    time: TIME,
+    time: NOW,
 };
 
 /// Damages the two files as `choices` say, three bytes for each damage, and then tries to close

@@ -1,12 +1,11 @@
 //! What must hold for any input. The fuzzers and the tests call these checks, which panic if not.
 
 mod damage;
-mod input;
 mod models;
 mod resolving;
 mod scanner;
 
 pub use damage::damaging;
 pub use models::models;
-pub use resolving::resolving;
+pub use resolving::{NOW, resolving};
 pub use scanner::scanner;

@@ -6,7 +6,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::input::{TIME, split_files};
+use super::resolving::{NOW, split_files};
 use crate::disk::Relatives;
 use crate::ide::target::Target;
 use crate::ide::{Scope, actions, completion, hover, lenses, navigation, outline};
@@ -126,7 +126,7 @@ fn check_requests_at(scope: Scope, offset: usize, report: &Report) {
     if let Some((_, span)) = hover::at(scope, offset) {
         assert_lies_in(scope.document, span);
     }
-    for item in completion::at(scope, offset, TIME) {
+    for item in completion::at(scope, offset, NOW) {
         assert_lies_in(scope.document, item.span);
     }
     if let Some((target, _)) = Target::at(scope, offset) {
@@ -137,7 +137,7 @@ fn check_requests_at(scope: Scope, offset: usize, report: &Report) {
             assert_lies_in(&at.document, at.span);
         }
     }
-    for action in actions::at(scope, Span::at(offset), &report.findings, TIME) {
+    for action in actions::at(scope, Span::at(offset), &report.findings, NOW) {
         match action.effect {
             actions::Effect::Edit(edits) => assert_can_apply(scope.document, &edits),
             actions::Effect::Draft(edit, _) => assert_can_apply(scope.document, &[edit]),

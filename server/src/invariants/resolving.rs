@@ -1,6 +1,5 @@
 //! A resolve changes only what it was asked to, and repeating it changes nothing more.
 
-use super::input::{TIME, split_files};
 use crate::markdown;
 use crate::model::artifact::{QUESTIONS, STATE};
 use crate::model::questions::{Gate, Name, Question, Questions, Status};
@@ -8,9 +7,11 @@ use crate::model::{BatchLine, Key, State};
 use crate::resolve::{Context, Request, Resolution, Texts, resolve};
 use crate::text::{BOM, Span};
 
+/// The time that the tests and the fuzzers say it is.
+pub const NOW: &str = "2026-03-05T10:00:00Z";
 const CONTEXT: Context = Context {
     slug: "seed-swap",
-    time: TIME,
+    time: NOW,
 };
 const MAX_QUESTIONS: usize = 4;
 /// An answer with characters that mean something in a table or a replacement pattern.
@@ -194,4 +195,16 @@ fn assert_other_fields_stay(before: &Texts, resolution: &Resolution) {
     for key in UNTOUCHED_KEYS {
         assert_eq!(old.value(key), new.value(key), "in {text:?}");
     }
+}
+
+/// The name and text of each file in `input`. A line `//- NAME` starts a file, as in the fixtures.
+pub(super) fn split_files(input: &str) -> Vec<(&str, &str)> {
+    // The loader refuses a file with a NUL, so no rule ever sees one.
+    if input.contains('\0') {
+        return Vec::new();
+    }
+    input
+        .split("//- ")
+        .filter_map(|part| part.split_once('\n'))
+        .collect()
 }

@@ -63,15 +63,15 @@ pub struct SummaryResult {
 }
 
 impl SummaryJob {
-    /// If that panics, the files count as unreadable. With no result at all, they would look clean.
     pub fn run(&self) -> SummaryResult {
-        let read = || {
-            #[cfg(feature = "test-seams")]
-            assert!(!self.folder.join("PANIC_IN_A_TEST").exists());
-            let known_sources = self.known_sources.as_ref();
-            self.result(&self.on_disk.load(&self.folder, false, known_sources))
-        };
-        catch_unwind(AssertUnwindSafe(read)).unwrap_or_else(|_panic| self.result_after_panic())
+        let known_sources = self.known_sources.as_ref();
+        self.summarize(|| self.on_disk.load(&self.folder, false, known_sources))
+    }
+
+    /// If that panics, the files count as unreadable. With no result at all, they would look clean.
+    pub fn summarize(&self, load: impl FnOnce() -> LoadedWorkspace) -> SummaryResult {
+        catch_unwind(AssertUnwindSafe(|| self.result(&load())))
+            .unwrap_or_else(|_panic| self.result_after_panic())
     }
 
     fn result(&self, loaded: &LoadedWorkspace) -> SummaryResult {

@@ -1,9 +1,9 @@
 //! The canonical edits. Two texts, requests and a time go in; two texts or an error come out.
 
+mod checked_edits;
 mod error;
-mod kept_lines;
+mod multiline_answer;
 mod questions;
-mod replacing;
 mod request;
 mod resolver;
 mod state;

@@ -1,7 +1,7 @@
 //! The edits to `questions.md`.
 
-use super::replacing::{CheckedEdits, Part, edit_file};
-use super::{Request, ResolveError, kept_lines};
+use super::checked_edits::{CheckedEdits, Part, edit_file};
+use super::{Request, ResolveError, multiline_answer};
 use crate::markdown::{Line, indent};
 use crate::model::State;
 use crate::model::artifact::QUESTIONS;
@@ -203,7 +203,7 @@ impl Closing<'_> {
         if self.request.kept_lines.is_empty() {
             self.outcome.text.clone()
         } else {
-            kept_lines::block_value(&self.request.kept_lines, margin, newline)
+            multiline_answer::block_value(&self.request.kept_lines, margin, newline)
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{ResolveError, kept_lines};
+use super::{ResolveError, multiline_answer};
 use crate::model::artifact::{QUESTIONS, STATE};
 use crate::model::journal::Journal;
 use crate::model::questions::{Outcome, Question, Questions, Status, is_placeholder};
@@ -125,7 +125,7 @@ impl Request {
     pub fn close_keeping_lines(id: &str, status: Status, text: &str) -> Result<Self, ResolveError> {
         let request = Self::close(id, status, text)?;
         Ok(Self {
-            kept_lines: kept_lines::split(text)?,
+            kept_lines: multiline_answer::split(text)?,
             ..request
         })
     }

@@ -165,7 +165,7 @@ fn close_all(before: &Texts, requests: &[Request], context: Context) -> Resoluti
     if refusal.is_none() {
         let mut validator = RequestValidator::new(before, &state, question_list);
         for request in requests {
-            match validator.admit(request) {
+            match validator.validate(request) {
                 Ok(step) => steps.push(step),
                 Err(error) => {
                     refusal = Some(error);

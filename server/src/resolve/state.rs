@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 use std::ops::Range;
 
-use super::replacing::{CheckedEdits, Part, edit_file};
+use super::checked_edits::{CheckedEdits, Part, edit_file};
 use super::{Context, ResolveError};
 use crate::markdown::{Border, Table};
 use crate::model::artifact::STATE;

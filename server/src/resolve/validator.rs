@@ -36,7 +36,7 @@ impl<'a> RequestValidator<'a> {
     }
 
     /// Refuses `request`, or notes what it does so that it counts for the next.
-    pub fn admit(&mut self, request: &'a Request) -> Result<Step, ResolveError> {
+    pub fn validate(&mut self, request: &'a Request) -> Result<Step, ResolveError> {
         let (question, status) = self.find(&request.id)?;
         let is_paused = self.paused.contains(question.id);
         let mut step = Step::new(request, status);

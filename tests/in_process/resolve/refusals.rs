@@ -188,3 +188,12 @@ fn an_answer_that_would_take_other_text_with_it_is_refused() {
     );
     resolve(&project, &["q-1", "Yes"]).exits(0);
 }
+
+#[test]
+fn a_file_that_cannot_be_staged_leaves_both_as_they_were() {
+    for staged in [".questions.md.staged", ".state.md.staged"] {
+        let project = paused("");
+        std::fs::create_dir(project.path(staged)).unwrap();
+        refused(&project, &[PAUSED, "By post"], 1).says("cannot write");
+    }
+}

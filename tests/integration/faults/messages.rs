@@ -311,6 +311,7 @@ fn a_handler_that_panics_gives_an_error_and_a_log_entry() {
             .unwrap_err()["code"],
         -32603
     );
-    assert!(client.wire.take_log().contains("a test asked for this"));
+    let log = client.wire.take_log();
+    assert!(log.contains("panicked") && log.contains("a test asked for this"));
     lives(&mut client);
 }

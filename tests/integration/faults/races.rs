@@ -11,7 +11,7 @@ use crate::lsp::{ADVISORY, HOLDER, PAUSED, QUESTIONS, RESOLVE, STATE};
 use crate::support::Project;
 #[cfg(unix)]
 use crate::support::client::uri_of;
-use crate::support::client::{Client, HELIX, PLAIN, UNVERSIONED, VSCODE, each};
+use crate::support::client::{Client, HELIX, PLAIN, UNVERSIONED, each};
 
 const ROUNDS: usize = 10;
 
@@ -211,26 +211,6 @@ fn a_linked_root_whose_target_is_made_anew_is_followed() {
     client.shows(QUESTIONS, "open-question");
     project.replace(STATE, "running", "runing");
     client.shows(STATE, "unknown-status");
-}
-
-#[test]
-fn a_workspace_on_which_a_worker_panics_is_not_clean() {
-    let project = Project::new("//- PANIC_IN_A_TEST");
-    let mut client = project.client(VSCODE);
-    assert!(client.next_notice().contains("a check failed"));
-    assert!(
-        client.shows(STATE, "unreadable-file")["message"]
-            .as_str()
-            .unwrap()
-            .contains("has failed")
-    );
-    assert_eq!(
-        client.status()["workspaces"][0]["gate"]["verdict"],
-        "blocked"
-    );
-    fs::remove_file(project.path("PANIC_IN_A_TEST")).unwrap();
-    client.shows_only(STATE, &[]);
-    assert!(client.wire.take_log().contains("panicked"));
 }
 
 #[test]

@@ -2,8 +2,6 @@
 
 #[cfg(any(windows, target_os = "macos"))]
 mod letter_case;
-#[cfg(unix)]
-mod syncing;
 mod watching;
 #[cfg(windows)]
 mod windows;

@@ -14,8 +14,8 @@ use crate::support::client::{Client, HELIX};
 const A_WHILE: Duration = Duration::from_millis(150);
 
 /// A client whose server has its watches in place, and nothing left to read.
-fn idle_client<'a>(project: &'a Project, variable: &str, value: &str) -> Client<'a> {
-    let mut client = Client::spawn(project, project.command(&[]).env(variable, value));
+fn idle_client<'a>(project: &'a Project, log_level: &str) -> Client<'a> {
+    let mut client = Client::spawn(project, project.command(&[]).env("DEVRITES_LOG", log_level));
     client.initialize(HELIX, json!({}));
     client.status();
     client.status();
@@ -25,7 +25,7 @@ fn idle_client<'a>(project: &'a Project, variable: &str, value: &str) -> Client<
 #[test]
 fn a_writer_that_locks_and_stages_sets_off_no_read() {
     let project = Project::new(PAUSED);
-    let mut client = idle_client(&project, "DEVRITES_LOG", "debug");
+    let mut client = idle_client(&project, "debug");
     client.wire.take_log();
     for name in [".lock", ".state.md.tmp-41", ".questions.md.staged"] {
         project.write(name, "- Phase: bu");
@@ -48,7 +48,7 @@ fn the_state_between_the_two_renames_is_not_shown() {
     let finished = Project::new(PAUSED);
     finished.run(&["resolve", HOLDER, "By post"]).exits(0);
     let project = Project::new(PAUSED);
-    let mut client = idle_client(&project, "DEVRITES_LOG", "warn");
+    let mut client = idle_client(&project, "warn");
     let staged = |name: &str| format!(".{name}.staged");
     for name in [QUESTIONS, STATE] {
         project.write(&staged(name), finished.read(name));
@@ -65,16 +65,17 @@ fn the_state_between_the_two_renames_is_not_shown() {
 #[test]
 fn what_a_killed_writer_left_half_done_is_shown() {
     let project = Project::new(PAUSED);
-    let mut client = idle_client(&project, "DEVRITES_LOG", "warn");
+    let mut client = idle_client(&project, "warn");
     project.write(".state.md.staged", "- Phase: bu");
     project.replace(QUESTIONS, "open\ngate: blocking", "dropped\ngate: blocking");
     client.shows(STATE, "awaiting-closed-question");
 }
 
+/// On Windows and macOS, that takes one watch on the project.
 #[test]
-fn one_watch_on_the_project_follows_the_sealed_files() {
+fn the_sealed_files_are_followed_when_their_folder_moves() {
     let project = Project::new("//- use sealed");
-    let mut client = idle_client(&project, "DEVRITES_TEST_MERGED_WATCHES", "1");
+    let mut client = idle_client(&project, "warn");
     let sound = client.agrees_with_check().len();
     project.write("~/src/a.rs", "y\n");
     assert!(client.agrees_with_check().len() > sound);

@@ -11,13 +11,7 @@ use notify::RecursiveMode::{self, Recursive};
 
 pub type Folders = BTreeMap<PathBuf, RecursiveMode>;
 
-pub fn is_worthwhile() -> bool {
-    #[cfg(feature = "test-seams")]
-    if std::env::var_os("DEVRITES_TEST_MERGED_WATCHES").is_some() {
-        return true;
-    }
-    cfg!(any(windows, target_os = "macos"))
-}
+pub const IS_WORTHWHILE: bool = cfg!(any(windows, target_os = "macos"));
 
 /// The watches that cover the `wanted` folders. The outermost become recursive, and stand for the
 /// flat ones below them. A root keeps its own watch, since it may be a link; macOS does not count

@@ -60,7 +60,7 @@ impl Watcher {
             listener: Arc::new(listener),
             is_polling: false,
             folders: Folders::new(),
-            merged: merge::is_worthwhile().then(MergedWatches::default),
+            merged: merge::IS_WORTHWHILE.then(MergedWatches::default),
         }
     }
 
@@ -233,5 +233,50 @@ fn report(listener: &Listener, error: &notify::Error, is_polling: bool) {
     };
     if !is_local && !is_polling {
         listener(Change::Failed(error.to_string()));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+    use std::sync::mpsc;
+
+    use super::*;
+
+    #[test]
+    fn one_merged_watch_follows_a_folder_that_is_moved_away_and_back() {
+        let project = tempfile::tempdir().unwrap();
+        let top = dunce::canonicalize(&project).unwrap();
+        let (root, src, moved) = (top.join(".devrites"), top.join("src"), top.join("moved"));
+        fs::create_dir(&root).unwrap();
+        fs::create_dir(&src).unwrap();
+        let (sender, changes) = mpsc::channel();
+        let mut watcher = Watcher::new(move |change| drop(sender.send(change)));
+        watcher.merged = Some(MergedWatches::default());
+        watcher.watch(&top, false);
+        watcher.watch(&src, false);
+        watcher.watch(&root, true);
+        watcher.commit();
+        assert!(!watcher.merged.as_ref().unwrap().in_place.contains_key(&src));
+
+        let mut hears = |path: &Path| loop {
+            let change = changes.recv_timeout(Duration::from_secs(60)).unwrap();
+            if matches!(change, Change::At(changed) if changed == path) {
+                watcher.catch_up();
+                return watcher.was_asked_for(path);
+            }
+        };
+        let written = |path: PathBuf| {
+            fs::write(&path, "x\n").unwrap();
+            path
+        };
+        assert!(hears(&written(src.join("a.rs"))));
+        fs::rename(&src, &moved).unwrap();
+        assert!(hears(&src));
+        assert!(hears(&moved));
+        fs::rename(&moved, &src).unwrap();
+        // Events come in order, so this one shows that the move has been dealt with.
+        assert!(hears(&written(root.join("ACTIVE"))));
+        assert!(hears(&written(src.join("b.rs"))));
     }
 }

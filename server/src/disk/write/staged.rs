@@ -101,7 +101,13 @@ fn create_private(path: &Path) -> io::Result<File> {
 }
 
 fn sync(file: &File) -> io::Result<()> {
-    match sync_fully(file) {
+    finish_sync(file, file.sync_all())
+}
+
+/// A mount that lacks the `full_sync` is no reason to refuse a write.
+#[cfg_attr(not(unix), expect(unused_variables))]
+fn finish_sync(file: &File, full_sync: io::Result<()>) -> io::Result<()> {
+    match full_sync {
         // On macOS that was `F_FULLFSYNC`, which SMB mounts refuse. They take a plain `fsync`.
         #[cfg(unix)]
         Err(error) if crate::disk::file::is_unsupported(&error) => {
@@ -109,14 +115,6 @@ fn sync(file: &File) -> io::Result<()> {
         }
         outcome => unless_unsupported(outcome),
     }
-}
-
-fn sync_fully(file: &File) -> io::Result<()> {
-    #[cfg(feature = "test-seams")]
-    if let Ok(code) = std::env::var("DEVRITES_TEST_SYNC_ERROR") {
-        return Err(io::Error::from_raw_os_error(code.parse().unwrap_or(0)));
-    }
-    file.sync_all()
 }
 
 /// Lets a test fail one of the two renames. Permissions could only fail both, since the files share
@@ -130,5 +128,29 @@ fn fail_once_if_asked(target: &Path) -> io::Result<()> {
         Err(io::ErrorKind::ResourceBusy.into())
     } else {
         Ok(())
+    }
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    fn after_error(code: i32) -> io::Result<()> {
+        let file = tempfile::tempfile().unwrap();
+        finish_sync(&file, Err(io::Error::from_raw_os_error(code)))
+    }
+
+    #[test]
+    fn a_sync_that_the_mount_lacks_is_no_obstacle() {
+        assert!(after_error(libc::ENOTSUP).is_ok());
+        assert!(after_error(libc::EINVAL).is_ok());
+    }
+
+    #[test]
+    fn a_sync_that_fails_is_an_error() {
+        assert_eq!(
+            after_error(libc::EIO).unwrap_err().raw_os_error(),
+            Some(libc::EIO)
+        );
     }
 }

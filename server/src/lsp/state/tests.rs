@@ -77,6 +77,7 @@ struct World {
     results: Vec<SummaryResult>,
     events: Vec<Event>,
     timers: Vec<Timer>,
+    notices: Vec<String>,
     screen: BTreeMap<PathBuf, Vec<Diagnostic>>,
 }
 
@@ -97,6 +98,7 @@ impl World {
             results: Vec::new(),
             events: Vec::new(),
             timers: Vec::new(),
+            notices: Vec::new(),
             screen: BTreeMap::new(),
         };
         for (name, texts) in &FILES[..4] {
@@ -210,6 +212,7 @@ impl World {
                     self.events.push(Event::Summarized(Vec::new()));
                 }
                 Effect::Summarize(jobs) => self.jobs = jobs,
+                Effect::ShowMessage(_, text) => self.notices.push(text),
                 Effect::Watch(request) => self.events.push(Event::Watching(request)),
                 Effect::StartTimer(timer, _) => self.timers.push(timer),
                 _ => {}
@@ -379,4 +382,31 @@ fn a_write_to_one_cursor_reads_that_workspace_alone() {
         }
     }
     assert_eq!(reads, 1);
+}
+
+#[test]
+fn a_workspace_on_which_a_worker_panics_is_not_clean() {
+    let mut world = World::new();
+    world.settle();
+    let path = world.root.join("work/a/state.md");
+    world.write(&path, CURSORS[1]);
+    while let Some(event) = world.events.pop() {
+        world.state.apply(event);
+        world.flush();
+    }
+    let result = world.jobs.remove(0).summarize(|| panic!("on purpose"));
+    world.state.apply(Event::Summarized(vec![result]));
+    world.settle();
+    assert!(world.notices.iter().any(|it| it.contains("a check failed")));
+    let shown = serde_json::to_value(&world.shown()[&path][0]).unwrap();
+    assert_eq!(shown["code"], "unreadable-file");
+    assert!(shown["message"].as_str().unwrap().contains("has failed"));
+    let state = &world.state;
+    let status = state.status.reply(&state.roots, &state.converter());
+    let status: serde_json::Value = serde_json::from_str(&status).unwrap();
+    assert_eq!(status["workspaces"][0]["gate"]["verdict"], "blocked");
+
+    world.write(&path, CURSORS[0]);
+    world.settle();
+    assert_eq!(world.shown(), world.checked());
 }
