@@ -128,20 +128,6 @@ fn only_the_named_files_are_fixed_and_never_the_archive() {
 }
 
 #[test]
-fn a_held_lock_keeps_the_files_as_they_are() {
-    let project = with_near_miss();
-    let lock = std::fs::File::create(project.path(".lock")).unwrap();
-    lock.lock().unwrap();
-    let before = project.snapshot();
-    project
-        .run(&["check", "--fix"])
-        .exits(1)
-        .says("has held the lock")
-        .says("unread-field");
-    assert_eq!(project.snapshot(), before);
-}
-
-#[test]
 fn a_report_for_a_program_stays_whole() {
     let outcome = with_near_miss().run(&["check", "--fix", "--format", "json"]);
     assert_eq!(outcome.exits(0).json()["checked"]["workspaces"], 1);

@@ -277,3 +277,18 @@ fn the_reply_to_a_command_that_is_cancelled_later_tells_what_was_written() {
         assert_eq!(project.read(QUESTIONS).contains("By post"), is_written);
     }
 }
+
+#[test]
+fn a_held_lock_keeps_a_fix_from_the_files() {
+    let project = Project::new("");
+    project.replace(STATE, "## Log", "### Log");
+    let lock = std::fs::File::create(project.path(".lock")).unwrap();
+    lock.lock().unwrap();
+    let before = project.snapshot();
+    project
+        .run(&["check", "--fix"])
+        .exits(1)
+        .says("has held the lock")
+        .says("unread-field");
+    assert_eq!(project.snapshot(), before);
+}
