@@ -2,16 +2,12 @@
 
 from . import report, workload
 from .buffer import opened
-from .client import Client, Json
+from .client import Client
 from .serving import QUESTIONS
 from .setting import MANY, OURS, Setting
 
 STATUS_CHANGED = "devrites/statusChanged"
-CLIENT_OPTIONS: dict[str, Json] = {
-    "managesBuffers": {"managesBuffers": True},
-    "managesBuffers and statusDeltas": {"managesBuffers": True, "statusDeltas": True},
-}
-# A server may hold a notification back for a whole second after the last key.
+# Long enough to count a notification that is held back after the last key.
 NOTIFICATION_SECONDS = 2
 
 
@@ -32,11 +28,11 @@ def status_bytes(client: Client, seconds: float) -> int:
     return client.received_bytes[STATUS_CHANGED] - before
 
 
-def bytes_after_enter(setting: Setting, options: Json) -> dict[str, int]:
+def bytes_after_enter(setting: Setting) -> dict[str, int]:
     project = setting.project(MANY)
     with (
         workload.replaced(project, "state.md", workload.STATE) as path,
-        Client(setting.language_servers()[OURS], project, options) as client,
+        Client(setting.language_servers()[OURS], project, {"managesBuffers": True}) as client,
     ):
         document = {"uri": path.as_uri()}
         item = {**document, "languageId": "markdown", "version": 1, "text": workload.STATE}
@@ -65,7 +61,6 @@ def bytes_after_enter(setting: Setting, options: Json) -> dict[str, int]:
 
 
 def notifications(setting: Setting) -> None:
-    for name, options in CLIENT_OPTIONS.items():
-        report.heading(f"{STATUS_CHANGED} after one Enter in state.md, {MANY:,} workspaces, {name}")
-        for label, count in bytes_after_enter(setting, options).items():
-            report.row(label, f"{count:,} B")
+    report.heading(f"{STATUS_CHANGED} after one Enter in state.md, {MANY:,} workspaces")
+    for label, count in bytes_after_enter(setting).items():
+        report.row(label, f"{count:,} B")

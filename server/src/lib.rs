@@ -20,6 +20,7 @@ mod project;
 mod resolve;
 mod rules;
 mod text;
+mod views;
 mod workspace;
 
 use std::process::ExitCode;

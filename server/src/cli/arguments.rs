@@ -5,11 +5,12 @@ use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
 use clap_complete::ArgValueCandidates;
-use jiff::Timestamp;
+use jiff::{Span, SpanRelativeTo, Timestamp};
 
-use super::candidates;
-use super::durations::{parse_duration, parse_since};
+use super::completions;
+use crate::disk::clock;
 use crate::model::questions::Status;
+use crate::model::time;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -139,7 +140,7 @@ pub enum Command {
     /// Print a rule's page, or list the rules
     Explain {
         /// A rule's code, such as stub-section
-        #[arg(add = ArgValueCandidates::new(candidates::rule_codes))]
+        #[arg(add = ArgValueCandidates::new(completions::rule_codes))]
         code: Option<String>,
     },
     /// Check the work of Claude Code or Codex as it is done; start with `hook install`
@@ -149,6 +150,9 @@ pub enum Command {
         /// The shell that will read it
         shell: clap_complete::Shell,
     },
+    /// For an editor's plugin: say whether this folder needs a server
+    #[command(hide = true)]
+    Worktrees,
 }
 
 #[derive(Clone, Copy, Debug, Default, ValueEnum)]
@@ -172,10 +176,10 @@ pub enum InboxFormat {
 #[derive(Debug, Args)]
 pub struct ShowOptions {
     /// The question: QID, or SLUG/QID for one in any worktree
-    #[arg(value_name = "ID", add = ArgValueCandidates::new(candidates::all_ids))]
+    #[arg(value_name = "ID", add = ArgValueCandidates::new(completions::all_ids))]
     pub id: String,
     /// The workspace of a QID [default: as for resolve]
-    #[arg(long, value_name = "SLUG", add = ArgValueCandidates::new(candidates::slugs))]
+    #[arg(long, value_name = "SLUG", add = ArgValueCandidates::new(completions::slugs))]
     pub workspace: Option<String>,
     /// How to print it
     #[arg(long, value_enum, default_value_t)]
@@ -209,7 +213,7 @@ pub struct LogOptions {
 #[command(after_help = RESOLVE_EXAMPLES, override_usage = RESOLVE_USAGE)]
 pub struct ResolveOptions {
     /// The question: QID, or SLUG/QID for one in any worktree. With no ID, pick one
-    #[arg(value_name = "ID", add = ArgValueCandidates::new(candidates::resolvable_ids))]
+    #[arg(value_name = "ID", add = ArgValueCandidates::new(completions::resolvable_ids))]
     pub id: Option<String>,
     /// The answer, or the reason for a drop, as one argument; `-` reads it from standard input.
     /// With none, the answer that is typed into questions.md is recorded, or you are asked
@@ -240,7 +244,7 @@ pub struct ResolveOptions {
     pub again: bool,
     /// The workspace of a QID [default: DEVRITES_WORKSPACE, else the one in .devrites/ACTIVE or the
     /// one that you are in]
-    #[arg(long, value_name = "SLUG", add = ArgValueCandidates::new(candidates::slugs))]
+    #[arg(long, value_name = "SLUG", add = ArgValueCandidates::new(completions::slugs))]
     pub workspace: Option<String>,
     /// Drop the question instead of answering it
     #[arg(long, requires = "id")]
@@ -284,5 +288,32 @@ impl ResolveOptions {
         } else {
             Status::Answered
         }
+    }
+}
+
+/// A duration such as `90s`, `1h30m` or `2 days`. A bare number is seconds, as for `sleep`.
+fn parse_duration(text: &str) -> Result<Duration, String> {
+    let span = text
+        .parse::<Span>()
+        .or_else(|_| format!("{text}s").parse::<Span>());
+    if let Ok(span) = span
+        && let Ok(signed) = span.to_duration(SpanRelativeTo::days_are_24_hours())
+        && let Ok(duration) = Duration::try_from(signed)
+    {
+        return Ok(duration);
+    }
+    Err("write a duration such as 30s, 15m, 8h, 2d or 1w".into())
+}
+
+/// A date or a time, or a duration that leads back from now.
+fn parse_since(text: &str) -> Result<Timestamp, String> {
+    if let Some(time) = time::parse(text) {
+        return Ok(time);
+    }
+    match parse_duration(text) {
+        Ok(duration) => Ok(clock::current_time()
+            .checked_sub(duration)
+            .unwrap_or(Timestamp::MIN)),
+        Err(help) => Err(format!("{help}, or a date such as 2026-03-05")),
     }
 }

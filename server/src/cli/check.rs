@@ -1,4 +1,4 @@
-//! The `check` command.
+//! The `check` command, and `explain`, which says what its rules look for.
 
 use std::path::Path;
 
@@ -11,7 +11,9 @@ use super::report::{self, CheckResults};
 use super::selection::{Selection, selections_by_root};
 use crate::disk;
 use crate::project::{CheckedWorkspace, Project};
-use crate::rules::Severity;
+use crate::rules::catalog::RULES;
+use crate::rules::{Rule, Severity};
+use crate::text::{excerpt, nearest};
 use crate::workspace::layout;
 
 pub fn run(options: &CheckOptions) -> Result<Exit, CliError> {
@@ -78,4 +80,36 @@ fn check_workspace(
     let mut results = selection.filter(report, &workspace.files);
     results.workspaces = 1;
     Some(results)
+}
+
+/// Prints a rule's page, or the list of rules.
+pub fn explain(code: Option<&str>) -> Result<Exit, CliError> {
+    let Some(code) = code else {
+        output::print(&rule_list())?;
+        return Ok(Exit::Success);
+    };
+    let Some(rule) = Rule::with_code(&code.to_lowercase()) else {
+        return Err(unknown_rule(code));
+    };
+    output::print(rule.page)?;
+    Ok(Exit::Success)
+}
+
+fn rule_list() -> String {
+    let width = RULES.iter().map(|rule| rule.code.len()).max().unwrap_or(0);
+    let mut list = String::new();
+    for rule in RULES {
+        let class = rule.class.label();
+        list += &format!("{:width$}  {class:11}  {}\n", rule.code, rule.summary());
+    }
+    list
+}
+
+fn unknown_rule(code: &str) -> CliError {
+    let help = match nearest(code, RULES.map(|rule| rule.code)) {
+        Some(suggestion) => format!("did you mean `{suggestion}`?"),
+        None => "`devrites-lsp explain` lists them".to_owned(),
+    };
+    let message = format!("there is no rule `{}`; {help}", excerpt(code));
+    CliError::new(Exit::CannotStart, message)
 }

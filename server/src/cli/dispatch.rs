@@ -3,12 +3,12 @@
 use std::ffi::OsString;
 use std::process::ExitCode;
 
-use clap::Parser;
 use clap::error::ErrorKind;
+use clap::{CommandFactory, Parser};
 
 use super::arguments::{Arguments, Command};
 use super::output::{self, CliError, Exit};
-use super::{check, completions, explain, hook, inbox, log, resolve, show, status};
+use super::{check, completions, hook, inbox, log, resolve, show, status, worktrees};
 use crate::disk;
 use crate::disk::process;
 
@@ -18,7 +18,7 @@ To use it yourself, press Ctrl-C, and try `devrites-lsp inbox` or `devrites-lsp 
 
 /// Runs the command that the arguments name. With none it calls `serve`, the language server.
 pub fn run(serve: fn() -> ExitCode) -> ExitCode {
-    if completions::answer_shell() {
+    if completions::answer_shell(Arguments::command) {
         return ExitCode::SUCCESS;
     }
     let words = process::arguments();
@@ -40,9 +40,10 @@ pub fn run(serve: fn() -> ExitCode) -> ExitCode {
         Some(Command::Wait(options)) => inbox::wait(&options),
         Some(Command::Log(options)) => log::run(&options),
         Some(Command::Status { format }) => status::run(format),
-        Some(Command::Explain { code }) => explain::run(code.as_deref()),
+        Some(Command::Explain { code }) => check::explain(code.as_deref()),
         Some(Command::Hook(options)) => hook::run(&options),
         Some(Command::Completions { shell }) => completions::print_script(shell),
+        Some(Command::Worktrees) => worktrees::run(),
         None => {
             if process::is_terminal(std::io::stdin()) {
                 output::note(SERVER_NOTICE);

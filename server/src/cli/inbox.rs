@@ -11,19 +11,29 @@ use super::question_text::{
     in_listed_order, option_line, restoring_command, state_and_age, wording,
 };
 use super::style::{BOLD, DIM, PLAIN, paint, paragraph, state_style};
-use super::worktrees::{find_worktrees, project_label, starting_point};
+use super::worktrees::{find_worktrees, from_anywhere, project_label, starting_point};
 use crate::disk;
-use crate::project::AgentState;
-use crate::project::inbox::{self, InboxItem};
-use crate::project::wait::wait_for_inbox;
-
-/// The states in which an agent is not getting on. A prompt counts only these.
-const HELD_UP: [AgentState; 3] = [AgentState::Waiting, AgentState::Stuck, AgentState::Stopped];
+use crate::project::inbox;
+use crate::views::inbox::Counts;
+use crate::views::{AgentState, InboxItem, QuestionView};
+use crate::workspace::layout::project_holding;
 
 #[derive(Serialize)]
-struct Inbox<'a> {
+struct InboxJson<'a> {
     version: u32,
-    items: &'a [InboxItem],
+    items: Vec<ItemJson<'a>>,
+}
+
+#[derive(Serialize)]
+struct ItemJson<'a> {
+    state: AgentState,
+    project: String,
+    slug: Option<&'a str>,
+    phase: Option<&'static str>,
+    reason: &'a str,
+    command: Option<String>,
+    #[serde(flatten)]
+    question: Option<&'a QuestionView>,
 }
 
 pub fn run(format: InboxFormat) -> Result<Exit, CliError> {
@@ -32,7 +42,7 @@ pub fn run(format: InboxFormat) -> Result<Exit, CliError> {
     }
     // A prompt is drawn in every folder, so to be outside a project is no error.
     if let Ok(worktrees) = find_worktrees() {
-        output::print(&as_short(&inbox::states(&worktrees)))?;
+        output::print(&as_short(&inbox::counts(&worktrees)))?;
     }
     Ok(Exit::Success)
 }
@@ -45,7 +55,7 @@ pub fn wait(options: &WaitOptions) -> Result<Exit, CliError> {
     if find_worktrees().is_err() {
         output::note("No worktree of this repository has a .devrites folder yet.");
     }
-    match wait_for_inbox(&start, options.new, deadline) {
+    match inbox::wait(&start, options.new, deadline) {
         Some(items) => print(&items, options.format),
         None => {
             output::note("The timeout has passed.");
@@ -55,37 +65,45 @@ pub fn wait(options: &WaitOptions) -> Result<Exit, CliError> {
 }
 
 pub fn print(items: &[InboxItem], format: InboxFormat) -> Result<Exit, CliError> {
-    let states: Vec<AgentState> = items.iter().map(|item| item.state).collect();
+    let counts = Counts::new(items.iter().map(|item| item.state));
     let text = match format {
-        InboxFormat::Text => as_text(items, &states),
-        InboxFormat::Json => output::json(&Inbox { version: 1, items }),
-        InboxFormat::Short => as_short(&states),
+        InboxFormat::Text => as_text(items, &counts),
+        InboxFormat::Json => as_json(items),
+        InboxFormat::Short => as_short(&counts),
     };
     output::print(&text)?;
     Ok(Exit::Success)
 }
 
-pub fn as_short(states: &[AgentState]) -> String {
-    let counts = counts(states, &HELD_UP);
-    if counts.is_empty() {
-        return String::new();
-    }
-    counts.join(", ") + "\n"
+fn as_short(counts: &Counts) -> String {
+    let line = counts.short();
+    if line.is_empty() { line } else { line + "\n" }
 }
 
-/// As in `2 waiting`, for each of `kinds` that is among `states`.
-fn counts(states: &[AgentState], kinds: &[AgentState]) -> Vec<String> {
-    let mut counts = Vec::new();
-    for kind in kinds {
-        let count = states.iter().filter(|state| *state == kind).count();
-        if count > 0 {
-            counts.push(format!("{count} {}", kind.as_str()));
-        }
+fn as_json(items: &[InboxItem]) -> String {
+    let mut json_items = Vec::new();
+    for item in items {
+        json_items.push(ItemJson {
+            state: item.state,
+            project: project_holding(&item.folder).display().to_string(),
+            slug: item.slug.as_deref(),
+            phase: item.phase,
+            reason: &item.reason,
+            command: next_command(item),
+            question: item.question.as_ref(),
+        });
     }
-    counts
+    output::json(&InboxJson {
+        version: 1,
+        items: json_items,
+    })
 }
 
-fn as_text(items: &[InboxItem], states: &[AgentState]) -> String {
+fn next_command(item: &InboxItem) -> Option<String> {
+    Some(from_anywhere(&item.folder).command(item.next.as_ref()?))
+}
+
+fn as_text(items: &[InboxItem], counts: &Counts) -> String {
     if items.is_empty() {
         return "No agent needs you.\n".into();
     }
@@ -96,9 +114,7 @@ fn as_text(items: &[InboxItem], states: &[AgentState]) -> String {
         text += &item_text(item, &here);
         text.push('\n');
     }
-    let mut totals = counts(states, &HELD_UP);
-    totals.extend(counts(states, &[AgentState::Open]));
-    text += &totals.join(", ");
+    text += &counts.summary();
     if items.iter().any(|item| item.question.is_some()) {
         text += ". `devrites-lsp resolve` takes you through the questions";
     }
@@ -118,8 +134,9 @@ fn item_text(item: &InboxItem, here: &Path) -> String {
         "{}  {} in {}\n",
         paint(state_style(item.state), &standing),
         paint(BOLD, &name),
-        paint(PLAIN, &project_label(&item.project, here)),
+        paint(PLAIN, &project_label(&item.folder, here)),
     );
+    let next = next_command(item);
     if item.question.is_none() || item.state == AgentState::Stuck {
         text += &paragraph(PLAIN, "  ", &item.reason);
     }
@@ -132,14 +149,14 @@ fn item_text(item: &InboxItem, here: &Path) -> String {
             text += &paragraph(PLAIN, "  Earlier answer: ", earlier);
         }
         // For a closed question, this is the item's own command.
-        if let Some(command) = restoring_command(&item.project, slug, question)
-            && item.command.as_ref() != Some(&command)
+        if let Some(command) = restoring_command(&item.folder, question)
+            && next.as_ref() != Some(&command)
         {
             text += &format!("  {}\n", paint(DIM, &command));
         }
     }
     // A command is never wrapped, so that it can be copied.
-    if let Some(command) = &item.command {
+    if let Some(command) = &next {
         text += &format!("  {}\n", paint(DIM, command));
     }
     text

@@ -8,7 +8,8 @@ use super::arguments::{LogOptions, TextOrJson};
 use super::output::{self, CliError, Exit};
 use super::style::{BOLD, DIM, GREEN, PLAIN, paint, paragraph};
 use super::worktrees::{find_worktrees, project_label};
-use crate::disk::{self, clock};
+use crate::disk;
+use crate::model::time;
 use crate::project::log::{Log, LogEntry};
 use crate::text::escape_controls;
 
@@ -31,7 +32,7 @@ pub fn run(options: &LogOptions) -> Result<Exit, CliError> {
         TextOrJson::Text if log.entries.is_empty() => {
             format!(
                 "Nothing is recorded since {}.\n",
-                clock::format(options.since)
+                time::format(options.since)
             )
         }
         TextOrJson::Text => {
@@ -48,7 +49,7 @@ fn entry_text(entry: &LogEntry, here: &Path) -> String {
         "{}  {} in {}",
         paint(DIM, &entry.at),
         paint(BOLD, &entry.slug),
-        paint(PLAIN, &project_label(&entry.project, here)),
+        paint(PLAIN, &project_label(Path::new(&entry.project), here)),
     );
     let Some(closed) = &entry.question else {
         return format!("{start}  {}\n", paint(PLAIN, &entry.text));

@@ -1,21 +1,16 @@
 //! The command line: arguments in, text and an exit status out.
 
 mod arguments;
-mod candidates;
 mod check;
 mod completions;
 mod diff;
 mod dispatch;
-mod durations;
-mod explain;
 mod fix;
-mod git;
 mod hook;
 mod inbox;
 mod interruption;
 mod log;
 mod output;
-mod person;
 mod pre_commit;
 mod prompts;
 mod question_choice;

@@ -4,8 +4,10 @@ use std::fmt::Display;
 use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
 
-use crate::disk::DiscoveryError;
 use crate::disk::process::with_stand_in;
+use crate::disk::{DiscoveryError, WriteError};
+use crate::model::artifact::QUESTIONS;
+use crate::resolve::ResolveError;
 use crate::text::escape_controls;
 
 /// The exit statuses. They are public: none ever changes its meaning.
@@ -113,4 +115,56 @@ pub fn has_colour() -> bool {
 /// `value` as indented JSON, with a last newline.
 pub fn json(value: &impl serde::Serialize) -> String {
     serde_json::to_string_pretty(value).unwrap_or_default() + "\n"
+}
+
+impl From<ResolveError> for CliError {
+    fn from(error: ResolveError) -> Self {
+        let exit = match error {
+            ResolveError::MergeConflict { .. }
+            | ResolveError::MergedQuestions { .. }
+            | ResolveError::NotAStatus { .. }
+            | ResolveError::Reworded { .. }
+            | ResolveError::WithdrawnOption { .. }
+            | ResolveError::TwoTypedAnswers(_)
+            | ResolveError::UnclearEnd { .. }
+            | ResolveError::TooLarge(_)
+            | ResolveError::Unreadable { .. }
+            | ResolveError::ChangesOthers { .. }
+            | ResolveError::SurplusCells { .. }
+            | ResolveError::WouldLoseText { .. } => Exit::Failure,
+            ResolveError::UnknownQuestion { .. } | ResolveError::InvalidSchema { .. } => {
+                Exit::NoSuchQuestion
+            }
+            ResolveError::Closed { .. }
+            | ResolveError::NothingToSupersede(_)
+            | ResolveError::Superseded { .. }
+            | ResolveError::DuplicatedId { .. }
+            | ResolveError::InvalidStatus { .. } => Exit::NotOpen,
+            ResolveError::BlankAnswer
+            | ResolveError::Placeholder(_)
+            | ResolveError::NulInText
+            | ResolveError::LineWithMeaning { .. }
+            | ResolveError::NoColon
+            | ResolveError::NothingLost(_)
+            | ResolveError::StillOpen(_)
+            | ResolveError::NotPaused(_) => Exit::BadRequest,
+            ResolveError::Drift { .. } => Exit::Drift,
+        };
+        Self::new(exit, error)
+    }
+}
+
+impl From<WriteError> for CliError {
+    fn from(error: WriteError) -> Self {
+        match error {
+            WriteError::Refused(refusal) => refusal.into(),
+            WriteError::NoWorkspace(_) | WriteError::Absent(_) => {
+                Self::new(Exit::CannotStart, error)
+            }
+            WriteError::Empty(ref path) if path.ends_with(QUESTIONS) => {
+                Self::new(Exit::NoSuchQuestion, error)
+            }
+            _ => Self::new(Exit::Failure, error),
+        }
+    }
 }

@@ -1,11 +1,11 @@
 //! What `--check --pre-commit` checks: each workspace that a commit touches.
 
 use std::collections::BTreeSet;
-use std::env;
 use std::io::ErrorKind;
 use std::path::PathBuf;
+use std::process::Command;
+use std::{env, io};
 
-use super::git;
 use super::output::{CliError, Exit};
 use crate::disk::{DiscoveryError, Target};
 use crate::workspace::layout;
@@ -38,8 +38,8 @@ fn workspaces_with_deletions() -> Result<BTreeSet<PathBuf>, CliError> {
     let from = env::var("PRE_COMMIT_FROM_REF");
     let to = env::var("PRE_COMMIT_TO_REF");
     let deleted = match (from, to) {
-        (Ok(from), Ok(to)) => git::deletions_between(&from, &to),
-        _ => git::staged_deletions(),
+        (Ok(from), Ok(to)) => deletions_between(&from, &to),
+        _ => staged_deletions(),
     };
     let deleted = deleted.map_err(|error| {
         let message = format!("cannot ask Git which files are deleted: {error}");
@@ -49,4 +49,31 @@ fn workspaces_with_deletions() -> Result<BTreeSet<PathBuf>, CliError> {
     Ok(folders
         .filter(|folder| !layout::is_archived(folder))
         .collect())
+}
+
+/// The files under the working directory whose deletion is staged.
+fn staged_deletions() -> io::Result<Vec<PathBuf>> {
+    deletions(&["--cached"])
+}
+
+/// The files under the working directory that `to` has deleted since it parted from `from`.
+fn deletions_between(from: &str, to: &str) -> io::Result<Vec<PathBuf>> {
+    // A shallow clone may lack the commit at which they parted. Then compare the two directly.
+    deletions(&["--end-of-options", &format!("{from}...{to}")])
+        .or_else(|_| deletions(&["--end-of-options", &format!("{from}..{to}")]))
+}
+
+fn deletions(comparison: &[&str]) -> io::Result<Vec<PathBuf>> {
+    // With `--no-renames`, a file that moved away counts as deleted.
+    let output = Command::new("git")
+        .args(["diff", "--name-only", "-z", "--relative"])
+        .args(["--no-renames", "--diff-filter=D"])
+        .args(comparison)
+        .output()?;
+    if !output.status.success() {
+        let message = String::from_utf8_lossy(&output.stderr);
+        return Err(io::Error::other(message.lines().next().unwrap_or_default()));
+    }
+    let names = String::from_utf8_lossy(&output.stdout);
+    Ok(names.split_terminator('\0').map(PathBuf::from).collect())
 }

@@ -5,16 +5,15 @@
 use std::path::{Path, PathBuf};
 
 use super::output::{CliError, Exit};
-use super::person::{can_prompt, is_person_at_terminal};
+use super::prompts::{can_prompt, is_person_at_terminal};
 use super::prompts::{cancelled, select};
 use super::workspace_choice::{
     Standing, WorkspaceChoice, choose_workspace, standing, workspace_variable,
 };
-use super::worktrees::{find_worktrees, project_label};
+use super::worktrees::{find_worktrees, from_anywhere, project_label};
 use crate::disk::{self, Deadline, WriteError};
 use crate::model::question_id::has_question_prefix;
 use crate::model::questions::Name;
-use crate::project::inbox::{aimed_at, project_holding};
 use crate::text::{excerpt, nearest, shell_word};
 use crate::workspace::layout::{self, WORK};
 
@@ -140,7 +139,7 @@ fn ask_which<'a>(
         let workspace = disk::load_cursor_files(folder);
         let question = ids.iter().find_map(|id| workspace.question_list().get(id));
         let wording = question.and_then(|it| it.text(Name::Question));
-        let project = project_label(&project_holding(folder).to_string_lossy(), &here);
+        let project = project_label(folder, &here);
         let wording = wording.unwrap_or_default();
         labels.push(format!("{} in {project}  {wording}", workspace.slug));
     }
@@ -224,13 +223,12 @@ fn ambiguous(folders: &[&Path], ids: &[&str], purpose: Purpose) -> CliError {
     let mut error = CliError::new(Exit::CannotStart, message);
     for folder in folders {
         let command = format!(
-            "devrites-lsp {} --workspace {} {arguments}",
+            "{} {} --workspace {} {arguments}",
+            from_anywhere(folder).program(),
             purpose.command(),
             shell_word(&layout::name_of(folder)),
         );
-        error
-            .details
-            .push(aimed_at(project_holding(folder), &command));
+        error.details.push(command);
     }
     error
 }

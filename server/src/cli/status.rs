@@ -6,17 +6,17 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::arguments::TextOrJson;
-use super::durations::age;
-use super::inbox::as_short;
 use super::output::{self, CliError, Exit};
+use super::question_text::age;
 use super::style::{BOLD, DIM, PLAIN, paint, state_style};
 use super::workspace_choice::default_slug;
-use crate::disk::{self, Worktrees, clock};
+use crate::disk::{self, Worktrees};
 use crate::project::inbox;
-use crate::project::status::{STATUS_VERSION, SectionStatus, WorkspaceStatus};
-use crate::project::{AgentState, CheckedWorkspace, Project};
+use crate::project::{CheckedWorkspace, Project};
 use crate::rules::catalog::{OPEN_QUESTION, UNPAUSED_QUESTION};
 use crate::text::counted;
+use crate::views::AgentState;
+use crate::views::status::{STATUS_VERSION, SectionStatus, WorkspaceStatus};
 use crate::workspace::Location;
 use crate::workspace::layout::WORK;
 
@@ -30,7 +30,7 @@ struct Status<'a> {
 
 pub fn run(format: TextOrJson) -> Result<Exit, CliError> {
     let here = disk::working_directory()?;
-    let project = Project::open(&disk::default_root(&here)?, false);
+    let project = Project::open_for_status(&disk::default_root(&here)?);
     let default_slug = default_slug(&project.shared, &here);
     let workspaces = disk::workspace_folders(&project.shared.root.join(WORK))
         .par_iter()
@@ -57,13 +57,7 @@ fn workspace_status(
 ) -> Option<WorkspaceStatus<()>> {
     let CheckedWorkspace { workspace, report } = project.check(folder, false)?;
     let no_locations = |_: &Location| None;
-    Some(WorkspaceStatus::new(
-        project,
-        &workspace,
-        &report,
-        default_slug,
-        &no_locations,
-    ))
+    Some(project.status(&workspace, &report, default_slug, &no_locations))
 }
 
 fn as_text(mut status: Status) -> String {
@@ -103,7 +97,7 @@ fn other_worktrees(own_root: &Path) -> String {
     let mut worktrees = Worktrees::find(own_root);
     worktrees.roots.retain(|root| root != own_root);
     worktrees.unreadable.retain(|it| it.root != own_root);
-    match as_short(&inbox::states(&worktrees)).trim_end() {
+    match inbox::counts(&worktrees).short().as_str() {
         "" => String::new(),
         counts => format!("In other worktrees: {counts}; see `devrites-lsp inbox`.\n"),
     }
@@ -123,7 +117,7 @@ fn labelled_facts(workspace: &WorkspaceStatus<()>) -> Vec<(&'static str, String)
         ));
     }
     facts.push(("Sections", section_checklist(&workspace.sections)));
-    for open in &workspace.open_questions {
+    for open in workspace.open_questions.iter().map(|it| &it.brief) {
         let is_paused_on = workspace.paused_on.contains(&open.id);
         let label = if is_paused_on { "Waits on" } else { "Open" };
         let gate = open.gate.unwrap_or("no gate");
@@ -173,7 +167,7 @@ fn labelled_facts(workspace: &WorkspaceStatus<()>) -> Vec<(&'static str, String)
 fn describe_state(workspace: &WorkspaceStatus<()>) -> Option<String> {
     match workspace.state? {
         AgentState::Open => None,
-        AgentState::Waiting => match workspace.waiting_since.as_deref().and_then(clock::parse) {
+        AgentState::Waiting => match workspace.waiting_since {
             Some(since) => Some(format!("waiting for {}", age(since))),
             None => Some("waiting".into()),
         },

@@ -7,8 +7,8 @@ use clap::builder::styling::{AnsiColor, Style};
 
 use super::output;
 use crate::disk::process;
-use crate::project::AgentState;
 use crate::text::{escape_controls, one_line};
+use crate::views::AgentState;
 
 pub const PLAIN: Style = Style::new();
 pub const BOLD: Style = Style::new().bold();

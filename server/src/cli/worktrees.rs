@@ -1,10 +1,55 @@
-//! Where the commands that cover every worktree start, and what they call each one.
+//! Where the commands that cover every worktree start, what they call each one, and the
+//! `worktrees` command, which tells an editor's plugin the same.
 
 use std::path::{Path, PathBuf};
 
-use super::output::CliError;
+use serde::Serialize;
+
+use super::output::{self, CliError, Exit};
 use crate::disk::{self, DiscoveryError, Worktrees};
+use crate::views::Spelling;
 use crate::workspace::layout;
+
+/// `docs/protocol.md` describes the keys.
+#[derive(Serialize)]
+struct Survey {
+    version: u32,
+    project: Option<String>,
+    family: Option<String>,
+    watch: Vec<String>,
+}
+
+pub fn run() -> Result<Exit, CliError> {
+    let here = disk::working_directory()?;
+    let worktrees = Worktrees::find(&here);
+    let mut watch = worktrees.folders_to_watch;
+    let top = disk::git_top_level(&here).unwrap_or(&here);
+    for folder in here
+        .ancestors()
+        .take_while(|folder| folder.starts_with(top))
+    {
+        watch.insert(folder.into());
+    }
+    let text = |path: &Path| path.display().to_string();
+    let project = worktrees.project.as_deref();
+    output::print(&output::json(&Survey {
+        version: 1,
+        project: project.map(text),
+        family: project.map(|project| text(&Worktrees::family_of(project))),
+        watch: watch.iter().map(|folder| text(folder)).collect(),
+    }))?;
+    Ok(Exit::Success)
+}
+
+/// Spells the commands for the workspace in `folder` so that they are right from any folder.
+pub fn from_anywhere(folder: &Path) -> Spelling<'_> {
+    Spelling {
+        folder,
+        is_default: false,
+        is_elsewhere: true,
+        has_root_variable: disk::has_root_variable(),
+    }
+}
 
 /// Our own root. In a worktree that has none, the working directory.
 pub fn starting_point() -> Result<PathBuf, CliError> {
@@ -26,10 +71,10 @@ pub fn find_worktrees() -> Result<Worktrees, CliError> {
     Ok(worktrees)
 }
 
-/// A short name for the folder `project` that no other has: the way there from `here`, or its own
-/// name if we are in it.
-pub fn project_label(project: &str, here: &Path) -> String {
-    let project = Path::new(project);
+/// A short name for the project that holds `folder`, which no other has: the way there from `here`,
+/// or its own name if we are in it.
+pub fn project_label(folder: &Path, here: &Path) -> String {
+    let project = layout::project_holding(folder);
     let path = layout::relative(project, here);
     if path.split('/').all(|part| part == "." || part == "..") {
         return layout::name_of(project);

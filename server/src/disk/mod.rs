@@ -22,7 +22,8 @@ pub use read::discover::{
 };
 pub use read::external_inputs::read_external_inputs;
 pub use read::load::{
-    load_cursor_files, load_root_files, load_shared, load_workspace, workspace_folders,
+    load_all_cursor_files, load_cursor_files, load_root_files, load_shared, load_workspace,
+    workspace_folders,
 };
 pub use read::parents::Parents;
 pub use read::relatives::Relatives;

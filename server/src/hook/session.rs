@@ -8,7 +8,7 @@ use super::reply::{self, Reply};
 use crate::disk;
 use crate::model::artifact::{QUESTIONS, STATE};
 use crate::model::questions::Name;
-use crate::project::{AgentState, Attention, CheckedWorkspace, Project};
+use crate::project::{CheckedWorkspace, Project};
 use crate::rules::catalog::{
     AWAITING_CLOSED_QUESTION, AWAITING_UNKNOWN_QUESTION, AWAITING_WITHOUT_QUESTION,
     AWAITING_WRONG_STATUS, INVALID_AFK_COUNTER, INVALID_PHASE, INVALID_QUESTION_STATUS,
@@ -17,6 +17,7 @@ use crate::rules::catalog::{
 };
 use crate::rules::{Finding, Rule, Severity};
 use crate::text::{escape_controls, excerpt};
+use crate::views::{AgentState, Attention};
 use crate::workspace::{Workspace, layout};
 
 /// The rules whose errors mean that the cursor or a counter is malformed.
@@ -51,7 +52,7 @@ pub fn start(event: &Event) -> Option<Reply> {
     let root = project_root(&event.cwd)?;
     let workspace = disk::load_cursor_files(&active_workspace(&root)?);
     let mut items = Project::open(&root, false).attention(&workspace);
-    items.retain(|item| item.state != AgentState::Open);
+    items.retain(|item| item.state.is_held_up());
     let state = items.first()?.state;
     let advice = match state {
         AgentState::Waiting => "A person must answer before the work goes on.",

@@ -12,7 +12,6 @@ use crate::ide::target::Target;
 use crate::ide::{Scope, actions, completion, hover, lenses, navigation, outline};
 use crate::model::artifact::DISPATCH;
 use crate::project::Project;
-use crate::project::status::WorkspaceStatus;
 use crate::rules::{self, Finding, Policy, Report};
 use crate::text::{Edit, Span, is_display_control};
 use crate::workspace::{Document, ExternalInputs, File, Shared, SourceCheck, Workspace};
@@ -34,9 +33,7 @@ pub fn models(input: &str) {
     }
     let relatives = Relatives::new(&shared.root);
     let project = Project::new(Arc::new(shared.clone()), Arc::new(relatives), true);
-    WorkspaceStatus::new(&project, &workspace, &report, shared.active(), &|at| {
-        Some(at.span)
-    });
+    project.status(&workspace, &report, shared.active(), &|at| Some(at.span));
     for document in workspace.documents() {
         check_requests(&shared, Some(&workspace), document, &report);
     }

@@ -17,10 +17,6 @@ pub struct ClientCapabilities {
     pub encoding: Encoding,
     /// Whether it prompts for text, reloads after a command, and shows every outcome.
     pub manages_buffers: bool,
-    /// Whether a status notification may list only the workspaces that changed.
-    pub status_deltas: bool,
-    /// Whether it tells the user of the `new_states` of a status notification.
-    pub announces_states: bool,
     /// Only for the wording of advice. Nothing else depends on a client's name.
     pub is_helix: bool,
     pub uri_style: UriStyle,
@@ -77,8 +73,6 @@ impl ClientCapabilities {
         Self {
             encoding,
             manages_buffers: has_option("managesBuffers"),
-            status_deltas: has_option("statusDeltas"),
-            announces_states: has_option("announcesStates"),
             is_helix: params
                 .client_info
                 .as_ref()

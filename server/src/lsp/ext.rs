@@ -1,14 +1,17 @@
 //! Our additions to the protocol. `docs/protocol.md` describes them, and they are public: keys may
 //! be added, and any other change needs an upgrade step in `CHANGELOG.md`.
 
+use std::borrow::Cow;
+
 use lsp_types::notification::Notification;
 use lsp_types::{Location, Url, VersionedTextDocumentIdentifier};
 use serde::{Deserialize, Serialize};
 
 use crate::ide::actions::Verb;
 use crate::ide::unsaved::Dilemma;
-use crate::project::AgentState;
-use crate::project::status::{OptionStatus, WorkspaceStatus};
+use crate::views::inbox::Counts;
+use crate::views::status::WorkspaceStatus;
+use crate::views::{AgentState, ItemKey, NextStep, QuestionBrief, QuestionView, Spelling};
 
 pub const STATUS: &str = "devrites/status";
 pub const STATUS_CHANGED: &str = "devrites/statusChanged";
@@ -74,6 +77,41 @@ pub struct NextCommand {
     pub paused_on: Option<String>,
     /// The other question that the command would answer.
     pub question: Option<String>,
+    pub step: Option<Step>,
+}
+
+/// A [`NextStep`] as a client takes it.
+#[derive(Serialize)]
+pub struct Step {
+    kind: &'static str,
+    label: String,
+    command: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    id: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    arguments: Option<Vec<String>>,
+}
+
+impl Step {
+    pub fn new(step: &NextStep, spelling: Spelling) -> Self {
+        let command = spelling.command(step);
+        let (kind, id, label) = match step {
+            NextStep::Answer(id) => ("answer", Some(id), format!("answer {id}")),
+            NextStep::RecordAgain(id) => ("record-again", Some(id), format!("record {id} again")),
+            NextStep::ClearPause(id) => {
+                ("clear-pause", Some(id), format!("clear the pause on {id}"))
+            }
+            NextStep::CheckRoot | NextStep::CheckWorkspace => ("check", None, command.clone()),
+            NextStep::Agent(_) => ("agent", None, command.clone()),
+        };
+        Self {
+            kind,
+            label,
+            command,
+            id: id.cloned(),
+            arguments: spelling.check_arguments(step),
+        }
+    }
 }
 
 #[derive(Serialize)]
@@ -109,9 +147,7 @@ pub struct Status<'a> {
     pub afk: bool,
     pub workspaces: Vec<StatusEntry<'a>>,
     pub unreadable_roots: Vec<UnreadableRoot<'a>>,
-    /// Only in a notification.
-    #[serde(flatten)]
-    pub news: Option<News>,
+    pub inbox: Inbox,
     #[serde(flatten)]
     pub delta: Option<Delta>,
 }
@@ -119,7 +155,11 @@ pub struct Status<'a> {
 #[derive(Serialize)]
 pub struct StatusEntry<'a> {
     #[serde(flatten)]
-    pub status: &'a WorkspaceStatus<Location>,
+    pub status: Cow<'a, WorkspaceStatus<Location>>,
+    pub name: String,
+    pub project: String,
+    pub order: String,
+    pub next: Option<Step>,
     pub root: Option<Url>,
     pub uri: Option<Url>,
     pub active: bool,
@@ -134,25 +174,32 @@ pub struct UnreadableRoot<'a> {
     pub reason: &'a str,
 }
 
-/// What the user has yet to be told.
-#[derive(Clone, Default, Serialize)]
-pub struct News {
-    pub new_pauses: Vec<QuestionAddress>,
-    pub new_lost_answers: Vec<QuestionAddress>,
-    pub new_states: Vec<NewState>,
+#[derive(Serialize)]
+pub struct Inbox {
+    /// Those of the workspaces that the message lists. The other keys are about all.
+    pub items: Vec<Item>,
+    pub count: usize,
+    pub summary: String,
+    pub short: String,
+    pub counts: Counts,
+    pub new: Vec<ItemKey>,
 }
 
-#[derive(Clone, Serialize)]
-pub struct NewState {
+/// An item of the inbox, ready to draw.
+#[derive(Serialize)]
+pub struct Item {
+    pub key: ItemKey,
+    pub order: String,
     pub uri: Option<Url>,
+    pub name: String,
     pub state: AgentState,
-    pub reason: String,
-}
-
-#[derive(Clone, Serialize)]
-pub struct QuestionAddress {
-    pub uri: Option<Url>,
-    pub id: String,
+    pub held_up: bool,
+    pub due: bool,
+    pub headline: String,
+    pub detail: String,
+    pub question: Option<QuestionBrief>,
+    pub since: Option<String>,
+    pub next: Option<Step>,
 }
 
 /// Marks a notification that lists only the workspaces that changed.
@@ -170,13 +217,6 @@ impl Notification for StatusChanged {
     const METHOD: &str = STATUS_CHANGED;
 }
 
-/// With both keys it asks for one question, and otherwise for the latest of all.
-#[derive(Deserialize)]
-pub struct AnswersParams {
-    pub uri: Option<Url>,
-    pub id: Option<String>,
-}
-
 #[derive(Serialize)]
 pub struct AnswersResult {
     pub answers: Vec<Answer>,
@@ -188,12 +228,8 @@ pub struct Answer {
     pub uri: Option<Url>,
     pub root: Option<Url>,
     pub slug: String,
-    pub id: String,
-    pub question: Option<String>,
-    pub status: &'static str,
-    pub answer: Option<String>,
-    pub answered_at: Option<String>,
-    pub options: Vec<OptionStatus>,
+    #[serde(flatten)]
+    pub view: QuestionView,
 }
 
 #[derive(Deserialize)]
@@ -205,14 +241,7 @@ pub struct QuestionParams {
 /// What a prompt shows.
 #[derive(Serialize)]
 pub struct QuestionResult {
-    pub id: String,
-    pub question: Option<String>,
-    pub options: Vec<OptionStatus>,
-    pub status: Option<&'static str>,
-    pub typed_answer: Option<String>,
-    pub answer: Option<String>,
-    pub superseded_by: Option<String>,
-    pub earlier_answer: Option<String>,
-    pub earlier_status: Option<&'static str>,
+    #[serde(flatten)]
+    pub view: QuestionView,
     pub draft_key: String,
 }

@@ -13,7 +13,7 @@ use tower_lsp::jsonrpc::{self, ErrorCode};
 
 use super::driver::Driver;
 use super::ext::{
-    Ask, CommandArgument, CommandErrorData, CommandResult, NextCommand, REVEAL_ANSWER, VERBS,
+    Ask, CommandArgument, CommandErrorData, CommandResult, NextCommand, REVEAL_ANSWER, Step, VERBS,
     command_name,
 };
 use super::handlers::command::{Buffers, CommandError, ResolveCommand};
@@ -26,6 +26,7 @@ use crate::model::artifact::{QUESTIONS, STATE};
 use crate::project::ResolveOutcome;
 use crate::resolve::Texts;
 use crate::text::{Edit, Span, excerpt, same_content};
+use crate::views::Spelling;
 use crate::workspace::Document;
 
 /// The protocol's code for a request that was sound, but could not be carried out.
@@ -156,6 +157,8 @@ async fn run(
         ));
     }
     let (outcome, paths) = written?;
+    let spelling = Spelling::in_project(&folder, driver.read(|state| state.is_active(&folder)));
+    let step = outcome.next.as_ref().map(|advice| &advice.step);
 
     let sentences: Vec<&str> = outcome
         .steps
@@ -174,7 +177,7 @@ async fn run(
         } else {
             "Saved; reload the file. "
         };
-        let closing = outcome.closing_lines().join(" ");
+        let closing = outcome.closing_lines(spelling).join(" ");
         let notice = format!("{advice}{message} {closing}");
         driver.show_message(MessageType::INFO, &notice).await;
     }
@@ -182,10 +185,11 @@ async fn run(
     Ok(CommandResult {
         message,
         next: NextCommand {
-            command: outcome.command,
-            advice: outcome.advice,
-            paused_on: outcome.paused_on,
-            question: outcome.next_question,
+            command: outcome.command(spelling),
+            advice: outcome.advice(spelling),
+            paused_on: outcome.paused_on.clone(),
+            question: step.and_then(|step| step.question()).map(String::from),
+            step: step.map(|step| Step::new(step, spelling)),
         },
         files: paths
             .iter()
@@ -249,8 +253,7 @@ async fn write(
     // Only now may the next command look at the buffers.
     drop(transaction);
 
-    let is_active = driver.read(|state| state.is_active(&folder));
-    let outcome = in_background(move || ResolveOutcome::new(&folder, &committed, is_active)).await;
+    let outcome = in_background(move || ResolveOutcome::new(&folder, &committed)).await;
     Ok((outcome, paths))
 }
 

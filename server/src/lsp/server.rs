@@ -15,8 +15,8 @@ use tower_lsp::{Client, LanguageServer};
 
 use super::capabilities::{ClientCapabilities, initialize_result};
 use super::driver::Driver;
-use super::ext::{AnswersParams, AnswersResult, QuestionParams, QuestionResult, StatusParams};
-use super::handlers::{actions, answers, command, navigation, question, search, structure};
+use super::ext::{AnswersResult, QuestionParams, QuestionResult, StatusParams};
+use super::handlers::{actions, command, navigation, question, search, structure};
 use super::snapshot::DocumentSnapshot;
 use super::state::{Event, Need, State};
 use super::{from_proto, resolve_command};
@@ -41,22 +41,10 @@ impl Server {
         Ok(self.0.read(State::status_json))
     }
 
-    pub async fn answers(&self, params: AnswersParams) -> Result<AnswersResult> {
+    /// Clients send `{}` or null for no parameters, and tower-lsp would refuse either without `_params`.
+    pub async fn answers(&self, _params: Value) -> Result<AnswersResult> {
         let roots = self.0.roots().await;
-        let converter = self.0.read(State::converter);
-        in_background(move || {
-            let (Some(uri), Some(id)) = (params.uri, params.id) else {
-                let answers = answers::latest(&roots);
-                return AnswersResult { answers };
-            };
-            let mut answers = Vec::new();
-            if let Some((_, folder)) = from_proto::workspace(&uri) {
-                answers = answers::in_workspace(&folder, &converter);
-                answers.retain(|answer| answer.id == id);
-            }
-            AnswersResult { answers }
-        })
-        .await
+        in_background(move || question::latest_answers(&roots)).await
     }
 
     pub async fn question(&self, params: QuestionParams) -> Result<Option<QuestionResult>> {

@@ -1,7 +1,7 @@
 //! What the background thread makes of a workspace: its status, its diagnostics and what they depend
 //! on. The files themselves are let go.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
@@ -12,13 +12,12 @@ use lsp_types::{Diagnostic, Location};
 use super::converter::Converter;
 use super::to_proto;
 use crate::model::artifact::SPEC;
-use crate::model::questions::Question;
 use crate::model::spec::Spec;
-use crate::project::status::WorkspaceStatus;
 use crate::project::{LoadedWorkspace, Project, failed_workspace};
 use crate::rules::Finding;
 use crate::text::strip_bom;
-use crate::workspace::{Document, File, RequiredInputs, SourceCheck, Workspace, layout};
+use crate::views::status::WorkspaceStatus;
+use crate::workspace::{Document, File, RequiredInputs, SourceCheck, layout};
 
 pub type DiagnosticsByFile = BTreeMap<PathBuf, Vec<Diagnostic>>;
 
@@ -123,16 +122,6 @@ impl SummaryJob {
 pub struct Summary {
     pub diagnostics: DiagnosticsByFile,
     pub status: WorkspaceStatus<Location>,
-    pub pauses: Pauses,
-}
-
-/// The pauses of a workspace, besides those on open questions, which the status lists.
-#[derive(Debug, Default)]
-pub struct Pauses {
-    /// False if `state.md` has no field at all, as when it is caught half-written.
-    pub has_cursor: bool,
-    /// The ids whose question is absent or has no valid status.
-    pub broken: BTreeSet<String>,
 }
 
 impl Summary {
@@ -148,33 +137,13 @@ impl Summary {
         let mut report = on_disk.check_workspace(workspace, &loaded.external);
         let shared = &on_disk.shared;
         let locate = |at: &_| to_proto::location(converter, at);
-        let status = WorkspaceStatus::new(on_disk, workspace, &report, shared.active(), &locate);
+        let status = on_disk.status(workspace, &report, shared.active(), &locate);
         if !Arc::ptr_eq(shared, &shown.shared) {
             report = shown.check_workspace(workspace, &loaded.external);
         }
         Self {
             diagnostics: diagnostics_by_file(converter, &report.findings),
             status,
-            pauses: Pauses::new(workspace),
-        }
-    }
-}
-
-impl Pauses {
-    fn new(workspace: &Workspace) -> Self {
-        let Some(state) = workspace.state() else {
-            return Self::default();
-        };
-        let mut broken = BTreeSet::new();
-        for pause in &state.pauses {
-            let question = workspace.question_list().get(pause.id);
-            if question.and_then(Question::status).is_none() {
-                broken.insert(pause.id.to_owned());
-            }
-        }
-        Self {
-            has_cursor: !state.fields.is_empty(),
-            broken,
         }
     }
 }

@@ -33,6 +33,7 @@ pub mod spec;
 mod state;
 mod state_sections;
 pub mod tasks;
+pub mod time;
 pub mod verdict;
 pub mod workflow;
 

@@ -1,19 +1,29 @@
-//! Loading a workspace and checking it. The command line and the server both come through here.
+//! Loading a workspace and checking it, also with files that stand in for the disk's: proposed text,
+//! and what could not be checked. The command line and the server both come through here.
 
 use std::path::Path;
 use std::sync::Arc;
 
-use super::attention::Attention;
 use crate::disk::{self, Relatives};
 use crate::model::Phase;
+use crate::model::artifact::{MAX_FILE_BYTES, STATE};
 use crate::rules::{self, Policy, Report};
-use crate::workspace::{ExternalInputs, RequiredInputs, Shared, SourceCheck, Workspace};
+use crate::text::line_number;
+use crate::views::Attention;
+use crate::views::status::{Locate, WorkspaceStatus};
+use crate::workspace::layout::ACTIVE;
+use crate::workspace::{
+    Document, ExternalInputs, File, ReadError, RequiredInputs, Shared, SourceCheck, Workspace,
+};
 
 /// A root, ready to have its workspaces checked one by one, from any thread.
 #[derive(Clone)]
 pub struct Project {
     pub shared: Arc<Shared>,
     pub policy: Policy,
+    /// The check of the shared files. Where it is given, what fails it blocks each workspace too,
+    /// as it fails `--check --gate`.
+    pub shared_report: Option<Arc<Report>>,
     relatives: Arc<Relatives>,
 }
 
@@ -41,10 +51,18 @@ impl Project {
         )
     }
 
+    /// The same for a caller that shows where a workspace stands, and not its findings.
+    pub fn open_for_status(root: &Path) -> Self {
+        let mut project = Self::open(root, false);
+        project.shared_report = Some(Arc::new(project.check_shared()));
+        project
+    }
+
     pub fn new(shared: Arc<Shared>, relatives: Arc<Relatives>, gate: bool) -> Self {
         Self {
             policy: Policy::new(&shared, gate),
             shared,
+            shared_report: None,
             relatives,
         }
     }
@@ -94,7 +112,31 @@ impl Project {
 
     /// Checks `workspace`, whose files may have proposed text in the place of the disk's.
     pub fn check_workspace(&self, workspace: &Workspace, external: &ExternalInputs) -> Report {
-        rules::check_workspace(&self.shared, workspace, external, &self.policy)
+        let mut report = rules::check_workspace(&self.shared, workspace, external, &self.policy);
+        if let Some(shared_report) = &self.shared_report {
+            report.add_blockers_of(shared_report);
+        }
+        report
+    }
+
+    /// Where `workspace` stands. `default_slug` is the workspace that a bare `resolve` would pick.
+    pub fn status<P>(
+        &self,
+        workspace: &Workspace,
+        report: &Report,
+        default_slug: Option<&str>,
+        locate: Locate<P>,
+    ) -> WorkspaceStatus<P> {
+        let finished = self.is_finished(workspace);
+        let is_default = default_slug == Some(&workspace.slug);
+        WorkspaceStatus::new(
+            &self.shared,
+            workspace,
+            report,
+            finished,
+            is_default,
+            locate,
+        )
     }
 
     /// Whether the work is done, or another workspace continues it. The first call that has to ask
@@ -111,4 +153,51 @@ impl Project {
     pub fn check_shared(&self) -> Report {
         rules::check_shared(&self.shared, &self.policy)
     }
+}
+
+/// The file as it would be if `proposed` were saved. `base` is the text from which the edits
+/// started.
+pub fn proposed_file(
+    on_disk: Option<&File>,
+    proposed: Arc<Document>,
+    base: Option<Arc<Document>>,
+) -> File {
+    let error = read_error(proposed.text());
+    let mut file = File::edited(on_disk, proposed, base);
+    if error.is_some() {
+        file.read_error = error;
+    }
+    file
+}
+
+/// Why a file with this text could not be read from the disk.
+fn read_error(text: &str) -> Option<ReadError> {
+    if text.len() > MAX_FILE_BYTES {
+        return Some(ReadError::TooLarge);
+    }
+    let nul = memchr::memchr(0, text.as_bytes())?;
+    let line = line_number(text, &text[nul..]);
+    Some(ReadError::Nul { line })
+}
+
+/// A workspace on which this program has failed. It is reported as unreadable, and so never as
+/// clean.
+pub fn failed_workspace(folder: &Path) -> Workspace {
+    let mut workspace = Workspace::empty(folder);
+    let file = failed_file(&folder.join(STATE));
+    workspace.files.insert(STATE.into(), file);
+    workspace
+}
+
+/// The same for the shared files of `root`.
+pub fn failed_shared(root: &Path) -> Shared {
+    let mut shared = Shared::empty(root);
+    let file = failed_file(&root.join(ACTIVE));
+    shared.files.insert(ACTIVE.into(), file);
+    shared
+}
+
+fn failed_file(path: &Path) -> File {
+    let cause = "devrites-lsp has failed on this folder, and its log says where";
+    File::read(path.into(), Err(ReadError::Io(cause.into())))
 }

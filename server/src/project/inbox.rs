@@ -1,103 +1,45 @@
-//! What needs a person in all the worktrees of a repository, in the public JSON shape of `inbox`.
+//! Reading the inbox of all the worktrees of a repository, and waiting until it has something new.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::path::{Path, PathBuf};
+use std::time::Instant;
 
-use jiff::Timestamp;
-use serde::Serialize;
+use crate::disk::{self, InboxWatcher, Parents, Worktrees};
+use crate::views::inbox::Counts;
+use crate::views::{AgentState, Attention, Grace, InboxItem, ItemTracker, STUCK_GRACE, has_plan};
+use crate::workspace::{Workspace, layout};
 
-use super::attention::{AgentState, Attention};
-use super::next::{Advisor, Next};
-use super::status::OptionStatus;
-use crate::disk::{self, Parents, UnreadableRoot, Worktrees, clock};
-use crate::model::Phase;
-use crate::model::journal::JournalEntry;
-use crate::model::questions::{Gate, Name, Question};
-use crate::text::shell_word;
-use crate::workspace::layout::{self, WORK};
-use crate::workspace::{ReadError, Workspace};
-
-/// How each of our own commands starts.
-const PROGRAM: &str = "devrites-lsp ";
-
-#[derive(Clone, Debug, Serialize)]
-pub struct InboxItem {
-    pub state: AgentState,
-    /// The folder that holds the root.
-    pub project: String,
-    /// None for a worktree that cannot be read.
-    pub slug: Option<String>,
-    pub phase: Option<&'static str>,
-    pub reason: String,
-    pub command: Option<String>,
-    #[serde(flatten)]
-    pub question: Option<QuestionSummary>,
-    /// The workspace, or the root that cannot be read.
-    #[serde(skip)]
-    pub folder: PathBuf,
-}
-
-#[derive(Clone, Debug, Serialize)]
-pub struct QuestionSummary {
-    pub id: String,
-    pub gate: Option<&'static str>,
-    pub question: Option<String>,
-    pub options: Vec<OptionStatus>,
-    pub proposed: Option<String>,
-    pub raised_at: Option<String>,
-    /// A person's answer that the file has lost.
-    pub earlier_answer: Option<String>,
-}
-
-impl QuestionSummary {
-    pub fn new(question: &Question, earlier_answers: &HashMap<&str, &JournalEntry>) -> Self {
-        Self {
-            id: question.id.into(),
-            gate: question.gate().map(Gate::as_str),
-            question: question.text(Name::Question),
-            options: OptionStatus::list(question),
-            proposed: question.text(Name::Proposed),
-            raised_at: question.text(Name::RaisedAt),
-            earlier_answer: earlier_answers.get(question.id).map(|it| it.text.clone()),
-        }
-    }
-
-    pub fn raised_time(&self) -> Option<Timestamp> {
-        clock::parse(self.raised_at.as_deref()?)
-    }
-}
-
-/// All the items: the most pressing state first, and in each the oldest first.
+/// All the items, in their order.
 pub fn list(worktrees: &Worktrees) -> Vec<InboxItem> {
-    let mut items: Vec<InboxItem> = unreadable_roots(worktrees)
-        .iter()
-        .map(unreadable_item)
-        .collect();
+    let mut items = Vec::new();
+    for unreadable in &worktrees.unreadable {
+        items.push(InboxItem::unreadable(&unreadable.root, &unreadable.reason));
+    }
     for root in &worktrees.roots {
         visit(root, |workspace, attention| {
             items.extend(workspace_items(workspace, attention));
         });
     }
     items.sort_by_cached_key(|item| {
-        let raised = item.question.as_ref().and_then(|it| it.raised_time());
-        (item.state, raised.unwrap_or(Timestamp::MAX))
+        let in_other_worktree = layout::root_of(&item.folder) != worktrees.own_root.as_deref();
+        item.order(in_other_worktree)
     });
     items
 }
 
-/// The state of each item, and no more. A shell prompt asks for this, so it must be quick.
-pub fn states(worktrees: &Worktrees) -> Vec<AgentState> {
-    let mut states = vec![AgentState::Stuck; unreadable_roots(worktrees).len()];
+/// The number of items, and no more. A shell prompt asks for this, so it must be quick.
+pub fn counts(worktrees: &Worktrees) -> Counts {
+    let mut states = vec![AgentState::Stuck; worktrees.unreadable.len()];
     for root in &worktrees.roots {
         visit(root, |_, attention| {
             states.extend(attention.iter().map(|item| item.state));
         });
     }
-    states
+    Counts::new(states)
 }
 
 /// The item about the question `id` of `workspace`, if it has one.
-pub(super) fn item_about(workspace: &Workspace, id: &str) -> Option<InboxItem> {
+pub fn item_about(workspace: &Workspace, id: &str) -> Option<InboxItem> {
     let root = layout::root_of(&workspace.folder)?;
     let shared = disk::load_root_files(root);
     let is_continued = || Parents::new(root).contains(&workspace.slug);
@@ -108,10 +50,7 @@ pub(super) fn item_about(workspace: &Workspace, id: &str) -> Option<InboxItem> {
 
 fn visit(root: &Path, mut visitor: impl FnMut(&Workspace, &[Attention])) {
     let shared = disk::load_root_files(root);
-    let mut workspaces = Vec::new();
-    for folder in disk::workspace_folders(&root.join(WORK)) {
-        workspaces.push(disk::load_cursor_files(&folder));
-    }
+    let workspaces = disk::load_all_cursor_files(root);
     let parents = Parents::with_loaded_work(root, &workspaces);
     for workspace in &workspaces {
         let is_continued = || parents.contains(&workspace.slug);
@@ -120,110 +59,57 @@ fn visit(root: &Path, mut visitor: impl FnMut(&Workspace, &[Attention])) {
     }
 }
 
-/// No link is followed, so a `work/` that is one would pass for an empty one.
-pub(super) fn unreadable_roots(worktrees: &Worktrees) -> Vec<UnreadableRoot> {
-    let mut unreadable = worktrees.unreadable.clone();
-    for root in &worktrees.roots {
-        if disk::link_target(&root.join(WORK)).is_some() {
-            unreadable.push(UnreadableRoot {
-                root: root.clone(),
-                reason: format!("its .devrites/{WORK} {}", ReadError::Link),
-            });
-        }
-    }
-    unreadable
-}
-
-fn unreadable_item(unreadable: &UnreadableRoot) -> InboxItem {
-    InboxItem {
-        state: AgentState::Stuck,
-        project: project_holding(&unreadable.root).display().to_string(),
-        slug: None,
-        phase: None,
-        reason: unreadable.reason.clone(),
-        command: None,
-        question: None,
-        folder: unreadable.root.clone(),
-    }
-}
-
 fn workspace_items(workspace: &Workspace, attention: &[Attention]) -> Vec<InboxItem> {
-    let project = project_holding(&workspace.folder);
-    // While the files are damaged an answer may be refused, so mending them comes first.
-    let is_damaged = attention
-        .iter()
-        .any(|item| item.state == AgentState::Stuck && item.question.is_none());
-    let mending = is_damaged.then(|| mending_step(workspace));
+    let read_plan = || has_plan(&disk::load_workspace(&workspace.folder));
+    InboxItem::list(workspace, attention, read_plan)
+}
 
-    let earlier_answers = workspace.earlier_answers();
-    let mut items = Vec::new();
-    for item in attention {
-        let command = match (&mending, item.question) {
-            // An answer mends a pause with a wrong status. Under another question, that command
-            // would record the user's words for the wrong one.
-            (Some(mending), Some(question)) if mending.question.is_some() => {
-                answering_command(workspace, question)
+/// The inbox, as soon as an agent needs a person. None if the `deadline` passes first.
+///
+/// With `only_new`, the items that are there at the start do not count for as long as they stay.
+pub fn wait(start: &Path, only_new: bool, deadline: Option<Instant>) -> Option<Vec<InboxItem>> {
+    let mut watcher = InboxWatcher::new(start);
+    let mut tracker = ItemTracker::default();
+    let mut graces: VecDeque<(Instant, Grace)> = VecDeque::new();
+    let mut by_folder: BTreeMap<PathBuf, Vec<InboxItem>> = BTreeMap::new();
+    let mut is_start = only_new;
+    loop {
+        let items = list(watcher.worktrees());
+        // A folder that has no item any more keeps its entry, so that the tracker hears of that.
+        by_folder.retain(|_, items| !std::mem::take(items).is_empty());
+        for item in &items {
+            let of_folder = by_folder.entry(item.folder.clone()).or_default();
+            of_folder.push(item.clone());
+        }
+
+        let now = Instant::now();
+        let mut has_news = false;
+        for (folder, items) in &by_folder {
+            if is_start {
+                tracker.start_with(folder, items);
+                continue;
             }
-            (Some(mending), _) => mending.command.clone(),
-            (None, Some(question)) => answering_command(workspace, question),
-            (None, None) => "/rite-status".into(),
-        };
-        items.push(InboxItem {
-            state: item.state,
-            project: project.display().to_string(),
-            slug: Some(workspace.slug.clone()),
-            phase: workspace.phase().map(Phase::name),
-            reason: item.reason.clone(),
-            command: Some(aimed_at(project, &command)),
-            question: item
-                .question
-                .map(|it| QuestionSummary::new(it, &earlier_answers)),
-            folder: workspace.folder.clone(),
-        });
+            let changes = tracker.update(folder, items);
+            has_news |= !changes.new.is_empty();
+            if let Some(grace) = changes.grace {
+                graces.push_back((now + STUCK_GRACE, grace));
+            }
+        }
+        is_start = false;
+        while let Some((end, grace)) = graces.front()
+            && *end <= now
+        {
+            has_news |= !tracker.end_grace(grace).is_empty();
+            graces.pop_front();
+        }
+
+        if has_news {
+            return Some(items);
+        }
+        if deadline.is_some_and(|deadline| deadline <= now) {
+            return None;
+        }
+        let next_end = graces.front().map(|(end, _)| *end);
+        watcher.wait_for_change(next_end.into_iter().chain(deadline).min());
     }
-    items
-}
-
-fn answering_command(workspace: &Workspace, question: &Question) -> String {
-    if question.id.is_empty() || !question.repeats.is_empty() || question.merged_at().is_some() {
-        return checking_command(workspace);
-    }
-    let (slug, id) = (shell_word(&workspace.slug), shell_word(question.id));
-    // A closed question needs a person only if it has lost their answer.
-    let answer = if question.is_open() {
-        "\"<answer>\""
-    } else {
-        "--again"
-    };
-    format!("{PROGRAM}resolve --workspace {slug} {id} {answer}")
-}
-
-fn mending_step(workspace: &Workspace) -> Next {
-    // The advice depends on whether there is a plan, which the inbox has not read.
-    let whole = disk::load_workspace(&workspace.folder);
-    match Advisor::new(&whole, false).map(Advisor::after_resolve) {
-        Some(next) if next.reason.is_some() || next.question.is_some() => next,
-        _ => Next::new(checking_command(workspace)),
-    }
-}
-
-fn checking_command(workspace: &Workspace) -> String {
-    let path = layout::relative(&workspace.folder, project_holding(&workspace.folder));
-    format!("{PROGRAM}check {}", shell_word(&path))
-}
-
-/// `advice`, with the command of ours in it made right from any folder. Slugs and ids repeat from
-/// one worktree to the next, so a command that ran in the wrong one might well succeed.
-pub fn aimed_at(project: &Path, advice: &str) -> String {
-    let project = shell_word(&project.to_string_lossy());
-    let mut program = format!("{PROGRAM}-C {project} ");
-    if disk::has_root_variable() {
-        program = format!("DEVRITES_ROOT={project} {program}");
-    }
-    advice.replacen(PROGRAM, &program, 1)
-}
-
-/// The folder that holds the root of `path`.
-pub fn project_holding(path: &Path) -> &Path {
-    layout::root_of(path).map_or(path, layout::project_of)
 }

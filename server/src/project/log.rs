@@ -3,13 +3,12 @@
 use jiff::Timestamp;
 use serde::Serialize;
 
-use super::inbox::{project_holding, unreadable_roots};
-use crate::disk::{self, Worktrees, clock};
+use crate::disk::{self, Worktrees};
 use crate::markdown::{indent, list_item};
-use crate::model::State;
 use crate::model::questions::Name;
+use crate::model::{State, time};
 use crate::workspace::Workspace;
-use crate::workspace::layout::WORK;
+use crate::workspace::layout::project_holding;
 
 #[derive(Debug, Default)]
 pub struct Log {
@@ -44,13 +43,13 @@ impl Log {
     /// The entries from the time `since` on. One with no time that can be read has no place here.
     pub fn read(worktrees: &Worktrees, since: Timestamp) -> Self {
         let mut log = Self::default();
-        for unreadable in unreadable_roots(worktrees) {
+        for unreadable in &worktrees.unreadable {
             let project = project_holding(&unreadable.root).display();
             log.gaps.push(format!("{project}: {}", unreadable.reason));
         }
         for root in &worktrees.roots {
-            for folder in disk::workspace_folders(&root.join(WORK)) {
-                log.add_workspace(&disk::load_cursor_files(&folder));
+            for workspace in disk::load_all_cursor_files(root) {
+                log.add_workspace(&workspace);
             }
         }
         log.entries.retain(|entry| entry.time >= since);
@@ -67,7 +66,7 @@ impl Log {
         for question in workspace.question_list().iter() {
             if let Some(status) = question.outcome()
                 && let Some(written) = question.text(Name::AnsweredAt)
-                && let Some((time, _)) = split_time(&written)
+                && let Some((time, _)) = time::split(&written)
             {
                 let text = question.answer_with_lines().unwrap_or_default();
                 let mut entry = LogEntry::new(workspace, time, status.as_str(), text);
@@ -83,7 +82,7 @@ impl Log {
             return;
         };
         for item in log_items(state.model) {
-            if let Some((time, text)) = split_time(&item) {
+            if let Some((time, text)) = time::split(&item) {
                 let entry = LogEntry::new(workspace, time, "log", text.into());
                 self.entries.push(entry);
             }
@@ -95,7 +94,7 @@ impl LogEntry {
     fn new(workspace: &Workspace, time: Timestamp, kind: &'static str, text: String) -> Self {
         Self {
             time,
-            at: clock::format(time),
+            at: time::format(time),
             project: project_holding(&workspace.folder).display().to_string(),
             slug: workspace.slug.clone(),
             kind,
@@ -114,10 +113,10 @@ fn log_items(state: &State) -> Vec<String> {
         };
         let item = list_item(line);
         if let Some(item) = item
-            && (indent(line) == 0 || split_time(item).is_some())
+            && (indent(line) == 0 || time::split(item).is_some())
         {
             items.push(item.trim_end().into());
-        } else if indent(line) == 0 && split_time(line).is_some() {
+        } else if indent(line) == 0 && time::split(line).is_some() {
             items.push(line.trim_end().into());
         } else if indent(line) > 0
             && !line.trim().is_empty()
@@ -128,21 +127,4 @@ fn log_items(state: &State) -> Vec<String> {
         }
     }
     items
-}
-
-/// The time that `text` starts with, and what follows it. A blank may part the date from the hour,
-/// and brackets or emphasis may stand around them.
-fn split_time(text: &str) -> Option<(Timestamp, &str)> {
-    let mut word_ends = text.match_indices([' ', '\t']).map(|(offset, _)| offset);
-    let first_end = word_ends.next().unwrap_or(text.len());
-    let second_end = word_ends.next().unwrap_or(text.len());
-    for end in [second_end, first_end] {
-        let written = text[..end].trim_matches(|c: char| !c.is_alphanumeric());
-        // In `2026-03-06 12 tests pass`, the number is no hour.
-        let is_bare_number = end > first_end && !text[first_end..end].contains(':');
-        if !is_bare_number && let Some(time) = clock::parse(written) {
-            return Some((time, text[end..].trim_start()));
-        }
-    }
-    None
 }

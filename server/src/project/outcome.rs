@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::next::{Advisor, REPAIR};
+use super::check::Project;
 use crate::disk::{self, Committed};
 use crate::markdown::Scan;
 use crate::model::artifact::{Artifact, QUESTIONS, SPEC, STATE};
@@ -12,7 +12,8 @@ use crate::model::journal::JOURNAL;
 use crate::model::questions::{Name, Question, Status};
 use crate::resolve::Step;
 use crate::text::{escape_controls, excerpt};
-use crate::workspace::{File, Workspace};
+use crate::views::{Advice, Advisor, NextStep, Spelling, has_plan};
+use crate::workspace::{File, RequiredInputs, Workspace, layout};
 
 const PLAN_CHANGES: &str = "the answer changes acceptance criteria, scope or architecture";
 
@@ -23,17 +24,23 @@ pub struct ResolveOutcome {
     pub warnings: Vec<String>,
     /// The question that still holds the pause.
     pub paused_on: Option<String>,
-    /// The command to run first.
-    pub command: String,
-    /// The other question that is to be answered next.
-    pub next_question: Option<String>,
-    /// The whole recommendation, starting with that command.
-    pub advice: String,
+    /// What the status of the workspace now recommends. None if it has no cursor.
+    pub next: Option<Advice>,
+    plan_repair: PlanRepair,
+}
+
+/// Whether the answers may have put the plan out of date.
+#[derive(Debug, Default)]
+enum PlanRepair {
+    #[default]
+    Needless,
+    Possible,
+    /// An answer concerns the criterion with this id, so the repair is recommended first.
+    Likely(String),
 }
 
 impl ResolveOutcome {
-    /// `is_default` says that a bare `resolve` would pick the workspace in `folder`.
-    pub fn new(folder: &Path, committed: &Committed, is_default: bool) -> Self {
+    pub fn new(folder: &Path, committed: &Committed) -> Self {
         let resolution = &committed.resolution;
         // The agent may be writing again by now, so the two files count as the resolve left them.
         let mut workspace = disk::load_workspace(folder);
@@ -58,59 +65,85 @@ impl ResolveOutcome {
                  cannot be restored from there."
             ));
         }
-        if let Some(advisor) = Advisor::new(&workspace, is_default) {
+        if let Some(advisor) = Advisor::new(&workspace, has_plan(&workspace)) {
+            let project = Project::open_for_status(layout::root_of(folder).unwrap_or(folder));
+            let required = RequiredInputs::new(&project.shared, &workspace, false);
+            let external = project.read_external(&workspace, &required, None);
+            let report = project.check_workspace(&workspace, &external);
+            let advice =
+                advisor.advise(&project.shared, &report, || project.is_finished(&workspace));
+            if !advice.is_mending {
+                outcome.plan_repair = PlanRepair::new(&workspace, &resolution.steps);
+            }
             outcome.paused_on = advisor.paused_on().map(|question| question.id.into());
-            outcome.recommend(advisor, &workspace, &resolution.steps);
+            outcome.next = Some(advice);
         }
         outcome
     }
 
-    fn recommend(&mut self, advisor: Advisor, workspace: &Workspace, steps: &[Step]) {
-        let next = advisor.after_resolve();
-        let command = &next.command;
-        self.command = command.clone();
-        self.next_question.clone_from(&next.question);
-        if let Some(reason) = &next.reason {
-            self.advice = format!("{command} ({reason})");
-            return;
+    /// The command to run first.
+    pub fn command(&self, spelling: Spelling) -> String {
+        match (&self.plan_repair, &self.next) {
+            (PlanRepair::Likely(_), _) => spelling.command(&NextStep::plan_repair()),
+            (_, Some(advice)) => spelling.command(&advice.step),
+            (_, None) => String::new(),
         }
+    }
 
+    /// The whole recommendation, starting with that command.
+    pub fn advice(&self, spelling: Spelling) -> String {
+        let Some(advice) = &self.next else {
+            return String::new();
+        };
+        let repair = spelling.command(&NextStep::plan_repair());
+        let mut remarks = Vec::from_iter(advice.reason.clone());
+        if matches!(self.plan_repair, PlanRepair::Possible) {
+            remarks.push(format!("but {repair} comes first if {PLAN_CHANGES}"));
+        }
+        let mut text = spelling.command(&advice.step);
+        if !remarks.is_empty() {
+            text += &format!(" ({})", remarks.join("; "));
+        }
+        match &self.plan_repair {
+            PlanRepair::Likely(id) => {
+                format!("{repair} first if {PLAN_CHANGES} (it concerns {id}), then {text}")
+            }
+            _ => text,
+        }
+    }
+
+    /// The lines that end the report of a resolve.
+    pub fn closing_lines(&self, spelling: Spelling) -> Vec<String> {
+        let mut lines = Vec::new();
+        if let Some(id) = &self.paused_on {
+            lines.push(format!("{} still holds the pause.", excerpt(id)));
+        }
+        lines.push(format!("Next: {}", self.advice(spelling)));
+        lines
+    }
+}
+
+impl PlanRepair {
+    fn new(workspace: &Workspace, steps: &[Step]) -> Self {
         let mut answered: Vec<&str> = Vec::new();
         for step in steps {
             if step.status == Status::Answered {
                 answered.push(&step.id);
             }
         }
-        if answered.is_empty() || !advisor.has_plan() {
-            self.advice = command.clone();
-            return;
+        if answered.is_empty() || !has_plan(workspace) {
+            return Self::Needless;
         }
-
-        // An answer may put the plan out of date. That is likely if it concerns a criterion, so
-        // then the repair is recommended first.
         answered.sort_unstable();
         answered.dedup();
         for question_id in answered {
             if let Some(question) = workspace.question_list().get(question_id)
                 && let Some(id) = named_criterion(question)
             {
-                self.command = REPAIR.into();
-                self.advice =
-                    format!("{REPAIR} first if {PLAN_CHANGES} (it concerns {id}), then {command}");
-                return;
+                return Self::Likely(id);
             }
         }
-        self.advice = format!("{command} (but {REPAIR} comes first if {PLAN_CHANGES})");
-    }
-
-    /// The lines that end the report of a resolve.
-    pub fn closing_lines(&self) -> Vec<String> {
-        let mut lines = Vec::new();
-        if let Some(id) = &self.paused_on {
-            lines.push(format!("{} still holds the pause.", excerpt(id)));
-        }
-        lines.push(format!("Next: {}", self.advice));
-        lines
+        Self::Possible
     }
 }
 

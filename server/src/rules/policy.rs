@@ -40,6 +40,26 @@ pub struct Report {
     pub is_finished: bool,
 }
 
+impl Report {
+    /// Lets what blocks in the `shared` files block this workspace too.
+    pub fn add_blockers_of(&mut self, shared: &Self) {
+        self.blocker_count += shared.blocker_count;
+        for finding in &shared.blockers {
+            // A workspace that reads a broken shared file, such as the principles, says so itself.
+            let is_known = |own: &Finding| {
+                own.rule == finding.rule
+                    && own.at.path() == finding.at.path()
+                    && own.reported_elsewhere
+            };
+            if self.blockers.iter().any(is_known) {
+                self.blocker_count -= 1;
+            } else if self.blockers.len() < MAX_BLOCKERS {
+                self.blockers.push(finding.clone());
+            }
+        }
+    }
+}
+
 impl Policy {
     pub fn new(shared: &Shared, gate: bool) -> Self {
         Self {

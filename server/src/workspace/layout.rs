@@ -44,6 +44,11 @@ pub fn project_of(root: &Path) -> &Path {
     root.parent().unwrap_or(root)
 }
 
+/// The folder that holds the root of `path`.
+pub fn project_holding(path: &Path) -> &Path {
+    root_of(path).map_or(path, project_of)
+}
+
 pub fn area_of(path: &Path) -> Area {
     let Some(root) = root_of(path) else {
         return Area::Other;

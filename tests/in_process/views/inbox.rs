@@ -38,7 +38,10 @@ fn an_item_has_the_documented_keys() {
         ],
         "proposed": "A note on the shed board",
         "raised_at": "2026-03-05T00:55:00Z",
-        "earlier_answer": null,
+        "earlier_answer": null, "earlier_status": null,
+        "status": "open", "slice": null, "impact": null, "typed_answer": null,
+        "answer": null, "answered_at": null, "answered_by": null,
+        "supersedes": null, "superseded_by": null,
     });
     assert_eq!(item, expected);
     project

@@ -1,5 +1,6 @@
 //! What `status`, `inbox`, `show` and `log` print, and what they say to run next.
 
+mod agreement;
 mod inbox;
 mod log;
 mod next;
@@ -8,3 +9,4 @@ mod next;
 mod screens;
 mod show;
 mod status;
+mod worktrees;

@@ -30,8 +30,8 @@ fn json_has_the_documented_shape() {
             section("tasks", true, true), section("proof", false, false), section("status", false, true),
         ],
         "open_questions": [
-            {"id": "q-2026-03-05-001", "gate": "blocking", "question": "Is a member told when a hold lapses? 🌱", "raised_at": null, "earlier_answer": null},
-            {"id": "q-2026-03-05-002", "gate": "advisory", "question": "Sort the shelf by sowing month?", "raised_at": null, "earlier_answer": null},
+            {"id": "q-2026-03-05-001", "gate": "blocking", "question": "Is a member told when a hold lapses? 🌱", "raised_at": null, "earlier_answer": null, "earlier_status": null},
+            {"id": "q-2026-03-05-002", "gate": "advisory", "question": "Sort the shelf by sowing month?", "raised_at": null, "earlier_answer": null, "earlier_status": null},
         ],
         "lost_answers": [],
         "afk_slices_remaining": 3,

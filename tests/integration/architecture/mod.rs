@@ -7,13 +7,14 @@ use std::path::Path;
 use crate::support::files_under;
 
 /// Each module, and the modules directly below it. It may use whatever those may.
-const LAYERS: [(&str, &[&str]); 13] = [
+const LAYERS: [(&str, &[&str]); 14] = [
     ("invariants", &["ide", "project"]),
     ("cli", &["hook", "project"]),
     ("hook", &["project"]),
     ("lsp", &["ide", "project"]),
-    ("project", &["disk", "rules"]),
-    ("ide", &["rules", "resolve"]),
+    ("project", &["disk", "views"]),
+    ("views", &["rules", "resolve"]),
+    ("ide", &["views"]),
     ("disk", &["resolve"]),
     ("rules", &["workspace"]),
     ("resolve", &["workspace"]),

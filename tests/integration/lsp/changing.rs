@@ -34,8 +34,8 @@ fn kept_lines_are_indented_so_that_none_has_a_meaning() {
         assert_eq!(project.faults(&["--gate"]), [""; 0]);
 
         let params = json!({ "uri": client.uri(STATE), "id": HOLDER });
-        let answers = client.request("devrites/answers", params);
-        assert_eq!(each(&answers["answers"], "/answer"), [text.trim()]);
+        let question = client.request("devrites/question", params);
+        assert_eq!(question["answer"], text.trim());
     }
 }
 

@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::{HOLDER, PAUSED, QUESTIONS, STATE, manages_buffers};
 use crate::support::Project;
-use crate::support::client::{HELIX, VSCODE};
+use crate::support::client::{HELIX, VSCODE, each};
 
 const SUPERSEDE: &str = "devrites.supersedeQuestion";
 
@@ -38,13 +38,10 @@ fn a_client_that_prompts_hears_of_it_once_though_the_pause_is_back_too() {
     client.answer_with(json!({ "human": true })).unwrap();
     project.write(QUESTIONS, questions);
     project.write(STATE, state);
-    loop {
-        let news = client.next("devrites/statusChanged");
-        assert_eq!(news["new_pauses"], json!([]));
-        if news["new_lost_answers"][0]["id"] == HOLDER {
-            break;
-        }
-    }
+    let new = client.next_new_items();
+    assert_eq!(each(&new, "/headline"), ["seed-swap has lost your answer"]);
+    assert_eq!(new[0]["next"]["kind"], "record-again");
+    assert_eq!(new[0]["next"]["id"], HOLDER);
     let workspace = client.status()["workspaces"][0].take();
     assert_eq!(workspace["lost_answers"][0]["answer"], "No");
     assert_eq!(workspace["open_questions"][0]["earlier_answer"], "No");

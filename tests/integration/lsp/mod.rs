@@ -9,6 +9,7 @@ mod dependencies;
 mod diagnostics;
 mod everywhere;
 mod hover;
+mod inbox;
 mod lifecycle;
 mod lost_answers;
 mod merging;

@@ -9,12 +9,17 @@ use crate::support::client::{Client, HELIX, VSCODE, each, items};
 const CHANGED: &str = "devrites/statusChanged";
 
 impl Client<'_> {
-    /// The ids in the next notification that has new pauses.
+    /// The ids in the next notification that has new items, all of which must be pauses.
     #[track_caller]
     pub(super) fn next_pauses(&mut self) -> Vec<String> {
-        let pauses = std::iter::repeat_with(|| self.next(CHANGED)["new_pauses"].take())
-            .find(|new| *new != json!([]));
-        each(&pauses.unwrap(), "/id")
+        let pauses = self.next_new_items();
+        assert!(
+            each(&pauses, "/state")
+                .iter()
+                .all(|state| *state == "waiting"),
+            "{pauses:#}"
+        );
+        each(&pauses, "/question/id")
             .into_iter()
             .map(String::from)
             .collect()
@@ -113,7 +118,7 @@ fn the_notification_follows_the_disk_and_unsaved_answers() {
     let project = Project::new(PAUSED);
     let mut client = Client::spawn(&project, &mut project.command(&[]));
     client.initialize(VSCODE, manages_buffers());
-    assert_eq!(client.next(CHANGED)["new_pauses"], json!([]));
+    assert_eq!(client.next(CHANGED)["inbox"]["new"], json!([]));
     client.open(QUESTIONS);
     client.type_answer(" By post");
     client.hears_status("/open_questions/0/typed_answer", "By post");
@@ -178,7 +183,7 @@ fn a_pause_that_is_only_typed_is_no_news() {
     while status["workspaces"][0]["unsaved"] != json!([STATE]) {
         status = client.next(CHANGED);
     }
-    assert_eq!(status["new_pauses"], json!([]));
+    assert_eq!(status["inbox"]["new"], json!([]));
     assert_eq!(status["workspaces"][0]["paused_on"], json!([HOLDER]));
 }
 
@@ -196,7 +201,7 @@ fn the_status_follows_the_disk_under_unsaved_text() {
         project.write(name, paused.read(name));
     }
     let mut status = client.next(CHANGED);
-    while status["new_pauses"] == json!([]) {
+    while status["inbox"]["new"] == json!([]) {
         status = client.next(CHANGED);
     }
     let workspace = &status["workspaces"][0];
@@ -209,39 +214,36 @@ fn the_status_follows_the_disk_under_unsaved_text() {
 }
 
 #[test]
-fn a_client_that_opts_in_hears_only_of_what_changed() {
+fn after_the_first_notification_a_client_hears_only_of_what_changed() {
     let cursor = "- Phase: frame\n- Status: running";
     let project = Project::new(&format!(
         "//- /work/a/state.md\n{cursor}\n//- /work/b/state.md\n{cursor}"
     ));
-    let options = json!({ "managesBuffers": true, "statusDeltas": true });
-    let mut with_deltas = project.client_with(VSCODE, json!({ "initializationOptions": options }));
-    let mut without = project.client_with(VSCODE, manages_buffers());
-    for client in [&mut with_deltas, &mut without] {
-        let first = client.next(CHANGED);
-        assert_eq!(each(&first["workspaces"], "/slug"), ["seed-swap", "a", "b"]);
-        assert!(first.get("partial").is_none());
-    }
+    let mut client = project.client_with(VSCODE, manages_buffers());
+    let first = client.next(CHANGED);
+    assert_eq!(each(&first["workspaces"], "/slug"), ["seed-swap", "a", "b"]);
+    assert!(first.get("partial").is_none());
     project.write("/work/a/next", "- Phase: frame\n- Status: blocked\n");
     std::fs::rename(
         project.path("/work/a/next"),
         project.path("/work/a/state.md"),
     )
     .unwrap();
-    let delta = with_deltas.next(CHANGED);
+    let delta = client.next(CHANGED);
     assert_eq!(
         (&delta["partial"], each(&delta["workspaces"], "/status")),
         (&json!(true), vec!["blocked"])
     );
     assert_eq!(
-        each(&without.next(CHANGED)["workspaces"], "/slug"),
-        ["seed-swap", "a", "b"]
+        each(&delta["inbox"]["items"], "/headline"),
+        ["a is stopped"]
     );
+    assert_eq!(delta["inbox"]["count"], client.status()["inbox"]["count"]);
 
     project.remove_folder("/work/b");
     assert_eq!(
-        with_deltas.next(CHANGED)["removed"],
-        json!([with_deltas.uri("/work/b")])
+        client.next(CHANGED)["removed"],
+        json!([client.uri("/work/b")])
     );
 }
 
@@ -265,7 +267,7 @@ fn a_long_load_reports_its_progress() {
 #[test]
 fn a_pause_whose_question_never_comes_is_announced_too() {
     let project = Project::new("//- use base");
-    let mut client = project.client_with(VSCODE, manages_buffers());
+    let mut client = project.client(HELIX);
     client.status();
     project.write(STATE, Project::new(PAUSED).read(STATE));
     let notice = client.next_notice();

@@ -31,8 +31,7 @@ fn link(main: &Project, name: &str, worktree: &Path) {
 }
 
 fn covering_worktrees<'a>(project: &'a Project, capabilities: &str, is_ours: bool) -> Client<'a> {
-    let options =
-        json!({ "worktrees": true, "managesBuffers": is_ours, "announcesStates": is_ours });
+    let options = json!({ "worktrees": true, "managesBuffers": is_ours });
     project.client_with(capabilities, json!({ "initializationOptions": options }))
 }
 
@@ -44,8 +43,9 @@ fn states(status: &Value) -> Value {
         .collect()
 }
 
-fn waits_for_states(client: &mut Client, expected: &Value) {
-    while states(&client.next(CHANGED)) != *expected {}
+/// A notification may list only some workspaces, but its summary is about all.
+fn waits_for_summary(client: &mut Client, expected: &str) {
+    while client.next(CHANGED)["inbox"]["summary"] != expected {}
 }
 
 #[test]
@@ -103,7 +103,7 @@ fn a_worktree_that_is_removed_under_an_open_file_and_added_again_is_followed() {
 
     other.remove_folder("~/");
     main.remove_folder("~/.git/worktrees/other");
-    waits_for_states(&mut client, &json!([[false, "open"]]));
+    waits_for_summary(&mut client, "1 open");
     fs::create_dir(other.top()).unwrap();
     link(&main, "other", other.top());
     other.copy_from(&Project::new(PAUSED));
@@ -123,9 +123,11 @@ fn worktrees_that_come_and_go_are_noticed_from_a_folder_with_no_root() {
         notice.contains(&format!("seed-swap (in allotment é #1) waits on {HOLDER}")),
         "{notice}"
     );
-    waits_for_states(&mut client, &json!([[true, "waiting"]]));
+    waits_for_summary(&mut client, "1 waiting, 1 open");
+    assert_eq!(states(&client.status()), json!([[true, "waiting"]]));
     fs::remove_dir_all(main.top().join(".git/worktrees/other")).unwrap();
-    waits_for_states(&mut client, &json!([]));
+    waits_for_summary(&mut client, "");
+    assert_eq!(states(&client.status()), json!([]));
 }
 
 #[test]
@@ -150,10 +152,9 @@ fn a_stop_is_announced_at_once_and_being_stuck_after_a_while() {
     let project = Project::new("//- use base");
     let mut client = covering_worktrees(&project, VSCODE, true);
     client.status();
-    let mut next_new_state = || loop {
-        if let Some(new) = items(&client.next(CHANGED)["new_states"]).first() {
-            break format!("{} {}", new["state"], new["reason"]);
-        }
+    let mut next_new_state = || {
+        let new = client.next_new_items()[0].take();
+        format!("{} {}", new["state"], new["detail"])
     };
     project.replace(STATE, "| running |", "| blocked |");
     assert_eq!(next_new_state(), r#""stopped" "the status is blocked""#);

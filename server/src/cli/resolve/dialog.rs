@@ -5,15 +5,15 @@ use super::option_number::clarify_or_back_out;
 use super::recorder::{Recorder, again_request, try_out};
 use crate::cli::interruption;
 use crate::cli::output::{self, CliError, Exit};
-use crate::cli::person::{can_prompt, is_interactive};
 use crate::cli::prompts::{self, Selection, cancelled};
-use crate::cli::question_text::{self, option_marker};
-use crate::cli::show::read_report;
+use crate::cli::prompts::{can_prompt, is_interactive};
+use crate::cli::question_text::option_marker;
+use crate::cli::show::QuestionReport;
+use crate::cli::show::{in_full, read_report};
 use crate::cli::style::{BOLD, PLAIN, paragraph};
 use crate::cli::workspace_choice::WorkspaceChoice;
 use crate::disk::{self, Deadline};
 use crate::model::questions::Status;
-use crate::project::question_report::QuestionReport;
 use crate::resolve::{Request, ResolveError, check_can_close};
 
 const FROM_HELP: &str = "some of this text was written into the lines of the help";
@@ -54,8 +54,8 @@ impl<'a> Dialog<'a> {
         let report = read_report(&choice.folder, id)?;
         // A closed question that has lost a person's answer is theirs to decide again. Only the menu
         // tells them so.
-        let is_open = report.status == Some(Status::Open.as_str());
-        let is_lost = !is_open && report.summary.earlier_answer.is_some();
+        let is_open = report.question.status == Some(Status::Open.as_str());
+        let is_lost = !is_open && report.question.earlier_answer.is_some();
         let supersedes = recorder.options.supersede || (is_lost && !recorder.options.edit);
         if supersedes {
             let mut trial = Request::close(id, Status::Answered, "trial")?;
@@ -67,7 +67,11 @@ impl<'a> Dialog<'a> {
             check_can_close(&texts, id)?;
         }
         // What is typed into the file, or the answer that is to be superseded.
-        let draft = report.typed_answer.as_ref().or(report.answer.as_ref());
+        let draft = report
+            .question
+            .typed_answer
+            .as_ref()
+            .or(report.question.answer.as_ref());
         Ok(Self {
             choice,
             draft: draft.cloned().unwrap_or_default(),
@@ -93,12 +97,12 @@ impl<'a> Dialog<'a> {
                 Err(error) => error,
             };
             // The cause may pass, as a held lock does, and the user can then try again.
-            let present = match read_report(&self.choice.folder, &self.report.summary.id) {
+            let present = match read_report(&self.choice.folder, &self.report.question.id) {
                 Ok(present) if !error.is_interruption && self.is_same_question(&present) => present,
                 _ => return Err(error),
             };
             error.report();
-            let has_other_options = present.summary.options != self.report.summary.options;
+            let has_other_options = present.question.options != self.report.question.options;
             self.report = present;
             if has_other_options {
                 self.show_question()?;
@@ -131,14 +135,14 @@ impl<'a> Dialog<'a> {
     }
 
     fn show_question(&self) -> Result<(), CliError> {
-        let text = question_text::in_full(&self.report, &disk::working_directory()?);
+        let text = in_full(&self.report, &disk::working_directory()?);
         output::print(&format!("\n{text}\n"))
     }
 
     /// Whether `present` still has the wording and the status that the user saw.
     fn is_same_question(&self, present: &QuestionReport) -> bool {
-        present.status == self.report.status
-            && present.summary.question == self.report.summary.question
+        present.question.status == self.report.question.status
+            && present.question.question == self.report.question.question
     }
 
     /// None if the user presses Escape.
@@ -157,8 +161,8 @@ impl<'a> Dialog<'a> {
     }
 
     fn menu(&self) -> (Vec<String>, Vec<Action>) {
-        let (draft, present) = (&self.draft, self.report.answer.as_ref());
-        let earlier = self.report.summary.earlier_answer.as_ref();
+        let (draft, present) = (&self.draft, self.report.question.answer.as_ref());
+        let earlier = self.report.question.earlier_answer.as_ref();
         let mut rows = Vec::new();
         if let Some(earlier) = earlier {
             rows.push((format!("Record it again: {earlier}"), Action::Restore));
@@ -169,12 +173,12 @@ impl<'a> Dialog<'a> {
         }
         if let Some(present) = present
             && earlier.is_some()
-            && self.report.status == Some(Status::Answered.as_str())
+            && self.report.question.status == Some(Status::Answered.as_str())
         {
             let label = format!("Keep the present answer: {present}");
             rows.push((label, Action::TakeText(present.clone())));
         }
-        for option in &self.report.summary.options {
+        for option in &self.report.question.options {
             // The mark comes first, where the end of the line cannot cut it off.
             let mark = if option.recommended {
                 "(recommended) "
@@ -193,7 +197,7 @@ impl<'a> Dialog<'a> {
     fn carry_out(&mut self, action: Action) -> Result<Ending, CliError> {
         let request = match action {
             Action::Restore => {
-                let (folder, id) = (&self.choice.folder, &self.report.summary.id);
+                let (folder, id) = (&self.choice.folder, &self.report.question.id);
                 let texts = disk::read_settled_texts(folder, Deadline::from_now())?;
                 let request = again_request(folder, &texts, id)?;
                 return self.confirm_and_record(request, true);
@@ -203,7 +207,7 @@ impl<'a> Dialog<'a> {
                 ..self.request(Status::Answered, &text)?
             },
             Action::TakeText(text) => Request {
-                is_typed: self.report.typed_answer.as_ref() == Some(&text),
+                is_typed: self.report.question.typed_answer.as_ref() == Some(&text),
                 ..self.request(Status::Answered, &text)?
             },
             Action::Drop => match prompts::read_line("Why (optional):")? {
@@ -240,7 +244,7 @@ impl<'a> Dialog<'a> {
 
     /// A text that cannot be an answer is shown, so that it is not lost.
     fn request(&self, status: Status, text: &str) -> Result<Request, CliError> {
-        match Request::close_keeping_lines(&self.report.summary.id, status, text) {
+        match Request::close_keeping_lines(&self.report.question.id, status, text) {
             Ok(request) => Ok(Request {
                 supersedes: self.supersedes,
                 ..request
@@ -272,7 +276,7 @@ impl<'a> Dialog<'a> {
             return Ok(Ending::Cancelled);
         }
         // It is refused if the agent has reworded the question while the user was thinking.
-        request.shown_question = Some(self.report.summary.question.clone().unwrap_or_default());
+        request.shown_question = Some(self.report.question.question.clone().unwrap_or_default());
         self.recorder
             .record_one(&self.renewed_choice(), |_| Ok(request.clone()))?;
         Ok(Ending::Recorded)
@@ -292,7 +296,7 @@ impl<'a> Dialog<'a> {
         } else {
             request.kept_lines.join("\n")
         };
-        let name = format!("{}/{}", self.report.slug, self.report.summary.id);
+        let name = format!("{}/{}", self.report.slug, self.report.question.id);
         let heading = paragraph(PLAIN, "", &format!("{verb} {name}:"));
         let shown = output::print(&(heading + &paragraph(BOLD, "    ", &text)));
         if shown.is_err() {

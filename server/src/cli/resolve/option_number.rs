@@ -2,7 +2,7 @@
 //! but it may be the answer to "How many?".
 
 use crate::cli::output::{CliError, Exit};
-use crate::cli::person::{can_prompt, is_person_at_terminal};
+use crate::cli::prompts::{can_prompt, is_person_at_terminal};
 use crate::cli::prompts::{cancelled, select};
 use crate::cli::workspace_choice::WorkspaceChoice;
 use crate::disk::{self, Deadline};

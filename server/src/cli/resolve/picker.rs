@@ -12,7 +12,8 @@ use crate::cli::question_text::{state_and_age, wording};
 use crate::cli::workspace_choice::WorkspaceChoice;
 use crate::cli::worktrees::{find_worktrees, project_label};
 use crate::disk::{self, Deadline};
-use crate::project::inbox::{self, InboxItem, QuestionSummary};
+use crate::project::inbox;
+use crate::views::{InboxItem, QuestionView};
 
 pub fn run(recorder: Recorder) -> Result<Exit, CliError> {
     let here = disk::working_directory()?;
@@ -59,11 +60,11 @@ pub fn run(recorder: Recorder) -> Result<Exit, CliError> {
 }
 
 /// A row for each question, in columns: how long it has waited, where, and what it asks.
-fn labels(questions: &[(&InboxItem, &QuestionSummary)], here: &Path) -> Vec<String> {
+fn labels(questions: &[(&InboxItem, &QuestionView)], here: &Path) -> Vec<String> {
     let mut rows = Vec::new();
     for &(item, question) in questions {
         let slug = item.slug.as_deref().unwrap_or_default();
-        let place = format!("{slug} in {}", project_label(&item.project, here));
+        let place = format!("{slug} in {}", project_label(&item.folder, here));
         let text = match question.earlier_answer {
             Some(_) => format!("(lost answer) {}", wording(question)),
             None => wording(question).into(),

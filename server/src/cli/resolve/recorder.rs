@@ -7,12 +7,13 @@ use crate::cli::diff;
 use crate::cli::output::{self, CliError, Exit};
 use crate::cli::style::{BOLD, GREEN, PLAIN, paint};
 use crate::cli::workspace_choice::WorkspaceChoice;
+use crate::cli::worktrees::from_anywhere;
 use crate::disk::{self, Plan, Transaction, WriteError, clock};
 use crate::model::artifact::{QUESTIONS, STATE};
 use crate::model::journal::JOURNAL;
 use crate::project::ResolveOutcome;
-use crate::project::inbox::{aimed_at, project_holding};
 use crate::resolve::{Context, Request, Resolution, ResolveError, Texts, resolve};
+use crate::views::Spelling;
 use crate::workspace::layout;
 
 /// What holds for every request of one run.
@@ -70,10 +71,10 @@ impl Recorder<'_> {
                     requests: plan(texts)?,
                 })
             })?;
-            let outcome = ResolveOutcome::new(&choice.folder, &committed, choice.is_default);
+            let outcome = ResolveOutcome::new(&choice.folder, &committed);
             let has_ended_well = is_complete && committed.resolution.refusal.is_none();
             // The files are written by now, so a failure to print does not change the exit status.
-            output::print(&self.describe(choice, outcome, has_ended_well)).ok();
+            output::print(&self.describe(choice, &outcome, has_ended_well)).ok();
             committed.resolution
         };
         let index = resolution.steps.len();
@@ -83,7 +84,7 @@ impl Recorder<'_> {
     fn describe(
         self,
         choice: &WorkspaceChoice,
-        mut outcome: ResolveOutcome,
+        outcome: &ResolveOutcome,
         has_ended_well: bool,
     ) -> String {
         let mut lines = Vec::new();
@@ -95,14 +96,23 @@ impl Recorder<'_> {
                 });
             }
         }
+        let mut spelling = Spelling::in_project(&choice.folder, choice.is_default);
         if !outcome.steps.is_empty() && (self.has_moved || !is_in_own_root(choice)) {
-            let project = project_holding(&choice.folder);
+            let project = layout::project_holding(&choice.folder);
             lines.push(paint(PLAIN, &format!("  Project: {}", project.display())));
-            outcome.advice = aimed_at(project, &outcome.advice);
+            spelling = Spelling {
+                is_default: choice.is_default,
+                ..from_anywhere(&choice.folder)
+            };
         }
         lines.extend(outcome.warnings.iter().map(|line| paint(PLAIN, line)));
         if has_ended_well {
-            lines.extend(outcome.closing_lines().iter().map(|line| paint(BOLD, line)));
+            lines.extend(
+                outcome
+                    .closing_lines(spelling)
+                    .iter()
+                    .map(|line| paint(BOLD, line)),
+            );
         }
         lines.into_iter().map(|line| line + "\n").collect()
     }

@@ -9,6 +9,7 @@ use std::{fs, io};
 use super::discover::{git_top_level, real_root, root_at_or_above};
 use crate::disk::file::{is_absent, read_named};
 use crate::disk::waiting::read_dir_patiently;
+use crate::workspace::ReadError;
 use crate::workspace::layout::{self, ROOT, WORK};
 
 const DOT_GIT: &str = ".git";
@@ -21,6 +22,10 @@ const RECORDED_PATH: &str = "gitdir";
 pub struct Worktrees {
     /// The root at the start of the search, if there is one, and then the others.
     pub roots: Vec<PathBuf>,
+    /// The root at the start of the search, even if it cannot be read.
+    pub own_root: Option<PathBuf>,
+    /// The nearest folder at or above the start that has a root, here or in another worktree.
+    pub project: Option<PathBuf>,
     pub unreadable: Vec<UnreadableRoot>,
     /// The folders in which a new worktree, or a new root in one, would show.
     pub folders_to_watch: BTreeSet<PathBuf>,
@@ -33,6 +38,23 @@ pub struct UnreadableRoot {
     pub reason: String,
 }
 
+impl UnreadableRoot {
+    /// Why the workspaces of `root` cannot be listed, if they cannot.
+    pub fn find(root: &Path) -> Option<Self> {
+        let work = root.join(WORK);
+        let reason = match read_dir_patiently(&work) {
+            Err(error) if !is_absent(&error) => {
+                format!("its .devrites folder cannot be read: {error}")
+            }
+            // No link is followed, so a `work/` that is one would pass for an empty one.
+            _ if work.is_symlink() => format!("its .devrites/{WORK} {}", ReadError::Link),
+            _ => return None,
+        };
+        let root = root.into();
+        Some(Self { root, reason })
+    }
+}
+
 impl Worktrees {
     /// `start` is a root or any other folder. Each worktree is searched at the same relative path
     /// as the root at or above `start`. If there is none, each is searched upwards from `start`.
@@ -41,6 +63,8 @@ impl Worktrees {
         let own_root = root_at_or_above(start);
         if let Some(root) = &own_root {
             worktrees.add_root(root);
+            worktrees.own_root = Some(real_root(root));
+            worktrees.project = Some(layout::project_of(root).into());
         }
         let project = own_root.as_deref().map_or(start, layout::project_of);
         let Some(own_top) = git_top_level(project) else {
@@ -51,11 +75,25 @@ impl Worktrees {
         for top in worktrees.read_tops(own_top) {
             for place in from_top.ancestors().take(places) {
                 if worktrees.look_in(&top, place) {
+                    // All these folders lie on one path, so the nearest is the one that sorts last.
+                    let counterpart = own_top.join(place).components().collect();
+                    worktrees.project = worktrees.project.take().max(Some(counterpart));
                     break;
                 }
             }
         }
         worktrees
+    }
+
+    /// A path that `project` shares with its counterparts in the other worktrees, and with no other
+    /// project.
+    pub fn family_of(project: &Path) -> PathBuf {
+        let Some(top) = git_top_level(project) else {
+            return project.into();
+        };
+        let mut family = common_git_folder(top);
+        family.extend(project.strip_prefix(top).unwrap_or(Path::new("")));
+        family
     }
 
     /// Whether a change at `path`, which is in one of [`Self::folders_to_watch`], may mean that a
@@ -126,11 +164,12 @@ impl Worktrees {
         if self.roots.contains(&root) {
             return;
         }
-        match read_dir_patiently(&root.join(WORK)) {
-            Err(error) if !is_absent(&error) => {
-                self.add_unreadable(layout::project_of(&root), "its .devrites folder", &error);
+        match UnreadableRoot::find(&root) {
+            None => self.roots.push(root),
+            Some(unreadable) if !self.unreadable.contains(&unreadable) => {
+                self.unreadable.push(unreadable);
             }
-            _ => self.roots.push(root),
+            Some(_) => {}
         }
     }
 

@@ -114,7 +114,13 @@ impl InboxWatcher {
             for folder in &found.folders_to_watch {
                 self.watcher.watch(folder, false);
             }
-            for root in &found.roots {
+            // A root that cannot be read may be mended.
+            let unreadable = found.unreadable.iter().map(|it| &it.root);
+            for root in found
+                .roots
+                .iter()
+                .chain(unreadable.filter(|it| it.is_dir()))
+            {
                 self.watcher.watch(layout::project_of(root), false);
                 self.watcher.watch(root, true);
             }

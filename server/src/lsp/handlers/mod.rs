@@ -2,7 +2,6 @@
 //! converts out.
 
 pub mod actions;
-pub mod answers;
 pub mod command;
 pub mod navigation;
 pub mod question;

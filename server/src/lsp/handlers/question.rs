@@ -1,16 +1,23 @@
-//! `devrites/question`: all that a prompt shows. This reads the disk, and must run in the background.
+//! `devrites/question` and `devrites/answers`: what a prompt shows, and the decisions that the user may
+//! want to change. These functions read the disk, and must run in the background.
 
+use std::cmp::Reverse;
 use std::path::Path;
 
+use jiff::Timestamp;
 use sha2::{Digest, Sha256};
 
 use super::command::Buffers;
 use crate::disk;
-use crate::lsp::ext::QuestionResult;
+use crate::lsp::ext::{Answer, AnswersResult, QuestionResult};
+use crate::lsp::snapshot::RootSnapshot;
 use crate::model::State;
-use crate::model::questions::{Name, Questions, Status};
-use crate::project::status::OptionStatus;
+use crate::model::questions::Questions;
 use crate::resolve::Texts;
+use crate::views::QuestionViews;
+use crate::workspace::layout::WORK;
+
+const MAX_ANSWERS: usize = 50;
 
 pub fn question(folder: &Path, id: &str, buffers: &Buffers) -> Option<QuestionResult> {
     let workspace = disk::load_cursor_files(folder);
@@ -27,31 +34,60 @@ pub fn question(folder: &Path, id: &str, buffers: &Buffers) -> Option<QuestionRe
     let list = questions.question_list(Some(&state));
     let question = list.get(id)?;
     let lost_answers = workspace.journal.lost_answers(list);
-    let lost = lost_answers.iter().find(|lost| lost.question.id == id);
+    let view = QuestionViews::of_list(list, &lost_answers).view(question);
 
-    let wording = question.text(Name::Question);
     // Clients store drafts under this key, so it must stay the same from one release to the next.
     let identity = (
         folder.to_string_lossy(),
         id,
-        &wording,
-        question.text(Name::RaisedAt),
+        &view.question,
+        &view.raised_at,
     );
     let draft_key = hex(&Sha256::digest(serde_json::to_vec(&identity).ok()?)[..16]);
-    Some(QuestionResult {
-        id: id.into(),
-        question: wording,
-        options: OptionStatus::list(question),
-        status: question.status().map(Status::as_str),
-        typed_answer: question.typed_answer_with_lines(),
-        answer: question.outcome().and(question.answer_with_lines()),
-        superseded_by: list.successors().get(id).map(|it| it.id.into()),
-        earlier_answer: lost.map(|lost| lost.entry.text.clone()),
-        earlier_status: lost.map(|lost| lost.entry.status().as_str()),
-        draft_key,
-    })
+    Some(QuestionResult { view, draft_key })
 }
 
 fn hex(bytes: &[u8]) -> String {
     bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+/// The latest answers in all the `roots`, newest first.
+pub fn latest_answers(roots: &[RootSnapshot]) -> AnswersResult {
+    let mut answers = Vec::new();
+    for root in roots {
+        for folder in disk::workspace_folders(&root.project.shared.root.join(WORK)) {
+            answers.extend(answers_in(root, &folder));
+            answers.sort_by_key(|(time, _)| Reverse(*time));
+            answers.truncate(MAX_ANSWERS);
+        }
+    }
+    let answers = answers.into_iter().map(|(_, answer)| answer).collect();
+    AnswersResult { answers }
+}
+
+/// The answers of the workspace in `folder` with their times, from the end of the file to its start.
+fn answers_in(root: &RootSnapshot, folder: &Path) -> Vec<(Option<Timestamp>, Answer)> {
+    let workspace = disk::load_cursor_files(folder);
+    let views = QuestionViews::new(&workspace);
+    let uri = root.converter.uri(folder);
+    let root_uri = root.converter.uri(&root.project.shared.root);
+    let mut answers = Vec::new();
+    for question in workspace.question_list().iter() {
+        if question.outcome().is_none() || question.id.is_empty() {
+            continue;
+        }
+        let view = views.view(question);
+        if view.superseded_by.is_none() {
+            let time = view.answered_time();
+            let answer = Answer {
+                uri: uri.clone(),
+                root: root_uri.clone(),
+                slug: workspace.slug.clone(),
+                view,
+            };
+            answers.push((time, answer));
+        }
+    }
+    answers.reverse();
+    answers
 }

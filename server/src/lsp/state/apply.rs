@@ -218,7 +218,7 @@ impl State {
                     self.settle_shared_edits(&root);
                 }
             }
-            Timer::Stuck(folder, episode) => self.announce_if_still_stuck(&folder, episode),
+            Timer::Stuck(grace) => self.announce_if_still_stuck(&grace),
         }
     }
 }

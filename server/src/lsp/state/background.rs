@@ -64,6 +64,8 @@ impl State {
             return;
         };
         root.never_read.remove(&folder);
+        let is_first_look =
+            !layout::is_archived(&folder) && root.original_slugs.remove(&layout::name_of(&folder));
         if result.has_failed {
             self.report_failure();
         }
@@ -79,18 +81,13 @@ impl State {
 
         let is_open = self.is_open(&scope);
         let Some(summary) = result.summary else {
-            if !layout::is_archived(&folder)
-                && let Some(root) = self.roots.get_mut(scope.root())
-            {
-                root.pauses.forget(&layout::name_of(&folder));
-            }
             self.status.set(&folder, None);
             if !is_open {
                 self.forget(&scope);
             }
             return;
         };
-        self.announce_changes(&folder, &summary);
+        self.announce_changes(&folder, &summary.status.items, is_first_look);
         // The diagnostics of an open workspace come from its buffers.
         if !is_open {
             let diagnostics = for_closed_files(&self.converter, summary.diagnostics);

@@ -16,6 +16,7 @@ use crate::lsp::capabilities::ClientCapabilities;
 use crate::lsp::scope::Address;
 use crate::lsp::snapshot::Snapshot;
 use crate::lsp::summary::{SummaryJob, SummaryResult};
+use crate::views::Grace;
 use crate::workspace::Document;
 
 /// Tells one waiting request from another.
@@ -92,9 +93,8 @@ pub enum Timer {
     Status,
     /// A shared file is being edited, and the closed workspaces have yet to follow.
     SharedEdits,
-    /// The workspace in this folder has had time to finish the write that left it stuck. The number
-    /// says which time it got stuck.
-    Stuck(PathBuf, u64),
+    /// A workspace has had time to finish the write that left it stuck.
+    Stuck(Grace),
 }
 
 pub enum Effect {

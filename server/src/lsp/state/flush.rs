@@ -115,13 +115,7 @@ impl State {
         }
         // A status in the middle of the first reading would lack workspaces.
         if has_news && has_listener && !self.is_in_first_reading() {
-            let is_whole = self.wants_status() && !client.status_deltas;
-            let delay = if is_whole {
-                self.delay_for_all_workspaces()
-            } else {
-                STATUS_DELAY
-            };
-            self.start_timer(Timer::Status, delay);
+            self.start_timer(Timer::Status, STATUS_DELAY);
         }
     }
 

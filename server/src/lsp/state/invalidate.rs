@@ -77,7 +77,13 @@ impl State {
         let with_sources_here: Vec<PathBuf> = root.with_sources_in_root.iter().cloned().collect();
         let shared = CheckScope::Shared(root_path.into());
         match layout::area_of(path) {
-            Area::Top => self.mark_root(root_path),
+            Area::Top => {
+                self.mark_root(root_path);
+                // `work/` may have become a link, or stopped being one. The search says so.
+                if path != root_path {
+                    self.search_roots(RootSearch::DiskChanged);
+                }
+            }
             Area::Shared => self.mark(shared, Priority::Urgent),
             // A folder that could not be read could not be watched either.
             Area::Workspace(folder) if path == folder && root.was_unreadable(&folder) => {
@@ -252,7 +258,7 @@ impl State {
         }
     }
 
-    fn mark_workspaces(&mut self, folders: Vec<PathBuf>) {
+    pub(super) fn mark_workspaces(&mut self, folders: Vec<PathBuf>) {
         for folder in folders {
             self.mark(CheckScope::Workspace(folder), Priority::Normal);
         }

@@ -18,7 +18,6 @@ mod flush;
 mod invalidate;
 mod overlay;
 mod owner;
-mod pauses;
 mod reading;
 mod roots;
 mod served_roots;

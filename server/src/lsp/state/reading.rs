@@ -14,6 +14,7 @@ use super::watches::{WatchOwner, folders_on_the_way};
 use crate::disk::{self, Relatives};
 use crate::lsp::scope::CheckScope;
 use crate::project::{failed_shared, failed_workspace};
+use crate::rules::Report;
 use crate::workspace::layout::{self, WORK};
 use crate::workspace::{File, Shared};
 
@@ -63,9 +64,28 @@ impl State {
                 self.status.mark_changed(&after.workspace_folder(slug));
             }
         }
+        self.update_shared_report(path);
         self.follow_shared(&before, &after);
         self.update_shown_shared(path);
         self.settle_shared_edits(path);
+    }
+
+    /// Checks the shared files of a root as they are on disk. While anything in them blocks, the
+    /// gate of every workspace changes with them.
+    pub(super) fn update_shared_report(&mut self, path: &Path) {
+        let Some(root) = self.roots.get(path) else {
+            return;
+        };
+        let project = root.project(&root.shared.on_disk, self.gate);
+        let after = Arc::new(self.read_or(|| project.check_shared(), Report::default));
+        let Some(root) = self.roots.get_mut(path) else {
+            return;
+        };
+        let before = std::mem::replace(&mut root.shared.report, after.clone());
+        if before.blocker_count > 0 || after.blocker_count > 0 {
+            let folders = Vec::from_iter(root.workspaces.keys().cloned());
+            self.mark_workspaces(folders);
+        }
     }
 
     /// Follows up on the `shared` files of a root, which were read just now.

@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::pauses::PauseTracker;
 use crate::disk::Relatives;
 use crate::lsp::scope::{Address, CheckScope};
 use crate::lsp::summary::Dependencies;
 use crate::project::Project;
+use crate::rules::Report;
 use crate::workspace::{ExternalInputs, RequiredInputs, Shared, SourceCheck, Workspace};
 
 pub type Roots = BTreeMap<PathBuf, Root>;
@@ -25,7 +25,9 @@ pub struct Root {
     pub relatives: Arc<Relatives>,
     /// The workspaces that depend on a file in this root, such as a transcript.
     pub with_sources_in_root: BTreeSet<PathBuf>,
-    pub pauses: PauseTracker,
+    /// The workspaces that were there from the start, and have yet to be read. What they need of the
+    /// user then is no news.
+    pub original_slugs: BTreeSet<String>,
     /// Whether all its workspaces are to be read, once it is watched. A change before that would
     /// send no event.
     pub awaits_scan: bool,
@@ -43,6 +45,8 @@ pub struct SharedFiles {
     /// What the closed workspaces are checked against. While the user types, it lags behind
     /// `shown`.
     pub settled: Arc<Shared>,
+    /// The check of those on disk. What fails it blocks every workspace.
+    pub report: Arc<Report>,
 }
 
 #[derive(Default)]
@@ -82,8 +86,10 @@ impl Root {
     /// `is_new` says that the root was made while the server ran. Then even the pauses that its
     /// first reading finds are announced.
     pub fn new(address: &Address, shared: Arc<Shared>, is_new: bool) -> Self {
-        let mut pauses = PauseTracker::new(is_new);
-        pauses.note_slugs(&shared.slugs);
+        let mut original_slugs = BTreeSet::new();
+        if !is_new {
+            original_slugs.clone_from(&shared.slugs);
+        }
         Self {
             spelling: address.spelt_root.clone(),
             in_other_worktree: false,
@@ -91,12 +97,13 @@ impl Root {
                 on_disk: shared.clone(),
                 shown: shared.clone(),
                 settled: shared,
+                report: Arc::default(),
             },
             link_target: None,
             workspaces: BTreeMap::new(),
             relatives: Arc::new(Relatives::new(&address.root)),
             with_sources_in_root: BTreeSet::new(),
-            pauses,
+            original_slugs,
             awaits_scan: true,
             was_scanned: false,
             is_absent: false,
@@ -105,7 +112,9 @@ impl Root {
     }
 
     pub fn project(&self, shared: &Arc<Shared>, gate: bool) -> Project {
-        Project::new(shared.clone(), self.relatives.clone(), gate)
+        let mut project = Project::new(shared.clone(), self.relatives.clone(), gate);
+        project.shared_report = Some(self.shared.report.clone());
+        project
     }
 
     pub fn active(&self) -> Option<&str> {

@@ -43,7 +43,7 @@ impl State {
         }
         self.watches
             .set(&WatchOwner::Folders, found.folders_to_watch);
-        self.status.set_unreadable_roots(found.unreadable);
+        self.set_unreadable_roots(found.unreadable, cause == RootSearch::DiskChanged);
         for (addresses, in_other_worktree) in [(found.own, false), (found.in_other_worktrees, true)]
         {
             for address in addresses {
@@ -70,7 +70,8 @@ impl State {
         let root = Root::new(address, shared.clone(), is_new);
         self.roots.insert(address.root.clone(), root);
         self.update_converter();
-        self.status.mark_root_changed();
+        self.status.start_over();
+        self.update_shared_report(&address.root);
         self.take_shared(&shared);
         self.mark_root(&address.root);
     }
@@ -83,9 +84,9 @@ impl State {
             return;
         }
         root.in_other_worktree = in_other_worktree;
+        self.status.start_over();
         // Its diagnostics must now be shown, or taken away.
         for scope in root.scopes(path) {
-            self.status.mark_changed_if_known(scope.folder());
             self.mark(scope, Priority::Normal);
         }
     }
@@ -139,6 +140,8 @@ fn find_own_roots(folders: &BTreeSet<PathBuf>) -> FoundRoots {
         }
         if let Some(root) = disk::root_at_or_above(folder) {
             found.own.extend(Address::resolve(&root));
+            let unreadable = UnreadableRoot::find(&disk::real_root(&root));
+            found.unreadable.extend(unreadable);
         }
     }
     found

@@ -1,19 +1,21 @@
 //! Where each workspace stands, and what the client has been told of that.
 
 use std::borrow::Cow;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use lsp_types::Location;
+use lsp_types::{Location, Url};
 
 use super::roots::Roots;
 use crate::disk;
 use crate::lsp::converter::Converter;
-use crate::lsp::ext::{Delta, News, Status, StatusEntry, UnreadableRoot};
+use crate::lsp::ext::{Delta, Inbox, Item, Status, StatusEntry, Step, UnreadableRoot};
 use crate::lsp::snapshot::Snapshot;
 use crate::lsp::to_proto;
 use crate::model::artifact::QUESTIONS;
-use crate::project::status::{STATUS_VERSION, WorkspaceStatus};
+use crate::views::inbox::{Counts, project_name};
+use crate::views::status::{STATUS_VERSION, WorkspaceStatus};
+use crate::views::{InboxItem, ItemKey, ItemTracker, NextStep, Spelling};
 use crate::workspace::layout;
 
 /// What the editor adds to the status of a workspace, which is otherwise about the disk alone.
@@ -51,7 +53,7 @@ impl UnsavedEdits {
         }
         let mut status = status.clone();
         for question in &mut status.open_questions {
-            if let Some((location, typed)) = self.questions.get(&question.id)
+            if let Some((location, typed)) = self.questions.get(&question.brief.id)
                 && let Some(details) = &mut question.for_editors
             {
                 details.location = location.clone();
@@ -70,8 +72,11 @@ pub struct StatusTracker {
     changed: BTreeSet<PathBuf>,
     /// Whether something has changed that is no part of a workspace, such as `AFK`.
     has_root_changed: bool,
-    unreadable_roots: BTreeSet<disk::UnreadableRoot>,
-    pub news: News,
+    /// The item of each root that cannot be read.
+    unreadable_roots: BTreeMap<PathBuf, InboxItem>,
+    pub tracker: ItemTracker,
+    /// The items that have become due since the last notification.
+    new: HashSet<ItemKey>,
     has_notified: bool,
 }
 
@@ -81,10 +86,13 @@ impl StatusTracker {
         if self.on_disk.get(folder) != status.as_ref() {
             self.mark_changed(folder);
         }
-        match status {
-            Some(status) => self.on_disk.insert(folder.into(), status),
-            None => self.on_disk.remove(folder),
-        };
+        if let Some(status) = status {
+            self.on_disk.insert(folder.into(), status);
+        } else {
+            self.on_disk.remove(folder);
+            // If one of that name comes back, its items are new.
+            self.tracker.update(folder, &[]);
+        }
     }
 
     pub fn set_unsaved(&mut self, folder: &Path, edits: UnsavedEdits) {
@@ -101,7 +109,7 @@ impl StatusTracker {
         self.changed.insert(folder.into());
     }
 
-    pub fn mark_changed_if_known(&mut self, folder: &Path) {
+    fn mark_changed_if_known(&mut self, folder: &Path) {
         if self.on_disk.contains_key(folder) {
             self.mark_changed(folder);
         }
@@ -111,13 +119,47 @@ impl StatusTracker {
         self.has_root_changed = true;
     }
 
-    pub fn set_unreadable_roots(&mut self, roots: BTreeSet<disk::UnreadableRoot>) {
-        self.has_root_changed |= roots != self.unreadable_roots;
-        self.unreadable_roots = roots;
+    pub fn mark_new(&mut self, folder: &Path, key: ItemKey) {
+        self.new.insert(key);
+        if self.unreadable_roots.contains_key(folder) {
+            self.start_over();
+        } else {
+            self.mark_changed(folder);
+        }
     }
 
-    pub fn state_reason(&self, folder: &Path) -> Option<String> {
-        self.on_disk.get(folder)?.state_reason.clone()
+    /// Gives the items of those `roots` that could be read until now.
+    pub fn set_unreadable_roots(
+        &mut self,
+        roots: &BTreeSet<disk::UnreadableRoot>,
+    ) -> Vec<InboxItem> {
+        let before = std::mem::take(&mut self.unreadable_roots);
+        let mut added = Vec::new();
+        for unreadable in roots {
+            let item = InboxItem::unreadable(&unreadable.root, &unreadable.reason);
+            if !before.contains_key(&item.folder) {
+                added.push(item.clone());
+            }
+            self.unreadable_roots.insert(item.folder.clone(), item);
+        }
+        for root in before.keys() {
+            if !self.unreadable_roots.contains_key(root) {
+                self.tracker.update(root, &[]);
+            }
+        }
+        if before != self.unreadable_roots {
+            self.start_over();
+        }
+        added
+    }
+
+    /// The items of the workspace or the unreadable root in `folder`.
+    pub fn items_of(&self, folder: &Path) -> &[InboxItem] {
+        match (self.on_disk.get(folder), self.unreadable_roots.get(folder)) {
+            (Some(status), _) => &status.items,
+            (None, Some(item)) => std::slice::from_ref(item),
+            (None, None) => &[],
+        }
     }
 
     pub fn has_changes(&self) -> bool {
@@ -125,10 +167,7 @@ impl StatusTracker {
     }
 
     pub fn has_announcements(&self) -> bool {
-        let news = &self.news;
-        !(news.new_pauses.is_empty()
-            && news.new_lost_answers.is_empty()
-            && news.new_states.is_empty())
+        !self.new.is_empty()
     }
 
     pub fn workspace_count(&self) -> usize {
@@ -137,14 +176,13 @@ impl StatusTracker {
 
     /// The reply to `devrites/status`, as JSON.
     pub fn reply(&self, roots: &Roots, converter: &Converter) -> String {
-        self.to_json(roots, converter, self.on_disk.keys(), None, None)
+        self.to_json(roots, converter, &self.all_folders(), &HashSet::new(), None)
     }
 
     /// The parameters of `devrites/statusChanged`, as JSON.
     pub fn notification(&self, roots: &Roots, converter: &Converter) -> String {
-        let news = Some(self.news.clone());
-        if !converter.client.status_deltas || !self.has_notified {
-            return self.to_json(roots, converter, self.on_disk.keys(), news, None);
+        if !self.has_notified {
+            return self.to_json(roots, converter, &self.all_folders(), &self.new, None);
         }
         let mut removed = Vec::new();
         for folder in &self.changed {
@@ -158,60 +196,59 @@ impl StatusTracker {
             partial: true,
             removed,
         };
-        let changed = self.changed.iter();
-        self.to_json(roots, converter, changed, news, Some(delta))
+        let changed = Vec::from_iter(self.changed.iter().map(PathBuf::as_path));
+        self.to_json(roots, converter, &changed, &self.new, Some(delta))
     }
 
     /// Forgets the changes so far. `has_notified` says that the client was told of them.
     pub fn clear_changes(&mut self, has_notified: bool) {
         self.changed.clear();
-        self.news = News::default();
+        self.new.clear();
         self.has_root_changed = false;
         self.has_notified = has_notified;
     }
 
-    /// Makes the next notification a whole one. When a root is gone, so is the client's spelling of
-    /// it, and a delta could not give the URIs of the workspaces to remove.
+    /// Makes the next notification a whole one. The names of all workspaces depend on which roots
+    /// there are. And when a root is gone, so is the client's spelling of it, and a delta could not
+    /// give the URIs of the workspaces to remove.
     pub fn start_over(&mut self) {
         self.has_notified = false;
         self.has_root_changed = true;
     }
 
-    fn to_json<'a>(
+    fn all_folders(&self) -> Vec<&Path> {
+        let folders = self.on_disk.keys().chain(self.unreadable_roots.keys());
+        folders.map(PathBuf::as_path).collect()
+    }
+
+    fn to_json(
         &self,
         roots: &Roots,
         converter: &Converter,
-        folders: impl Iterator<Item = &'a PathBuf>,
-        news: Option<News>,
+        folders: &[&Path],
+        new: &HashSet<ItemKey>,
         delta: Option<Delta>,
     ) -> String {
+        let project_names = self.project_names(roots);
         let no_edits = UnsavedEdits::default();
-        let mut statuses = Vec::new();
-        for folder in folders {
+        let mut workspaces = Vec::new();
+        let mut items = Vec::new();
+        for &folder in folders {
+            let place = Place::new(folder, roots, converter, &project_names);
+            for item in self.items_of(folder) {
+                items.push(place.item(item, &self.tracker));
+            }
             if let Some(status) = self.on_disk.get(folder) {
                 let edits = self.unsaved.get(folder).unwrap_or(&no_edits);
-                statuses.push((folder, edits.apply(status), &edits.files));
+                workspaces.push(place.entry(edits.apply(status), &edits.files));
             }
-        }
-        let mut workspaces = Vec::new();
-        for (folder, status, unsaved) in &statuses {
-            let path = layout::root_of(folder).unwrap_or(folder);
-            let root = roots.get(path);
-            workspaces.push(StatusEntry {
-                status,
-                root: converter.uri(path),
-                uri: converter.uri(folder),
-                active: root.and_then(|root| root.active()) == Some(&status.slug),
-                in_other_worktree: root.is_some_and(|root| root.in_other_worktree),
-                unsaved,
-            });
         }
         workspaces.sort_by_key(|entry| (entry.in_other_worktree, !entry.active));
         let mut unreadable_roots = Vec::new();
-        for unreadable in &self.unreadable_roots {
+        for item in self.unreadable_roots.values() {
             unreadable_roots.push(UnreadableRoot {
-                root: converter.uri(&unreadable.root),
-                reason: &unreadable.reason,
+                root: converter.uri(&item.folder),
+                reason: &item.reason,
             });
         }
         let own_roots = || roots.values().filter(|root| !root.in_other_worktree);
@@ -222,9 +259,124 @@ impl StatusTracker {
             afk,
             workspaces,
             unreadable_roots,
-            news,
+            inbox: self.inbox(items, new),
             delta,
         };
         serde_json::to_string(&status).unwrap_or_else(|_| "null".into())
+    }
+
+    /// The inbox of a message that lists these `items`.
+    fn inbox(&self, mut items: Vec<Item>, new: &HashSet<ItemKey>) -> Inbox {
+        items.sort_by(|a, b| a.order.cmp(&b.order));
+        let keys = items.iter().map(|item| &item.key);
+        let new = keys.filter(|key| new.contains(key)).cloned().collect();
+        let of_workspaces = self.on_disk.values().flat_map(|status| &status.items);
+        let all_items = of_workspaces.chain(self.unreadable_roots.values());
+        let counts = Counts::new(all_items.map(|item| item.state));
+        Inbox {
+            items,
+            count: counts.total(),
+            summary: counts.summary(),
+            short: counts.short(),
+            counts,
+            new,
+        }
+    }
+
+    /// The name of each root's project. Empty if there is only the client's own, which needs none.
+    fn project_names<'a>(&'a self, roots: &'a Roots) -> HashMap<&'a Path, String> {
+        let paths: BTreeSet<&PathBuf> = roots.keys().chain(self.unreadable_roots.keys()).collect();
+        let mut names = HashMap::new();
+        if paths.len() > 1 || roots.values().any(|root| root.in_other_worktree) {
+            let projects = Vec::from_iter(paths.iter().map(|root| layout::project_of(root)));
+            for root in paths {
+                let name = project_name(layout::project_of(root), &projects);
+                names.insert(root.as_path(), name);
+            }
+        }
+        names
+    }
+}
+
+/// Where a workspace, or a root that cannot be read, stands among all that the client is shown.
+struct Place<'a> {
+    folder: &'a Path,
+    uri: Option<Url>,
+    root_uri: Option<Url>,
+    name: String,
+    is_active: bool,
+    in_other_worktree: bool,
+}
+
+impl<'a> Place<'a> {
+    fn new(
+        folder: &'a Path,
+        roots: &Roots,
+        converter: &Converter,
+        project_names: &HashMap<&Path, String>,
+    ) -> Self {
+        let path = layout::root_of(folder).unwrap_or(folder);
+        let root = roots.get(path);
+        let slug = layout::name_of(folder);
+        let is_active = root.and_then(|root| root.active()) == Some(&slug);
+        let name = match project_names.get(path) {
+            Some(project) if folder == path => project.clone(),
+            Some(project) => format!("{project}/{slug}"),
+            None if folder == path => layout::name_of(layout::project_of(path)),
+            None => slug,
+        };
+        Self {
+            folder,
+            uri: converter.uri(folder),
+            root_uri: converter.uri(path),
+            name,
+            is_active,
+            in_other_worktree: root.is_none_or(|root| root.in_other_worktree),
+        }
+    }
+
+    fn entry<'s>(
+        self,
+        status: Cow<'s, WorkspaceStatus<Location>>,
+        unsaved: &'s [String],
+    ) -> StatusEntry<'s> {
+        StatusEntry {
+            project: layout::project_holding(self.folder).display().to_string(),
+            order: status.order(self.folder, self.in_other_worktree, self.is_active),
+            next: status.next.as_ref().map(|step| self.step(step)),
+            status,
+            name: self.name,
+            root: self.root_uri,
+            uri: self.uri,
+            active: self.is_active,
+            in_other_worktree: self.in_other_worktree,
+            unsaved,
+        }
+    }
+
+    fn item(&self, item: &InboxItem, tracker: &ItemTracker) -> Item {
+        let key = item.key();
+        let question = item.question.as_ref();
+        let next = question
+            .and_then(NextStep::restoring)
+            .or_else(|| item.next.clone());
+        Item {
+            due: tracker.is_due(self.folder, &key),
+            key,
+            order: item.order(self.in_other_worktree),
+            uri: self.uri.clone(),
+            name: self.name.clone(),
+            state: item.state,
+            held_up: item.state.is_held_up(),
+            headline: item.headline(&self.name),
+            detail: item.detail(),
+            question: question.map(|question| question.brief()),
+            since: item.raised_time().map(|time| time.to_string()),
+            next: next.map(|step| self.step(&step)),
+        }
+    }
+
+    fn step(&self, step: &NextStep) -> Step {
+        Step::new(step, Spelling::in_project(self.folder, self.is_active))
     }
 }

@@ -2,21 +2,14 @@
 //!
 //! Only `state.md`, `questions.md`, the journal and `AFK` are looked at.
 
-use std::time::Duration;
-
 use serde::Serialize;
 
-use super::damage;
 use crate::model::Phase;
 use crate::model::artifact::{QUESTIONS, STATE};
-use crate::model::questions::{Gate, Name, Question};
+use crate::model::questions::{Gate, Question};
 use crate::rules;
-use crate::text::excerpt;
-use crate::workspace::{Shared, Workspace};
-
-/// How long a workspace must stay stuck before a person is called. An agent writes a pause and its
-/// question one after the other, and looks stuck in between.
-pub const STUCK_GRACE: Duration = Duration::from_secs(5);
+use crate::text::{excerpt, line_number};
+use crate::workspace::{Document, Shared, Workspace};
 
 /// The most pressing one comes first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -39,6 +32,14 @@ impl AgentState {
             Self::Stuck => "stuck",
             Self::Stopped => "stopped",
             Self::Open => "open",
+        }
+    }
+
+    /// Whether the agent is not getting on. Only then is a person called, or counted in a prompt.
+    pub const fn is_held_up(self) -> bool {
+        match self {
+            Self::Waiting | Self::Stuck | Self::Stopped => true,
+            Self::Open => false,
         }
     }
 }
@@ -64,6 +65,10 @@ impl<'a> Attention<'a> {
         let mut items = Vec::new();
         if let Some(reason) = why_stuck(shared, workspace) {
             items.push(Self::about_workspace(AgentState::Stuck, reason));
+        }
+        // What lies behind a link can be read, but neither the engine nor a resolve would follow it.
+        if workspace.unreadable.is_some() {
+            return items;
         }
         // An open question has an item anyway, and a closed one would pass in silence.
         for lost in workspace.lost_answers() {
@@ -92,9 +97,9 @@ impl<'a> Attention<'a> {
         items
     }
 
-    /// When the question was raised, as it is written.
-    pub fn raised_at(&self) -> Option<String> {
-        self.question?.text(Name::RaisedAt)
+    /// Whether the workspace as a whole is stuck.
+    pub(super) fn is_damage(&self) -> bool {
+        self.state == AgentState::Stuck && self.question.is_none()
     }
 
     const fn about_workspace(state: AgentState, reason: String) -> Self {
@@ -128,7 +133,7 @@ impl<'a> Attention<'a> {
 
 /// The first way in which the two files cannot be read, or have drifted apart.
 fn why_stuck(shared: &Shared, workspace: &Workspace) -> Option<String> {
-    if let Some(reason) = damage::find(workspace) {
+    if let Some(reason) = find_damage(workspace) {
         return Some(reason);
     }
     let Some(state) = workspace.state() else {
@@ -162,4 +167,53 @@ pub(super) fn why_stopped(shared: &Shared, workspace: &Workspace) -> Option<&'st
         && state.afk_slices_remaining() == Some(0)
         && shared.counts_afk_slices();
     is_budget_spent.then_some("the AFK budget is spent")
+}
+
+/// The first thing that keeps `state.md` or `questions.md` from being read whole, in words.
+///
+/// Such damage looks like drift, or like nothing at all: the question under a stray fence is "not in
+/// questions.md". So this is asked first, to name the real cause.
+pub(super) fn find_damage(workspace: &Workspace) -> Option<String> {
+    if let Some(folder) = &workspace.unreadable
+        && let Some(error) = &folder.read_error
+    {
+        return Some(format!("its folder {error}"));
+    }
+    for name in [STATE, QUESTIONS] {
+        let Some(file) = workspace.files.get(name) else {
+            continue;
+        };
+        if let Some(error) = &file.read_error {
+            return Some(format!("{name} {error}"));
+        }
+        let document = file.document()?;
+        if name == STATE && document.text().is_empty() {
+            return Some(format!("{name} is empty"));
+        }
+        if !document.conflict_markers().is_empty() {
+            return Some(format!("{name} has a merge conflict that is not resolved"));
+        }
+    }
+    hidden_pause(workspace).or_else(|| hidden_question(workspace))
+}
+
+fn hidden_pause(workspace: &Workspace) -> Option<String> {
+    let state = workspace.state()?;
+    describe_hidden(state.document, "the pause on")
+}
+
+/// A fence that hides only closed questions keeps nobody waiting, so it is left to `check`.
+fn hidden_question(workspace: &Workspace) -> Option<String> {
+    describe_hidden(workspace.document(QUESTIONS)?, "the open question")
+}
+
+fn describe_hidden(document: &Document, what: &str) -> Option<String> {
+    let mut hidden = document.hidden_texts().iter();
+    let (fence, id) = hidden.find_map(|it| Some((it.fence, it.waiting_id?)))?;
+    Some(format!(
+        "a stray fence on line {} of {} hides {what} {}",
+        line_number(document.text(), fence.opener.text),
+        document.name(),
+        excerpt(id)
+    ))
 }

@@ -1,17 +1,21 @@
 //! Where a workspace stands, in the public JSON shape that `status` and `devrites/status` share.
 
+use std::path::Path;
+
 use jiff::Timestamp;
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use super::attention::{AgentState, Attention};
-use super::check::Project;
-use super::next::Advisor;
-use super::progress::SliceProgress;
-use crate::model::questions::{Gate, Name, Question};
+use super::inbox::{InboxItem, urgency};
+use super::next_step::{Advisor, NextStep, has_plan};
+use super::question::{OptionView, QuestionBrief, QuestionViews};
+use super::spelling::Spelling;
+use crate::model::artifact::{STATE, TASKS};
+use crate::model::questions::Question;
 use crate::model::verdict::Verdict;
 use crate::model::{Key, Phase, SECTIONS};
 use crate::rules::Report;
-use crate::workspace::{Location, Workspace, layout};
+use crate::workspace::{Location, Shared, Workspace, layout};
 
 /// The version of the shape. Keys may be added without raising it.
 pub const STATUS_VERSION: u32 = 1;
@@ -27,7 +31,8 @@ pub struct WorkspaceStatus<P> {
     pub state: Option<AgentState>,
     pub state_reason: Option<String>,
     /// When the oldest question that the agent waits on was raised.
-    pub waiting_since: Option<String>,
+    #[serde(serialize_with = "serialize_time")]
+    pub waiting_since: Option<Timestamp>,
     pub slices: Option<SliceProgress>,
     pub sections: Vec<SectionStatus<P>>,
     pub open_questions: Vec<QuestionStatus<P>>,
@@ -49,6 +54,12 @@ pub struct WorkspaceStatus<P> {
     pub gate: GateStatus<P>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub location: Option<P>,
+    /// What `next_command` spells.
+    #[serde(skip)]
+    pub next: Option<NextStep>,
+    /// Its part of the inbox.
+    #[serde(skip)]
+    pub items: Vec<InboxItem>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -62,11 +73,8 @@ pub struct SectionStatus<P> {
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct QuestionStatus<P> {
-    pub id: String,
-    pub gate: Option<&'static str>,
-    pub question: Option<String>,
-    pub raised_at: Option<String>,
-    pub earlier_answer: Option<String>,
+    #[serde(flatten)]
+    pub brief: QuestionBrief,
     #[serde(flatten)]
     pub for_editors: Option<QuestionDetails<P>>,
 }
@@ -84,33 +92,8 @@ pub struct LostAnswerStatus {
 pub struct QuestionDetails<P> {
     pub location: P,
     pub paused: bool,
-    pub options: Vec<OptionStatus>,
+    pub options: Vec<OptionView>,
     pub typed_answer: Option<String>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct OptionStatus {
-    pub text: String,
-    pub recommended: bool,
-    pub rationale: Option<String>,
-    /// None for a proposal that is not among the listed options.
-    pub number: Option<usize>,
-}
-
-impl OptionStatus {
-    /// The options of `question`, the recommended one first.
-    pub fn list(question: &Question) -> Vec<Self> {
-        let mut options = Vec::new();
-        for choice in question.choices() {
-            options.push(Self {
-                text: choice.text,
-                recommended: choice.recommended,
-                rationale: choice.rationale,
-                number: choice.number,
-            });
-        }
-        options
-    }
 }
 
 /// Whether `--check --gate` would pass, whatever `lsp.toml` says. Finished work has no gate ahead
@@ -139,17 +122,19 @@ pub struct Blocker<P> {
 pub type Locate<'a, P> = &'a dyn Fn(&Location) -> Option<P>;
 
 impl<P> WorkspaceStatus<P> {
-    /// `default_slug` is the workspace that a bare `resolve` would pick.
+    /// `finished` says that the work is done or continued, and `is_default` that a bare `resolve`
+    /// would pick this workspace.
     pub fn new(
-        project: &Project,
+        shared: &Shared,
         workspace: &Workspace,
         report: &Report,
-        default_slug: Option<&str>,
+        finished: bool,
+        is_default: bool,
         locate: Locate<P>,
     ) -> Self {
         let questions = workspace.question_list();
-        let finished = project.is_finished(workspace);
-        let attention = project.attention(workspace);
+        let attention = Attention::list(shared, workspace, || finished);
+        let items = InboxItem::list(workspace, &attention, || has_plan(workspace));
         let mut status = Self {
             slug: workspace.slug.clone(),
             phase: workspace.phase().map(Phase::name),
@@ -157,7 +142,7 @@ impl<P> WorkspaceStatus<P> {
             next_action: None,
             state: attention.first().map(|item| item.state),
             state_reason: attention.first().map(|item| item.reason.clone()),
-            waiting_since: waiting_since(&attention),
+            waiting_since: waiting_since(&items),
             slices: SliceProgress::new(workspace),
             sections: section_statuses(workspace, locate),
             open_questions: Vec::new(),
@@ -172,26 +157,27 @@ impl<P> WorkspaceStatus<P> {
             verdict: workspace.verdict().map(Verdict::as_str),
             gate: GateStatus::new(report, finished, locate),
             location: None,
+            next: None,
+            items,
         };
-        let earlier_answers = workspace.earlier_answers();
+        let views = QuestionViews::new(workspace);
         for question in questions.iter() {
-            let earlier = earlier_answers.get(question.id);
-            if let Some(entry) = earlier {
+            if !question.is_open() && !views.has_lost_answer(question) {
+                continue;
+            }
+            let view = views.view(question);
+            if let (Some(answer), Some(earlier)) = (&view.earlier_answer, view.earlier_status) {
                 status.lost_answers.push(LostAnswerStatus {
-                    id: question.id.into(),
-                    question: question.text(Name::Question),
-                    answer: entry.text.clone(),
-                    status: entry.status().as_str(),
+                    id: view.id.clone(),
+                    question: view.question.clone(),
+                    answer: answer.clone(),
+                    status: earlier,
                 });
             }
             if question.is_open() {
                 status.open_questions.push(QuestionStatus {
-                    id: question.id.into(),
-                    gate: question.gate().map(Gate::as_str),
-                    question: question.text(Name::Question),
-                    raised_at: question.text(Name::RaisedAt),
-                    earlier_answer: earlier.map(|entry| entry.text.clone()),
-                    for_editors: QuestionDetails::new(workspace, question, locate),
+                    brief: view.brief(),
+                    for_editors: QuestionDetails::new(workspace, question, view.options, locate),
                 });
             }
         }
@@ -208,27 +194,43 @@ impl<P> WorkspaceStatus<P> {
                 None => locate(&state.document.first_line()),
             };
         }
-        let is_default = default_slug == Some(&workspace.slug);
-        if let Some(advisor) = Advisor::new(workspace, is_default) {
-            let next = advisor.for_status(&project.shared, report);
-            status.next_command = Some(next.command);
-            status.next_reason = next.reason;
-            status.next_question = next.question;
+        if let Some(advisor) = Advisor::new(workspace, has_plan(workspace)) {
+            let advice = advisor.advise(shared, report, || finished);
+            let spelling = Spelling::in_project(&workspace.folder, is_default);
+            status.next_command = Some(spelling.command(&advice.step));
+            status.next_reason = advice.reason;
+            status.next_question = advice.step.question().map(String::from);
+            status.next = Some(advice.step);
         }
         status
     }
+
+    /// Workspaces sort by this: as their first items do in the inbox, and then one's own, the active
+    /// one first.
+    pub fn order(&self, folder: &Path, in_other_worktree: bool, is_active: bool) -> String {
+        let since = self
+            .items
+            .iter()
+            .filter(|item| Some(item.state) == self.state);
+        format!(
+            "{}{}{}{}",
+            urgency(self.state, since.filter_map(InboxItem::raised_time).min()),
+            u8::from(in_other_worktree),
+            u8::from(!is_active),
+            folder.display()
+        )
+    }
 }
 
-fn waiting_since(attention: &[Attention]) -> Option<String> {
-    let mut times: Vec<Timestamp> = Vec::new();
-    for item in attention {
-        if item.state == AgentState::Waiting
-            && let Some(Ok(time)) = item.raised_at().map(|text| text.parse())
-        {
-            times.push(time);
-        }
-    }
-    times.into_iter().min().map(|time| time.to_string())
+fn waiting_since(items: &[InboxItem]) -> Option<Timestamp> {
+    let waiting = items
+        .iter()
+        .filter(|item| item.state == AgentState::Waiting);
+    waiting.filter_map(InboxItem::raised_time).min()
+}
+
+fn serialize_time<S: Serializer>(time: &Option<Timestamp>, to: S) -> Result<S::Ok, S::Error> {
+    time.map(|time| time.to_string()).serialize(to)
 }
 
 fn section_statuses<P>(workspace: &Workspace, locate: Locate<P>) -> Vec<SectionStatus<P>> {
@@ -247,13 +249,18 @@ fn section_statuses<P>(workspace: &Workspace, locate: Locate<P>) -> Vec<SectionS
 }
 
 impl<P> QuestionDetails<P> {
-    fn new(workspace: &Workspace, question: &Question, locate: Locate<P>) -> Option<Self> {
+    fn new(
+        workspace: &Workspace,
+        question: &Question,
+        options: Vec<OptionView>,
+        locate: Locate<P>,
+    ) -> Option<Self> {
         let location = locate(&workspace.questions()?.at(question.anchor()))?;
         let state = workspace.state();
         Some(Self {
             location,
             paused: state.is_some_and(|state| state.is_paused_on(question.id)),
-            options: OptionStatus::list(question),
+            options,
             typed_answer: question.typed_answer(),
         })
     }
@@ -285,5 +292,36 @@ impl<P> GateStatus<P> {
             blocker_count: report.blocker_count,
             blockers,
         }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub struct SliceProgress {
+    pub built: usize,
+    pub total: usize,
+}
+
+impl SliceProgress {
+    /// None if there are no slices.
+    ///
+    /// Agents record a built slice in several ways. This only informs, so it takes any of them,
+    /// and not just those that the engine reads.
+    pub fn new(workspace: &Workspace) -> Option<Self> {
+        let slices = workspace.document(TASKS)?.slice_statuses();
+        if slices.is_empty() {
+            return None;
+        }
+        let state = workspace.document(STATE);
+        let mut built = 0;
+        for &(id, says_it_is_built) in slices {
+            let is_ticked = state.is_some_and(|state| state.slice_ticks().ticked.contains(id));
+            if is_ticked || says_it_is_built || workspace.is_built(id) {
+                built += 1;
+            }
+        }
+        Some(Self {
+            built,
+            total: slices.len(),
+        })
     }
 }
