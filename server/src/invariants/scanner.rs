@@ -1,6 +1,6 @@
 //! The line scanner, and positions.
 
-use crate::markdown::{self, Field, Heading, Row};
+use crate::markdown::{self, Field, Heading, Line, Row, Scan};
 use crate::text::{Edit, Encoding, LineIndex, Span, strip_bom};
 
 /// About how many offsets of a text are converted to a position and back.
@@ -10,6 +10,13 @@ const MAX_OFFSETS: usize = 32;
 pub fn scanner(text: &str) {
     let rejoined: String = markdown::lines(text).map(|line| line.whole).collect();
     assert_eq!(rejoined, text);
+    let parts = |line: Line| (line.text.len(), line.whole.len(), line.fenced);
+    assert!(
+        Scan::new(text)
+            .lines()
+            .map(parts)
+            .eq(markdown::lines(text).map(parts))
+    );
     for line in markdown::lines(text) {
         for slice in scanned_slices(line.text) {
             assert_eq!(Span::locate(slice, line.text).slice(line.text), slice);

@@ -1,7 +1,5 @@
 //! Lines, and which of them are fenced code.
 
-use crate::text::find;
-
 /// One line. Only LF ends a line, as in the engine.
 #[derive(Clone, Copy, Debug)]
 pub struct Line<'a> {
@@ -134,21 +132,6 @@ impl<'a> Iterator for Lines<'a> {
 /// The text of every line of a fragment outside fenced code.
 pub fn unfenced(text: &str) -> impl Iterator<Item = &str> {
     lines(text).filter_map(|line| line.prose())
-}
-
-/// The text of each line that has `needle`, fenced or not. The other lines cost next to nothing.
-pub(super) fn lines_containing<'a>(text: &'a str, needle: &str) -> Vec<&'a str> {
-    let mut found = Vec::new();
-    let mut rest = text;
-    while let Some(offset) = find(rest, needle) {
-        let start = rest[..offset].rfind('\n').map_or(0, |newline| newline + 1);
-        let Some(line) = lines(&rest[start..]).next() else {
-            break;
-        };
-        found.push(line.text);
-        rest = &rest[start + line.whole.len()..];
-    }
-    found
 }
 
 /// How many bytes of spaces and tabs start `line`.

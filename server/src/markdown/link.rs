@@ -2,7 +2,8 @@
 
 use super::Scan;
 use super::inline::outside_code;
-use super::lines::lines_containing;
+use super::lines::lines;
+use crate::text::find;
 
 /// The target of each `[text](target)` outside code and comments.
 pub fn link_targets<'a>(scan: &Scan<'a>) -> Vec<&'a str> {
@@ -14,6 +15,21 @@ pub fn link_targets<'a>(scan: &Scan<'a>) -> Vec<&'a str> {
     }
     targets.retain(|target| !scan.is_example(target));
     targets
+}
+
+/// The text of each line that has `needle`, fenced or not. The other lines cost next to nothing.
+fn lines_containing<'a>(text: &'a str, needle: &str) -> Vec<&'a str> {
+    let mut found = Vec::new();
+    let mut rest = text;
+    while let Some(offset) = find(rest, needle) {
+        let start = rest[..offset].rfind('\n').map_or(0, |newline| newline + 1);
+        let Some(line) = lines(&rest[start..]).next() else {
+            break;
+        };
+        found.push(line.text);
+        rest = &rest[start + line.whole.len()..];
+    }
+    found
 }
 
 fn collect_targets<'a>(prose: &'a str, targets: &mut Vec<&'a str>) {

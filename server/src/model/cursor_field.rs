@@ -1,7 +1,7 @@
 //! One line of `state.md`, read as a field of the cursor.
 
 use super::cursor_key::STATUSES;
-use super::near_miss::field_line;
+use super::parse_problem::field_line;
 use super::question_id::decorated_id;
 use super::{Key, NearMiss, Phase};
 use crate::markdown::{Field, Row, unwrap_markup};

@@ -8,7 +8,7 @@ use crate::model::artifact::{
     ARTIFACTS, DECISION_COVERAGE, ENG_REVIEW, EVIDENCE, PLAN, QUESTIONS, REVIEW, SEAL, SPEC, TASKS,
     TEST_PLAN, TRACEABILITY,
 };
-use crate::model::markers::Marker;
+use crate::model::leftovers::Marker;
 use crate::text::excerpt;
 use crate::workspace::{Location, Workspace};
 

@@ -12,8 +12,7 @@ mod model;
 pub mod readiness;
 mod required_inputs;
 mod shared;
-mod source_check;
-mod source_request;
+mod sources;
 
 pub use definitions::DefinitionSite;
 pub use diff::{ChangeKind, Diff, QuestionChange, Version, count_human_marks, diff};
@@ -27,5 +26,4 @@ pub use folder::{Entry, Workspace};
 pub use model::{Kind, Model};
 pub use required_inputs::RequiredInputs;
 pub use shared::Shared;
-pub use source_check::{Candidate, SourceCheck, Verification};
-pub use source_request::{GateRun, SourceRequest};
+pub use sources::{Candidate, GateRun, SourceCheck, SourceRequest, Verification};

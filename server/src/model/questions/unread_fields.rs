@@ -2,7 +2,7 @@
 
 use super::{Block, BlockField, Name, Spelling};
 use crate::markdown::{Line, indent};
-use crate::model::near_miss::field_line;
+use crate::model::parse_problem::field_line;
 use crate::model::{NearMiss, ParseProblem};
 use crate::text::{Span, between, line_ending};
 

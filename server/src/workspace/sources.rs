@@ -1,9 +1,11 @@
-//! The files beyond a workspace's Markdown that its saved text names.
+//! The files beyond a workspace's Markdown that its saved text names, and the outcome of comparing
+//! them with what it says of them.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Document, Engine, Parsed, RequiredInputs, Workspace};
+use super::{Document, Engine, File, Parsed, RequiredInputs, Workspace};
 use crate::model::Phase;
 use crate::model::artifact::{GATES, MANIFEST, NOTES, TEST_PLAN};
 use crate::model::gates::{Gate, Ledger, Preflight, transcript_folder};
@@ -82,4 +84,60 @@ impl SourceRequest {
         let digest = gate.successful_run()?.inputs_digest?;
         Some((gate.inputs.into(), digest.into()))
     }
+}
+
+/// The answer to a [`SourceRequest`]. A rule is silent about what is not in it, such as `INPUTS`
+/// that are typed but not saved.
+///
+/// Hashing the sources is the slowest part of a check, so the server keeps this until the request
+/// or one of the files changes.
+#[derive(Debug, Default)]
+pub struct SourceCheck {
+    pub request: SourceRequest,
+    /// The paths that were looked at.
+    pub paths: BTreeSet<PathBuf>,
+    /// The folders that were listed.
+    pub folders: BTreeSet<PathBuf>,
+    pub candidate: Candidate,
+    /// For each note whose quote cannot be found, by path and quote, the reason.
+    pub lost_quotes: HashMap<(String, String), String>,
+    pub inputs: BTreeMap<(String, String), Verification>,
+    pub runs: BTreeMap<GateRun, Verification>,
+    pub dry_runs: BTreeMap<String, Verification>,
+    /// None if `dispatch.json` is absent or was not wanted.
+    pub dispatch: Option<File>,
+}
+
+impl SourceCheck {
+    pub fn is_empty(&self) -> bool {
+        self.paths.is_empty() && self.folders.is_empty()
+    }
+
+    /// Whether a change at or under `path` could change the result.
+    pub fn depends_on(&self, path: &Path) -> bool {
+        // The paths are sorted, so if any lies under `path`, the first one from there on does.
+        let first = self.paths.range(path.to_owned()..).next();
+        first.is_some_and(|source| source.starts_with(path))
+            || self.folders.contains(path)
+            || path.parent().is_some_and(|it| self.folders.contains(it))
+    }
+}
+
+/// The project files that the manifest lists.
+#[derive(Debug, Default)]
+pub struct Candidate {
+    /// None unless the manifest is valid and agrees with the disk.
+    pub digest: Option<String>,
+    /// How the disk differs from the manifest, by path.
+    pub problems: HashMap<String, String>,
+}
+
+/// Whether the disk bears out what is recorded.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Verification {
+    Holds,
+    /// With the reason.
+    Fails(String),
+    /// The files could not be judged as the engine would judge them, for this reason.
+    Unknown(String),
 }
