@@ -5,7 +5,7 @@
 
 use super::resolving::NOW;
 use crate::model::questions::Status;
-use crate::resolve::{Context, Request, Texts, resolve};
+use crate::resolve::{Context, Request, Texts, can_clear_pause, can_close, can_supersede, resolve};
 
 const QUESTIONS: &str = "\
 # Questions KEEP01
@@ -78,6 +78,38 @@ const CONTEXT: Context = Context {
 /// Damages the two files as `choices` say, three bytes for each damage, and then tries to close
 /// each question.
 pub fn damaging(choices: &[u8]) {
+    let texts = damaged_texts(choices);
+    for id in IDS {
+        let Ok(request) = Request::close(id, Status::Answered, "Yes") else {
+            continue;
+        };
+        let after = resolve(&texts, &[request], CONTEXT).texts;
+        assert_nothing_is_lost(&texts.questions, &after.questions, id);
+        assert_nothing_is_lost(&texts.state, &after.state, id);
+        assert_one_question_is_closed(&texts.questions, &after.questions, id);
+    }
+}
+
+/// What is said of each question before there is an answer must be what happens to one. The files
+/// are damaged as `choices` say, and perhaps by a fence that opens at a line and an indent.
+pub fn foreseeing(choices: &[u8], fence: Option<(u8, u8)>) {
+    let mut texts = damaged_texts(choices);
+    if let Some((place, indent)) = fence {
+        texts.questions = apply_damage(
+            &texts.questions,
+            Damage::OpenFence,
+            place.into(),
+            indent.into(),
+        );
+    }
+    for id in IDS {
+        if let Ok(request) = Request::close(id, Status::Answered, "Yes") {
+            assert_refusals_are_foreseen(&texts, &request);
+        }
+    }
+}
+
+fn damaged_texts(choices: &[u8]) -> Texts {
     let mut texts = Texts {
         questions: QUESTIONS.into(),
         state: STATE.into(),
@@ -91,15 +123,7 @@ pub fn damaging(choices: &[u8]) {
         let damage = DAMAGES[usize::from(kind / 4) % DAMAGES.len()];
         *text = apply_damage(text, damage, place.into(), detail.into());
     }
-    for id in IDS {
-        let Ok(request) = Request::close(id, Status::Answered, "Yes") else {
-            continue;
-        };
-        let after = resolve(&texts, &[request], CONTEXT).texts;
-        assert_nothing_is_lost(&texts.questions, &after.questions, id);
-        assert_nothing_is_lost(&texts.state, &after.state, id);
-        assert_one_question_is_closed(&texts.questions, &after.questions, id);
-    }
+    texts
 }
 
 /// One way in which a file gets damaged. Each starts at one line, and some cover a few more.
@@ -115,6 +139,7 @@ enum Damage {
     DeleteLines,
     MakeBold,
     Merge,
+    OpenFence,
 }
 
 const DAMAGES: [Damage; 9] = [
@@ -153,6 +178,7 @@ fn apply_damage(text: &str, damage: Damage, place: usize, detail: usize) -> Stri
             let title = lines[start].trim_start_matches(['#', ' ']).trim_end();
             lines[start] = format!("**{title}**\n");
         }
+        Damage::OpenFence => lines[start] += &format!("{}```\n", " ".repeat(detail % 3)),
         Damage::Merge => {
             let has_markers = detail.is_multiple_of(2);
             let merged = merge_two_versions(&lines[start..end].concat(), has_markers);
@@ -180,6 +206,28 @@ fn merge_two_versions(ours: &str, has_markers: bool) -> String {
         format!("<<<<<<< ours\n{ours}=======\n{theirs}>>>>>>> theirs\n")
     } else {
         format!("{ours}{theirs}")
+    }
+}
+
+fn assert_refusals_are_foreseen(texts: &Texts, closing: &Request) {
+    let id = &closing.id;
+    let superseding = Request {
+        supersedes: true,
+        ..closing.clone()
+    };
+    for (foreseen, request) in [
+        (can_close(texts, id), closing.clone()),
+        (can_supersede(texts, id), superseding),
+        (can_clear_pause(texts, id), Request::clear_pause(id)),
+    ] {
+        let refusal = resolve(texts, &[request], CONTEXT).refusal;
+        assert_eq!(
+            foreseen.err(),
+            refusal,
+            "{id} in\n{}\n{}",
+            texts.questions,
+            texts.state
+        );
     }
 }
 

@@ -5,7 +5,7 @@ mod models;
 mod resolving;
 mod scanner;
 
-pub use damage::damaging;
+pub use damage::{damaging, foreseeing};
 pub use models::models;
 pub use resolving::{NOW, resolving};
 pub use scanner::scanner;

@@ -83,7 +83,28 @@ pub(super) struct CheckedEdits<'a> {
     unnamed: Option<Span>,
 }
 
-impl CheckedEdits<'_> {
+impl<'a> CheckedEdits<'a> {
+    pub fn new(text: &'a str) -> Self {
+        Self {
+            text,
+            edits: Vec::new(),
+            unnamed: None,
+        }
+    }
+
+    /// Refuses the edits to the file called `file` if one replaces more than the part that it names.
+    pub fn check(&self, file: &'static str) -> Result<(), ResolveError> {
+        let Some(span) = self.unnamed else {
+            return Ok(());
+        };
+        let bytes = span.slice(self.text);
+        Err(ResolveError::WouldLoseText {
+            file,
+            line: line_number(self.text, bytes),
+            text: bytes.trim().into(),
+        })
+    }
+
     pub fn insert(&mut self, offset: usize, text: impl Into<String>) {
         self.edits.push(Edit::insert(offset, text));
     }
@@ -130,20 +151,9 @@ pub(super) fn edit_file(
         line_ending(text)
     };
     let ended = format!("{text}{added}");
-    let mut checked = CheckedEdits {
-        text: &ended,
-        edits: Vec::new(),
-        unnamed: None,
-    };
+    let mut checked = CheckedEdits::new(&ended);
     plan(&ended, &mut checked);
-    if let Some(span) = checked.unnamed {
-        let bytes = span.slice(&ended);
-        return Err(ResolveError::WouldLoseText {
-            file,
-            line: line_number(&ended, bytes),
-            text: bytes.trim().into(),
-        });
-    }
+    checked.check(file)?;
     let mut result = Edit::apply_all(checked.edits, &ended);
     if result.ends_with(added) {
         result.truncate(result.len() - added.len());

@@ -3,6 +3,7 @@
 mod checked_edits;
 mod error;
 mod multiline_answer;
+mod possible;
 mod questions;
 mod request;
 mod resolver;
@@ -11,6 +12,7 @@ mod superseding;
 mod validator;
 
 pub use error::ResolveError;
+pub use possible::{can_clear_pause, can_close, can_supersede};
 pub use request::{Context, Request, Step, Texts};
-pub use resolver::{Resolution, check_can_close, clear_pauses, resolve};
+pub use resolver::{Resolution, clear_pauses, resolve};
 pub use superseding::{append_block, superseding_draft};

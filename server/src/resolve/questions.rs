@@ -223,7 +223,7 @@ fn add_lines(edits: &mut CheckedEdits, after: Line, lines: &[String]) {
 
 /// The fields called `name` that take the new value. In the place of any other, one is added as if
 /// it were missing, on a line where the engine finds it.
-fn settable_fields<'b, 'a>(block: &'b Block<'a>, name: Name) -> Vec<&'b BlockField<'a>> {
+pub(super) fn settable_fields<'b, 'a>(block: &'b Block<'a>, name: Name) -> Vec<&'b BlockField<'a>> {
     let mut fields = Vec::new();
     for field in block.all(name) {
         let is_settable = match (name, field.spelling) {

@@ -68,17 +68,6 @@ pub fn resolve(before: &Texts, requests: &[Request], context: Context) -> Resolu
     }
 }
 
-/// Why no answer could close the question `id`, if that is so.
-pub fn check_can_close(texts: &Texts, id: &str) -> Result<(), ResolveError> {
-    // Which answer, and when, plays no part.
-    let request = Request::close(id, Status::Answered, "any answer")?;
-    let context = Context { slug: "", time: "" };
-    match close_all(texts, &[request], context).refusal {
-        Some(refusal) => Err(refusal),
-        None => Ok(()),
-    }
-}
-
 /// Raises a question that supersedes the one of `request`, and closes it.
 fn supersede(before: &Texts, request: &Request, context: Context) -> Resolution {
     let refused = |error| Resolution {
@@ -131,7 +120,7 @@ fn with_superseding_draft(
     let questions = Questions::parse(text);
     let list = questions.question_list(Some(&state));
     let (question, _) = RequestValidator::new(before, &state, list).find(&request.id)?;
-    superseding::check_is_latest(text, list, question, request)?;
+    superseding::check_is_latest(text, list, question)?;
     if superseding::changes_nothing(list, question, request) {
         return Ok(None);
     }
@@ -218,7 +207,7 @@ pub fn clear_pauses(text: &str, ids: &[&str], context: Context) -> Result<String
     Ok(result)
 }
 
-fn check_files(texts: &Texts, state: &State) -> Result<(), ResolveError> {
+pub(super) fn check_files(texts: &Texts, state: &State) -> Result<(), ResolveError> {
     check_no_conflict(QUESTIONS, &texts.questions)?;
     check_no_conflict(STATE, &texts.state)?;
     if let Some(value) = state.value(Key::Schema)

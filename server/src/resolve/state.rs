@@ -23,9 +23,7 @@ pub(super) fn clear_pauses(
     if !ids.iter().any(|id| state.is_paused_on(id)) {
         return Ok(text.into());
     }
-    if state.pauses.iter().all(|pause| cleared.contains(pause.id)) {
-        check_status_is_settable(&state)?;
-    }
+    check_status_is_settable(&state, &cleared)?;
     edit_file(STATE, text, |text, edits| {
         let state = State::parse(text);
         let phase = state
@@ -48,9 +46,25 @@ pub(super) fn clear_pauses(
     })
 }
 
+/// Why the pause on `id`, if there is one, could not be taken out of `text`.
+pub(super) fn check_can_clear(text: &str, state: &State, id: &str) -> Result<(), ResolveError> {
+    if !state.is_paused_on(id) {
+        return Ok(());
+    }
+    let cleared = HashSet::from([id]);
+    check_status_is_settable(state, &cleared)?;
+    let mut edits = CheckedEdits::new(text);
+    remove_pauses(text, state, &cleared, &mut edits);
+    edits.check(STATE)
+}
+
 /// The engine takes the first line with the key for the status, even if that is a sentence or heads
 /// another table.
-fn check_status_is_settable(state: &State) -> Result<(), ResolveError> {
+fn check_status_is_settable(state: &State, cleared: &HashSet<&str>) -> Result<(), ResolveError> {
+    // While a pause is left, the status stays as it is.
+    if !state.pauses.iter().all(|pause| cleared.contains(pause.id)) {
+        return Ok(());
+    }
     let (status, kind) = match state.get(Key::Status) {
         Some(status) if status.is_caption => (status, "the header of a table"),
         Some(status) if status.is_prose() => (status, "a sentence"),

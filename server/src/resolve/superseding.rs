@@ -54,14 +54,13 @@ pub(super) fn check_is_latest(
     text: &str,
     questions: QuestionList,
     question: &Question,
-    request: &Request,
 ) -> Result<(), ResolveError> {
     if question.is_open() {
-        return Err(ResolveError::NothingToSupersede(request.id.clone()));
+        return Err(ResolveError::NothingToSupersede(question.id.into()));
     }
     match questions.successors().get(question.id) {
         Some(successor) => Err(ResolveError::Superseded {
-            id: request.id.clone(),
+            id: question.id.into(),
             successor: successor.id.into(),
             line: line_number(text, successor.anchor()),
         }),

@@ -46,7 +46,8 @@ impl<'a> RequestValidator<'a> {
             None if !is_paused => return Err(ResolveError::NotPaused(step.id)),
             None => {}
             Some(outcome) if status == Status::Open => {
-                self.check_can_close(question, request)?;
+                self.check_is_as_seen(question, request)?;
+                self.check_no_drift()?;
                 self.closed.insert(question.id, outcome);
                 self.open_pauses -= usize::from(is_paused);
                 let typed = question.typed_answers();
@@ -70,20 +71,29 @@ impl<'a> RequestValidator<'a> {
                 step.is_left_unmarked =
                     was_closed_before && request.is_human && !question.is_answered_by_human();
             }
-            Some(_) => {
-                let line = self.line_of(question.anchor());
-                return Err(ResolveError::Closed {
-                    id: step.id,
-                    status: status.as_str(),
-                    line,
-                });
-            }
+            Some(_) => return Err(self.already_closed(question, status)),
         }
         self.paused.remove(question.id);
         if is_paused && self.paused.is_empty() {
             self.awaiting = None;
         }
         Ok(step)
+    }
+
+    /// The one question called `id`, if it is open.
+    pub fn find_open(&self, id: &str) -> Result<&'a Question<'a>, ResolveError> {
+        match self.find(id)? {
+            (question, Status::Open) => Ok(question),
+            (question, status) => Err(self.already_closed(question, status)),
+        }
+    }
+
+    fn already_closed(&self, question: &Question, status: Status) -> ResolveError {
+        ResolveError::Closed {
+            id: question.id.into(),
+            status: status.as_str(),
+            line: self.line_of(question.anchor()),
+        }
     }
 
     /// The one question called `id`, and its status by now.
@@ -113,7 +123,8 @@ impl<'a> RequestValidator<'a> {
         }
     }
 
-    fn check_can_close(&self, question: &Question, request: &Request) -> Result<(), ResolveError> {
+    /// Refuses a `request` that rests on a wording, an option or a typed answer that does not hold.
+    fn check_is_as_seen(&self, question: &Question, request: &Request) -> Result<(), ResolveError> {
         if let Some(shown) = &request.shown_question {
             let wording = question.text(Name::Question).unwrap_or_default();
             if wording != one_line(shown) {
@@ -132,6 +143,10 @@ impl<'a> RequestValidator<'a> {
         if request.is_typed {
             self.check_typed_is_clear(question)?;
         }
+        Ok(())
+    }
+
+    pub fn check_no_drift(&self) -> Result<(), ResolveError> {
         if let Some(status) = self.awaiting
             && self.open_pauses == 0
         {

@@ -7,7 +7,7 @@ use crate::model::artifact::{PLAN, QUESTIONS};
 use crate::model::questions::{Question, QuestionList, Status};
 use crate::model::verdict::Verdict;
 use crate::model::{Key, Phase, State};
-use crate::resolve::{Context, Request, ResolveError, Texts, check_can_close, resolve};
+use crate::resolve::{Texts, can_clear_pause, can_close};
 use crate::rules::Report;
 use crate::rules::catalog::{STALE_PREDECESSOR, STALE_READINESS};
 use crate::text::excerpt;
@@ -196,7 +196,9 @@ impl<'a> Advisor<'a> {
     }
 
     fn clear_pause(self, id: &str) -> Advice {
-        if let Some(error) = self.refusal(Request::clear_pause(id)) {
+        if let Some(texts) = self.texts()
+            && let Err(error) = can_clear_pause(&texts, id)
+        {
             return Advice::mend(NextStep::CheckRoot, error.to_string());
         }
         let reason = format!("the pause names {}, which is already closed", excerpt(id));
@@ -205,22 +207,14 @@ impl<'a> Advisor<'a> {
 
     fn answer(self, id: &str) -> Advice {
         if let Some(texts) = self.texts()
-            && let Err(error) = check_can_close(&texts, id)
+            && let Err(error) = can_close(&texts, id)
         {
             return Advice::mend(NextStep::CheckRoot, error.to_string());
         }
         Advice::new(NextStep::Answer(id.into()))
     }
 
-    /// Why `request` would be refused. A command that is bound to fail is no advice.
-    fn refusal(self, request: Request) -> Option<ResolveError> {
-        let context = Context {
-            slug: &self.workspace.slug,
-            time: "2000-01-01T00:00:00Z",
-        };
-        resolve(&self.texts()?, &[request], context).refusal
-    }
-
+    /// The two files, to ask whether a command would work. One that is bound to fail is no advice.
     fn texts(self) -> Option<Texts> {
         Some(Texts {
             questions: self.workspace.document(QUESTIONS)?.text().into(),

@@ -1,6 +1,6 @@
 //! Resolving in files that an append, a merge or a formatter has damaged.
 
-use devrites_lsp::invariants::damaging;
+use devrites_lsp::invariants::{damaging, foreseeing};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -20,6 +20,70 @@ proptest! {
     #[test]
     fn no_damage_makes_a_resolve_lose_text(choices in prop::collection::vec(any::<u8>(), 0..16)) {
         damaging(&choices);
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 150,
+        rng_seed: RngSeed::Fixed(8),
+        failure_persistence: None,
+        ..Default::default()
+    })]
+
+    #[test]
+    fn a_refusal_is_foreseen_before_there_is_an_answer(
+        choices in prop::collection::vec(any::<u8>(), 0..16),
+        fence in any::<Option<(u8, u8)>>(),
+    ) {
+        foreseeing(&choices, fence);
+    }
+}
+
+#[test]
+fn an_answer_is_advised_only_if_its_line_has_a_place() {
+    let block = "## q-1\nstatus: open\ngate: blocking\n";
+    let row = "| ID | Status | Gate |\n| - | - | - |\n| q-1 | open | blocking |\n";
+    let table = "question: Which?\n  | ID | Status | Gate |\n| Q-2 | open | advisory |\n";
+    for (start, rest, refusal) in [
+        (
+            block,
+            "question: Which?\n ```\ncode\n",
+            Some("would not read back"),
+        ),
+        (block, "answer:\nquestion: Which?\n ```\ncode\n", None),
+        (
+            block,
+            "  answer: Maybe\n\n  A note\n",
+            Some("would not read back"),
+        ),
+        (block, table, Some("would change other questions")),
+        (
+            block,
+            "question: Which?\n  | Bed | Size |\n| north | 4 |\n",
+            None,
+        ),
+        (row, "\n```\ncode\n", Some("would not read back")),
+        (row, "\n```\ncode\n```\n", None),
+    ] {
+        let project = Project::new("");
+        project.write("questions.md", format!("{start}{rest}"));
+        let advice = project.run(&["status", "--format", "json"]).stdout;
+        let outcome = resolve(&project, &["q-1", "Yes"]);
+        assert_eq!(
+            advice.contains("resolve q-1"),
+            refusal.is_none(),
+            "{advice}"
+        );
+        match refusal {
+            Some(reason) => {
+                assert!(advice.contains(reason), "{advice}");
+                outcome.exits(1).says(reason);
+            }
+            None => {
+                outcome.exits(0);
+            }
+        }
     }
 }
 

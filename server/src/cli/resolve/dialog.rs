@@ -2,7 +2,7 @@
 
 use super::editing::write_answer;
 use super::option_number::clarify_or_back_out;
-use super::recorder::{Recorder, again_request, try_out};
+use super::recorder::{Recorder, again_request};
 use crate::cli::interruption;
 use crate::cli::output::{self, CliError, Exit};
 use crate::cli::prompts::{self, Selection, cancelled};
@@ -14,7 +14,7 @@ use crate::cli::style::{BOLD, PLAIN, paragraph};
 use crate::cli::workspace_choice::WorkspaceChoice;
 use crate::disk::{self, Deadline};
 use crate::model::questions::Status;
-use crate::resolve::{Request, ResolveError, check_can_close};
+use crate::resolve::{Request, ResolveError, can_close, can_supersede};
 
 const FROM_HELP: &str = "some of this text was written into the lines of the help";
 
@@ -58,13 +58,9 @@ impl<'a> Dialog<'a> {
         let is_lost = !is_open && report.question.earlier_answer.is_some();
         let supersedes = recorder.options.supersede || (is_lost && !recorder.options.edit);
         if supersedes {
-            let mut trial = Request::close(id, Status::Answered, "trial")?;
-            trial.supersedes = true;
-            if let Some(refusal) = try_out(choice, &texts, &[trial]).refusal {
-                return Err(refusal.into());
-            }
+            can_supersede(&texts, id)?;
         } else {
-            check_can_close(&texts, id)?;
+            can_close(&texts, id)?;
         }
         // What is typed into the file, or the answer that is to be superseded.
         let draft = report

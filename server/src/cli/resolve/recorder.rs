@@ -126,7 +126,7 @@ pub fn again_request(folder: &Path, texts: &Texts, id: &str) -> Result<Request, 
 }
 
 /// What `requests` would make of the texts `before`. Nothing is locked or written.
-pub fn try_out(choice: &WorkspaceChoice, before: &Texts, requests: &[Request]) -> Resolution {
+fn try_out(choice: &WorkspaceChoice, before: &Texts, requests: &[Request]) -> Resolution {
     let slug = layout::name_of(&choice.folder);
     let time = clock::now();
     let context = Context {

@@ -16,7 +16,7 @@ use crate::model::State;
 use crate::model::artifact::{QUESTIONS, STATE};
 use crate::model::journal::JOURNAL;
 use crate::model::questions::Status;
-use crate::resolve::{Request, ResolveError, Texts, check_can_close};
+use crate::resolve::{Request, ResolveError, Texts, can_close};
 use crate::text::{Edit, excerpt, one_line};
 use crate::workspace::ReadError;
 
@@ -166,7 +166,7 @@ impl ResolveCommand {
         if !matches!(self.verb, Verb::Resolve | Verb::Drop) {
             return None;
         }
-        match check_can_close(on_disk, &self.argument.id) {
+        match can_close(on_disk, &self.argument.id) {
             Err(error @ ResolveError::Closed { .. }) => Some(error.into()),
             _ => None,
         }
@@ -229,7 +229,7 @@ impl ResolveCommand {
             return Ok(Request::close(id, status, "")?);
         }
         // Nobody should type an answer only to hear that it could never have been recorded.
-        check_can_close(texts, id)?;
+        can_close(texts, id)?;
         Err(CommandError::NoAnswer(id.clone()))
     }
 }
