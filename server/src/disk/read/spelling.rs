@@ -80,7 +80,7 @@ cfg_select! {
             if path.is_symlink() {
                 return None;
             }
-            Some(fs::canonicalize(path).ok()?.to_string_lossy().to_lowercase())
+            Some(std::fs::canonicalize(path).ok()?.to_string_lossy().to_lowercase())
         }
     }
 }
