@@ -50,7 +50,7 @@ fn before_edit(event: &Event, edit: &FileEdit) -> Option<Reply> {
     if paths.is_empty() {
         return None;
     }
-    let before = Snapshot::of_files(paths);
+    let before = Snapshot::from_files(paths);
     if let Some(proposed) = replay::replay(edit, &event.cwd, &before) {
         let broken = compare::denying_guards(&proposed);
         if !broken.is_empty() {

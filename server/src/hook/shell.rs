@@ -91,7 +91,7 @@ impl Baseline {
             && !self.fingerprints.contains_key(&folder)
             && fingerprint::is_made_since(&folder, taken_at)
         {
-            earlier.extend(Snapshot::of_workspace(&Workspace::empty(&folder)));
+            earlier.extend(Snapshot::from_workspace(&Workspace::empty(&folder)));
         }
         earlier
     }
@@ -121,9 +121,9 @@ fn fingerprint_of(folder: &Path) -> u64 {
 
 fn read_folder(folder: &Path) -> Snapshot {
     if folder.ends_with(layout::ROOT) {
-        Snapshot::of_files(ROOT_FILES.map(|name| folder.join(name)))
+        Snapshot::from_files(ROOT_FILES.map(|name| folder.join(name)))
     } else {
-        Snapshot::of_workspace(&disk::load_workspace(folder))
+        Snapshot::from_workspace(&disk::load_workspace(folder))
     }
 }
 

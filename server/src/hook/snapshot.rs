@@ -24,7 +24,7 @@ pub struct Snapshot {
 }
 
 impl Snapshot {
-    pub fn of_files(paths: impl IntoIterator<Item = PathBuf>) -> Self {
+    pub fn from_files(paths: impl IntoIterator<Item = PathBuf>) -> Self {
         let mut snapshot = Self::default();
         for path in paths {
             let text = disk::read_text(&path);
@@ -33,7 +33,7 @@ impl Snapshot {
         snapshot
     }
 
-    pub fn of_workspace(workspace: &Workspace) -> Self {
+    pub fn from_workspace(workspace: &Workspace) -> Self {
         let mut snapshot = Self::default();
         for file in workspace.files.values() {
             let text = match &file.read_error {

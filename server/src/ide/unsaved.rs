@@ -29,7 +29,7 @@ pub struct UnsavedBuffer<'a> {
 
 /// What the user must decide before the edits can be written.
 #[derive(Debug, Serialize)]
-pub struct Dilemma {
+pub struct UnsavedEditsPrompt {
     pub title: String,
     pub choices: Vec<Choice>,
 }
@@ -44,7 +44,11 @@ pub struct Choice {
 impl UnsavedBuffer<'_> {
     /// The text that the file is to have, where the two files are now `on_disk`. `decisions` are
     /// those that the user has made.
-    pub fn merged(&self, on_disk: &Texts, decisions: &[String]) -> Result<String, Dilemma> {
+    pub fn merged(
+        &self,
+        on_disk: &Texts,
+        decisions: &[String],
+    ) -> Result<String, UnsavedEditsPrompt> {
         let disk = on_disk.get(self.name);
         let mine = merge(&self.bases, self.text, disk, OnOverlap::KeepBuffer);
         let losses = self.losses(on_disk, &mine.text);
@@ -95,7 +99,7 @@ impl UnsavedBuffer<'_> {
                 decision,
             });
         }
-        Err(Dilemma { title, choices })
+        Err(UnsavedEditsPrompt { title, choices })
     }
 
     /// If the buffer lacks a question or has an old pause only because a reload was undone: its text
@@ -156,8 +160,8 @@ impl UnsavedBuffer<'_> {
 
 fn lost_questions(before: &Questions, after: &Questions, state: &State) -> Vec<String> {
     let diff = diff(
-        Version::of_questions(before.question_list(Some(state))),
-        Version::of_questions(after.question_list(Some(state))),
+        Version::from_questions(before.question_list(Some(state))),
+        Version::from_questions(after.question_list(Some(state))),
     );
     let mut losses = Vec::new();
     for change in diff.record_changes() {
@@ -188,7 +192,7 @@ fn lost_questions(before: &Questions, after: &Questions, state: &State) -> Vec<S
 }
 
 fn changed_pauses(before: &State, after: &State, questions: &Questions) -> Vec<String> {
-    let diff = diff(Version::of_state(before), Version::of_state(after));
+    let diff = diff(Version::from_state(before), Version::from_state(after));
     let mut losses = Vec::new();
     for id in diff.removed_pauses {
         losses.push(format!("remove the pause on {}", excerpt(id)));

@@ -8,7 +8,7 @@ use lsp_types::{Location, Url, VersionedTextDocumentIdentifier};
 use serde::{Deserialize, Serialize};
 
 use crate::ide::actions::Verb;
-use crate::ide::unsaved::Dilemma;
+use crate::ide::unsaved::UnsavedEditsPrompt;
 use crate::views::inbox::Counts;
 use crate::views::status::WorkspaceStatus;
 use crate::views::{AgentState, ItemKey, NextStep, QuestionBrief, QuestionView, Spelling};
@@ -131,7 +131,7 @@ pub enum CommandErrorData<'a> {
 pub struct Ask<'a> {
     pub uri: &'a Url,
     #[serde(flatten)]
-    pub dilemma: &'a Dilemma,
+    pub prompt: &'a UnsavedEditsPrompt,
 }
 
 #[derive(Deserialize)]

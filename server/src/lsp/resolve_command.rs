@@ -126,8 +126,8 @@ async fn report(driver: &Driver, error: &CommandError, reload: Reload) -> jsonrp
             half_done: true,
             reload,
         },
-        CommandError::Undecided(uri, dilemma) => CommandErrorData::Ask {
-            ask: Ask { uri, dilemma },
+        CommandError::Undecided(uri, prompt) => CommandErrorData::Ask {
+            ask: Ask { uri, prompt },
         },
         _ => return reply,
     };

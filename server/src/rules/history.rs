@@ -22,8 +22,8 @@ pub(super) fn check(context: &RuleContext, findings: &mut Vec<Finding>) {
     // A removed question has no place of its own. Comparing the texts is done once for them all.
     let removed_at = LazyCell::new(|| first_changed_line(before.document, after.document));
     let edits = diff(
-        Version::of_questions(before.question_list(None)),
-        Version::of_questions(workspace.question_list()),
+        Version::from_questions(before.question_list(None)),
+        Version::from_questions(workspace.question_list()),
     );
     for change in edits.record_changes() {
         let Some(outcome) = change.question.outcome() else {

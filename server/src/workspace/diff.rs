@@ -26,14 +26,14 @@ impl<'a> Version<'a> {
         }
     }
 
-    pub fn of_state(state: &'a State<'a>) -> Self {
+    pub fn from_state(state: &'a State<'a>) -> Self {
         Self {
             state: Some(state),
             ..Self::default()
         }
     }
 
-    pub fn of_questions(questions: QuestionList<'a>) -> Self {
+    pub fn from_questions(questions: QuestionList<'a>) -> Self {
         Self {
             state: None,
             questions,

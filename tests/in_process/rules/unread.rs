@@ -225,3 +225,11 @@ fn a_byte_order_mark_in_active_is_reported_with_the_way_to_remove_it() {
         "seed-swap"
     );
 }
+
+#[test]
+fn a_blocker_with_another_cause_does_not_silence_a_line_that_is_passed_over() {
+    let project = with_lines("tasks.md", &"More.\n".repeat(2000));
+    let tasks = project.read("tasks.md");
+    project.write("tasks.md", format!("### SLICE-003 List holds\n{tasks}"));
+    assert_eq!(project.faults(&["--gate"]), ["over-budget", "unread-field"]);
+}

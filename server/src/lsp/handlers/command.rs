@@ -7,7 +7,7 @@ use lsp_types::{TextEdit, Url};
 
 use crate::disk::{self, Plan, WriteError};
 use crate::ide::actions::Verb;
-use crate::ide::unsaved::{Dilemma, UnsavedBuffer};
+use crate::ide::unsaved::{UnsavedBuffer, UnsavedEditsPrompt};
 use crate::lsp::converter::Converter;
 use crate::lsp::ext::CommandArgument;
 use crate::lsp::state::OpenDocument;
@@ -26,7 +26,7 @@ pub enum CommandError {
     #[error(transparent)]
     Write(#[from] WriteError),
     #[error("{}; save or reload the file, and try again", .1.title)]
-    Undecided(Url, Box<Dilemma>),
+    Undecided(Url, Box<UnsavedEditsPrompt>),
     #[error(
         "type the answer to {} after `answer:` in questions.md (in a table, in its Answer cell), \
          then use \"Resolve question\" again",
@@ -85,8 +85,8 @@ impl Buffers {
             if open.sync.state().has_unsaved_edits() || (may_have_edits && self.are_managed) {
                 match buffer.merged(&texts, decisions) {
                     Ok(text) => texts.set(name, text),
-                    Err(dilemma) => {
-                        return Err(CommandError::Undecided(open.uri.clone(), dilemma.into()));
+                    Err(prompt) => {
+                        return Err(CommandError::Undecided(open.uri.clone(), prompt.into()));
                     }
                 }
             } else if may_have_edits && !buffer.adds_nothing(&texts) {

@@ -39,12 +39,12 @@ impl<'a> Meaning<'a> {
         match &self.questions {
             Some(questions) => {
                 let state = self.workspace.state().map(|state| state.model);
-                Version::of_questions(questions.question_list(state))
+                Version::from_questions(questions.question_list(state))
             }
             None => self
                 .state
                 .as_ref()
-                .map(Version::of_state)
+                .map(Version::from_state)
                 .unwrap_or_default(),
         }
     }

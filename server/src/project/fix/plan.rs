@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::sync::Arc;
 
-use super::proof::{Candidate, fixed_text, proved_fixes};
+use super::proof::{CandidateFix, fixed_text, proved_fixes};
 use crate::disk::{self, FileChange, WriteError};
 use crate::model::artifact::ENG_REVIEW;
 use crate::model::digest::READINESS;
@@ -138,13 +138,13 @@ fn fix_once(
 }
 
 /// The fixes of `findings` that are no guess and lose no text, in the order of the file.
-fn certain_fixes<'a>(findings: &'a [Finding], fixes: &mut Fixes) -> Vec<Candidate<'a>> {
+fn certain_fixes<'a>(findings: &'a [Finding], fixes: &mut Fixes) -> Vec<CandidateFix<'a>> {
     let mut candidates = Vec::new();
     for finding in findings {
         match &finding.fix {
             Some(fix) if fix.is_guess => {}
             Some(fix) if fix.loses_text => fixes.leave_out(LeftOut::LosesText, 1),
-            Some(fix) => candidates.push(Candidate {
+            Some(fix) => candidates.push(CandidateFix {
                 start: finding.at.span.start,
                 edits: &fix.edits,
             }),
@@ -160,7 +160,7 @@ fn certain_fixes<'a>(findings: &'a [Finding], fixes: &mut Fixes) -> Vec<Candidat
 fn fix_file(
     workspace: &mut Workspace,
     document: &Document,
-    mut candidates: Vec<Candidate>,
+    mut candidates: Vec<CandidateFix>,
     fixes: &mut Fixes,
 ) {
     // If no fix holds there is no next pass, so those that waited for one are tried here.
@@ -188,7 +188,7 @@ fn fix_file(
 }
 
 /// Moves out of `candidates` those whose edits touch no edit of an earlier one.
-fn take_disjoint<'a>(candidates: &mut Vec<Candidate<'a>>) -> Vec<Candidate<'a>> {
+fn take_disjoint<'a>(candidates: &mut Vec<CandidateFix<'a>>) -> Vec<CandidateFix<'a>> {
     let mut spans = BTreeSet::new();
     let mut taken = Vec::new();
     for candidate in std::mem::take(candidates) {

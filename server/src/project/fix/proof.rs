@@ -16,7 +16,7 @@ const MAX_TRIALS: usize = 100;
 
 /// A fix that is yet to be proved.
 #[derive(Clone, Copy)]
-pub(super) struct Candidate<'a> {
+pub(super) struct CandidateFix<'a> {
     /// The offset of its finding.
     pub start: usize,
     pub edits: &'a [Edit],
@@ -26,22 +26,22 @@ pub(super) struct Candidate<'a> {
 struct Batch<'a> {
     /// The offset at which the stretch starts. It runs from one fact to the next.
     stretch: usize,
-    fixes: &'a [Candidate<'a>],
+    fixes: &'a [CandidateFix<'a>],
 }
 
 /// Those of the `candidates` that keep what `document` means. They must be sorted, and disjoint.
 pub(super) fn proved_fixes<'a>(
     workspace: &Workspace,
     document: &Document,
-    candidates: &'a [Candidate<'a>],
-) -> Vec<Candidate<'a>> {
+    candidates: &'a [CandidateFix<'a>],
+) -> Vec<CandidateFix<'a>> {
     let before = Meaning::read(workspace, document.name(), document.text());
-    let mut waiting = Waiting::new(candidates, &before.starts());
+    let mut untried = UntriedBatches::new(candidates, &before.starts());
     let mut proved = Vec::new();
     let mut trial = Vec::new();
     for _ in 0..MAX_TRIALS {
         if trial.is_empty() {
-            trial = waiting.one_of_each_stretch();
+            trial = untried.one_of_each_stretch();
         }
         if trial.is_empty() {
             break;
@@ -50,7 +50,7 @@ pub(super) fn proved_fixes<'a>(
         fixes.extend(trial.iter().flat_map(|batch| batch.fixes));
         let text = fixed_text(document, &fixes);
         match before.changes(&Meaning::read(workspace, document.name(), &text)) {
-            Some(changed) => trial = narrow(trial, &changed, &mut waiting),
+            Some(changed) => trial = narrow(trial, &changed, &mut untried),
             None => {
                 proved = fixes;
                 trial.clear();
@@ -60,7 +60,7 @@ pub(super) fn proved_fixes<'a>(
     proved
 }
 
-pub(super) fn fixed_text(document: &Document, fixes: &[Candidate]) -> String {
+pub(super) fn fixed_text(document: &Document, fixes: &[CandidateFix]) -> String {
     let edits = fixes.iter().flat_map(|fix| fix.edits).cloned().collect();
     Edit::apply_all(edits, document.text())
 }
@@ -69,7 +69,7 @@ pub(super) fn fixed_text(document: &Document, fixes: &[Candidate]) -> String {
 fn narrow<'a>(
     mut trial: Vec<Batch<'a>>,
     changed: &[usize],
-    waiting: &mut Waiting<'a>,
+    untried: &mut UntriedBatches<'a>,
 ) -> Vec<Batch<'a>> {
     let changed: HashSet<usize> = changed.iter().copied().collect();
     let is_only_batch = trial.len() == 1;
@@ -81,14 +81,14 @@ fn narrow<'a>(
     if blamed.is_empty() {
         // The cause lies elsewhere than its effect, and halving the trial finds it.
         for batch in trial.split_off(trial.len() / 2) {
-            waiting.push(batch.stretch, batch.fixes);
+            untried.push(batch.stretch, batch.fixes);
         }
     }
     for batch in blamed {
         if batch.fixes.len() > 1 {
             let (first, second) = batch.fixes.split_at(batch.fixes.len() / 2);
-            waiting.push(batch.stretch, second);
-            waiting.push(batch.stretch, first);
+            untried.push(batch.stretch, second);
+            untried.push(batch.stretch, first);
         }
     }
     trial
@@ -96,24 +96,24 @@ fn narrow<'a>(
 
 /// The batches that are yet to be tried, as a stack for each stretch.
 #[derive(Default)]
-struct Waiting<'a> {
-    by_stretch: BTreeMap<usize, Vec<&'a [Candidate<'a>]>>,
+struct UntriedBatches<'a> {
+    by_stretch: BTreeMap<usize, Vec<&'a [CandidateFix<'a>]>>,
 }
 
-impl<'a> Waiting<'a> {
-    fn new(candidates: &'a [Candidate<'a>], fact_starts: &[usize]) -> Self {
-        let stretch_of = |fix: &Candidate| {
+impl<'a> UntriedBatches<'a> {
+    fn new(candidates: &'a [CandidateFix<'a>], fact_starts: &[usize]) -> Self {
+        let stretch_of = |fix: &CandidateFix| {
             let count = fact_starts.partition_point(|&start| start <= fix.start);
             fact_starts[..count].last().copied().unwrap_or(0)
         };
-        let mut waiting = Self::default();
+        let mut untried = Self::default();
         for fixes in candidates.chunk_by(|a, b| stretch_of(a) == stretch_of(b)) {
-            waiting.push(stretch_of(&fixes[0]), fixes);
+            untried.push(stretch_of(&fixes[0]), fixes);
         }
-        waiting
+        untried
     }
 
-    fn push(&mut self, stretch: usize, fixes: &'a [Candidate<'a>]) {
+    fn push(&mut self, stretch: usize, fixes: &'a [CandidateFix<'a>]) {
         self.by_stretch.entry(stretch).or_default().push(fixes);
     }
 
