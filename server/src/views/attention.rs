@@ -2,6 +2,8 @@
 //!
 //! Only `state.md`, `questions.md`, the journal and `AFK` are looked at.
 
+use std::collections::HashMap;
+
 use serde::Serialize;
 
 use crate::model::Phase;
@@ -70,9 +72,12 @@ impl<'a> Attention<'a> {
         if workspace.unreadable.is_some() {
             return items;
         }
-        // An open question has an item anyway, and a closed one would pass in silence.
+        let mut open_again = HashMap::new();
         for lost in workspace.lost_answers() {
-            if !lost.question.is_open() {
+            if lost.question.is_open() {
+                open_again.insert(lost.question.id, lost);
+            } else {
+                // An open question has an item anyway, and a closed one would pass in silence.
                 items.push(Self {
                     state: AgentState::Stuck,
                     reason: lost.describe(),
@@ -84,7 +89,12 @@ impl<'a> Attention<'a> {
             items.push(Self::about_workspace(AgentState::Stopped, reason.into()));
         }
         for question in workspace.question_list().open() {
-            items.push(Self::about_question(workspace, question));
+            let mut item = Self::about_question(workspace, question);
+            // The agent did pause for it. A stale copy has only brought the question back.
+            if let Some(lost) = open_again.get(question.id) {
+                item.reason = lost.describe();
+            }
+            items.push(item);
         }
         items.sort_by_key(|item| item.state);
 

@@ -178,13 +178,19 @@ impl<'a> Advisor<'a> {
         if let Some(question) = self.paused_on() {
             return Some(self.answer(question.id));
         }
+        let lost_answers = self.workspace.lost_answers();
+        let overwritten = lost_answers.iter().find(|it| !it.question.is_open());
         let mut questions = self.question_list.iter();
-        let blocking = questions.find(|it| it.blocks() && !it.id.is_empty())?;
-        // What finished work has left open needs nobody, and the inbox does not have it.
-        if is_finished() {
+        let blocking = questions.find(|it| it.blocks() && !it.id.is_empty());
+        // What finished work has left needs nobody, and the inbox does not have it.
+        if (overwritten.is_none() && blocking.is_none()) || is_finished() {
             return None;
         }
-        Some(self.answer(blocking.id))
+        if let Some(lost) = overwritten {
+            let step = NextStep::RecordAgain(lost.question.id.into());
+            return Some(Advice::because(step, lost.describe()));
+        }
+        Some(self.answer(blocking?.id))
     }
 
     fn repair(self, reason: String) -> Advice {

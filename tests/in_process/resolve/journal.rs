@@ -106,6 +106,23 @@ fn a_question_that_an_agent_has_closed_with_another_text_needs_a_person() {
         item["command"].as_str().unwrap().ends_with("--again"),
         "{item}"
     );
+    let status = project.run(&["status", "--format", "json"]).json();
+    assert_eq!(
+        status["workspaces"][0]["next_command"],
+        format!("devrites-lsp resolve {OTHER} --again")
+    );
+}
+
+#[test]
+fn a_blocking_question_that_is_open_again_is_not_blamed_on_the_agent() {
+    let project = paused();
+    let stale = project.read("questions.md");
+    resolve(&project, &["--human", PAUSED, "By post"]).exits(0);
+    project.write("questions.md", stale);
+    project
+        .run(&["inbox"])
+        .says("is open again")
+        .never_says("has not paused");
 }
 
 #[test]
