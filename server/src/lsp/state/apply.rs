@@ -199,7 +199,11 @@ impl State {
         let mirrors = !self.converter.client.manages_buffers;
         for (uri, text) in written.settled {
             if let Some(open) = self.documents.get_mut(&uri) {
-                open.sync.note_recorded(text);
+                // The edit that mirrors an earlier command may have brought it up to the disk since.
+                let is_as_it_was = open.document().is_some_and(|now| now.text() == text.text());
+                if is_as_it_was || open.sync.state().has_unsaved_edits() {
+                    open.sync.note_recorded(text);
+                }
                 open.mirror.is_wanted = mirrors;
             }
         }

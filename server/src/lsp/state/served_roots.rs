@@ -16,6 +16,9 @@ use crate::workspace::layout::{self, ROOT};
 #[derive(Default)]
 struct FoundRoots {
     own: Vec<Address>,
+    /// Where the client's folders could have a root. One there stays served while it is absent, as
+    /// when it is a link whose target is being replaced.
+    own_places: BTreeSet<PathBuf>,
     in_other_worktrees: Vec<Address>,
     unreadable: BTreeSet<UnreadableRoot>,
     /// The folders in which a `.devrites` or a worktree may appear later.
@@ -38,6 +41,7 @@ impl State {
         if self.wants_worktrees {
             add_worktrees(&self.folders, &needed, &mut found);
         }
+        needed.append(&mut found.own_places);
         for request in &self.waiting {
             needed.extend(request.need.address().map(|it| it.root.clone()));
         }
@@ -136,6 +140,7 @@ fn find_own_roots(folders: &BTreeSet<PathBuf>) -> FoundRoots {
                 found
                     .folders_to_watch
                     .insert(layout::project_of(&root).into());
+                found.own_places.insert(root);
             }
         }
         if let Some(root) = disk::root_at_or_above(folder) {
