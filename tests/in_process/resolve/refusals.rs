@@ -66,7 +66,7 @@ fn an_answer_that_would_make_the_file_unreadable_exits_1() {
     let text = project.read("questions.md");
     project.write(
         "questions.md",
-        format!("{text}{}", "\n".repeat((1 << 20) - text.len())),
+        format!("{text}{}\n", "x".repeat((1 << 20) - text.len() - 1)),
     );
     refused(&project, &[PAUSED, "Yes"], 1).says("1 MiB");
 }
