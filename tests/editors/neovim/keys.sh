@@ -7,12 +7,12 @@ test_a_pause_does_not_interrupt_typing_and_is_answered_with_real_keys() {
   type_text Otyping
   eventually shows '-- INSERT --'
   agent_pauses_on_second_question
-  eventually shows 'waits on q-2026-03-05-002'
+  eventually shows 'waits for you: Should the'
   type_text ' on'
   eventually shows 'typing on'
-  shows 'waits on q-2026-03-05-002'
+  shows 'waits for you: Should the'
   press Escape
-  eventually lacks 'waits on'
+  eventually lacks 'waits for you'
   press i
   eventually shows '-- INSERT --'
   press Escape
@@ -115,7 +115,7 @@ test_a_pause_during_a_command_line_is_told_afterwards() {
   agent_edits "$state" 's/| phase | build/| phase | prove/'
   eventually shows 'seed-swap: prove'
   press Enter
-  eventually shows 'waits on q-2026-03-05-002: Should the shelf list show who holds a packet?'
+  eventually shows 'waits for you: Should the shelf list show who holds a packet?'
 }
 
 # reply QUESTION ANSWER: waits for a list or a prompt, and answers it.

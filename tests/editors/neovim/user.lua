@@ -32,6 +32,10 @@ function M.sees_prompt()
   end)
 end
 
+function M.dialog_count()
+  return #dialogs
+end
+
 -- Answers the next prompt, with nil for Escape, and gives its options.
 function M.type(text)
   local dialog = take('a prompt', dialogs)

@@ -1,69 +1,75 @@
 -- The language client: starting it with no buffer, and asking it things.
 
 local display = require('devrites.display')
+local projects = require('devrites.projects')
 local root = require('devrites.root')
+local watchdog = require('devrites.watchdog')
 
 local M = {}
 
 M.NAME = 'devrites'
 
----The families of projects for which a start has been tried.
+---The projects for which a start has been tried.
 ---@type table<string, true>
 local tried = {}
-
----What the disk said since the last `M.start`, so that the statusline need not ask it on every redraw.
----@type table<string, string|false>, table<string, string>
-local project_by_path, family_by_project = {}, {}
-
----A client keeps its family, even when the worktree in which it was started is removed.
----@type table<vim.lsp.Client, string>
-local family_by_client = setmetatable({}, { __mode = 'k' })
-
----@return boolean
-local function covers_worktrees()
-  return vim.tbl_get(vim.lsp.config[M.NAME], 'init_options', 'worktrees') == true
-end
-
----What the projects of one server have in common.
----@param project string
----@return string
-local function family_of(project)
-  family_by_project[project] = family_by_project[project] or covers_worktrees() and root.family_of(project) or project
-  return family_by_project[project]
-end
 
 ---@param client vim.lsp.Client
 ---@param project string?
 ---@return boolean
 function M.serves(client, project)
-  if not project or not client.root_dir then
+  return projects.are_related(client.root_dir, project)
+end
+
+---Whether `running` is the server for the project of `config`. One for each worktree would announce every pause once
+---for each.
+---@param running vim.lsp.Client
+---@param config vim.lsp.ClientConfig
+---@return boolean
+function M.reuse(running, config)
+  if running.name ~= config.name or running:is_stopped() or not running.root_dir or not config.root_dir then
     return false
   end
-  family_by_client[client] = family_by_client[client] or family_of(client.root_dir)
-  return family_by_client[client] == family_of(project)
-end
-
----@param file string
----@return string?
-local function project_of(file)
-  if project_by_path[file] == nil then
-    project_by_path[file] = root.of_file(file) or root.of_folder(vim.fs.dirname(file), covers_worktrees()) or false
+  -- Neovim wants the answer now. Each project's family is asked for only once.
+  if running.root_dir ~= config.root_dir then
+    projects.find_now(running.root_dir)
+    projects.find_now(config.root_dir)
   end
-  return project_by_path[file] or nil
+  return M.serves(running, config.root_dir)
 end
 
----@return string?
-local function project_of_working_directory()
-  local here = vim.fn.getcwd()
-  return here ~= '' and project_of(vim.fs.joinpath(here, 'file')) or nil
+---The folders whose projects count: that of the current buffer's file, and then the working directory.
+---@return string[]
+local function current_folders()
+  local folders = {}
+  local name, here = vim.api.nvim_buf_get_name(0), vim.fn.getcwd()
+  if vim.bo.buftype == '' and name ~= '' and not root.is_url(name) then
+    table.insert(folders, name:match('^(.+)[/\\]%.devrites[/\\]') or vim.fs.dirname(name))
+  end
+  if here ~= '' then
+    table.insert(folders, here)
+  end
+  return folders
 end
 
 ---The project of the current buffer's file, else of the working directory.
 ---@return string?
 function M.current_project()
-  local name = vim.api.nvim_buf_get_name(0)
-  local is_file = vim.bo.buftype == '' and name ~= '' and not root.is_url(name)
-  return is_file and project_of(name) or project_of_working_directory()
+  for _, folder in ipairs(current_folders()) do
+    if projects.of(folder) then
+      return projects.of(folder)
+    end
+  end
+end
+
+---The same, after a new look that is waited for.
+---@return string?
+function M.find_current_project()
+  for _, folder in ipairs(current_folders()) do
+    local project = projects.find_now(folder)
+    if project then
+      return project
+    end
+  end
 end
 
 ---The server's program, unless the configuration starts it through a function.
@@ -79,51 +85,85 @@ function M.is_installed()
   return not program or vim.fn.executable(program) == 1
 end
 
----@param project string?
----@param once boolean?
+---@param project string
+---@return boolean
+local function was_tried(project)
+  for other in pairs(tried) do
+    if projects.are_related(other, project) then
+      return true
+    end
+  end
+  return false
+end
+
+---Starts the client of `project`, unless it runs.
+---@param project string
 ---@return vim.lsp.Client?
-local function start_for(project, once)
-  if not project or (once and tried[family_of(project)]) then
+function M.start_for(project)
+  local is_first_try = not was_tried(project)
+  tried[project] = true
+  if not M.is_installed() then
+    if is_first_try then
+      display.interject('cannot find ' .. M.program(), ' (:checkhealth devrites)')
+    end
     return nil
   end
-  local is_first_try = not tried[family_of(project)]
-  tried[family_of(project)] = true
-  if M.is_installed() then
-    local config = vim.deepcopy(vim.lsp.config[M.NAME])
-    config.root_dir = project
-    local id = vim.lsp.start(config, { attach = false, reuse_client = config.reuse_client })
-    return id and vim.lsp.get_client_by_id(id)
-  elseif is_first_try then
-    display.interject('cannot find ' .. M.program(), ' (:checkhealth devrites)')
+  local config = vim.deepcopy(vim.lsp.config[M.NAME])
+  config.root_dir = project
+  local id = vim.lsp.start(config, { attach = false, reuse_client = config.reuse_client })
+  local client = id and vim.lsp.get_client_by_id(id)
+  if client then
+    watchdog.watch(client)
   end
+  return client
 end
 
 ---Starts the clients of the working directory and the current buffer, unless they run or are not enabled.
 ---@param options? { once: boolean } With `once`, a server that has failed or that the user has stopped stays so.
----@return vim.lsp.Client? client That of the current project.
 function M.start(options)
-  project_by_path, family_by_project = {}, {}
   if not vim.lsp.is_enabled(M.NAME) then
-    return nil
+    return
   end
   local once = options and options.once
-  start_for(project_of_working_directory(), once)
-  return start_for(M.current_project(), once)
+  local folders, is_late = current_folders(), false
+  -- The working directory goes first, so that a server for both is started there.
+  for index = #folders, 1, -1 do
+    projects.find(folders[index], function(project)
+      if project and vim.lsp.is_enabled(M.NAME) and not (once and was_tried(project)) then
+        M.start_for(project)
+      end
+      -- The statusline may have been drawn while the program was asked.
+      if project and is_late then
+        vim.cmd.redrawstatus({ bang = true })
+      end
+    end)
+  end
+  is_late = true
 end
 
----The running clients, one for each project with all its worktrees.
+---The clients that run or are starting, one for each project with all its worktrees. Neovim also lists one that was
+---told to stop, for as long as it takes: for ever, if it hangs.
 ---@return vim.lsp.Client[]
 function M.all()
-  return vim.lsp.get_clients({ name = M.NAME })
+  return vim.tbl_filter(function(client)
+    return not client:is_stopped()
+  end, vim.lsp.get_clients({ name = M.NAME, _uninitialized = true }))
 end
 
 ---The client of the current buffer, else of the current project.
 ---@return vim.lsp.Client?
 function M.current()
-  local attached = vim.lsp.get_clients({ name = M.NAME, bufnr = 0 })[1]
-  return attached or vim.iter(M.all()):find(function(client)
-    return M.serves(client, M.current_project())
-  end)
+  local clients = M.all()
+  for _, client in ipairs(clients) do
+    if client.attached_buffers[vim.api.nvim_get_current_buf()] then
+      return client
+    end
+  end
+  for _, client in ipairs(clients) do
+    if M.serves(client, M.current_project()) then
+      return client
+    end
+  end
 end
 
 ---Removes the JSON nulls from `message`, so that null and absent are both nil.
@@ -148,18 +188,28 @@ end
 ---@param on_result fun(result: any)
 ---@param on_failure fun(cause: string, data: devrites.Refusal)
 function M.request(client, method, params, on_result, on_failure)
+  local is_sent, request_id
   ---@type lsp.Handler
   local function on_reply(err, result)
-    if err then
+    -- A list or a prompt that opened now would take the keys of whatever the user has gone on to.
+    if method ~= 'workspace/executeCommand' and watchdog.is_overdue(client, request_id) then
+      return
+    elseif err then
       local data = type(err.data) == 'table' and M.without_nulls(err.data) or {}
       on_failure(err.message, data --[[@as devrites.Refusal]])
     else
       on_result(result ~= vim.NIL and M.without_nulls(result) or nil)
     end
   end
-  ---@diagnostic disable-next-line: param-type-mismatch (the type lists only standard methods)
-  if client:is_stopped() or not client:request(method, params, on_reply) then
+  if not client:is_stopped() then
+    ---@diagnostic disable-next-line: param-type-mismatch (the type lists only standard methods)
+    is_sent, request_id = client:request(method, params, on_reply)
+  end
+  if not is_sent then
+    watchdog.mark_reported(client)
     on_failure('the server has stopped; see :checkhealth devrites', {})
+  elseif watchdog.is_silent(client) then
+    watchdog.warn(client)
   end
 end
 

@@ -6,28 +6,44 @@ local client = require('devrites.client')
 local commands = require('devrites.commands')
 local notices = require('devrites.notices')
 local status = require('devrites.status')
+local watchdog = require('devrites.watchdog')
+
+---The servers that have published diagnostics.
+---@type table<vim.lsp.Client, true>
+local publishers = {}
+
+---When a server ends, Neovim removes its diagnostics only from the buffers that it was attached to. Those of other
+---files would stay for good, beside the ones of the next server.
+local function drop_orphaned_diagnostics()
+  for server in pairs(publishers) do
+    if server:is_stopped() then
+      vim.diagnostic.reset(vim.lsp.diagnostic.get_namespace(server.id))
+      publishers[server] = nil
+    end
+  end
+end
 
 ---@param _ lsp.ResponseError?
----@param change devrites.StatusChange
+---@param change devrites.StatusMessage
 ---@param context lsp.HandlerContext
 local function on_status_changed(_, change, context)
   local sender = vim.lsp.get_client_by_id(context.client_id)
   if not sender then
     return
   end
+  watchdog.watch(sender)
+  watchdog.heard_from(sender)
+  drop_orphaned_diagnostics()
   status.apply(sender, client.without_nulls(change))
   buffers.reload_clean()
   vim.cmd.redrawstatus({ bang = true })
-  notices.announce(status.of(sender), change)
+  notices.announce(change.inbox)
 end
 
 ---@type vim.lsp.Config
 return {
-  init_options = { managesBuffers = true, statusDeltas = true, announcesStates = true },
-  -- A server for each worktree would announce every pause once for each.
-  reuse_client = function(running, config)
-    return running.name == config.name and not running:is_stopped() and client.serves(running, config.root_dir)
-  end,
+  init_options = { managesBuffers = true },
+  reuse_client = client.reuse,
   commands = {
     [commands.RESOLVE] = answering.run,
     [commands.DROP] = answering.run,
@@ -39,6 +55,10 @@ return {
     ['devrites/statusChanged'] = on_status_changed,
     -- The server tells a buffer that is behind the disk so, whichever file it is.
     ['textDocument/publishDiagnostics'] = function(err, params, context)
+      local sender = vim.lsp.get_client_by_id(context.client_id)
+      if sender then
+        publishers[sender] = true
+      end
       vim.lsp.handlers[context.method](err, params, context)
       buffers.reload_clean(params.uri)
     end,

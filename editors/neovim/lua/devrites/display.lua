@@ -132,12 +132,17 @@ local function hide_current_mode()
   end
 end
 
+---Whether a command line or a prompt covers the message area.
+---@return boolean
+function M.is_covered()
+  return vim.fn.mode():find('^[cr]') ~= nil
+end
+
 ---Warns in one screen line that ends with `tail`. A longer message would stop the user's typing with "Press ENTER".
 ---@param text string
 ---@param tail string
 function M.interject(text, tail)
-  -- A command line or a prompt covers the message area.
-  if vim.fn.mode():find('^[cr]') then
+  if M.is_covered() then
     vim.defer_fn(function()
       M.interject(text, tail)
     end, RETRY_MS)

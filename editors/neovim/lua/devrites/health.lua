@@ -2,6 +2,7 @@
 
 local client = require('devrites.client')
 local status = require('devrites.status')
+local watchdog = require('devrites.watchdog')
 
 local M = {}
 
@@ -39,10 +40,18 @@ local function check_configuration()
 end
 
 local function check_projects()
-  local project, is_served = client.current_project(), false
+  local project, is_served = client.find_current_project(), false
   for _, running in ipairs(client.all()) do
     is_served = is_served or client.serves(running, project)
-    vim.health.ok(('serving %s (workspaces: %d)'):format(running.root_dir, #status.of(running).workspaces))
+    if watchdog.is_silent(running) then
+      vim.health.error(('the server for %s does not answer'):format(running.root_dir), {
+        ('End it with `:lua vim.lsp.get_client_by_id(%d):stop(true)`.'):format(running.id),
+        '`:DevritesQuestions` then starts another.',
+      })
+    else
+      local count = vim.tbl_count(status.of(running).workspaces)
+      vim.health.ok(('serving %s (workspaces: %d)'):format(running.root_dir, count))
+    end
   end
   if not project then
     vim.health.info('there is no .devrites folder at or above the working directory')

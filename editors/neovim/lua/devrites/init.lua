@@ -3,47 +3,55 @@
 local client = require('devrites.client')
 local display = require('devrites.display')
 local status = require('devrites.status')
+local watchdog = require('devrites.watchdog')
 
 local M = {}
 
----The states in which an agent needs a person, the most pressing first.
-local NEEDY = { 'waiting', 'stuck', 'stopped' }
-
----The project's workspace that most needs a person, else its active one.
----@param workspaces devrites.Workspace[]
+---The project's first workspace in the inbox whose agent is held up, else its active one.
+---@param current devrites.Status
 ---@param project string?
 ---@return devrites.Workspace?
-local function most_pressing(workspaces, project)
-  local own = vim.tbl_filter(function(workspace)
-    return workspace.project == project
-  end, workspaces)
-  for _, state in ipairs(NEEDY) do
-    for _, workspace in ipairs(own) do
-      if workspace.state == state then
-        return workspace
+local function workspace_to_show(current, project)
+  for _, item in ipairs(current.items) do
+    local workspace = current.workspaces[item.uri]
+    if item.held_up and workspace and workspace.project == project then
+      return workspace
+    end
+  end
+  for _, workspace in pairs(current.workspaces) do
+    if workspace.active and workspace.project == project then
+      return workspace
+    end
+  end
+end
+
+---@param current devrites.Status
+---@param workspace devrites.Workspace
+---@return string
+local function describe(current, workspace)
+  local state, open, lost = nil, 0, 0
+  for _, item in ipairs(current.items) do
+    if item.uri == workspace.uri then
+      state = state or (item.held_up and item.state or nil)
+      if item.question and item.question.earlier_answer then
+        lost = lost + 1
+      elseif item.question then
+        open = open + 1
       end
     end
   end
-  return vim.iter(own):find(function(workspace)
-    return workspace.active
-  end)
-end
-
----@param workspace devrites.Workspace
----@return string
-local function describe(workspace)
   local parts = { workspace.phase or 'no phase' }
   if workspace.verdict then
     table.insert(parts, 'verdict ' .. workspace.verdict)
   end
-  if vim.list_contains(NEEDY, workspace.state) then
-    table.insert(parts, workspace.state == 'waiting' and 'waiting for you' or workspace.state)
+  if state then
+    table.insert(parts, state == 'waiting' and 'waiting for you' or state)
   end
-  if #workspace.open_questions > 0 and not workspace.finished then
-    table.insert(parts, #workspace.open_questions .. ' open')
+  if open > 0 then
+    table.insert(parts, open .. ' open')
   end
-  if #workspace.lost_answers > 0 then
-    table.insert(parts, #workspace.lost_answers .. ' lost')
+  if lost > 0 then
+    table.insert(parts, lost .. ' lost')
   end
   if #workspace.unsaved == 0 then
     return workspace.slug .. ': ' .. table.concat(parts, ', ')
@@ -58,22 +66,23 @@ local function describe(workspace)
   )
 end
 
----How many agents need a person, besides that of the workspace `shown`.
+---How many items hold an agent up, besides those of the workspace `shown`.
 ---@param current devrites.Status
 ---@param shown devrites.Workspace?
 ---@return string?
 local function count_others(current, shown)
-  local parts = {}
-  for _, state in ipairs(NEEDY) do
-    local count = state == 'stuck' and #current.unreadable_roots or 0
-    for _, workspace in ipairs(current.workspaces) do
-      if workspace.state == state and workspace ~= shown then
-        count = count + 1
+  local states, counts = {}, {}
+  for _, item in ipairs(current.items) do
+    if item.held_up and not (shown and item.uri == shown.uri) then
+      if not counts[item.state] then
+        table.insert(states, item.state)
       end
+      counts[item.state] = (counts[item.state] or 0) + 1
     end
-    if count > 0 then
-      table.insert(parts, count .. ' ' .. state)
-    end
+  end
+  local parts = {}
+  for _, state in ipairs(states) do
+    table.insert(parts, counts[state] .. ' ' .. state)
   end
   return #parts > 0 and table.concat(parts, ', ') .. ' elsewhere' or nil
 end
@@ -84,10 +93,12 @@ function M.statusline()
   local server = client.current()
   if not server then
     return ''
+  elseif watchdog.is_silent(server) then
+    return 'DevRites: the server does not answer'
   end
   local current = status.of(server)
-  local shown = most_pressing(current.workspaces, client.current_project())
-  local parts = { shown and describe(shown) }
+  local shown = workspace_to_show(current, client.current_project())
+  local parts = { shown and describe(current, shown) }
   parts[#parts + 1] = count_others(current, shown)
   return (display.plain(table.concat(parts, ' | ')):gsub('%%', '%%%%'))
 end

@@ -1,9 +1,9 @@
--- What can be done with a question, an earlier answer, or an agent that is stuck or stopped.
+-- What can be done with an item of the inbox, or with an earlier answer.
 
 local answering = require('devrites.answering')
 local commands = require('devrites.commands')
 local display = require('devrites.display')
-local root = require('devrites.root')
+local status = require('devrites.status')
 
 local M = {}
 
@@ -18,20 +18,92 @@ local function going_to(server, label, location)
   return { label = label, act = act }
 end
 
+---@param workspace devrites.Workspace
+---@param command string
+---@return devrites.Choice
+local function copying(workspace, command)
+  local function act()
+    vim.fn.setreg('"', command)
+    if vim.fn.has('clipboard') == 1 then
+      vim.fn.setreg('+', command)
+    end
+    display.inform('copied; run it in ' .. vim.fn.fnamemodify(workspace.project, ':~'))
+  end
+  return { label = 'Copy the next command: ' .. command, act = act }
+end
+
 ---Dropping comes last, so that a hasty Enter never drops.
 ---@param server vim.lsp.Client
 ---@param workspace devrites.Workspace
----@param question devrites.Question
-function M.for_question(server, workspace, question)
+---@param question devrites.OpenQuestion
+---@param mending? devrites.Choice What to do if the answer is refused because the files are damaged.
+local function for_question(server, workspace, question, mending)
   answering.look_up(server, commands.RESOLVE, { uri = workspace.uri, id = question.id }, function(task)
     local function drop()
       answering.ask(vim.tbl_extend('force', task, { name = commands.DROP }))
     end
     local choices = answering.ways(task)
+    choices[#choices + 1] = mending
     table.insert(choices, going_to(server, 'Go to the question', question.location))
     table.insert(choices, { label = 'Drop question…', act = drop })
     display.choose(task.question.question or question.id, choices)
   end)
+end
+
+---The way to take `step`. One of a kind that is not known here can still be copied.
+---@param server vim.lsp.Client
+---@param workspace devrites.Workspace
+---@param step devrites.Step
+---@return devrites.Choice
+local function taking(server, workspace, step)
+  if step.kind == 'clear-pause' then
+    local function act()
+      commands.send(server, commands.CLEAR_PAUSE, { uri = workspace.uri, id = step.id })
+    end
+    return { label = 'Clear the pause', act = act }
+  end
+  for _, question in ipairs(workspace.open_questions) do
+    if step.kind == 'answer' and question.id == step.id then
+      local function act()
+        for_question(server, workspace, question)
+      end
+      return { label = ('Answer %s: %s'):format(question.id, question.question or ''), act = act }
+    end
+  end
+  return copying(workspace, step.command)
+end
+
+---@param server vim.lsp.Client
+---@param current devrites.Status
+---@param item devrites.Item
+function M.for_item(server, current, item)
+  local workspace, step = current.workspaces[item.uri], item.next
+  if not workspace then
+    local folder = vim.fn.fnamemodify(vim.uri_to_fname(item.uri), ':~')
+    display.tell({ ('%s: %s'):format(folder, item.detail) }, vim.log.levels.WARN)
+    return
+  end
+  local question = status.open_question(current, item)
+  if question and question.id ~= '' then
+    -- The list of a question has its answers and its lost answer anyway.
+    local is_listed = not step or step.kind == 'answer' or step.kind == 'record-again'
+    for_question(server, workspace, question, step and not is_listed and taking(server, workspace, step) or nil)
+    return
+  end
+  if step and step.kind == 'record-again' then
+    local wording = item.question and item.question.question
+    commands.send(server, commands.RECORD_AGAIN, { uri = item.uri, id = step.id, question = wording })
+    return
+  end
+  local choices = { step and taking(server, workspace, step) }
+  if question then
+    table.insert(choices, going_to(server, 'Go to the question', question.location))
+  else
+    local start = { line = 0, character = 0 }
+    local location = workspace.location or { uri = item.uri .. '/state.md', range = { start = start, ['end'] = start } }
+    table.insert(choices, going_to(server, 'Go to state.md', location))
+  end
+  display.choose(item.detail, choices)
 end
 
 ---@param server vim.lsp.Client
@@ -45,66 +117,6 @@ function M.for_answer(server, answer)
     )
     display.choose(title, answering.ways(task))
   end)
-end
-
----@param server vim.lsp.Client
----@param workspace devrites.Workspace
----@param lost devrites.LostAnswer
----@param prefix string What the label starts with.
----@return devrites.Choice
-function M.restoring(server, workspace, lost, prefix)
-  local function act()
-    commands.send(server, commands.RECORD_AGAIN, { uri = workspace.uri, id = lost.id, question = lost.question })
-  end
-  local again = answering.again_label(lost.answer, lost.status)
-  return { label = ('%s%s: %s → %s'):format(prefix, lost.id, lost.question or '', again), act = act }
-end
-
----@param workspace devrites.Workspace
----@param command string
----@return devrites.Choice
-local function copying(workspace, command)
-  local function act()
-    vim.fn.setreg('"', command)
-    if vim.fn.has('clipboard') == 1 then
-      vim.fn.setreg('+', command)
-    end
-    display.inform('copied; run it in ' .. vim.fn.fnamemodify(root.project_of(workspace.uri), ':~'))
-  end
-  return { label = 'Copy the next command: ' .. command, act = act }
-end
-
----The way on for a workspace that is stuck or stopped.
----@param server vim.lsp.Client
----@param workspace devrites.Workspace
-function M.for_workspace(server, workspace)
-  local choices = {}
-  for _, lost in ipairs(workspace.lost_answers) do
-    table.insert(choices, M.restoring(server, workspace, lost, ''))
-  end
-  for _, question in ipairs(workspace.open_questions) do
-    if question.id == workspace.next_question then
-      local function act()
-        M.for_question(server, workspace, question)
-      end
-      table.insert(choices, { label = ('Answer %s: %s'):format(question.id, question.question or ''), act = act })
-    end
-  end
-  local closed_id = (workspace.next_command or ''):match('^devrites%-lsp .*%-%-clear%-pause ([%w-]+)$')
-  if closed_id then
-    local function act()
-      commands.send(server, commands.CLEAR_PAUSE, { uri = workspace.uri, id = closed_id })
-    end
-    table.insert(choices, { label = 'Clear the pause', act = act })
-  end
-  if #choices == 0 and workspace.next_command then
-    table.insert(choices, copying(workspace, workspace.next_command))
-  end
-  local start = { line = 0, character = 0 }
-  local location = workspace.location
-    or { uri = workspace.uri .. '/state.md', range = { start = start, ['end'] = start } }
-  table.insert(choices, going_to(server, 'Go to state.md', location))
-  display.choose(workspace.state_reason or workspace.slug, choices)
 end
 
 return M

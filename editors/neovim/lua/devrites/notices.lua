@@ -8,26 +8,33 @@ local M = {}
 
 local PICKER = ':DevritesQuestions'
 
----Warns of the agents that have newly lost an answer, paused, got stuck or stopped.
----@param current devrites.Status
----@param change devrites.StatusChange
-function M.announce(current, change)
-  local lost, pause, state = change.new_lost_answers[1], change.new_pauses[1], change.new_states[1]
-  local text
-  if lost then
-    text = ('%s lost your answer to %s'):format(status.name_of(current, lost.uri), lost.id)
-  elseif pause then
-    local question = status.question(current, pause.uri, pause.id)
-    local wording = question and question.question and ': ' .. question.question or ''
-    text = ('%s waits on %s%s'):format(status.name_of(current, pause.uri), pause.id, wording)
-  elseif state then
-    text = ('%s is %s: %s'):format(status.name_of(current, state.uri), state.state, state.reason)
-  else
-    return
+---Warns of the first new item, and counts the others.
+---@param inbox devrites.Inbox
+function M.announce(inbox)
+  local more = #inbox.new > 1 and (' and %d more'):format(#inbox.new - 1) or ''
+  for _, item in ipairs(inbox.items) do
+    if item.key == inbox.new[1] then
+      display.interject(item.headline .. ': ' .. item.detail, ('%s (%s)'):format(more, PICKER))
+    end
   end
-  local others = #change.new_lost_answers + #change.new_pauses + #change.new_states - 1
-  local more = others > 0 and (' and %d more'):format(others) or ''
-  display.interject(text, ('%s (%s)'):format(more, PICKER))
+end
+
+---The next step after a command, in a few words and in full. It is the one that the status now has.
+---@param next devrites.Next
+---@return string brief
+---@return string advice
+local function next_step(next)
+  local step = next.step
+  if not step then
+    return PICKER, PICKER
+  elseif step.id then
+    -- What the server would have done in the shell, the picker does here.
+    return PICKER, ('%s, to %s'):format(PICKER, step.label)
+  elseif next.command ~= step.command then
+    -- An answer that bears on the plan calls for its repair first.
+    return ('%s, then %s'):format(next.command, step.command), next.advice
+  end
+  return step.command, next.advice
 end
 
 ---Says what a command has done, and what comes next. `:messages` has the server's whole account.
@@ -36,11 +43,7 @@ end
 ---@param argument devrites.Argument
 ---@param outcome devrites.Outcome
 function M.report(current, verb, argument, outcome)
-  local command, advice = outcome.next.command, outcome.next.advice
-  -- What the server would have done in the shell, the picker does here.
-  if outcome.next.question or vim.startswith(command, 'devrites-lsp ') then
-    command, advice = PICKER, PICKER
-  end
+  local command, advice = next_step(outcome.next)
   local holder = outcome.next.paused_on and (' %s still holds the pause.'):format(outcome.next.paused_on) or ''
   local project = vim.fn.fnamemodify(root.project_of(argument.uri), ':~')
   display.remember(('%s%s Next, in %s: %s'):format(outcome.message, holder, project, advice))

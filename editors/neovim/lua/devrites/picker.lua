@@ -1,10 +1,11 @@
 -- `:DevritesQuestions` and `:DevritesChangeAnswer`: lists that cover every worktree.
 
+local answering = require('devrites.answering')
 local client = require('devrites.client')
 local display = require('devrites.display')
 local menus = require('devrites.menus')
-local root = require('devrites.root')
 local status = require('devrites.status')
+local watchdog = require('devrites.watchdog')
 
 local M = {}
 
@@ -15,68 +16,33 @@ local function fail(cause)
   display.tell({ cause }, vim.log.levels.WARN)
 end
 
----The workspaces of the current worktree first, and then those that have waited longest.
----@param workspaces devrites.Workspace[]
----@return devrites.Workspace[]
-local function in_order(workspaces)
-  local here = client.current_project()
-  local sorted = vim.list_slice(workspaces)
-  table.sort(sorted, function(a, b)
-    if (a.project == here) ~= (b.project == here) then
-      return a.project == here
-    elseif a.waiting_since ~= b.waiting_since then
-      return not b.waiting_since or (a.waiting_since ~= nil and a.waiting_since < b.waiting_since)
-    elseif a.active ~= b.active then
-      return a.active
-    end
-    return a.uri < b.uri
-  end)
-  return sorted
+---The mark that a row starts with: an open question has its gate.
+---@param item devrites.Item
+---@return string
+local function mark_of(item)
+  local question = item.question
+  if question and question.earlier_answer then
+    return 'lost'
+  end
+  return not item.held_up and question and question.gate or item.state
 end
 
----@param server vim.lsp.Client
 ---@param current devrites.Status
----@return devrites.Choice[]
-local function inbox(server, current)
-  ---@type table<devrites.State|'lost', devrites.Choice[]>
-  local rows = { lost = {}, waiting = {}, stuck = {}, stopped = {}, open = {} }
-  local prefixes = status.prefixes(current)
-  for _, workspace in ipairs(in_order(current.workspaces)) do
-    local name = prefixes[workspace.project] .. workspace.slug
-    for _, lost in ipairs(workspace.lost_answers) do
-      table.insert(rows.lost, menus.restoring(server, workspace, lost, ('[lost] %s '):format(name)))
-    end
-    if workspace.state == 'stuck' or workspace.state == 'stopped' then
-      local verdict = workspace.verdict and (' (verdict %s)'):format(workspace.verdict) or ''
-      table.insert(rows[workspace.state], {
-        label = ('[%s] %s%s: %s'):format(workspace.state, name, verdict, workspace.state_reason or ''),
-        act = function()
-          menus.for_workspace(server, workspace)
-        end,
-      })
-    end
-    for _, question in ipairs(workspace.open_questions) do
-      if question.paused or not workspace.finished then
-        local kind = question.paused and 'waiting' or question.gate or 'open'
-        table.insert(question.paused and rows.waiting or rows.open, {
-          label = ('[%s] %s %s: %s'):format(kind, name, question.id, question.question or ''),
-          act = function()
-            menus.for_question(server, workspace, question)
-          end,
-        })
-      end
-    end
+---@param item devrites.Item
+---@return string
+local function label_of(current, item)
+  local question, start = item.question, ('[%s] %s'):format(mark_of(item), item.name)
+  if not question then
+    local verdict = vim.tbl_get(current.workspaces, item.uri, 'verdict')
+    return ('%s%s: %s'):format(start, verdict and (' (verdict %s)'):format(verdict) or '', item.detail)
   end
-  for _, unreadable in ipairs(current.unreadable_roots) do
-    local folder = vim.fn.fnamemodify(vim.uri_to_fname(unreadable.root), ':~')
-    table.insert(rows.stuck, {
-      label = ('[stuck] %s: %s'):format(folder, unreadable.reason),
-      act = function()
-        fail(('%s: %s'):format(folder, unreadable.reason))
-      end,
-    })
+  local label = ('%s %s: %s'):format(start, question.id, question.question or '')
+  if question.earlier_answer then
+    return label .. ' → ' .. answering.again_label(question.earlier_answer, question.earlier_status)
+  elseif item.detail ~= (question.question or question.id) then
+    return ('%s (%s)'):format(label, item.detail)
   end
-  return vim.iter({ rows.lost, rows.waiting, rows.stuck, rows.stopped, rows.open }):flatten():totable()
+  return label
 end
 
 ---The server of the current project, started if need be. Without one, the user is told why.
@@ -86,19 +52,30 @@ local function running_server()
     fail("not enabled; call vim.lsp.enable('devrites')")
     return nil
   end
-  local starting = client.start()
-  if not client.current() and not client.current_project() then
+  local project = client.find_current_project()
+  local server = client.current()
+  if not server and not client.is_installed() then
+    fail(('cannot find %s; see :checkhealth devrites'):format(client.program()))
+    return nil
+  elseif not server and not project then
     fail('there is no .devrites folder at or above this file or the working directory')
     return nil
   end
-  if starting then
+  server = server or (project and client.start_for(project))
+  if server and not server.initialized then
     vim.wait(STARTUP_TIMEOUT_MS, function()
-      return starting.initialized or starting:is_stopped()
+      return server.initialized or server:is_stopped() or watchdog.is_silent(server)
     end)
   end
-  local server = client.current()
-  if not server then
+  if not server or server:is_stopped() then
+    if server then
+      watchdog.mark_reported(server)
+    end
     fail('the server is not running; see :checkhealth devrites')
+    return nil
+  elseif not server.initialized then
+    watchdog.warn(server)
+    return nil
   end
   return server
 end
@@ -109,8 +86,14 @@ function M.open()
   if not server then
     return
   end
-  status.request(server, vim.empty_dict(), function(current)
-    local choices = inbox(server, current)
+  status.request(server, function(current)
+    local choices = {}
+    for _, item in ipairs(current.items) do
+      local function act()
+        menus.for_item(server, current, item)
+      end
+      table.insert(choices, { label = label_of(current, item), act = act })
+    end
     if #choices == 0 then
       display.inform('there is no open question')
     else
@@ -128,9 +111,9 @@ function M.change_answer()
   ---@param current devrites.Status
   ---@param answers devrites.Answer[]
   local function choose(current, answers)
-    local prefixes, choices = status.prefixes(current), {}
+    local choices = {}
     for _, answer in ipairs(answers) do
-      local name = (prefixes[root.project_of(answer.uri)] or '') .. answer.slug
+      local name = status.name_of(current, answer.uri)
       local text = answer.status == 'dropped' and 'dropped' or answer.answer or ''
       table.insert(choices, {
         label = ('%s %s: %s → %s'):format(name, answer.id, answer.question or '', display.fit(text, 60)),
@@ -145,7 +128,7 @@ function M.change_answer()
       display.choose('Change the answer to:', choices)
     end
   end
-  status.request(server, vim.empty_dict(), function(current)
+  status.request(server, function(current)
     client.request(server, 'devrites/answers', vim.empty_dict(), function(reply)
       choose(current, reply.answers)
     end, fail)

@@ -6,71 +6,77 @@
 ---@field recommended boolean
 ---@field rationale? string
 
----@class devrites.Question
+---@class devrites.Brief
 ---@field id string
 ---@field gate? string
 ---@field question? string
+---@field earlier_answer? string A lost answer.
+---@field earlier_status? 'answered'|'dropped'
+
+---@class devrites.OpenQuestion: devrites.Brief
 ---@field location lsp.Location
----@field paused boolean
 
 ---The reply to `devrites/question`.
----@class devrites.Details
----@field id string
----@field question? string
+---@class devrites.Details: devrites.Brief
 ---@field options devrites.Option[]
 ---@field status? 'open'|'answered'|'dropped'
 ---@field typed_answer? string Of an open question.
 ---@field answer? string Of a closed one.
----@field earlier_answer? string
----@field earlier_status? 'answered'|'dropped'
 ---@field draft_key string
 
----@class devrites.LostAnswer
----@field id string
----@field question? string
----@field answer string
----@field status 'answered'|'dropped'
-
----@alias devrites.State 'waiting'|'stuck'|'stopped'|'open'
-
 ---@class devrites.Workspace
----@field project string The real path of the folder that holds `root`. The plugin adds this.
----@field root string
----@field slug string
 ---@field uri string
+---@field name string
+---@field slug string
+---@field project string The real path of the folder that holds its root.
 ---@field active boolean
 ---@field phase? string
----@field open_questions devrites.Question[]
----@field lost_answers devrites.LostAnswer[]
+---@field open_questions devrites.OpenQuestion[]
 ---@field location? lsp.Location
----@field state? devrites.State
----@field state_reason? string
----@field waiting_since? string
 ---@field verdict? 'GO'|'NO-GO'
 ---@field finished boolean
----@field next_command? string
----@field next_question? string The question that `next_command` would resolve.
 ---@field gate { verdict: 'pass'|'blocked' }
 ---@field unsaved string[] The files whose unsaved edits the status leaves out.
 
----@class devrites.Status
+---@class devrites.Step
+---@field kind string
+---@field label string
+---@field command string
+---@field id? string The question, for a step that one of the server's commands takes.
+
+---One thing that needs a person.
+---@class devrites.Item
+---@field key string
+---@field order string
+---@field uri string Of its workspace, or of a root that cannot be read.
+---@field name string
+---@field state string
+---@field held_up boolean
+---@field headline string
+---@field detail string
+---@field question? devrites.Brief
+---@field next? devrites.Step
+
+---@class devrites.Inbox
+---@field items devrites.Item[]
+---@field new string[] The keys of the items to announce.
+
+---The reply to `devrites/status`, or a `devrites/statusChanged`.
+---@class devrites.StatusMessage
 ---@field workspaces devrites.Workspace[]
----@field unreadable_roots { root: string, reason: string }[]
-
----@class devrites.Pause
----@field uri string
----@field id string
-
----@class devrites.StatusChange: devrites.Status
----@field new_pauses devrites.Pause[]
----@field new_lost_answers { uri: string, id: string }[]
----@field new_states { uri: string, state: devrites.State, reason: string }[]
----@field partial? boolean Whether `workspaces` has only those that changed.
+---@field inbox devrites.Inbox
+---@field partial? boolean Whether it has only the workspaces that changed, and their items.
 ---@field removed? string[]
+
+---What `devrites-lsp worktrees` prints.
+---@class devrites.Worktrees
+---@field project? string
+---@field family? string
+---@field watch string[]
+---@field asked_at integer In seconds. The plugin adds this.
 
 ---@class devrites.Answer
 ---@field uri string
----@field slug string
 ---@field id string
 ---@field question? string
 ---@field status 'answered'|'dropped'
@@ -87,9 +93,15 @@
 ---@field human? boolean
 ---@field keepLines? boolean
 
+---@class devrites.Next
+---@field command string
+---@field advice string
+---@field paused_on? string
+---@field step? devrites.Step
+
 ---@class devrites.Outcome
 ---@field message string
----@field next { command: string, advice: string, paused_on?: string, question?: string }
+---@field next devrites.Next
 ---@field files string[]
 ---@field reload devrites.Reload[]
 

@@ -64,13 +64,13 @@ return {
 
   ['a reason that is refused is a draft only for dropping'] = function()
     local sound, drifted = '| question_id | ' .. project.BLOCKING, '| question_id | none'
+    user.settle()
     project.replace(project.STATE, sound, drifted)
     user.from_picker(project.BLOCKING, 'Drop')
     user.type('Asked twice')
     user.is_told('ERROR', 'Asked twice')
     expect.equal(user.drafts_of(project.BLOCKING), {})
     project.replace(project.STATE, drifted, sound)
-    user.is_told('WARN', 'waits on')
     user.from_picker(project.BLOCKING, 'Drop')
     user.pick('Continue my draft: Asked twice')
     user.sees_answer_buffer()

@@ -2,11 +2,73 @@ local expect = require('expect')
 local project = require('project')
 local user = require('user')
 
+local function rows()
+  vim.cmd.DevritesQuestions()
+  return (user.pick(nil))
+end
+
 return {
+  ['a blocking question with no pause has one row'] = function()
+    vim.fn.system({ 'devrites-lsp', 'resolve', project.BLOCKING, 'By lot' })
+    project.edit(project.QUESTIONS, 'gate: advisory', 'gate: blocking')
+    local listed = rows()
+    expect.equal(#listed, 1)
+    expect.contains(listed[1], '[stuck] seed-swap q-2026-03-05-002: Should the shelf list')
+    expect.contains(listed[1], 'the agent has not paused for it')
+  end,
+
+  ['no question is shown that cannot be answered, as behind a link'] = function()
+    assert(os.rename('.devrites/work/seed-swap', '../elsewhere'))
+    assert(vim.uv.fs_symlink(vim.fs.abspath('../elsewhere'), '.devrites/work/seed-swap'))
+    local listed = rows()
+    expect.equal(#listed, 1)
+    expect.contains(listed[1], '[stuck] seed-swap: its folder')
+    assert(not require('devrites').statusline():find('open'), require('devrites').statusline())
+  end,
+
+  ['the statusline counts the questions that the list has, in finished work too'] = function()
+    project.edit(project.STATE, '| phase | build', '| phase | done')
+    expect.equal(#rows(), 1)
+    user.sees_in_statusline('seed-swap: done, waiting for you, 1 open')
+  end,
+
+  ['the list has the items of the shell, in its order'] = function()
+    local other = '.devrites/work/allotment'
+    assert(os.rename('../expected/.devrites/work/seed-swap', other))
+    project.edit(other .. '/questions.md', 'gate: advisory', 'gate: blocking')
+    project.edit(other .. '/questions.md', 'raised_at: 2026', 'raised_at: 2025')
+    local in_shell = vim.json.decode(vim.fn.system({ 'devrites-lsp', 'inbox', '--format', 'json' })).items
+    local listed = rows()
+    expect.equal({ #listed, #in_shell }, { 4, 4 })
+    for index, item in ipairs(in_shell) do
+      expect.contains(listed[index], ('] %s %s: '):format(item.slug, item.id))
+    end
+  end,
+
+  ['after an answer, the notice and the list name the same next step'] = function()
+    user.settle()
+    project.write('.devrites/AFK', '')
+    project.edit(project.STATE, '| phase | build |', '| phase | build |\n| afk_slices_remaining | 0 |')
+    user.from_picker(project.BLOCKING, 'Whoever asks first')
+    -- The notice that the agent is stopped may come first.
+    local result = expect.eventually('the result', function()
+      local notice = table.remove(user.notices, 1)
+      return notice and notice.text:match('Next: .*')
+    end)
+    expect.equal(result, 'Next: /rite-status')
+    expect.equal(user.from_picker('[stopped]', nil)[1], 'Copy the next command: /rite-status')
+  end,
+
+  ['an answer that bears on the plan names its repair, and then the next step of the status'] = function()
+    user.from_picker(project.BLOCKING, 'Type an answer')
+    user.type('Drop AC-001')
+    user.is_told('INFO', 'Next: /rite-plan repair, then /rite-build')
+  end,
+
   ['with only a source file open, a new pause gives one notice and can be answered'] = function()
     user.sees_in_statusline('seed-swap: build, waiting for you, 2 open')
     project.pause_on_new('Why?')
-    expect.contains(user.is_told('WARN', 'seed-swap waits on ' .. project.NEW), ':DevritesQuestions')
+    expect.contains(user.is_told('WARN', 'seed-swap waits for you: Why?'), ':DevritesQuestions')
     user.sees_in_statusline('seed-swap: build, waiting for you, 3 open')
     user.from_picker(project.NEW, 'Type an answer')
     user.type('Because')
@@ -111,7 +173,7 @@ return {
     vim.fn.append(1, 'An unsaved note.')
     user.sees_in_statusline('seed-swap: build, waiting for you, 2 open, gate blocked (unsaved: questions.md)')
     project.pause_on_new('Why?')
-    user.is_told('WARN', 'waits on ' .. project.NEW)
+    user.is_told('WARN', 'waits for you: Why?')
     user.sees_in_statusline('seed-swap: build, waiting for you, 3 open, gate blocked (unsaved: questions.md)')
     vim.cmd('edit!')
     user.sees_in_statusline('seed-swap: build, waiting for you, 3 open')

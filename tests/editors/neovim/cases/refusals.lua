@@ -25,6 +25,7 @@ end
 return {
   ['drift is refused, and the answer waits for the next try'] = function()
     local sound, drifted = '| question_id | ' .. project.BLOCKING, '| question_id | none'
+    user.settle()
     project.replace(project.STATE, sound, drifted)
     answer(project.BLOCKING)
     assert_refused('/rite-plan repair')
@@ -34,7 +35,6 @@ return {
     expect.equal(user.type(nil).default, nil)
 
     project.replace(project.STATE, drifted, sound)
-    user.is_told('WARN', 'waits on')
     assert_retry_succeeds()
   end,
 
@@ -98,6 +98,9 @@ return {
     user.stop_server()
     user.type(ANSWER)
     assert_refused('the server has stopped')
+    vim.cmd.DevritesQuestions()
+    user.pick(nil)
+    user.is_told('INFO', 'the server answers again')
     assert_retry_succeeds()
   end,
 

@@ -15,8 +15,8 @@ local function answer()
   project.expect_resolve(project.BLOCKING, ANSWER)
 end
 
-local function sees_the_loss(id)
-  expect.contains(user.is_told('WARN', 'seed-swap lost your answer to ' .. id), ':DevritesQuestions')
+local function sees_the_loss(text)
+  expect.contains(user.is_told('WARN', 'seed-swap has lost your answer: "' .. text), ':DevritesQuestions')
 end
 
 local function write_back_after(act)
@@ -27,7 +27,7 @@ end
 
 local function lose_an_answer()
   write_back_after(answer)
-  sees_the_loss(project.BLOCKING)
+  sees_the_loss(ANSWER)
 end
 
 local function assert_restored()
@@ -36,16 +36,17 @@ local function assert_restored()
 end
 
 return {
-  ['an undo that is saved automatically is announced, and one pick restores the answer'] = function()
+  ['an undo that is saved automatically is announced, and its one row restores the answer'] = function()
     local questions = user.open(project.QUESTIONS)
     answer()
     vim.cmd('silent undo | silent write')
-    sees_the_loss(project.BLOCKING)
+    sees_the_loss(ANSWER)
     vim.cmd.DevritesQuestions()
-    expect.equal(
-      user.pick('[lost]')[1],
-      ('[lost] seed-swap %s: Who gets a packet when its hold lapses? → %s'):format(project.BLOCKING, AGAIN)
-    )
+    expect.equal(user.pick('[lost]'), {
+      ('[lost] seed-swap %s: Who gets a packet when its hold lapses? → %s'):format(project.BLOCKING, AGAIN),
+      ('[advisory] seed-swap %s: Should the shelf list show who holds a packet?'):format(project.ADVISORY),
+    })
+    user.pick(AGAIN)
     assert_restored()
     expect.equal(user.text_of(questions), project.read(project.QUESTIONS))
     user.sees_in_statusline('seed-swap: build, 1 open')
@@ -53,7 +54,7 @@ return {
 
   ['a lost answer is the first way to answer, from the list and from a code action'] = function()
     lose_an_answer()
-    expect.equal(user.from_picker('[blocking]', nil)[1], AGAIN)
+    expect.equal(user.from_picker('[lost]', nil)[1], AGAIN)
     user.open(project.QUESTIONS, project.BLOCKING)
     user.code_action('Resolve question')
     expect.equal(user.pick(AGAIN)[1], AGAIN)
@@ -72,9 +73,10 @@ return {
   ['an answer that was replaced by another is restored by superseding that'] = function()
     answer()
     project.edit(project.QUESTIONS, ANSWER, 'Nobody')
-    sees_the_loss(project.BLOCKING)
+    sees_the_loss(ANSWER)
     user.sees_in_statusline('seed-swap: build, stuck, 1 open, 1 lost')
-    expect.contains(user.from_picker('[stuck]', nil)[1], AGAIN)
+    vim.cmd.DevritesQuestions()
+    expect.contains(user.pick(nil)[1], AGAIN)
     vim.cmd.DevritesChangeAnswer()
     user.pick(project.BLOCKING)
     expect.equal(user.pick(nil)[1], AGAIN)
@@ -95,8 +97,8 @@ return {
       user.type('Asked twice')
       user.is_told('INFO', 'Next:')
     end)
-    sees_the_loss(project.ADVISORY)
-    user.from_picker('[advisory]', 'Drop it again: Asked twice')
+    sees_the_loss('Asked twice')
+    user.from_picker('[lost]', 'Drop it again: Asked twice')
     project.expect_resolve('--drop', project.ADVISORY, 'Asked twice')
     assert_restored()
   end,

@@ -18,6 +18,23 @@ local function health()
   end)
 end
 
+-- The commands that the plugin runs from now on.
+local function spy_on_programs()
+  local commands, system = {}, vim.system
+  vim.system = function(command, ...)
+    table.insert(commands, command)
+    return system(command, ...)
+  end
+  return commands
+end
+
+-- A repository `plain` with a worktree `linked`, and no root in either.
+local function add_plain_worktrees()
+  project.git('init', '../plain')
+  project.git('-C', '../plain', 'commit', '--allow-empty', '--message', 'Start')
+  project.git('-C', '../plain', 'worktree', 'add', '../linked')
+end
+
 return {
   ['starts unattached while only a source file is open'] = function()
     user.sees_in_statusline('seed-swap: build, waiting for you, 2 open')
@@ -70,6 +87,58 @@ return {
     assert(os.rename('../expected/.devrites', '.devrites'))
     vim.cmd.doautocmd('FocusGained')
     user.sees_in_statusline('seed-swap: build, waiting for you, 2 open')
+  end,
+
+  ['runs no program in a repository with no root and no other worktree'] = function()
+    user.client()
+    vim.fn.mkdir('../plain', 'p')
+    project.git('init', '../plain')
+    local commands = spy_on_programs()
+    vim.cmd.enew()
+    vim.cmd.cd('../plain')
+    vim.cmd.edit('notes.txt')
+    vim.cmd.doautocmd('FocusGained')
+    expect.equal({ commands, require('devrites').statusline() }, { {}, '' })
+  end,
+
+  ['does not wait for the program that looks into other worktrees'] = function()
+    user.sees_in_statusline('seed-swap: build, waiting for you, 2 open')
+    add_plain_worktrees()
+    assert(os.rename('../expected/.devrites', '../linked/.devrites'))
+    -- This one goes on only once Neovim has.
+    local hold = vim.fs.abspath('hold')
+    project.write(hold, '')
+    local script = ('while [ -e %s ]; do sleep 0.05; done; exec devrites-lsp "$@"'):format(hold)
+    vim.lsp.config('devrites', { cmd = { 'sh', '-c', script, 'sh' } })
+    vim.cmd.enew()
+    vim.cmd.cd('../plain')
+    assert(os.remove(hold))
+    user.sees_in_statusline('1 waiting elsewhere')
+  end,
+
+  ['notices a root that is made later in another worktree'] = function()
+    user.client()
+    add_plain_worktrees()
+    vim.cmd.enew()
+    vim.cmd.cd('../plain')
+    vim.cmd.DevritesQuestions()
+    user.is_told('WARN', 'no .devrites folder')
+    assert(os.rename('../expected/.devrites', '../linked/.devrites'))
+    expect.eventually('the other worktree', function()
+      vim.cmd.doautocmd('BufEnter')
+      return require('devrites').statusline() == '1 waiting elsewhere'
+    end)
+  end,
+
+  ["a repository's first other worktree is left to the server that runs"] = function()
+    user.sees_in_statusline('seed-swap: build, waiting for you, 2 open')
+    project.git('init')
+    project.git('add', '.')
+    project.git('commit', '--message', 'Start')
+    project.git('worktree', 'add', '../linked')
+    user.open('../linked/' .. project.QUESTIONS)
+    user.sees_in_statusline('seed-swap: build, waiting for you, 2 open | 1 waiting elsewhere')
+    expect.equal(#vim.lsp.get_clients({ _uninitialized = true }), 1)
   end,
 
   ['a stopped server stays stopped until the picker needs it'] = function()

@@ -60,11 +60,11 @@ return {
     expect.equal({ vim.fn.bufname(), #vim.lsp.get_clients(), user.client().attached_buffers }, { 'src/main.py', 1, {} })
   end,
 
-  ["in another worktree's source file, that worktree comes first"] = function()
+  ["in another worktree's source file, the statusline is of that worktree"] = function()
     project.edit(state('gamma'), '| phase | build', '| phase | prove')
     vim.cmd.edit('../gamma/src/main.py')
     user.sees_in_statusline('seed-swap: prove, waiting for you, 2 open | 2 waiting elsewhere')
-    expect.equal(rows()[1], row('gamma'))
+    expect.equal(vim.list_slice(rows(), 1, 3), { row('alpha'), row('beta'), row('gamma') })
     vim.cmd.buffer(1)
     user.sees_in_statusline('3 waiting elsewhere')
   end,
@@ -83,7 +83,7 @@ return {
     vim.cmd.cd('../gamma')
     expect.equal(#vim.lsp.get_clients({ _uninitialized = true }), 1)
     project.edit(state('beta'), '| question_id | ' .. project.BLOCKING, '| question_id | ' .. project.ADVISORY)
-    user.is_told('WARN', 'beta/seed-swap waits on')
+    user.is_told('WARN', 'beta/seed-swap waits for you')
     user.settle()
     expect.equal(user.notices, {})
   end,
@@ -130,8 +130,7 @@ return {
   ['a blocking question with no pause is answered from the row of its stuck agent'] = function()
     answer_in_the_shell('beta')
     project.edit(questions('beta'), 'gate: advisory', 'gate: blocking')
-    user.from_picker('[stuck] beta/seed-swap', 'Answer ' .. project.ADVISORY)
-    user.pick('No, show only the day')
+    user.from_picker('[stuck] beta/seed-swap ' .. project.ADVISORY, 'No, show only the day')
     user.is_told('INFO', 'answered beta/seed-swap')
     assert_runs_with('beta', 'No, show only the day the hold ends.')
   end,
@@ -146,7 +145,7 @@ return {
     user.sees_in_statusline('1 waiting, 1 stuck elsewhere')
     local listed = rows()
     expect.equal(listed[1], row('alpha'))
-    assert(listed[2]:find('^%[stuck%] .*/gamma/'), listed[2])
+    expect.contains(listed[2], '[stuck] gamma: ')
   end,
 
   ['a new worktree is noticed, and two of one name are told apart'] = function()

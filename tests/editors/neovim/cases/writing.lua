@@ -172,7 +172,6 @@ return {
     user.write_lines(LINES, 'wq')
     user.is_told('ERROR', 'Your text is kept: # By lot')
     project.replace(project.STATE, drifted, sound)
-    user.is_told('WARN', 'waits on')
     user.continue_draft(project.BLOCKING, TEXT)
     user.enter('wq')
     assert_lines_recorded()
