@@ -30,6 +30,8 @@ impl<'a> Line<'a> {
     }
 }
 
+const USUAL_LINE_BYTES: usize = 32;
+
 /// What a scan keeps of a line.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct LineEnd {
@@ -42,6 +44,7 @@ pub(super) struct LineEnd {
 
 impl LineEnd {
     /// Cuts this line from the start of `rest`.
+    #[inline]
     pub fn take_line<'a>(self, rest: &mut &'a str) -> Line<'a> {
         let (whole, after) = rest.split_at(self.length);
         *rest = after;
@@ -54,7 +57,8 @@ impl LineEnd {
     }
 }
 
-pub(super) fn line_ends(text: &str) -> Vec<LineEnd> {
+/// Without `has_fence_marks`, no time is spent on following fences and list items.
+pub(super) fn line_ends(text: &str, has_fence_marks: bool) -> Vec<LineEnd> {
     #[cfg(test)]
     WORK.with_borrow_mut(|work| {
         if let Some(work) = work {
@@ -62,8 +66,8 @@ pub(super) fn line_ends(text: &str) -> Vec<LineEnd> {
         }
     });
     // This runs at every keystroke, and a list that grows as it goes is copied many times.
-    let mut ends = Vec::with_capacity(memchr::memchr_iter(b'\n', text.as_bytes()).count() + 1);
-    for line in lines(text) {
+    let mut ends = Vec::with_capacity(text.len() / USUAL_LINE_BYTES + 1);
+    for line in Lines::new(text, has_fence_marks) {
         ends.push(LineEnd {
             length: line.whole.len(),
             ending_length: line.ending().len() as u8,
@@ -77,23 +81,47 @@ pub(super) fn line_ends(text: &str) -> Vec<LineEnd> {
 /// Every line of a fragment, such as what follows the cursor. For a whole file, use its scan.
 pub fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
     record_read(text);
-    Lines {
-        rest: text,
-        open_fence: None,
-        list_fences: ListFences::default(),
-    }
+    Lines::new(text, true)
 }
 
 struct Lines<'a> {
     rest: &'a str,
+    has_fence_marks: bool,
     open_fence: Option<Fence<'a>>,
     list_fences: ListFences,
+}
+
+impl<'a> Lines<'a> {
+    fn new(text: &'a str, has_fence_marks: bool) -> Self {
+        Self {
+            rest: text,
+            has_fence_marks,
+            open_fence: None,
+            list_fences: ListFences::default(),
+        }
+    }
+
+    /// Follows the fences through `line`, and marks it if it is in one.
+    fn read_fences(&mut self, line: &mut Line<'a>) {
+        let was_in_fence = self.open_fence.is_some();
+        line.is_in_list_fence = !was_in_fence && self.list_fences.read(line.text, self.rest);
+        if !line.is_in_list_fence
+            && let Some(fence) = Fence::parse(line.text)
+        {
+            match self.open_fence {
+                Some(opener) if fence.closes(opener) => self.open_fence = None,
+                None if fence.can_open() => self.open_fence = Some(fence),
+                _ => {}
+            }
+        }
+        line.fenced = was_in_fence || line.is_in_list_fence || self.open_fence.is_some();
+    }
 }
 
 impl<'a> Iterator for Lines<'a> {
     type Item = Line<'a>;
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<Line<'a>> {
         if self.rest.is_empty() {
             return None;
@@ -109,23 +137,16 @@ impl<'a> Iterator for Lines<'a> {
             [.., b'\r' | b'\n'] => 1,
             _ => 0,
         };
-        let text = &whole[..length - ending_length];
-
-        let was_in_fence = self.open_fence.is_some();
-        let is_in_list_fence = !was_in_fence && self.list_fences.read(text, rest);
-        if !is_in_list_fence && let Some(fence) = Fence::parse(text) {
-            match self.open_fence {
-                Some(opener) if fence.closes(opener) => self.open_fence = None,
-                None if fence.can_open() => self.open_fence = Some(fence),
-                _ => {}
-            }
-        }
-        Some(Line {
-            text,
+        let mut line = Line {
+            text: &whole[..length - ending_length],
             whole,
-            fenced: was_in_fence || is_in_list_fence || self.open_fence.is_some(),
-            is_in_list_fence,
-        })
+            fenced: false,
+            is_in_list_fence: false,
+        };
+        if self.has_fence_marks {
+            self.read_fences(&mut line);
+        }
+        Some(line)
     }
 }
 

@@ -19,6 +19,7 @@ pub struct Scan<'a> {
     text: &'a str,
     /// The scan of what follows the BOM, if there is one.
     body: Option<Box<Scan<'a>>>,
+    has_fence_marks: OnceLock<bool>,
     // These hold offsets. A cell of slices would keep a scan from being lent for a shorter time.
     line_ends: OnceLock<Vec<LineEnd>>,
     /// Fenced code and comments, in order and without overlaps.
@@ -67,9 +68,18 @@ impl<'a> Scan<'a> {
         self.body.as_deref().unwrap_or(self)
     }
 
+    /// Whether three backticks or tildes stand anywhere. Most files have none.
+    pub(super) fn has_fence_marks(&self) -> bool {
+        *self
+            .has_fence_marks
+            .get_or_init(|| contains_any(self.text, &["```", "~~~"]))
+    }
+
     pub fn lines(&self) -> impl ExactSizeIterator<Item = Line<'a>> {
         let mut rest = self.text();
-        let ends = self.line_ends.get_or_init(|| line_ends(rest));
+        let ends = self
+            .line_ends
+            .get_or_init(|| line_ends(rest, self.has_fence_marks()));
         ends.iter().map(move |end| end.take_line(&mut rest))
     }
 
@@ -114,6 +124,7 @@ impl<'a> Scan<'a> {
         self.is_example_at(Span::locate(part, self.text).start)
     }
 
+    #[inline]
     pub fn is_example_at(&self, offset: usize) -> bool {
         let examples = self.examples.get_or_init(|| self.find_examples());
         let index = examples.partition_point(|span| span.end <= offset);
@@ -158,7 +169,7 @@ impl<'a> Scan<'a> {
 
     fn find_examples(&self) -> Vec<Span> {
         let mut spans = Vec::new();
-        if !contains_any(self.text, &["```", "~~~", COMMENT_START]) {
+        if !self.has_fence_marks() && !contains_any(self.text, &[COMMENT_START]) {
             return spans;
         }
         let mut in_comment = false;

@@ -2,7 +2,7 @@
 
 use super::Scan;
 use super::lines::{Fence, Line};
-use crate::text::{Span, contains_any};
+use crate::text::Span;
 
 /// What is wrong with a fence.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,7 +27,7 @@ pub struct StrayFence<'a> {
 pub fn stray_fences<'a>(scan: &Scan<'a>) -> Vec<StrayFence<'a>> {
     let scan = scan.without_bom();
     let text = scan.text();
-    if !contains_any(text, &["```", "~~~"]) {
+    if !scan.has_fence_marks() {
         return Vec::new();
     }
     let blocks = code_blocks(scan);

@@ -38,6 +38,7 @@ pub(super) fn check_unknown(context: &RuleContext, findings: &mut Vec<Finding>) 
     }
     // A header that is misspelt has a finding of its own, so its slice counts as known.
     let mut known: HashSet<u32> = tasks.unread_ids.iter().map(|id| id.number).collect();
+    known.reserve(tasks.slice_ids.len());
     known.extend(
         tasks
             .slice_ids

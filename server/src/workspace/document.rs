@@ -37,7 +37,7 @@ macro_rules! readings {
     ($($(#[$doc:meta])* $name:ident: $type:ty = |$document:pat_param, $scan:pat_param| $read:expr;)*) => {
         #[derive(Default)]
         struct Readings<'a> {
-            $($name: OnceLock<Box<$type>>,)*
+            $($name: OnceLock<$type>,)*
         }
 
         // Only some of the types name the lifetime.
@@ -47,7 +47,7 @@ macro_rules! readings {
             pub fn $name<'a>(&'a self) -> &'a $type {
                 self.contents.with_dependent(|_, contents| {
                     let ($document, $scan) = (self, &contents.scan);
-                    &**contents.readings.$name.get_or_init(|| Box::new($read))
+                    contents.readings.$name.get_or_init(|| $read)
                 })
             }
         )*}
@@ -67,7 +67,8 @@ readings! {
     overrides: Overrides<'a> = |_, scan| Overrides::read(scan);
     /// Whether it is a stub to a person, and whether it is one to the engine.
     stub: (bool, bool) = |_, scan| {
-        (is_stub(scan.without_bom().text()), is_stub_to_engine(scan.text()))
+        let is_stub = is_stub(scan.without_bom().text());
+        (is_stub, is_stub && is_stub_to_engine(scan.text()))
     };
 
     // Of `state.md` and `evidence.md`.

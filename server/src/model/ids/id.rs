@@ -26,18 +26,19 @@ impl Id {
 
     /// The id of `family` whose number `text` starts with, and the length of that number.
     pub(super) fn from_number(family: Family, text: &str) -> Option<(Self, usize)> {
-        let digits = text
-            .bytes()
-            .take(MAX_DIGITS)
-            .take_while(u8::is_ascii_digit)
-            .count();
-        if text.as_bytes().get(digits).is_some_and(is_word_byte) {
+        let mut digits = 0;
+        let mut number: u64 = 0;
+        for byte in text.bytes().take(MAX_DIGITS).take_while(u8::is_ascii_digit) {
+            number = number * 10 + u64::from(byte - b'0');
+            digits += 1;
+        }
+        if digits == 0 || text.as_bytes().get(digits).is_some_and(is_word_byte) {
             return None;
         }
         let id = Self {
             family,
             digits: digits as u8,
-            number: text[..digits].parse().ok()?,
+            number: number.try_into().ok()?,
         };
         Some((id, digits))
     }

@@ -17,6 +17,7 @@ pub(super) fn problems<'a>(text: &'a str, list: &SliceList<'a>) -> Vec<ParseProb
         return no_slices_problems(text, list);
     }
     let mut graph = Graph::default();
+    graph.index_by_id.reserve(list.slices.len());
     for slice in &list.slices {
         graph.add_slice(slice);
     }
