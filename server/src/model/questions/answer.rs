@@ -1,30 +1,7 @@
-//! An answer: what only holds its place, how it closes a question, and its line in a batch file.
+//! An answer: how it closes a question, and its line in a batch file.
 
 use super::{Name, Question, Status};
 use crate::text::{one_line, strip_bom, strip_prefix_any_case};
-
-/// What templates and agents write where there is no answer yet.
-const PLACEHOLDERS: [&str; 10] = [
-    "-", "–", "—", "|", "\"\"", "none", "n/a", "null", "pending", "tbd",
-];
-
-/// Whether `text`, which is trimmed, decides nothing: it is blank, `<answer>`, `TBD`, `(Pending)`
-/// or the like.
-pub fn is_placeholder(text: &str) -> bool {
-    if let Some(inside) = enclosed(text, '<', '>') {
-        // `<b>Yes</b>` and `<https://example.com>` are answers.
-        return !inside.contains(['<', '>']) && !inside.contains("://");
-    }
-    let word = enclosed(text, '(', ')').unwrap_or(text);
-    text.is_empty()
-        || PLACEHOLDERS
-            .iter()
-            .any(|placeholder| placeholder.eq_ignore_ascii_case(word))
-}
-
-fn enclosed(text: &str, opener: char, closer: char) -> Option<&str> {
-    text.strip_prefix(opener)?.strip_suffix(closer)
-}
 
 /// A closing status with the text to record.
 #[derive(Clone, Debug, PartialEq, Eq)]

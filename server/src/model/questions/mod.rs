@@ -14,10 +14,10 @@ mod tables;
 mod unread_fields;
 mod vocabulary;
 
-pub use answer::{BatchLine, Outcome, is_placeholder};
+pub use answer::{BatchLine, Outcome};
 pub use block::Block;
 pub use field::{BlockField, Spelling, value_on_one_line};
 pub use list::{QuestionList, Questions, has_question_after_cr};
 pub use question::Question;
 pub use register::RegisterRow;
-pub use vocabulary::{Gate, Name, Status};
+pub use vocabulary::{Gate, Name, Status, is_placeholder};
