@@ -183,18 +183,6 @@ impl Gate {
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::Name;
-
-    #[test]
-    fn each_name_is_found_by_its_exact_key() {
-        for name in Name::ALL {
-            assert_eq!(Name::from_exact(name.as_str()), Some(name));
-        }
-    }
-}
-
 /// What templates and agents write where there is no answer yet.
 const PLACEHOLDERS: [&str; 10] = [
     "-", "–", "—", "|", "\"\"", "none", "n/a", "null", "pending", "tbd",
@@ -216,4 +204,16 @@ pub fn is_placeholder(text: &str) -> bool {
 
 fn enclosed(text: &str, opener: char, closer: char) -> Option<&str> {
     text.strip_prefix(opener)?.strip_suffix(closer)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Name;
+
+    #[test]
+    fn each_name_is_found_by_its_exact_key() {
+        for name in Name::ALL {
+            assert_eq!(Name::from_exact(name.as_str()), Some(name));
+        }
+    }
 }
