@@ -32,6 +32,7 @@ struct ItemJson<'a> {
     phase: Option<&'static str>,
     reason: &'a str,
     command: Option<String>,
+    /// Its keys stand beside those above, so a key that it has must not be added there.
     #[serde(flatten)]
     question: Option<&'a QuestionView>,
 }

@@ -7,7 +7,7 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
-use crate::markdown::{Field, Hunk, diff_lines, section_title};
+use crate::markdown::{Field, Hunk, Row, diff_lines, section_title};
 use crate::model::question_id::{has_question_prefix, id_in_title};
 use crate::model::questions::is_placeholder;
 use crate::text::{line_ending, strip_bom};
@@ -69,7 +69,12 @@ fn nearest_base<'a>(bases: &[&'a str], buffer: &[&str]) -> Option<Vec<&'a str>> 
         let lines = lines_of(base);
         let mut distance = 0;
         for hunk in diff_lines(&lines, buffer) {
-            distance += hunk.old.len().max(hunk.new.len());
+            let (old, new) = (&lines[hunk.old], &buffer[hunk.new]);
+            distance += old.len() + new.len();
+            // An edited line counts once. A note typed where the agent's last log line was is none.
+            for (old, new) in old.iter().zip(new) {
+                distance -= usize::from(key_of(old) == key_of(new) || only_adds_words(old, new));
+            }
         }
         if distance < least {
             (nearest, least) = (Some(lines), distance);
@@ -300,14 +305,19 @@ fn is_merged_by_hand(base: &[&str], buffer: &[&str], disk: &[&str]) -> bool {
 
 /// Whether both sides add the same line, or the same field, as when each adds an `answer:`.
 fn share_a_key(left: &[&str], right: &[&str]) -> bool {
-    fn key(line: &str) -> &str {
-        match Field::parse(line) {
-            Some(field) if !field.key.contains(' ') && line.contains(": ") => field.key,
-            _ => line,
-        }
+    let keys: HashSet<&str> = text_lines(left).map(key_of).collect();
+    text_lines(right).any(|line| keys.contains(key_of(line)))
+}
+
+/// The key of a field, the first cell of a row, or else the whole line.
+fn key_of(line: &str) -> &str {
+    if let Some(cell) = Row::parse(line).and_then(|row| row.cells().next()) {
+        return cell.trim();
     }
-    let keys: HashSet<&str> = text_lines(left).map(key).collect();
-    text_lines(right).any(|line| keys.contains(key(line)))
+    match Field::parse(line) {
+        Some(field) if !field.key.contains(' ') && line.contains(": ") => field.key,
+        _ => line,
+    }
 }
 
 /// Whether the line `new` has all the words of the line `old`, in order.
@@ -389,6 +399,17 @@ mod tests {
     fn an_undone_reload_is_no_edit() {
         let disk = format!("{BASE}{APPENDED}");
         assert_eq!(merged(&[&disk, BASE], BASE, &disk), disk);
+    }
+
+    #[test]
+    fn a_note_and_the_agents_log_line_at_the_same_place_are_both_kept() {
+        let before = "## Log\n- 2026-03-04 build: began\n";
+        let typed = format!("{before}- Ask Ann\n");
+        let logged = "- 2026-03-05 build: tests red\n";
+        let disk = format!("{before}{logged}");
+        for bases in [&[&disk, before][..], &[before]] {
+            assert_eq!(merged(bases, &typed, &disk), format!("{typed}{logged}"));
+        }
     }
 
     #[test]

@@ -8,7 +8,7 @@ use std::collections::HashMap;
 use serde::{Deserialize, Serialize};
 
 use super::questions::{Name, Question, QuestionList, Status};
-use crate::text::{excerpt, one_line};
+use crate::text::{Span, excerpt, one_line};
 
 /// Its path in a workspace. The engine passes over a subfolder, and no digest covers it.
 pub const JOURNAL: &str = "human/journal.jsonl";
@@ -201,15 +201,37 @@ impl JournalEntry {
 
     fn is_recorded_in(&self, question: &Question) -> bool {
         let answer = question.text(Name::Answer).unwrap_or_default();
-        question.status() == Some(self.status()) && is_same_but_for_format(&self.text, &answer)
+        question.status() == Some(self.status())
+            && (is_same_but_for_format(&self.text, &answer)
+                || self.is_wrapped_in(question, &answer))
+    }
+
+    /// Whether a formatter has moved the end of the text to the margin, where it is no part of the
+    /// `answer` any more but still follows it.
+    fn is_wrapped_in(&self, question: &Question, answer: &str) -> bool {
+        let Some(block) = &question.block else {
+            return false;
+        };
+        let Some(field) = block.get(Name::Answer) else {
+            return false;
+        };
+        let from_answer = &block.extent[Span::locate(field.value, block.extent).start..];
+        let text: String = content(&self.text).collect();
+        let answer: String = content(answer).collect();
+        let written: String = content(from_answer).collect();
+        text.starts_with(answer.trim_start_matches('|'))
+            && written.trim_start_matches('|').starts_with(&text)
     }
 }
 
-/// Whether two texts differ only as a formatter makes them: in blanks, emphasis and escapes.
+/// What a formatter leaves alone in `text`: all but blanks, bullets, emphasis and escapes.
+fn content(text: &str) -> impl Iterator<Item = char> {
+    let words = text.split_whitespace().filter(|word| *word != "-");
+    words
+        .flat_map(str::chars)
+        .filter(|c| !matches!(c, '*' | '_' | '\\'))
+}
+
 fn is_same_but_for_format(left: &str, right: &str) -> bool {
-    fn content(text: &str) -> impl Iterator<Item = char> {
-        text.chars()
-            .filter(|c| !c.is_whitespace() && !matches!(c, '*' | '_' | '\\'))
-    }
     left == right || content(left).eq(content(right))
 }

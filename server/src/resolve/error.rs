@@ -91,7 +91,8 @@ pub enum ResolveError {
     TwoTypedAnswers(String),
     #[error(
         "it is unclear whether line {line} of questions.md belongs to the answer typed above it; \
-         indent it if it does, or else put a blank line before it, and try again"
+         indent it if it does, or else end the answer with a full stop and a blank line, \
+         and try again"
     )]
     UnclearEnd { line: usize },
     #[error("{} is still open, so there is nothing to supersede; resolve it", excerpt(.0))]

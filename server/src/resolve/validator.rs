@@ -172,7 +172,9 @@ impl<'a> RequestValidator<'a> {
         let field = question.block.as_ref().and_then(|it| it.get(Name::Answer));
         match field {
             Some(field) if field.is_followed_by_prose && !is_placeholder(&field.text()) => {
-                let line = self.line_of(field.last.text) + 1;
+                let last = self.line_of(field.last.text);
+                let below = self.texts.questions.lines().skip(last);
+                let line = last + 1 + below.take_while(|line| line.trim().is_empty()).count();
                 Err(ResolveError::UnclearEnd { line })
             }
             _ => Ok(()),

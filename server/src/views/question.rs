@@ -1,4 +1,5 @@
-//! A question as it is shown. Every command and every request takes its keys from here.
+//! A question as it is shown. The commands and `devrites/question` give all of a [`QuestionView`];
+//! the server's status and inbox give only a [`QuestionBrief`].
 
 use std::collections::HashMap;
 

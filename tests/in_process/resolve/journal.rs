@@ -162,6 +162,23 @@ fn another_question_with_the_id_a_moved_one_and_a_formatted_answer_lose_nothing(
 }
 
 #[test]
+fn an_answer_that_a_formatter_moved_to_the_margin_is_not_lost() {
+    for (recorded, written, count) in [
+        ("By month, then by name", "By month,\nthen by name", 0),
+        ("Both:\\n* month\\n* name", "|\nBoth:\n\n- month\n- name", 0),
+        ("Both:\\n* month", "|\n  Both:\n  - month", 0),
+        ("By month, then by name", "By month,\nthen by colour", 1),
+        ("By month", "By month, or not", 1),
+    ] {
+        let project = Project::new(&format!(
+            "//- questions.md\n## {OTHER}\nstatus: answered\nquestion: {WORDING}\nanswer: {written}"
+        ));
+        project.write(JOURNAL, line(recorded, 9));
+        assert_eq!(lost(&project).len(), count, "{written}");
+    }
+}
+
+#[test]
 fn torn_repeated_and_merged_lines_are_read_as_meant() {
     let (early, late) = (line("Early", 8), line("Late", 9));
     let torn = &line("Torn é", 10).into_bytes()[..line("Torn é", 10).find('é').unwrap() + 1];

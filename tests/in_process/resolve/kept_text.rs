@@ -78,6 +78,21 @@ fn a_note_under_free_text_or_between_the_fields_stays_and_the_fields_go() {
 }
 
 #[test]
+fn a_list_under_a_lead_in_is_a_note_whatever_its_keys() {
+    for lead_in in ["Notes from the call:", "**Notes:**", "Notes:\n"] {
+        let note = format!("{lead_in}\n- Impact: staging is down\n- Route: ask Ann");
+        for pause in [LIST, NESTED, TABLE] {
+            assert_eq!(left_of(&format!("{pause}\n{note}\n")), note, "{pause}");
+        }
+        let note = format!("{lead_in}\n- Answer: ask Ann\n");
+        let project = with_block(&format!("\n{note}"));
+        refused(&project, &["q-1"], 5).says("no answer typed in");
+        resolve(&project, &["q-1", "No"]).exits(0);
+        assert!(project.read("questions.md").contains(&note));
+    }
+}
+
+#[test]
 fn what_is_appended_to_an_unended_last_line_stays() {
     for pause in [LIST, TABLE] {
         for appended in ["- 2026-03-05 build: tests red", "Note: no key", "## Notes"] {
@@ -151,6 +166,10 @@ fn an_option_loses_only_its_number_its_mark_and_a_labelled_rationale() {
             "1. Refund\n     - except old orders\n     - logic: fair",
             "Refund — except old orders",
         ),
+        (
+            "1. Cap it at\n     250. Keep the rest",
+            "Cap it at 250. Keep the rest",
+        ),
         ("1. None (Recommended)\n  2. All", "None"),
         ("1. Yes — limit: 3\n  2. Yes — limit: 10", "Yes — limit: 3"),
         (
@@ -179,14 +198,21 @@ fn options_that_differ_only_in_a_unit_are_both_offered() {
 
 #[test]
 fn a_typed_answer_whose_end_is_unclear_is_refused() {
-    for below in ["orders over 30 days", "- orders over 30 days"] {
+    for below in [
+        "orders over 30 days",
+        "- orders over 30 days",
+        "Orders: over 30 days",
+    ] {
         let project = with_block(&format!("answer: Refund all but\n{below}"));
         refused(&project, &["q-1"], 1).says("whether line 5 of questions.md belongs");
         project.replace("questions.md", "but\n", "but\n  ");
         resolve(&project, &["q-1"]).exits(0).says("over 30 days");
     }
-    let project = with_block("answer: Refund\n\nA note.");
-    resolve(&project, &["q-1"]).exits(0);
+    let project = with_block("answer: Do both:\n\n- refund\n- apologise");
+    refused(&project, &["q-1"], 1).says("whether line 6 of questions.md belongs");
+    for below in ["\nA note.", "ticket: 7"] {
+        resolve(&with_block(&format!("answer: Refund\n{below}")), &["q-1"]).exits(0);
+    }
 }
 
 #[test]

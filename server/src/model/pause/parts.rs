@@ -71,6 +71,10 @@ pub(super) fn find_parts(
             if !(number..under_note).contains(&id_line) {
                 end = under_note;
             }
+            // So is the list that `Notes from the call:` leads.
+            if number > id_line && is_lead_in(line) {
+                end = end_of_list(&lines[..territory.end], number + 1).max(end);
+            }
         }
         number = end;
     }
@@ -90,6 +94,18 @@ fn end_of_indented(lines: &[Line], start: usize) -> usize {
     let depth = indent(lines[start].text);
     let is_under = |line: &&Line| line.is_blank() || indent(line.text) > depth;
     start + 1 + lines[start + 1..].iter().take_while(is_under).count()
+}
+
+fn is_lead_in(line: Line) -> bool {
+    let text = line.text.trim_end().trim_end_matches(['*', '_']);
+    list_item(text).is_none() && text.ends_with(':')
+}
+
+/// The line after the items from `start` on, and what is indented under them.
+fn end_of_list(lines: &[Line], start: usize) -> usize {
+    let is_in_list =
+        |line: &&Line| line.is_blank() || indent(line.text) > 0 || list_item(line.text).is_some();
+    start + lines[start..].iter().take_while(is_in_list).count()
 }
 
 /// Whether the id stands in a list item, on its first line or indented under it.

@@ -158,11 +158,12 @@ pub(super) fn option_items(options: &str) -> Vec<OptionItem> {
                     text: item.trim_end().into(),
                 });
             }
-            (Some(detail), Some(item)) => {
+            // A number stays: `250. Keep the rest` may be a sentence that wraps.
+            (Some(detail), Some(item)) if line.trim_start().starts_with(['-', '*', '+']) => {
                 item.text.push_str(" — ");
                 item.text.push_str(detail.trim_end());
             }
-            (None, Some(item)) if !line.trim().is_empty() => {
+            (_, Some(item)) if !line.trim().is_empty() => {
                 item.text.push(' ');
                 item.text.push_str(line.trim());
             }

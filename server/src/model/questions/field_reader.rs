@@ -14,6 +14,8 @@ pub(super) struct FieldReader<'a> {
     is_open: bool,
     follows_blank: bool,
     is_under_subheading: bool,
+    /// Whether a line such as `Notes:` leads the list items that follow.
+    is_under_lead_in: bool,
     /// The index of `options`, while nothing at column 0 has ended its list.
     open_options: Option<usize>,
 }
@@ -26,6 +28,7 @@ impl<'a> FieldReader<'a> {
             is_open: false,
             follows_blank: false,
             is_under_subheading: false,
+            is_under_lead_in: false,
             open_options: None,
         }
     }
@@ -36,9 +39,10 @@ impl<'a> FieldReader<'a> {
             return;
         }
         if !self.continue_options(line) && !self.continue_field(line) {
+            let is_note = self.is_under_lead_in && list_item(line.text).is_some();
             match BlockField::parse(line) {
-                Some(field) => self.start_field(field),
-                None => self.read_prose(line),
+                Some(field) if !is_note => self.start_field(field),
+                _ => self.read_prose(line),
             }
         }
         self.follows_blank = false;
@@ -78,6 +82,17 @@ impl<'a> FieldReader<'a> {
 
     /// Takes a field whose line continues nothing above it.
     pub fn start_field(&mut self, mut field: BlockField<'a>) {
+        // The engine's keys are in lower case, so `Except: stewards` may go on with a sentence.
+        if field.name.is_none()
+            && field.key.starts_with(char::is_uppercase)
+            && self.is_open
+            && !self.follows_blank
+            && let Some(above) = self.fields.last_mut()
+        {
+            above.is_followed_by_prose = true;
+        }
+        self.is_under_lead_in =
+            field.name.is_none() && field.value.is_empty() && self.has_plain_fields();
         self.follows_blank = false;
         if field.is_exact() || indent(field.first.text) == 0 {
             self.open_options = None;
@@ -105,7 +120,17 @@ impl<'a> FieldReader<'a> {
         }
     }
 
+    /// Whether the block has plain fields. In one that has only bullets, a bullet is a field.
+    fn has_plain_fields(&self) -> bool {
+        self.fields
+            .first()
+            .is_some_and(|field| field.name.is_some() && field.is_exact())
+    }
+
     fn read_prose(&mut self, line: Line<'a>) {
+        if list_item(line.text).is_none() && indent(line.text) == 0 {
+            self.is_under_lead_in = line.text.trim_end().ends_with(':') && self.has_plain_fields();
+        }
         let is_heading = line.prose().and_then(Heading::parse).is_some();
         if is_heading && !self.fields.is_empty() {
             self.is_under_subheading = true;
@@ -115,11 +140,12 @@ impl<'a> FieldReader<'a> {
             // with it.
             let may_wrap = matches!(field.name, Some(Name::Question | Name::Proposed))
                 || field.has_unindented_list;
-            if self.is_open && !self.follows_blank && !is_heading && is_running_text(line) {
-                if may_wrap {
+            if self.is_open && !is_heading && is_running_text(line) {
+                if may_wrap && !self.follows_blank {
                     return field.extend_to(self.text, line);
                 }
-                field.is_followed_by_prose = true;
+                // `answer: Do both:` goes on after a blank line too.
+                field.is_followed_by_prose = !self.follows_blank || field.full_value.ends_with(':');
             }
         }
         self.is_open = false;

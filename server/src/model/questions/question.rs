@@ -176,7 +176,7 @@ impl<'a> Question<'a> {
         }
     }
 
-    /// Every item under `options:`, in the order of the file.
+    /// Every list item under `options:`, in the order of the file. `options: A or B` has none.
     pub fn option_items(&self) -> Vec<OptionItem> {
         let field = self.block.as_ref().and_then(|it| it.get(Name::Options));
         option_items(field.map_or("", |field| field.full_value))
