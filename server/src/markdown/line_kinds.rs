@@ -147,6 +147,12 @@ pub fn key_and_value(line: &str) -> Option<(&str, &str)> {
     Some((cells.next()?.trim(), cells.next()?.trim()))
 }
 
+/// Whether `line` introduces a list, as `Notes from the call:` and `**Notes:**` do.
+pub fn is_lead_in(line: &str) -> bool {
+    let text = line.trim_end().trim_end_matches(['*', '_']);
+    list_item(text).is_none() && text.ends_with(':')
+}
+
 /// Trims what follows a colon. An empty value lies after the first blank, which is where its text
 /// would go.
 pub fn trim_value(value: &str) -> &str {

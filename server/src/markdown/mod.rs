@@ -19,8 +19,8 @@ pub use conflict::conflict_markers;
 pub use diff::{Hunk, diff_lines};
 pub use inline::{MARKUP_CHARS, outside_code, strip_backticks, unwrap_markup};
 pub use line_kinds::{
-    Field, Heading, MAX_HEADING_INDENT, checkbox, key_and_value, list_item, section_title,
-    strip_list_marker, trim_value,
+    Field, Heading, MAX_HEADING_INDENT, checkbox, is_lead_in, key_and_value, list_item,
+    section_title, strip_list_marker, trim_value,
 };
 pub use lines::{Line, indent, lines, unfenced};
 #[cfg(test)]

@@ -8,7 +8,9 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use super::line_kinds::{is_log_entry, pause_key, starts_with_date};
-use crate::markdown::{Border, Field, Heading, Line, Row, Table, TableOptions, indent, list_item};
+use crate::markdown::{
+    Border, Field, Heading, Line, Row, Table, TableOptions, indent, is_lead_in, list_item,
+};
 use crate::model::CursorField;
 use crate::model::questions::Gate;
 use crate::text::{Span, split_while, strip_prefix_any_case};
@@ -72,7 +74,7 @@ pub(super) fn find_parts(
                 end = under_note;
             }
             // So is the list that `Notes from the call:` leads.
-            if number > id_line && is_lead_in(line) {
+            if number > id_line && is_lead_in(line.text) {
                 end = end_of_list(&lines[..territory.end], number + 1).max(end);
             }
         }
@@ -94,11 +96,6 @@ fn end_of_indented(lines: &[Line], start: usize) -> usize {
     let depth = indent(lines[start].text);
     let is_under = |line: &&Line| line.is_blank() || indent(line.text) > depth;
     start + 1 + lines[start + 1..].iter().take_while(is_under).count()
-}
-
-fn is_lead_in(line: Line) -> bool {
-    let text = line.text.trim_end().trim_end_matches(['*', '_']);
-    list_item(text).is_none() && text.ends_with(':')
 }
 
 /// The line after the items from `start` on, and what is indented under them.

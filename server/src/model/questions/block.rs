@@ -50,9 +50,13 @@ impl<'a> Block<'a> {
         near_miss
     }
 
-    /// The line after which a new field goes.
+    /// The line after which a new field goes. It never parts `Notes:` from the list below it.
     pub fn last_field_line(&self) -> Line<'a> {
-        self.fields.last().map_or(self.heading, |field| field.last)
+        let leads_a_note = |field: &&BlockField| {
+            field.name.is_none() && field.value.is_empty() && field.is_followed_by_prose
+        };
+        let last = self.fields.iter().rfind(|field| !leads_a_note(field));
+        last.map_or(self.heading, |field| field.last)
     }
 
     /// What a new field starts with. At column 0 under a block that is indented as a whole, the

@@ -1,7 +1,7 @@
 //! Reading the lines of a block into fields.
 
 use super::{BlockField, Name, Spelling};
-use crate::markdown::{Heading, Line, Row, indent, list_item};
+use crate::markdown::{Heading, Line, Row, indent, is_lead_in, list_item};
 
 /// Room for the fields that agents write, so that a block's list is allocated only once.
 const USUAL_FIELD_COUNT: usize = 8;
@@ -129,7 +129,7 @@ impl<'a> FieldReader<'a> {
 
     fn read_prose(&mut self, line: Line<'a>) {
         if list_item(line.text).is_none() && indent(line.text) == 0 {
-            self.is_under_lead_in = line.text.trim_end().ends_with(':') && self.has_plain_fields();
+            self.is_under_lead_in = is_lead_in(line.text) && self.has_plain_fields();
         }
         let is_heading = line.prose().and_then(Heading::parse).is_some();
         if is_heading && !self.fields.is_empty() {
@@ -145,7 +145,8 @@ impl<'a> FieldReader<'a> {
                     return field.extend_to(self.text, line);
                 }
                 // `answer: Do both:` goes on after a blank line too.
-                field.is_followed_by_prose = !self.follows_blank || field.full_value.ends_with(':');
+                field.is_followed_by_prose =
+                    !self.follows_blank || field.last.text.trim_end().ends_with(':');
             }
         }
         self.is_open = false;
