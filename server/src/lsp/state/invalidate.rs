@@ -134,7 +134,8 @@ impl State {
     /// with its folders. Git may be adding it again.
     fn watch_absent_roots(&mut self) {
         for (path, root) in &self.roots {
-            if root.is_absent {
+            // One that awaits its scan may turn out to be absent.
+            if root.is_absent || root.awaits_scan {
                 self.watches.renew_under(layout::project_of(path));
             }
         }
