@@ -3,11 +3,10 @@
 import type { AnswerBuffers } from "./answer-buffers";
 import { askForAnswer, askToContinue, type Prompt, type Reply } from "./answer-prompts";
 import { type Draft, type Drafts, newDraft, ownerOf } from "./drafts";
-import { namesIn } from "./names";
 import type { OldDrafts } from "./old-drafts";
 import { DROP, type QuestionDetails, RECORD_AGAIN, SUPERSEDE, type Target } from "./protocol";
 import type { Server } from "./server";
-import { wording } from "./status";
+import { nameOf, wording } from "./status";
 import { hasSeveralLines, optionLine } from "./text";
 
 /** A command with all that it needs. */
@@ -50,7 +49,7 @@ export class Answering {
     const startsInBox = !hasSeveralLines(inFile) && question.earlier_answer === null;
     let draft = startsInBox ? fromFile : newDraft(owner);
     const prompt: Prompt = {
-      title: `${command === DROP ? "Drop in " : ""}${namesIn(this.server.status)(uri)}: ${wording(question)}`,
+      title: `${command === DROP ? "Drop in " : ""}${nameOf(this.server.status, uri)}: ${wording(question)}`,
       question,
       isDrop: command === DROP,
       onType: (text) => void this.drafts.keep({ ...draft, text }),

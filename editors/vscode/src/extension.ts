@@ -6,7 +6,7 @@ import { RECORD_ANSWER, showAnswerHelp } from "./answer-help";
 import { watchOpenFiles } from "./buffers";
 import { Drafts } from "./drafts";
 import { Inbox } from "./inbox";
-import { copyNextCommand } from "./next";
+import { copyNextCommand, TAKE_STEP } from "./next";
 import { Notice } from "./notice";
 import { OldDrafts } from "./old-drafts";
 import { DROP, RECORD_AGAIN, RESOLVE, SUPERSEDE } from "./protocol";
@@ -41,11 +41,12 @@ export function activate(context: ExtensionContext): void {
     commands.registerCommand(RESTORE_ANSWER, (row?: Row) => inbox.run(RECORD_AGAIN, row?.target)),
     commands.registerCommand(RECORD_ANSWER, (uri?: Uri) => inbox.recordBuffer(uri)),
     commands.registerCommand("devrites.copyNext", (row?: Row) => copyNextCommand(server, row?.workspace)),
-    commands.registerCommand("devrites.refresh", () => server.ensureStarted().then(() => server.refresh())),
+    commands.registerCommand(TAKE_STEP, ({ action }: Row) => action && inbox.run(action.command, action.target)),
+    commands.registerCommand("devrites.refresh", () => server.ensureStarted().then(() => server.tryRefresh())),
     commands.registerCommand("devrites.restart", () => server.restart()),
     commands.registerCommand("devrites.showOutput", () => log.show()),
     workspace.onDidChangeConfiguration((change) => server.reconfigure(change)),
-    onceThereIsARoot(() => server.ensureStarted()),
+    onceThereIsARoot(context.extensionPath, log, () => server.ensureStarted()),
   );
 }
 

@@ -11,7 +11,7 @@ import { askAboutEdits, askWhichAnswer, askWhichLostAnswer, askWhichQuestion, CO
 import { DROP, type Outcome, RECORD_AGAIN, refusalOf, RESOLVE, SUPERSEDE, takesText, type Target } from "./protocol";
 import { Results } from "./results";
 import type { Server } from "./server";
-import { lostAnswers, openQuestions, pauses, targetOf, targetOfLost } from "./status";
+import { isLost, isWaiting, openQuestions, targetOf } from "./status";
 
 export class Inbox {
   private readonly answering: Answering;
@@ -29,8 +29,7 @@ export class Inbox {
 
   /** Answers a question on which an agent waits, first asking which if there are several. */
   async answerWaiting(): Promise<void> {
-    const { status } = this.server;
-    const open = await askWhichQuestion(status, pauses(status), "Answer which agent?");
+    const open = await askWhichQuestion(this.server.status.inbox.items.filter(isWaiting), "Answer which agent?");
     if (open) {
       await this.run(RESOLVE, targetOf(open));
     }
@@ -91,18 +90,18 @@ export class Inbox {
       return closed && { uri: closed.uri, id: closed.id };
     }
     if (command === RECORD_AGAIN) {
-      const losses = lostAnswers(status);
+      const losses = status.inbox.items.filter(isLost);
       if (losses.length === 0) {
         notify("Information", "No DevRites answer is lost.");
       }
-      const loss = await askWhichLostAnswer(status, losses);
-      return loss && targetOfLost(loss);
+      const loss = await askWhichLostAnswer(losses);
+      return loss && targetOf(loss);
     }
     const questions = openQuestions(status);
     if (questions.length === 0) {
       notify("Information", "No DevRites question is open.");
     }
-    const open = await askWhichQuestion(status, questions, `${command === DROP ? "Drop" : "Resolve"} which question?`);
+    const open = await askWhichQuestion(questions, `${command === DROP ? "Drop" : "Resolve"} which question?`);
     return open && targetOf(open);
   }
 

@@ -1,17 +1,35 @@
-// The command to run next, on the clipboard. Nothing here runs one.
+// A workspace's next step: taking it if it is the server's, and otherwise copying its command. Nothing here runs that.
 
 import { commands, env, window } from "vscode";
-import { namesIn } from "./names";
 import { notify } from "./notify";
 import { askWhichWorkspace } from "./prompts";
-import type { Workspace } from "./protocol";
-import { NOT_RUNNING, type Server } from "./server";
-import { activeWorkspaces, projectOf } from "./status";
-import { capitalized } from "./text";
+import { CLEAR_PAUSE, RECORD_AGAIN, RESOLVE, type Step, type Target, type Workspace } from "./protocol";
+import type { Server } from "./server";
+import { activeWorkspaces } from "./status";
 
-const OWN_NAME = "devrites-lsp";
+/** The command that takes the step in a row's `action`. */
+export const TAKE_STEP = "devrites.takeStep";
 
-export const RESTART_BUTTON = { "Restart Server": () => commands.executeCommand("devrites.restart") };
+/** A command of the server, and the label of its button. */
+export interface Action {
+  button: string;
+  command: string;
+  target: Target;
+}
+
+/** Undefined for a step that the user takes outside the editor. */
+export function actionOf(uri: string, step: Step): Action | undefined {
+  switch (step.kind) {
+    case "answer":
+      return { button: "Answer", command: RESOLVE, target: { uri, id: step.id } };
+    case "record-again":
+      return { button: "Record It Again", command: RECORD_AGAIN, target: { uri, id: step.id } };
+    case "clear-pause":
+      return { button: "Clear the Pause", command: CLEAR_PAUSE, target: { uri, id: step.id } };
+    default:
+      return undefined;
+  }
+}
 
 /** Copies the next command of `given`, or else of the active workspace of the project that the user is in. */
 export async function copyNextCommand(server: Server, given?: Workspace): Promise<void> {
@@ -19,40 +37,39 @@ export async function copyNextCommand(server: Server, given?: Workspace): Promis
     await server.ensureStarted();
   }
   if (server.health === "stopped") {
-    notify("Error", `${capitalized(NOT_RUNNING)}.`, RESTART_BUTTON);
+    server.sayStopped();
     return;
   }
   const candidates = given ? [given] : activeWorkspaces(server.status, window.activeTextEditor?.document.uri);
   if (candidates.length === 0) {
     notify("Information", "No DevRites workspace is active.");
   }
-  const workspace = await askWhichWorkspace(server.status, candidates);
+  const workspace = await askWhichWorkspace(candidates);
   if (!workspace) {
     return;
   }
-  const { uri, next_command: command, next_question: id } = workspace;
-  const name = namesIn(server.status)(uri);
-  if (id) {
-    const Answer = () => commands.executeCommand("devrites.resolve", { target: { uri, id } });
-    notify("Information", `${name} needs an answer to ${id} first.`, { Answer });
-  } else if (command) {
-    notify("Information", `Copied for ${name}: ${await copyCommand(server, uri, command)}`);
-  } else {
+  const { uri, name, next } = workspace;
+  if (!next) {
     notify("Information", `${name} has no next command.`);
+    return;
+  }
+  const action = actionOf(uri, next);
+  if (action) {
+    const need = next.kind === "answer" ? `an answer to ${next.id}` : `you to ${next.label}`;
+    const take = () => commands.executeCommand(TAKE_STEP, { action });
+    notify("Information", `${name} needs ${need} first.`, { [action.button]: take });
+  } else {
+    notify("Information", `Copied for ${name}: ${await copyCommand(server, next)}`);
   }
 }
 
-/**
- * Copies `command` of the workspace at `uri`, and gives what was copied. The server inside the extension is not on
- * PATH, and a terminal may be in any folder, so a command of the server's own gets both paths.
- */
-export async function copyCommand(server: Server, uri: string, command: string): Promise<string> {
-  let text = command;
-  if (command.startsWith(`${OWN_NAME} `)) {
-    const program = shellWord(server.program ?? OWN_NAME);
+/** Copies the command of `step`, and gives what was copied. The server inside the extension is not on PATH. */
+export async function copyCommand(server: Server, step: Step): Promise<string> {
+  let text = step.command;
+  if (step.kind === "check" && server.program) {
+    const words = [server.program, ...step.arguments].map(shellWord).join(" ");
     // PowerShell takes a quoted path for a mere string.
-    const call = process.platform === "win32" && program.startsWith("'") ? "& " : "";
-    text = `${call}${program} -C ${shellWord(projectOf(uri).fsPath)}${command.slice(OWN_NAME.length)}`;
+    text = process.platform === "win32" && words.startsWith("'") ? `& ${words}` : words;
   }
   await env.clipboard.writeText(text);
   return text;

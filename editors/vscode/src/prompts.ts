@@ -1,9 +1,8 @@
 // Asking the user to choose. Each prompt gives undefined on Escape.
 
 import { window } from "vscode";
-import { namesIn } from "./names";
 import type { Ask, Choice, ClosedQuestion, Status, Workspace } from "./protocol";
-import { type Loss, type OpenQuestion, wording } from "./status";
+import { isWaiting, nameOf, type QuestionItem, wording } from "./status";
 import { dotted, elapsedSince, onOneLine, withoutIcons } from "./text";
 
 export const COMPARE = "Compare with the disk";
@@ -20,48 +19,42 @@ export async function askAboutEdits({ title, choices }: Ask): Promise<Choice | t
 }
 
 /** Asks nothing if there is only one. */
-export async function askWhichQuestion(
-  status: Status,
-  questions: OpenQuestion[],
-  title: string,
-): Promise<OpenQuestion | undefined> {
-  const nameOf = namesIn(status);
-  const items = questions.map(({ workspace, question }) => {
-    const wait = question.paused && `waiting ${elapsedSince(workspace.waiting_since) ?? "for you"}`;
-    const detail = dotted(nameOf(workspace.uri), wait, question.gate, question.id);
-    return { workspace, question, label: withoutIcons(wording(question)), detail: withoutIcons(detail) };
+export async function askWhichQuestion(questions: QuestionItem[], title: string): Promise<QuestionItem | undefined> {
+  const rows = questions.map((item) => {
+    const { name, question, since } = item;
+    const wait = isWaiting(item) && `waiting ${elapsedSince(since) ?? "for you"}`;
+    const detail = dotted(name, wait, question.gate, question.id);
+    return { item, label: withoutIcons(wording(question)), detail: withoutIcons(detail) };
   });
-  return items.length > 1 ? window.showQuickPick(items, { title, matchOnDetail: true }) : items[0];
+  const chosen = rows.length > 1 ? await window.showQuickPick(rows, { title, matchOnDetail: true }) : rows[0];
+  return chosen?.item;
 }
 
 export async function askWhichAnswer(status: Status, answers: ClosedQuestion[]): Promise<ClosedQuestion | undefined> {
-  const nameOf = namesIn(status);
   const items = answers.map((closed) => ({
     closed,
     label: withoutIcons(wording(closed)),
-    detail: withoutIcons(dotted(nameOf(closed.uri), closed.id, `${closed.status}: ${closed.answer ?? ""}`)),
+    detail: withoutIcons(dotted(nameOf(status, closed.uri), closed.id, `${closed.status}: ${closed.answer ?? ""}`)),
   }));
   const chosen = await window.showQuickPick(items, { title: "Change which answer?", matchOnDetail: true });
   return chosen?.closed;
 }
 
 /** Asks nothing if there is only one. */
-export async function askWhichLostAnswer(status: Status, losses: Loss[]): Promise<Loss | undefined> {
-  const nameOf = namesIn(status);
-  const items = losses.map(({ workspace, lost }) => ({
-    workspace,
-    lost,
-    label: withoutIcons(wording(lost)),
-    detail: withoutIcons(dotted(nameOf(workspace.uri), lost.id, `${lost.status}: ${onOneLine(lost.answer)}`)),
-  }));
+export async function askWhichLostAnswer(losses: QuestionItem[]): Promise<QuestionItem | undefined> {
+  const rows = losses.map((item) => {
+    const { id, earlier_answer: answer, earlier_status: status } = item.question;
+    const detail = dotted(item.name, id, `${status ?? ""}: ${onOneLine(answer ?? "")}`);
+    return { item, label: withoutIcons(wording(item.question)), detail: withoutIcons(detail) };
+  });
   const title = "Record which answer again?";
-  return items.length > 1 ? window.showQuickPick(items, { title, matchOnDetail: true }) : items[0];
+  const chosen = rows.length > 1 ? await window.showQuickPick(rows, { title, matchOnDetail: true }) : rows[0];
+  return chosen?.item;
 }
 
 /** Asks nothing if there is only one. */
-export async function askWhichWorkspace(status: Status, workspaces: Workspace[]): Promise<Workspace | undefined> {
-  const nameOf = namesIn(status);
-  const items = workspaces.map((workspace) => ({ workspace, label: withoutIcons(nameOf(workspace.uri)) }));
+export async function askWhichWorkspace(workspaces: Workspace[]): Promise<Workspace | undefined> {
+  const items = workspaces.map((workspace) => ({ workspace, label: withoutIcons(workspace.name) }));
   const chosen = items.length > 1 ? await window.showQuickPick(items, { title: "Which workspace?" }) : items[0];
   return chosen?.workspace;
 }

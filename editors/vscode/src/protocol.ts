@@ -4,25 +4,65 @@ import { type Location, NotificationType, RequestType, ResponseError } from "vsc
 
 export interface Status {
   workspaces: Workspace[];
-  unreadable_roots: { root: string; reason: string }[];
+  inbox: Inbox;
 }
 
+export interface Inbox {
+  items: Item[];
+  count: number;
+  counts: { state: string; count: number }[];
+  summary: string;
+  /** The keys of the items that have just become due. */
+  new: string[];
+}
+
+/** One thing that needs the user. */
+export interface Item {
+  key: string;
+  order: string;
+  /** Its workspace, or a `.devrites` folder that cannot be read. */
+  uri: string;
+  name: string;
+  state: string;
+  held_up: boolean;
+  /** Whether a notice should show it now. */
+  due: boolean;
+  headline: string;
+  detail: string;
+  question: Brief | null;
+  since: string | null;
+}
+
+export interface Brief {
+  id: string;
+  gate: string | null;
+  question: string | null;
+  /** The answer that the file has lost. */
+  earlier_answer: string | null;
+  earlier_status: ClosedStatus | null;
+}
+
+export type Step = { label: string; command: string } & (
+  | { kind: "answer" | "record-again" | "clear-pause"; id: string }
+  | { kind: "check"; arguments: string[] }
+  | { kind: "agent" }
+);
+
 export interface StatusChange extends Status {
-  /** The workspaces that have just stopped, or have now been stuck for some seconds. */
-  new_states: { uri: string }[];
-  /** Whether `workspaces` has only those that changed. */
+  /** Whether it has only the workspaces that changed, and their items. */
   partial?: boolean;
   removed?: string[];
 }
 
 export interface Workspace {
   slug: string;
+  name: string;
+  order: string;
   uri: string;
   root: string;
   active: boolean;
   in_other_worktree: boolean;
-  state: "waiting" | "stuck" | "stopped" | "open" | null;
-  state_reason: string | null;
+  state: string | null;
   waiting_since: string | null;
   finished: boolean;
   verdict: "GO" | "NO-GO" | null;
@@ -32,11 +72,8 @@ export interface Workspace {
   afk_slices_remaining: number | null;
   location?: Location;
   sections: Section[];
-  open_questions: Question[];
-  lost_answers: LostAnswer[];
-  next_command: string | null;
-  /** The question that `next_command` would resolve. */
-  next_question: string | null;
+  open_questions: { id: string; location: Location }[];
+  next: Step | null;
   gate: { verdict: "pass" | "blocked"; blocker_count: number; blockers: Blocker[] };
   /** The files whose unsaved edits the status leaves out. */
   unsaved: string[];
@@ -49,36 +86,17 @@ export interface Section {
   location?: Location;
 }
 
-export interface Question {
-  id: string;
-  gate: string | null;
-  question: string | null;
-  location: Location;
-  paused: boolean;
-}
-
 /** What a prompt needs. */
-export interface QuestionDetails {
-  id: string;
-  question: string | null;
+export interface QuestionDetails extends Brief {
   options: Option[];
   status: "open" | ClosedStatus | null;
   typed_answer: string | null;
   answer: string | null;
   superseded_by: string | null;
-  earlier_answer: string | null;
-  earlier_status: ClosedStatus | null;
   draft_key: string;
 }
 
 export type ClosedStatus = "answered" | "dropped";
-
-export interface LostAnswer {
-  id: string;
-  question: string | null;
-  answer: string;
-  status: ClosedStatus;
-}
 
 export interface ClosedQuestion {
   uri: string;
@@ -126,7 +144,7 @@ export interface BufferVersion {
 
 export interface Outcome {
   message: string;
-  next: { command: string; advice: string; paused_on: string | null; question: string | null };
+  next: { advice: string; paused_on: string | null; step: Step | null };
   files: string[];
   reload: BufferVersion[];
 }
@@ -151,13 +169,19 @@ export interface Refusal {
   ask?: Ask;
 }
 
+/** What `devrites-lsp worktrees` prints. */
+export interface Survey {
+  project: string | null;
+  watch: string[];
+}
+
 export const RESOLVE = "devrites.resolveQuestion";
 export const DROP = "devrites.dropQuestion";
 export const SUPERSEDE = "devrites.supersedeQuestion";
 export const RECORD_AGAIN = "devrites.recordAgain";
 export const CLEAR_PAUSE = "devrites.clearPause";
 
-export const StatusRequest = new RequestType<{ uri?: string }, Status, void>("devrites/status");
+export const StatusRequest = new RequestType<object, Status, void>("devrites/status");
 export const StatusChanged = new NotificationType<StatusChange>("devrites/statusChanged");
 export const AnswersRequest = new RequestType<object, { answers: ClosedQuestion[] }, void>("devrites/answers");
 export const QuestionRequest = new RequestType<Target, QuestionDetails | null, void>("devrites/question");

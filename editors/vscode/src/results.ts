@@ -3,12 +3,11 @@
 import { env } from "vscode";
 import { isChangeable, isClosed, type Submission } from "./answering";
 import type { Draft } from "./drafts";
-import { namesIn } from "./names";
-import { copyCommand, RESTART_BUTTON } from "./next";
+import { actionOf, copyCommand } from "./next";
 import { type Buttons, notify } from "./notify";
 import { CLEAR_PAUSE, DROP, type Outcome, RECORD_AGAIN, refusalOf, RESOLVE, SUPERSEDE, type Target } from "./protocol";
-import type { Server } from "./server";
-import { findWorkspace } from "./status";
+import { type Server, ServerLost } from "./server";
+import { findWorkspace, nameOf } from "./status";
 import { messageOf, shortened } from "./text";
 
 export class Results {
@@ -20,22 +19,25 @@ export class Results {
   report({ message, next, files }: Outcome, { command, target: { uri, id } }: Submission): void {
     const { status } = this.server;
     if (command === SUPERSEDE && files.length === 0) {
-      notify("Information", `Nothing was recorded in ${namesIn(status)(uri)}: ${id} already has this answer.`);
+      notify("Information", `Nothing was recorded in ${nameOf(status, uri)}: ${id} already has this answer.`);
       return;
     }
     // The server starts with the slug, which other worktrees have too.
     const prefix = `${findWorkspace(status, uri)?.slug ?? ""}: `;
-    const result = `${namesIn(status)(uri)}: ${message.startsWith(prefix) ? message.slice(prefix.length) : message}`;
-    const pause = next.paused_on ? ` ${next.paused_on} still holds the pause.` : "";
-    const advice = next.question ? `answer ${next.question}` : next.advice;
+    const result = `${nameOf(status, uri)}: ${message.startsWith(prefix) ? message.slice(prefix.length) : message}`;
+    const { step, paused_on: pausedOn } = next;
+    const pause = pausedOn ? ` ${pausedOn} still holds the pause.` : "";
+    const advice = step && step.kind !== "agent" ? step.label : next.advice;
 
     const buttons: Buttons = {};
-    const nextId = next.question ?? next.paused_on;
-    if (nextId) {
-      buttons.Answer = () => this.run(RESOLVE, { uri, id: nextId });
+    if (pausedOn) {
+      buttons.Answer = () => this.run(RESOLVE, { uri, id: pausedOn });
     }
-    if (!next.question) {
-      buttons.Copy = () => copyCommand(this.server, uri, next.command);
+    const action = step && actionOf(uri, step);
+    if (action) {
+      buttons[action.button] = () => this.run(action.command, action.target);
+    } else if (step) {
+      buttons.Copy = () => copyCommand(this.server, step);
     }
     if (command === RESOLVE || command === DROP) {
       buttons["Change Answer"] = () => this.run(SUPERSEDE, { uri, id });
@@ -44,7 +46,7 @@ export class Results {
   }
 
   async refuse(error: unknown, command: string, target?: Target, draft?: Draft): Promise<void> {
-    const place = target ? ` in ${namesIn(this.server.status)(target.uri)}` : "";
+    const place = target ? ` in ${nameOf(this.server.status, target.uri)}` : "";
     if (refusalOf(error).half_done) {
       const again = () => this.run(command, target, draft);
       notify("Error", `Half done${place}: ${messageOf(error)}`, { "Try Again": again });
@@ -52,17 +54,23 @@ export class Results {
     }
     const text = draft?.text;
     const kept = text ? ` Your text is kept: "${text}"` : "";
-    notify("Error", `Not recorded${place}: ${messageOf(error).replace(/\.$/, "")}.${kept}`, {
-      ...(await this.waysOn(command, target && { uri: target.uri, id: target.id }, draft)),
-      ...(text && { "Copy Text": () => env.clipboard.writeText(text) }),
-    });
+    const asked = target && { uri: target.uri, id: target.id };
+    const copy: Buttons = text ? { "Copy Text": () => env.clipboard.writeText(text) } : {};
+    if (!(error instanceof ServerLost)) {
+      const buttons = { ...(await this.waysOn(command, asked, draft)), ...copy };
+      notify("Error", `Not recorded${place}: ${messageOf(error).replace(/\.$/, "")}.${kept}`, buttons);
+      return;
+    }
+    // The cause has a notice of its own, which goes once the server is back. This one says only what stays true.
+    this.server.sayStopped();
+    if (asked) {
+      const outcome = error.wasSent ? `No reply came${place}, so it may not be recorded.` : `Not recorded${place}.`;
+      notify("Error", outcome + kept, { "Try Again": () => this.run(command, asked, draft), ...copy });
+    }
   }
 
   /** Only what can succeed: a question that was closed meanwhile cannot be answered, but its answer can be changed. */
   private async waysOn(command: string, target?: Target, draft?: Draft): Promise<Buttons> {
-    if (this.server.health === "stopped") {
-      return RESTART_BUTTON;
-    }
     const again = { "Try Again": () => this.run(command, target, draft) };
     if (!target || command === CLEAR_PAUSE) {
       return again;

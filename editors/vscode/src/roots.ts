@@ -1,14 +1,16 @@
 // Telling whether this window has anything for the server, so that other projects start no process.
 
-import { existsSync, type FSWatcher, watch } from "node:fs";
-import { basename, dirname, join, relative } from "node:path";
-import { Disposable, languages, workspace } from "vscode";
-import { repositoryAt } from "./worktrees";
+import { existsSync, type FSWatcher, statSync, watch } from "node:fs";
+import { dirname, join } from "node:path";
+import { Disposable, languages, type LogOutputChannel, type TextDocument, workspace } from "vscode";
+import { runProgram } from "./binary";
+import type { Survey } from "./protocol";
+import { messageOf } from "./text";
 
 export const ROOT_FILES = { scheme: "file", pattern: "**/.devrites/**" };
 
-/** What appears with a root or a worktree. Git removes `locked` once a new worktree is complete. */
-const TELLING_NAMES = [".devrites", "worktrees", "gitdir", "locked"];
+/** One Git command makes and removes many entries, and they all get one look. */
+const LOOK_DELAY_MS = 300;
 
 /** `folder` and those above it, up to the top of its Git repository. */
 function atOrAbove(folder: string): string[] {
@@ -16,32 +18,33 @@ function atOrAbove(folder: string): string[] {
   return isTop ? [folder] : [folder, ...atOrAbove(dirname(folder))];
 }
 
-/** The folders in which a root would be served, and those in which Git would record a new worktree. */
-function placesToLook(): { projects: string[]; records: string[] } {
-  const projects: string[] = [];
-  const records: string[] = [];
-  for (const { uri } of workspace.workspaceFolders ?? []) {
-    const folders = atOrAbove(uri.fsPath);
-    projects.push(...folders);
-    const top = folders.at(-1) ?? uri.fsPath;
-    const repository = workspace.getConfiguration("devrites").get("worktrees") ? repositoryAt(top) : undefined;
-    for (const worktree of repository?.worktrees ?? []) {
-      projects.push(...folders.map((folder) => join(worktree, relative(top, folder))));
-    }
-    records.push(...(repository?.records ?? []));
+function hasWorktrees(dotGit: string): boolean {
+  return existsSync(join(dotGit, "worktrees")) || (existsSync(dotGit) && statSync(dotGit).isFile());
+}
+
+/** Whether a root serves `folder`, and where one would show. Only a repository with worktrees takes a process. */
+async function survey(folder: string, extensionPath: string, log: LogOutputChannel): Promise<Survey> {
+  const folders = atOrAbove(folder);
+  const project = folders.find((candidate) => existsSync(join(candidate, ".devrites"))) ?? null;
+  if (project !== null || !workspace.getConfiguration("devrites").get("worktrees")) {
+    return { project, watch: folders };
   }
-  return { projects, records };
+  const dotGit = join(folders.at(-1) ?? folder, ".git");
+  try {
+    if (hasWorktrees(dotGit)) {
+      return JSON.parse(await runProgram(extensionPath, ["-C", folder, "worktrees"])) as Survey;
+    }
+  } catch (error) {
+    // This may be a project that has nothing to do with DevRites, so it is no cause for a notice.
+    log.warn(`The worktrees of ${folder} cannot be looked into: ${messageOf(error)}`);
+  }
+  return { project, watch: [...folders, dotGit] };
 }
 
 /** VS Code's own watcher starts late, and obeys `files.watcherExclude`. */
-function watchForRoot(folder: string, changed: () => void): FSWatcher[] {
-  const listener = (_: string, name: string | null) => {
-    if (basename(folder) === "worktrees" || TELLING_NAMES.includes(name ?? "")) {
-      changed();
-    }
-  };
+function watchEntries(folder: string, changed: () => void): FSWatcher[] {
   try {
-    return [watch(folder, listener).on("error", () => undefined)];
+    return [watch(folder, (event) => event === "rename" && changed()).on("error", () => undefined)];
   } catch {
     // A root in a folder that cannot be watched is found once one of its files is opened.
     return [];
@@ -49,28 +52,54 @@ function watchForRoot(folder: string, changed: () => void): FSWatcher[] {
 }
 
 /** Calls `found` once, as soon as there is a `.devrites` folder, here or in another worktree. */
-export function onceThereIsARoot(found: () => unknown): Disposable {
+export function onceThereIsARoot(extensionPath: string, log: LogOutputChannel, found: () => unknown): Disposable {
+  let watched: string[] = [];
   let watchers: FSWatcher[] = [];
+  let timer: NodeJS.Timeout | undefined;
+  let isOver = false;
   const unwatch = () => watchers.forEach((watcher) => watcher.close());
-  const look = () => {
-    const isOpen = workspace.textDocuments.some((document) => languages.match(ROOT_FILES, document) > 0);
-    if (isOpen || placesToLook().projects.some((project) => existsSync(join(project, ".devrites")))) {
-      listeners.dispose();
-      found();
-    }
+  const finish = () => {
+    listeners.dispose();
+    found();
   };
-  const watchAndLook = () => {
+  const lookSoon = () => {
+    timer ??= setTimeout(() => void look(), LOOK_DELAY_MS);
+  };
+  const look = async () => {
+    timer = undefined;
+    const folders = workspace.workspaceFolders ?? [];
+    const surveys = await Promise.all(folders.map(({ uri }) => survey(uri.fsPath, extensionPath, log)));
+    if (isOver) {
+      return;
+    }
+    if (workspace.textDocuments.some(isInRoot) || surveys.some(({ project }) => project !== null)) {
+      finish();
+      return;
+    }
+    const places = surveys.flatMap(({ watch }) => watch).filter((place) => existsSync(place));
+    // A root may have come between the look and the start of a watch.
+    if (places.some((place) => !watched.includes(place))) {
+      lookSoon();
+    }
+    const started = places.flatMap((place) => watchEntries(place, lookSoon));
     unwatch();
-    const { projects, records } = placesToLook();
-    watchers = [...projects, ...records].flatMap((folder) => watchForRoot(folder, watchAndLook));
-    look();
+    watched = places;
+    watchers = started;
   };
   const listeners = Disposable.from(
-    workspace.onDidOpenTextDocument(look),
-    workspace.onDidChangeWorkspaceFolders(watchAndLook),
-    workspace.onDidChangeConfiguration(watchAndLook),
-    new Disposable(unwatch),
+    workspace.onDidOpenTextDocument((document) => isInRoot(document) && finish()),
+    workspace.onDidChangeWorkspaceFolders(lookSoon),
+    workspace.onDidChangeConfiguration(lookSoon),
+    new Disposable(() => {
+      isOver = true;
+      clearTimeout(timer);
+      unwatch();
+    }),
   );
-  watchAndLook();
+  void look();
   return listeners;
+}
+
+function isInRoot(document: TextDocument): boolean {
+  return languages.match(ROOT_FILES, document) > 0;
 }

@@ -2,9 +2,19 @@
 
 import { Range, ThemeColor, ThemeIcon, type TreeItem, TreeItemCollapsibleState, Uri } from "vscode";
 import type { Location } from "vscode-languageclient/node";
-import { namesIn } from "./names";
-import type { Blocker, Section, Status, Target, Workspace } from "./protocol";
-import { type Loss, type OpenQuestion, projectOf, targetOf, targetOfLost, unsavedNote, wording } from "./status";
+import { type Action, actionOf } from "./next";
+import type { Blocker, Item, Section, Status, Step, Target, Workspace } from "./protocol";
+import {
+  hasQuestion,
+  isLost,
+  isWaiting,
+  openQuestionAt,
+  projectOf,
+  type QuestionItem,
+  targetOf,
+  unsavedNote,
+  wording,
+} from "./status";
 import { counted, dotted, elapsedSince, onOneLine } from "./text";
 
 export interface Row extends Omit<TreeItem, "label"> {
@@ -13,6 +23,7 @@ export interface Row extends Omit<TreeItem, "label"> {
   /** What the row's inline commands act on. */
   target?: Target;
   workspace?: Workspace;
+  action?: Action;
 }
 
 const { Collapsed, Expanded, None } = TreeItemCollapsibleState;
@@ -20,39 +31,50 @@ const GOOD = new ThemeIcon("pass", new ThemeColor("testing.iconPassed"));
 const BAD = new ThemeIcon("error", new ThemeColor("list.errorForeground"));
 const WAITING = new ThemeColor("list.warningForeground");
 
-const STATE_ICONS = {
+const STATE_ICONS: Record<string, ThemeIcon | undefined> = {
   waiting: new ThemeIcon("debug-pause", WAITING),
   stuck: BAD,
   stopped: new ThemeIcon("debug-stop", WAITING),
   open: new ThemeIcon("question"),
 };
 
-export function topRows(status: Status): Row[] {
-  const nameOf = namesIn(status);
-  const unreadable = status.unreadable_roots.map(({ root, reason }): Row => ({
-    id: root,
-    label: nameOf(root),
-    description: "stuck",
-    tooltip: projectOf(root).fsPath,
-    iconPath: STATE_ICONS.stuck,
+export function topRows({ workspaces, inbox }: Status): Row[] {
+  const itemsByUri = new Map(workspaces.map(({ uri }): [string, Item[]] => [uri, []]));
+  const rows: Row[] = [];
+  for (const item of inbox.items) {
+    const items = itemsByUri.get(item.uri);
+    if (items) {
+      items.push(item);
+    } else {
+      rows.push(unreadableRootRow(item));
+    }
+  }
+  for (const workspace of workspaces) {
+    const items = itemsByUri.get(workspace.uri) ?? [];
+    // Every worktree has a copy of each workspace that was ever committed.
+    if (!workspace.in_other_worktree || workspace.active || items.length > 0) {
+      rows.push(workspaceRow(workspace, items));
+    }
+  }
+  return rows;
+}
+
+function unreadableRootRow({ uri, name, state, detail }: Item): Row {
+  return {
+    id: uri,
+    label: name,
+    description: state,
+    tooltip: projectOf(uri).fsPath,
+    iconPath: STATE_ICONS[state],
     collapsibleState: Expanded,
-    children: () => [reasonRow(reason)],
-  }));
-  // Every worktree has a copy of each workspace that was ever committed.
-  const listed = status.workspaces.filter(
-    (workspace) => !workspace.in_other_worktree || workspace.active || needsUser(workspace),
-  );
-  return [...unreadable, ...listed.map((workspace) => workspaceRow(workspace, nameOf(workspace.uri)))];
+    children: () => [reasonRow(detail)],
+  };
 }
 
-function needsUser({ state, lost_answers }: Workspace): boolean {
-  return state !== null || lost_answers.length > 0;
-}
-
-function workspaceRow(workspace: Workspace, name: string): Row {
-  const { uri, state } = workspace;
+function workspaceRow(workspace: Workspace, items: Item[]): Row {
+  const { uri, name, state } = workspace;
   const isActiveHere = workspace.active && !workspace.in_other_worktree;
-  const isOfInterest = isActiveHere || needsUser(workspace);
+  const isOfInterest = isActiveHere || items.length > 0;
   const description = dotted(stateNote(workspace), isActiveHere && "active", workspace.phase, workspace.verdict);
   return {
     // VS Code remembers by id whether a row is expanded, and a first question should expand it.
@@ -60,9 +82,9 @@ function workspaceRow(workspace: Workspace, name: string): Row {
     label: name,
     description,
     tooltip: `${name}\n${description}\n${projectOf(uri).fsPath}`,
-    iconPath: state ? STATE_ICONS[state] : new ThemeIcon("folder"),
+    iconPath: STATE_ICONS[state ?? ""] ?? new ThemeIcon("folder"),
     collapsibleState: isOfInterest ? Expanded : Collapsed,
-    children: () => [...needRows(workspace), ...progressRows(workspace)],
+    children: () => [...items.flatMap((item) => itemRows(item, workspace)), ...progressRows(workspace)],
   };
 }
 
@@ -71,18 +93,21 @@ function stateNote({ state, waiting_since }: Workspace): string | undefined {
     const elapsed = elapsedSince(waiting_since);
     return elapsed ? `waiting ${elapsed}` : "waiting";
   }
-  return state === "stuck" || state === "stopped" ? state : undefined;
+  return state === "open" ? undefined : (state ?? undefined);
 }
 
-/** What the workspace needs of the user. */
-function needRows(workspace: Workspace): Row[] {
-  const { state, state_reason, open_questions, location } = workspace;
-  const questions = open_questions.toSorted((a, b) => Number(b.paused) - Number(a.paused));
-  const rows = questions.map((question) => questionRow({ workspace, question }));
-  if ((state === "stuck" || state === "stopped") && state_reason) {
-    rows.unshift(reasonRow(state_reason, location));
+function itemRows(item: Item, workspace: Workspace): Row[] {
+  const rows: Row[] = [];
+  if (isLost(item)) {
+    rows.push(lostAnswerRow(item));
+  } else if (item.state !== "waiting" && item.held_up) {
+    rows.push(reasonRow(item.detail, workspace.location));
   }
-  return [...workspace.lost_answers.map((lost) => lostAnswerRow({ workspace, lost })), ...rows];
+  const location = openQuestionAt(item, workspace);
+  if (location && hasQuestion(item)) {
+    rows.push(questionRow(item, location));
+  }
+  return rows;
 }
 
 function progressRows(workspace: Workspace): Row[] {
@@ -93,8 +118,8 @@ function progressRows(workspace: Workspace): Row[] {
   if (!workspace.finished) {
     details.push(gateRow(workspace));
   }
-  if (workspace.next_command) {
-    details.push(nextRow(workspace, workspace.next_command));
+  if (workspace.next) {
+    details.push(nextRow(workspace, workspace.next));
   }
   if (!workspace.in_other_worktree) {
     return [phaseRow(workspace), ...details];
@@ -108,29 +133,29 @@ function reasonRow(reason: string, location?: Location): Row {
   return { label: reason, iconPath: new ThemeIcon("info"), command: opening(location) };
 }
 
-function questionRow(open: OpenQuestion): Row {
-  const { question } = open;
+function questionRow(item: QuestionItem, location: Location): Row {
+  const { question } = item;
   const description = dotted(question.gate, question.id);
   return {
     label: wording(question),
     description,
     tooltip: `${wording(question)}\n${description}`,
-    iconPath: new ThemeIcon("question", question.paused ? WAITING : undefined),
+    iconPath: new ThemeIcon("question", isWaiting(item) ? WAITING : undefined),
     contextValue: "devrites.question",
-    target: targetOf(open),
-    command: opening(question.location),
+    target: targetOf(item),
+    command: opening(location),
   };
 }
 
-function lostAnswerRow(loss: Loss): Row {
-  const { lost } = loss;
+function lostAnswerRow(item: QuestionItem): Row {
+  const { id, earlier_answer: answer, earlier_status: status } = item.question;
   return {
-    label: `Lost answer: ${onOneLine(lost.answer)}`,
-    description: lost.id,
-    tooltip: `${wording(lost)}\n${lost.status}: ${lost.answer}`,
+    label: `Lost answer: ${onOneLine(answer ?? "")}`,
+    description: id,
+    tooltip: `${wording(item.question)}\n${status ?? ""}: ${answer ?? ""}`,
     iconPath: new ThemeIcon("history", WAITING),
     contextValue: "devrites.lost",
-    target: targetOfLost(loss),
+    target: targetOf(item),
   };
 }
 
@@ -199,13 +224,16 @@ function blockerRow({ code, message, help, file, line, location }: Blocker): Row
   };
 }
 
-function nextRow(workspace: Workspace, command: string): Row {
-  const { uri, next_question: id } = workspace;
-  const iconPath = new ThemeIcon("arrow-right");
-  if (id) {
-    return { label: `Next: answer ${id}`, iconPath, contextValue: "devrites.question", target: { uri, id } };
+function nextRow(workspace: Workspace, step: Step): Row {
+  const row = { label: `Next: ${step.label}`, iconPath: new ThemeIcon("arrow-right") };
+  const action = actionOf(workspace.uri, step);
+  if (!action) {
+    return { ...row, contextValue: "devrites.next", workspace };
   }
-  return { label: `Next: ${command}`, iconPath, contextValue: "devrites.next", workspace };
+  if (step.kind === "answer") {
+    return { ...row, contextValue: "devrites.question", target: action.target };
+  }
+  return { ...row, contextValue: "devrites.step", action };
 }
 
 function opening(location?: Location): TreeItem["command"] {

@@ -1,11 +1,11 @@
 // The language server's life, and the last status that it gave.
 
 import { isDeepStrictEqual } from "node:util";
-import { commands, type ConfigurationChangeEvent, EventEmitter, type LogOutputChannel, workspace } from "vscode";
+import { type ConfigurationChangeEvent, EventEmitter, type LogOutputChannel, workspace } from "vscode";
 import {
   DidChangeConfigurationNotification,
   ExecuteCommandRequest,
-  LanguageClient,
+  type LanguageClient,
   type LanguageClientOptions,
   MessageType,
   RevealOutputChannelOn,
@@ -13,7 +13,8 @@ import {
   State,
 } from "vscode-languageclient/node";
 import { findServer, PATH_SETTING } from "./binary";
-import { notify } from "./notify";
+import { isDropped, QuietClient, Watchdog } from "./connection";
+import { createLastingNotice, type LastingNotice, notify } from "./notify";
 import {
   AnswersRequest,
   CLEAR_PAUSE,
@@ -31,8 +32,8 @@ import {
   type Target,
 } from "./protocol";
 import { ROOT_FILES } from "./roots";
-import { applyChange, inOrder, NO_STATUS } from "./status";
-import { messageOf } from "./text";
+import { applyChange, NO_STATUS } from "./status";
+import { messageOf, shortened } from "./text";
 
 /** The server counts as running once it has given its whole status. */
 type Health = "starting" | "running" | "stopped";
@@ -46,7 +47,15 @@ const HEALTH: Record<State, Health> = {
 
 const WRITING_COMMANDS = [RESOLVE, DROP, SUPERSEDE, RECORD_AGAIN, CLEAR_PAUSE];
 
-export const NOT_RUNNING = "the DevRites server is not running";
+const REMEDIES = { "Restart Server": "devrites.restart", "Show Output": "devrites.showOutput" };
+const OPEN_SETTING = `workbench.action.openSettings?${encodeURIComponent(JSON.stringify([PATH_SETTING]))}`;
+
+/** A request got no reply, because the server was not running or ended meanwhile. */
+export class ServerLost extends Error {
+  constructor(readonly wasSent: boolean) {
+    super("The DevRites server is not running.");
+  }
+}
 
 /** The settings that the server reads. */
 function settings(): { gate: boolean; worktrees: boolean } {
@@ -63,11 +72,12 @@ export class Server {
 
   private client?: LanguageClient;
   private lastStart = Promise.resolve();
-  private readonly changes = new EventEmitter<void>();
-  private readonly halts = new EventEmitter<string>();
+  private readonly watchdog = new Watchdog(() => this.hangChanged());
+  /** What is wrong with the server. It is taken back once that is over. */
+  private trouble?: LastingNotice;
+  private readonly changes = new EventEmitter<string[]>();
+  /** Gives the keys of the inbox's new items. */
   readonly onDidChange = this.changes.event;
-  /** Gives the URI of a workspace that has stopped, or has been stuck for too long to be in the middle of a write. */
-  readonly onDidHalt = this.halts.event;
 
   /** `intercept` runs in place of each command of a code action or lens that writes to the disk. */
   constructor(
@@ -76,12 +86,21 @@ export class Server {
     private readonly intercept: (command: string, target: Target) => Promise<void>,
   ) {}
 
+  /** Whether a request has been waiting for its reply for too long. */
+  get isHung(): boolean {
+    return this.watchdog.isOverdue;
+  }
+
   /** Starts the server, unless that has been tried. */
   ensureStarted(): Promise<void> {
     return this.health ? this.lastStart : this.restart();
   }
 
   restart(): Promise<void> {
+    // A start that hangs would keep the next one waiting for ever.
+    if (this.isHung) {
+      this.watchdog.reset();
+    }
     this.update("starting");
     return (this.lastStart = this.lastStart.then(() => this.launch()));
   }
@@ -89,6 +108,8 @@ export class Server {
   async stop(): Promise<void> {
     const { client } = this;
     this.client = undefined;
+    this.watchdog.reset();
+    this.clearTrouble();
     await client?.dispose().catch((error: unknown) => this.log.warn(messageOf(error)));
   }
 
@@ -102,59 +123,82 @@ export class Server {
     }
   }
 
-  /** Has the server read the disk again: the workspace of `uri`, or all. */
-  async refresh(uri?: string): Promise<Status> {
-    const status = await this.running().sendRequest(StatusRequest, { uri });
-    this.update("running", inOrder(status));
+  /** Tells the user that the server is not running, if that is so. */
+  sayStopped(): void {
+    if (this.health === "stopped") {
+      this.sayTrouble("The DevRites server is not running.", REMEDIES);
+    }
+  }
+
+  /** Has the server read the disk again. */
+  async refresh(): Promise<Status> {
+    const status = await this.request((client) => client.sendRequest(StatusRequest, {}));
+    this.update("running", applyChange(NO_STATUS, status));
     return this.status;
+  }
+
+  async tryRefresh(): Promise<void> {
+    try {
+      await this.refresh();
+    } catch (error) {
+      if (error instanceof ServerLost) {
+        this.sayStopped();
+      } else {
+        notify("Error", messageOf(error));
+      }
+    }
   }
 
   /** The latest closed questions of all workspaces. */
   async answers(): Promise<ClosedQuestion[]> {
-    const { answers } = await this.running().sendRequest(AnswersRequest, {});
+    const { answers } = await this.request((client) => client.sendRequest(AnswersRequest, {}));
     return answers;
   }
 
-  async question({ uri, id }: Target): Promise<QuestionDetails | null> {
-    return this.running().sendRequest(QuestionRequest, { uri, id });
+  question({ uri, id }: Target): Promise<QuestionDetails | null> {
+    return this.request((client) => client.sendRequest(QuestionRequest, { uri, id }));
   }
 
   /** The server merges the unsaved edits that it knows of. `sendRequest` first sends any that the library holds back. */
   async execute(command: string, target: Target): Promise<Outcome> {
-    return (await this.running().sendRequest(ExecuteCommandRequest.type, { command, arguments: [target] })) as Outcome;
+    const params = { command, arguments: [target] };
+    return (await this.request((client) => client.sendRequest(ExecuteCommandRequest.type, params))) as Outcome;
   }
 
-  private running(): LanguageClient {
+  private async request<T>(send: (client: LanguageClient) => Promise<T>): Promise<T> {
     if (!this.client?.isRunning()) {
-      throw new Error(NOT_RUNNING);
+      throw new ServerLost(false);
     }
-    return this.client;
+    try {
+      return await send(this.client);
+    } catch (error) {
+      throw isDropped(error) ? new ServerLost(true) : error;
+    }
   }
 
   private async launch(): Promise<void> {
     await this.stop();
+    this.update("starting");
     try {
       const { executable, version } = await findServer(this.extensionPath);
       this.log.info(`Starting ${version}: ${executable.command}`);
       this.program = executable.command;
-      const client = new LanguageClient("devrites", "DevRites", executable, this.clientOptions());
+      const client = new QuietClient("devrites", "DevRites", executable, this.clientOptions());
       this.client = client;
       this.listenTo(client);
-      await client.start();
+      await this.watchdog.watch(client.start());
       // After a crash the library starts the server again, a few times.
       client.onDidChangeState(({ newState }) => {
         if (newState === State.Running) {
-          this.refresh().catch((error: unknown) => this.log.warn(messageOf(error)));
+          void this.tryRefresh();
         }
       });
-      await this.refresh();
+      this.watchdog.ping(client);
+      await this.tryRefresh();
     } catch (error) {
       this.update("stopped");
       this.log.error(messageOf(error));
-      notify("Error", messageOf(error), {
-        "Open Setting": () => commands.executeCommand("workbench.action.openSettings", PATH_SETTING),
-        "Try Again": () => this.restart(),
-      });
+      this.sayTrouble(messageOf(error), { "Open Setting": OPEN_SETTING, "Try Again": "devrites.restart" });
     }
   }
 
@@ -163,8 +207,11 @@ export class Server {
       documentSelector: [ROOT_FILES],
       outputChannel: this.log,
       revealOutputChannelOn: RevealOutputChannelOn.Never,
-      initializationOptions: () => ({ managesBuffers: true, statusDeltas: true, announcesStates: true, ...settings() }),
+      initializationOptions: () => ({ managesBuffers: true, ...settings() }),
+      // Without a handler the library shows an error of its own.
+      initializationFailedHandler: () => false,
       middleware: {
+        sendRequest: (type, params, token, next) => this.watchdog.watch(next(type, params, token)),
         executeCommand: (command, args, next): unknown =>
           WRITING_COMMANDS.includes(command) ? this.intercept(command, args[0] as Target) : next(command, args),
       },
@@ -173,8 +220,9 @@ export class Server {
 
   private listenTo(client: LanguageClient): void {
     client.onNotification(StatusChanged, (change) => {
-      this.update(this.health ?? "starting", applyChange(this.status, change));
-      change.new_states.forEach(({ uri }) => this.halts.fire(uri));
+      if (client === this.client) {
+        this.update(this.health ?? "starting", applyChange(this.status, change));
+      }
     });
     // The library's own handler would let a file's name become a link.
     client.onNotification(ShowMessageNotification.type, ({ type, message }) => {
@@ -183,15 +231,39 @@ export class Server {
     client.onDidChangeState(({ newState }) => {
       if (client === this.client) {
         this.update(HEALTH[newState]);
+        this.sayStopped();
       }
     });
   }
 
+  private hangChanged(): void {
+    if (this.isHung) {
+      this.sayTrouble("The DevRites server does not answer, so a pause may go unnoticed.", REMEDIES);
+    } else if (this.health !== "stopped") {
+      this.clearTrouble();
+    }
+    this.changes.fire([]);
+  }
+
+  private sayTrouble(text: string, links: Record<string, string>): void {
+    this.clearTrouble();
+    this.trouble = createLastingNotice(() => this.clearTrouble());
+    this.trouble.say(shortened(text, 700), links);
+  }
+
+  private clearTrouble(): void {
+    this.trouble?.dispose();
+    this.trouble = undefined;
+  }
+
   private update(health: Health, status = NO_STATUS): void {
+    if (this.health === "stopped" && health !== "stopped") {
+      this.clearTrouble();
+    }
     if (health !== this.health || !isDeepStrictEqual(status, this.status)) {
       this.health = health;
       this.status = status;
-      this.changes.fire();
+      this.changes.fire(status.inbox.new);
     }
   }
 }

@@ -1,10 +1,9 @@
 // The status bar item: the agents that need the user, or else the active workspace.
 
 import { Disposable, StatusBarAlignment, ThemeColor, window } from "vscode";
-import { namesIn } from "./names";
 import type { Status, Workspace } from "./protocol";
 import type { Server } from "./server";
-import { activeWorkspaces, halts, openQuestions, pauses, unsavedNote, wording } from "./status";
+import { activeWorkspaces, findWorkspace, isWaiting, unsavedNote } from "./status";
 import { counted, dotted, withoutIcons } from "./text";
 import { SHOW_VIEW } from "./view";
 
@@ -28,36 +27,27 @@ function withUnsavedNote(tooltip: string, workspace?: Workspace): string {
 
 /** Undefined if no agent needs the user. */
 function urgentLook(status: Status): Look | undefined {
-  const nameOf = namesIn(status);
-  const waiting = pauses(status);
-  const needs = [
-    ...waiting.map(({ workspace, question }) => ({ uri: workspace.uri, state: "waiting", reason: wording(question) })),
-    ...halts(status),
-  ];
-  const [first] = needs;
+  const heldUp = status.inbox.items.filter((item) => item.held_up);
+  const [first] = heldUp;
   if (!first) {
     return undefined;
   }
-  const headline = ({ uri, state }: typeof first) =>
-    `${nameOf(uri)} ${state === "waiting" ? "waits for you" : `is ${state}`}`;
-  const counts = ["waiting", "stuck", "stopped"].map((state) => {
-    const count = needs.filter((need) => need.state === state).length;
-    return count > 0 && `${count} ${state}`;
-  });
-  const lines = needs.map((need) => `${headline(need)}: ${need.reason}`);
+  const counts = status.inbox.counts.filter(({ state }) => heldUp.some((item) => item.state === state));
+  const lines = heldUp.map(({ headline, detail }) => `${headline}: ${detail}`);
+  const waiting = heldUp.find(isWaiting);
   return {
-    icon: waiting.length > 0 ? "debug-pause" : "warning",
-    text: needs.length === 1 ? headline(first) : dotted(...counts),
-    tooltip: withUnsavedNote(lines.join("\n"), waiting[0]?.workspace),
-    command: waiting.length > 0 ? ANSWER_WAITING : SHOW_VIEW,
+    icon: waiting ? "debug-pause" : "warning",
+    text: heldUp.length === 1 ? first.headline : dotted(...counts.map(({ count, state }) => `${count} ${state}`)),
+    tooltip: withUnsavedNote(lines.join("\n"), waiting && findWorkspace(status, waiting.uri)),
+    command: waiting ? ANSWER_WAITING : SHOW_VIEW,
     background: "warningBackground",
   };
 }
 
 function calmLook({ health, status }: Server): Look {
   const [active] = activeWorkspaces(status, window.activeTextEditor?.document.uri);
-  const place = active ? `${namesIn(status)(active.uri)}: ${active.phase ?? "unknown phase"}` : "DevRites";
-  const open = openQuestions(status).length;
+  const place = active ? `${active.name}: ${active.phase ?? "unknown phase"}` : "DevRites";
+  const open = status.inbox.count;
   return {
     icon: health === "starting" ? "loading~spin" : "inbox",
     text: dotted(place, active?.verdict, open > 0 && counted(open, "question")),
@@ -70,6 +60,11 @@ function lookOf(server: Server): Look {
   if (server.health === "stopped") {
     const tooltip = "The server is not running. Click to start it.";
     const text = "DevRites: no server";
+    return { icon: "error", text, tooltip, command: "devrites.restart", background: "errorBackground" };
+  }
+  if (server.isHung) {
+    const tooltip = "The server does not answer, so a pause may go unnoticed. Click to restart it.";
+    const text = "DevRites: server not answering";
     return { icon: "error", text, tooltip, command: "devrites.restart", background: "errorBackground" };
   }
   return urgentLook(server.status) ?? calmLook(server);

@@ -1,77 +1,52 @@
 // Looking things up in the server's status.
 
 import { Uri } from "vscode";
-import type { LostAnswer, Question, Status, StatusChange, Target, Workspace } from "./protocol";
+import type { Location } from "vscode-languageclient/node";
+import type { Brief, Item, Status, StatusChange, Target, Workspace } from "./protocol";
 
-export interface OpenQuestion {
-  workspace: Workspace;
-  question: Question;
-}
+export type QuestionItem = Item & { question: Brief };
 
-export interface Loss {
-  workspace: Workspace;
-  lost: LostAnswer;
-}
-
-/** An agent that will not go on, and that no answer would start. */
-export interface Halt {
-  /** Its workspace, or a `.devrites` folder that cannot be read. */
-  uri: string;
-  state: "stuck" | "stopped";
-  reason: string;
-}
-
-export const NO_STATUS: Status = { workspaces: [], unreadable_roots: [] };
-
-const URGENCY = ["waiting", "stuck", "stopped", "open", null];
+export const NO_STATUS: Status = { workspaces: [], inbox: { items: [], count: 0, counts: [], summary: "", new: [] } };
 
 /** The whole status, from the one before a change that may list only what differs. */
-export function applyChange(before: Status, change: StatusChange): Status {
-  const { workspaces, unreadable_roots, partial, removed = [] } = change;
+export function applyChange(before: Status, { workspaces, inbox, partial, removed = [] }: StatusChange): Status {
   const outdated = new Set([...removed, ...workspaces.map(({ uri }) => uri)]);
-  const kept = partial ? before.workspaces.filter(({ uri }) => !outdated.has(uri)) : [];
-  return inOrder({ workspaces: [...kept, ...workspaces], unreadable_roots });
+  const merged = <T extends { uri: string; order: string }>(old: T[], changed: T[]) => {
+    const kept = partial ? old.filter(({ uri }) => !outdated.has(uri)) : [];
+    return [...kept, ...changed].sort((a, b) => (a.order < b.order ? -1 : 1));
+  };
+  return {
+    workspaces: merged(before.workspaces, workspaces),
+    inbox: { ...inbox, items: merged(before.inbox.items, inbox.items) },
+  };
 }
 
-/** What needs the user comes first, the longest wait at the top. Then come the window's own, the active one first. */
-export function inOrder({ workspaces, unreadable_roots }: Status): Status {
-  const since = ({ waiting_since }: Workspace) => Date.parse(waiting_since ?? "") || Number.MAX_SAFE_INTEGER;
-  const sorted = workspaces.toSorted(
-    (a, b) =>
-      URGENCY.indexOf(a.state) - URGENCY.indexOf(b.state) ||
-      since(a) - since(b) ||
-      Number(a.in_other_worktree) - Number(b.in_other_worktree) ||
-      Number(b.active) - Number(a.active) ||
-      (a.uri < b.uri ? -1 : 1),
-  );
-  return { workspaces: sorted, unreadable_roots };
+/** Where the item's question is. Undefined unless that is open. */
+export function openQuestionAt({ question }: Item, workspace?: Workspace): Location | undefined {
+  return workspace?.open_questions.find(({ id }) => id === question?.id)?.location;
 }
 
-/** Those on which an agent waits come first. What finished work has left open needs nobody, and is left out. */
-export function openQuestions({ workspaces }: Status): OpenQuestion[] {
-  return workspaces
-    .flatMap((workspace) => workspace.open_questions.map((question) => ({ workspace, question })))
-    .filter(({ workspace, question }) => question.paused || !workspace.finished)
-    .sort((a, b) => Number(b.question.paused) - Number(a.question.paused));
+/** The items whose question can be answered. */
+export function openQuestions({ workspaces, inbox }: Status): QuestionItem[] {
+  const byUri = new Map(workspaces.map((workspace) => [workspace.uri, workspace]));
+  return inbox.items.filter(hasQuestion).filter((item) => openQuestionAt(item, byUri.get(item.uri)));
 }
 
-/** The questions on which an agent waits. */
-export function pauses(status: Status): OpenQuestion[] {
-  return openQuestions(status).filter(({ question }) => question.paused);
+export function hasQuestion(item: Item): item is QuestionItem {
+  return item.question !== null;
 }
 
-export function lostAnswers({ workspaces }: Status): Loss[] {
-  return workspaces.flatMap((workspace) => workspace.lost_answers.map((lost) => ({ workspace, lost })));
+export function isWaiting(item: Item): item is QuestionItem {
+  return hasQuestion(item) && item.state === "waiting";
 }
 
-export function halts({ workspaces, unreadable_roots }: Status): Halt[] {
-  const found = unreadable_roots.map(({ root, reason }): Halt => ({ uri: root, state: "stuck", reason }));
-  for (const { uri, state, state_reason } of workspaces) {
-    if (state === "stuck" || state === "stopped") {
-      found.push({ uri, state, reason: state_reason ?? "" });
-    }
-  }
-  return found;
+export function isLost(item: Item): item is QuestionItem {
+  return hasQuestion(item) && item.question.earlier_answer !== null;
+}
+
+/** What the server calls the workspace that is or holds `uri`. One that is gone has only its slug. */
+export function nameOf(status: Status, uri: string): string {
+  return findWorkspace(status, uri)?.name ?? folderOf(uri).path.replace(/.*\//s, "");
 }
 
 /** The workspace that is or holds `uri`. */
@@ -95,12 +70,8 @@ function holds(folder: Uri, file: Uri): boolean {
   return file.toString().startsWith(`${folder.toString()}/`);
 }
 
-export function targetOf({ workspace, question }: OpenQuestion): Target {
-  return { uri: workspace.uri, id: question.id };
-}
-
-export function targetOfLost({ workspace, lost }: Loss): Target {
-  return { uri: workspace.uri, id: lost.id, question: lost.question ?? undefined };
+export function targetOf({ uri, question }: QuestionItem): Target {
+  return { uri, id: question.id, question: question.question ?? undefined };
 }
 
 /** The folder of the workspace that is or holds `uri`. */
@@ -120,6 +91,6 @@ export function unsavedNote({ unsaved }: Workspace): string | undefined {
   return unsaved.length > 0 ? `unsaved: ${unsaved.join(", ")}` : undefined;
 }
 
-export function wording({ id, question }: Pick<Question, "id" | "question">): string {
+export function wording({ id, question }: Pick<Brief, "id" | "question">): string {
   return question ?? id;
 }

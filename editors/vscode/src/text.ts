@@ -14,10 +14,6 @@ export function withoutIcons(text: string): string {
   return text.replaceAll("$(", `$${ZERO_WIDTH_SPACE}(`);
 }
 
-export function capitalized(text: string): string {
-  return text.charAt(0).toUpperCase() + text.slice(1);
-}
-
 export function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }

@@ -3,8 +3,7 @@
 import { commands, Disposable, EventEmitter, TreeItem, window } from "vscode";
 import { type Row, topRows } from "./rows";
 import type { Server } from "./server";
-import { halts, openQuestions, pauses } from "./status";
-import { counted, dotted } from "./text";
+import { isWaiting } from "./status";
 
 const VIEW = "devrites.workspaces";
 export const SHOW_VIEW = `${VIEW}.focus`;
@@ -20,13 +19,12 @@ export function createView(server: Server): Disposable {
   });
   const listener = server.onDidChange(() => {
     void commands.executeCommand("setContext", "devrites.server", server.health);
-    const open = openQuestions(server.status).length;
-    const halted = halts(server.status).length;
-    const tooltip = dotted(open > 0 && counted(open, "open question"), halted > 0 && `${halted} stuck or stopped`);
-    view.badge = { value: open + halted, tooltip };
+    const { count, summary } = server.status.inbox;
+    view.badge = { value: count, tooltip: summary };
+    view.message = server.isHung ? "The server does not answer, so this may be out of date." : undefined;
     redraw.fire();
   });
   // A row says for how long its agent has waited.
-  const clock = setInterval(() => pauses(server.status).length > 0 && redraw.fire(), 60_000);
+  const clock = setInterval(() => server.status.inbox.items.some(isWaiting) && redraw.fire(), 60_000);
   return Disposable.from(listener, view, redraw, new Disposable(() => clearInterval(clock)));
 }

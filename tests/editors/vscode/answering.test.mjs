@@ -99,8 +99,7 @@ editorTest("a BOM and mixed line endings are kept", async ({ project, start, exp
 });
 
 editorTest("an editor reloads though VS Code does not watch its file", async ({ project, start }) => {
-  project.configure({ "files.watcherExclude": { "**/.devrites/**": true } });
-  const editor = await start();
+  const editor = await start({ settings: { "files.watcherExclude": { "**/.devrites/**": true } } });
   await editor.open(project.path(QUESTIONS), 12);
   await editor.statusItem.click();
   await editor.answer(BLOCKING.text, "By lot");

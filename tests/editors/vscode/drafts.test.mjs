@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { sees } from "./support/editor.mjs";
 import { BLOCKING, closed, QUESTIONS, WORKSPACE } from "./support/project.mjs";
-import { autoSaveTests, editorTest } from "./support/session.mjs";
+import { autoSaveTests, ownWindowTest } from "./support/session.mjs";
 
 const OPTIONS = "Whoever asks first\nThe member who was last refused\nRecord what I typed";
 
@@ -103,7 +103,7 @@ Write your answer above the line with the scissors. Nothing below it is recorded
 To record it, save and close this file, or press the check mark. An empty answer records nothing.
 `;
 
-editorTest("the texts that version 0.2 stored are offered", async ({ project, home, start, expectFiles }) => {
+ownWindowTest("the texts that version 0.2 stored are offered", async ({ project, home, start, expectFiles }) => {
   const before = project.files();
   const folder = project.path(WORKSPACE);
   const file = join(home, "answer-old/ANSWER_EDITMSG");

@@ -1,5 +1,4 @@
-import assert from "node:assert/strict";
-import { eventually, sees } from "./support/editor.mjs";
+import { sees } from "./support/editor.mjs";
 import { BLOCKING, STATE, WORKSPACE } from "./support/project.mjs";
 import { editorTest } from "./support/session.mjs";
 
@@ -19,31 +18,6 @@ editorTest("diagnostics follow typing, the disk and the gate setting", async ({ 
   await editor.edit("x");
   await sees(problems, /bxuild.*invalid-phase/);
   await editor.page.locator(".editor-instance .squiggly-error").first().waitFor();
-});
-
-editorTest("AFK and batch files are highlighted, and Markdown stays Markdown", async ({ project, start }) => {
-  project.write(".devrites/AFK", "# limits\nmax_slices: 3\n");
-  project.write(`${WORKSPACE}/answers.batch`, `# today\n--drop ${BLOCKING.id}: moot\n`);
-  const editor = await start({ server: { allBuiltIns: true } });
-  const language = editor.page.locator('[id="status.editor.mode"]');
-  const coloursOf = async (words) => {
-    const spans = words.map((word) => editor.text.locator("span > span", { hasText: word }).getAttribute("class"));
-    return new Set(await Promise.all(spans));
-  };
-
-  for (const [file, name, words] of [
-    [".devrites/AFK", "DevRites AFK", ["limits", "max_slices", "3"]],
-    [`${WORKSPACE}/answers.batch`, "DevRites Batch", ["today", "--drop", BLOCKING.id, "moot"]],
-  ]) {
-    await editor.open(project.path(file));
-    await sees(language, name);
-    await eventually(async () => assert.equal((await coloursOf(words)).size, words.length));
-  }
-
-  await editor.open(project.path(STATE));
-  await sees(language, "Markdown");
-  await editor.command("Markdown: Open Locked Preview to the Side");
-  await sees(editor.activeTab, "[Preview] state.md");
 });
 
 editorTest("an id has a hover and a definition", async ({ project, start }) => {

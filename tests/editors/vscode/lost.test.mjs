@@ -33,12 +33,16 @@ editorTest("a lost answer is offered wherever one answers", async ({ project, st
   const answered = closed(stale, BLOCKING, "answered", "By lot");
   project.resolve(BLOCKING.id, "By lot");
   const editor = await start();
-  const lose = async () => {
+  const seesNoLoss = async () => {
+    await sees(editor.statusItem, `${project.slug}: build`);
     await editor.lastingNotice.waitFor({ state: "hidden" });
+  };
+  const lose = async () => {
+    await seesNoLoss();
     project.restore(stale);
     // The pause is back too, but is no news of its own.
-    await sees(editor.lastingNotice, 'seed-swap has lost your answer: "By lot"');
-    await sees(editor.statusItem, "waits for you");
+    await sees(editor.lastingNotice, `${project.slug} has lost your answer: "By lot"`);
+    await sees(editor.statusItem, "has lost your answer");
   };
 
   await lose();
@@ -58,11 +62,12 @@ editorTest("a lost answer is offered wherever one answers", async ({ project, st
   await editor.quickFix("Record it again");
   await expectFiles(answered);
 
-  await editor.lastingNotice.waitFor({ state: "hidden" });
+  await seesNoLoss();
   project.replace(QUESTIONS, "answer: By lot", "answer: Theirs");
   await sees(editor.lastingNotice, 'has lost your answer: "By lot"');
-  await sees(editor.statusItem, "seed-swap is stuck");
+  await sees(editor.statusItem, `${project.slug} has lost your answer`);
   await editor.showView();
+  await sees(editor.row(project.slug), "stuck");
   await editor.pressInRow("Record a Lost Answer Again", "Lost answer: By lot");
   await eventually(() => assert.match(project.read(QUESTIONS), new RegExp(`Theirs.*## ${NEW.id}.*By lot`, "s")));
 });

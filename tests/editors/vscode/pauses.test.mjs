@@ -2,40 +2,50 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import { join } from "node:path";
 import { sees, textsOf } from "./support/editor.mjs";
-import { BLOCKING, closed, QUESTIONS, WORKSPACE } from "./support/project.mjs";
-import { editorTest } from "./support/session.mjs";
+import { BLOCKING, closed, NEW, QUESTIONS, WORKSPACE } from "./support/project.mjs";
+import { editorTest, ownWindowTest } from "./support/session.mjs";
 
 editorTest("a pause is noticed and answered from a source file", async ({ project, start, expectFiles }) => {
   const before = project.files();
   const pause = project.unpause();
-  const editor = await start({ status: "seed-swap: build" });
+  const editor = await start({ status: `${project.slug}: build` });
   await editor.open(project.path("src/main.py"));
   assert.equal(await editor.badge.count(), 0);
 
   pause();
-  await sees(editor.notices, `seed-swap waits for you: ${BLOCKING.text}`);
-  await sees(editor.statusItem, "seed-swap waits for you");
+  await sees(editor.notices, `${project.slug} waits for you: ${BLOCKING.text}`);
+  await sees(editor.statusItem, `${project.slug} waits for you`);
   await sees(editor.badge, "2");
   assert.equal(await editor.notices.count(), 1);
 
   await editor.follow("Answer", BLOCKING.text);
   await editor.answer(BLOCKING.text, "By lot");
   await expectFiles(closed(before, BLOCKING, "answered", "By lot"));
-  await sees(editor.statusItem, "seed-swap: build · 1 question");
+  await sees(editor.statusItem, `${project.slug}: build · 1 question`);
   await sees(editor.badge, "1");
   assert.deepEqual(await textsOf(editor.page.locator(".tab .label-name")), ["main.py"]);
 });
 
+editorTest("a blocking question with no pause counts once", async ({ project, start }) => {
+  project.unpause();
+  const editor = await start({ status: `${project.slug}: build` });
+  project.ask(NEW);
+  await sees(editor.statusItem, `${project.slug} is stuck`);
+  await sees(editor.badge, /^1$/);
+  await editor.showView();
+  await sees(editor.rows, /has not paused for it\nAnything else\?/);
+});
+
 editorTest("with unsaved text the status follows the disk, and says so", async ({ project, start }) => {
   const pause = project.unpause();
-  const editor = await start({ status: "seed-swap: build" });
+  const editor = await start({ status: `${project.slug}: build` });
   await editor.open(project.path(QUESTIONS), 1, 12);
   await editor.edit(" of mine");
   await editor.showView();
   await sees(editor.row("Gate: pass"), "unsaved: questions.md");
 
   pause();
-  await sees(editor.notices, `seed-swap waits for you: ${BLOCKING.text}`);
+  await sees(editor.notices, `${project.slug} waits for you: ${BLOCKING.text}`);
   await sees(editor.badge, "2");
   await sees(editor.rows, BLOCKING.text);
   await sees(editor.row("Gate: blocked"), "unsaved: questions.md");
@@ -44,13 +54,12 @@ editorTest("with unsaved text the status follows the disk, and says so", async (
 
 editorTest("notifications can be turned off", async ({ project, start }) => {
   const pause = project.unpause();
-  project.configure({ "devrites.notifications": false });
-  const editor = await start();
+  const editor = await start({ settings: { "devrites.notifications": false } });
   pause();
   await sees(editor.statusItem, "waits for you");
   // A notice of the pause would have come before this one.
   await editor.command("DevRites: Copy Next Command");
-  await sees(editor.notices, `seed-swap needs an answer to ${BLOCKING.id}`);
+  await sees(editor.notices, `${project.slug} needs an answer to ${BLOCKING.id}`);
   assert.equal(await editor.notices.count(), 1);
   await editor.press("Answer", "needs an answer");
   await sees(editor.promptTitle, BLOCKING.text);
@@ -69,6 +78,7 @@ editorTest("a notice lasts as long as its pause, whenever that began", async ({ 
   pause();
   project.configure({});
   await sees(editor.lastingNotice, BLOCKING.text);
+  await sees(editor.notices, /^(?!.*DevRites server)/s);
 
   // What was dismissed is left out of the next notice.
   await editor.press("Dismiss", BLOCKING.text);
@@ -79,7 +89,7 @@ editorTest("a notice lasts as long as its pause, whenever that began", async ({ 
   await sees(editor.lastingNotice, "allotment waits for you: ");
 });
 
-editorTest("a .devrites folder that is made later is noticed", async ({ project, home, start }) => {
+ownWindowTest("a .devrites folder that is made later is noticed", async ({ project, home, start }) => {
   fs.renameSync(project.path(".devrites"), join(home, "later"));
   const editor = await start({ status: null });
   await editor.command("DevRites: Copy Next Command");
@@ -87,7 +97,7 @@ editorTest("a .devrites folder that is made later is noticed", async ({ project,
   assert.equal(await editor.statusItem.count(), 0);
 
   fs.renameSync(join(home, "later"), project.path(".devrites"));
-  await sees(editor.notices, `seed-swap waits for you: ${BLOCKING.text}`);
+  await sees(editor.notices, `${project.slug} waits for you: ${BLOCKING.text}`);
 });
 
 editorTest("a question's text never becomes markup", async ({ project, start, expectFiles }) => {

@@ -26,7 +26,7 @@ editorTest("drift is refused, and the answer outlives the window", async ({ proj
   const sound = project.files();
   project.replace(STATE, `question_id | ${BLOCKING.id}`, "question_id | q-2026-03-05-009");
   const drifted = project.files();
-  const editor = await start();
+  const editor = await start({ status: "stuck" });
   const pickQuestion = async () => {
     await editor.command("DevRites: Resolve Question");
     await editor.choose(ADVISORY.text);
@@ -57,7 +57,7 @@ editorTest("a question that is closed meanwhile keeps its answer", async ({ proj
   project.write(STATE, theirs.state);
 
   await editor.answer(BLOCKING.text, "Mine");
-  await sees(editor.notices, /Not recorded in seed-swap.*already answered/);
+  await sees(editor.notices, /Not recorded in case-\d+.*already answered/);
   await sees(
     editor.notices.filter({ hasText: "Not recorded" }).locator(".monaco-button"),
     /^Change Answer\nCopy Text$/,

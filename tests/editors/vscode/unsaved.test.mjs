@@ -137,8 +137,7 @@ editorTest("unsaved edits that a window reload restores are saved", async ({ pro
 
 editorTest("Auto Save writes no undo that removes a question or brings back a pause", async (session) => {
   const { project, start, expectFiles } = session;
-  project.configure({ "files.autoSave": "afterDelay" });
-  const editor = await start();
+  const editor = await start({ settings: { "files.autoSave": "afterDelay" } });
   const undoIsTakenBack = async (file, text, loss) => {
     const before = project.files();
     await sees(editor.text, text);

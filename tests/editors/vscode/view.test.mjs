@@ -3,13 +3,13 @@ import fs from "node:fs";
 import { join } from "node:path";
 import { eventually, sees } from "./support/editor.mjs";
 import { ADVISORY, BLOCKING, closed, Project, STATE, WORKSPACE } from "./support/project.mjs";
-import { editorTest } from "./support/session.mjs";
+import { editorTest, ownWindowTest } from "./support/session.mjs";
 
 editorTest("the view shows a workspace and closes its questions", async ({ project, start, expectFiles }) => {
   const answered = closed(project.files(), BLOCKING, "answered", "The member who was last refused");
   const editor = await start();
   await editor.showView();
-  await sees(editor.row("seed-swap"), /waiting \d+ days · active · build/);
+  await sees(editor.row(project.slug), /waiting \d+ days · active · build/);
   await sees(editor.row("Phase: build"), "1 of 2 slices built · awaiting_human");
   await sees(editor.row("Required sections"), "4 of 4");
   await sees(editor.row("Gate: blocked"), "1 finding");
@@ -38,7 +38,7 @@ editorTest("the view shows a workspace and closes its questions", async ({ proje
 
   project.write(`${WORKSPACE}/seal.md`, "# Seal\n\nVerdict: NO-GO\n");
   project.replace(STATE, "| phase | build", "| phase | seal");
-  await sees(editor.statusItem, "seed-swap: seal · NO-GO");
+  await sees(editor.statusItem, `${project.slug}: seal · NO-GO`);
   await sees(editor.rows, /Seal: NO-GO\nGate: blocked/);
   project.write(`${WORKSPACE}/seal.md`, "# Seal\n\nVerdict: GO\n");
   project.replace(STATE, "| phase | seal", "| phase | done");
@@ -46,23 +46,50 @@ editorTest("the view shows a workspace and closes its questions", async ({ proje
   assert.equal(await editor.rows.filter({ hasText: "Gate:" }).count(), 0);
 });
 
+editorTest("the view offers no question that Resolve Question lacks", async ({ project, start }) => {
+  project.restore(closed(project.files(), BLOCKING, "answered", "By lot"));
+  const editor = await start();
+  await editor.showView();
+  await sees(editor.rows, ADVISORY.text);
+
+  project.replace(STATE, "| phase | build", "| phase | done");
+  await sees(editor.rows, "Phase: done");
+  await editor.command("DevRites: Resolve Question");
+  await sees(editor.notices, "No DevRites question is open");
+  assert.equal(await editor.rows.filter({ hasText: ADVISORY.text }).count(), 0);
+  assert.equal(await editor.badge.count(), 0);
+});
+
+editorTest("a result recommends what the view does", async ({ project, start }) => {
+  project.restore(closed(project.files(), BLOCKING, "answered", "By lot"));
+  project.replace(STATE, "| status | running", "| status | blocked");
+  const editor = await start();
+  await editor.showView();
+  await editor.pressInRow("Resolve Question", ADVISORY.text);
+  await editor.answer(ADVISORY.text, "Just a date");
+  await sees(editor.notices, /is answered.*Next: \/rite-status/);
+  await sees(editor.rows, "Next: /rite-status");
+  await editor.press("Copy", "Next:");
+  await eventually(async () => assert.equal(await editor.clipboard(), "/rite-status"));
+});
+
 editorTest("workspaces come, change and go, and the others stay", async ({ project, home, start }) => {
   const other = ".devrites/work/allotment";
   const editor = await start();
   await editor.showView();
-  const workspaces = editor.rows.filter({ hasText: /^(seed-swap|allotment)/ });
+  const workspaces = editor.rows.filter({ hasText: /^(case-|allotment)/ });
 
   fs.cpSync(project.path(WORKSPACE), project.path(other), { recursive: true });
-  await sees(workspaces, /^seed-swap.*\nallotment.*$/);
+  await sees(workspaces, /^case-.*\nallotment.*$/);
   project.replace(`${other}/state.md`, "| phase | build", "| phase | prove");
-  await sees(workspaces, /^seed-swap.*build.*\nallotment.*prove.*$/);
+  await sees(workspaces, /^case-.*build.*\nallotment.*prove.*$/);
   project.write(".devrites/ACTIVE", "allotment\n");
-  await sees(workspaces, /^allotment.*\nseed-swap.*$/);
+  await sees(workspaces, /^allotment.*\ncase-.*$/);
   fs.renameSync(project.path(other), join(home, "gone"));
-  await sees(workspaces, /^seed-swap.*$/);
+  await sees(workspaces, /^case-.*$/);
 });
 
-editorTest("several folders are served, and told apart", async ({ project, home, start, expectFiles }) => {
+ownWindowTest("several folders are served, and told apart", async ({ project, home, start, expectFiles }) => {
   const before = project.files();
   const other = new Project(join(home, "theirs/seed-swap"));
   const pause = other.unpause();

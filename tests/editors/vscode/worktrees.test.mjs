@@ -1,14 +1,14 @@
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
+import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import { join } from "node:path";
 import { eventually, sees, textsOf } from "./support/editor.mjs";
 import { ADVISORY, BLOCKING, closed, QUESTIONS, STATE } from "./support/project.mjs";
-import { editorTest } from "./support/session.mjs";
+import { ownWindowTest } from "./support/session.mjs";
 
 const LINES = "By lot.\n# Not a comment\nstatus: open";
 
-editorTest("three agents that wait on one id are got going from the main checkout", async ({ project, start }) => {
+ownWindowTest("three agents that wait on one id are got going from the main checkout", async ({ project, start }) => {
   project.unpause();
   project.commit();
   const main = project.files();
@@ -65,48 +65,56 @@ editorTest("three agents that wait on one id are got going from the main checkou
   await eventually(() => assert.match(agents[0].read(QUESTIONS), /^answer: By height$/m));
 });
 
-editorTest("worktrees come, halt and go, seen from a checkout with no .devrites", async ({ project, home, start }) => {
-  fs.rmSync(project.path(".devrites"), { recursive: true });
-  project.commit();
-  const editor = await start({ status: null });
-  await editor.command("DevRites: Copy Next Command");
-  await sees(editor.notices, "No DevRites workspace is active");
-  assert.equal(await editor.statusItem.count(), 0);
+ownWindowTest(
+  "worktrees come, halt and go, seen from a checkout with no .devrites",
+  async ({ project, home, start }) => {
+    fs.rmSync(project.path(".devrites"), { recursive: true });
+    project.commit();
+    const editor = await start({ status: null });
+    await editor.command("DevRites: Copy Next Command");
+    await sees(editor.notices, "No DevRites workspace is active");
+    assert.equal(await editor.statusItem.count(), 0);
 
-  const pear = project.addWorktree("pear");
-  await sees(editor.lastingNotice, `pear/seed-swap waits for you: ${BLOCKING.text}`);
-  pear.stop();
-  await sees(editor.lastingNotice, /pear\/seed-swap is stopped: .*blocked/);
-  await sees(editor.statusItem, "pear/seed-swap is stopped");
-  await sees(editor.badge, /^1$/);
-  await editor.follow("Show", "is stopped");
-  await sees(editor.rows, /^pear\/seed-swapstopped.*\n.*blocked/);
+    const pear = project.addWorktree("pear");
+    await sees(editor.lastingNotice, `pear/seed-swap waits for you: ${BLOCKING.text}`);
+    pear.stop();
+    await sees(editor.lastingNotice, /pear\/seed-swap is stopped: .*blocked/);
+    await sees(editor.statusItem, "pear/seed-swap is stopped");
+    await sees(editor.badge, /^1$/);
+    await editor.follow("Show", "is stopped");
+    await sees(editor.rows, /^pear\/seed-swapstopped.*\n.*blocked/);
 
-  // The agent's pause names a question that is closed.
-  const fig = project.addWorktree("fig's tree");
-  const { questions } = closed(closed(fig.files(), ADVISORY, "dropped", "Moot"), BLOCKING, "answered", "By lot");
-  fig.write(QUESTIONS, questions);
-  await sees(editor.lastingNotice, "fig's tree/seed-swap is stuck");
-  await sees(editor.statusItem, "1 stuck · 1 stopped");
-  await sees(editor.badge, /^2$/);
+    // The agent's pause names a question that is closed.
+    const fig = project.addWorktree("fig's tree");
+    const { questions } = closed(closed(fig.files(), ADVISORY, "dropped", "Moot"), BLOCKING, "answered", "By lot");
+    fig.write(QUESTIONS, questions);
+    await sees(editor.lastingNotice, "fig's tree/seed-swap is stuck");
+    await sees(editor.statusItem, "1 stuck · 1 stopped");
+    await sees(editor.badge, /^2$/);
 
-  // The command that mends it runs in any folder, with nothing on PATH.
-  await editor.row("Phase: build").click();
-  await editor.pressInRow("Copy Next Command", `--clear-pause ${BLOCKING.id}`);
-  await sees(editor.notices, "Copied for fig's tree/seed-swap");
-  execFileSync("/bin/sh", ["-c", await editor.clipboard()], { cwd: "/", env: { PATH: "/nowhere" } });
-  assert.match(fig.read(STATE), /\| status \| running/);
-  await sees(editor.statusItem, "pear/seed-swap is stopped");
+    // The command that finds a damage runs in any folder, with nothing on PATH.
+    await editor.row("Phase: build").click();
+    fig.write(QUESTIONS, `${questions}<<<<<<< ours\n=======\n>>>>>>> theirs\n`);
+    await editor.pressInRow("Copy Next Command", /Next: .*check/);
+    await sees(editor.notices, "Copied for fig's tree/seed-swap");
+    const options = { cwd: "/", env: { PATH: "/nowhere" }, encoding: "utf8" };
+    assert.match(spawnSync("/bin/sh", ["-c", await editor.clipboard()], options).stdout, /merge conflict/);
 
-  // A link to itself cannot be read even by root.
-  fs.renameSync(fig.path(".devrites"), join(home, "away"));
-  fs.symlinkSync(".devrites", fig.path(".devrites"));
-  await sees(editor.rows, /^fig's treestuck.*\npear\/seed-swap/s);
-  await sees(editor.statusItem, "1 stuck · 1 stopped");
-  project.git("worktree", "remove", "--force", fig.folder);
-  await sees(editor.statusItem, "pear/seed-swap is stopped");
+    fig.write(QUESTIONS, questions);
+    await editor.pressInRow("Take This Step", /Next: .*pause/);
+    await eventually(() => assert.match(fig.read(STATE), /\| status \| running/));
+    await sees(editor.statusItem, "pear/seed-swap is stopped");
 
-  project.configure({ "devrites.worktrees": false });
-  await editor.badge.waitFor({ state: "hidden" });
-  await editor.lastingNotice.waitFor({ state: "hidden" });
-});
+    // A link to itself cannot be read even by root.
+    fs.renameSync(fig.path(".devrites"), join(home, "away"));
+    fs.symlinkSync(".devrites", fig.path(".devrites"));
+    await sees(editor.rows, /^fig's treestuck.*\npear\/seed-swap/s);
+    await sees(editor.statusItem, "1 stuck · 1 stopped");
+    project.git("worktree", "remove", "--force", fig.folder);
+    await sees(editor.statusItem, "pear/seed-swap is stopped");
+
+    project.configure({ "devrites.worktrees": false });
+    await editor.badge.waitFor({ state: "hidden" });
+    await editor.lastingNotice.waitFor({ state: "hidden" });
+  },
+);

@@ -12,17 +12,37 @@ const SETTINGS = {
   "files.autoSave": "off",
   "breadcrumbs.enabled": false,
   "chat.disableAIFeatures": true,
+  "editor.colorDecorators": false,
   "editor.cursorBlinking": "solid",
+  "editor.links": false,
+  "editor.occurrencesHighlight": "off",
+  "editor.stickyScroll.enabled": false,
+  "editor.wordBasedSuggestions": "off",
   "editor.minimap.enabled": false,
   "explorer.autoReveal": false,
   "extensions.ignoreRecommendations": true,
   "git.enabled": false,
   "remote.autoForwardPorts": false,
   "security.workspace.trust.startupPrompt": "never",
+  "window.commandCenter": false,
+  "workbench.layoutControl.enabled": false,
+  "workbench.localHistory.enabled": false,
+  "workbench.tips.enabled": false,
   "workbench.reduceMotion": "on",
   "workbench.secondarySideBar.defaultVisibility": "hidden",
   "workbench.startupEditor": "none",
 };
+
+/** For tidying up between cases. The palette costs far more than a key. */
+const KEYS = [
+  { key: "ctrl+alt+f9", command: "workbench.action.revertAndCloseActiveEditor" },
+  { key: "ctrl+alt+f10", command: "workbench.action.closeQuickOpen" },
+  {
+    key: "ctrl+alt+f11",
+    command: "runCommands",
+    args: { commands: ["workbench.action.closePanel", "workbench.action.closeSidebar", "notifications.clearAll"] },
+  },
+];
 
 const PATH = process.env.PATH.split(delimiter);
 
@@ -31,13 +51,14 @@ export function onPath(program) {
 }
 
 /** Gives its address, and a function that ends it. `home`/bin is on its PATH. */
-export async function startCodeServer(home, { trusted = true, extensions, allBuiltIns = false } = {}) {
+export async function startCodeServer(home, { trusted = true, allBuiltIns = false } = {}) {
   fs.mkdirSync(join(home, "user/User"), { recursive: true });
   fs.writeFileSync(join(home, "user/User/settings.json"), JSON.stringify(SETTINGS));
+  fs.writeFileSync(join(home, "user/User/keybindings.json"), JSON.stringify(KEYS));
   const path = [join(home, "bin"), ...PATH.filter((folder) => !fs.existsSync(join(folder, "devrites-lsp")))];
   const flags = [
     ...["--bind-addr", "127.0.0.1:0", "--auth", "none", "--disable-telemetry", "--disable-update-check"],
-    ...["--user-data-dir", join(home, "user"), "--extensions-dir", extensions ?? process.env.DEVRITES_EXTENSIONS],
+    ...["--user-data-dir", join(home, "user"), "--extensions-dir", process.env.DEVRITES_EXTENSIONS],
     ...(allBuiltIns ? [] : ["--builtin-extensions-dir", process.env.DEVRITES_BUILT_INS]),
     ...(trusted ? ["--disable-workspace-trust"] : []),
   ];

@@ -40,6 +40,7 @@ export function sees(locator, expected) {
 export class Editor {
   constructor(page) {
     this.page = page;
+    page.on("dialog", (dialog) => dialog.dismiss());
     this.input = page.locator(".quick-input-box input:focus");
     this.prompt = page.locator(".quick-input-widget");
     this.promptTitle = page.locator(".quick-input-title:visible");
@@ -85,7 +86,6 @@ export class Editor {
 
   /** Until it has a backup of each unsaved edit, VS Code has the browser ask whether to leave. The answer is no. */
   async reloadWindow() {
-    this.page.on("dialog", (dialog) => dialog.dismiss());
     await eventually(async () => {
       const asked = this.page.waitForEvent("dialog").then(() => "asked");
       const left = this.page.waitForEvent("load").then(() => "left");
@@ -183,12 +183,28 @@ export class Editor {
     return eventually(async () => assert.deepEqual(await textsOf(this.dirtyTabs), []));
   }
 
-  /** Leaves no tab and no notification for the next case. */
-  async tidyUp() {
-    await this.seesAllSaved();
-    await this.command("View: Close All Editors");
-    await this.activeTab.waitFor({ state: "hidden" });
-    await this.command("Notifications: Clear All Notifications");
+  /** Leaves no prompt and no tab for the next case, and drops unsaved edits. */
+  async closeEditors() {
+    await this.page.keyboard.press("Control+Alt+F10");
+    await eventually(async () => {
+      if ((await this.activeTab.count()) > 0) {
+        await this.page.keyboard.press("Control+Alt+F9");
+      }
+      assert.equal(await this.activeTab.count(), 0);
+    });
+  }
+
+  /** Closes the panel, the side bar and every notification that can be closed. */
+  async clearWindow() {
+    await this.page.mouse.move(600, 300);
+    await eventually(async () => {
+      await this.page.keyboard.press("Control+Alt+F11");
+      assert.equal(await this.page.locator(".part.sidebar:visible, .part.panel:visible").count(), 0);
+      assert.equal(
+        await this.notices.filter({ hasNot: this.page.getByRole("button", { name: "Dismiss" }) }).count(),
+        0,
+      );
+    });
   }
 
   async escape() {
@@ -221,7 +237,7 @@ export class Editor {
     await this.notices.filter({ hasText: notice }).getByRole("button", { name: button, exact: true }).click();
   }
 
-  /** Follows a link in the notice of the agents that need the user. */
+  /** Follows a link in a notice that lasts as long as its cause. */
   async follow(link, notice) {
     await this.lastingNotice.filter({ hasText: notice }).locator("a", { hasText: link }).click();
   }

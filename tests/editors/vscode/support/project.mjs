@@ -10,6 +10,7 @@ const EXAMPLE = join(import.meta.dirname, "../../../../examples/paused");
 export const WORKSPACE = ".devrites/work/seed-swap";
 export const QUESTIONS = `${WORKSPACE}/questions.md`;
 export const STATE = `${WORKSPACE}/state.md`;
+export const SETTINGS = ".vscode/settings.json";
 export const NOW = "2026-03-05T10:00:00Z";
 export const BLOCKING = { id: "q-2026-03-05-001", text: "Who gets a packet when its hold lapses?" };
 export const ADVISORY = { id: "q-2026-03-05-002", text: "Should the shelf list show who holds a packet?" };
@@ -18,15 +19,21 @@ export const NEW = { id: "q-2026-03-05-003", text: "Anything else?" };
 export class Project {
   constructor(folder) {
     this.folder = folder;
-    this.workspace = WORKSPACE;
+    this.slug = "seed-swap";
     fs.cpSync(EXAMPLE, folder, { recursive: true });
   }
 
-  /** Puts a fresh workspace in place of the present one. `QUESTIONS` and `STATE` then mean its files. */
+  /** Puts a fresh workspace in place of all the present ones. `QUESTIONS` and `STATE` then mean its files. */
   startOver(slug) {
-    fs.rmSync(this.path(WORKSPACE), { recursive: true });
-    this.workspace = `.devrites/work/${slug}`;
-    fs.cpSync(join(EXAMPLE, WORKSPACE), this.path(WORKSPACE), { recursive: true });
+    // Each is moved in one step, so that the server sees no half of one.
+    const aside = fs.mkdtempSync(join(this.folder, "../workspaces-"));
+    for (const old of fs.readdirSync(this.path(".devrites/work"))) {
+      fs.renameSync(this.path(`.devrites/work/${old}`), join(aside, old));
+    }
+    fs.rmSync(this.path(".devrites/AFK"), { force: true });
+    this.slug = slug;
+    fs.cpSync(join(EXAMPLE, WORKSPACE), join(aside, slug), { recursive: true });
+    fs.renameSync(join(aside, slug), this.path(WORKSPACE));
     this.write(".devrites/ACTIVE", `${slug}\n`);
   }
 
@@ -51,7 +58,7 @@ export class Project {
   }
 
   path(file) {
-    return join(this.folder, file.replace(WORKSPACE, this.workspace));
+    return join(this.folder, file.replace(WORKSPACE, `.devrites/work/${this.slug}`));
   }
 
   read(file) {
@@ -89,7 +96,7 @@ export class Project {
   }
 
   configure(settings) {
-    this.write(".vscode/settings.json", JSON.stringify(settings));
+    this.write(SETTINGS, JSON.stringify(settings));
   }
 
   /** The two files that a resolve may write. */

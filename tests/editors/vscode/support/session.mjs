@@ -1,19 +1,25 @@
-// Setting up a test: a project of its own, and a window on it. The tests share a browser and a code-server.
+// Setting up a test. A window takes far longer to start than a case to run, so most cases share one, and each gets a
+// fresh workspace in it. All share a browser and a code-server.
 
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
-import { isDeepStrictEqual } from "node:util";
+import { setTimeout } from "node:timers/promises";
 import { chromium } from "playwright-core";
 import { onPath, startCodeServer } from "./code-server.mjs";
 import { Editor, eventually, PATIENCE, sees } from "./editor.mjs";
-import { Project } from "./project.mjs";
+import { Project, SETTINGS } from "./project.mjs";
 
 // On an interrupt, the handler of "exit" ends code-server.
 for (const signal of ["SIGINT", "SIGTERM"]) {
   process.once(signal, () => process.exit(1));
+}
+
+/** VS Code pops up at most three notifications in 800 ms. After this, earlier ones cannot crowd out the next. */
+export function makeRoomForNotices() {
+  return setTimeout(900);
 }
 
 const scratch = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), "devrites-vscode-")));
@@ -28,8 +34,15 @@ before(async () => {
       "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
     ],
     permissions: ["clipboard-read", "clipboard-write"],
+    reducedMotion: "reduce",
     viewport: { width: 1200, height: 800 },
   });
+  // Without a GPU, each frame of a spinner or a progress bar is drawn by the processor.
+  await browser.addInitScript(`{
+    const sheet = new CSSStyleSheet();
+    sheet.replaceSync("*, ::before, ::after { animation: none !important; box-shadow: none !important }");
+    document.adoptedStyleSheets = [sheet];
+  }`);
   browser.setDefaultTimeout(PATIENCE);
   sharedServer = await startCodeServer(join(scratch, "shared"));
 });
@@ -73,6 +86,7 @@ async function createSession() {
   return {
     project,
     home,
+    page,
     async start({ location = { folder: project.folder }, status = "seed-swap", server, stored } = {}) {
       ownServer = server && (await startCodeServer(home, server));
       const url = `${(ownServer ?? sharedServer).url}/?${new URLSearchParams(location)}`;
@@ -103,10 +117,9 @@ async function createSession() {
   };
 }
 
-/** A test whose `body` gets a session of its own. */
-export function editorTest(name, body) {
+/** A test whose `body` gets a project and a window of its own. Only for what is decided as a window starts. */
+export function ownWindowTest(name, body) {
   test(name, async () => {
-    await endSharedWindow();
     const session = await createSession();
     try {
       await body(session);
@@ -118,44 +131,60 @@ export function editorTest(name, body) {
 }
 
 /**
- * Runs each of `cases`, a body by its name, with Auto Save off and then on. A body also gets `editor` and `autoSave`.
- * A window takes longer to start than a case to run, so the cases share one, and each gets a fresh workspace in it.
- * `settings` say how Auto Save works when it is on.
+ * A test in the shared window. `body` may change the project's fresh workspace, which is named `project.slug`, and then
+ * calls `start`. That waits until the window has `settings`, and its status bar item has `status`.
+ */
+export function editorTest(name, body) {
+  test(name, async () => {
+    if (!sharedWindow) {
+      sharedWindow = await createSession();
+      sharedWindow.project.configure({});
+      sharedWindow.editor = await sharedWindow.start();
+    }
+    const { project, editor, screenshot } = sharedWindow;
+    await makeRoomForNotices();
+    project.startOver(`case-${++caseCount}`);
+    const start = async ({ status = project.slug, settings = {} } = {}) => {
+      await applySettings(sharedWindow, settings);
+      await sees(editor.statusItem, status);
+      await editor.clearWindow();
+      return editor;
+    };
+    try {
+      await body({ ...sharedWindow, start, codeServerHome: join(scratch, "shared") });
+      await screenshot(name);
+      await editor.closeEditors();
+    } catch (error) {
+      await screenshot(name);
+      await sharedWindow.end();
+      sharedWindow = undefined;
+      throw error;
+    }
+  });
+}
+
+/** The window's title shows when VS Code has read them. */
+async function applySettings({ project, page }, settings) {
+  const settingsFor = (title) => ({ ...settings, "window.title": title });
+  if (project.read(SETTINGS) !== JSON.stringify(settingsFor(await page.title()))) {
+    project.configure(settingsFor(project.slug));
+    await eventually(async () => assert.equal(await page.title(), project.slug));
+  }
+}
+
+/**
+ * Runs each of `cases`, a body by its name, with Auto Save off and then on. A body also gets `editor` and `autoSave`,
+ * and must leave nothing unsaved. `settings` say how Auto Save works when it is on.
  */
 export function autoSaveTests(cases, settings = { "files.autoSave": "afterDelay" }) {
   for (const autoSave of [false, true]) {
     for (const [title, body] of Object.entries(cases)) {
-      const name = `${title} (Auto Save ${autoSave ? "on" : "off"})`;
-      test(name, async () => {
-        const session = await enterSharedWindow(autoSave ? settings : {});
-        try {
-          await body({ ...session, autoSave });
-          await session.screenshot(name);
-          await session.editor.tidyUp();
-        } catch (error) {
-          await session.screenshot(name);
-          await endSharedWindow();
-          throw error;
-        }
+      editorTest(`${title} (Auto Save ${autoSave ? "on" : "off"})`, async (session) => {
+        const status = `${session.project.slug} waits for you`;
+        const editor = await session.start({ status, settings: autoSave ? settings : {} });
+        await body({ ...session, autoSave });
+        await editor.seesAllSaved();
       });
     }
   }
-}
-
-async function enterSharedWindow(settings) {
-  if (!isDeepStrictEqual(sharedWindow?.settings, settings)) {
-    await endSharedWindow();
-    sharedWindow = { ...(await createSession()), settings };
-    sharedWindow.project.configure(settings);
-    sharedWindow.editor = await sharedWindow.start();
-  }
-  const slug = `case-${++caseCount}`;
-  sharedWindow.project.startOver(slug);
-  await sees(sharedWindow.editor.statusItem, `${slug} waits for you`);
-  return sharedWindow;
-}
-
-async function endSharedWindow() {
-  await sharedWindow?.end();
-  sharedWindow = undefined;
 }
