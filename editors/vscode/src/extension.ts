@@ -41,7 +41,7 @@ export function activate(context: ExtensionContext): void {
     commands.registerCommand(RESTORE_ANSWER, (row?: Row) => inbox.run(RECORD_AGAIN, row?.target)),
     commands.registerCommand(RECORD_ANSWER, (uri?: Uri) => inbox.recordBuffer(uri)),
     commands.registerCommand("devrites.copyNext", (row?: Row) => copyNextCommand(server, row?.workspace)),
-    commands.registerCommand(TAKE_STEP, ({ action }: Row) => action && inbox.run(action.command, action.target)),
+    commands.registerCommand(TAKE_STEP, (row?: Row) => row?.action && inbox.run(row.action.command, row.action.target)),
     commands.registerCommand("devrites.refresh", () => server.ensureStarted().then(() => server.tryRefresh())),
     commands.registerCommand("devrites.restart", () => server.restart()),
     commands.registerCommand("devrites.showOutput", () => log.show()),

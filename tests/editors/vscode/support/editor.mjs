@@ -38,7 +38,8 @@ export function sees(locator, expected) {
 }
 
 export class Editor {
-  constructor(page) {
+  constructor(page, project) {
+    this.project = project;
     this.page = page;
     page.on("dialog", (dialog) => dialog.dismiss());
     this.input = page.locator(".quick-input-box input:focus");
@@ -264,7 +265,8 @@ export class Editor {
     if (!(await this.rows.first().isVisible())) {
       await this.viewIcon.click();
     }
-    await this.rows.first().waitFor();
+    // A view that was hidden first shows its old rows, whose buttons no longer know their question.
+    await this.row(this.project.slug).waitFor();
   }
 
   row(text) {

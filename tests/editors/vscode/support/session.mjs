@@ -94,7 +94,7 @@ async function createSession() {
         await storeWorkspaceState(page, url, stored);
       }
       await page.goto(url);
-      const editor = new Editor(page);
+      const editor = new Editor(page, project);
       await page.locator(".explorer-item").first().waitFor();
       if (status) {
         await sees(editor.statusItem, status);
