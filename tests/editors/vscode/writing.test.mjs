@@ -42,6 +42,9 @@ editorTest(
     await editor.choose("Continue my draft: Whoever digs it, ⏎ or else anyone");
     await editor.seesAnswerBuffer();
     await editor.page.keyboard.insertText(".");
+    // VS Code replaces its lenses just after an edit, and drops a click in that moment. Auto Save comes later.
+    await sees(editor.text, "anyone.");
+    await editor.dirtyTabs.waitFor({ state: "hidden" });
     await editor.lenses.getByText("Record this answer").click();
     await expectFiles(closed(before, BLOCKING, "answered", "Whoever digs it,\nor else anyone."));
   },
