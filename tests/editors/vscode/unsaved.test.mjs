@@ -34,7 +34,12 @@ async function retry(editor, text) {
 
 async function answerAdvisory(editor, text) {
   await editor.showView();
+  // While VS Code redraws the view after an answer, a row's button lacks its question, and offers the list instead.
   await editor.pressInRow("Resolve Question", ADVISORY.text);
+  await sees(editor.promptTitle, new RegExp(`which question|${ADVISORY.text.slice(0, -1)}`));
+  if ((await editor.promptTitle.textContent()).includes("which question")) {
+    await editor.choose(ADVISORY.text);
+  }
   await editor.answer(ADVISORY.text, text);
 }
 
@@ -144,6 +149,8 @@ editorTest("Auto Save writes no undo that removes a question or brings back a pa
     await editor.undo();
     await sees(editor.notices, new RegExp(`${file}.*${loss}|${loss}.*${file}`));
     await sees(editor.text, text);
+    // The save goes on, with the disk's text, and empties the file for a moment.
+    await editor.seesAllSaved();
     assert.deepEqual(project.files(), before);
   };
 

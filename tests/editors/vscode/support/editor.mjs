@@ -117,7 +117,8 @@ export class Editor {
   /** Types `text` into the prompt whose title has `question`, and presses Enter at once. */
   async answer(question, text) {
     await sees(this.promptTitle, question);
-    await this.input.fill(text);
+    // A view that is still opening may take the focus, which this gives back.
+    await this.page.locator(".quick-input-box input:visible").fill(text);
     await this.page.keyboard.press("Enter");
   }
 

@@ -77,6 +77,16 @@ async function storeWorkspaceState(page, url, state) {
   );
 }
 
+/** In a browser, VS Code at times fails to read a `.code-workspace` file as it starts, and then has no folders. */
+async function openWindow(page, url) {
+  const file = page.locator(".explorer-item").first();
+  await eventually(async () => {
+    await page.goto(url);
+    await file.or(page.getByText("You have not yet added a folder")).first().waitFor();
+    await file.waitFor({ timeout: 5000 });
+  });
+}
+
 /** A project, and a page in which `start` opens a window on it and waits for the status bar item. */
 async function createSession() {
   const home = fs.mkdtempSync(join(scratch, "test-"));
@@ -93,9 +103,8 @@ async function createSession() {
       if (stored) {
         await storeWorkspaceState(page, url, stored);
       }
-      await page.goto(url);
+      await openWindow(page, url);
       const editor = new Editor(page, project);
-      await page.locator(".explorer-item").first().waitFor();
       if (status) {
         await sees(editor.statusItem, status);
       }
@@ -109,7 +118,9 @@ async function createSession() {
       }
     },
     async end() {
-      // Leaving the page, unlike closing it, ends its extension host.
+      // Leaving the page, unlike closing it, ends its extension host. Unsaved text must not hold it back.
+      page.removeAllListeners("dialog");
+      page.on("dialog", (dialog) => dialog.accept());
       await page.goto("about:blank");
       await page.close();
       await ownServer?.stop();
