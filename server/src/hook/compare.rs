@@ -13,7 +13,7 @@ use crate::project::Project;
 use crate::rules::guards::{self, Revision, Tool};
 use crate::rules::{Finding, Policy, Severity};
 use crate::workspace::layout::{ARCHIVE, WORK};
-use crate::workspace::{RequiredInputs, Workspace};
+use crate::workspace::{RequiredInputs, Shared, Workspace};
 
 /// No more is read of `history/`, to which agents move what no longer fits in a workspace's files.
 const MAX_HISTORY_BYTES: usize = 32 << 20;
@@ -82,17 +82,19 @@ impl Comparison {
     ) {
         let after = now.load(folder, false, None);
         let before = earlier.lay_over_workspace(&after.workspace);
-        let has_moved = match (before.exists(), after.workspace.exists()) {
-            (true, false) => lives_on_elsewhere(&before, &now.shared.root),
+        let existed = before.exists(then.shared.active());
+        let exists = after.workspace.exists(now.shared.active());
+        let has_moved = match (existed, exists) {
+            (true, false) => lives_on_elsewhere(&before, &now.shared),
             (false, _) => was_elsewhere(&after.workspace, earlier, &now.shared.root),
             (true, true) => false,
         };
         if has_moved {
             return;
         }
-        if after.workspace.exists() {
+        if exists {
             let mut findings_before = Vec::new();
-            if before.exists() {
+            if existed {
                 let required = RequiredInputs::new(&then.shared, &before, false);
                 let known_sources = Some(&after.external.sources);
                 let external = then.read_external(&before, &required, known_sources);
@@ -123,11 +125,12 @@ impl Comparison {
 }
 
 /// Whether a workspace that is gone was archived or renamed, and not deleted.
-fn lives_on_elsewhere(gone: &Workspace, root: &Path) -> bool {
+fn lives_on_elsewhere(gone: &Workspace, shared: &Shared) -> bool {
+    let root = &shared.root;
     let Some(questions) = gone.document(QUESTIONS) else {
         return true;
     };
-    if disk::load_cursor_files(&root.join(ARCHIVE).join(&gone.slug)).exists() {
+    if disk::load_cursor_files(&root.join(ARCHIVE).join(&gone.slug)).exists(shared.active()) {
         return true;
     }
     for area in [WORK, ARCHIVE] {

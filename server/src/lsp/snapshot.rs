@@ -38,7 +38,8 @@ impl Snapshot {
         let Some(workspace) = &self.workspace else {
             return self.project.check_shared();
         };
-        if !workspace.exists() || layout::is_archived(&workspace.folder) {
+        if !workspace.exists(self.project.shared.active()) || layout::is_archived(&workspace.folder)
+        {
             return Report::default();
         }
         let as_shown = self.project.check_workspace(workspace, &self.external);

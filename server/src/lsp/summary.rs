@@ -17,7 +17,7 @@ use crate::project::{LoadedWorkspace, Project, failed_workspace};
 use crate::rules::Finding;
 use crate::text::strip_bom;
 use crate::views::status::WorkspaceStatus;
-use crate::workspace::{Document, File, RequiredInputs, SourceCheck, layout};
+use crate::workspace::{Document, File, RequiredInputs, Shared, SourceCheck, layout};
 
 pub type DiagnosticsByFile = BTreeMap<PathBuf, Vec<Diagnostic>>;
 
@@ -75,7 +75,9 @@ impl SummaryJob {
 
     fn result(&self, loaded: &LoadedWorkspace) -> SummaryResult {
         let mut summary = None;
-        if loaded.workspace.exists() && !layout::is_archived(&self.folder) {
+        if loaded.workspace.exists(self.on_disk.shared.active())
+            && !layout::is_archived(&self.folder)
+        {
             summary = Some(Summary::new(
                 loaded,
                 &self.on_disk,
@@ -85,7 +87,7 @@ impl SummaryJob {
         }
         SummaryResult {
             folder: self.folder.clone(),
-            dependencies: Dependencies::new(loaded),
+            dependencies: Dependencies::new(loaded, &self.on_disk.shared),
             summary,
             has_new_sources: self.has_stale_sources,
             has_failed: false,
@@ -166,7 +168,7 @@ pub struct Dependencies {
 }
 
 impl Dependencies {
-    pub fn new(loaded: &LoadedWorkspace) -> Self {
+    pub fn new(loaded: &LoadedWorkspace, shared: &Shared) -> Self {
         let workspace = &loaded.workspace;
         let has_requirements = match workspace.parsed::<Spec>(SPEC) {
             Some(spec) => !spec.requirements.is_empty(),
@@ -178,7 +180,7 @@ impl Dependencies {
             Some(loaded.external.sources.clone())
         };
         Self {
-            exists: workspace.exists(),
+            exists: workspace.exists(shared.active()),
             is_unreadable: workspace.unreadable.is_some(),
             parent: loaded.required.parent.clone(),
             predecessors: loaded.required.predecessors.clone(),

@@ -9,6 +9,7 @@ pub const MAX_FILE_BYTES: usize = 1 << 20;
 pub const HISTORY: &str = "history";
 pub const STATE: &str = "state.md";
 pub const QUESTIONS: &str = "questions.md";
+pub const BRIEF: &str = "brief.md";
 pub const SPEC: &str = "spec.md";
 pub const PLAN: &str = "plan.md";
 pub const DECISIONS: &str = "decisions.md";
@@ -53,7 +54,7 @@ const fn optional(name: &'static str, budget: usize) -> Artifact {
 
 pub const ARTIFACTS: [Artifact; 30] = [
     required(STATE, 120, Phase::Frame),
-    required("brief.md", 80, Phase::Spec),
+    required(BRIEF, 80, Phase::Spec),
     required(SPEC, 260, Phase::Spec),
     required(DECISIONS, 200, Phase::Spec),
     required("assumptions.md", 160, Phase::Spec),

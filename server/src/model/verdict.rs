@@ -1,9 +1,10 @@
 //! The verdicts that reviews record, such as `Verdict: GO` in `seal.md`.
 
 use super::artifact::{DECISION_COVERAGE, ENG_REVIEW};
-use crate::markdown::{Heading, Scan, checkbox};
+use crate::markdown::{Field, Heading, Scan, checkbox, indent};
 use crate::text::{contains_any, strip_prefix_any_case};
 
+const BLOCKERS: &str = "Blockers";
 /// How a bullet under `Blockers` starts if it blocks nothing.
 const CLOSED_BLOCKER_STARTS: [&str; 8] = [
     "none", "no ", "no.", "n/a", "resolved", "closed", "[x]", "~~",
@@ -72,33 +73,93 @@ pub fn find_objections<'a>(scan: &Scan<'a>) -> Vec<(&'a str, &'static str)> {
             && heading.level <= 2
         {
             section = heading.title;
-        } else if let Some(problem) = contradiction(section, line) {
+        } else if strip_prefix_any_case(section, "Acceptance criteria").is_some()
+            && let Some((false, _)) = checkbox(line)
+        {
+            let problem = "the verdict is GO, but this criterion is not ticked";
             objections.push((line.trim(), problem));
         }
+    }
+    for line in open_blockers(scan) {
+        let problem = "the verdict is GO, but this blocker is still listed";
+        objections.push((line.trim(), problem));
     }
     objections
 }
 
-/// How `line`, in the section with this `title`, contradicts a GO.
-fn contradiction(title: &str, line: &str) -> Option<&'static str> {
-    if strip_prefix_any_case(title, "Acceptance criteria").is_some() {
-        let (is_ticked, _) = checkbox(line)?;
-        return (!is_ticked).then_some("the verdict is GO, but this criterion is not ticked");
-    }
-    // The newer heading `Blockers / Follow-ups` also lists what blocks nothing.
-    if title.eq_ignore_ascii_case("Blockers") && is_open_blocker(line) {
-        return Some("the verdict is GO, but this blocker is still listed");
-    }
-    None
+/// Which bullets are blockers.
+#[derive(Clone, Copy)]
+enum BlockerList {
+    None,
+    /// Those at column 0 of the section `## Blockers`.
+    Section,
+    /// Those that follow a `Blockers:` line, with an indent in this range. The first bullet narrows
+    /// it, so that a deeper one is a detail.
+    Labelled {
+        least: usize,
+        most: usize,
+    },
 }
 
-fn is_open_blocker(line: &str) -> bool {
-    let Some(("-" | "*" | "+", item)) = line.split_once(char::is_whitespace) else {
-        return false;
-    };
-    let item = item.trim_start_matches([' ', '*', '_', '`', '(']);
-    let is_closed = |start: &&str| strip_prefix_any_case(item, start).is_some();
-    item.contains(char::is_alphanumeric)
-        && !item.eq_ignore_ascii_case("no")
+/// The heading `Blockers / Follow-ups` also lists what blocks nothing, so under it only a
+/// `Blockers:` line starts the blockers.
+fn open_blockers<'a>(scan: &Scan<'a>) -> Vec<&'a str> {
+    let mut blockers = Vec::new();
+    let mut list = BlockerList::None;
+    for line in scan.prose_lines() {
+        if let Some(heading) = Heading::parse(line) {
+            if heading.level <= 2 && heading.title.eq_ignore_ascii_case(BLOCKERS) {
+                list = BlockerList::Section;
+            } else if heading.level <= 2 || !matches!(list, BlockerList::Section) {
+                list = BlockerList::None;
+            }
+            continue;
+        }
+        let bullet = bullet_text(line.trim_start());
+        let depth = indent(line);
+        let mut item = None;
+        match (Field::parse(line), list) {
+            (Some(field), _) if field.key.eq_ignore_ascii_case(BLOCKERS) => {
+                // If the label is a bullet itself, the bullets beside it are about other things.
+                let least = if bullet.is_some() { depth + 1 } else { 0 };
+                let most = usize::MAX;
+                list = BlockerList::Labelled { least, most };
+                item = Some(bullet_text(field.value).unwrap_or(field.value));
+            }
+            (Some(field), _) if strip_prefix_any_case(field.key, "Follow-up").is_some() => {
+                list = BlockerList::None;
+            }
+            (_, BlockerList::Section) if depth == 0 => item = bullet,
+            (_, BlockerList::Labelled { least, most }) => {
+                if depth < least || (depth == 0 && bullet.is_none()) {
+                    list = BlockerList::None;
+                } else if bullet.is_some() && depth <= most {
+                    list = BlockerList::Labelled { least, most: depth };
+                    item = bullet;
+                }
+            }
+            _ => {}
+        }
+        if item.is_some_and(is_open) {
+            blockers.push(line);
+        }
+    }
+    blockers
+}
+
+fn bullet_text(line: &str) -> Option<&str> {
+    match line.split_once(char::is_whitespace)? {
+        ("-" | "*" | "+", text) => Some(text),
+        _ => None,
+    }
+}
+
+fn is_open(blocker: &str) -> bool {
+    let text = blocker.trim_start_matches([' ', '*', '_', '`', '(', '<']);
+    let is_closed = |start: &&str| strip_prefix_any_case(text, start).is_some();
+    let first_word = text.split([' ', '.', ',', ';']).next();
+    text.contains(char::is_alphanumeric)
+        && !text.eq_ignore_ascii_case("no")
+        && first_word != Some("0")
         && !CLOSED_BLOCKER_STARTS.iter().any(is_closed)
 }

@@ -75,7 +75,7 @@ impl Project {
             external,
             ..
         } = self.load(folder, is_named, None);
-        if !workspace.exists() {
+        if !workspace.exists(self.shared.active()) {
             return None;
         }
         let report = self.check_workspace(&workspace, &external);

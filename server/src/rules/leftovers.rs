@@ -5,8 +5,8 @@ use super::context::RuleContext;
 use super::finding::Finding;
 use crate::model::Phase;
 use crate::model::artifact::{
-    ARTIFACTS, DECISION_COVERAGE, ENG_REVIEW, EVIDENCE, PLAN, QUESTIONS, REVIEW, SEAL, SPEC, TASKS,
-    TEST_PLAN, TRACEABILITY,
+    ARTIFACTS, BRIEF, DECISION_COVERAGE, ENG_REVIEW, EVIDENCE, PLAN, QUESTIONS, REVIEW, SEAL, SPEC,
+    TASKS, TEST_PLAN, TRACEABILITY,
 };
 use crate::model::leftovers::Marker;
 use crate::text::excerpt;
@@ -23,7 +23,7 @@ const FILES_WITH_MARKERS: [&str; 6] = [
 
 /// `state.md` and `questions.md` are not among these, since `"<answer>"` belongs there.
 const FILES_FROM_TEMPLATES: [&str; 11] = [
-    "brief.md",
+    BRIEF,
     SPEC,
     PLAN,
     TASKS,

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Document, File, Kind, Parsed, layout};
+use super::{Document, File, Kind, Parsed, lanes, layout};
 use crate::model::artifact::{EVIDENCE, QUESTIONS, SEAL, STATE};
 use crate::model::journal::{Journal, JournalEntry, LostAnswer};
 use crate::model::questions::{QuestionList, Questions};
@@ -54,9 +54,16 @@ impl Workspace {
         (layout::is_markdown(name) || layout::is_batch(name)) && !name.starts_with('.')
     }
 
-    /// Whether the folder is a workspace at all, if perhaps a broken one.
-    pub fn exists(&self) -> bool {
-        self.unreadable.is_some() || self.files.keys().any(|name| layout::is_markdown(name))
+    /// Whether the folder is a workspace at all, if perhaps a broken one. What a lane such as
+    /// `/rite-quick` leaves is none. No lane sets `ACTIVE`, so a folder named there has lost its state.
+    pub fn exists(&self, active_slug: Option<&str>) -> bool {
+        if self.unreadable.is_some() || self.files.contains_key(STATE) {
+            return true;
+        }
+        if active_slug == Some(&self.slug) && !layout::is_archived(&self.folder) {
+            return self.files.keys().any(|name| layout::is_markdown(name));
+        }
+        !lanes::explain(&self.files)
     }
 
     pub fn document(&self, name: &str) -> Option<&Arc<Document>> {

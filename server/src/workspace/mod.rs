@@ -7,6 +7,7 @@ mod engine;
 mod external_inputs;
 mod file;
 mod folder;
+mod lanes;
 pub mod layout;
 mod model;
 pub mod readiness;

@@ -10,6 +10,7 @@ mod fences;
 mod files;
 mod gate;
 mod ids;
+mod lanes;
 mod leftovers;
 mod lineages;
 mod newer_engines;

@@ -37,6 +37,28 @@ fn a_go_has_no_unproven_criterion_and_no_blocker() {
 }
 
 #[test]
+fn a_blockers_line_and_its_bullets_contradict_a_go_up_to_the_follow_ups() {
+    let line = "Blockers: none";
+    let section = "## Blockers / Follow-ups\nBlockers: none\nFollow-ups:\n- Tidy up";
+    #[rustfmt::skip]
+    judge(|| with("seal", "seal.md", "## Blockers\n- none", section), "seal.md", "contradicted-seal", &[
+        (line, "Blockers: - the printer jams", "on <Blockers: - the printer jams>"),
+        (line, "**Blockers:** the printer jams", "this blocker is still listed"),
+        (line, "Blockers:\n\n- It jams\n  - on Mondays", "on <- It jams>"),
+        (line, "Blockers:\n  - resolved: ink\n  - Printer: jams", "on <- Printer: jams>"),
+        (line, "- Blockers:\n  - It jams\n- Risk: low", "on <- It jams>"),
+        (line, "Blockers: None.", SILENT),
+        (line, "Blockers: 0", SILENT),
+        (line, "Blockers: —", SILENT),
+        (line, "Blockers:\n- none", SILENT),
+        (line, "Blockers: none\nNotes:\n- Ink is low", SILENT),
+        (line, "Blockers: none\n### Notes\n- Ink is low", SILENT),
+        (line, "Blockers: none\n- **Follow-ups:** ink\n- Paper", SILENT),
+        (line, "```\nBlockers: it jams\n```", SILENT),
+    ]);
+}
+
+#[test]
 fn only_a_go_from_seal_on_can_be_contradicted() {
     let blocked = |phase| with(phase, "seal.md", "- none", "- The printer jams");
     #[rustfmt::skip]

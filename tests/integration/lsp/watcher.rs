@@ -34,8 +34,8 @@ fn diagnostics_do_not_outlive_a_deleted_file_or_workspace() {
 fn a_workspace_is_followed_when_it_is_made_renamed_and_archived() {
     let project = Project::new("//- use base");
     let mut client = project.client(PLAIN);
-    project.write("/work/compost/brief.md", "Turn it weekly.\n");
-    client.shows("/work/compost/brief.md", "missing-state");
+    project.write("/work/compost/tasks.md", "Turn it weekly.\n");
+    client.shows("/work/compost/tasks.md", "missing-state");
     project.rename("/work/compost", "/work/mulch");
     client.agrees_with_check();
     project.write("/work/mulch/state.md", "- Phase: biuld\n");
@@ -43,6 +43,16 @@ fn a_workspace_is_followed_when_it_is_made_renamed_and_archived() {
     fs::create_dir(project.path("/archive")).unwrap();
     project.rename("/work/mulch", "/archive/mulch");
     assert_eq!(client.agrees_with_check().len(), 1);
+}
+
+#[test]
+fn the_folder_of_a_lane_is_a_workspace_only_while_it_is_active() {
+    let project = Project::new("//- /work/compost/brief.md\nTurn it weekly.");
+    let mut client = project.client(PLAIN);
+    project.write("/ACTIVE", "compost\n");
+    client.shows("/work/compost/brief.md", "missing-state");
+    project.write("/ACTIVE", "seed-swap\n");
+    client.shows_only("/work/compost/brief.md", &[]);
 }
 
 #[test]

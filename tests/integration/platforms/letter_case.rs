@@ -34,7 +34,7 @@ fn so_is_a_path_whose_folder_has_other_letters_on_disk() {
 
 #[test]
 fn a_name_beyond_ascii_is_found_too() {
-    let project = Project::new("//- /work/café/brief.md\nWords.");
+    let project = Project::new("//- /work/café/tasks.md\nWords.");
     let decomposed = cfg!(target_os = "macos").then_some("cafe\u{301}");
     for name in ["CAFÉ"].into_iter().chain(decomposed) {
         let path = format!(".devrites/work/{name}");
