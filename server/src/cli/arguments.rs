@@ -21,7 +21,8 @@ Examples:
   devrites-lsp check --gate .devrites/work/x  Would the engine let workspace x leave its phase?
   devrites-lsp explain stub-section           Read about a rule
 
-With no arguments it is a language server on stdin and stdout, for an editor to start.
+With no command it shows the inbox on a terminal, and otherwise is a language server on stdin and
+stdout, for an editor to start. `-C ~/src` covers every project in that folder.
 
 --check exits 0 with no error, 1 with one or more, and 2 if it could not check.";
 
@@ -59,12 +60,12 @@ Exit status:
 pub struct Arguments {
     #[command(subcommand)]
     pub command: Option<Command>,
-    /// Run as if started in this folder
+    /// Run as if started in this folder; it may also follow the command
     #[arg(short = 'C', value_name = "DIR", value_hint = ValueHint::DirPath)]
     pub directories: Vec<PathBuf>,
-    /// Serve an editor on stdin and stdout (the default)
+    /// Serve an editor on stdin and stdout (the default, except on a terminal)
     #[arg(long)]
-    stdio: bool,
+    pub stdio: bool,
     /// Some editors pass this; it is ignored
     #[arg(long = "clientProcessId", hide = true)]
     client_process_id: Option<String>,
@@ -179,7 +180,12 @@ pub struct ShowOptions {
     #[arg(value_name = "ID", add = ArgValueCandidates::new(completions::all_ids))]
     pub id: String,
     /// The workspace of a QID [default: as for resolve]
-    #[arg(long, value_name = "SLUG", add = ArgValueCandidates::new(completions::slugs))]
+    #[arg(
+        long,
+        value_name = "SLUG",
+        allow_hyphen_values = true,
+        add = ArgValueCandidates::new(completions::slugs)
+    )]
     pub workspace: Option<String>,
     /// How to print it
     #[arg(long, value_enum, default_value_t)]
@@ -244,7 +250,12 @@ pub struct ResolveOptions {
     pub again: bool,
     /// The workspace of a QID [default: DEVRITES_WORKSPACE, else the one in .devrites/ACTIVE or the
     /// one that you are in]
-    #[arg(long, value_name = "SLUG", add = ArgValueCandidates::new(completions::slugs))]
+    #[arg(
+        long,
+        value_name = "SLUG",
+        allow_hyphen_values = true,
+        add = ArgValueCandidates::new(completions::slugs)
+    )]
     pub workspace: Option<String>,
     /// Drop the question instead of answering it
     #[arg(long, requires = "id")]

@@ -1,8 +1,8 @@
 //! Shell completion. The script that a shell loads calls this program back at each Tab, so the
 //! candidates are those of the moment.
 
-use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::ffi::{OsStr, OsString};
+use std::path::PathBuf;
 
 use clap_complete::env::Shells;
 use clap_complete::{CompleteEnv, CompletionCandidate, Shell};
@@ -39,24 +39,60 @@ pub fn answer_shell(grammar: fn() -> clap::Command) -> bool {
     if std::env::var_os(VARIABLE).is_none() {
         return false;
     }
-    let mut words: Vec<OsString> = std::env::args_os().collect();
-    // clap completes a command's options only after its plain name.
-    let typed_count = words.len().saturating_sub(1);
-    if let Some(word) = words[..typed_count].iter_mut().find(|it| *it == "--check") {
-        *word = "check".into();
-    }
+    let words = typed_words();
     // The last word is still being typed, so it is not yet a folder to go to.
     for triple in words.windows(3) {
         if triple[0] == "-C" {
-            disk::change_directory(Path::new(&triple[1])).ok();
+            disk::change_directory(&expand_folder(&triple[1])).ok();
         }
     }
     let here = disk::working_directory().ok();
     // An error means that there is nothing to offer, and a message would spoil the user's line.
-    CompleteEnv::with_factory(grammar)
+    CompleteEnv::with_factory(|| grammar().mut_arg("directories", |it| it.global(true)))
         .var(VARIABLE)
         .try_complete(words, here.as_deref())
         .unwrap_or(true)
+}
+
+/// The line that is being completed, as clap needs it. The script has told clap which word the
+/// cursor is in, so each stays in its place.
+fn typed_words() -> Vec<OsString> {
+    let mut words: Vec<OsString> = std::env::args_os().collect();
+    for index in 1..words.len().saturating_sub(1) {
+        if words[index] == "--check" {
+            // clap completes a command's options only after its plain name.
+            words[index] = "check".into();
+        } else if words[index] == "=" {
+            // Bash gives `--workspace=x` as three words. An option that does nothing fills the gap.
+            words[index] = std::mem::replace(&mut words[index - 1], "-C.".into());
+        }
+    }
+    words
+}
+
+/// A shell hands over each word as it was typed, with its quotes.
+fn unquote(word: &OsStr) -> String {
+    let word = word.to_string_lossy();
+    match shlex::split(&word) {
+        // In PowerShell a backslash is no escape.
+        Some(mut words) if words.len() == 1 && cfg!(unix) => words.remove(0),
+        _ => word.trim_matches(['"', '\'']).into(),
+    }
+}
+
+/// The folder that the shell would make of `word`, which may start with `~` or a variable.
+fn expand_folder(word: &OsStr) -> PathBuf {
+    let path = PathBuf::from(unquote(word));
+    let first = path.iter().next().unwrap_or_default().to_string_lossy();
+    let start = match first.strip_prefix('$') {
+        Some(name) => std::env::var_os(name.trim_matches(['{', '}'])).map(PathBuf::from),
+        None if first == "~" => std::env::home_dir(),
+        None => None,
+    };
+    match start {
+        Some(start) => start.iter().chain(path.iter().skip(1)).collect(),
+        None => path,
+    }
 }
 
 pub fn rule_codes() -> Vec<CompletionCandidate> {
@@ -126,8 +162,16 @@ fn question_ids(is_wanted: impl Fn(&Question, bool) -> bool) -> Vec<CompletionCa
 
 /// The value of `--workspace` on the line that is being completed.
 fn workspace_option() -> Option<String> {
-    let mut words = std::env::args_os().skip_while(|word| word != "--workspace");
-    words.nth(1)?.into_string().ok()
+    let mut words = typed_words().into_iter().map(|word| unquote(&word));
+    while let Some(word) = words.next() {
+        if word == "--workspace" {
+            return words.next();
+        }
+        if let Some(slug) = word.strip_prefix("--workspace=") {
+            return Some(slug.into());
+        }
+    }
+    None
 }
 
 fn own_workspace(named_slug: Option<&str>) -> Option<PathBuf> {

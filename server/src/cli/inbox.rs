@@ -11,7 +11,9 @@ use super::question_text::{
     in_listed_order, option_line, restoring_command, state_and_age, wording,
 };
 use super::style::{BOLD, DIM, PLAIN, paint, paragraph, state_style};
-use super::worktrees::{find_worktrees, from_anywhere, project_label, starting_point};
+use super::worktrees::{
+    find_worktrees, find_worktrees_for_prompt, from_anywhere, project_label, starting_point,
+};
 use crate::disk;
 use crate::project::inbox;
 use crate::views::inbox::Counts;
@@ -41,10 +43,7 @@ pub fn run(format: InboxFormat) -> Result<Exit, CliError> {
     if !matches!(format, InboxFormat::Short) {
         return print(&inbox::list(&find_worktrees()?), format);
     }
-    // A prompt is drawn in every folder, so to be outside a project is no error.
-    if let Ok(worktrees) = find_worktrees() {
-        output::print(&as_short(&inbox::counts(&worktrees)))?;
-    }
+    output::print(&as_short(&inbox::counts(&find_worktrees_for_prompt())))?;
     Ok(Exit::Success)
 }
 
@@ -52,11 +51,8 @@ pub fn wait(options: &WaitOptions) -> Result<Exit, CliError> {
     let deadline = options
         .timeout
         .and_then(|timeout| Instant::now().checked_add(timeout));
-    let start = starting_point()?;
-    if find_worktrees().is_err() {
-        output::note("No worktree of this repository has a .devrites folder yet.");
-    }
-    match inbox::wait(&start, options.new, deadline) {
+    find_worktrees()?;
+    match inbox::wait(&starting_point()?, options.new, deadline) {
         Some(items) => print(&items, options.format),
         None => {
             output::note("The timeout has passed.");

@@ -6,10 +6,9 @@ use serde::Serialize;
 
 use super::arguments::{LogOptions, TextOrJson};
 use super::output::{self, CliError, Exit};
-use super::style::{BOLD, DIM, GREEN, PLAIN, paint, paragraph};
+use super::style::{BOLD, GREEN, PLAIN, paragraph};
 use super::worktrees::{find_worktrees, project_label};
-use crate::disk;
-use crate::model::time;
+use crate::disk::{self, clock};
 use crate::project::log::{Log, LogEntry};
 use crate::text::escape_controls;
 
@@ -32,7 +31,7 @@ pub fn run(options: &LogOptions) -> Result<Exit, CliError> {
         TextOrJson::Text if log.entries.is_empty() => {
             format!(
                 "Nothing is recorded since {}.\n",
-                time::format(options.since)
+                clock::local_time(options.since)
             )
         }
         TextOrJson::Text => {
@@ -44,21 +43,19 @@ pub fn run(options: &LogOptions) -> Result<Exit, CliError> {
     Ok(Exit::Success)
 }
 
+/// When and where on one line, and what happened below it, so that no name crowds the text out.
 fn entry_text(entry: &LogEntry, here: &Path) -> String {
-    let start = format!(
-        "{}  {} in {}",
-        paint(DIM, &entry.at),
-        paint(BOLD, &entry.slug),
-        paint(PLAIN, &project_label(Path::new(&entry.project), here)),
-    );
+    let project = project_label(Path::new(&entry.project), here);
+    let time = format!("{}  ", clock::local_time(entry.time));
+    let mut text = paragraph(BOLD, &time, &format!("{} in {project}", entry.slug));
     let Some(closed) = &entry.question else {
-        return format!("{start}  {}\n", paint(PLAIN, &entry.text));
+        return text + &paragraph(PLAIN, "  ", &entry.text);
     };
     let mut event = format!("{} {}", closed.id, entry.kind);
     if let Some(author) = &closed.answered_by {
         event += &format!(" by {author}");
     }
-    let mut text = format!("{start}  {}\n", paint(GREEN, &event));
+    text += &paragraph(GREEN, "  ", &event);
     if let Some(question) = &closed.question {
         text += &paragraph(PLAIN, "  Q: ", question);
     }

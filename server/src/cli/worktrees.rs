@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use super::output::{self, CliError, Exit};
+use super::words::Words;
 use crate::disk::{self, DiscoveryError, Worktrees};
 use crate::views::Spelling;
 use crate::workspace::layout;
@@ -51,12 +52,11 @@ pub fn from_anywhere(folder: &Path) -> Spelling<'_> {
     }
 }
 
-/// Our own root. In a worktree that has none, the working directory.
+/// Our own root. Where there is none, the working directory.
 pub fn starting_point() -> Result<PathBuf, CliError> {
-    let here = disk::working_directory()?;
-    match disk::default_root(&here) {
+    match disk::default_root(&disk::working_directory()?) {
         Ok(root) => Ok(root),
-        Err(DiscoveryError::NoRoot(_)) if disk::git_top_level(&here).is_some() => Ok(here),
+        Err(DiscoveryError::NoRoot(here)) => Ok(here),
         Err(error) => Err(error.into()),
     }
 }
@@ -64,11 +64,21 @@ pub fn starting_point() -> Result<PathBuf, CliError> {
 /// Fails if no worktree has a root.
 pub fn find_worktrees() -> Result<Worktrees, CliError> {
     let start = starting_point()?;
-    let worktrees = Worktrees::find(&start);
-    if worktrees.roots.is_empty() && worktrees.unreadable.is_empty() {
+    let worktrees = Worktrees::find_here_or_beneath(&start);
+    if worktrees.is_empty() {
         return Err(DiscoveryError::NoRoot(start).into());
     }
     Ok(worktrees)
+}
+
+/// The same for a shell prompt, which is drawn in every folder. So to be outside a project is no
+/// error, and the folders beneath are searched only if `-C` asks for that.
+pub fn find_worktrees_for_prompt() -> Worktrees {
+    match starting_point() {
+        Ok(start) if Words::of_process().has_directory() => Worktrees::find_here_or_beneath(&start),
+        Ok(start) => Worktrees::find(&start),
+        Err(_) => Worktrees::default(),
+    }
 }
 
 /// A short name for the project that holds `folder`, which no other has: the way there from `here`,

@@ -2,6 +2,7 @@
 
 mod agreement;
 mod inbox;
+mod layouts;
 mod log;
 mod next;
 // The printed commands are quoted for a Unix shell.

@@ -35,6 +35,7 @@ fn offered(project: &Project, words: &[&str]) -> Vec<String> {
         .args(words)
         .current_dir(project.top())
         .env_clear()
+        .env("HOME", project.top().parent().unwrap())
         .env("PATH", format!("{folder}:/usr/bin:/bin"));
     let stdout = Outcome::of(&mut bash).exits(0).stdout;
     stdout.split_whitespace().map(String::from).collect()
@@ -73,6 +74,27 @@ fn the_ids_that_a_command_can_take_are_offered() {
         offered(&main, &["resolve", "seed-swap/q-2026-03-04"]),
         ["seed-swap/q-2026-03-04-001"]
     );
+}
+
+#[test]
+#[cfg(unix)]
+fn ids_are_offered_however_the_options_are_written() {
+    let project = Project::new("//- /work/compost/questions.md\n## q-1\nstatus: open");
+    for options in [
+        &["--workspace", "=", "compost"][..],
+        &["--workspace=compost"],
+        &["--workspace", "'compost'"],
+        &["-C", "~/allotment\\ é\\ #1", "--workspace", "compost"],
+        &["--workspace", "compost", "-C", "\"$HOME/allotment é #1\""],
+    ] {
+        let mut words = [&["resolve"], options, &["q"]].concat();
+        if options.contains(&"-C") {
+            words.splice(0..0, ["-C", "/"]);
+        }
+        assert_eq!(offered(&project, &words), ["q-1"], "{options:?}");
+    }
+    let words = ["show", "--workspace", "=", "c"];
+    assert_eq!(offered(&project, &words), ["compost"]);
 }
 
 #[test]

@@ -126,9 +126,11 @@ fn output_is_coloured_but_a_questions_text_stays_text() {
 }
 
 #[test]
-fn a_bare_start_says_what_it_waits_for() {
-    let project = Project::empty();
-    Terminal::start(&project, &[]).sees("waiting for an editor");
+fn a_bare_start_shows_the_inbox_unless_it_asks_for_the_server() {
+    let project = Project::new(PAUSE);
+    Terminal::start(&project, &[]).sees("1 waiting");
+    Terminal::start(&Project::empty(), &[]).sees("--help");
+    Terminal::start(&project, &["--stdio"]).sees("waiting for an editor");
 }
 
 #[test]

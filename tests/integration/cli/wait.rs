@@ -66,7 +66,9 @@ fn the_timeout_exits_1() {
     Project::new("")
         .run(&["wait", "--timeout", "soon"])
         .exits(2);
-    Project::empty().run(&["wait"]).exits(2);
+    for without_root in [Project::empty(), main_worktree(Project::empty())] {
+        without_root.run(&["wait", "--timeout", "60s"]).exits(2);
+    }
 }
 
 #[test]
@@ -85,6 +87,19 @@ fn a_new_worktree_and_its_new_root_are_noticed() {
     let agent = add_worktree(&main, "a", Project::empty());
     assert_still_waits(&mut child);
     pause(&agent, "");
+    assert_eq!(printed(child), "1 waiting\n");
+}
+
+#[test]
+fn a_worktree_whose_folder_comes_back_is_noticed() {
+    let main = main_worktree(Project::new(""));
+    let (agent, attic) = (
+        add_worktree(&main, "a", Project::new(PAUSE)),
+        Project::empty(),
+    );
+    std::fs::rename(agent.top(), attic.path("~/away")).unwrap();
+    let child = waiting(&main, &[]);
+    std::fs::rename(attic.path("~/away"), agent.top()).unwrap();
     assert_eq!(printed(child), "1 waiting\n");
 }
 

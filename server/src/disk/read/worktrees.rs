@@ -1,24 +1,23 @@
-//! The roots in all the worktrees of a Git repository, found from Git's own records.
-//!
-//! `git` is never run: it may not be installed, and starting it costs more than a whole inbox.
+//! The roots that one inbox covers: those in all the worktrees of a repository, or of several.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use super::discover::{git_top_level, real_root, root_at_or_above};
-use crate::disk::file::{is_absent, read_named};
+use super::repository::{
+    DOT_GIT, RECORDED_PATH, RECORDS, Repository, Whereabouts, read_record, real, subfolders,
+};
+use crate::disk::file::is_absent;
 use crate::disk::waiting::read_dir_patiently;
 use crate::workspace::ReadError;
 use crate::workspace::layout::{self, ROOT, WORK};
 
-const DOT_GIT: &str = ".git";
-/// The folder of the repository that has a record for each linked worktree.
-const RECORDS: &str = "worktrees";
-/// The file of a record that has the path of the worktree's `.git`.
-const RECORDED_PATH: &str = "gitdir";
+/// Where the engine has slices built in parallel. Those agents never write under `.devrites/`, so
+/// all that is there is a stale copy.
+const ENGINE_WORKTREES: &str = ".scratch/parallel-wt";
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, PartialEq)]
 pub struct Worktrees {
     /// The root at the start of the search, if there is one, and then the others.
     pub roots: Vec<PathBuf>,
@@ -29,6 +28,10 @@ pub struct Worktrees {
     pub unreadable: Vec<UnreadableRoot>,
     /// The folders in which a new worktree, or a new root in one, would show.
     pub folders_to_watch: BTreeSet<PathBuf>,
+    /// Those of them in which any new folder may be a repository.
+    listed_folders: HashSet<PathBuf>,
+    /// The `roots` and the `unreadable` ones.
+    known_roots: HashSet<PathBuf>,
 }
 
 /// A worktree that may hold a waiting agent, and cannot be looked into.
@@ -62,27 +65,27 @@ impl Worktrees {
         let mut worktrees = Self::default();
         let own_root = root_at_or_above(start);
         if let Some(root) = &own_root {
-            worktrees.add_root(root);
             worktrees.own_root = Some(real_root(root));
             worktrees.project = Some(layout::project_of(root).into());
         }
-        let project = own_root.as_deref().map_or(start, layout::project_of);
-        let Some(own_top) = git_top_level(project) else {
-            return worktrees;
-        };
-        let from_top = project.strip_prefix(own_top).unwrap_or(Path::new(""));
-        let places = if own_root.is_some() { 1 } else { usize::MAX };
-        for top in worktrees.read_tops(own_top) {
-            for place in from_top.ancestors().take(places) {
-                if worktrees.look_in(&top, place) {
-                    // All these folders lie on one path, so the nearest is the one that sorts last.
-                    let counterpart = own_top.join(place).components().collect();
-                    worktrees.project = worktrees.project.take().max(Some(counterpart));
-                    break;
-                }
-            }
-        }
+        worktrees.add_repository(start, own_root.as_deref());
         worktrees
+    }
+
+    /// The same, but a folder that is in no project or repository stands for all those up to two
+    /// levels beneath it.
+    pub fn find_here_or_beneath(start: &Path) -> Self {
+        if root_at_or_above(start).is_some() || repository_around(start).is_some() {
+            return Self::find(start);
+        }
+        let mut worktrees = Self::default();
+        worktrees.await_folder(start);
+        worktrees.add_beneath(start, 2, &mut HashSet::new());
+        worktrees
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.known_roots.is_empty()
     }
 
     /// A path that `project` shares with its counterparts in the other worktrees, and with no other
@@ -91,7 +94,7 @@ impl Worktrees {
         let Some(top) = git_top_level(project) else {
             return project.into();
         };
-        let mut family = common_git_folder(top);
+        let mut family = Repository::of_worktree(top).folder;
         family.extend(project.strip_prefix(top).unwrap_or(Path::new("")));
         family
     }
@@ -103,37 +106,111 @@ impl Worktrees {
         is_in_records || path.ends_with(RECORDS) || path.ends_with(RECORDED_PATH)
     }
 
-    /// The top folder of the main worktree, and of each linked one.
-    fn read_tops(&mut self, own_top: &Path) -> Vec<PathBuf> {
-        let repository = common_git_folder(own_top);
-        let mut tops = Vec::from_iter(main_worktree(&repository));
-        let records = repository.join(RECORDS);
-        match list(&records) {
-            Ok(folders) => {
-                for record in folders {
-                    tops.extend(self.read_record(&record));
-                    self.folders_to_watch.insert(record);
-                }
-            }
-            Err(error) if is_absent(&error) => {}
-            Err(error) => self.add_unreadable(&records, "Git's list of worktrees", &error),
-        }
-        self.folders_to_watch.extend([repository, records]);
-        tops
+    /// Whether another search may find something else after a change at `path`, outside any root.
+    pub fn depend_on(&self, path: &Path) -> bool {
+        let is_listed = path
+            .parent()
+            .is_some_and(|it| self.listed_folders.contains(it));
+        self.folders_to_watch.contains(path)
+            || Self::is_record(path)
+            || path.ends_with(DOT_GIT)
+            || (is_listed && path.is_dir())
     }
 
-    fn read_record(&mut self, record: &Path) -> Option<PathBuf> {
-        match read_named(&record.join(RECORDED_PATH))? {
-            Ok(path) if path.trim().is_empty() => None,
-            Ok(path) => Some(record.join(path.trim()).parent()?.into()),
-            Err(error) => {
-                self.unreadable.push(UnreadableRoot {
-                    root: record.join(ROOT),
-                    reason: format!("Git's record of this worktree {error}"),
-                });
-                None
+    /// `families` are those that were searched already, from another of their worktrees.
+    fn add_beneath(&mut self, folder: &Path, levels: usize, families: &mut HashSet<PathBuf>) {
+        let is_in_repository = git_top_level(folder).is_some();
+        self.listed_folders.insert(folder.into());
+        for child in subfolders(folder) {
+            if child.ends_with(DOT_GIT) || child.ends_with(ROOT) {
+                continue;
+            }
+            let child = real(&child);
+            let root = Some(child.join(ROOT)).filter(|root| root.is_dir());
+            if root.is_some() || is_repository(&child) {
+                if families.insert(Self::family_of(&child)) {
+                    self.add_repository(&child, root.as_deref());
+                } else if let Some(root) = &root {
+                    self.add_root(root);
+                }
+            }
+            if levels > 1 {
+                self.add_beneath(&child, levels - 1, families);
+            }
+            // `git clone` makes the folder first, and the repository in it a moment later.
+            if !is_in_repository {
+                self.folders_to_watch.insert(child);
             }
         }
+    }
+
+    /// Adds `own_root`, which is the one at or above `start`, and its counterparts.
+    fn add_repository(&mut self, start: &Path, own_root: Option<&Path>) {
+        let project = own_root.map_or(start, layout::project_of);
+        let around = repository_around(project);
+        if let Some(root) = own_root
+            && !around.is_some_and(is_engine_worktree)
+        {
+            self.add_root(root);
+        }
+        let Some(own_top) = around else {
+            return;
+        };
+        let (repository, from_top) = if own_top.join(DOT_GIT).exists() {
+            let from_top = project.strip_prefix(own_top).unwrap_or(Path::new(""));
+            (Repository::of_worktree(own_top), from_top)
+        } else {
+            (Repository::new(own_top), Path::new(""))
+        };
+        let places = if own_root.is_some() { 1 } else { usize::MAX };
+        for top in self.read_tops(repository, own_top) {
+            for place in from_top.ancestors().take(places) {
+                if self.look_in(&top, place) {
+                    // All these folders lie on one path, so the nearest is the one that sorts last.
+                    let counterpart = own_top.join(place).components().collect();
+                    self.project = self.project.take().max(Some(counterpart));
+                    break;
+                }
+            }
+        }
+    }
+
+    /// The top folder of the main worktree, and of each linked one.
+    fn read_tops(&mut self, mut repository: Repository, own_top: &Path) -> Vec<PathBuf> {
+        let mut worktrees = Vec::from_iter(repository.main_worktree(own_top));
+        let records = repository.folder.join(RECORDS);
+        let listed = repository.records().unwrap_or_else(|error| {
+            if !is_absent(&error) {
+                self.add_unreadable(&records, cannot_read("Git's list of worktrees", &error));
+            }
+            Vec::new()
+        });
+        for record in listed {
+            match read_record(&record) {
+                Some(Ok(recorded)) if !is_engine_worktree(&recorded) => {
+                    worktrees.push(repository.locate(&record, &recorded));
+                }
+                Some(Err(error)) => {
+                    self.add_unreadable(&record, format!("Git's record of this worktree {error}"));
+                }
+                _ => {}
+            }
+            self.folders_to_watch.insert(record);
+        }
+        self.folders_to_watch.extend([repository.folder, records]);
+
+        let mut tops = Vec::new();
+        for whereabouts in worktrees {
+            match whereabouts {
+                Whereabouts::At(top) => tops.push(top),
+                Whereabouts::Deleted(top) => self.await_folder(&top),
+                Whereabouts::Unknown { top, reason } => {
+                    self.await_folder(&top);
+                    self.add_unreadable(&top, reason);
+                }
+            }
+        }
+        tops
     }
 
     /// Adds the root in the folder `place` of the worktree at `top`. False if there is none.
@@ -146,79 +223,64 @@ impl Worktrees {
                 true
             }
             Err(error) if !is_absent(&error) => {
-                self.add_unreadable(&project, "the worktree", &error);
+                self.add_unreadable(&project, cannot_read("the worktree", &error));
                 true
             }
             _ => false,
         };
         // Git writes its record before it makes the folders that lead to the root.
         for folder in project.ancestors().take(place.iter().count() + 1) {
-            let real = dunce::canonicalize(folder).unwrap_or_else(|_| folder.into());
-            self.folders_to_watch.insert(real);
+            self.folders_to_watch.insert(real(folder));
         }
         found
     }
 
-    fn add_root(&mut self, root: &Path) {
-        let root = real_root(root);
-        if self.roots.contains(&root) {
-            return;
-        }
-        match UnreadableRoot::find(&root) {
-            None => self.roots.push(root),
-            Some(unreadable) if !self.unreadable.contains(&unreadable) => {
-                self.unreadable.push(unreadable);
+    /// Watches `folder`, and if it is absent, the way to it from the last folder that exists.
+    fn await_folder(&mut self, folder: &Path) {
+        // On macOS and Windows, a watch on the top of a disk would report all that happens on it.
+        for step in real(folder).ancestors().filter(|it| it.parent().is_some()) {
+            self.folders_to_watch.insert(step.into());
+            if step.is_dir() {
+                break;
             }
-            Some(_) => {}
         }
     }
 
-    fn add_unreadable(&mut self, project: &Path, what: &str, error: &io::Error) {
+    fn add_root(&mut self, root: &Path) {
+        let root = real_root(root);
+        if self.known_roots.insert(root.clone()) {
+            match UnreadableRoot::find(&root) {
+                None => self.roots.push(root),
+                Some(unreadable) => self.unreadable.push(unreadable),
+            }
+        }
+    }
+
+    fn add_unreadable(&mut self, project: &Path, reason: String) {
         let root = project.join(ROOT);
-        if self.unreadable.iter().all(|known| known.root != root) {
-            let reason = format!("{what} cannot be read: {error}");
+        if self.known_roots.insert(root.clone()) {
             self.unreadable.push(UnreadableRoot { root, reason });
         }
     }
 }
 
-/// None for a bare repository.
-fn main_worktree(repository: &Path) -> Option<PathBuf> {
-    if repository.ends_with(DOT_GIT) {
-        return repository.parent().map(PathBuf::from);
+/// The top of the worktree that holds `folder`, or the bare repository that does.
+fn repository_around(folder: &Path) -> Option<&Path> {
+    // A submodule's repository looks bare, but it lies in the `.git` of a worktree.
+    if folder.iter().any(|part| part == DOT_GIT) {
+        return git_top_level(folder);
     }
-    // A submodule's repository lies inside that of its parent, and has the setting `core.worktree`.
-    let config = read_named(&repository.join("config"))?.ok()?;
-    for line in config.lines() {
-        if let Some((key, path)) = line.split_once('=')
-            && key.trim() == "worktree"
-        {
-            return dunce::canonicalize(repository.join(path.trim().trim_matches('"'))).ok();
-        }
-    }
-    None
+    folder.ancestors().find(|ancestor| is_repository(ancestor))
 }
 
-/// The folder that all worktrees of the repository share.
-fn common_git_folder(top: &Path) -> PathBuf {
-    let mut folder = top.join(DOT_GIT);
-    // In a linked worktree, `.git` is a file that names the worktree's record.
-    if let Some(Ok(text)) = read_named(&folder)
-        && let Some(record) = text.strip_prefix("gitdir:")
-    {
-        folder = top.join(record.trim());
-        if let Some(Ok(common)) = read_named(&folder.join("commondir")) {
-            folder.push(common.trim());
-        }
-    }
-    dunce::canonicalize(&folder).unwrap_or(folder)
+fn is_repository(folder: &Path) -> bool {
+    folder.join(DOT_GIT).exists() || Repository::is_bare(folder)
 }
 
-fn list(folder: &Path) -> io::Result<Vec<PathBuf>> {
-    let mut paths = Vec::new();
-    for entry in read_dir_patiently(folder)? {
-        paths.push(entry?.path());
-    }
-    paths.sort();
-    Ok(paths)
+fn is_engine_worktree(top: &Path) -> bool {
+    top.ancestors().any(|it| it.ends_with(ENGINE_WORKTREES))
+}
+
+fn cannot_read(what: &str, error: &io::Error) -> String {
+    format!("{what} cannot be read: {error}")
 }

@@ -92,8 +92,7 @@ impl InboxWatcher {
 
     fn reach_of(&self, path: &Path) -> Reach {
         if layout::root_of(path).is_none() {
-            let is_watched = self.worktrees.folders_to_watch.contains(path);
-            if is_watched || Worktrees::is_record(path) {
+            if self.worktrees.depend_on(path) {
                 return Reach::Worktrees;
             }
             return Reach::Nothing;
@@ -139,6 +138,6 @@ impl InboxWatcher {
     fn find_worktrees(&self) -> Worktrees {
         let mut starts = std::iter::once(&self.start).chain(&self.worktrees.roots);
         let existing = starts.find(|start| start.is_dir());
-        Worktrees::find(existing.unwrap_or(&self.start))
+        Worktrees::find_here_or_beneath(existing.unwrap_or(&self.start))
     }
 }
