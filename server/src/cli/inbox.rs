@@ -15,9 +15,9 @@ use super::worktrees::{
     find_worktrees, find_worktrees_for_prompt, from_anywhere, project_label, starting_point,
 };
 use crate::disk;
-use crate::project::inbox;
+use crate::project::inbox::{self, Inbox};
 use crate::views::inbox::Counts;
-use crate::views::{AgentState, InboxItem, QuestionView};
+use crate::views::{AgentState, AttentionKind, InboxItem, QuestionView};
 use crate::workspace::layout::project_holding;
 
 #[derive(Serialize)]
@@ -29,6 +29,7 @@ struct InboxJson<'a> {
 #[derive(Serialize)]
 struct ItemJson<'a> {
     state: AgentState,
+    kind: AttentionKind,
     project: String,
     slug: Option<&'a str>,
     phase: Option<&'static str>,
@@ -41,7 +42,7 @@ struct ItemJson<'a> {
 
 pub fn run(format: InboxFormat) -> Result<Exit, CliError> {
     if !matches!(format, InboxFormat::Short) {
-        return print(&inbox::list(&find_worktrees()?), format);
+        return print(&inbox::read(&find_worktrees()?), format);
     }
     output::print(&as_short(&inbox::counts(&find_worktrees_for_prompt())))?;
     Ok(Exit::Success)
@@ -53,7 +54,7 @@ pub fn wait(options: &WaitOptions) -> Result<Exit, CliError> {
         .and_then(|timeout| Instant::now().checked_add(timeout));
     find_worktrees()?;
     match inbox::wait(&starting_point()?, options.new, deadline) {
-        Some(items) => print(&items, options.format),
+        Some(inbox) => print(&inbox, options.format),
         None => {
             output::note("The timeout has passed.");
             Ok(Exit::Failure)
@@ -61,7 +62,8 @@ pub fn wait(options: &WaitOptions) -> Result<Exit, CliError> {
     }
 }
 
-pub fn print(items: &[InboxItem], format: InboxFormat) -> Result<Exit, CliError> {
+pub fn print(inbox: &Inbox, format: InboxFormat) -> Result<Exit, CliError> {
+    let items = &inbox.items;
     let counts = Counts::new(items.iter().map(|item| item.state));
     let text = match format {
         InboxFormat::Text => as_text(items, &counts),
@@ -82,6 +84,7 @@ fn as_json(items: &[InboxItem]) -> String {
     for item in items {
         json_items.push(ItemJson {
             state: item.state,
+            kind: item.kind,
             project: project_holding(&item.folder).display().to_string(),
             slug: item.slug.as_deref(),
             phase: item.phase,

@@ -7,6 +7,7 @@ use jiff::Timestamp;
 use super::style::{GREEN, PLAIN, paragraph};
 use super::worktrees::from_anywhere;
 use crate::disk::clock;
+use crate::text::rough_duration;
 use crate::views::{AgentState, NextStep, OptionView, QuestionView};
 
 /// The command that restores the question's earlier answer from any folder, if it has lost one.
@@ -26,16 +27,9 @@ pub fn state_and_age(state: AgentState, question: &QuestionView) -> String {
     }
 }
 
-/// How long ago `time` was, to the minute or the hour: `12m`, `9h 5m`, `3d 2h`.
+/// How long ago `time` was.
 pub fn age(time: Timestamp) -> String {
-    let minutes = (clock::current_time().as_second() - time.as_second()).max(0) / 60;
-    match (minutes / (24 * 60), minutes / 60 % 24, minutes % 60) {
-        (0, 0, minutes) => format!("{minutes}m"),
-        (0, hours, 0) => format!("{hours}h"),
-        (0, hours, minutes) => format!("{hours}h {minutes}m"),
-        (days, 0, _) => format!("{days}d"),
-        (days, hours, _) => format!("{days}d {hours}h"),
-    }
+    rough_duration(clock::current_time().duration_since(time))
 }
 
 /// By their numbers, and then a proposal that has none.

@@ -17,7 +17,7 @@ use crate::model::Phase;
 use crate::model::artifact::QUESTIONS;
 use crate::project::inbox::item_about;
 use crate::resolve::ResolveError;
-use crate::views::{AgentState, QuestionView, QuestionViews};
+use crate::views::{AgentState, AttentionKind, QuestionView, QuestionViews};
 use crate::workspace::layout::project_holding;
 
 /// The JSON of `show`. It has the keys of an inbox item. Those that only such an item has a value for
@@ -26,6 +26,7 @@ use crate::workspace::layout::project_holding;
 pub struct QuestionReport {
     version: u32,
     state: Option<AgentState>,
+    kind: Option<AttentionKind>,
     pub project: String,
     pub slug: String,
     phase: Option<&'static str>,
@@ -75,6 +76,7 @@ pub fn read_report(folder: &Path, id: &str) -> Result<QuestionReport, CliError> 
     let mut report = QuestionReport {
         version: 1,
         state: None,
+        kind: None,
         project: project_holding(folder).display().to_string(),
         slug: workspace.slug.clone(),
         phase: workspace.phase().map(Phase::name),
@@ -84,9 +86,10 @@ pub fn read_report(folder: &Path, id: &str) -> Result<QuestionReport, CliError> 
         folder: folder.into(),
     };
     if question.is_open()
-        && let Some(item) = item_about(&workspace, id)
+        && let Some(item) = item_about(folder, id)
     {
         report.state = Some(item.state);
+        report.kind = Some(item.kind);
         report.reason = Some(item.reason);
         report.command = item.next.map(|step| from_anywhere(folder).command(&step));
     }

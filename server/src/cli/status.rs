@@ -57,7 +57,14 @@ fn workspace_status(
 ) -> Option<WorkspaceStatus<()>> {
     let CheckedWorkspace { workspace, report } = project.check(folder, false)?;
     let no_locations = |_: &Location| None;
-    Some(project.status(&workspace, &report, default_slug, &no_locations))
+    let is_default = default_slug == Some(&workspace.slug);
+    let situation = project.situation(&workspace);
+    Some(WorkspaceStatus::new(
+        &situation,
+        &report,
+        is_default,
+        &no_locations,
+    ))
 }
 
 fn as_text(mut status: Status) -> String {

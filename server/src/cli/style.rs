@@ -37,6 +37,7 @@ pub fn state_style(state: AgentState) -> Style {
         AgentState::Waiting => AnsiColor::Yellow.on_default().bold(),
         AgentState::Stuck => RED.bold(),
         AgentState::Stopped => AnsiColor::Magenta.on_default().bold(),
+        AgentState::Idle => GREEN.bold(),
         AgentState::Open => CYAN,
     }
 }

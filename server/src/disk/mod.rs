@@ -16,16 +16,16 @@ mod write;
 pub use editor::AnswerFile;
 pub use file::{link_target, modification_time, read_limited, read_named, read_text};
 pub use journal::{add_history, read_journal, retired_ids};
+pub use read::activity::read_activity;
 pub use read::discover::{
     DiscoveryError, Target, change_directory, default_root, git_top_level, has_root_variable,
     real_root, root_at_or_above, working_directory,
 };
 pub use read::external_inputs::read_external_inputs;
 pub use read::load::{
-    load_all_cursor_files, load_cursor_files, load_root_files, load_shared, load_workspace,
-    workspace_folders,
+    load_all_cursor_files, load_cursor_files, load_for_inbox, load_root_files, load_shared,
+    load_workspace, workspace_folders,
 };
-pub use read::parents::Parents;
 pub use read::relatives::Relatives;
 pub use read::spelling::respelt;
 pub use read::worktrees::{UnreadableRoot, Worktrees};

@@ -50,10 +50,11 @@ static UNREADABLE: [&Rule; 4] = [
 /// Says why the active workspace needs a person, if it does.
 pub fn start(event: &Event) -> Option<Reply> {
     let root = project_root(&event.cwd)?;
-    let workspace = disk::load_cursor_files(&active_workspace(&root)?);
-    let mut items = Project::open(&root, false).attention(&workspace);
-    items.retain(|item| item.state.is_held_up());
-    let state = items.first()?.state;
+    let workspace = disk::load_for_inbox(&active_workspace(&root)?);
+    let project = Project::open(&root, false);
+    let mut items = project.attention(&workspace);
+    items.retain(|item| item.state() < AgentState::Idle);
+    let state = items.first()?.state();
     let advice = match state {
         AgentState::Waiting => "A person must answer before the work goes on.",
         AgentState::Stuck => "Mend that before the work goes on; `devrites-lsp check` says how.",
@@ -113,7 +114,7 @@ fn stopping_faults(folder: &Path) -> Option<Vec<Finding>> {
     let is_stuck = project
         .attention(&workspace)
         .iter()
-        .any(|item| item.state == AgentState::Stuck);
+        .any(|item| item.state() == AgentState::Stuck);
     let mut findings = report.findings;
     findings.retain(|finding| {
         is_malformed_cursor(finding) || (is_stuck && makes_stuck(finding, &workspace))

@@ -14,6 +14,7 @@ use crate::model::artifact::DISPATCH;
 use crate::project::Project;
 use crate::rules::{self, Finding, Policy, Report};
 use crate::text::{Edit, Span, is_display_control};
+use crate::views::status::WorkspaceStatus;
 use crate::workspace::{Document, ExternalInputs, File, Shared, SourceCheck, Workspace};
 
 const ROOT: &str = "/project/.devrites";
@@ -33,7 +34,8 @@ pub fn models(input: &str) {
     }
     let relatives = Relatives::new(&shared.root);
     let project = Project::new(Arc::new(shared.clone()), Arc::new(relatives), true);
-    project.status(&workspace, &report, shared.active(), &|at| Some(at.span));
+    let situation = project.situation(&workspace);
+    WorkspaceStatus::new(&situation, &report, true, &|at| Some(at.span));
     for document in workspace.documents() {
         check_requests(&shared, Some(&workspace), document, &report);
     }

@@ -11,7 +11,9 @@ use crate::ide::actions::Verb;
 use crate::ide::unsaved::UnsavedEditsPrompt;
 use crate::views::inbox::Counts;
 use crate::views::status::WorkspaceStatus;
-use crate::views::{AgentState, ItemKey, NextStep, QuestionBrief, QuestionView, Spelling};
+use crate::views::{
+    AgentState, AttentionKind, ItemKey, NextStep, QuestionBrief, QuestionView, Spelling,
+};
 
 pub const STATUS: &str = "devrites/status";
 pub const STATUS_CHANGED: &str = "devrites/statusChanged";
@@ -90,6 +92,9 @@ pub struct Step {
     id: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     arguments: Option<Vec<String>>,
+    /// What to give the agent, one message after the other.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    messages: Vec<String>,
 }
 
 impl Step {
@@ -110,6 +115,10 @@ impl Step {
             command,
             id: id.cloned(),
             arguments: spelling.check_arguments(step),
+            messages: match step {
+                NextStep::Agent(command) => command.messages(),
+                _ => Vec::new(),
+            },
         }
     }
 }
@@ -193,6 +202,7 @@ pub struct Item {
     pub uri: Option<Url>,
     pub name: String,
     pub state: AgentState,
+    pub kind: AttentionKind,
     pub held_up: bool,
     pub due: bool,
     pub headline: String,
@@ -200,6 +210,7 @@ pub struct Item {
     pub question: Option<QuestionBrief>,
     pub since: Option<String>,
     pub next: Option<Step>,
+    pub next_reason: Option<String>,
 }
 
 /// Marks a notification that lists only the workspaces that changed.

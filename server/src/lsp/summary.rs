@@ -6,7 +6,9 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Duration;
 
+use jiff::SignedDuration;
 use lsp_types::{Diagnostic, Location};
 
 use super::converter::Converter;
@@ -124,6 +126,8 @@ impl SummaryJob {
 pub struct Summary {
     pub diagnostics: DiagnosticsByFile,
     pub status: WorkspaceStatus<Location>,
+    /// When the status will change even if nothing is written, as when the agent falls silent.
+    pub changes_in: Option<Duration>,
 }
 
 impl Summary {
@@ -139,13 +143,19 @@ impl Summary {
         let mut report = on_disk.check_workspace(workspace, &loaded.external);
         let shared = &on_disk.shared;
         let locate = |at: &_| to_proto::location(converter, at);
-        let status = on_disk.status(workspace, &report, shared.active(), &locate);
+        let situation = on_disk.situation(workspace);
+        let is_active = shared.active() == Some(&workspace.slug);
+        let status = WorkspaceStatus::new(&situation, &report, is_active, &locate);
+        let changes_in = situation
+            .changes_at()
+            .map(|time| time.duration_since(situation.now));
         if !Arc::ptr_eq(shared, &shown.shared) {
             report = shown.check_workspace(workspace, &loaded.external);
         }
         Self {
             diagnostics: diagnostics_by_file(converter, &report.findings),
             status,
+            changes_in: changes_in.map(SignedDuration::unsigned_abs),
         }
     }
 }

@@ -24,6 +24,7 @@ pub const BROWSER_EVIDENCE: &str = "browser-evidence.md";
 pub const MANIFEST: &str = "touched-files.md";
 pub const REVIEW: &str = "review.md";
 pub const SEAL: &str = "seal.md";
+pub const SHIP: &str = "ship.md";
 pub const NOTES: &str = "notes.md";
 pub const DISPATCH: &str = "dispatch.json";
 

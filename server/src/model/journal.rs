@@ -5,9 +5,11 @@
 
 use std::collections::HashMap;
 
+use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::questions::{Name, Question, QuestionList, Status};
+use super::time::{self, SAME_WRITE};
 use crate::text::{Span, excerpt, one_line};
 
 /// Its path in a workspace. The engine passes over a subfolder, and no digest covers it.
@@ -88,6 +90,12 @@ impl Journal {
             }
         }
         Self { entries }
+    }
+
+    /// Whether a person decided something at about this `time`.
+    pub fn has_entry_near(&self, time: Timestamp) -> bool {
+        let mut times = self.entries.iter().filter_map(|it| time::parse(&it.at));
+        times.any(|at| time.duration_since(at).abs() <= SAME_WRITE)
     }
 
     /// Each of the `questions` that lacks the last thing which a person decided about it.

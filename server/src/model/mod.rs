@@ -3,6 +3,7 @@
 //! Models borrow slices of their file's text instead of copying it.
 
 pub mod afk;
+pub mod agent_command;
 pub mod artifact;
 mod attribute;
 pub mod budget;
@@ -30,6 +31,7 @@ pub mod relative_path;
 pub mod spec;
 mod state;
 mod state_sections;
+pub mod stops;
 pub mod tasks;
 pub mod time;
 pub mod verdict;

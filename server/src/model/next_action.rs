@@ -5,11 +5,11 @@ use super::{Key, State};
 use crate::text::{excerpt, is_digits};
 
 const COMMAND_PREFIXES: [&str; 3] = ["/rite-", "$rite-", "/skill:rite-"];
-const WRAPPERS: [char; 13] = [
+pub(super) const WRAPPERS: [char; 13] = [
     '"', '\'', '`', '(', ')', '[', ']', '{', '}', ',', '.', ';', ':',
 ];
 /// What parts the command from a remark.
-const DASH: &str = "—";
+pub(super) const DASH: &str = "—";
 const PLAN_MODES: [&str; 8] = [
     "decompose",
     "reslice",
@@ -105,7 +105,7 @@ fn judged_phase(command: &str) -> Option<Phase> {
     }
 }
 
-fn is_filler(word: &str) -> bool {
+pub(super) fn is_filler(word: &str) -> bool {
     FILLER_WORDS.contains(&word.trim_matches(WRAPPERS).to_lowercase().as_str())
 }
 

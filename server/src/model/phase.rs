@@ -112,18 +112,23 @@ impl Phase {
         self.resume_verb().map(|verb| format!("/rite-{verb}"))
     }
 
-    /// The next action that resumes the workspace `slug`, in the grammar that current engines
-    /// insist on.
-    pub fn resume_action(self, slug: &str) -> Option<String> {
-        let command = self.resume_command()?;
+    /// Whether the command of this phase's name can be given a slug. The others act on the active
+    /// workspace.
+    pub const fn command_takes_slug(self) -> bool {
+        !matches!(self, Self::Plan | Self::Build | Self::Review | Self::Polish)
+    }
+
+    /// The verb and the arguments that resume the workspace `slug`, in the grammar that current
+    /// engines insist on.
+    pub fn resume_words(self, slug: &str) -> Option<String> {
+        let verb = self.resume_verb()?;
         // The slug may be left out, and must be where it would not be one word of one cell.
         let is_one_word = !slug
             .contains(|c: char| c.is_whitespace() || c.is_control() || matches!(c, '|' | '\\'));
-        let takes_slug = !matches!(self, Self::Build | Self::Review | Self::Polish);
-        if takes_slug && is_one_word {
-            Some(format!("{command} {slug}"))
+        if Self::parse(verb)?.command_takes_slug() && is_one_word {
+            Some(format!("{verb} {slug}"))
         } else {
-            Some(command)
+            Some(verb.into())
         }
     }
 }

@@ -1,8 +1,11 @@
 //! The times that the files record.
 
-use jiff::Timestamp;
 use jiff::civil::DateTime;
 use jiff::tz::Offset;
+use jiff::{SignedDuration, Timestamp};
+
+/// How far the time of a file may lie from one that was recorded by the same write.
+pub const SAME_WRITE: SignedDuration = SignedDuration::from_mins(1);
 
 /// `time` in UTC, as `YYYY-MM-DDTHH:MM:SSZ`.
 pub fn format(time: Timestamp) -> String {

@@ -1,16 +1,18 @@
 //! Loading a workspace and checking it, also with files that stand in for the disk's: proposed text,
 //! and what could not be checked. The command line and the server both come through here.
 
+use std::cell::LazyCell;
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::disk::{self, Relatives};
+use jiff::Timestamp;
+
+use crate::disk::{self, Relatives, clock};
 use crate::model::Phase;
 use crate::model::artifact::{MAX_FILE_BYTES, STATE};
 use crate::rules::{self, Policy, Report};
 use crate::text::line_number;
-use crate::views::Attention;
-use crate::views::status::{Locate, WorkspaceStatus};
+use crate::views::{Attention, Situation};
 use crate::workspace::layout::ACTIVE;
 use crate::workspace::{
     Document, ExternalInputs, File, ReadError, RequiredInputs, Shared, SourceCheck, Workspace,
@@ -25,6 +27,8 @@ pub struct Project {
     /// as it fails `--check --gate`.
     pub shared_report: Option<Arc<Report>>,
     relatives: Arc<Relatives>,
+    /// When it was opened. All its workspaces are judged as of this time.
+    now: Timestamp,
 }
 
 /// A workspace as it is on disk, with all that its rules need from outside it.
@@ -64,6 +68,7 @@ impl Project {
             shared,
             shared_report: None,
             relatives,
+            now: clock::current_time(),
         }
     }
 
@@ -119,35 +124,27 @@ impl Project {
         report
     }
 
-    /// Where `workspace` stands. `default_slug` is the workspace that a bare `resolve` would pick.
-    pub fn status<P>(
-        &self,
-        workspace: &Workspace,
-        report: &Report,
-        default_slug: Option<&str>,
-        locate: Locate<P>,
-    ) -> WorkspaceStatus<P> {
-        let finished = self.is_finished(workspace);
-        let is_default = default_slug == Some(&workspace.slug);
-        WorkspaceStatus::new(
-            &self.shared,
-            workspace,
-            report,
-            finished,
-            is_default,
-            locate,
-        )
+    /// Whether the work is done, or has a GO and another workspace continues it. The first call
+    /// that has to ask reads the cursor of every workspace.
+    pub fn is_finished(&self, workspace: &Workspace) -> bool {
+        workspace.phase() == Some(Phase::Done)
+            || (workspace.is_sealed_with_go() && self.relatives.is_continued(&workspace.slug))
     }
 
-    /// Whether the work is done, or another workspace continues it. The first call that has to ask
-    /// reads the cursor of every workspace.
-    pub fn is_finished(&self, workspace: &Workspace) -> bool {
-        workspace.phase() == Some(Phase::Done) || self.relatives.is_continued(&workspace.slug)
+    /// What the views need to know of `workspace`.
+    pub fn situation<'a>(&'a self, workspace: &'a Workspace) -> Situation<'a> {
+        Situation {
+            shared: &self.shared,
+            workspace,
+            is_finished: self.is_finished(workspace),
+            now: self.now,
+            activity: LazyCell::new(Box::new(|| disk::read_activity(&self.shared, workspace))),
+        }
     }
 
     /// All that needs a person in `workspace`, the most pressing first.
-    pub fn attention<'a>(&self, workspace: &'a Workspace) -> Vec<Attention<'a>> {
-        Attention::list(&self.shared, workspace, || self.is_finished(workspace))
+    pub fn attention<'a>(&'a self, workspace: &'a Workspace) -> Vec<Attention<'a>> {
+        Attention::list(&self.situation(workspace))
     }
 
     pub fn check_shared(&self) -> Report {

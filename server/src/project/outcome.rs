@@ -1,5 +1,7 @@
 //! What the user is told after a resolve, in the shell and in the editors alike.
 
+use std::cell::LazyCell;
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::check::Project;
@@ -7,15 +9,11 @@ use crate::disk::{self, Committed};
 use crate::markdown::Scan;
 use crate::model::artifact::{Artifact, QUESTIONS, SPEC, STATE};
 use crate::model::budget::{Overrides, Overrun, Size};
-use crate::model::ids::{self, Family};
 use crate::model::journal::JOURNAL;
-use crate::model::questions::{Name, Question, Status};
 use crate::resolve::Step;
 use crate::text::{escape_controls, excerpt};
-use crate::views::{Advice, Advisor, NextStep, Spelling, has_plan};
+use crate::views::{Advice, Advisor, GateOutlook, Spelling};
 use crate::workspace::{File, RequiredInputs, Workspace, layout};
-
-const PLAN_CHANGES: &str = "the answer changes acceptance criteria, scope or architecture";
 
 #[derive(Debug, Default)]
 pub struct ResolveOutcome {
@@ -26,17 +24,6 @@ pub struct ResolveOutcome {
     pub paused_on: Option<String>,
     /// What the status of the workspace now recommends. None if it has no cursor.
     pub next: Option<Advice>,
-    plan_repair: PlanRepair,
-}
-
-/// Whether the answers may have put the plan out of date.
-#[derive(Debug, Default)]
-enum PlanRepair {
-    #[default]
-    Needless,
-    Possible,
-    /// An answer concerns the criterion with this id, so the repair is recommended first.
-    Likely(String),
 }
 
 impl ResolveOutcome {
@@ -65,28 +52,30 @@ impl ResolveOutcome {
                  cannot be restored from there."
             ));
         }
-        if let Some(advisor) = Advisor::new(&workspace, has_plan(&workspace)) {
-            let project = Project::open_for_status(layout::root_of(folder).unwrap_or(folder));
+        let project = Project::open_for_status(layout::root_of(folder).unwrap_or(folder));
+        let outlook = LazyCell::new(|| {
             let required = RequiredInputs::new(&project.shared, &workspace, false);
             let external = project.read_external(&workspace, &required, None);
-            let report = project.check_workspace(&workspace, &external);
-            let advice =
-                advisor.advise(&project.shared, &report, || project.is_finished(&workspace));
-            if !advice.is_mending {
-                outcome.plan_repair = PlanRepair::new(&workspace, &resolution.steps);
-            }
+            GateOutlook::new(&workspace, &project.check_workspace(&workspace, &external))
+        });
+        if let Some(advisor) = Advisor::new(&project.situation(&workspace), &|| *outlook) {
+            let ids: BTreeSet<&str> = resolution.steps.iter().map(|it| it.id.as_str()).collect();
+            let questions = workspace.question_list();
+            let closed = Vec::from_iter(ids.iter().filter_map(|id| questions.get(id)));
             outcome.paused_on = advisor.paused_on().map(|question| question.id.into());
-            outcome.next = Some(advice);
+            outcome.next = Some(advisor.advise_after(&closed));
         }
         outcome
     }
 
     /// The command to run first.
     pub fn command(&self, spelling: Spelling) -> String {
-        match (&self.plan_repair, &self.next) {
-            (PlanRepair::Likely(_), _) => spelling.command(&NextStep::plan_repair()),
-            (_, Some(advice)) => spelling.command(&advice.step),
-            (_, None) => String::new(),
+        let Some(advice) = &self.next else {
+            return String::new();
+        };
+        match &advice.plan_repair {
+            Some(repair) if repair.criterion.is_some() => repair.command.to_string(),
+            _ => spelling.command(&advice.step),
         }
     }
 
@@ -95,21 +84,18 @@ impl ResolveOutcome {
         let Some(advice) = &self.next else {
             return String::new();
         };
-        let repair = spelling.command(&NextStep::plan_repair());
+        let mut lead = String::new();
         let mut remarks = Vec::from_iter(advice.reason.clone());
-        if matches!(self.plan_repair, PlanRepair::Possible) {
-            remarks.push(format!("but {repair} comes first if {PLAN_CHANGES}"));
+        match &advice.plan_repair {
+            Some(repair) if repair.criterion.is_some() => lead = repair.remark() + ", then ",
+            Some(repair) => remarks.push(format!("but {}", repair.remark())),
+            None => {}
         }
-        let mut text = spelling.command(&advice.step);
+        let mut text = lead + &spelling.command(&advice.step);
         if !remarks.is_empty() {
             text += &format!(" ({})", remarks.join("; "));
         }
-        match &self.plan_repair {
-            PlanRepair::Likely(id) => {
-                format!("{repair} first if {PLAN_CHANGES} (it concerns {id}), then {text}")
-            }
-            _ => text,
-        }
+        text
     }
 
     /// The lines that end the report of a resolve.
@@ -120,30 +106,6 @@ impl ResolveOutcome {
         }
         lines.push(format!("Next: {}", self.advice(spelling)));
         lines
-    }
-}
-
-impl PlanRepair {
-    fn new(workspace: &Workspace, steps: &[Step]) -> Self {
-        let mut answered: Vec<&str> = Vec::new();
-        for step in steps {
-            if step.status == Status::Answered {
-                answered.push(&step.id);
-            }
-        }
-        if answered.is_empty() || !has_plan(workspace) {
-            return Self::Needless;
-        }
-        answered.sort_unstable();
-        answered.dedup();
-        for question_id in answered {
-            if let Some(question) = workspace.question_list().get(question_id)
-                && let Some(id) = named_criterion(question)
-            {
-                return Self::Likely(id);
-            }
-        }
-        Self::Possible
     }
 }
 
@@ -214,19 +176,4 @@ fn budget_warning(before: &str, after: &str) -> Option<String> {
     Some(format!(
         "{QUESTIONS} is now over its budget, which blocks the gate; see `devrites-lsp explain over-budget`."
     ))
-}
-
-/// The first `AC-` or `REQ-` id in the question, its impact or its answer.
-fn named_criterion(question: &Question) -> Option<String> {
-    for name in [Name::Question, Name::Impact, Name::Answer] {
-        let in_row = question.row.as_ref().and_then(|row| row.text(name));
-        for text in question.text(name).into_iter().chain(in_row) {
-            for found in ids::scan(&text) {
-                if matches!(found.id.family, Family::Criterion | Family::Requirement) {
-                    return Some(found.id.to_string());
-                }
-            }
-        }
-    }
-    None
 }

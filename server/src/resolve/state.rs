@@ -6,6 +6,7 @@ use std::ops::Range;
 use super::checked_edits::{CheckedEdits, Part, edit_file};
 use super::{Context, ResolveError};
 use crate::markdown::{Border, Table};
+use crate::model::agent_command::HostSpelling;
 use crate::model::artifact::STATE;
 use crate::model::cursor_key::{AWAITING_HUMAN, RUNNING};
 use crate::model::{CursorField, Key, Pause, Phase, State, appended_text, joined_lines};
@@ -177,9 +178,10 @@ fn resume(text: &str, state: &State, phase: Phase, slug: &str, edits: &mut Check
         (None, None) => {}
     }
     if let Some(field) = next_action(state)
-        && let Some(action) = phase.resume_action(slug)
+        && let Some(words) = phase.resume_words(slug)
     {
-        set(text, field, &action, edits);
+        let command = HostSpelling::of_cursor(state).command(&words);
+        set(text, field, &command.to_string(), edits);
     }
 }
 

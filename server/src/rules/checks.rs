@@ -1,5 +1,6 @@
 //! The tables of checks, and the two functions that run them.
 
+use super::catalog::INVALID_AFK_COUNTER;
 use super::context::RuleContext;
 use super::finding::Finding;
 use super::policy::{Policy, Report};
@@ -91,13 +92,24 @@ pub fn check_shared(shared: &Shared, policy: &Policy) -> Report {
 
 /// The ways in which `state.md` and `questions.md` contradict each other, whatever `lsp.toml` says.
 pub fn check_drift(shared: &Shared, workspace: &Workspace) -> Vec<Finding> {
+    run_alone(drift::check, shared, workspace)
+}
+
+/// What is wrong with the AFK counter, if it stops a run, whatever `lsp.toml` says.
+pub fn check_counter_under_afk(shared: &Shared, workspace: &Workspace) -> Option<Finding> {
+    if !shared.is_afk() {
+        return None;
+    }
+    let mut findings = run_alone(afk::check_counter, shared, workspace).into_iter();
+    findings.find(|finding| finding.rule == &INVALID_AFK_COUNTER)
+}
+
+fn run_alone(check: Check, shared: &Shared, workspace: &Workspace) -> Vec<Finding> {
     let no_inputs = ExternalInputs::default();
     let policy = Policy::default();
+    let context = RuleContext::new(shared, workspace, &no_inputs, &policy);
     let mut findings = Vec::new();
-    drift::check(
-        &RuleContext::new(shared, workspace, &no_inputs, &policy),
-        &mut findings,
-    );
+    check(&context, &mut findings);
     findings
 }
 

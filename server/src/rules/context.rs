@@ -51,8 +51,8 @@ impl<'a> RuleContext<'a> {
         self.engine_phase.is_some_and(|current| current >= phase)
     }
 
-    /// Whether the work is done or another workspace continues it. The sources have moved on since
-    /// then, so its digests are not judged unless the user names the workspace.
+    /// Whether the work is done, or has a GO and another workspace continues it. The sources have
+    /// moved on since then, so its digests are not judged unless the user names the workspace.
     pub fn is_finished(&self) -> bool {
         if self.external.is_named {
             return false;

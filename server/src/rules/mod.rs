@@ -34,7 +34,7 @@ mod traceability;
 mod verdicts;
 
 pub use catalog::{Rule, Severity};
-pub use checks::{check_drift, check_shared, check_workspace};
+pub use checks::{check_counter_under_afk, check_drift, check_shared, check_workspace};
 pub use files::stale_buffer;
 pub use finding::{Finding, Subject};
 pub use levels::level_names;

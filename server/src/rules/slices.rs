@@ -18,7 +18,16 @@ pub(super) fn check_unbuilt(context: &RuleContext, findings: &mut Vec<Finding>) 
     if !context.has_reached(Phase::Prove) {
         return;
     }
+    let mut deferred = HashSet::new();
+    if let Some(tasks) = context.workspace.document(TASKS) {
+        for slice in tasks.slice_statuses().iter().filter(|it| it.is_deferred) {
+            deferred.extend(slice_number_at_start(slice.id));
+        }
+    }
     for &(number, line) in state.document.unticked_slices() {
+        if deferred.contains(&number) {
+            continue;
+        }
         let problem = format!("building is over, but slice {number} is not ticked");
         let help = "build it with /rite-build, or tick it if it is built";
         let finding = Finding::new(&UNBUILT_SLICE, state.at(line), problem, help);

@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::fmt::Display;
 
+use jiff::SignedDuration;
+
 const MAX_EXCERPT_CHARS: usize = 80;
 const MAX_LIST_ITEMS: usize = 20;
 
@@ -39,6 +41,18 @@ pub fn excerpt(text: &str) -> Cow<'_, str> {
 pub fn counted(count: usize, noun: &str) -> String {
     let plural = if count == 1 { "" } else { "s" };
     format!("{count} {noun}{plural}")
+}
+
+/// To the minute or the hour: `12m`, `9h 5m`, `3d 2h`.
+pub fn rough_duration(duration: SignedDuration) -> String {
+    let minutes = duration.as_mins().max(0);
+    match (minutes / (24 * 60), minutes / 60 % 24, minutes % 60) {
+        (0, 0, minutes) => format!("{minutes}m"),
+        (0, hours, 0) => format!("{hours}h"),
+        (0, hours, minutes) => format!("{hours}h {minutes}m"),
+        (days, 0, _) => format!("{days}d"),
+        (days, hours, _) => format!("{days}d {hours}h"),
+    }
 }
 
 /// The items with commas between them; a long list ends with how many more there are.

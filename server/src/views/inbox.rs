@@ -6,18 +6,23 @@ use std::path::{Path, PathBuf};
 use jiff::Timestamp;
 use serde::Serialize;
 
-use super::attention::{AgentState, Attention};
-use super::next_step::{Advisor, NextStep};
+use super::attention::Attention;
+use super::kind::{AgentState, AttentionKind};
+use super::next_step::{Advisor, GateOutlook, NextStep};
 use super::question::{QuestionView, QuestionViews};
+use super::situation::Situation;
 use crate::model::Phase;
 use crate::model::questions::Question;
 use crate::text::one_line;
-use crate::workspace::Workspace;
+use crate::workspace::SliceProgress;
 
 /// An [`Attention`] with all that is shown of it. It outlives the files that it was read from.
 #[derive(Clone, Debug, PartialEq)]
 pub struct InboxItem {
     pub state: AgentState,
+    pub kind: AttentionKind,
+    /// Whether it calls a person: by a notice, or by ending a `wait`.
+    pub wakes: bool,
     /// The workspace, or the root that cannot be read.
     pub folder: PathBuf,
     /// None for a root that cannot be read.
@@ -26,6 +31,10 @@ pub struct InboxItem {
     pub reason: String,
     pub question: Option<QuestionView>,
     pub next: Option<NextStep>,
+    /// Why that is the step, unless the reason says so already.
+    pub next_reason: Option<String>,
+    /// When the question was raised, or else when the workspace last changed.
+    pub since: Option<Timestamp>,
     /// Its place among the items of its workspace.
     position: usize,
 }
@@ -35,43 +44,58 @@ pub struct InboxItem {
 pub struct ItemKey(String);
 
 impl InboxItem {
-    /// The items for the `attention` of `workspace`, which may have only its cursor files. Whether it
-    /// `has_plan` is asked only if they are damaged.
+    /// The items for the `attention` of a workspace.
     pub fn list(
-        workspace: &Workspace,
+        situation: &Situation,
         attention: &[Attention],
-        has_plan: impl FnOnce() -> bool,
+        outlook: &dyn Fn() -> GateOutlook,
     ) -> Vec<Self> {
-        if attention.is_empty() {
-            return Vec::new();
-        }
-        // While the files are damaged an answer may be refused, so mending them comes first.
-        let mut mending = None;
-        if attention.iter().any(Attention::is_damage) {
-            let advisor = Advisor::new(workspace, has_plan());
-            let advice = advisor.and_then(|advisor| advisor.mend_or_answer(|| false));
-            mending = Some(advice.map_or(NextStep::CheckWorkspace, |advice| advice.step));
+        let mut items = Vec::new();
+        let Some(first) = attention.first() else {
+            return items;
+        };
+        let workspace = situation.workspace;
+        let mut advice = None;
+        if first.state().is_held_up() {
+            advice = Advisor::new(situation, outlook).map(Advisor::advise);
         }
         let views = QuestionViews::new(workspace);
-        let mut items = Vec::new();
-        for (position, item) in attention.iter().enumerate() {
-            let next = match (&mending, item.question) {
-                // An answer mends a pause with a wrong status. Under another question, that step
-                // would record the user's words for the wrong one.
-                (None | Some(NextStep::Answer(_)), Some(question)) => answering_step(question),
-                (Some(mending), _) => mending.clone(),
-                (None, None) => NextStep::agent_status(),
-            };
-            items.push(Self {
-                state: item.state,
+        for (position, attention) in attention.iter().enumerate() {
+            let question = attention.question.map(|question| views.view(question));
+            let mut item = Self {
+                state: attention.state(),
+                kind: attention.kind,
+                wakes: !matches!(
+                    attention.kind,
+                    AttentionKind::Answered | AttentionKind::OpenQuestion
+                ),
                 folder: workspace.folder.clone(),
                 slug: Some(workspace.slug.clone()),
                 phase: workspace.phase().map(Phase::name),
-                reason: item.reason.clone(),
-                question: item.question.map(|question| views.view(question)),
-                next: Some(next),
+                reason: attention.reason.clone(),
+                next: Some(NextStep::CheckWorkspace),
+                next_reason: None,
+                since: match &question {
+                    Some(question) => question.raised_time(),
+                    None => situation.last_change(),
+                },
+                question,
                 position,
-            });
+            };
+            match (attention.question, &advice) {
+                // While the files are damaged an answer may be refused, so mending them comes first.
+                (Some(question), advice) if !advice.as_ref().is_some_and(|it| it.is_mending) => {
+                    item.next = Some(answering_step(question));
+                }
+                (_, Some(advice)) => {
+                    item.next = Some(advice.step.clone());
+                    if !item.is_damage() {
+                        item.next_reason = advice.remarks().filter(|it| *it != item.reason);
+                    }
+                }
+                (_, None) => {}
+            }
+            items.push(item);
         }
         items
     }
@@ -80,12 +104,16 @@ impl InboxItem {
     pub fn unreadable(root: &Path, reason: &str) -> Self {
         Self {
             state: AgentState::Stuck,
+            kind: AttentionKind::Drift,
+            wakes: true,
             folder: root.into(),
             slug: None,
             phase: None,
             reason: reason.into(),
             question: None,
             next: None,
+            next_reason: None,
+            since: None,
             position: 0,
         }
     }
@@ -96,16 +124,20 @@ impl InboxItem {
         ItemKey(match self.lost_answer() {
             // A stale copy brings back first the question and then its pause. That is one loss.
             Some(answer) => format!("lost {id} {folder} {answer}"),
-            None => format!("{} {id} {folder}", self.state.as_str()),
+            None => format!(
+                "{} {} {id} {folder}",
+                self.state.as_str(),
+                self.kind.as_str()
+            ),
         })
     }
 
-    /// Items sort by this: the most pressing state first, in each the oldest first, and then those of
+    /// Items sort by this: the most pressing kind first, in each the oldest first, and then those of
     /// one's own worktree. It is a string so that a client can sort a new item into its list.
     pub fn order(&self, in_other_worktree: bool) -> String {
         format!(
             "{}{}{} {:06}",
-            urgency(Some(self.state), self.raised_time()),
+            urgency(Some(self.kind), self.since),
             u8::from(in_other_worktree),
             self.folder.display(),
             self.position
@@ -130,11 +162,7 @@ impl InboxItem {
         if self.lost_answer().is_some() {
             return format!("{name} has lost your answer");
         }
-        match self.state {
-            AgentState::Waiting => format!("{name} waits for you"),
-            AgentState::Stuck | AgentState::Stopped => format!("{name} is {}", self.state.as_str()),
-            AgentState::Open => format!("{name} has a question"),
-        }
+        format!("{name} {}", self.kind.predicate())
     }
 
     /// What follows the headline.
@@ -162,12 +190,38 @@ fn answering_step(question: &Question) -> NextStep {
     }
 }
 
-/// Digits that sort by `state` and then by time. What has neither comes last.
-pub(super) fn urgency(state: Option<AgentState>, since: Option<Timestamp>) -> String {
-    let rank = state.map_or(9, |state| state as u8);
+/// A workspace whose work is under way, with nothing to hold it up. The inbox lists it, so that an
+/// agent that has died is not taken for one at work.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Running {
+    pub folder: PathBuf,
+    pub phase: Option<&'static str>,
+    pub slices: Option<SliceProgress>,
+    pub last_change: Option<Timestamp>,
+}
+
+impl Running {
+    pub fn new(situation: &Situation, attention: &[Attention]) -> Option<Self> {
+        let workspace = situation.workspace;
+        let is_held_up = attention.iter().any(|item| item.state().is_held_up());
+        if is_held_up || situation.is_finished || workspace.state().is_none() {
+            return None;
+        }
+        Some(Self {
+            folder: workspace.folder.clone(),
+            phase: workspace.phase().map(Phase::name),
+            slices: workspace.slice_progress(),
+            last_change: situation.last_change(),
+        })
+    }
+}
+
+/// Digits that sort by `kind` and then by time. What has neither comes last.
+pub(super) fn urgency(kind: Option<AttentionKind>, since: Option<Timestamp>) -> String {
+    let rank = kind.map_or(99, |kind| kind as u8);
     let since = since.unwrap_or(Timestamp::MAX);
     let milliseconds = since.as_millisecond() - Timestamp::MIN.as_millisecond();
-    format!("{rank}{milliseconds:015}")
+    format!("{rank:02}{milliseconds:015}")
 }
 
 /// How many items there are of each state, the most pressing first.

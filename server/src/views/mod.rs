@@ -2,16 +2,22 @@
 //! needs them, what to run next and where it stands. Nothing here reads the disk or the clock.
 
 mod attention;
+mod damage;
 pub mod inbox;
+mod kind;
 mod next_step;
 mod question;
+mod situation;
 mod spelling;
 pub mod status;
+mod stops;
 mod tracker;
 
-pub use attention::{AgentState, Attention};
-pub use inbox::{InboxItem, ItemKey};
-pub use next_step::{Advice, Advisor, NextStep, has_plan};
+pub use attention::Attention;
+pub use inbox::{InboxItem, ItemKey, Running};
+pub use kind::{AgentState, AttentionKind};
+pub use next_step::{Advice, Advisor, GateOutlook, NextStep};
 pub use question::{OptionView, QuestionBrief, QuestionView, QuestionViews};
+pub use situation::Situation;
 pub use spelling::Spelling;
 pub use tracker::{Grace, ItemTracker, STUCK_GRACE};

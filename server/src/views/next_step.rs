@@ -1,20 +1,25 @@
-//! What to recommend as the next command. Nothing here runs one.
+//! The one next step that `resolve`, `status`, the inbox, the editors and the hook recommend.
+//! Nothing here runs it.
 
-use super::attention::{find_damage, why_stopped};
+use super::damage::{find_damage, find_obstacle};
 use super::question::QuestionView;
-use crate::markdown::strip_backticks;
+use super::situation::Situation;
+use super::stops;
+use crate::model::agent_command::AgentCommand;
 use crate::model::artifact::{PLAN, QUESTIONS};
-use crate::model::questions::{Question, QuestionList, Status};
+use crate::model::ids::{self, Family};
+use crate::model::questions::{Name, Question, QuestionList, Status};
+use crate::model::stops::is_lookahead;
 use crate::model::verdict::Verdict;
-use crate::model::{Key, Phase, State};
+use crate::model::{Phase, State};
 use crate::resolve::{Texts, can_clear_pause, can_close};
 use crate::rules::Report;
-use crate::rules::catalog::{STALE_PREDECESSOR, STALE_READINESS};
+use crate::rules::catalog::{Rule, STALE_CANDIDATE, STALE_PREDECESSOR, STALE_READINESS};
 use crate::text::excerpt;
 use crate::workspace::layout::ROOT;
-use crate::workspace::{Parsed, Shared, Workspace};
+use crate::workspace::{Parsed, Workspace};
 
-const NO_GO: &str = "the verdict in seal.md is NO-GO";
+const PLAN_CHANGES: &str = "the answer changes acceptance criteria, scope or architecture";
 
 /// Something to do for a workspace. A `Spelling` writes it as a command.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -29,28 +34,15 @@ pub enum NextStep {
     CheckRoot,
     /// The same for the workspace alone.
     CheckWorkspace,
-    /// Give the agent a DevRites command. This is what follows `rite-`, as in `plan repair`.
-    Agent(String),
+    /// Give the agent a DevRites command.
+    Agent(AgentCommand),
 }
 
 impl NextStep {
-    pub fn plan_repair() -> Self {
-        Self::Agent("plan repair".into())
-    }
-
     /// The step that restores the answer to `question`, if that is lost.
     pub fn restoring(question: &QuestionView) -> Option<Self> {
         question.earlier_answer.as_ref()?;
         Some(Self::RecordAgain(question.id.clone()))
-    }
-
-    pub(super) fn agent_status() -> Self {
-        Self::Agent("status".into())
-    }
-
-    /// The DevRites command that is `written` so, if it is one.
-    fn agent_command(written: &str) -> Option<Self> {
-        Some(Self::Agent(written.strip_prefix("/rite-")?.into()))
     }
 
     /// The question that this step answers.
@@ -69,6 +61,40 @@ pub struct Advice {
     pub reason: Option<String>,
     /// Whether the step mends damage or drift, before which nothing else is worth doing.
     pub is_mending: bool,
+    /// Set if an answer that the agent has yet to read may have put the plan out of date.
+    pub plan_repair: Option<PlanRepair>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct PlanRepair {
+    pub command: AgentCommand,
+    /// The criterion or requirement that the answer concerns, which makes a repair likely.
+    pub criterion: Option<String>,
+}
+
+impl PlanRepair {
+    /// The repair that the answers to these `questions` may call for.
+    fn after<'a>(
+        situation: &Situation,
+        questions: impl IntoIterator<Item = &'a Question<'a>>,
+    ) -> Option<Self> {
+        let mut answered = questions.into_iter().peekable();
+        answered.peek()?;
+        Some(Self {
+            command: situation.command("plan repair"),
+            criterion: answered.find_map(named_criterion),
+        })
+    }
+
+    pub fn remark(&self) -> String {
+        match &self.criterion {
+            Some(id) => format!(
+                "{} first if {PLAN_CHANGES} (it concerns {id})",
+                self.command
+            ),
+            None => format!("{} comes first if {PLAN_CHANGES}", self.command),
+        }
+    }
 }
 
 impl Advice {
@@ -77,6 +103,7 @@ impl Advice {
             step,
             reason: None,
             is_mending: false,
+            plan_repair: None,
         }
     }
 
@@ -93,59 +120,121 @@ impl Advice {
             ..Self::because(step, reason)
         }
     }
+
+    /// The reason, and what is to be said of a repair of the plan.
+    pub fn remarks(&self) -> Option<String> {
+        let repair = self.plan_repair.as_ref().map(PlanRepair::remark);
+        let remarks = Vec::from_iter(self.reason.clone().into_iter().chain(repair));
+        (!remarks.is_empty()).then(|| remarks.join("; "))
+    }
 }
 
-/// `/rite-plan repair` has nothing to work on before there is a plan.
-pub fn has_plan(workspace: &Workspace) -> bool {
-    workspace.filled(PLAN).is_some()
+/// What the next step needs to know from a check of the whole workspace.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct GateOutlook {
+    /// `/rite-plan repair` has nothing to work on before there is a plan.
+    has_plan: bool,
+    passes: bool,
+    is_review_stale: bool,
+    is_proof_stale: bool,
+}
+
+impl GateOutlook {
+    pub fn new(workspace: &Workspace, report: &Report) -> Self {
+        let is_blocked_by = |rule: &Rule| {
+            let mut findings = report.findings.iter().chain(&report.blockers);
+            findings.any(|finding| finding.blocks && finding.rule == rule)
+        };
+        Self {
+            has_plan: workspace.filled(PLAN).is_some(),
+            passes: report.blocker_count == 0,
+            is_review_stale: is_blocked_by(&STALE_READINESS) || is_blocked_by(&STALE_PREDECESSOR),
+            is_proof_stale: is_blocked_by(&STALE_CANDIDATE),
+        }
+    }
 }
 
 /// A workspace for which a step is to be recommended.
 #[derive(Clone, Copy)]
-pub struct Advisor<'a> {
-    workspace: &'a Workspace,
+pub struct Advisor<'a, 'b> {
+    situation: &'b Situation<'a>,
+    /// The inbox reads only a few files of a workspace, so this is asked only if it matters.
+    outlook: &'b dyn Fn() -> GateOutlook,
     state: Parsed<'a, State<'a>>,
     question_list: QuestionList<'a>,
-    has_plan: bool,
 }
 
-impl<'a> Advisor<'a> {
-    /// None if the workspace has no cursor to go by. The inbox has read only the cursor files, so the
-    /// caller says whether it [`has_plan`].
-    pub fn new(workspace: &'a Workspace, has_plan: bool) -> Option<Self> {
+impl<'a, 'b> Advisor<'a, 'b> {
+    /// None if the workspace has no cursor to go by.
+    pub fn new(situation: &'b Situation<'a>, outlook: &'b dyn Fn() -> GateOutlook) -> Option<Self> {
         Some(Self {
-            workspace,
-            state: workspace.state()?,
-            question_list: workspace.question_list(),
-            has_plan,
+            situation,
+            outlook,
+            state: situation.workspace.state()?,
+            question_list: situation.workspace.question_list(),
         })
     }
 
-    /// What the status and a resolve recommend: the first of these that applies. Whether the work
-    /// `is_finished` takes a look at every workspace, so it is asked only if the answer matters.
-    pub fn advise(
-        self,
-        shared: &Shared,
-        report: &Report,
-        is_finished: impl FnOnce() -> bool,
-    ) -> Advice {
-        if let Some(error) = shared.root_error() {
-            return Advice::mend(NextStep::CheckRoot, format!("{ROOT} {error}"));
+    pub fn advise(self) -> Advice {
+        self.advise_after(&Vec::from_iter(self.situation.unread_answer()))
+    }
+
+    /// The same, right after these `questions` were closed.
+    pub fn advise_after(self, questions: &[&Question]) -> Advice {
+        let mut advice = self.first_that_applies();
+        let questions = questions.iter().copied();
+        let answered = questions.filter(|it| it.status() == Some(Status::Answered));
+        if !advice.is_mending
+            && let Some(repair) = PlanRepair::after(self.situation, answered)
+            && (self.outlook)().has_plan
+        {
+            advice.plan_repair = Some(repair);
         }
-        if let Some(advice) = self.mend_or_answer(is_finished) {
+        advice
+    }
+
+    fn first_that_applies(self) -> Advice {
+        let situation = self.situation;
+        if let Some(advice) = self.mend_or_answer() {
             return advice;
         }
-        if let Some(reason) = why_stopped(shared, self.workspace) {
-            return Advice::because(NextStep::agent_status(), reason);
+        if situation.is_finished {
+            return self.after_finishing();
         }
-        if self.state.phase() == Some(Phase::Ship) && self.is_no_go() {
-            return Advice::because(NextStep::agent_status(), NO_GO);
+        if let Some(reason) = find_obstacle(situation) {
+            return Advice::because(NextStep::CheckWorkspace, reason);
         }
-        if is_review_stale(report) {
-            let vet = NextStep::Agent("vet".into());
-            return Advice::because(vet, "the engineering review is stale");
+        if let Some((_, reason)) = stops::blocked(situation).or_else(|| stops::no_go(situation)) {
+            let step = self.cursor_step().unwrap_or_else(|| self.agent("status"));
+            return Advice::because(step, reason);
         }
-        Advice::new(self.cursor_step(report).unwrap_or_else(|| self.resume()))
+        if let Some((_, reason)) = stops::budget(situation) {
+            return Advice::because(self.agent("status"), reason);
+        }
+        let outlook = (self.outlook)();
+        if outlook.is_review_stale {
+            return Advice::because(self.agent("vet"), "the engineering review is stale");
+        }
+        if outlook.is_proof_stale {
+            let reason = "there is no proof of the present sources";
+            return Advice::because(self.agent("prove"), reason);
+        }
+        if self.has_looked_ahead() {
+            let reason = "it is planned ahead, and waits for its parent to be sealed";
+            return Advice::because(self.agent("status"), reason);
+        }
+        // `/rite-build` would build, and then stop again before the proof.
+        if situation.shared.is_autocompleting() && !situation.workspace.is_sealed_with_go() {
+            return Advice::new(self.agent("autocomplete"));
+        }
+        let step = match self.cursor_step() {
+            Some(step) if outlook.passes => step,
+            _ => self.resume(),
+        };
+        match stops::approve_plan(situation) {
+            Some((_, reason)) => Advice::because(step, reason),
+            None => Advice::new(step),
+        }
     }
 
     /// The open question on which the agent waits.
@@ -155,8 +244,12 @@ impl<'a> Advisor<'a> {
     }
 
     /// The step that mends the two files, or else answers the question that holds up the work.
-    pub(super) fn mend_or_answer(self, is_finished: impl FnOnce() -> bool) -> Option<Advice> {
-        if let Some(reason) = find_damage(self.workspace) {
+    fn mend_or_answer(self) -> Option<Advice> {
+        let workspace = self.situation.workspace;
+        if let Some(error) = self.situation.shared.root_error() {
+            return Some(Advice::mend(NextStep::CheckRoot, format!("{ROOT} {error}")));
+        }
+        if let Some(reason) = find_damage(workspace) {
             return Some(Advice::mend(NextStep::CheckRoot, reason));
         }
         for pause in self.state.distinct_pauses() {
@@ -172,30 +265,53 @@ impl<'a> Advisor<'a> {
             }
         }
         if self.state.is_awaiting() && self.state.pauses.is_empty() {
-            let reason = "the status is awaiting_human, but no pause names a question";
-            return Some(self.repair(reason.into()));
+            return Some(self.end_wait_without_question());
         }
         if let Some(question) = self.paused_on() {
             return Some(self.answer(question.id));
         }
-        let lost_answers = self.workspace.lost_answers();
-        let overwritten = lost_answers.iter().find(|it| !it.question.is_open());
-        let mut questions = self.question_list.iter();
-        let blocking = questions.find(|it| it.blocks() && !it.id.is_empty());
         // What finished work has left needs nobody, and the inbox does not have it.
-        if (overwritten.is_none() && blocking.is_none()) || is_finished() {
+        if self.situation.is_finished {
             return None;
         }
-        if let Some(lost) = overwritten {
+        let lost_answers = workspace.lost_answers();
+        if let Some(lost) = lost_answers.iter().find(|it| !it.question.is_open()) {
             let step = NextStep::RecordAgain(lost.question.id.into());
             return Some(Advice::because(step, lost.describe()));
         }
-        Some(self.answer(blocking?.id))
+        let mut questions = self.question_list.iter();
+        let blocking = questions.find(|it| it.blocks() && !it.id.is_empty())?;
+        Some(self.answer(blocking.id))
+    }
+
+    /// An agent that lacks access, say, stops with a reason and a command, and asks no question.
+    fn end_wait_without_question(self) -> Advice {
+        let reason = "the status is awaiting_human, but no pause names a question".into();
+        match self.cursor_step() {
+            Some(step) if self.situation.next_action().remark.is_some() => {
+                Advice::mend(step, reason)
+            }
+            _ => self.repair(reason),
+        }
+    }
+
+    fn after_finishing(self) -> Advice {
+        if self.state.phase() == Some(Phase::Done) {
+            return Advice::new(self.agent("status"));
+        }
+        let reason = "it is sealed, and ships with the last workspace of its sequence";
+        Advice::because(self.agent("status"), reason)
+    }
+
+    fn has_looked_ahead(self) -> bool {
+        self.state.phase() == Some(Phase::Vet)
+            && self.situation.next_action().command.is_none()
+            && is_lookahead(self.state.document.scan())
     }
 
     fn repair(self, reason: String) -> Advice {
-        if self.has_plan {
-            Advice::mend(NextStep::plan_repair(), reason)
+        if (self.outlook)().has_plan {
+            Advice::mend(self.agent("plan repair"), reason)
         } else {
             Advice::mend(NextStep::CheckRoot, reason)
         }
@@ -223,39 +339,42 @@ impl<'a> Advisor<'a> {
     /// The two files, to ask whether a command would work. One that is bound to fail is no advice.
     fn texts(self) -> Option<Texts> {
         Some(Texts {
-            questions: self.workspace.document(QUESTIONS)?.text().into(),
+            questions: self.situation.workspace.document(QUESTIONS)?.text().into(),
             state: self.state.document.text().into(),
         })
     }
 
-    /// The command that the agent has left in the cursor, without the reason after its dash.
-    fn cursor_step(self, report: &Report) -> Option<NextStep> {
-        let action = self.state.value(Key::NextAction)?;
-        let command = action.split(" — ").next()?.trim();
-        let command = strip_backticks(command).unwrap_or(command);
-        let is_resolve = command.starts_with("/rite-resolve");
-        let is_against_verdict = command.starts_with("/rite-ship") && self.is_no_go();
-        if is_resolve || is_against_verdict || report.blocker_count != 0 {
-            return None;
-        }
-        NextStep::agent_command(command)
+    fn agent(self, words: &str) -> NextStep {
+        NextStep::Agent(self.situation.command(words))
     }
 
-    fn is_no_go(self) -> bool {
-        self.workspace.verdict() == Some(Verdict::NoGo)
+    /// The command that the agent has left in the cursor, unless it is bound to be wrong.
+    fn cursor_step(self) -> Option<NextStep> {
+        let command = self.situation.next_action().command?;
+        let is_no_go = self.situation.workspace.verdict() == Some(Verdict::NoGo);
+        if command.verb() == "resolve" || (command.verb() == "ship" && is_no_go) {
+            return None;
+        }
+        Some(NextStep::Agent(self.situation.aimed_here(command)))
     }
 
     fn resume(self) -> NextStep {
         let phase = self.state.phase().unwrap_or(Phase::Build);
-        let step = phase
-            .resume_command()
-            .and_then(|it| NextStep::agent_command(&it));
-        step.unwrap_or_else(NextStep::agent_status)
+        self.agent(phase.resume_verb().unwrap_or("status"))
     }
 }
 
-fn is_review_stale(report: &Report) -> bool {
-    report.findings.iter().any(|finding| {
-        finding.blocks && [&STALE_READINESS, &STALE_PREDECESSOR].contains(&finding.rule)
-    })
+/// The first `AC-` or `REQ-` id in the question, its impact or its answer.
+fn named_criterion(question: &Question) -> Option<String> {
+    for name in [Name::Question, Name::Impact, Name::Answer] {
+        let in_row = question.row.as_ref().and_then(|row| row.text(name));
+        for text in question.text(name).into_iter().chain(in_row) {
+            for found in ids::scan(&text) {
+                if matches!(found.id.family, Family::Criterion | Family::Requirement) {
+                    return Some(found.id.to_string());
+                }
+            }
+        }
+    }
+    None
 }

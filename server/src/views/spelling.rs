@@ -46,7 +46,7 @@ impl<'a> Spelling<'a> {
             NextStep::CheckWorkspace => {
                 format!("{program} check {}", shell_word(&self.workspace_path()))
             }
-            NextStep::Agent(words) => format!("/rite-{words}"),
+            NextStep::Agent(command) => command.to_string(),
         }
     }
 

@@ -5,17 +5,18 @@ use std::path::Path;
 use jiff::Timestamp;
 use serde::{Serialize, Serializer};
 
-use super::attention::{AgentState, Attention};
+use super::attention::Attention;
 use super::inbox::{InboxItem, urgency};
-use super::next_step::{Advisor, NextStep, has_plan};
+use super::kind::{AgentState, AttentionKind};
+use super::next_step::{Advisor, GateOutlook, NextStep};
 use super::question::{OptionView, QuestionBrief, QuestionViews};
+use super::situation::Situation;
 use super::spelling::Spelling;
-use crate::model::artifact::{STATE, TASKS};
 use crate::model::questions::Question;
 use crate::model::verdict::Verdict;
 use crate::model::{Key, Phase, SECTIONS};
 use crate::rules::Report;
-use crate::workspace::{Location, Shared, Workspace, layout};
+use crate::workspace::{Location, SliceProgress, Workspace, layout};
 
 /// The version of the shape. Keys may be added without raising it.
 pub const STATUS_VERSION: u32 = 1;
@@ -29,10 +30,14 @@ pub struct WorkspaceStatus<P> {
     pub next_action: Option<String>,
     /// The most pressing way in which the agent needs a person.
     pub state: Option<AgentState>,
+    pub kind: Option<AttentionKind>,
     pub state_reason: Option<String>,
     /// When the oldest question that the agent waits on was raised.
     #[serde(serialize_with = "serialize_time")]
     pub waiting_since: Option<Timestamp>,
+    /// When the agent last wrote, to the minute. None for finished work.
+    #[serde(serialize_with = "serialize_time")]
+    pub last_change: Option<Timestamp>,
     pub slices: Option<SliceProgress>,
     pub sections: Vec<SectionStatus<P>>,
     pub open_questions: Vec<QuestionStatus<P>>,
@@ -45,7 +50,7 @@ pub struct WorkspaceStatus<P> {
     pub next_reason: Option<String>,
     /// The question that the command would answer.
     pub next_question: Option<String>,
-    /// Whether the work is done, or another workspace continues it.
+    /// Whether the work is done, or has a GO and another workspace continues it.
     pub finished: bool,
     /// The engine that the gate's verdict assumes.
     pub engine: &'static str,
@@ -122,28 +127,33 @@ pub struct Blocker<P> {
 pub type Locate<'a, P> = &'a dyn Fn(&Location) -> Option<P>;
 
 impl<P> WorkspaceStatus<P> {
-    /// `finished` says that the work is done or continued, and `is_default` that a bare `resolve`
-    /// would pick this workspace.
+    /// `is_default` says that a bare `resolve` would pick this workspace.
     pub fn new(
-        shared: &Shared,
-        workspace: &Workspace,
+        situation: &Situation,
         report: &Report,
-        finished: bool,
         is_default: bool,
         locate: Locate<P>,
     ) -> Self {
+        let (workspace, finished) = (situation.workspace, situation.is_finished);
         let questions = workspace.question_list();
-        let attention = Attention::list(shared, workspace, || finished);
-        let items = InboxItem::list(workspace, &attention, || has_plan(workspace));
+        let attention = Attention::list(situation);
+        let outlook = || GateOutlook::new(workspace, report);
+        let items = InboxItem::list(situation, &attention, &outlook);
         let mut status = Self {
             slug: workspace.slug.clone(),
             phase: workspace.phase().map(Phase::name),
             status: None,
             next_action: None,
-            state: attention.first().map(|item| item.state),
+            state: attention.first().map(Attention::state),
+            kind: attention.first().map(|item| item.kind),
             state_reason: attention.first().map(|item| item.reason.clone()),
             waiting_since: waiting_since(&items),
-            slices: SliceProgress::new(workspace),
+            last_change: if finished {
+                None
+            } else {
+                situation.last_change()
+            },
+            slices: workspace.slice_progress(),
             sections: section_statuses(workspace, locate),
             open_questions: Vec::new(),
             lost_answers: Vec::new(),
@@ -194,11 +204,11 @@ impl<P> WorkspaceStatus<P> {
                 None => locate(&state.document.first_line()),
             };
         }
-        if let Some(advisor) = Advisor::new(workspace, has_plan(workspace)) {
-            let advice = advisor.advise(shared, report, || finished);
+        if let Some(advisor) = Advisor::new(situation, &outlook) {
+            let advice = advisor.advise();
             let spelling = Spelling::in_project(&workspace.folder, is_default);
             status.next_command = Some(spelling.command(&advice.step));
-            status.next_reason = advice.reason;
+            status.next_reason = advice.remarks();
             status.next_question = advice.step.question().map(String::from);
             status.next = Some(advice.step);
         }
@@ -211,10 +221,10 @@ impl<P> WorkspaceStatus<P> {
         let since = self
             .items
             .iter()
-            .filter(|item| Some(item.state) == self.state);
+            .filter(|item| Some(item.kind) == self.kind);
         format!(
             "{}{}{}{}",
-            urgency(self.state, since.filter_map(InboxItem::raised_time).min()),
+            urgency(self.kind, since.filter_map(|item| item.since).min()),
             u8::from(in_other_worktree),
             u8::from(!is_active),
             folder.display()
@@ -292,36 +302,5 @@ impl<P> GateStatus<P> {
             blocker_count: report.blocker_count,
             blockers,
         }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-pub struct SliceProgress {
-    pub built: usize,
-    pub total: usize,
-}
-
-impl SliceProgress {
-    /// None if there are no slices.
-    ///
-    /// Agents record a built slice in several ways. This only informs, so it takes any of them,
-    /// and not just those that the engine reads.
-    pub fn new(workspace: &Workspace) -> Option<Self> {
-        let slices = workspace.document(TASKS)?.slice_statuses();
-        if slices.is_empty() {
-            return None;
-        }
-        let state = workspace.document(STATE);
-        let mut built = 0;
-        for &(id, says_it_is_built) in slices {
-            let is_ticked = state.is_some_and(|state| state.slice_ticks().ticked.contains(id));
-            if is_ticked || says_it_is_built || workspace.is_built(id) {
-                built += 1;
-            }
-        }
-        Some(Self {
-            built,
-            total: slices.len(),
-        })
     }
 }

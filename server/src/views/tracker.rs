@@ -5,8 +5,8 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::attention::AgentState;
 use super::inbox::{InboxItem, ItemKey};
+use super::kind::AgentState;
 
 /// How long a workspace must stay stuck before a person is called. An agent writes a pause and its
 /// question one after the other, and looks stuck in between.
@@ -113,7 +113,7 @@ fn calling_items(items: &[InboxItem]) -> impl Iterator<Item = &InboxItem> {
     let has_lost_answer = items.iter().any(|item| item.lost_answer().is_some());
     items.iter().filter(move |item| {
         let is_explained = has_lost_answer && item.is_damage();
-        item.lost_answer().is_some() || (item.state.is_held_up() && !is_explained)
+        item.lost_answer().is_some() || (item.wakes && !is_explained)
     })
 }
 
@@ -126,6 +126,7 @@ mod tests {
     fn item(state: AgentState) -> InboxItem {
         let mut item = InboxItem::unreadable(Path::new(FOLDER), "why");
         item.state = state;
+        item.wakes = state.is_held_up();
         item
     }
 

@@ -18,7 +18,7 @@ use crate::model::predecessors::{Binding, Declaration};
 use crate::model::questions::has_question_after_cr;
 use crate::model::spec::{PlacedCriteria, criterion_substrings, non_goal_sections};
 use crate::model::tasks::contract::{
-    Contract, KnownCriteria, contracts, dependency_changes, slice_statuses,
+    Contract, KnownCriteria, SliceStatus, contracts, dependency_changes, slice_statuses,
 };
 use crate::model::tasks::{
     SliceSet, SliceTicks, blocking_slices, checkpointed_slices, unticked_slices,
@@ -95,7 +95,7 @@ readings! {
     };
     contracts: Vec<Contract<'a>> = |_, scan| contracts(scan);
     dependency_changes: Vec<(&'a str, &'a str)> = |_, scan| dependency_changes(scan);
-    slice_statuses: Vec<(&'a str, bool)> = |_, scan| slice_statuses(scan);
+    slice_statuses: Vec<SliceStatus<'a>> = |_, scan| slice_statuses(scan);
     planned_drivers: Vec<&'a str> = |_, scan| planned_drivers(scan);
     behavior_rows: Vec<BehaviorRow<'a>> = |_, scan| behavior_rows(scan);
     admission: Parse<'a, Admission<'a>> = |document, scan| Admission::read(scan, &document.slug());

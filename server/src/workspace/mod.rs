@@ -10,6 +10,7 @@ mod folder;
 mod lanes;
 pub mod layout;
 mod model;
+mod progress;
 pub mod readiness;
 mod required_inputs;
 mod shared;
@@ -25,6 +26,7 @@ pub use external_inputs::{
 pub use file::{File, ReadError};
 pub use folder::{Entry, Workspace};
 pub use model::{Kind, Model};
+pub use progress::{Activity, SliceProgress};
 pub use required_inputs::RequiredInputs;
 pub use shared::Shared;
 pub use sources::{Candidate, GateRun, SourceCheck, SourceRequest, Verification};

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::layout::{self, PRINCIPLES};
 use super::{Document, File, Shared, Workspace};
 use crate::model::artifact::ENG_REVIEW;
-use crate::model::{CursorField, Key, Phase, Schema, State};
+use crate::model::{CursorField, Key, Phase, State};
 
 /// While these stay the same, typing reads nothing from the disk and hashes nothing.
 #[derive(Clone, Debug, PartialEq)]
@@ -22,7 +22,7 @@ pub struct RequiredInputs {
     /// Whether its digests are judged at all.
     pub checks_digests: bool,
     pub is_configured_as_current: bool,
-    pub has_outdated_schema: bool,
+    pub is_sealed_with_go: bool,
     pub recorded_readiness: Option<String>,
     /// The slugs of the workspaces that its review binds.
     pub predecessors: Vec<String>,
@@ -48,7 +48,7 @@ impl RequiredInputs {
             phase,
             checks_digests,
             is_configured_as_current: shared.has_current_engine(),
-            has_outdated_schema: state.is_some_and(|state| state.schema() == Schema::Outdated),
+            is_sealed_with_go: phase < Some(Phase::Done) && workspace.is_sealed_with_go(),
             recorded_readiness: None,
             predecessors: Vec::new(),
             principles: None,

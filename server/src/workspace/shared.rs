@@ -91,6 +91,11 @@ impl Shared {
         self.files.contains_key(AFK)
     }
 
+    /// Whether `slug` is the workspace in which an agent is meant to work unattended.
+    pub fn runs_unattended(&self, slug: &str) -> bool {
+        self.is_afk() && self.active() == Some(slug)
+    }
+
     /// Whether the AFK counter stops the agent at 0. It does not while the autocomplete skill runs.
     pub fn counts_afk_slices(&self) -> bool {
         self.is_afk() && !self.is_autocompleting()

@@ -54,12 +54,27 @@ fn none_is_malformed_only_in_the_active_workspace_while_afk_is_on() {
 fn a_spent_counter_is_information() {
     check(
         "
+        //- /AFK
+        max_slices: 1
         //- state.md edit
           | schema | 4 |
         + | afk_slices_remaining | 0 |
                                    ^ information afk-exhausted
         ",
     );
+}
+
+#[test]
+fn a_counter_of_zero_that_stops_nothing_is_not_spent() {
+    let at_zero = "//- state.md edit\n  | schema | 4 |\n+ | afk_slices_remaining | 0 |";
+    for rest in [
+        "",
+        "\n//- /AFK\nmode: autocomplete",
+        "\n...\n+ - [x] SLICE-002 built\n//- /AFK\nmax_slices: 1",
+        "\n- | phase | build |\n+ | phase | converge |\n//- /AFK\nmax_slices: 1",
+    ] {
+        check(&format!("{at_zero}{rest}"));
+    }
 }
 
 #[test]

@@ -22,6 +22,7 @@ fn an_item_has_the_documented_keys() {
     assert!(item["command"].take().is_string());
     let expected = json!({
         "state": "waiting",
+        "kind": "question",
         "project": top_of(&project),
         "slug": "seed-swap",
         "phase": "build",
@@ -115,8 +116,8 @@ fn no_item_has_the_command_that_answers_another_question() {
     let project = Project::new(PAUSE);
     project.replace("state.md", "| awaiting_human |", "| running |");
     let items = inbox(&project);
-    assert_eq!(column(&items, "state"), ["waiting", "stuck", "open"]);
-    let ids = [PAUSED, PAUSED, "q-2026-03-05-002"];
+    assert_eq!(column(&items, "state"), ["waiting", "open"]);
+    let ids = [PAUSED, "q-2026-03-05-002"];
     for (command, id) in column(&items, "command").into_iter().zip(ids) {
         assert!(
             command.ends_with(&format!("{id} \"<answer>\"")),

@@ -123,14 +123,18 @@ fn a_stopped_agent_is_not_told_to_go_on() {
     project.write("/AFK", "");
     recommends(&project, "/rite-status", Some("AFK budget"));
     project.write("/AFK", "mode: autocomplete\n");
-    recommends(&project, "/rite-build", None);
+    recommends(&project, "/rite-autocomplete", None);
 
     let project = with_cursor("ship", "running", "");
     project.write(
         "seal.md",
         "<!-- Verdict: NO-GO -->\nVerdict: GO\n\nThe first pass was a NO-GO.\n",
     );
-    recommends(&project, "/rite-ship", None);
+    recommends(
+        &project,
+        "/rite-prove",
+        Some("no proof of the present sources"),
+    );
     project.write("seal.md", "# Seal\n\n- **Verdict:** `NO-GO`\n");
     recommends(&project, "/rite-status", Some("NO-GO"));
 }

@@ -20,21 +20,23 @@ pub fn run(recorder: Recorder) -> Result<Exit, CliError> {
     let only_slug = &recorder.options.workspace;
     loop {
         // The agents work on meanwhile, so the inbox is read anew each time.
-        let mut items = inbox::list(&find_worktrees()?);
-        items.retain(|item| only_slug.is_none() || item.slug == *only_slug);
+        let mut inbox = inbox::read(&find_worktrees()?);
+        inbox
+            .items
+            .retain(|item| only_slug.is_none() || item.slug == *only_slug);
         let mut questions = Vec::new();
-        for item in &items {
+        for item in &inbox.items {
             if let Some(question) = &item.question {
                 questions.push((item, question));
             }
         }
         if questions.is_empty() {
             output::print("No question is open.\n")?;
-            if items.is_empty() {
+            if inbox.items.is_empty() {
                 return Ok(Exit::Success);
             }
             output::print("\n")?;
-            return print_inbox(&items, InboxFormat::Text);
+            return print_inbox(&inbox, InboxFormat::Text);
         }
 
         let help = "↑↓ to move, type to filter, Enter to read, Esc to stop";

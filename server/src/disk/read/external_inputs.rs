@@ -39,12 +39,8 @@ pub fn read_external_inputs(
     let engine = Engine::new(workspace, required.is_configured_as_current, recipe);
 
     // Finding out whether the workspace is continued takes a look at every other workspace, so it
-    // is done only where the answer could change a finding.
-    let may_be_stale = required.checks_seal()
-        || !required.predecessors.is_empty()
-        || !recipe.is_some_and(|recipe| engine.accepts(recipe));
-    let matters = required.has_outdated_schema || (required.checks_digests && may_be_stale);
-    if matters && !required.is_named {
+    // is done only where that would make it finished.
+    if required.is_sealed_with_go && !required.is_named {
         external.is_continued = Some(relatives.is_continued(&required.slug));
     }
     if external.is_continued == Some(true) {

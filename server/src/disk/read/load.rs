@@ -10,13 +10,13 @@ use super::discover::leaves_project;
 use crate::disk::file::{is_absent, read_text};
 use crate::disk::journal::read_journal;
 use crate::disk::waiting::read_dir_patiently;
-use crate::model::artifact::{QUESTIONS, SPEC, STATE};
+use crate::model::artifact::{EVIDENCE, QUESTIONS, SPEC, STATE};
 use crate::model::journal::{JOURNAL, JOURNAL_FOLDER};
 use crate::workspace::layout::{self, ROOT_FILES, SPECS, WORK};
 use crate::workspace::{Entry, File, ReadError, Shared, Workspace};
 
 /// How deep the subfolders of a workspace, and of `specs/`, are listed.
-const MAX_DEPTH: usize = 8;
+pub(super) const MAX_DEPTH: usize = 8;
 
 /// The files directly in `root`, without the capability specs and the list of workspaces.
 pub fn load_root_files(root: &Path) -> Shared {
@@ -151,8 +151,7 @@ pub fn load_workspace(folder: &Path) -> Workspace {
     workspace
 }
 
-/// The workspace in `folder` with only `state.md`, `questions.md` and the journal, which say whether
-/// its agent needs a person.
+/// The workspace in `folder` with only `state.md`, `questions.md` and the journal.
 pub fn load_cursor_files(folder: &Path) -> Workspace {
     read_cursor_files(folder, folder.is_symlink())
 }
@@ -170,14 +169,34 @@ pub fn load_all_cursor_files(root: &Path) -> Vec<Workspace> {
     workspaces
 }
 
+/// The workspace in `folder` with only the files that say whether it is a person's turn there.
+pub fn load_for_inbox(folder: &Path) -> Workspace {
+    let mut workspace = load_cursor_files(folder);
+    for name in workspace.files_that_tell_a_stop() {
+        load_file(&mut workspace, name);
+    }
+    // It is the longest file, and says only which slices have a checkpoint.
+    if workspace
+        .slice_progress()
+        .is_some_and(|it| it.unbuilt() > 0)
+    {
+        load_file(&mut workspace, EVIDENCE);
+    }
+    workspace
+}
+
+fn load_file(workspace: &mut Workspace, name: &str) {
+    let path = workspace.folder.join(name);
+    if let Some(text) = read_text(&path) {
+        workspace.files.insert(name.into(), File::read(path, text));
+    }
+}
+
 fn read_cursor_files(folder: &Path, is_link: bool) -> Workspace {
     let mut workspace = Workspace::empty(folder);
     load_journal(&mut workspace);
     for name in [STATE, QUESTIONS] {
-        let path = folder.join(name);
-        if let Some(text) = read_text(&path) {
-            workspace.files.insert(name.into(), File::read(path, text));
-        }
+        load_file(&mut workspace, name);
     }
     // The folder is judged as `load_workspace` judges it. To list each one would slow the inbox
     // down, so that is done only where something is amiss.

@@ -1,6 +1,7 @@
 //! Reading a project: finding its roots and worktrees, loading its workspaces, and hashing the
 //! project files that they name.
 
+pub mod activity;
 mod candidate;
 pub mod discover;
 pub mod external_inputs;

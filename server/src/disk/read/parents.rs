@@ -9,7 +9,7 @@ use crate::disk::file::read_document;
 use crate::model::State;
 use crate::model::artifact::STATE;
 use crate::workspace::layout::{ARCHIVE, WORK};
-use crate::workspace::{Document, Parsed, Workspace};
+use crate::workspace::{Document, Parsed};
 
 /// The slugs that some workspace names as its `sequence_parent`. Each of the two folders is read
 /// when it is first needed.
@@ -26,18 +26,6 @@ impl Parents {
             root: root.into(),
             named_in_work: OnceLock::new(),
             named_in_archive: OnceLock::new(),
-        }
-    }
-
-    /// For a caller that has read all the `workspaces` of `work/` already.
-    pub fn with_loaded_work(root: &Path, workspaces: &[Workspace]) -> Self {
-        let mut slugs = HashSet::new();
-        for workspace in workspaces {
-            slugs.extend(workspace.document(STATE).and_then(parent_named_in));
-        }
-        Self {
-            named_in_work: slugs.into(),
-            ..Self::new(root)
         }
     }
 

@@ -222,6 +222,7 @@ impl State {
                     self.settle_shared_edits(&root);
                 }
             }
+            Timer::Reread(folder) => self.mark_workspaces(vec![folder]),
             Timer::Stuck(grace) => self.announce_if_still_stuck(&grace),
         }
     }

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::diagnostics::for_closed_files;
 use super::dirty::Priority;
-use super::event::Effect;
+use super::event::{Effect, Timer};
 use super::owner::State;
 use crate::lsp::scope::CheckScope;
 use crate::lsp::summary::{Dependencies, SummaryJob, SummaryResult};
@@ -87,6 +87,10 @@ impl State {
             }
             return;
         };
+        // A timer that runs already ends too early at worst, and is then started anew.
+        if let Some(delay) = summary.changes_in {
+            self.start_timer(Timer::Reread(folder.clone()), delay);
+        }
         self.announce_changes(&folder, &summary.status.items, is_first_look);
         // The diagnostics of an open workspace come from its buffers.
         if !is_open {

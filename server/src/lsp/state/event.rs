@@ -95,6 +95,8 @@ pub enum Timer {
     SharedEdits,
     /// A workspace has had time to finish the write that left it stuck.
     Stuck(Grace),
+    /// The status of the workspace in this folder has changed by the mere passing of time.
+    Reread(PathBuf),
 }
 
 pub enum Effect {

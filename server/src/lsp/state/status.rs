@@ -367,11 +367,13 @@ impl<'a> Place<'a> {
             uri: self.uri.clone(),
             name: self.name.clone(),
             state: item.state,
+            kind: item.kind,
             held_up: item.state.is_held_up(),
             headline: item.headline(&self.name),
             detail: item.detail(),
             question: question.map(|question| question.brief()),
-            since: item.raised_time().map(|time| time.to_string()),
+            since: item.since.map(|time| time.to_string()),
+            next_reason: item.next_reason.clone(),
             next: next.map(|step| self.step(&step)),
         }
     }

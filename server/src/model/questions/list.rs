@@ -6,7 +6,7 @@ use super::{Block, Gate, Name, Question, Status, scan, tables};
 use crate::markdown::{Line, Scan};
 use crate::model::question_id::id_in_title;
 use crate::model::{NearMiss, Pause, State};
-use crate::text::nearest;
+use crate::text::{Span, nearest, words};
 
 /// Everything in `questions.md` that may be a question.
 #[derive(Debug, Default)]
@@ -17,6 +17,9 @@ pub struct Questions<'a> {
     /// The `status:` line of each question that stands under no heading, or under one with no
     /// title.
     pub without_heading: Vec<&'a str>,
+    /// Where a question stands that may be blocking, and that has no entry of its own: its id is
+    /// taken, or its heading is gone.
+    unlisted_blocking: Option<&'a str>,
 }
 
 #[derive(Debug)]
@@ -45,20 +48,51 @@ impl<'a> Questions<'a> {
             by_id: HashMap::with_capacity(count),
             unread_rows: registers.near_misses,
             without_heading: Vec::new(),
+            unlisted_blocking: None,
         };
         for row in registers.rows {
-            questions.entry(row.id, true).add_row(row);
+            let question = questions.entry(row.id, true);
+            if question.row.is_none() {
+                question.add_row(row);
+                continue;
+            }
+            question.repeats.push(row.id);
+            let mut repeat = Question::new(row.id);
+            repeat.add_row(row);
+            questions.note_unlisted(&repeat, repeat.id);
         }
         for block in blocks {
-            if !block.id.is_empty() {
-                questions
-                    .entry(block.id, block.looks_like_question())
-                    .add_block(block);
-            } else if let Some(line) = status_line_of_question(&block) {
-                questions.without_heading.push(line);
-            }
+            questions.add_block(block);
         }
         questions
+    }
+
+    fn add_block(&mut self, block: Block<'a>) {
+        let mut place = block.id;
+        if block.id.is_empty() {
+            let Some(line) = status_line_of_question(&block) else {
+                return;
+            };
+            self.without_heading.push(line);
+            place = line;
+        } else {
+            let question = self.entry(block.id, block.looks_like_question());
+            if question.block.is_none() {
+                return question.add_block(block);
+            }
+            question.repeats.push(block.id);
+        }
+        if block.looks_like_question() {
+            let mut unlisted = Question::new(block.id);
+            unlisted.add_block(block);
+            self.note_unlisted(&unlisted, place);
+        }
+    }
+
+    fn note_unlisted(&mut self, question: &Question, place: &'a str) {
+        if self.unlisted_blocking.is_none() && question.may_block() {
+            self.unlisted_blocking = Some(place);
+        }
     }
 
     /// The question called `id`, which is added if it is new. Rows without an id are each a
@@ -103,6 +137,28 @@ impl<'a> QuestionList<'a> {
     pub fn unread_row_count(self) -> usize {
         self.questions
             .map_or(0, |questions| questions.unread_rows.len())
+    }
+
+    /// Where a question stands that may be blocking, and is too damaged to be listed as open.
+    pub fn damaged_blocking_question(self) -> Option<&'a str> {
+        for question in self.iter() {
+            if question.status().is_none() && question.may_block() {
+                return Some(question.anchor());
+            }
+            if let Some(block) = &question.block
+                && let Some(line) = block.headless_question
+                && may_hold_blocking(&block.extent[Span::locate(line, block.extent).start..])
+            {
+                return Some(line);
+            }
+            if let Some(row) = &question.row
+                && let Some(id) = row.glued_row()
+                && may_hold_blocking(&row.row.text[Span::locate(id, row.row.text).start..])
+            {
+                return Some(id);
+            }
+        }
+        self.questions?.unlisted_blocking
     }
 
     /// Every question, those with a row first.
@@ -185,6 +241,13 @@ impl<'a> QuestionList<'a> {
             None
         }
     }
+}
+
+/// Whether `text`, which is a question that has run into another, may be open and blocking.
+fn may_hold_blocking(text: &str) -> bool {
+    let status = words(text).find_map(Status::parse);
+    let gate = words(text).find_map(Gate::parse);
+    status.is_none_or(|it| it == Status::Open) && gate != Some(Gate::Advisory)
 }
 
 /// The `status:` line of `block`, if it has the valid status and gate of a question.

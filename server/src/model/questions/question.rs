@@ -2,7 +2,8 @@
 
 use super::choice::{Choice, OptionItem, choices, listed_choices, option_items};
 use super::{Block, BlockField, Gate, Name, RegisterRow, Status, is_placeholder};
-use crate::text::one_line;
+use crate::markdown::unwrap_markup;
+use crate::text::{nearest, one_line};
 
 /// The first block and the first row that have one id.
 #[derive(Debug)]
@@ -28,21 +29,13 @@ impl<'a> Question<'a> {
     }
 
     pub(super) fn add_row(&mut self, row: RegisterRow<'a>) {
-        if self.row.is_some() {
-            self.repeats.push(row.id);
-        } else {
-            self.row = Some(row);
-            self.status = self.read_status();
-        }
+        self.row = Some(row);
+        self.status = self.read_status();
     }
 
     pub(super) fn add_block(&mut self, block: Block<'a>) {
-        if self.block.is_some() {
-            self.repeats.push(block.id);
-        } else {
-            self.block = Some(block);
-            self.status = self.read_status();
-        }
+        self.block = Some(block);
+        self.status = self.read_status();
     }
 
     fn read_status(&self) -> Option<Status> {
@@ -103,6 +96,36 @@ impl<'a> Question<'a> {
     /// Whether the question keeps its workspace in its phase, from `clarify` on.
     pub fn blocks(&self) -> bool {
         self.is_open() && self.gate() > Some(Gate::Advisory)
+    }
+
+    /// The gate as it is written, if it is no known one and no misspelling of a harmless one.
+    pub fn unknown_gate_that_may_block(&self) -> Option<&'a str> {
+        let mut values = self.values(Name::Gate).into_iter().flatten();
+        let written = values.find(|it| !is_placeholder(it) && Gate::parse(it).is_none())?;
+        let first_word = unwrap_markup(written).split(' ').next()?;
+        let meant = nearest(first_word, Gate::ALL.map(Gate::as_str)).and_then(Gate::parse);
+        (meant.is_none() || meant >= Some(Gate::Blocking)).then_some(written)
+    }
+
+    /// Whether a person may still have to answer this before the agent can go on, even if its
+    /// status or its gate is damaged.
+    pub(super) fn may_block(&self) -> bool {
+        if self.outcome().is_some() {
+            return false;
+        }
+        let mut statuses = self.values(Name::Status).into_iter().flatten();
+        let is_called_open = statuses.any(|it| Status::parse(it) == Some(Status::Open));
+        // With an answer, a status such as `resolved` is only the wrong word.
+        let has_answer = self
+            .text(Name::Answer)
+            .is_some_and(|it| !is_placeholder(&it));
+        if has_answer && !is_called_open {
+            return false;
+        }
+        match self.gate() {
+            Some(gate) => gate > Gate::Advisory,
+            None => self.text(Name::Question).is_some(),
+        }
     }
 
     /// The place at which this question and another have run into one, if they have.

@@ -104,12 +104,24 @@ pub fn dependency_changes<'a>(tasks: &Scan<'a>) -> Vec<(&'a str, &'a str)> {
     changes
 }
 
-/// The id of each slice, and whether it says that it is built.
-pub fn slice_statuses<'a>(tasks: &Scan<'a>) -> Vec<(&'a str, bool)> {
-    slice_blocks(tasks)
-        .iter()
-        .map(|slice| (slice.id, slice.says_it_is_built()))
-        .collect()
+/// What a slice says of its own progress.
+#[derive(Debug)]
+pub struct SliceStatus<'a> {
+    pub id: &'a str,
+    pub says_it_is_built: bool,
+    pub is_deferred: bool,
+}
+
+pub fn slice_statuses<'a>(tasks: &Scan<'a>) -> Vec<SliceStatus<'a>> {
+    let mut statuses = Vec::new();
+    for slice in slice_blocks(tasks) {
+        statuses.push(SliceStatus {
+            id: slice.id,
+            says_it_is_built: slice.says_it_is_built(),
+            is_deferred: slice.is_deferred(),
+        });
+    }
+    statuses
 }
 
 fn slice_blocks<'a>(tasks: &Scan<'a>) -> Vec<SliceBlock<'a>> {

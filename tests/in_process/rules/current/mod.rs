@@ -99,8 +99,10 @@ fn finished_work_is_not_told_to_migrate() {
     let project = Project::new("//- state.md edit\n- | schema | 4 |");
     reports(&project, "outdated-schema", "hint on <build>");
     add_successor(&project);
+    let project = moved_to("seal", project);
+    project.write("seal.md", "Verdict: GO\n");
     let findings = project.findings(&[".devrites/work/seed-swap/state.md"]);
-    assert_eq!(findings, []);
+    assert!(findings.iter().all(|it| it.code != "outdated-schema"));
     let done = Project::new("//- state.md edit\n- | schema | 4 |");
     reports(&moved_to("done", done), "outdated-schema", SILENT);
 }

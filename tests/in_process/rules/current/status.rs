@@ -31,7 +31,7 @@ fn it_names_the_engine_that_was_assumed() {
 fn shipping_is_never_recommended_beside_a_no_go() {
     for (phase, line, verdict, next) in [
         ("seal", "Verdict: GO", json!("GO"), "/rite-ship seed-swap"),
-        ("seal", "Verdict: NO-GO", json!("NO-GO"), "/rite-seal"),
+        ("seal", "Verdict: NO-GO", json!("NO-GO"), "/rite-status"),
         ("ship", "Verdict: NO-GO", json!("NO-GO"), "/rite-status"),
         ("ship", "No verdict.", json!(null), "/rite-ship seed-swap"),
     ] {
@@ -45,10 +45,11 @@ fn shipping_is_never_recommended_beside_a_no_go() {
 
 #[test]
 fn finished_work_shows_no_gate() {
-    let continued = current("prove");
+    let continued = current("seal");
+    add_successor(&continued);
     assert_eq!(status(&continued)["finished"], false);
     assert_eq!(status(&continued)["gate"]["verdict"], "blocked");
-    add_successor(&continued);
+    continued.write("seal.md", "Verdict: GO\n");
     for project in [continued, current("done")] {
         let status = status(&project);
         assert_eq!(status["finished"], true);

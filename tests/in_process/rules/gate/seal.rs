@@ -241,7 +241,7 @@ fn finished_work_is_passed_over_unless_a_path_names_it() {
     assert_eq!(sealed(moved_on).faults(&["--gate"]), stale);
     for finish in [
         "//- state.md edit\n- | phase | seal |\n+ | phase | done |",
-        "//- /work/bench/state.md\nphase: frame\nstatus: running\nsequence_parent: seed-swap\nsequence_position: 2",
+        "//- seal.md edit\n+ Verdict: GO\n//- /work/bench/state.md\nphase: frame\nstatus: running\nsequence_parent: seed-swap\nsequence_position: 2",
     ] {
         let project = sealed(&format!("{moved_on}\n{finish}"));
         assert_eq!(project.faults(&["--gate"]), NONE);

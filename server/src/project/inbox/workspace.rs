@@ -1,0 +1,69 @@
+//! Reading what one workspace has for the inbox, from as few of its files as will do.
+
+use std::cell::LazyCell;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use jiff::Timestamp;
+
+use crate::disk::{self, Relatives};
+use crate::project::Project;
+use crate::views::{AgentState, Attention, GateOutlook, InboxItem, Running};
+use crate::workspace::Workspace;
+
+/// One workspace's part of the inbox. It outlives the files that it was read from.
+#[derive(Clone, Debug, PartialEq)]
+pub struct WorkspaceInbox {
+    pub folder: PathBuf,
+    pub items: Vec<InboxItem>,
+    /// Set if the work is under way, and nothing holds it up.
+    pub running: Option<Running>,
+    /// When the items will change even if nothing is written, as when the agent falls silent.
+    pub changes_at: Option<Timestamp>,
+}
+
+/// Reads the workspaces of one root, from any thread. It keeps the time, `ACTIVE`, `AFK` and what
+/// the workspaces say of each other: make a new one after any change.
+pub struct InboxReader {
+    /// It has only the files directly in the root.
+    pub project: Project,
+    /// With the capability specs too. Only a next step that depends on the gate needs those.
+    whole_project: OnceLock<Project>,
+}
+
+impl InboxReader {
+    pub fn new(root: &Path) -> Self {
+        let shared = Arc::new(disk::load_root_files(root));
+        Self {
+            project: Project::new(shared, Arc::new(Relatives::new(root)), false),
+            whole_project: OnceLock::new(),
+        }
+    }
+
+    /// `workspace` must have the files that `disk::load_for_inbox` reads.
+    pub fn read(&self, workspace: &Workspace) -> WorkspaceInbox {
+        let situation = self.project.situation(workspace);
+        let attention = Attention::list(&situation);
+        let outlook = LazyCell::new(|| self.check(&workspace.folder));
+        WorkspaceInbox {
+            folder: workspace.folder.clone(),
+            items: InboxItem::list(&situation, &attention, &|| *outlook),
+            running: Running::new(&situation, &attention),
+            changes_at: situation.changes_at(),
+        }
+    }
+
+    /// The states of its items, and no more. A shell prompt asks for this, so it must be quick.
+    pub fn states(&self, workspace: &Workspace) -> Vec<AgentState> {
+        let attention = self.project.attention(workspace);
+        attention.iter().map(Attention::state).collect()
+    }
+
+    fn check(&self, folder: &Path) -> GateOutlook {
+        let open = || Project::open_for_status(&self.project.shared.root);
+        match self.whole_project.get_or_init(open).check(folder, false) {
+            Some(checked) => GateOutlook::new(&checked.workspace, &checked.report),
+            None => GateOutlook::default(),
+        }
+    }
+}
