@@ -26,6 +26,7 @@ SECTIONS = {
     "status": status.notifications,
     "inbox": inbox.short,
     "wait": inbox.wake,
+    "follow": inbox.follow,
     "hook": hooking.calls,
     "burst": editing.burst,
     "workspaces": scaling.workspaces,

@@ -1,4 +1,4 @@
-"""The inbox over several worktrees: what it costs a shell prompt, and how soon `wait` wakes."""
+"""The inbox over several worktrees: what it costs a shell prompt, how soon `wait` wakes, and what a write costs it."""
 
 import subprocess
 import time
@@ -10,14 +10,14 @@ from .checking import wall_time
 from .sampling import sample
 from .setting import FEW, OURS, Setting
 
-WORKTREES = 5
+WORKTREES, MANY_WORKTREES = 5, 200
 QUESTION = "\n## q-2026-03-05-001\nstatus: open\ngate: blocking\nquestion: Who gets the packet?\n"
 PAUSED_STATE = workload.STATE.replace("running", "awaiting_human") + "| question_id | q-2026-03-05-001 |\n"
 
 
-def worktrees(setting: Setting) -> list[Path]:
+def worktrees(setting: Setting, count: int = WORKTREES, workspaces: int = FEW) -> list[Path]:
     """The main checkout and its linked worktrees, written once. One agent waits, in the main checkout."""
-    tops = [setting.scratch / f"worktree-{number}" for number in range(WORKTREES)]
+    tops = [setting.scratch / f"worktree-{number}-of-{count}" for number in range(count)]
     main, *linked = tops
     if main.exists():
         return tops
@@ -28,7 +28,7 @@ def worktrees(setting: Setting) -> list[Path]:
     for top in linked:
         subprocess.run([*git, "worktree", "add", "--quiet", "--detach", top], check=True)
     for top in tops:
-        workload.write(top, FEW)
+        workload.write(top, workspaces)
     waiting = workload.folder(main, 0)
     (waiting / "questions.md").write_text((waiting / "questions.md").read_text() + QUESTION)
     (waiting / "state.md").write_text(PAUSED_STATE)
@@ -80,3 +80,31 @@ def wake(setting: Setting) -> None:
     report.heading(f"From a pause in another worktree to the end of wait, {WORKTREES} worktrees of {FEW} workspaces")
     report.row("median", report.milliseconds(median(samples)))
     report.row("slowest", report.milliseconds(max(samples)), "goal: under 1,000 ms")
+
+
+def processor_time(pid: int) -> float:
+    """The seconds that all its threads have run, once they are asleep."""
+    await_sleep(pid)
+    return sum(int(path.read_text().split()[0]) for path in Path(f"/proc/{pid}/task").glob("*/schedstat")) / 1e9
+
+
+def follow(setting: Setting) -> None:
+    main, *_, last = worktrees(setting, MANY_WORKTREES, workspaces=1)
+    state = workload.folder(last, 0) / "state.md"
+    with subprocess.Popen([str(setting.server), "wait", "--new", "--timeout", "60s"], cwd=main) as waiter:
+
+        def once() -> float:
+            before = processor_time(waiter.pid)
+            state.write_text(state.read_text() + "- 2026-03-05T09:00:00Z build: one more step\n")
+            return processor_time(waiter.pid) - before
+
+        write = median(sample(once, seconds=6))
+        before = processor_time(waiter.pid)
+        time.sleep(2)
+        rest = processor_time(waiter.pid) - before
+        if waiter.poll() is not None:
+            raise RuntimeError("wait should have gone on, since no other agent has paused")
+        waiter.terminate()
+    report.heading(f"The processor time of wait, {MANY_WORKTREES} worktrees of one workspace")
+    report.row("a write to one state.md", report.milliseconds(write))
+    report.row("2 s with no write", report.milliseconds(rest), "goal: none")

@@ -57,12 +57,17 @@ agent_pauses_on_second_question() {
 }
 
 # add_worktrees NAME... Real Git worktrees beside the project, each with its paused workspace. The project keeps none.
+# Each agent has raised its open questions at an hour of its own, or they would be copies of one. ../NAME.md keeps them.
 add_worktrees() {
-  local name git=(env GIT_CONFIG_GLOBAL=/dev/null git -c user.name=test -c user.email=test)
+  local name hour=0 git=(env GIT_CONFIG_GLOBAL=/dev/null git -c user.name=test -c user.email=test)
   "${git[@]}" init --quiet
   "${git[@]}" add .
   "${git[@]}" commit --quiet --message Start
-  for name; do "${git[@]}" worktree add --quiet "../$name"; done
+  for name; do
+    "${git[@]}" worktree add --quiet "../$name"
+    sed -i "s/^raised_at: 2026-03-05T09/raised_at: 2026-03-05T0$((++hour))/" "../$name/$questions"
+    cp "../$name/$questions" "../$name.md"
+  done
   rm -r .devrites
 }
 

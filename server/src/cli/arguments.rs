@@ -50,6 +50,10 @@ Exit status:
   6 drift between the two files
   1 cannot write   3 no such question            5 bad usage";
 
+const WATCH_EXAMPLES: &str = "\
+Example:
+  devrites-lsp watch -C ~/src --exec 'notify-send -- DevRites \"$DEVRITES_SUMMARY\"'";
+
 /// Language server and checker for the Markdown files under .devrites/
 #[derive(Debug, Parser)]
 #[command(
@@ -127,6 +131,8 @@ pub enum Command {
     Resolve(ResolveOptions),
     /// Return when an agent needs a person, and print the inbox
     Wait(WaitOptions),
+    /// Run on, and print a line or run a command each time that an agent needs a person
+    Watch(WatchOptions),
     /// List the recent answers, drops and log lines of every worktree
     Log(LogOptions),
     /// Show each workspace's phase, sections, open questions and next command
@@ -203,6 +209,18 @@ pub struct WaitOptions {
     /// How to print the inbox
     #[arg(long, value_enum, default_value_t)]
     pub format: InboxFormat,
+}
+
+#[derive(Debug, Args)]
+#[command(after_help = WATCH_EXAMPLES)]
+pub struct WatchOptions {
+    /// Give this to the shell for each new item, which is in DEVRITES_STATE, DEVRITES_KIND,
+    /// DEVRITES_SLUG, DEVRITES_PROJECT and DEVRITES_SUMMARY
+    #[arg(long, value_name = "CMD", value_hint = ValueHint::CommandString)]
+    pub exec: Option<String>,
+    /// How to print each item; either way it takes one line
+    #[arg(long, value_enum, default_value_t)]
+    pub format: TextOrJson,
 }
 
 #[derive(Debug, Args)]

@@ -10,6 +10,7 @@ use clap_complete::{CompleteEnv, CompletionCandidate, Shell};
 use super::output::{self, CliError, Exit};
 use super::question_choice::all_workspaces;
 use super::workspace_choice::default_slug;
+use super::worktrees::find_worktrees;
 use crate::disk;
 use crate::model::questions::{Name, Question};
 use crate::rules::catalog::RULES;
@@ -138,7 +139,7 @@ fn question_ids(is_wanted: impl Fn(&Question, bool) -> bool) -> Vec<CompletionCa
     let named_slug = workspace_option();
     let own_folder = own_workspace(named_slug.as_deref());
     let mut candidates = Vec::new();
-    for folder in all_workspaces().unwrap_or_default() {
+    for folder in all_workspaces(&find_worktrees().unwrap_or_default()) {
         let workspace = disk::load_cursor_files(&folder);
         let earlier_answers = workspace.earlier_answers();
         for question in workspace.question_list().iter() {

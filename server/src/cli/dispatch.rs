@@ -8,7 +8,7 @@ use clap::error::ErrorKind;
 use super::arguments::{Arguments, Command, InboxFormat};
 use super::output::{self, CliError, Exit};
 use super::words::Words;
-use super::{check, completions, hook, inbox, log, resolve, show, status, worktrees};
+use super::{check, completions, hook, inbox, log, resolve, show, status, watch, worktrees};
 use crate::disk;
 use crate::disk::process;
 
@@ -38,7 +38,8 @@ pub fn run(serve: fn() -> ExitCode) -> ExitCode {
         Some(Command::Inbox { format }) => inbox::run(format),
         Some(Command::Show(options)) => show::run(&options),
         Some(Command::Resolve(options)) => resolve::run(&options, words.has_directory()),
-        Some(Command::Wait(options)) => inbox::wait(&options),
+        Some(Command::Wait(options)) => watch::wait(&options),
+        Some(Command::Watch(options)) => watch::watch(&options),
         Some(Command::Log(options)) => log::run(&options),
         Some(Command::Status { format }) => status::run(format),
         Some(Command::Explain { code }) => check::explain(code.as_deref()),

@@ -1,19 +1,16 @@
-//! The `inbox` and `wait` commands.
+//! The `inbox` command.
 
 use std::path::Path;
-use std::time::Instant;
 
 use serde::Serialize;
 
-use super::arguments::{InboxFormat, WaitOptions};
+use super::arguments::InboxFormat;
 use super::output::{self, CliError, Exit};
 use super::question_text::{
     in_listed_order, option_line, restoring_command, state_and_age, wording,
 };
 use super::style::{BOLD, DIM, PLAIN, paint, paragraph, state_style};
-use super::worktrees::{
-    find_worktrees, find_worktrees_for_prompt, from_anywhere, project_label, starting_point,
-};
+use super::worktrees::{find_worktrees, find_worktrees_for_prompt, from_anywhere, project_label};
 use crate::disk;
 use crate::project::inbox::{self, Inbox};
 use crate::views::inbox::Counts;
@@ -27,7 +24,7 @@ struct InboxJson<'a> {
 }
 
 #[derive(Serialize)]
-struct ItemJson<'a> {
+pub struct ItemJson<'a> {
     state: AgentState,
     kind: AttentionKind,
     project: String,
@@ -40,26 +37,28 @@ struct ItemJson<'a> {
     question: Option<&'a QuestionView>,
 }
 
+impl<'a> ItemJson<'a> {
+    pub fn new(item: &'a InboxItem) -> Self {
+        Self {
+            state: item.state,
+            kind: item.kind,
+            project: project_holding(&item.folder).display().to_string(),
+            slug: item.slug.as_deref(),
+            phase: item.phase,
+            reason: &item.reason,
+            command: next_command(item),
+            question: item.question.as_ref(),
+        }
+    }
+}
+
 pub fn run(format: InboxFormat) -> Result<Exit, CliError> {
     if !matches!(format, InboxFormat::Short) {
         return print(&inbox::read(&find_worktrees()?), format);
     }
-    output::print(&as_short(&inbox::counts(&find_worktrees_for_prompt())))?;
+    let counts = inbox::counts(&find_worktrees_for_prompt(), |_| true);
+    output::print(&as_short(&counts))?;
     Ok(Exit::Success)
-}
-
-pub fn wait(options: &WaitOptions) -> Result<Exit, CliError> {
-    let deadline = options
-        .timeout
-        .and_then(|timeout| Instant::now().checked_add(timeout));
-    find_worktrees()?;
-    match inbox::wait(&starting_point()?, options.new, deadline) {
-        Some(inbox) => print(&inbox, options.format),
-        None => {
-            output::note("The timeout has passed.");
-            Ok(Exit::Failure)
-        }
-    }
 }
 
 pub fn print(inbox: &Inbox, format: InboxFormat) -> Result<Exit, CliError> {
@@ -80,22 +79,9 @@ fn as_short(counts: &Counts) -> String {
 }
 
 fn as_json(items: &[InboxItem]) -> String {
-    let mut json_items = Vec::new();
-    for item in items {
-        json_items.push(ItemJson {
-            state: item.state,
-            kind: item.kind,
-            project: project_holding(&item.folder).display().to_string(),
-            slug: item.slug.as_deref(),
-            phase: item.phase,
-            reason: &item.reason,
-            command: next_command(item),
-            question: item.question.as_ref(),
-        });
-    }
     output::json(&InboxJson {
         version: 1,
-        items: json_items,
+        items: items.iter().map(ItemJson::new).collect(),
     })
 }
 

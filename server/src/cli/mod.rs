@@ -21,6 +21,7 @@ mod selection;
 mod show;
 mod status;
 mod style;
+mod watch;
 mod words;
 mod workspace_choice;
 mod worktrees;

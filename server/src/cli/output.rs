@@ -69,9 +69,14 @@ impl From<DiscoveryError> for CliError {
 
 /// Writes to stdout. A closed pipe, as in `| head`, is not an error.
 pub fn print(text: &str) -> Result<(), CliError> {
+    print_to_reader(text).map(drop)
+}
+
+/// The same, for a command that would go on for ever. False once the pipe is closed.
+pub fn print_to_reader(text: &str) -> Result<bool, CliError> {
     match write_stdout(text) {
-        Ok(()) => Ok(()),
-        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
+        Ok(()) => Ok(true),
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(false),
         Err(error) => {
             let message = format!("cannot write the output: {error}");
             Err(CliError::new(Exit::CannotStart, message))

@@ -7,14 +7,17 @@ use std::path::{Path, PathBuf};
 use super::output::{CliError, Exit};
 use super::prompts::{can_prompt, is_person_at_terminal};
 use super::prompts::{cancelled, select};
+use super::words::Words;
 use super::workspace_choice::{
     Standing, WorkspaceChoice, choose_workspace, standing, workspace_variable,
 };
 use super::worktrees::{find_worktrees, from_anywhere, project_label};
-use crate::disk::{self, Deadline, WriteError};
+use crate::disk::{self, Deadline, Worktrees, WriteError};
 use crate::model::question_id::has_question_prefix;
 use crate::model::questions::Name;
+use crate::project::copies;
 use crate::text::{excerpt, nearest, shell_word};
+use crate::views::copies::Copies;
 use crate::workspace::layout::{self, WORK};
 
 /// What the question is wanted for, which tells the one that is meant from its namesakes.
@@ -60,13 +63,12 @@ pub fn choose_question<'a>(
     if slug.is_none()
         && let Some((prefix, id)) = written.split_once('/')
     {
-        let all = all_workspaces()?;
-        let namesakes: Vec<&PathBuf> = all
-            .iter()
-            .filter(|folder| layout::name_of(folder) == prefix)
-            .collect();
+        let worktrees = find_worktrees()?;
+        let all = all_workspaces(&worktrees);
+        let mut namesakes = all.clone();
+        namesakes.retain(|folder| layout::name_of(folder) == prefix);
         if !namesakes.is_empty() {
-            let folder = choose_namesake(&namesakes, id, purpose)?;
+            let folder = choose_namesake(&worktrees, &namesakes, id, purpose)?;
             let choice = WorkspaceChoice {
                 folder: folder.into(),
                 is_default: false,
@@ -95,9 +97,25 @@ pub fn choose_for_ids(
     {
         return default;
     }
-    let mut folders = all_workspaces().unwrap_or_default();
-    folders.retain(|folder| awaits_answer(folder, ids, purpose));
+    let worktrees = find_worktrees().unwrap_or_default();
+    let all = all_workspaces(&worktrees);
+    let copies = copies::compare(&worktrees, &all);
     let default_folder = default.as_ref().ok().map(|choice| &choice.folder);
+    let mut folders = Vec::new();
+    for folder in all {
+        let is_meant = Some(&folder) == default_folder
+            || is_named_by_directory(&worktrees, &folder)
+            || ids.iter().any(|id| counts(&copies, &folder, id, purpose));
+        if is_meant && awaits_answer(&folder, ids, purpose) {
+            folders.push(folder);
+        }
+    }
+    if folders
+        .iter()
+        .any(|it| is_named_by_directory(&worktrees, it))
+    {
+        folders.retain(|it| is_named_by_directory(&worktrees, it));
+    }
     if folders.iter().all(|folder| Some(folder) == default_folder) {
         return default;
     }
@@ -109,6 +127,18 @@ pub fn choose_for_ids(
         is_default: false,
         deadline: Deadline::from_now(),
     })
+}
+
+/// `-C` means that very worktree, whatever copies the others have.
+fn is_named_by_directory(worktrees: &Worktrees, folder: &Path) -> bool {
+    layout::root_of(folder).is_some_and(|root| worktrees.is_own(root))
+        && Words::of_process().has_directory()
+}
+
+/// Whether the question `id` in `folder` is more than a copy of one in another worktree.
+fn counts(copies: &Copies, folder: &Path, id: &str, purpose: Purpose) -> bool {
+    // A lost answer is missed where it was given, whoever else still has it.
+    copies.shows_question(folder, (purpose != Purpose::Restore).then_some(id))
 }
 
 /// Whether one of the `ids` is open in `folder`, or for a restore, has lost its answer there. It does
@@ -158,16 +188,17 @@ fn ask_which<'a>(
 }
 
 /// The workspaces of every worktree, those of our own first.
-pub fn all_workspaces() -> Result<Vec<PathBuf>, CliError> {
+pub fn all_workspaces(worktrees: &Worktrees) -> Vec<PathBuf> {
     let mut folders = Vec::new();
-    for root in find_worktrees()?.roots {
+    for root in &worktrees.roots {
         folders.extend(disk::workspace_folders(&root.join(WORK)));
     }
-    Ok(folders)
+    folders
 }
 
 fn choose_namesake<'a>(
-    folders: &[&'a PathBuf],
+    worktrees: &Worktrees,
+    folders: &'a [PathBuf],
     id: &str,
     purpose: Purpose,
 ) -> Result<&'a Path, CliError> {
@@ -176,7 +207,11 @@ fn choose_namesake<'a>(
     }
     let deadline = Deadline::from_now();
     let mut standings: Vec<(&'a Path, Standing)> = Vec::new();
-    for &folder in folders {
+    let copies = copies::compare(worktrees, folders);
+    for folder in folders {
+        if !is_named_by_directory(worktrees, folder) && !counts(&copies, folder, id, purpose) {
+            continue;
+        }
         match standing(folder, &[id], deadline) {
             Ok(found) => standings.push((folder.as_path(), found)),
             // One worktree that cannot be read must not hide the others.
@@ -195,6 +230,7 @@ fn choose_namesake<'a>(
         }
         match matches[..] {
             [] => {}
+            [own, ..] if is_named_by_directory(worktrees, own) => return Ok(own),
             [only] => return Ok(only),
             _ => return ask_which(&matches, &[id], purpose),
         }

@@ -101,10 +101,8 @@ fn as_text(mut status: Status) -> String {
 
 /// A line on the agents that are held up in other worktrees, if any is.
 fn other_worktrees(own_root: &Path) -> String {
-    let mut worktrees = Worktrees::find(own_root);
-    worktrees.roots.retain(|root| root != own_root);
-    worktrees.unreadable.retain(|it| it.root != own_root);
-    match inbox::counts(&worktrees).short().as_str() {
+    let counts = inbox::counts(&Worktrees::find(own_root), |root| root != own_root);
+    match counts.short().as_str() {
         "" => String::new(),
         counts => format!("In other worktrees: {counts}; see `devrites-lsp inbox`.\n"),
     }

@@ -27,10 +27,11 @@ pub use read::load::{
     load_workspace, workspace_folders,
 };
 pub use read::relatives::Relatives;
+pub use read::repository::checkout_time;
 pub use read::spelling::respelt;
 pub use read::worktrees::{UnreadableRoot, Worktrees};
 pub use waiting::Deadline;
-pub use watch::inbox::InboxWatcher;
+pub use watch::inbox::{InboxChanges, InboxWatcher};
 pub use watch::{Change, Watcher, fingerprint, wait_for_renames};
 pub use write::error::WriteError;
 pub use write::rewrite::{FileChange, rewrite_files};

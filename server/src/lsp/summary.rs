@@ -15,9 +15,11 @@ use super::converter::Converter;
 use super::to_proto;
 use crate::model::artifact::SPEC;
 use crate::model::spec::Spec;
+use crate::project::copies::read_contents;
 use crate::project::{LoadedWorkspace, Project, failed_workspace};
 use crate::rules::Finding;
 use crate::text::strip_bom;
+use crate::views::copies::Contents;
 use crate::views::status::WorkspaceStatus;
 use crate::workspace::{Document, File, RequiredInputs, Shared, SourceCheck, layout};
 
@@ -128,6 +130,7 @@ pub struct Summary {
     pub status: WorkspaceStatus<Location>,
     /// When the status will change even if nothing is written, as when the agent falls silent.
     pub changes_in: Option<Duration>,
+    pub contents: Contents,
 }
 
 impl Summary {
@@ -154,6 +157,7 @@ impl Summary {
         }
         Self {
             diagnostics: diagnostics_by_file(converter, &report.findings),
+            contents: read_contents(workspace, &status.items),
             status,
             changes_in: changes_in.map(SignedDuration::unsigned_abs),
         }

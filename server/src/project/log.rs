@@ -1,8 +1,11 @@
 //! What was decided and done in all the worktrees, in the public JSON shape of `log`.
 
+use std::collections::{HashMap, HashSet};
+
 use jiff::Timestamp;
 use serde::Serialize;
 
+use super::copies::read_checkouts;
 use crate::disk::{self, Worktrees};
 use crate::markdown::{indent, list_item};
 use crate::model::questions::Name;
@@ -47,12 +50,20 @@ impl Log {
             let project = project_holding(&unreadable.root).display();
             log.gaps.push(format!("{project}: {}", unreadable.reason));
         }
-        for root in &worktrees.roots {
+        // The copies of a workspace share their past, even once one of them has moved on.
+        let mut listed: HashMap<_, HashSet<_>> = HashMap::new();
+        for (root, checkout) in read_checkouts(worktrees) {
+            let in_earlier_copies = listed.entry(checkout.family).or_default();
+            let mut of_root = Self::default();
             for workspace in disk::load_all_cursor_files(root) {
-                log.add_workspace(&workspace);
+                of_root.add_workspace(&workspace);
             }
+            let mut entries = of_root.entries;
+            entries.retain(|it| it.time >= since && !in_earlier_copies.contains(&it.identity()));
+            in_earlier_copies.extend(entries.iter().map(LogEntry::identity));
+            log.entries.append(&mut entries);
+            log.gaps.append(&mut of_root.gaps);
         }
-        log.entries.retain(|entry| entry.time >= since);
         log.entries.sort_by_key(|entry| entry.time);
         log
     }
@@ -101,6 +112,12 @@ impl LogEntry {
             text,
             question: None,
         }
+    }
+
+    /// What it is in whichever worktree it lies.
+    fn identity(&self) -> (Timestamp, String, Option<String>, String) {
+        let id = self.question.as_ref().map(|question| question.id.clone());
+        (self.time, self.slug.clone(), id, self.text.clone())
     }
 }
 

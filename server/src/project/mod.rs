@@ -2,6 +2,7 @@
 //! question in it.
 
 mod check;
+pub mod copies;
 pub mod fix;
 pub mod inbox;
 pub mod log;

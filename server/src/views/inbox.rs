@@ -119,17 +119,17 @@ impl InboxItem {
     }
 
     pub fn key(&self) -> ItemKey {
-        let folder = self.folder.display();
+        ItemKey(format!("{} {}", self.cause(), self.folder.display()))
+    }
+
+    /// What tells it from the other items of its workspace.
+    pub(super) fn cause(&self) -> String {
         let id = self.question.as_ref().map_or("", |question| &question.id);
-        ItemKey(match self.lost_answer() {
+        match self.lost_answer() {
             // A stale copy brings back first the question and then its pause. That is one loss.
-            Some(answer) => format!("lost {id} {folder} {answer}"),
-            None => format!(
-                "{} {} {id} {folder}",
-                self.state.as_str(),
-                self.kind.as_str()
-            ),
-        })
+            Some(answer) => format!("lost {id} {answer}"),
+            None => format!("{} {} {id}", self.state.as_str(), self.kind.as_str()),
+        }
     }
 
     /// Items sort by this: the most pressing kind first, in each the oldest first, and then those of

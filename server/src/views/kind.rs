@@ -87,6 +87,25 @@ impl AttentionKind {
         }
     }
 
+    /// Whether the text of the files alone says so, and not also a clock.
+    pub const fn is_in_files(self) -> bool {
+        match self {
+            Self::Pause
+            | Self::SignOff
+            | Self::Drift
+            | Self::Blocked
+            | Self::NoGo
+            | Self::Push
+            | Self::AbandonedGate
+            | Self::Budget
+            | Self::Ship
+            | Self::ApprovePlan
+            | Self::Built
+            | Self::OpenQuestion => true,
+            Self::Answered | Self::Silent => false,
+        }
+    }
+
     /// What follows a workspace's name in a notice.
     pub const fn predicate(self) -> &'static str {
         match self {

@@ -2,6 +2,7 @@
 //! needs them, what to run next and where it stands. Nothing here reads the disk or the clock.
 
 mod attention;
+pub mod copies;
 mod damage;
 pub mod inbox;
 mod kind;
@@ -20,4 +21,4 @@ pub use next_step::{Advice, Advisor, GateOutlook, NextStep};
 pub use question::{OptionView, QuestionBrief, QuestionView, QuestionViews};
 pub use situation::Situation;
 pub use spelling::Spelling;
-pub use tracker::{Grace, ItemTracker, STUCK_GRACE};
+pub use tracker::{Changes, Grace, ItemTracker, STUCK_GRACE};

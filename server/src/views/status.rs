@@ -215,6 +215,14 @@ impl<P> WorkspaceStatus<P> {
         status
     }
 
+    /// Keeps the items that are `wanted`, and takes its state from those.
+    pub fn retain_items(&mut self, wanted: impl Fn(&InboxItem) -> bool) {
+        self.items.retain(wanted);
+        self.state = self.items.first().map(|item| item.state);
+        self.state_reason = self.items.first().map(|item| item.reason.clone());
+        self.waiting_since = waiting_since(&self.items);
+    }
+
     /// Workspaces sort by this: as their first items do in the inbox, and then one's own, the active
     /// one first.
     pub fn order(&self, folder: &Path, in_other_worktree: bool, is_active: bool) -> String {

@@ -1,10 +1,11 @@
-//! Telling a new item of the inbox from one that the user has heard of. `wait` and the server's
-//! notices both ask here.
+//! Telling a new item of the inbox from one that the user has heard of. `wait`, `watch` and the
+//! server's notices all ask here.
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
+use super::copies::{Copies, Identity};
 use super::inbox::{InboxItem, ItemKey};
 use super::kind::AgentState;
 
@@ -16,14 +17,47 @@ pub const STUCK_GRACE: Duration = Duration::from_secs(5);
 #[derive(Default)]
 pub struct ItemTracker {
     workspaces: HashMap<PathBuf, KnownItems>,
+    /// The items that are due, and those that went with their whole workspace. A worktree that is
+    /// added or moved brings them up in another folder.
+    heard_of: HashSet<Identity>,
+    /// The items that went while their workspace stayed, each with its `checked_out_at`. If Git has
+    /// been at work when one comes back, it was in a stash or on another branch.
+    vanished: HashMap<Identity, Option<SystemTime>>,
     grace_count: u64,
 }
 
 #[derive(Default)]
 struct KnownItems {
-    due: HashSet<ItemKey>,
+    due: HashMap<ItemKey, KnownItem>,
     /// The stuck items that are not due yet, each with the number of its [`Grace`].
-    in_grace: HashMap<ItemKey, u64>,
+    in_grace: HashMap<ItemKey, (u64, KnownItem)>,
+}
+
+struct KnownItem {
+    identity: Option<Identity>,
+    question_id: Option<String>,
+    checked_out_at: Option<SystemTime>,
+}
+
+impl KnownItem {
+    fn new(item: &InboxItem, copies: &Copies) -> Self {
+        Self {
+            identity: copies.identity(item),
+            question_id: item.question.as_ref().map(|question| question.id.clone()),
+            checked_out_at: copies.checked_out_at(&item.folder),
+        }
+    }
+
+    /// Whether its question was dealt with, given that it is not among the `items` of `folder` any more.
+    fn is_dealt_with(&self, folder: &Path, items: &[InboxItem], copies: &Copies) -> bool {
+        let Some(id) = &self.question_id else {
+            return false;
+        };
+        let is_merely_open = |item: &InboxItem| {
+            item.state == AgentState::Open && item.question.as_ref().is_some_and(|it| it.id == *id)
+        };
+        copies.is_closed(folder, id) || items.iter().any(is_merely_open)
+    }
 }
 
 /// The time that a workspace is given to finish the write that left it stuck. The tracker has no
@@ -43,66 +77,106 @@ pub struct Changes {
 
 impl ItemTracker {
     /// Takes in the `items` that the workspace in `folder` had from the start. None of them is new.
-    pub fn start_with(&mut self, folder: &Path, items: &[InboxItem]) {
-        let due = calling_items(items).map(InboxItem::key).collect();
-        let known = KnownItems {
-            due,
-            in_grace: HashMap::new(),
-        };
+    pub fn start_with(&mut self, folder: &Path, items: &[InboxItem], copies: &Copies) {
+        let mut known = KnownItems::default();
+        for item in calling_items(items) {
+            let known_item = KnownItem::new(item, copies);
+            self.heard_of.extend(known_item.identity);
+            known.due.insert(item.key(), known_item);
+        }
         self.workspaces.insert(folder.into(), known);
     }
 
-    /// Takes in all the `items` that the workspace in `folder` has now.
-    pub fn update(&mut self, folder: &Path, items: &[InboxItem]) -> Changes {
+    /// Takes in all the `items` that the workspace in `folder` has now. Those that `copies` hides
+    /// are never new, not even when the copy that stands for them has moved on.
+    pub fn update(&mut self, folder: &Path, items: &[InboxItem], copies: &Copies) -> Changes {
         let mut changes = Changes::default();
-        let before = self.workspaces.remove(folder).unwrap_or_default();
-        if items.is_empty() {
-            return changes;
-        }
+        let mut before = self.workspaces.remove(folder).unwrap_or_default();
         let mut after = KnownItems::default();
         let number = self.grace_count;
         self.grace_count += 1;
         for item in calling_items(items) {
-            let key = item.key();
-            if before.due.contains(&key) {
-                after.due.insert(key);
+            let (key, known) = (item.key(), KnownItem::new(item, copies));
+            if let Some(earlier) = before.due.remove(&key) {
+                if earlier.identity != known.identity {
+                    self.forget_item(&earlier);
+                    self.heard_of.extend(known.identity);
+                }
+                after.due.insert(key, known);
+            } else if !copies.shows(item) {
+                after.due.insert(key, known);
+            } else if self.is_heard_of(&known) {
+                self.heard_of.extend(known.identity);
+                after.due.insert(key, known);
             } else if item.state != AgentState::Stuck || item.lost_answer().is_some() {
                 changes.new.insert(key.clone());
-                after.due.insert(key);
-            } else if let Some(&running) = before.in_grace.get(&key) {
-                after.in_grace.insert(key, running);
+                self.heard_of.extend(known.identity);
+                after.due.insert(key, known);
+            } else if let Some(&(running, _)) = before.in_grace.get(&key) {
+                after.in_grace.insert(key, (running, known));
             } else {
-                after.in_grace.insert(key, number);
+                after.in_grace.insert(key, (number, known));
                 let folder = folder.into();
                 changes.grace = Some(Grace { folder, number });
             }
         }
         // A file that is caught half-written hides an old pause, which is not new when it is back.
-        if items.iter().any(InboxItem::is_damage) {
-            after.due.extend(before.due);
+        let is_damaged = items.iter().any(InboxItem::is_damage);
+        for (key, earlier) in before.due {
+            if is_damaged {
+                after.due.insert(key, earlier);
+                continue;
+            }
+            self.forget_item(&earlier);
+            if let Some(identity) = earlier.identity
+                && !earlier.is_dealt_with(folder, items, copies)
+            {
+                self.vanished.insert(identity, earlier.checked_out_at);
+            }
         }
-        self.workspaces.insert(folder.into(), after);
+        if !items.is_empty() {
+            self.workspaces.insert(folder.into(), after);
+        }
         changes
+    }
+
+    /// There is no workspace in `folder` any more. It may turn up in another, with the same items.
+    pub fn remove(&mut self, folder: &Path) {
+        self.workspaces.remove(folder);
     }
 
     /// Gives the items that have been stuck for all of this `grace`, and so are new.
     pub fn end_grace(&mut self, grace: &Grace) -> HashSet<ItemKey> {
         let mut new = HashSet::new();
         if let Some(known) = self.workspaces.get_mut(&grace.folder) {
-            for (key, number) in &known.in_grace {
-                if *number == grace.number {
-                    new.insert(key.clone());
-                }
+            let has_ended =
+                |_: &ItemKey, (number, _): &mut (u64, KnownItem)| *number == grace.number;
+            for (key, (_, item)) in known.in_grace.extract_if(has_ended) {
+                new.insert(key.clone());
+                self.heard_of.extend(item.identity);
+                known.due.insert(key, item);
             }
-            known.in_grace.retain(|key, _| !new.contains(key));
-            known.due.extend(new.iter().cloned());
         }
         new
     }
 
     pub fn is_due(&self, folder: &Path, key: &ItemKey) -> bool {
         let known = self.workspaces.get(folder);
-        known.is_some_and(|known| known.due.contains(key))
+        known.is_some_and(|known| known.due.contains_key(key))
+    }
+
+    fn is_heard_of(&mut self, item: &KnownItem) -> bool {
+        let Some(identity) = &item.identity else {
+            return false;
+        };
+        let vanished = self.vanished.remove(identity);
+        self.heard_of.contains(identity) || vanished.is_some_and(|it| it != item.checked_out_at)
+    }
+
+    fn forget_item(&mut self, item: &KnownItem) {
+        if let Some(identity) = &item.identity {
+            self.heard_of.remove(identity);
+        }
     }
 }
 
@@ -132,7 +206,7 @@ mod tests {
 
     fn update(tracker: &mut ItemTracker, states: &[AgentState]) -> Changes {
         let items = Vec::from_iter(states.iter().copied().map(item));
-        tracker.update(Path::new(FOLDER), &items)
+        tracker.update(Path::new(FOLDER), &items, &Copies::default())
     }
 
     #[test]

@@ -1,6 +1,7 @@
 //! What `status`, `inbox`, `show` and `log` print, and what they say to run next.
 
 mod agreement;
+mod copies;
 mod inbox;
 mod layouts;
 mod log;

@@ -63,7 +63,7 @@ fn an_id_that_names_nothing_or_too_much_is_refused() {
     main.run(&["show", "seed-swop/q-1"])
         .exits(2)
         .says("`seed-swap`?");
-    let _other = add_worktree(&main, "a", Project::new(PAUSE));
+    let _other = add_worktree(&main, "a", paused_since("2026-03-05T08:00:00Z"));
     main.run(&["show", FULL_ID])
         .exits(2)
         .says(" show --workspace seed-swap");

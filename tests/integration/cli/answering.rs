@@ -111,7 +111,7 @@ fn a_batch_may_come_on_standard_input() {
 fn a_full_id_is_looked_for_in_every_worktree() {
     let main = main_worktree(Project::empty());
     let first = add_worktree(&main, "a", Project::new(PAUSE));
-    let second = add_worktree(&main, "b", Project::new(PAUSE));
+    let second = add_worktree(&main, "b", paused_since("2026-03-05T08:00:00Z"));
     for start in [&main, &first] {
         let outcome = refused(start, &[FULL_ID, "Yes"], 2);
         assert_eq!(outcome.stderr.matches("devrites-lsp -C ").count(), 2);

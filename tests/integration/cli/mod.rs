@@ -15,6 +15,7 @@ mod usage;
 mod wait;
 #[cfg(unix)]
 mod walk_through;
+mod watch;
 
 use crate::support::{Outcome, Project};
 

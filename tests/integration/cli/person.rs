@@ -190,7 +190,7 @@ fn an_id_that_is_open_only_in_another_worktree_is_asked_about() {
 #[test]
 fn a_full_id_that_is_open_in_two_worktrees_is_asked_about() {
     let main = main_worktree(Project::new(PAUSE));
-    let agent = add_worktree(&main, "a", Project::new(PAUSE));
+    let agent = add_worktree(&main, "a", paused_since("2026-03-05T08:00:00Z"));
     let mut terminal = Terminal::start(&main, &["resolve", FULL_ID, "Yes"]);
     terminal.sees("fits 2").types(DOWN).types(ENTER).exits(0);
     assert_answered(&agent, "Yes");

@@ -66,7 +66,7 @@ fn troubled_repository() -> Vec<Project> {
 
     let worktrees = vec![
         add_worktree(&main, "a", paused_since("2026-03-05T09:00:00+02:00")),
-        add_worktree(&main, "b", paused_since("2026-03-05T09:00:00Z")),
+        add_worktree(&main, "b", paused_since("2026-03-05T09:00:00+00:00")),
         add_worktree(&main, "c", with_lost_answer()),
         add_worktree(&main, "d", Project::new("")),
     ];
@@ -194,7 +194,7 @@ fn a_step_says_what_it_is_without_being_parsed() {
 #[test]
 fn workspaces_of_one_slug_have_names_that_tell_them_apart() {
     let main = main_worktree(Project::new(PAUSED));
-    let _other = add_worktree(&main, "other", Project::new(PAUSED));
+    let _other = add_worktree(&main, "other", paused_since("2026-03-05T08:00:00Z"));
     let status = covering_worktrees(&main).status();
     let names = each(&status["workspaces"], "/name");
     assert_ne!(names[0], names[1]);

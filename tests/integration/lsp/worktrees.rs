@@ -178,3 +178,48 @@ fn a_status_has_the_slices_and_how_long_the_agent_has_waited() {
     assert_eq!(workspace["next_question"], HOLDER);
     assert_eq!(workspace["open_questions"][0]["options"][1]["number"], 5);
 }
+
+#[test]
+fn copies_are_one_workspace_and_what_one_has_closed_waits_in_none() {
+    let [main, copy, agent] = [PAUSED; 3].map(Project::new);
+    link(&main, "copy", copy.top());
+    let mut client = covering_worktrees(&main, HELIX, false);
+    let status = client.status();
+    assert_eq!(states(&status), json!([[false, "waiting"]]));
+    assert_eq!(status["inbox"]["summary"], "1 waiting, 1 open");
+
+    // The copy with `AFK` stands for all, and the client's own is listed in any case.
+    agent.write("/AFK", "");
+    link(&main, "agent", agent.top());
+    while items(&client.next(CHANGED)["workspaces"]).len() < 2 {}
+    let status = client.status();
+    assert_eq!(status["inbox"]["summary"], "1 waiting, 1 open");
+    assert_eq!(
+        status["inbox"]["items"][0]["uri"],
+        status["workspaces"][1]["uri"]
+    );
+
+    agent.run(&["resolve", HOLDER, "Yes"]).exits(0);
+    agent.replace(STATE, "| running |", "| blocked |");
+    assert!(client.next_notice().contains("is stopped"));
+    let status = client.status();
+    assert_eq!(states(&status), json!([[false, "open"], [true, "stopped"]]));
+    assert_eq!(status["inbox"]["short"], "1 stopped");
+}
+
+#[test]
+fn a_worktree_that_has_moved_is_followed_and_its_pause_is_no_news() {
+    let (main, other) = (Project::empty(), Project::new(PAUSED));
+    link(&main, "other", other.top());
+    let mut client = covering_worktrees(&main, HELIX, false);
+    client.status();
+    let moved = other.top().with_file_name("moved");
+    fs::rename(other.top(), &moved).unwrap();
+    link(&main, "other", &moved);
+    while client.next(CHANGED)["workspaces"][0]["name"] != "moved/seed-swap" {}
+    // A request is answered only once the watches are in place.
+    client.status();
+    let state = moved.join(".devrites/work/seed-swap/state.md");
+    fs::write(state, "phase: build\nstatus: blocked\n").unwrap();
+    assert!(client.next_notice().contains("(in moved) is stopped"));
+}

@@ -10,7 +10,7 @@ mod inherited;
 pub mod load;
 pub mod parents;
 pub mod relatives;
-mod repository;
+pub mod repository;
 pub mod spelling;
 mod transcripts;
 mod tree;

@@ -9,8 +9,10 @@
 use std::collections::HashMap;
 use std::io;
 use std::path::{Component, Path, PathBuf};
+use std::time::SystemTime;
 
-use crate::disk::file::{is_absent, read_named};
+use super::discover::git_top_level;
+use crate::disk::file::{is_absent, modification_time, read_named};
 use crate::disk::waiting::read_dir_patiently;
 use crate::workspace::ReadError;
 
@@ -19,6 +21,8 @@ pub const DOT_GIT: &str = ".git";
 pub const RECORDS: &str = "worktrees";
 /// The file of a record that has the path of the worktree's `.git`.
 pub const RECORDED_PATH: &str = "gitdir";
+/// The file of a record that says that its worktree is on a disk that comes and goes.
+pub const LOCKED: &str = "locked";
 /// What is missing directly from one of these is a disk or a home, which nobody simply deletes.
 const MOUNT_FOLDERS: [&str; 5] = ["/home", "/Users", "/mnt", "/media", "/Volumes"];
 
@@ -136,8 +140,7 @@ impl Repository {
         if !recorded.metadata().is_err_and(|error| is_absent(&error)) {
             return Whereabouts::At(recorded.into());
         }
-        // Git's way to say that a worktree is on a disk that comes and goes.
-        if record.join("locked").exists() && !recorded.starts_with(self.home()) {
+        if record.join(LOCKED).exists() && !recorded.starts_with(self.home()) {
             let reason = "this locked worktree cannot be found; mount its disk, or if it is gone \
                           for good, run `git worktree unlock` on it";
             return unknown(recorded.into(), reason);
@@ -223,6 +226,14 @@ pub fn read_record(record: &Path) -> Option<Result<PathBuf, ReadError>> {
         Ok(path) => Some(Ok(record.join(path.trim()).parent()?.into())),
         Err(error) => Some(Err(error)),
     }
+}
+
+/// When Git last wrote the index of the worktree that holds `path`. It does so whenever it changes
+/// files there, as for a stash or another branch.
+pub fn checkout_time(path: &Path) -> Option<SystemTime> {
+    let top = git_top_level(path)?;
+    let folder = read_pointer(top).unwrap_or_else(|| top.join(DOT_GIT));
+    modification_time(&folder.join("index"))
 }
 
 /// The folders in `folder`, and the links to folders, sorted. None if it cannot be read.

@@ -6,7 +6,7 @@ use std::{fs, io};
 
 use super::discover::{git_top_level, real_root, root_at_or_above};
 use super::repository::{
-    DOT_GIT, RECORDED_PATH, RECORDS, Repository, Whereabouts, read_record, real, subfolders,
+    DOT_GIT, LOCKED, RECORDED_PATH, RECORDS, Repository, Whereabouts, read_record, real, subfolders,
 };
 use crate::disk::file::is_absent;
 use crate::disk::waiting::read_dir_patiently;
@@ -88,6 +88,14 @@ impl Worktrees {
         self.known_roots.is_empty()
     }
 
+    pub fn is_own(&self, root: &Path) -> bool {
+        self.own_root.as_deref() == Some(root)
+    }
+
+    pub fn is_in_main_worktree(project: &Path) -> bool {
+        git_top_level(project).is_none_or(Repository::is_main_worktree)
+    }
+
     /// A path that `project` shares with its counterparts in the other worktrees, and with no other
     /// project.
     pub fn family_of(project: &Path) -> PathBuf {
@@ -103,7 +111,10 @@ impl Worktrees {
     /// worktree has come or gone. Git changes its index and its logs there all the time.
     pub fn is_record(path: &Path) -> bool {
         let is_in_records = path.parent().is_some_and(|it| it.ends_with(RECORDS));
-        is_in_records || path.ends_with(RECORDS) || path.ends_with(RECORDED_PATH)
+        is_in_records
+            || [RECORDS, RECORDED_PATH, LOCKED]
+                .iter()
+                .any(|it| path.ends_with(it))
     }
 
     /// Whether another search may find something else after a change at `path`, outside any root.

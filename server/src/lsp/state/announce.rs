@@ -13,18 +13,10 @@ use crate::views::{AgentState, Grace, InboxItem, ItemKey, STUCK_GRACE};
 use crate::workspace::layout;
 
 impl State {
-    /// Announces what is new among the `items` that the workspace in `folder` has now.
-    pub(super) fn announce_changes(
-        &mut self,
-        folder: &Path,
-        items: &[InboxItem],
-        is_first_look: bool,
-    ) {
-        if is_first_look {
-            return self.status.tracker.start_with(folder, items);
-        }
-        let changes = self.status.tracker.update(folder, items);
-        self.announce(items, &changes.new);
+    /// Announces what is new among the items that the workspace in `folder` has now.
+    pub(super) fn announce_changes(&mut self, folder: &Path, is_first_look: bool) {
+        let changes = self.status.track(folder, is_first_look);
+        self.announce(folder, &changes.new);
         if let Some(grace) = changes.grace {
             self.start_timer(Timer::Stuck(grace), STUCK_GRACE);
         }
@@ -32,19 +24,21 @@ impl State {
 
     pub(super) fn announce_if_still_stuck(&mut self, grace: &Grace) {
         let new = self.status.tracker.end_grace(grace);
-        let items = self.status.items_of(&grace.folder).to_vec();
-        self.announce(&items, &new);
+        self.announce(&grace.folder, &new);
     }
 
     /// `is_news` says that the disk has changed, and not what the client asks for.
     pub(super) fn set_unreadable_roots(&mut self, roots: BTreeSet<UnreadableRoot>, is_news: bool) {
         for item in self.status.set_unreadable_roots(&roots) {
-            self.announce_changes(&item.folder, std::slice::from_ref(&item), !is_news);
+            self.announce_changes(&item.folder, !is_news);
         }
     }
 
-    fn announce(&mut self, items: &[InboxItem], new: &HashSet<ItemKey>) {
-        for item in items {
+    fn announce(&mut self, folder: &Path, new: &HashSet<ItemKey>) {
+        if new.is_empty() {
+            return;
+        }
+        for item in &Vec::from_iter(self.status.shown_items(folder).cloned()) {
             let key = item.key();
             if !new.contains(&key) {
                 continue;

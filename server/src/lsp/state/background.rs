@@ -2,7 +2,7 @@
 //!
 //! Only one batch is under way at a time, so an older result never replaces a newer.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::diagnostics::for_closed_files;
 use super::dirty::Priority;
@@ -52,17 +52,22 @@ impl State {
         for request in &mut self.waiting {
             request.note_batch_finished();
         }
+        let mut summarized = Vec::new();
         for result in results {
-            self.take_result(result);
+            summarized.extend(self.take_result(result));
+        }
+        // What is a copy shows only once all have been taken in.
+        self.status.compare_copies();
+        for (folder, is_first_look) in summarized {
+            self.announce_changes(&folder, is_first_look);
         }
     }
 
-    fn take_result(&mut self, result: SummaryResult) {
+    /// Gives the folder if it has a workspace, and whether this was the first look at that.
+    fn take_result(&mut self, result: SummaryResult) -> Option<(PathBuf, bool)> {
         let folder = result.folder;
         let scope = CheckScope::Workspace(folder.clone());
-        let Some(root) = self.roots.get_mut(scope.root()) else {
-            return;
-        };
+        let root = self.roots.get_mut(scope.root())?;
         root.never_read.remove(&folder);
         let is_first_look =
             !layout::is_archived(&folder) && root.original_slugs.remove(&layout::name_of(&folder));
@@ -85,19 +90,20 @@ impl State {
             if !is_open {
                 self.forget(&scope);
             }
-            return;
+            return None;
         };
         // A timer that runs already ends too early at worst, and is then started anew.
         if let Some(delay) = summary.changes_in {
             self.start_timer(Timer::Reread(folder.clone()), delay);
         }
-        self.announce_changes(&folder, &summary.status.items, is_first_look);
         // The diagnostics of an open workspace come from its buffers.
         if !is_open {
             let diagnostics = for_closed_files(&self.converter, summary.diagnostics);
             self.publish(&scope, diagnostics);
         }
-        self.status.set(&folder, Some(summary.status));
+        self.status
+            .set(&folder, Some((summary.status, summary.contents)));
+        Some((folder, is_first_look))
     }
 
     fn take_dependencies(&mut self, folder: &Path, after: Dependencies) {

@@ -31,6 +31,7 @@ impl State {
                 break;
             }
         }
+        self.status.compare_copies();
         self.answer_requests();
         self.close_workspaces();
         self.plan_status();

@@ -13,6 +13,7 @@ use super::roots::OpenWorkspace;
 use super::watches::{WatchOwner, folders_on_the_way};
 use crate::disk::{self, Relatives};
 use crate::lsp::scope::CheckScope;
+use crate::project::copies::read_checkout;
 use crate::project::{failed_shared, failed_workspace};
 use crate::rules::Report;
 use crate::workspace::layout::{self, WORK};
@@ -99,6 +100,14 @@ impl State {
             root.link_target = link_target;
         }
         self.note_read(CheckScope::Shared(path.clone()), &shared.files);
+        self.update_checkout(path);
+    }
+
+    /// Reads what decides whether the workspaces of the root at `path` stand for their copies.
+    pub(super) fn update_checkout(&mut self, path: &Path) {
+        let root = self.roots.get(path);
+        let checkout = root.map(|it| read_checkout(&it.shared.on_disk, !it.in_other_worktree));
+        self.status.copies.set_checkout(path, checkout);
     }
 
     /// Marks every workspace of a root as dirty: those on disk, and those that were known.

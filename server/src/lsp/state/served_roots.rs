@@ -93,6 +93,7 @@ impl State {
         for scope in root.scopes(path) {
             self.mark(scope, Priority::Normal);
         }
+        self.update_checkout(path);
     }
 
     fn remove_root(&mut self, path: &Path) {
@@ -102,6 +103,7 @@ impl State {
         for scope in root.scopes(path) {
             self.forget(&scope);
         }
+        self.update_checkout(path);
         self.watches.stop_root(path);
         self.status.start_over();
         self.update_converter();

@@ -13,9 +13,10 @@ use crate::lsp::ext::{Delta, Inbox, Item, Status, StatusEntry, Step, UnreadableR
 use crate::lsp::snapshot::Snapshot;
 use crate::lsp::to_proto;
 use crate::model::artifact::QUESTIONS;
+use crate::views::copies::{Contents, Copies};
 use crate::views::inbox::{Counts, project_name};
 use crate::views::status::{STATUS_VERSION, WorkspaceStatus};
-use crate::views::{InboxItem, ItemKey, ItemTracker, NextStep, Spelling};
+use crate::views::{Changes, InboxItem, ItemKey, ItemTracker, NextStep, Spelling};
 use crate::workspace::layout;
 
 /// What the editor adds to the status of a workspace, which is otherwise about the disk alone.
@@ -75,6 +76,7 @@ pub struct StatusTracker {
     /// The item of each root that cannot be read.
     unreadable_roots: BTreeMap<PathBuf, InboxItem>,
     pub tracker: ItemTracker,
+    pub copies: Copies,
     /// The items that have become due since the last notification.
     new: HashSet<ItemKey>,
     has_notified: bool,
@@ -82,16 +84,17 @@ pub struct StatusTracker {
 
 impl StatusTracker {
     /// None says that the workspace is gone.
-    pub fn set(&mut self, folder: &Path, status: Option<WorkspaceStatus<Location>>) {
+    pub fn set(&mut self, folder: &Path, read: Option<(WorkspaceStatus<Location>, Contents)>) {
+        let (status, contents) = read.unzip();
         if self.on_disk.get(folder) != status.as_ref() {
             self.mark_changed(folder);
         }
+        self.copies.set_workspace(folder, contents);
         if let Some(status) = status {
             self.on_disk.insert(folder.into(), status);
         } else {
             self.on_disk.remove(folder);
-            // If one of that name comes back, its items are new.
-            self.tracker.update(folder, &[]);
+            self.tracker.remove(folder);
         }
     }
 
@@ -144,7 +147,7 @@ impl StatusTracker {
         }
         for root in before.keys() {
             if !self.unreadable_roots.contains_key(root) {
-                self.tracker.update(root, &[]);
+                self.tracker.remove(root);
             }
         }
         if before != self.unreadable_roots {
@@ -154,11 +157,48 @@ impl StatusTracker {
     }
 
     /// The items of the workspace or the unreadable root in `folder`.
-    pub fn items_of(&self, folder: &Path) -> &[InboxItem] {
+    fn items_of(&self, folder: &Path) -> &[InboxItem] {
         match (self.on_disk.get(folder), self.unreadable_roots.get(folder)) {
             (Some(status), _) => &status.items,
             (None, Some(item)) => std::slice::from_ref(item),
             (None, None) => &[],
+        }
+    }
+
+    /// The same, less those that are only a copy's.
+    pub fn shown_items(&self, folder: &Path) -> impl Iterator<Item = &InboxItem> {
+        let items = self.items_of(folder).iter();
+        items.filter(|item| self.copies.shows(item))
+    }
+
+    pub fn compare_copies(&mut self) {
+        self.changed.extend(self.copies.compare());
+    }
+
+    /// Tells the tracker of the items that `folder` has now.
+    pub fn track(&mut self, folder: &Path, is_first_look: bool) -> Changes {
+        let items = self.items_of(folder).to_vec();
+        if is_first_look {
+            self.tracker.start_with(folder, &items, &self.copies);
+            return Changes::default();
+        }
+        self.tracker.update(folder, &items, &self.copies)
+    }
+
+    /// The status of the workspace in `folder`, unless it is only a copy in another worktree. The
+    /// client's own is always listed, since that is where it shows its buffers and its status bar.
+    fn listed(&self, folder: &Path, roots: &Roots) -> Option<&WorkspaceStatus<Location>> {
+        let root = roots.get(layout::root_of(folder)?);
+        let is_own = root.is_some_and(|root| !root.in_other_worktree);
+        let status = self.on_disk.get(folder)?;
+        (is_own || self.copies.shows_workspace(folder)).then_some(status)
+    }
+
+    /// Takes out of `status` what another worktree has dealt with.
+    fn drop_outdated(&self, status: &mut Cow<WorkspaceStatus<Location>>) {
+        let is_outdated = |item: &InboxItem| self.copies.is_outdated(item);
+        if status.items.iter().any(is_outdated) {
+            status.to_mut().retain_items(|item| !is_outdated(item));
         }
     }
 
@@ -186,7 +226,7 @@ impl StatusTracker {
         }
         let mut removed = Vec::new();
         for folder in &self.changed {
-            if !self.on_disk.contains_key(folder)
+            if self.listed(folder, roots).is_none()
                 && let Some(uri) = converter.uri(folder)
             {
                 removed.push(uri);
@@ -235,12 +275,14 @@ impl StatusTracker {
         let mut items = Vec::new();
         for &folder in folders {
             let place = Place::new(folder, roots, converter, &project_names);
-            for item in self.items_of(folder) {
+            for item in self.shown_items(folder) {
                 items.push(place.item(item, &self.tracker));
             }
-            if let Some(status) = self.on_disk.get(folder) {
+            if let Some(status) = self.listed(folder, roots) {
                 let edits = self.unsaved.get(folder).unwrap_or(&no_edits);
-                workspaces.push(place.entry(edits.apply(status), &edits.files));
+                let mut status = edits.apply(status);
+                self.drop_outdated(&mut status);
+                workspaces.push(place.entry(status, &edits.files));
             }
         }
         workspaces.sort_by_key(|entry| (entry.in_other_worktree, !entry.active));
@@ -271,7 +313,8 @@ impl StatusTracker {
         let keys = items.iter().map(|item| &item.key);
         let new = keys.filter(|key| new.contains(key)).cloned().collect();
         let of_workspaces = self.on_disk.values().flat_map(|status| &status.items);
-        let all_items = of_workspaces.chain(self.unreadable_roots.values());
+        let shown = of_workspaces.filter(|item| self.copies.shows(item));
+        let all_items = shown.chain(self.unreadable_roots.values());
         let counts = Counts::new(all_items.map(|item| item.state));
         Inbox {
             items,

@@ -9,7 +9,7 @@ use jiff::Timestamp;
 use crate::disk::{self, Relatives};
 use crate::project::Project;
 use crate::views::{AgentState, Attention, GateOutlook, InboxItem, Running};
-use crate::workspace::Workspace;
+use crate::workspace::{Workspace, layout};
 
 /// One workspace's part of the inbox. It outlives the files that it was read from.
 #[derive(Clone, Debug, PartialEq)]
@@ -53,10 +53,17 @@ impl InboxReader {
         }
     }
 
-    /// The states of its items, and no more. A shell prompt asks for this, so it must be quick.
-    pub fn states(&self, workspace: &Workspace) -> Vec<AgentState> {
-        let attention = self.project.attention(workspace);
-        attention.iter().map(Attention::state).collect()
+    /// The state of each item and the id of its question, unless that has lost an answer. A shell
+    /// prompt asks for this, so it must be quick.
+    pub fn states(&self, workspace: &Workspace) -> Vec<(AgentState, Option<String>)> {
+        let earlier_answers = workspace.earlier_answers();
+        let mut states = Vec::new();
+        for attention in self.project.attention(workspace) {
+            let id = attention.question.map(|question| question.id);
+            let id = id.filter(|id| !earlier_answers.contains_key(id));
+            states.push((attention.state(), id.map(String::from)));
+        }
+        states
     }
 
     fn check(&self, folder: &Path) -> GateOutlook {
@@ -66,4 +73,11 @@ impl InboxReader {
             None => GateOutlook::default(),
         }
     }
+}
+
+/// The item about the question `id` of the workspace in `folder`, if it has one.
+pub fn item_about(folder: &Path, id: &str) -> Option<InboxItem> {
+    let reader = InboxReader::new(layout::root_of(folder)?);
+    let mut items = reader.read(&disk::load_for_inbox(folder)).items.into_iter();
+    items.find(|item| item.question.as_ref().is_some_and(|it| it.id == id))
 }

@@ -43,7 +43,7 @@ return {
     user.from_picker(row('beta'), 'The member who was last refused')
     user.is_told('INFO', 'answered beta/seed-swap')
     assert_runs_with('beta', 'The member who was last refused')
-    expect.equal(project.read(questions('alpha')), project.read('../expected/' .. project.QUESTIONS))
+    expect.equal(project.read(questions('alpha')), project.read('../alpha.md'))
     user.sees_in_statusline('2 waiting elsewhere')
 
     user.from_picker(row('gamma'), 'Type an answer')
