@@ -18,6 +18,7 @@ use crate::resolve::{self, Context, Request, Texts};
 use crate::rules::{Finding, Severity};
 use crate::text::{Edit, Span};
 use crate::workspace::layout;
+use crate::workspace::readiness::{self, Recipe};
 
 /// How a command line ended, and what it printed.
 pub struct Output {
@@ -160,6 +161,13 @@ pub fn actions(path: &Path, bytes: Range<usize>) -> Vec<Offer> {
         }
         offers
     })
+}
+
+/// The readiness digest that a current engine would record for the workspace in `folder`.
+pub fn current_digest(folder: &Path) -> String {
+    let shared = open_project(folder).shared;
+    let principles = shared.document(layout::PRINCIPLES).map(AsRef::as_ref);
+    readiness::digest(Recipe::CURRENT, &disk::load_workspace(folder), principles)
 }
 
 /// Asks `question` about the file `path` as it is on disk, given the findings around it.

@@ -15,6 +15,12 @@ impl Project {
         project
     }
 
+    /// Leaves the manifest that the installer of DevRites `version` would.
+    pub fn install(&self, version: &str) {
+        let manifest = format!("# Files\n# devrites-version: {version}\n.devrites/README.md\n");
+        self.write("~/.claude/devrites.manifest", manifest);
+    }
+
     /// The base project, with a plan that builds on that of the workspace `shelf`.
     pub fn with_predecessor() -> Self {
         let project = Self::new(

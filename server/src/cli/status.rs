@@ -154,7 +154,7 @@ fn labelled_facts(workspace: &WorkspaceStatus<()>) -> Vec<(&'static str, String)
     }
 
     if !workspace.finished {
-        facts.push(("Engine", describe_engine(workspace.engine).into()));
+        facts.push(("Engine", workspace.engine_description.clone()));
     }
 
     if let Some(command) = &workspace.next_command {
@@ -180,14 +180,6 @@ fn describe_state(workspace: &WorkspaceStatus<()>) -> Option<String> {
             let reason = workspace.state_reason.as_deref()?;
             Some(format!("{}: {reason}", state.as_str()))
         }
-    }
-}
-
-fn describe_engine(name: &str) -> &str {
-    match name {
-        "any" => "any of schema 4; the current one may block on more",
-        "legacy" => "legacy, from before the table cursor",
-        _ => name,
     }
 }
 

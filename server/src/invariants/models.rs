@@ -15,6 +15,7 @@ use crate::project::Project;
 use crate::rules::{self, Finding, Policy, Report};
 use crate::text::{Edit, Span, is_display_control};
 use crate::views::status::WorkspaceStatus;
+use crate::workspace::readiness::Recipe;
 use crate::workspace::{Document, ExternalInputs, File, Shared, SourceCheck, Workspace};
 
 const ROOT: &str = "/project/.devrites";
@@ -75,6 +76,8 @@ fn with_dispatch(input: &str, workspace: &Workspace) -> ExternalInputs {
         }
     }
     ExternalInputs {
+        // Only a current engine keeps that file, so its rules run on such an input.
+        readiness_recipe: sources.dispatch.is_some().then_some(Recipe::CURRENT),
         sources: Arc::new(sources),
         ..ExternalInputs::default()
     }

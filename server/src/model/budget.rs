@@ -63,6 +63,8 @@ impl Overrun {
 pub struct Overrides<'a> {
     /// The first override that current engines read, and the lines that it allows.
     pub limited: Option<(&'a str, usize)>,
+    /// Whether an override outside fenced code gives a reason, in any form.
+    pub has_reason: bool,
     /// The lines that start with the words of an override, however they are spelt or marked up.
     pub lines: Vec<&'a str>,
 }
@@ -76,6 +78,7 @@ impl<'a> Overrides<'a> {
             return overrides;
         }
         for line in scan.unfenced().map(str::trim) {
+            overrides.has_reason |= override_text(line).is_some_and(|text| !text.is_empty());
             if let Some(limit) = override_limit(line) {
                 overrides.limited = Some((line, limit));
                 break;
@@ -93,14 +96,13 @@ impl<'a> Overrides<'a> {
 
     /// Whether there is an override for older engines, which take any line with that key.
     pub fn has_any(&self) -> bool {
-        self.lines.iter().copied().any(is_exact_override)
+        self.lines.iter().any(|line| override_text(line).is_some())
     }
 }
 
 /// The number in `Budget override: <=400 lines; the reason`.
 pub fn override_limit(line: &str) -> Option<usize> {
-    let value = line.strip_prefix(OVERRIDE)?.strip_prefix(':')?;
-    let (limit, reason) = value.trim_start().strip_prefix("<=")?.split_once(';')?;
+    let (limit, reason) = override_text(line)?.strip_prefix("<=")?.split_once(';')?;
     let limit = limit.trim().trim_end_matches("lines").trim_end();
     if !is_digits(limit) || reason.trim().is_empty() {
         return None;
@@ -113,8 +115,8 @@ pub const fn max_override(artifact: &Artifact) -> usize {
     artifact.budget * 2
 }
 
-fn is_exact_override(line: &str) -> bool {
-    line.trim_start()
-        .strip_prefix(OVERRIDE)
-        .is_some_and(|rest| rest.starts_with(':'))
+/// What follows the key, if `line` has it spelt exactly.
+fn override_text(line: &str) -> Option<&str> {
+    let after_key = line.trim_start().strip_prefix(OVERRIDE)?;
+    Some(after_key.strip_prefix(':')?.trim())
 }

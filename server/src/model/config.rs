@@ -7,6 +7,7 @@ use toml::de::{DeTable, DeValue};
 use super::ParseProblem;
 use crate::text::{Span, strip_bom};
 
+/// A setting that version 0.2 had. The engine is now detected, so the key is passed over.
 const ENGINE: &str = "engine";
 const SHAPE_HELP: &str = "write `[rules]`, and under it lines such as `over-budget = \"off\"`";
 
@@ -14,8 +15,6 @@ const SHAPE_HELP: &str = "write `[rules]`, and under it lines such as `over-budg
 #[derive(Debug, Default)]
 pub struct Config<'a> {
     pub settings: Vec<RuleSetting<'a>>,
-    /// Whether it has `engine = "current"`.
-    pub has_current_engine: bool,
     /// What is not of the right shape.
     pub problems: Vec<ParseProblem<'a>>,
 }
@@ -53,10 +52,8 @@ impl<'a> Config<'a> {
                 && key.get_ref().eq_ignore_ascii_case("rules")
             {
                 self.read_rules(text, rules);
-            } else if key.get_ref().eq_ignore_ascii_case(ENGINE) {
-                self.read_engine(value.get_ref(), slice(text, value.span()));
-            } else {
-                let message = "this is not `engine` or the table `[rules]`, nor in that table";
+            } else if !key.get_ref().eq_ignore_ascii_case(ENGINE) {
+                let message = "this is not the table `[rules]`, nor in that table";
                 let place = slice(text, key.span());
                 self.problems
                     .push(ParseProblem::new(place, message, SHAPE_HELP));
@@ -64,23 +61,9 @@ impl<'a> Config<'a> {
         }
     }
 
-    fn read_engine(&mut self, value: &DeValue, written: &'a str) {
-        let name = value.as_str().unwrap_or_default().trim();
-        self.has_current_engine = name.eq_ignore_ascii_case("current");
-        if !self.has_current_engine {
-            let help = "write `engine = \"current\"`, or remove the line";
-            self.problems
-                .push(ParseProblem::new(written, "this is no known engine", help));
-        }
-    }
-
     fn read_rules(&mut self, text: &'a str, rules: &DeTable) {
         for (code, value) in rules {
             if code.get_ref().eq_ignore_ascii_case(ENGINE) {
-                let message = "`engine` is a setting of its own, and no rule";
-                let place = slice(text, code.span());
-                self.problems
-                    .push(ParseProblem::new(place, message, "move it above `[rules]`"));
                 continue;
             }
             let level = value.get_ref().as_str();

@@ -28,6 +28,7 @@ pub mod predecessors;
 pub mod question_id;
 pub mod questions;
 pub mod relative_path;
+pub mod release;
 pub mod spec;
 mod state;
 mod state_sections;

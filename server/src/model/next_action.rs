@@ -114,7 +114,7 @@ fn invalid_argument<'a>(phase: Phase, words: &[&'a str], owner: Owner) -> Option
     let mut positional = Vec::new();
     let mut arguments = words.iter().copied().take_while(|word| *word != DASH);
     while let Some(word) = arguments.next() {
-        if !word.starts_with("--") {
+        if !word.starts_with('-') {
             positional.push(word);
             continue;
         }
@@ -156,7 +156,8 @@ fn is_slice(word: &str) -> bool {
 
 /// `command` and its arguments without marks around them, and then any remark after a dash.
 fn corrected_action(phase: Phase, command: &str, rest: &[&str], owner: Owner) -> Option<String> {
-    let starts_remark = |word: &&str| matches!(*word, DASH | "–" | "-") || word.starts_with('(');
+    let starts_remark =
+        |word: &&str| matches!(*word, DASH | "–" | "-" | "--") || word.starts_with('(');
     let argument_count = rest.iter().position(starts_remark).unwrap_or(rest.len());
     let (arguments, mut remark) = rest.split_at(argument_count);
 

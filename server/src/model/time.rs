@@ -46,6 +46,12 @@ pub fn parse(text: &str) -> Option<Timestamp> {
     }
 }
 
+/// An RFC 3339 time as the engine reads one: with `T`, its seconds and its zone.
+pub fn parse_exact(text: &str) -> Option<Timestamp> {
+    let has_form = text.get(10..11) == Some("T") && text.get(16..17) == Some(":");
+    if has_form { text.parse().ok() } else { None }
+}
+
 /// The time that `text` starts with, and what follows it. Blanks may part the date, the hour, `PM`
 /// and the zone, and brackets or emphasis may stand around them.
 pub fn split(text: &str) -> Option<(Timestamp, &str)> {

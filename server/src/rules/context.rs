@@ -40,7 +40,7 @@ impl<'a> RuleContext<'a> {
             engine_phase: state.and_then(|state| state.engine_phase()),
             engine: Engine::new(
                 workspace,
-                shared.has_current_engine(),
+                shared.release.as_ref(),
                 external.readiness_recipe,
             ),
         }

@@ -19,14 +19,10 @@ pub(super) fn check(context: &RuleContext, findings: &mut Vec<Finding>) {
         findings.extend(position_without_parent(state));
         return;
     };
-    if state.get(Key::SequencePosition).is_none() {
-        let at = state.at(parent_field.value_or_line());
-        let problem = "the workspace has a parent, but no `sequence_position`";
-        findings.push(invalid(at, problem, "add it: the parent's position plus 1"));
-    }
     if let Some(finding) = broken_chain(context, state, parent_field) {
         findings.push(finding);
     } else if let Some(parent) = parent_state(&context.external.lineage) {
+        findings.extend(missing_position(state, parent));
         findings.extend(position_does_not_follow(state, parent));
         findings.extend(remaining_does_not_fall(state, parent));
     }
@@ -136,6 +132,17 @@ fn missing_parent(context: &RuleContext, at: Location, slug: &str) -> Finding {
 
 fn parent_state(lineage: &Lineage) -> Option<Parsed<'_, State<'_>>> {
     Parsed::new(lineage.parent()?.state.as_ref()?)
+}
+
+/// A chain in which no workspace has a position is sound.
+fn missing_position(state: Parsed<State>, parent: Parsed<State>) -> Option<Finding> {
+    let key = Key::SequencePosition;
+    if state.get(key).is_some() || parent.get(key).is_none() {
+        return None;
+    }
+    let at = state.at(state.get(Key::SequenceParent)?.value_or_line());
+    let problem = "the workspace has no `sequence_position`, but its parent has one";
+    Some(invalid(at, problem, "add it: the parent's position plus 1"))
 }
 
 fn position_does_not_follow(state: Parsed<State>, parent: Parsed<State>) -> Option<Finding> {

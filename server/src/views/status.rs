@@ -54,6 +54,11 @@ pub struct WorkspaceStatus<P> {
     pub finished: bool,
     /// The engine that the gate's verdict assumes.
     pub engine: &'static str,
+    /// The release of DevRites that is installed in the project.
+    pub engine_version: Option<String>,
+    /// Both, for a person.
+    #[serde(skip)]
+    pub engine_description: String,
     /// What `seal.md` says.
     pub verdict: Option<&'static str>,
     pub gate: GateStatus<P>,
@@ -164,6 +169,8 @@ impl<P> WorkspaceStatus<P> {
             next_question: None,
             finished,
             engine: report.engine.name(),
+            engine_version: report.engine.release().map(ToString::to_string),
+            engine_description: report.engine.describe(),
             verdict: workspace.verdict().map(Verdict::as_str),
             gate: GateStatus::new(report, finished, locate),
             location: None,

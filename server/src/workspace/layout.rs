@@ -44,6 +44,12 @@ pub fn project_of(root: &Path) -> &Path {
     root.parent().unwrap_or(root)
 }
 
+/// The installer's list of the files of DevRites, which names its version. It is in `.claude`
+/// whichever host runs the agent.
+pub fn install_manifest(root: &Path) -> PathBuf {
+    project_of(root).join(".claude").join("devrites.manifest")
+}
+
 /// The folder that holds the root of `path`.
 pub fn project_holding(path: &Path) -> &Path {
     root_of(path).map_or(path, project_of)

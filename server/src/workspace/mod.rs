@@ -29,4 +29,4 @@ pub use model::{Kind, Model};
 pub use progress::{Activity, SliceProgress};
 pub use required_inputs::RequiredInputs;
 pub use shared::Shared;
-pub use sources::{Candidate, GateRun, SourceCheck, SourceRequest, Verification};
+pub use sources::{Candidate, SourceCheck, SourceRequest, Verification};

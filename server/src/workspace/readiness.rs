@@ -39,7 +39,7 @@ pub enum Recipe {
 
 impl Recipe {
     pub const ALL: [Self; 3] = [Self::Verbatim, Self::WithoutProgress, Self::WithGates];
-    /// The only one that current engines accept.
+    /// The one that no release has yet, so it marks a workspace as current.
     pub const CURRENT: Self = Self::WithGates;
 }
 

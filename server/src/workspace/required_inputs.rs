@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::layout::{self, PRINCIPLES};
 use super::{Document, File, Shared, Workspace};
 use crate::model::artifact::ENG_REVIEW;
+use crate::model::release::Release;
 use crate::model::{CursorField, Key, Phase, State};
 
 /// While these stay the same, typing reads nothing from the disk and hashes nothing.
@@ -21,7 +22,7 @@ pub struct RequiredInputs {
     pub phase: Option<Phase>,
     /// Whether its digests are judged at all.
     pub checks_digests: bool,
-    pub is_configured_as_current: bool,
+    pub release: Option<Release>,
     pub is_sealed_with_go: bool,
     pub recorded_readiness: Option<String>,
     /// The slugs of the workspaces that its review binds.
@@ -47,7 +48,7 @@ impl RequiredInputs {
             is_sealed_release: is_sealed && role.is_some_and(CursorField::is_release),
             phase,
             checks_digests,
-            is_configured_as_current: shared.has_current_engine(),
+            release: shared.release.clone(),
             is_sealed_with_go: phase < Some(Phase::Done) && workspace.is_sealed_with_go(),
             recorded_readiness: None,
             predecessors: Vec::new(),

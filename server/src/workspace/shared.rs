@@ -4,12 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::layout::{self, ACTIVE, AFK, CONFIG, ROOT_FILES, SPECS};
+use super::layout::{self, ACTIVE, AFK, ROOT_FILES, SPECS};
 use super::{Document, Entry, File, Model, Parsed, ReadError};
 use crate::model::afk::AfkSetting;
 use crate::model::artifact::{SPEC, is_slug};
-use crate::model::config::Config;
 use crate::model::relative_path;
+use crate::model::release::Release;
 use crate::model::spec::Spec;
 
 /// The files directly in `.devrites/`, and the capability specs.
@@ -23,6 +23,8 @@ pub struct Shared {
     pub entries: Arc<BTreeMap<String, Entry>>,
     /// The names in `work/`, except the active one if its folder holds no workspace.
     pub slugs: Arc<BTreeSet<String>>,
+    /// The release of DevRites that is installed in the project.
+    pub release: Option<Release>,
 }
 
 impl Shared {
@@ -79,12 +81,6 @@ impl Shared {
     /// The slug of the active workspace.
     pub fn active(&self) -> Option<&str> {
         self.active_text().filter(|text| is_slug(text))
-    }
-
-    /// Whether `lsp.toml` says that a current engine is in use.
-    pub fn has_current_engine(&self) -> bool {
-        let config = self.document(CONFIG).and_then(Parsed::<Config>::new);
-        config.is_some_and(|config| config.has_current_engine)
     }
 
     pub fn is_afk(&self) -> bool {

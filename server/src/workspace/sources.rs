@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::{Document, Engine, File, Parsed, RequiredInputs, Workspace};
 use crate::model::Phase;
 use crate::model::artifact::{GATES, MANIFEST, NOTES, TEST_PLAN};
-use crate::model::gates::{Gate, Ledger, Preflight, transcript_folder};
+use crate::model::gates::{Gate, GateRun, Ledger, Preflight};
 
 /// While this stays the same, and none of the files changes, they are not read again.
 #[derive(Debug, Default, PartialEq)]
@@ -19,32 +19,10 @@ pub struct SourceRequest {
     pub inputs: BTreeSet<(String, String)>,
     /// The runs that must have left a transcript.
     pub runs: BTreeSet<GateRun>,
-    /// The transcript folder of each dry run.
-    pub dry_runs: BTreeSet<String>,
+    pub dry_runs: BTreeSet<GateRun>,
+    /// Whether a dry run needs a whole transcript, and not only a line that says that it passed.
+    pub wants_whole_dry_runs: bool,
     pub wants_dispatch: bool,
-}
-
-/// What the evidence of a gate says of its run, and so what the transcript must say too.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct GateRun {
-    /// From the workspace's folder.
-    pub folder: String,
-    pub definition: String,
-    pub output_digest: String,
-    pub output_bytes: String,
-}
-
-impl GateRun {
-    /// None unless `gate` is met by a run.
-    pub fn new(gate: &Gate) -> Option<Self> {
-        let run = gate.successful_run()?;
-        Some(Self {
-            folder: transcript_folder(gate.id),
-            definition: run.definition.into(),
-            output_digest: run.output_digest.into(),
-            output_bytes: run.output_bytes.into(),
-        })
-    }
 }
 
 impl SourceRequest {
@@ -56,7 +34,8 @@ impl SourceRequest {
                 .and_then(Parsed::<Preflight>::new)
         {
             for row in table.approvals.iter().filter(|row| row.is_dry_run()) {
-                request.dry_runs.insert(row.transcript_folder());
+                request.dry_runs.insert(GateRun::of_dry_run(row));
+                request.wants_whole_dry_runs = engine.is_current();
             }
         }
         if !required.checks_seal() {
@@ -69,7 +48,7 @@ impl SourceRequest {
             for gate in &ledger.gates {
                 request.inputs.extend(Self::inputs_of(gate));
                 if engine.is_current() {
-                    request.runs.extend(GateRun::new(gate));
+                    request.runs.extend(GateRun::of_gate(gate));
                 }
             }
         }
@@ -103,7 +82,7 @@ pub struct SourceCheck {
     pub lost_quotes: HashMap<(String, String), String>,
     pub inputs: BTreeMap<(String, String), Verification>,
     pub runs: BTreeMap<GateRun, Verification>,
-    pub dry_runs: BTreeMap<String, Verification>,
+    pub dry_runs: BTreeMap<GateRun, Verification>,
     /// None if `dispatch.json` is absent or was not wanted.
     pub dispatch: Option<File>,
 }

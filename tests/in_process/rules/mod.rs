@@ -17,6 +17,7 @@ mod newer_engines;
 mod pages;
 mod questions;
 mod registers;
+mod releases;
 mod requirements;
 mod sequence;
 mod shared;

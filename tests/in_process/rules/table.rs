@@ -2,6 +2,8 @@
 
 use std::fs;
 
+use devrites_lsp::in_process;
+
 use crate::support::{Finding, Project};
 
 /// The text to replace, its replacement, and a part of the rule's one finding as [`reports`] gives
@@ -10,6 +12,9 @@ pub type Case<'a> = (&'a str, &'a str, &'a str);
 
 /// In the place of a finding: the rule must report nothing.
 pub const SILENT: &str = "";
+
+const REVIEW: &str = "eng-review.md";
+const KEPT_CURRENT: &str = "Reviewed again after each change.";
 
 /// Makes each edit to the file `name` of a new project, and asserts what the rule `code` reports.
 /// It must report the same once the workspace's Markdown has CRLF.
@@ -40,6 +45,10 @@ pub fn judge(new_project: impl Fn() -> Project, name: &str, code: &str, cases: &
 /// `SEVERITY on <the marked text>: MESSAGE`.
 #[track_caller]
 pub fn reports(project: &Project, code: &str, expected: &str) {
+    let review = fs::read_to_string(project.path(REVIEW)).unwrap_or_default();
+    if review.contains(KEPT_CURRENT) {
+        keep_current(project);
+    }
     let mut found = Vec::new();
     for finding in project.findings(&["--gate"]) {
         if finding.code == code {
@@ -52,6 +61,19 @@ pub fn reports(project: &Project, code: &str, expected: &str) {
         _ => false,
     };
     assert!(is_as_expected, "{code}: not {expected:?}, but {found:#?}");
+}
+
+/// Records the review of a current engine, now and before each of [`reports`]. An edit to a reviewed
+/// file would otherwise take away the only sign of that engine.
+pub fn keep_current(project: &Project) {
+    let digest = in_process::current_digest(&project.path(""));
+    let mut review = format!("{KEPT_CURRENT}\nReadiness inputs SHA-256: {digest}\n");
+    for line in project.read(REVIEW).lines() {
+        if line != KEPT_CURRENT && !line.starts_with("Readiness inputs") {
+            review += &format!("{line}\n");
+        }
+    }
+    project.write(REVIEW, review);
 }
 
 fn describe(project: &Project, finding: &Finding) -> String {

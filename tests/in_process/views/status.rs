@@ -95,7 +95,7 @@ fn text_puts_the_active_workspace_first_and_aims_commands_at_the_others() {
   Sections   [x] spec  [x] plan  [x] decisions  [x] tasks
   Open       q-2026-03-04-001 (advisory) Should the shelf list show who holds a packet?
   Gate       would pass
-  Engine     any of schema 4; the current one may block on more
+  Engine     version not found; checked only for what every version blocks
   Next       /rite-build SLICE-002
 
 compost
@@ -105,7 +105,7 @@ compost
   Waits on   q-7 (blocking) Hot or cold?
   AFK budget 2 left
   Gate       would pass
-  Engine     legacy, from before the table cursor
+  Engine     version not found; this workspace is older than the gate
   Next       devrites-lsp resolve --workspace compost q-7 "<answer>"
 
 2 workspaces; AFK is off.

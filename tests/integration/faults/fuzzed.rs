@@ -41,7 +41,7 @@ proptest! {
             let start = input.floor_char_boundary(place.index(input.len()));
             input.replace_range(start..input.floor_char_boundary(start + length), scrap);
         }
-        models(&format!("{input}\n//- /lsp.toml\nengine = 'current'\n"));
+        models(&input);
     }
 }
 

@@ -56,6 +56,32 @@ fn the_folder_of_a_lane_is_a_workspace_only_while_it_is_active() {
 }
 
 #[test]
+fn the_installed_release_is_followed_as_it_comes_changes_and_goes() {
+    let project = Project::new("//- spec.md edit\n+ It was AC-12.");
+    let mut client = project.client(PLAIN);
+    let mut finds = |version: Option<&str>, is_blocked: bool| {
+        client.until(|client| {
+            let found = client.status()["workspaces"][0]["engine_version"].clone();
+            (found.as_str() == version)
+                .then_some(())
+                .ok_or(found.to_string())
+        });
+        let findings = client.agrees_with_check();
+        let mut codes = findings.iter().map(|finding| &finding.code);
+        assert_eq!(codes.any(|code| code == "unmapped-acceptance"), is_blocked);
+    };
+    finds(None, false);
+    project.install("6.4.4");
+    finds(Some("6.4.4"), true);
+    project.install("5.14.4");
+    finds(Some("5.14.4"), false);
+    project.remove_folder("~/.claude");
+    finds(None, false);
+    project.install("6.0.0");
+    finds(Some("6.0.0"), true);
+}
+
+#[test]
 fn a_shared_file_changes_the_findings_of_a_workspace() {
     let project =
         Project::new("//- state.md edit\n  | schema | 4 |\n+ | afk_slices_remaining | none |");

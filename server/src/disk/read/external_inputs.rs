@@ -36,7 +36,7 @@ pub fn read_external_inputs(
         external.inherited = relatives.inherited_manifests(&external.lineage);
     }
     let recipe = external.readiness_recipe;
-    let engine = Engine::new(workspace, required.is_configured_as_current, recipe);
+    let engine = Engine::new(workspace, required.release.as_ref(), recipe);
 
     // Finding out whether the workspace is continued takes a look at every other workspace, so it
     // is done only where that would make it finished.
@@ -113,9 +113,9 @@ fn check_transcripts(mut workspace: Tree, request: &SourceRequest, check: &mut S
     for run in &request.runs {
         check.runs.insert(run.clone(), reader.verify_run(run));
     }
-    for folder in &request.dry_runs {
-        let verification = reader.verify_dry_run(folder);
-        check.dry_runs.insert(folder.clone(), verification);
+    for run in &request.dry_runs {
+        let verification = reader.verify_dry_run(run, request.wants_whole_dry_runs);
+        check.dry_runs.insert(run.clone(), verification);
     }
     workspace.record_visits(check);
 }

@@ -1,7 +1,9 @@
 //! Whether the files that a gate's `INPUTS` name are still those that its evidence records.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, HashMap};
+use std::fs::FileType;
 use std::io::{self, Read};
+use std::path::Path;
 
 use glob::Pattern;
 
@@ -10,33 +12,42 @@ use crate::model::digest::Digest;
 use crate::model::relative_path;
 use crate::text::excerpt;
 use crate::workspace::Verification;
-use crate::workspace::layout::ROOT;
 
 /// The engine's own limit for one gate.
 const MAX_FILES: usize = 20_000;
 /// The most that is hashed for one workspace, over all its gates.
 const MAX_TOTAL_BYTES: u64 = 256 * 1024 * 1024;
-const ANY_FOLDERS: &str = "**";
+/// No system has a longer path.
+const MAX_PATTERN_BYTES: usize = 4096;
 
 pub struct InputsReader<'t, 'a> {
     project: &'t mut Tree<'a>,
     /// Gates often share their inputs, so no list is expanded twice, and no file hashed twice.
-    digests_by_inputs: HashMap<String, Result<InputsDigest, Verification>>,
+    digests_by_inputs: HashMap<String, Result<String, Verification>>,
     digests_by_path: HashMap<String, String>,
     total_bytes: u64,
 }
 
-#[derive(Clone)]
-struct InputsDigest {
-    hex: String,
-    /// A link that was passed over. What the engine does with one is not known.
-    link: Option<String>,
+/// A file or folder that a pattern leads to.
+#[derive(Default)]
+struct Place {
+    /// The path as the engine hashes it.
+    name: String,
+    /// The same without the links on the way.
+    real: String,
 }
 
-#[derive(Default)]
-struct Expansion {
-    files: BTreeSet<String>,
-    link: Option<String>,
+impl Place {
+    fn child(&self, name: &str) -> Self {
+        let join = |folder: &str| match folder {
+            "" => name.to_owned(),
+            _ => format!("{folder}/{name}"),
+        };
+        Self {
+            name: join(&self.name),
+            real: join(&self.real),
+        }
+    }
 }
 
 impl<'t, 'a> InputsReader<'t, 'a> {
@@ -50,64 +61,51 @@ impl<'t, 'a> InputsReader<'t, 'a> {
     }
 
     pub fn verify(&mut self, inputs: &str, recorded: &str) -> Verification {
-        let verification = self.compare(inputs, recorded);
-        if !matches!(verification, Verification::Fails(_)) {
-            return verification;
-        }
-        if inputs.contains('{') {
-            return Verification::Unknown("how the engine reads `{` is not known".into());
-        }
-        // The engine may take `**` for any folders, or for one as `*` is. Either reading will do.
-        if inputs.contains(ANY_FOLDERS) {
-            let with_one_folder = self.compare(&inputs.replace(ANY_FOLDERS, "*"), recorded);
-            if !matches!(with_one_folder, Verification::Fails(_)) {
-                return with_one_folder;
-            }
-        }
-        verification
-    }
-
-    fn compare(&mut self, inputs: &str, recorded: &str) -> Verification {
         if !self.digests_by_inputs.contains_key(inputs) {
             let digest = self.digest(inputs);
             self.digests_by_inputs.insert(inputs.into(), digest);
         }
         match &self.digests_by_inputs[inputs] {
-            Ok(digest) if digest.hex == recorded => Verification::Holds,
-            Ok(InputsDigest {
-                link: Some(link), ..
-            }) => unknown(link, &TreeError::SymbolicLink),
+            Ok(digest) if digest == recorded => Verification::Holds,
             Ok(_) => Verification::Fails("the files have changed since its run".into()),
             Err(verification) => verification.clone(),
         }
     }
 
-    fn digest(&mut self, inputs: &str) -> Result<InputsDigest, Verification> {
-        let mut all = Expansion::default();
+    fn digest(&mut self, inputs: &str) -> Result<String, Verification> {
+        // The real path of each file, by its name.
+        let mut files = BTreeMap::new();
         for pattern in inputs.split_whitespace() {
-            let mut found = self
-                .expand(pattern)
-                .map_err(|error| unknown(pattern, &error))?;
-            if found.files.is_empty() && found.link.is_none() {
-                let reason = format!("`{}` names no file", excerpt(pattern));
-                return Err(Verification::Fails(reason));
+            let refusal = |cause| Verification::Fails(format!("`{}` {cause}", excerpt(pattern)));
+            let cleaned = relative_path::cleaned(pattern);
+            if pattern.contains('\\') {
+                return Err(refusal("has a backslash"));
             }
-            all.files.append(&mut found.files);
-            all.link = all.link.or(found.link);
-            if all.files.len() > MAX_FILES {
+            if relative_path::may_escape(&cleaned) {
+                return Err(refusal("is not a path in the project"));
+            }
+            let found = self
+                .expand(&cleaned)
+                .map_err(|error| unknown(pattern, &error))?;
+            if found.is_empty() {
+                return Err(refusal("names no file"));
+            }
+            let count_before = files.len();
+            files.extend(found.into_iter().map(|file| (file.name, file.real)));
+            if files.len() == count_before {
+                return Err(refusal("adds no file to those before it"));
+            }
+            if files.len() > MAX_FILES {
                 let reason = "they are over the engine's limit of 20,000 files";
                 return Err(Verification::Fails(reason.into()));
             }
         }
         let mut digest = Digest::default();
-        for path in &all.files {
-            let file_digest = self.file_digest(path)?;
-            digest.raw(format!("{}:{path}\0{file_digest}\n", path.len()));
+        for (name, real) in &files {
+            let file_digest = self.file_digest(real)?;
+            digest.raw(format!("{}:{name}\0{file_digest}\n", name.len()));
         }
-        Ok(InputsDigest {
-            hex: digest.hex(),
-            link: all.link,
-        })
+        Ok(digest.hex())
     }
 
     fn file_digest(&mut self, path: &str) -> Result<&str, Verification> {
@@ -129,60 +127,86 @@ impl<'t, 'a> InputsReader<'t, 'a> {
         Ok(&self.digests_by_path[path])
     }
 
-    /// The regular files at or under what `pattern` matches.
-    fn expand(&mut self, pattern: &str) -> Result<Expansion, TreeError> {
-        if relative_path::may_escape(pattern) {
-            return Err(TreeError::Escapes);
+    /// The regular files at or under what `pattern` matches. A link is followed only on the way to a
+    /// match: one that is matched, or that lies in a matched folder, is passed over.
+    fn expand(&mut self, pattern: &str) -> Result<Vec<Place>, TreeError> {
+        let mut files = Vec::new();
+        if pattern.len() > MAX_PATTERN_BYTES {
+            return Ok(files);
         }
-        let pattern = relative_path::cleaned(pattern);
-        let segments: Vec<&str> = pattern.split('/').filter(|it| *it != ".").collect();
-        let literal_count = segments.iter().take_while(|it| !is_glob(it)).count();
-        let start = segments[..literal_count].join("/");
-        let globs: Vec<Glob> = segments[literal_count..]
-            .iter()
-            .map(|it| Glob::new(it))
-            .collect();
-
-        let mut found = Expansion::default();
-        let Some(metadata) = self.project.metadata(&start)? else {
-            return Ok(found);
-        };
-        // Each place comes with the number of the globs that the path to it has matched.
-        let mut pending = vec![(start, metadata.file_type(), 0)];
-        let mut seen = BTreeSet::new();
-        while let Some((path, kind, matched)) = pending.pop() {
-            if found.files.len() > MAX_FILES {
-                break;
-            }
-            // Two `**` can reach one place in many ways.
-            if !seen.insert((path.clone(), matched)) {
-                continue;
-            }
-            let glob = globs.get(matched);
-            let is_any_folders = glob.is_some_and(|glob| glob.written == ANY_FOLDERS);
-            if is_any_folders {
-                pending.push((path.clone(), kind, matched + 1));
-            }
-            if kind.is_symlink() {
-                found.link.get_or_insert(path);
-            } else if kind.is_file() && glob.is_none() {
-                found.files.insert(path);
-            } else if kind.is_dir() {
-                for (name, kind) in self.project.list(&path)? {
-                    let matched = match glob {
-                        // Evidence cannot cover `.devrites`, since it is written there.
-                        _ if name == ".git" || name == ROOT => continue,
-                        None => matched,
-                        Some(_) if is_any_folders => matched,
-                        Some(glob) if glob.matches(&name) => matched + 1,
-                        Some(_) => continue,
-                    };
-                    let slash = if path.is_empty() { "" } else { "/" };
-                    pending.push((format!("{path}{slash}{name}"), kind, matched));
+        let mut pending = vec![(Place::default(), Kind::Folder)];
+        for segment in pattern.split('/').filter(|it| !matches!(*it, "" | ".")) {
+            pending = self.step_into(pending, segment)?;
+        }
+        while files.len() <= MAX_FILES
+            && let Some((place, kind)) = pending.pop()
+        {
+            if kind == Kind::File {
+                files.push(place);
+            } else if kind == Kind::Folder && !Path::new(&place.name).ends_with(".git") {
+                for (name, kind) in self.project.list(&place.real)? {
+                    pending.push((place.child(&name), Kind::new(kind)));
                 }
             }
         }
-        Ok(found)
+        Ok(files)
+    }
+
+    /// What `segment` matches in those of the `places` that are folders, or links to one.
+    fn step_into(
+        &mut self,
+        places: Vec<(Place, Kind)>,
+        segment: &str,
+    ) -> Result<Vec<(Place, Kind)>, TreeError> {
+        let glob = is_glob(segment).then(|| Glob::new(segment));
+        let mut matches = Vec::new();
+        for (mut place, kind) in places {
+            if kind == Kind::Link
+                && let Some(target) = self.project.linked_folder(&place.real)?
+            {
+                place.real = target;
+            } else if kind != Kind::Folder {
+                continue;
+            }
+            if let Some(glob) = &glob {
+                for (name, kind) in self.project.list(&place.real)? {
+                    if glob.matches(&name) {
+                        matches.push((place.child(&name), Kind::new(kind)));
+                    }
+                }
+                continue;
+            }
+            let child = place.child(segment);
+            match self.project.metadata(&child.real) {
+                Ok(Some(metadata)) => matches.push((child, Kind::new(metadata.file_type()))),
+                Ok(None) => {}
+                Err(TreeError::SymbolicLink) => matches.push((child, Kind::Link)),
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(matches)
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Kind {
+    File,
+    Folder,
+    Link,
+    Other,
+}
+
+impl Kind {
+    fn new(kind: FileType) -> Self {
+        if kind.is_file() {
+            Self::File
+        } else if kind.is_dir() {
+            Self::Folder
+        } else if kind.is_symlink() {
+            Self::Link
+        } else {
+            Self::Other
+        }
     }
 }
 
@@ -199,7 +223,12 @@ struct Glob<'a> {
 impl<'a> Glob<'a> {
     fn new(written: &'a str) -> Self {
         // The engine negates a class with `^`, and the library with `!`.
-        let pattern = Pattern::new(&written.replace("[^", "[!")).ok();
+        let mut text = written.replace("[^", "[!");
+        // To the engine `**` is `*`, and to the library any number of folders.
+        while text.contains("**") {
+            text = text.replace("**", "*");
+        }
+        let pattern = Pattern::new(&text).ok();
         Self { written, pattern }
     }
 

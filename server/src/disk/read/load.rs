@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::discover::leaves_project;
+use super::release::read_release;
 use crate::disk::file::{is_absent, read_text};
 use crate::disk::journal::read_journal;
 use crate::disk::waiting::read_dir_patiently;
@@ -27,6 +28,7 @@ pub fn load_root_files(root: &Path) -> Shared {
     for name in ROOT_FILES {
         load_shared_file(&mut shared, root.join(name));
     }
+    shared.release = read_release(root);
     shared
 }
 

@@ -2,24 +2,21 @@
 
 use std::io::Read;
 
-use memchr::memmem;
-
 use super::tree::{Tree, TreeError};
-use crate::model::digest::Digest;
+use crate::model::gates::{GateRun, records_pass};
 use crate::text::excerpt;
-use crate::workspace::{GateRun, Verification};
+use crate::workspace::Verification;
 
-const FIRST_LINE: &str = "DEVRITES-GATE-TRANSCRIPT v2";
-const END_OF_HEADER: &str = "--- OUTPUT ---";
-const LAST_LINE: &str = "TRANSCRIPT_SHA256: ";
-const MAX_HEADER_BYTES: u64 = 64 * 1024;
-const MAX_TRANSCRIPT_BYTES: u64 = 64 * 1024 * 1024;
+/// How much of a log is read to tell which run it is of.
+const START_BYTES: u64 = 64 * 1024;
+/// No transcript is as long, since the engine cuts its output at 1 MiB.
+const MAX_LOG_BYTES: u64 = 8 * 1024 * 1024;
 /// The most that is read for one workspace, over all its transcripts.
 const MAX_TOTAL_BYTES: u64 = 256 * 1024 * 1024;
 
 #[derive(Debug, thiserror::Error)]
 enum TranscriptError {
-    #[error("has a log over 64 MiB, or takes the logs over 256 MiB in all")]
+    #[error("takes the logs over 256 MiB in all")]
     TooLarge,
     #[error(transparent)]
     Path(#[from] TreeError),
@@ -41,61 +38,67 @@ impl<'t, 'a> TranscriptReader<'t, 'a> {
     /// Whether some log records `run`, and is whole.
     pub fn verify_run(&mut self, run: &GateRun) -> Verification {
         self.find_run(run)
-            .unwrap_or_else(|error| unknown(&run.folder, &error))
+            .unwrap_or_else(|error| verification_after(&error, run))
     }
 
-    /// Whether the latest log in `folder` records a pass.
-    pub fn verify_dry_run(&mut self, folder: &str) -> Verification {
-        self.find_latest_pass(folder)
-            .unwrap_or_else(|error| unknown(folder, &error))
+    /// Whether the latest log of `run` records a pass, and if that is asked, is a whole transcript.
+    pub fn verify_dry_run(&mut self, run: &GateRun, must_be_whole: bool) -> Verification {
+        self.find_latest_pass(run, must_be_whole)
+            .unwrap_or_else(|error| verification_after(&error, run))
     }
 
     fn find_run(&mut self, run: &GateRun) -> Result<Verification, TranscriptError> {
-        let wanted = [
-            "RESULT: pass".to_owned(),
-            "EXIT: 0".to_owned(),
-            format!("DEFINITION_SHA256: {}", run.definition),
-            format!("OUTPUT_SHA256: {}", run.output_digest),
-            format!("OUTPUT_BYTES: {}", run.output_bytes),
-        ];
-        let mut reason = format!("{} has no log of that run", excerpt(&run.folder));
+        let reason = format!("{} has no log of that run", excerpt(&run.folder));
+        let mut verification = Verification::Fails(reason);
         for path in self.logs_in(&run.folder)? {
-            let header = self.header(&path)?;
-            let has_line = |wanted: &String| header.lines().any(|line| line == wanted);
-            if !header.starts_with(FIRST_LINE) || !wanted.iter().all(has_line) {
-                continue;
+            if run.may_be_in(&self.read(&path, START_BYTES)?) {
+                verification = self.verify_log(run, &path)?;
             }
-            let bytes = self.read(&path, MAX_TRANSCRIPT_BYTES + 1)?;
-            if ends_in_own_digest(&bytes) {
-                return Ok(Verification::Holds);
+            if verification == Verification::Holds {
+                break;
             }
-            reason = format!("{} was changed or cut off after the run", excerpt(&path));
         }
-        Ok(Verification::Fails(reason))
+        Ok(verification)
     }
 
-    fn find_latest_pass(&mut self, folder: &str) -> Result<Verification, TranscriptError> {
-        let mut latest = None;
-        for path in self.logs_in(folder)? {
-            let (_, metadata) = self.workspace.open(&path)?;
-            let has_passed = self.header(&path)?.contains("\nRESULT: pass\n");
-            // A checkout gives all logs one time. A pass then wins, since the order is unknown.
-            latest = latest.max(Some((metadata.modified().ok(), has_passed)));
+    fn find_latest_pass(
+        &mut self,
+        run: &GateRun,
+        must_be_whole: bool,
+    ) -> Result<Verification, TranscriptError> {
+        let reason = "it has not run with this command and directory";
+        let mut verification = Verification::Fails(reason.into());
+        // A checkout gives all logs one time. A pass then wins, since the order is unknown.
+        for path in self.latest_logs_in(&run.folder)? {
+            verification = if !records_pass(&self.read(&path, START_BYTES)?) {
+                Verification::Fails("its latest run did not pass".into())
+            } else if must_be_whole {
+                self.verify_log(run, &path)?
+            } else {
+                Verification::Holds
+            };
+            if verification == Verification::Holds {
+                break;
+            }
         }
-        Ok(match latest {
-            Some((_, true)) => Verification::Holds,
-            Some(_) => Verification::Fails("its latest run did not pass".into()),
-            None => Verification::Fails("it has not run with this command and directory".into()),
+        Ok(verification)
+    }
+
+    fn verify_log(&mut self, run: &GateRun, path: &str) -> Result<Verification, TranscriptError> {
+        let name = path.rsplit('/').next().unwrap_or(path);
+        Ok(match run.verify(&self.read(path, MAX_LOG_BYTES)?) {
+            Ok(()) => Verification::Holds,
+            Err(cause) => Verification::Fails(format!("its log {} {cause}", excerpt(name))),
         })
     }
 
+    /// The engine takes only regular files.
     fn logs_in(&mut self, folder: &str) -> Result<Vec<String>, TreeError> {
         let mut logs = Vec::new();
         let metadata = self.workspace.metadata(folder)?;
         if metadata.is_some_and(|metadata| metadata.is_dir()) {
             for (name, kind) in self.workspace.list(folder)? {
-                // A link is kept, so that opening it fails and the run counts as unverified.
-                if !kind.is_dir() && name.ends_with(".log") {
+                if kind.is_file() && name.ends_with(".log") {
                     logs.push(format!("{folder}/{name}"));
                 }
             }
@@ -104,17 +107,28 @@ impl<'t, 'a> TranscriptReader<'t, 'a> {
         Ok(logs)
     }
 
-    /// What stands before the command's output, which could hold any line.
-    fn header(&mut self, path: &str) -> Result<String, TranscriptError> {
-        let bytes = self.read(path, MAX_HEADER_BYTES)?;
-        let end = memmem::find(&bytes, END_OF_HEADER.as_bytes()).unwrap_or(bytes.len());
-        Ok(String::from_utf8_lossy(&bytes[..end]).into_owned())
+    /// The logs that were modified last.
+    fn latest_logs_in(&mut self, folder: &str) -> Result<Vec<String>, TreeError> {
+        let mut latest = Vec::new();
+        let mut latest_time = None;
+        for path in self.logs_in(folder)? {
+            let (_, metadata) = self.workspace.open(&path)?;
+            let time = metadata.modified().ok();
+            if time > latest_time {
+                latest_time = time;
+                latest.clear();
+            }
+            if time == latest_time {
+                latest.push(path);
+            }
+        }
+        Ok(latest)
     }
 
     fn read(&mut self, path: &str, max_bytes: u64) -> Result<Vec<u8>, TranscriptError> {
         let (file, metadata) = self.workspace.open(path)?;
         let length = metadata.len().min(max_bytes);
-        if length > MAX_TRANSCRIPT_BYTES || self.total_bytes + length > MAX_TOTAL_BYTES {
+        if self.total_bytes + length > MAX_TOTAL_BYTES {
             return Err(TranscriptError::TooLarge);
         }
         self.total_bytes += length;
@@ -126,14 +140,13 @@ impl<'t, 'a> TranscriptReader<'t, 'a> {
     }
 }
 
-/// Whether the last line of `transcript` has the digest of all before it.
-fn ends_in_own_digest(transcript: &[u8]) -> bool {
-    let transcript = transcript.trim_ascii_end();
-    let start = memchr::memrchr(b'\n', transcript).map_or(0, |newline| newline + 1);
-    let (body, last_line) = transcript.split_at(start);
-    last_line == format!("{LAST_LINE}{}", Digest::default().raw(body).hex()).as_bytes()
-}
-
-fn unknown(folder: &str, error: &TranscriptError) -> Verification {
-    Verification::Unknown(format!("`{}` {error}", excerpt(folder)))
+/// The engine refuses a folder that is a link or is none. Any other error may be ours alone.
+fn verification_after(error: &TranscriptError, run: &GateRun) -> Verification {
+    let reason = format!("`{}` {error}", excerpt(&run.folder));
+    match error {
+        TranscriptError::Path(TreeError::SymbolicLink | TreeError::ParentIsNoFolder) => {
+            Verification::Fails(reason)
+        }
+        _ => Verification::Unknown(reason),
+    }
 }

@@ -1,4 +1,4 @@
-//! Looking at the files below one folder. No link is followed, and no path leads out of it.
+//! Looking at the files below one folder. No link is followed unasked, and no path leads out of it.
 
 use std::collections::BTreeSet;
 use std::fs::{self, FileType, Metadata};
@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use crate::disk::file::{is_absent, open_regular};
 use crate::disk::waiting::read_dir_patiently;
 use crate::model::relative_path;
-use crate::workspace::{ReadError, SourceCheck};
+use crate::workspace::{ReadError, SourceCheck, layout};
 
 /// The most entries that are listed for one workspace, over all its folders.
 const MAX_ENTRIES: usize = 100_000;
@@ -94,6 +94,23 @@ impl<'a> Tree<'a> {
             entries.push((name, entry.file_type()?));
         }
         Ok(entries)
+    }
+
+    /// The path of the real folder to which the link at `path` leads. None if it leads to no folder.
+    pub fn linked_folder(&mut self, path: &str) -> Result<Option<String>, TreeError> {
+        let Ok(target) = dunce::canonicalize(self.top.join(path)) else {
+            return Ok(None);
+        };
+        if !target.is_dir() {
+            return Ok(None);
+        }
+        let top = dunce::canonicalize(self.top)?;
+        if !target.starts_with(&top) {
+            return Err(TreeError::Escapes);
+        }
+        let real = layout::relative(&target, &top);
+        self.paths.insert(self.full_path(&real));
+        Ok(Some(real))
     }
 
     /// Opens the regular file at `path`. Like [`Self::list`], it trusts the folders on the way.

@@ -123,6 +123,8 @@ impl State {
                     let target = self.roots.get(&root).and_then(|it| it.link_target.as_ref());
                     if target.is_some_and(|target| target.starts_with(path)) {
                         self.mark_root(&root);
+                    } else if layout::install_manifest(&root).starts_with(path) {
+                        self.mark(CheckScope::Shared(root), Priority::Urgent);
                     }
                 }
                 WatchOwner::Sources(folder) => self.follow_source(&folder, path),
@@ -183,7 +185,7 @@ impl State {
             return;
         };
         let mut has_spec_changed = before.entries != after.entries;
-        let mut has_setting_changed = false;
+        let mut has_setting_changed = before.release != after.release;
         for name in before.files.keys().chain(after.files.keys()) {
             if before.files.get(name) != after.files.get(name) && name != layout::ACTIVE {
                 has_spec_changed |= name.starts_with(layout::SPECS);

@@ -51,7 +51,8 @@ impl State {
         let before = root.shared.on_disk.clone();
         let is_same = before.files == after.files
             && before.entries == after.entries
-            && before.slugs == after.slugs;
+            && before.slugs == after.slugs
+            && before.release == after.release;
         if !is_same {
             root.shared.on_disk = after.clone();
         }
@@ -93,8 +94,8 @@ impl State {
     pub(super) fn take_shared(&mut self, shared: &Shared) {
         let path = &shared.root;
         let link_target = disk::link_target(path);
-        let mut watched = folders_on_the_way(path, &link_target);
-        watched.insert(layout::project_of(path).into());
+        let manifest = layout::install_manifest(path);
+        let watched = folders_on_the_way(path, link_target.iter().chain([&manifest]));
         self.watches.set(&WatchOwner::Root(path.clone()), watched);
         if let Some(root) = self.roots.get_mut(path) {
             root.link_target = link_target;

@@ -71,7 +71,7 @@ impl<'a> RunEvidence<'a> {
 }
 
 /// The folder, from the workspace's own, in which the engine keeps the output of the runs of `name`.
-pub fn transcript_folder(name: &str) -> String {
+pub(super) fn transcript_folder(name: &str) -> String {
     let is_safe = |c: char| c.is_ascii_alphanumeric() || matches!(c, '.' | '_' | '-');
     let name: String = name
         .chars()

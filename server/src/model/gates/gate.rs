@@ -30,6 +30,10 @@ pub struct Gate<'a> {
     pub run: &'a str,
     /// The id on the line that abandons it.
     pub abandoned_at: Option<&'a str>,
+    /// The first of its lines that has the form of an attribute, and a name that is new to us.
+    unknown_line: Option<&'a str>,
+    /// The first attribute below that line. The engines that we know end the gate at the line.
+    cut_off: Option<Attribute<'a>>,
     /// Whether attributes that belong to no gate follow it.
     pub(super) may_lack_attributes: bool,
 }
@@ -47,9 +51,10 @@ pub enum GateProgress {
     Outdated,
 }
 
-/// Whether every engine knows the attribute `name`.
-pub(super) fn is_known_attribute(name: &str) -> bool {
-    [CHECK, EXPECT, CWD, EVIDENCE].contains(&name)
+/// Whether some engine that we know takes this line for an attribute, if only a misplaced one.
+pub(super) fn is_known_attribute(attribute: Attribute) -> bool {
+    [CHECK, EXPECT, CWD, EVIDENCE].contains(&attribute.name)
+        || (attribute.is_indented && [INPUTS, RUN].contains(&attribute.name))
 }
 
 /// Whether `attribute` has a name, or a version of evidence, that is new to us.
@@ -59,7 +64,16 @@ pub(super) fn is_from_later_engine(attribute: Attribute) -> bool {
     {
         return evidence.split(';').next() != Some("v1");
     }
-    !is_known_attribute(attribute.name) && ![INPUTS, RUN].contains(&attribute.name)
+    !is_known_attribute(attribute)
+}
+
+/// The digest by which evidence and transcripts say what was run.
+pub(super) fn definition_digest(check: &str, expect: &str, cwd: &str, inputs: &str) -> String {
+    let mut parts = vec!["v1", check, expect, cwd];
+    if !inputs.is_empty() {
+        parts.extend(["inputs", inputs]);
+    }
+    Digest::default().raw(parts.join("\0")).hex()
 }
 
 impl<'a> Gate<'a> {
@@ -85,6 +99,8 @@ impl<'a> Gate<'a> {
             inputs: absent,
             run: absent,
             abandoned_at: None,
+            unknown_line: None,
+            cut_off: None,
             may_lack_attributes: false,
         })
     }
@@ -98,8 +114,22 @@ impl<'a> Gate<'a> {
             EVIDENCE => self.evidence = value,
             INPUTS => self.inputs = value,
             RUN => self.run = value,
-            _ => {}
+            _ => {
+                self.unknown_line.get_or_insert(attribute.line);
+                return;
+            }
         }
+        if self.unknown_line.is_some() && attribute.is_indented {
+            self.cut_off.get_or_insert(attribute);
+        }
+    }
+
+    /// What the engines that we know make of a line such as `NOTE: slow` above an attribute.
+    pub fn cut_off_problem(&self) -> Option<ParseProblem<'a>> {
+        let mut problem = self.cut_off?.orphan_problem("gate", self.unknown_line);
+        problem.help =
+            "a line that is no known attribute ends the gate, so move that one last".into();
+        Some(problem)
     }
 
     pub const fn is_runnable(&self) -> bool {
@@ -173,12 +203,9 @@ impl<'a> Gate<'a> {
     }
 
     fn has_evidence_for(&self, inputs: &str) -> bool {
-        let mut parts = vec!["v1", self.check, self.expect, self.cwd];
-        if !inputs.is_empty() {
-            parts.extend(["inputs", inputs]);
-        }
-        RunEvidence::parse(self.evidence)
-            .is_some_and(|run| run.definition == Digest::default().raw(parts.join("\0")).hex())
+        RunEvidence::parse(self.evidence).is_some_and(|run| {
+            run.definition == definition_digest(self.check, self.expect, self.cwd, inputs)
+        })
     }
 
     /// The run by which the gate is met. None for a manual gate.

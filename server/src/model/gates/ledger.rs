@@ -79,7 +79,7 @@ impl<'a> LedgerReader<'a> {
         let Some(attribute) = Attribute::parse(line) else {
             return self.read_prose(line);
         };
-        let is_known = gate::is_known_attribute(attribute.name);
+        let is_known = gate::is_known_attribute(attribute);
         if is_abandon(attribute) {
             self.read_abandon(attribute);
         } else if self.parent == Parent::Gate && (attribute.is_indented || is_known) {

@@ -8,8 +8,9 @@ mod ledger;
 mod misspelt;
 mod preflight;
 mod re2;
+mod transcript;
 
-pub use evidence::transcript_folder;
 pub use gate::{Gate, GateProgress};
 pub use ledger::Ledger;
 pub use preflight::{Approval, DRY_RUN, Preflight, directory};
+pub use transcript::{GateRun, records_pass};

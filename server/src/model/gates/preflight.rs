@@ -1,6 +1,5 @@
 //! The table of commands that a review has approved.
 
-use super::transcript_folder;
 use crate::markdown::{Heading, Line, Row, Scan, Table, TableOptions, strip_backticks};
 use crate::model::digest::Digest;
 use crate::model::{ParseProblem, relative_path};
@@ -19,7 +18,9 @@ pub struct Approval<'a> {
     pub directory: String,
     pub row: &'a str,
     /// The `Gate` cell, without its backticks.
-    gate: &'a str,
+    pub(super) gate: &'a str,
+    /// The `Expected` cell.
+    pub(super) expected: String,
     /// The `Run at` cell.
     run_at: &'a str,
 }
@@ -85,6 +86,7 @@ struct Columns {
     command: usize,
     cwd: Option<usize>,
     gate: Option<usize>,
+    expected: Option<usize>,
     run_at: Option<usize>,
 }
 
@@ -94,6 +96,7 @@ impl Columns {
             command: header.column("command")?,
             cwd: header.column("cwd"),
             gate: header.column("gate"),
+            expected: header.column("expected"),
             run_at: header.column("run at"),
         })
     }
@@ -117,6 +120,7 @@ impl<'a> Approval<'a> {
             directory: directory(&unescape_pipes(optional_cell(columns.cwd))),
             row: row.text,
             gate: strip_backticks(gate).unwrap_or(gate),
+            expected: unescape_pipes(optional_cell(columns.expected)),
             run_at: optional_cell(columns.run_at),
         })
     }
@@ -131,14 +135,14 @@ impl<'a> Approval<'a> {
         self.gate.split([' ', ',', ';'])
     }
 
-    /// Where the engine keeps the output of this row's runs.
-    pub fn transcript_folder(&self) -> String {
+    /// What the engine calls the runs of this row.
+    pub(super) fn run_id(&self) -> String {
         let digest = Digest::default()
             .raw(&self.command)
             .raw("\0")
             .raw(&self.directory)
             .hex();
-        transcript_folder(&format!("preflight-{}-{}", self.gate, &digest[..8]))
+        format!("preflight-{}-{}", self.gate, &digest[..8])
     }
 }
 

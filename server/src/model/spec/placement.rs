@@ -1,4 +1,4 @@
-//! The criteria as a current engine finds them. It insists that all stand in their one section.
+//! The criteria as DevRites 6 finds them. It insists that they have their one section.
 
 use super::criteria::{ID_LENGTH, TITLE, criterion_tokens, ends_section, is_engine_heading};
 use crate::markdown::{Heading, MARKUP_CHARS, Scan, list_item};
@@ -10,7 +10,10 @@ use crate::text::{Span, excerpt};
 pub struct PlacedCriteria<'a> {
     /// Each id under `## Acceptance criteria`, with repeats.
     pub criteria: Vec<&'a str>,
-    pub problems: Vec<ParseProblem<'a>>,
+    /// Other headings about criteria, and ids that do not have three digits.
+    malformed: Vec<ParseProblem<'a>>,
+    declared_elsewhere: Vec<ParseProblem<'a>>,
+    no_criterion: Option<ParseProblem<'a>>,
 }
 
 /// Where in the spec a line is.
@@ -49,6 +52,19 @@ impl<'a> PlacedCriteria<'a> {
         placed
     }
 
+    /// What blocks the workspace. Only a current engine minds a criterion that is declared elsewhere.
+    pub fn problems(&self, is_current: bool) -> Vec<ParseProblem<'a>> {
+        let mut problems = self.malformed.clone();
+        if is_current {
+            problems.extend_from_slice(&self.declared_elsewhere);
+        }
+        // Any of those is the reason why the section is empty.
+        if problems.is_empty() {
+            problems.extend(self.no_criterion.clone());
+        }
+        problems
+    }
+
     /// Gives the place of the line that follows.
     fn read_line(&mut self, line: &'a str, mut place: Place) -> Place {
         if let Some(heading) = Heading::parse(line) {
@@ -58,7 +74,7 @@ impl<'a> PlacedCriteria<'a> {
             if heading.title.to_lowercase().contains("acceptance criteria") {
                 let message = format!("only one heading, `## {TITLE}`, may have these words");
                 let help = "gather the criteria there, and reword this heading";
-                self.problems
+                self.malformed
                     .push(ParseProblem::new(line.trim(), message, help));
                 if place == Place::Elsewhere {
                     place = Place::OtherSection(heading.level);
@@ -70,7 +86,8 @@ impl<'a> PlacedCriteria<'a> {
         {
             let message = format!("{id} is declared outside `## {TITLE}`");
             let help = "move it there, or only mention it here, as in `(AC-001)`";
-            self.problems.push(ParseProblem::new(id, message, help));
+            self.declared_elsewhere
+                .push(ParseProblem::new(id, message, help));
         }
         place
     }
@@ -91,18 +108,17 @@ impl<'a> PlacedCriteria<'a> {
             if id.len() != ID_LENGTH {
                 let message = format!("{} does not have three digits", excerpt(id));
                 let help = "write it as in `AC-001`, in every file";
-                self.problems.push(ParseProblem::new(id, message, help));
+                self.malformed.push(ParseProblem::new(id, message, help));
             } else if section.covers(span) {
                 self.criteria.push(id);
             }
         }
         if self.criteria.is_empty()
-            && self.problems.is_empty()
             && let Some(place) = heading.or(first_id)
         {
             let message = format!("the spec has no criterion under `## {TITLE}`");
             let help = "list each there, as in `- AC-001: what must hold`";
-            self.problems.push(ParseProblem::new(place, message, help));
+            self.no_criterion = Some(ParseProblem::new(place, message, help));
         }
     }
 }

@@ -1,5 +1,7 @@
 //! What is wrong with `tasks.md` as a whole.
 
+use std::collections::HashSet;
+
 use super::graph;
 use super::headers::{self, MisspeltHeader};
 use super::scan::{Dialect, Slice, SliceList};
@@ -11,15 +13,17 @@ use crate::text::Span;
 /// What is wrong with the slice graph.
 #[derive(Debug)]
 pub struct Tasks<'a> {
-    /// Empty if later engines accept the graph.
-    pub problems: Vec<ParseProblem<'a>>,
-    /// Whether the first schema-4 engine accepts the graph in spite of those.
-    pub is_excused_by_first_engine: bool,
+    /// Empty if the later dialect accepts the graph.
+    later_problems: Vec<ParseProblem<'a>>,
+    /// Those of them that the masking dialect has too.
+    masking_problems: Vec<ParseProblem<'a>>,
+    /// Those that every dialect has.
+    common_problems: Vec<ParseProblem<'a>>,
     /// The line that says that the work needs no slices.
     pub workflow_line: Option<&'a str>,
     /// The id of each slice that later engines see.
     pub slice_ids: Vec<&'a str>,
-    /// The slices that the engine passes over. Those that break the graph are in `problems` too.
+    /// The slices that the engine passes over. Those that break the graph are problems too.
     pub unread: Vec<ParseProblem<'a>>,
     pub unread_ids: Vec<Id>,
 }
@@ -33,10 +37,9 @@ impl<'a> Tasks<'a> {
 
         let mut problems = graph::problems(text, &list);
         problems.extend(workflow_problem(&list));
-        // Only a later engine writes the line about workflow-only work.
-        let is_excused_by_first_engine = !problems.is_empty()
-            && list.workflow_lines.is_empty()
-            && is_valid_for_first_dialect(scan);
+        let later_problems = blame_headers(text, problems, &list.slices, &unread);
+        let masking_problems = shared_with(Dialect::Masking, &later_problems, scan, &list);
+        let common_problems = shared_with(Dialect::First, &masking_problems, scan, &list);
         let mut unread_ids = Vec::new();
         for header in &unread {
             if let Some((id, _)) = Id::at_start(&header.id) {
@@ -44,12 +47,22 @@ impl<'a> Tasks<'a> {
             }
         }
         Self {
-            problems: blame_headers(text, problems, &list.slices, &unread),
-            is_excused_by_first_engine,
+            later_problems,
+            masking_problems,
+            common_problems,
             workflow_line: list.workflow_lines.first().copied(),
             slice_ids: list.slices.iter().map(|slice| slice.id).collect(),
             unread: unread.iter().map(|header| header.problem()).collect(),
             unread_ids,
+        }
+    }
+
+    /// What blocks every engine from the `oldest` dialect on.
+    pub fn problems_from(&self, oldest: Dialect) -> &[ParseProblem<'a>] {
+        match oldest {
+            Dialect::First => &self.common_problems,
+            Dialect::Masking => &self.masking_problems,
+            Dialect::Later => &self.later_problems,
         }
     }
 }
@@ -69,8 +82,38 @@ fn workflow_problem<'a>(list: &SliceList<'a>) -> Option<ParseProblem<'a>> {
     }
 }
 
-fn is_valid_for_first_dialect(scan: &Scan) -> bool {
-    graph::problems(scan.text(), &SliceList::read(scan, Dialect::First)).is_empty()
+/// Those of the `problems` in `list` that an engine with an older `dialect` would block on too. It
+/// may put one elsewhere, as on the line below an empty field, so they are matched by their slice.
+fn shared_with<'a>(
+    dialect: Dialect,
+    problems: &[ParseProblem<'a>],
+    scan: &Scan<'a>,
+    list: &SliceList<'a>,
+) -> Vec<ParseProblem<'a>> {
+    // Only a later engine writes the line about workflow-only work.
+    if problems.is_empty() || !list.workflow_lines.is_empty() {
+        return problems.to_vec();
+    }
+    let text = scan.text();
+    let mut faulty_slices = HashSet::new();
+    for problem in graph::problems(text, &SliceList::read(scan, dialect)) {
+        faulty_slices.insert(slice_above(text, problem.at, &list.slices));
+    }
+    let mut shared = problems.to_vec();
+    shared.retain(|problem| faulty_slices.contains(&slice_above(text, problem.at, &list.slices)));
+    // Each dialect blocks for a reason of its own, so the workspace is blocked whichever is in use.
+    if shared.is_empty() && !faulty_slices.is_empty() {
+        return problems.to_vec();
+    }
+    shared
+}
+
+/// The index of the slice that the engine gives `place` to.
+fn slice_above(text: &str, place: &str, slices: &[Slice]) -> Option<usize> {
+    let start = |part: &str| Span::locate(part, text).start;
+    slices
+        .partition_point(|slice| start(slice.id) <= start(place))
+        .checked_sub(1)
 }
 
 /// Replaces the problems under an unread header with one about that header.
@@ -105,9 +148,7 @@ fn unread_header_above(
     unread: &[&MisspeltHeader],
 ) -> Option<usize> {
     let start = |part: &str| Span::locate(part, text).start;
-    let slice = slices
-        .partition_point(|slice| start(slice.id) <= start(place))
-        .checked_sub(1)?;
+    let slice = slice_above(text, place, slices)?;
     let header = unread
         .partition_point(|header| start(header.line) <= start(place))
         .checked_sub(1)?;

@@ -124,6 +124,10 @@ fn field_problems<'a>(slice: &Slice<'a>) -> Vec<ParseProblem<'a>> {
 }
 
 fn missing_field_problem<'a>(slice: &Slice<'a>) -> ParseProblem<'a> {
+    if let Some(line) = slice.empty_field {
+        let message = format!("`{line}` is empty, which the engine takes for absent");
+        return ParseProblem::new(line, message, "write the ids on this line, or `none`");
+    }
     let Some(field) = &slice.misspelt_field else {
         let message = format!("{} has no `{DEPENDENCIES}:` line", excerpt(slice.id));
         let help = "add one, with `none` if it depends on nothing";

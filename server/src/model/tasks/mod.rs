@@ -15,4 +15,5 @@ pub use built::{
     unticked_slices,
 };
 pub use check::Tasks;
+pub use scan::Dialect;
 pub use syntax::{DEPENDENCY_KEYS, all_allowed_paths};

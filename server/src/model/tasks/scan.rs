@@ -9,10 +9,12 @@ const WORKFLOW_ONLY: &str = "Work scope: workflow-only";
 
 /// The schema-4 engines differ in how they read the file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Dialect {
+pub enum Dialect {
     /// Reads fenced code, and fills an empty value from the next line.
     First,
-    /// Skips fenced code, and knows `(via ...)` and a scope without slices.
+    /// Version 6.0 skips fenced code. It is only a lower bound, so what later ones allow passes too.
+    Masking,
+    /// Takes an empty value for an absent one, and knows `(via ...)` and a scope without slices.
     Later,
 }
 
@@ -21,6 +23,8 @@ pub(super) struct Slice<'a> {
     pub id: &'a str,
     pub dependencies: Option<Dependencies<'a>>,
     pub depends_on: Option<Dependencies<'a>>,
+    /// The first line that has the key of one of those fields, and no value.
+    pub empty_field: Option<&'a str>,
     /// The first line that was meant as one of those fields.
     pub misspelt_field: Option<MisspeltField<'a>>,
 }
@@ -64,7 +68,7 @@ impl<'a> Slice<'a> {
                     line,
                     key: field.key,
                     value: field.value,
-                    dependencies: Dependencies::parse(field.value, dialect == Dialect::Later),
+                    dependencies: Dependencies::parse(field.value, dialect != Dialect::First),
                 });
             }
             return None;
@@ -73,10 +77,11 @@ impl<'a> Slice<'a> {
         if field.is_some() {
             return None;
         }
-        if dialect == Dialect::First && value.trim().is_empty() {
-            return Some(key);
+        if value.trim().is_empty() {
+            self.empty_field.get_or_insert(line.trim_end());
+            return (dialect != Dialect::Later).then_some(key);
         }
-        let takes_remarks = dialect == Dialect::Later && key == DEPENDENCIES;
+        let takes_remarks = dialect != Dialect::First && key == DEPENDENCIES;
         *field = Some(Dependencies::parse(value, takes_remarks));
         None
     }
@@ -110,13 +115,13 @@ impl<'a> SliceList<'a> {
         let mut is_under_misspelt_header = false;
         let mask = match dialect {
             Dialect::First => Mask::Nothing,
-            Dialect::Later => Mask::Fences,
+            Dialect::Masking | Dialect::Later => Mask::Fences,
         };
         for line in scan.outside(mask) {
             if line.trim_end().is_empty() {
                 continue;
             }
-            if dialect == Dialect::Later && line == WORKFLOW_ONLY {
+            if dialect != Dialect::First && line == WORKFLOW_ONLY {
                 list.workflow_lines.push(line);
             }
             if is_under_misspelt_header && headers::ends_block(line) {

@@ -254,7 +254,7 @@ fn has_review_to_keep(project: &Project, workspace: &Workspace, engine: &Engine)
         return true;
     }
     let principles = principles.and_then(File::saved).map(Arc::as_ref);
-    Recipe::ALL.into_iter().any(|recipe| {
-        engine.accepts(recipe) && readiness::digest(recipe, workspace, principles) == recorded
-    })
+    Recipe::ALL
+        .into_iter()
+        .any(|recipe| readiness::digest(recipe, workspace, principles) == recorded)
 }

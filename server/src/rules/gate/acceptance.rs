@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::model::artifact::{SPEC, TASKS, TEST_PLAN};
 use crate::model::ids::{self, Family, Id, Mention};
-use crate::model::spec::{PlacedCriteria, Spec};
+use crate::model::spec::Spec;
 use crate::model::{ParseProblem, Phase};
 use crate::rules::Finding;
 use crate::rules::catalog::UNMAPPED_ACCEPTANCE;
@@ -23,7 +23,8 @@ pub(in crate::rules) fn check(context: &RuleContext, findings: &mut Vec<Finding>
     let Some(spec) = context.present_model::<Spec>(SPEC) else {
         return;
     };
-    let PlacedCriteria { criteria, problems } = as_engine_reads(context, spec);
+    let criteria = criteria(context, spec);
+    let problems = placement_problems(context, spec);
     report_misplaced(spec, &problems, findings);
     for (document, help) in files_that_must_name(context) {
         check_coverage(spec, &criteria, document, help, findings);
@@ -35,18 +36,23 @@ pub(in crate::rules) fn criteria<'a>(
     context: &RuleContext,
     spec: Parsed<'a, Spec<'a>>,
 ) -> Vec<&'a str> {
-    as_engine_reads(context, spec).criteria
+    if context.engine.has_version_6_rules() {
+        spec.document.placed_criteria().criteria.clone()
+    } else {
+        spec.criteria.clone()
+    }
 }
 
-/// Only a current engine minds where a criterion stands.
-fn as_engine_reads<'a>(context: &RuleContext, spec: Parsed<'a, Spec<'a>>) -> PlacedCriteria<'a> {
-    if context.engine.is_current() {
-        return spec.document.placed_criteria().clone();
+/// Before version 6, the engine did not mind how the spec sets out its criteria.
+fn placement_problems<'a>(
+    context: &RuleContext,
+    spec: Parsed<'a, Spec<'a>>,
+) -> Vec<ParseProblem<'a>> {
+    if !context.engine.has_version_6_rules() {
+        return Vec::new();
     }
-    PlacedCriteria {
-        criteria: spec.criteria.clone(),
-        problems: Vec::new(),
-    }
+    let placed = spec.document.placed_criteria();
+    placed.problems(context.engine.is_current())
 }
 
 /// The criteria about which [`check`] reports something.
@@ -55,7 +61,8 @@ pub(in crate::rules) fn reported_criteria(context: &RuleContext) -> BTreeSet<Id>
     let Some(spec) = context.present_model::<Spec>(SPEC) else {
         return reported;
     };
-    let PlacedCriteria { criteria, problems } = as_engine_reads(context, spec);
+    let criteria = criteria(context, spec);
+    let problems = placement_problems(context, spec);
     for (document, _) in files_that_must_name(context) {
         reported.extend(unmapped_in(document, &criteria).into_keys());
     }
@@ -88,7 +95,7 @@ fn report_misplaced(spec: Parsed<Spec>, problems: &[ParseProblem], findings: &mu
         let mut finding = Finding::from_problem(&UNMAPPED_ACCEPTANCE, spec.document, problem);
         if let Some(near_miss) = near_misses.get(&finding.at.span) {
             finding = Finding::from_problem(&UNMAPPED_ACCEPTANCE, spec.document, near_miss);
-            // A second heading that is only made deeper still blocks a current engine.
+            // A second heading that is only made deeper still blocks.
             if !spec.criteria.is_empty() {
                 finding.fix = None;
             }

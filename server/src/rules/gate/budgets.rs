@@ -12,7 +12,7 @@ use crate::rules::catalog::OVER_BUDGET;
 use crate::rules::context::{RuleContext, phase_location};
 use crate::text::strip_bom;
 use crate::workspace::layout::PRINCIPLES;
-use crate::workspace::{Document, readiness};
+use crate::workspace::{Document, Engine, readiness};
 
 /// The files whose budget is only advice.
 const EXEMPT_FILES: [&str; 3] = [EVIDENCE, BROWSER_EVIDENCE, MANIFEST];
@@ -29,7 +29,7 @@ pub(in crate::rules) fn check(context: &RuleContext, findings: &mut Vec<Finding>
             && !EXEMPT_FILES.contains(&artifact.name)
             && let Some(document) = context.workspace.document(artifact.name)
         {
-            findings.extend(over_budget(artifact, document, is_current));
+            findings.extend(over_budget(artifact, document, &context.engine));
         }
     }
     if bytes_read_by_engine(context) > MAX_TOTAL_BYTES {
@@ -58,7 +58,7 @@ fn bytes_read_by_engine(context: &RuleContext) -> usize {
     total
 }
 
-fn over_budget(artifact: &Artifact, document: &Arc<Document>, is_current: bool) -> Option<Finding> {
+fn over_budget(artifact: &Artifact, document: &Arc<Document>, engine: &Engine) -> Option<Finding> {
     let size = *document.size();
     let Artifact { name, budget, .. } = artifact;
     let problem = match Overrun::find(artifact, size)? {
@@ -73,8 +73,10 @@ fn over_budget(artifact: &Artifact, document: &Arc<Document>, is_current: bool) 
     let granted = size.needed_override()..=max_override(artifact);
     let overrides = document.overrides();
     let limited = overrides.limited;
-    let has_override = if is_current {
+    let has_override = if engine.is_current() {
         limited.is_some_and(|(_, limit)| granted.contains(&limit))
+    } else if engine.has_version_6_rules() {
+        overrides.has_reason
     } else {
         overrides.has_any()
     };

@@ -2,9 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::model::Phase;
 use crate::model::artifact::{GATES, TEST_PLAN};
 use crate::model::gates::{Approval, Gate, GateProgress, Ledger, Preflight, directory};
+use crate::model::{ParseProblem, Phase};
 use crate::rules::catalog::{INVALID_GATE, UNMET_GATE};
 use crate::rules::context::RuleContext;
 use crate::rules::finding::{Finding, report_problems};
@@ -28,7 +28,18 @@ pub(in crate::rules) fn check(context: &RuleContext, findings: &mut Vec<Finding>
     report_problems(&INVALID_GATE, ledger.document, &ledger.problems, findings);
 
     let mut approvals = preflight.map(Approvals::new);
-    for gate in ledger.gates.iter().filter(|gate| gate.is_whole()) {
+    for gate in &ledger.gates {
+        if let Some(problem) = cut_off_problem(context, gate) {
+            findings.push(Finding::from_problem(
+                &INVALID_GATE,
+                ledger.document,
+                &problem,
+            ));
+            continue;
+        }
+        if !gate.is_whole() {
+            continue;
+        }
         if let Some(line) = gate.abandoned_at {
             findings.push(abandoned_gate(ledger, gate, line));
         } else if let Some(approvals) = &mut approvals
@@ -39,6 +50,17 @@ pub(in crate::rules) fn check(context: &RuleContext, findings: &mut Vec<Finding>
             findings.extend(unmet_gate(context, ledger, gate));
         }
     }
+}
+
+/// A release that we do not know may have more attributes, so for that one no line cuts a gate off.
+pub(super) fn cut_off_problem<'a>(
+    context: &RuleContext,
+    gate: &Gate<'a>,
+) -> Option<ParseProblem<'a>> {
+    if context.engine.is_unknown() {
+        return None;
+    }
+    gate.cut_off_problem()
 }
 
 fn abandoned_gate(ledger: Parsed<Ledger>, gate: &Gate, line: &str) -> Finding {
@@ -53,6 +75,7 @@ fn abandoned_gate(ledger: Parsed<Ledger>, gate: &Gate, line: &str) -> Finding {
 fn unmet_gate(context: &RuleContext, ledger: Parsed<Ledger>, gate: &Gate) -> Option<Finding> {
     let must_be_met = context.has_reached(Phase::Prove);
     let is_current = context.engine.is_current();
+    let refuses_placeholders = must_be_met && context.engine.has_version_6_rules();
     let id = excerpt(gate.id);
     let at = if gate.is_ticked && !gate.evidence.is_empty() {
         ledger.at(gate.evidence)
@@ -65,7 +88,7 @@ fn unmet_gate(context: &RuleContext, ledger: Parsed<Ledger>, gate: &Gate) -> Opt
                 format!("the evidence of {id} is from a run that did not know its INPUTS");
             Some(Finding::new(&UNMET_GATE, at, problem, RUN_HELP))
         }
-        GateProgress::Met if is_current && must_be_met && gate.has_placeholder_evidence() => {
+        GateProgress::Met if refuses_placeholders && gate.has_placeholder_evidence() => {
             let problem = format!("the evidence of {id} only repeats the gate, or calls it done");
             let help = "say who saw what; a remark in brackets at the end does not count";
             Some(Finding::new(&UNMET_GATE, at, problem, help))

@@ -41,20 +41,9 @@ fn digest_problem(context: &RuleContext) -> Option<Finding> {
     if external.compared_readiness.as_deref() != Some(recorded) || !has_all_inputs(context) {
         return None;
     }
-    let at = review.at(recorded);
     match external.readiness_recipe {
-        Some(recipe) if context.engine.accepts(recipe) => None,
-        Some(_) => {
-            let problem = "an older engine made this digest, and the current one, \
-                           which lsp.toml names, does not accept it";
-            Some(Finding::new(
-                &STALE_READINESS,
-                at,
-                problem,
-                READINESS.remedy,
-            ))
-        }
-        None => Some(stale_digest(&context.engine, at)),
+        Some(_) => None,
+        None => Some(stale_digest(&context.engine, review.at(recorded))),
     }
 }
 

@@ -4,12 +4,15 @@ use std::collections::HashSet;
 
 use crate::model::artifact::MANIFEST;
 use crate::model::manifest::Manifest;
-use crate::model::{Key, Phase};
+use crate::model::{Key, Phase, State};
 use crate::rules::Finding;
 use crate::rules::catalog::RELEASE_COVERAGE;
 use crate::rules::context::RuleContext;
-use crate::text::{excerpt, listed};
-use crate::workspace::{AncestorManifest, ChainEnd, Lineage, Location, Parsed};
+use crate::text::{counted, excerpt, listed};
+use crate::workspace::{AncestorManifest, ChainEnd, Location, Parsed};
+
+/// The most ancestors that the engine follows.
+const MAX_ANCESTORS: usize = 64;
 
 pub(in crate::rules) fn check(context: &RuleContext, findings: &mut Vec<Finding>) {
     let Some(state) = context.state else {
@@ -22,7 +25,7 @@ pub(in crate::rules) fn check(context: &RuleContext, findings: &mut Vec<Finding>
         return;
     }
     let role_at = state.at(role.value);
-    if let Some(reason) = why_chain_is_incomplete(&context.external.lineage) {
+    if let Some(reason) = why_chain_is_refused(context, state.model) {
         let at = role_at.clone();
         let problem = format!("what this release covers cannot be told: {reason}");
         let help = "mend the chain of parents";
@@ -39,13 +42,22 @@ pub(in crate::rules) fn check(context: &RuleContext, findings: &mut Vec<Finding>
     }
 }
 
-fn why_chain_is_incomplete(lineage: &Lineage) -> Option<String> {
+fn why_chain_is_refused(context: &RuleContext, state: &State) -> Option<String> {
+    let lineage = &context.external.lineage;
+    let is_current = context.engine.is_current();
+    let position = state.sequence_number(Key::SequencePosition);
     let reason = match lineage.end() {
         ChainEnd::First => match lineage.oldest() {
+            // Such a release covers only itself.
+            None if is_current && position == Some(1) => return None,
             None => "it has no `sequence_parent`".to_owned(),
             Some(oldest) if oldest.state.is_none() => {
                 format!("the state.md of `{}` cannot be read", excerpt(&oldest.slug))
             }
+            Some(_) if lineage.depth() > MAX_ANCESTORS => {
+                format!("it has over {MAX_ANCESTORS} ancestors")
+            }
+            Some(_) if is_current => return why_positions_are_refused(context, position),
             Some(_) => return None,
         },
         ChainEnd::Missing(slug) => format!("`{}` is in neither work/ nor archive/", excerpt(slug)),
@@ -53,6 +65,37 @@ fn why_chain_is_incomplete(lineage: &Lineage) -> Option<String> {
         ChainEnd::TooLong => "its sequence is too long".to_owned(),
     };
     Some(reason)
+}
+
+/// A current engine wants the ancestors to count down from the release's `position` to 1, or else
+/// none to have a position. The releases of DevRites never read one.
+fn why_positions_are_refused(context: &RuleContext, position: Option<i64>) -> Option<String> {
+    let key = Key::SequencePosition;
+    let lineage = &context.external.lineage;
+    if let Some(position) = position
+        && usize::try_from(position) != Ok(lineage.depth() + 1)
+    {
+        let ancestors = counted(lineage.depth(), "ancestor");
+        return Some(format!("it has position {position}, but {ancestors}"));
+    }
+    let mut expected = position;
+    for ancestor in lineage.ancestors() {
+        let state = Parsed::<State>::new(ancestor.state.as_ref()?)?;
+        let slug = excerpt(&ancestor.slug);
+        expected = expected.map(|position| position - 1);
+        match expected {
+            Some(position) if state.sequence_number(key) != expected => {
+                return Some(format!("`{slug}` does not have position {position}"));
+            }
+            None if state.get(key).is_some() => {
+                return Some(format!(
+                    "`{slug}` has a position, and this release has none"
+                ));
+            }
+            _ => {}
+        }
+    }
+    None
 }
 
 /// The release's own manifest.

@@ -1,13 +1,13 @@
 //! Whether the runs that met the gates still hold at the seal: their inputs and their transcripts.
 
-use super::ledger::RUN_HELP;
+use super::ledger::{RUN_HELP, cut_off_problem};
 use crate::model::artifact::GATES;
-use crate::model::gates::{Gate, Ledger};
+use crate::model::gates::{Gate, GateRun, Ledger};
 use crate::rules::Finding;
 use crate::rules::catalog::{MISSING_TRANSCRIPT, UNMET_GATE};
 use crate::rules::context::RuleContext;
 use crate::text::excerpt;
-use crate::workspace::{GateRun, Parsed, SourceRequest, Verification};
+use crate::workspace::{Parsed, SourceRequest, Verification};
 
 pub(in crate::rules) fn check(context: &RuleContext, findings: &mut Vec<Finding>) {
     if !context.is_sealing() {
@@ -18,8 +18,9 @@ pub(in crate::rules) fn check(context: &RuleContext, findings: &mut Vec<Finding>
     };
     for gate in &ledger.gates {
         let must_run_again = context.engine.is_current() && gate.has_evidence_without_inputs();
+        let is_whole = gate.is_whole() && cut_off_problem(context, gate).is_none();
         // The ledger's own check reports these.
-        if must_run_again || !gate.is_whole() || gate.abandoned_at.is_some() {
+        if must_run_again || !is_whole || gate.abandoned_at.is_some() {
             continue;
         }
         let about_inputs = changed_inputs(context, ledger, gate);
@@ -67,7 +68,12 @@ fn missing_transcript(
     }
     let id = excerpt(gate.id);
     let at = ledger.at(gate.id);
-    match context.external.sources.runs.get(&GateRun::new(gate)?)? {
+    match context
+        .external
+        .sources
+        .runs
+        .get(&GateRun::of_gate(gate)?)?
+    {
         Verification::Holds => None,
         Verification::Fails(reason) => {
             let problem = format!("no transcript backs the evidence of {id}: {reason}");

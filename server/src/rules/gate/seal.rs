@@ -6,7 +6,6 @@ use crate::model::digest::CANDIDATE;
 use crate::model::dispatch::Dispatch;
 use crate::model::manifest::Manifest;
 use crate::model::notes::{Note, Notes};
-use crate::rules::Severity;
 use crate::rules::catalog::{INVALID_MANIFEST, STALE_CANDIDATE, STALE_NOTE, UNSETTLED_DISPATCH};
 use crate::rules::context::{RuleContext, phase_location};
 use crate::rules::finding::{Finding, report_problems};
@@ -117,10 +116,6 @@ pub(in crate::rules) fn check_dispatch(context: &RuleContext, findings: &mut Vec
     };
     let document = dispatch.document;
     report_problems(&UNSETTLED_DISPATCH, document, &dispatch.problems, findings);
-    for problem in &dispatch.unverified {
-        let finding = Finding::from_problem(&UNSETTLED_DISPATCH, document, problem);
-        findings.push(finding.lowered_to(Severity::Information));
-    }
 }
 
 fn unreadable(file: &File, error: &ReadError) -> Finding {

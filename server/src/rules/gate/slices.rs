@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use crate::model::Phase;
 use crate::model::artifact::{SPEC, TASKS, TEST_PLAN};
-use crate::model::gates::{Approval, DRY_RUN, Preflight};
+use crate::model::gates::{Approval, DRY_RUN, GateRun, Preflight};
 use crate::model::tasks::Tasks;
 use crate::rules::Finding;
 use crate::rules::catalog::{MISSING_DRY_RUN, SLICE_CONTRACT, TASK_GRAPH};
@@ -18,10 +18,9 @@ pub(in crate::rules) fn check_graph(context: &RuleContext, findings: &mut Vec<Fi
     if !context.has_reached(Phase::Define) {
         return;
     }
-    if let Some(tasks) = context.present_model::<Tasks>(TASKS)
-        && (context.engine.is_current() || !tasks.is_excused_by_first_engine)
-    {
-        report_problems(&TASK_GRAPH, tasks.document, &tasks.problems, findings);
+    if let Some(tasks) = context.present_model::<Tasks>(TASKS) {
+        let problems = tasks.problems_from(context.engine.oldest_dialect());
+        report_problems(&TASK_GRAPH, tasks.document, problems, findings);
     }
 }
 
@@ -91,7 +90,7 @@ fn failed_dry_run(context: &RuleContext, row: &Approval, at: Location) -> Option
         .external
         .sources
         .dry_runs
-        .get(&row.transcript_folder())?
+        .get(&GateRun::of_dry_run(row))?
     {
         Verification::Holds => None,
         Verification::Fails(reason) => {

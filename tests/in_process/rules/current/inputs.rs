@@ -4,14 +4,13 @@ use std::fs;
 
 use sha2::{Digest, Sha256};
 
-use super::{SILENT, judge, moved_to, reports, sealed};
+use super::{SILENT, judge, keep_current, moved_to, reports, sealed};
 use crate::support::Project;
 
 const CODE: &str = "unmet-gate";
 const CHANGED: &str = "the files have changed since its run";
-const UNVERIFIED: &str = "information on <";
 
-fn sha256(text: &str) -> String {
+pub(super) fn sha256(text: &str) -> String {
     let bytes = Sha256::digest(text);
     bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }
@@ -19,7 +18,14 @@ fn sha256(text: &str) -> String {
 /// A seal whose one gate ran with these `inputs`, when they were the files `recorded`.
 fn after_a_run(inputs: &str, recorded: &[&str]) -> Project {
     let project = Project::new("//- use sealed");
-    for path in ["src/deep/b.rs", "src/.git/HEAD", "app/[id].ts", "é.txt"] {
+    for path in [
+        "src/deep/b.rs",
+        "src/.git/HEAD",
+        "app/[id].ts",
+        "é.txt",
+        "lib/.git",
+        "lib/{a}",
+    ] {
         project.write(&format!("~/{path}"), "x\n");
     }
     let mut listing = String::new();
@@ -43,20 +49,25 @@ fn paths_folders_and_globs_expand_to_sorted_files() {
     let (a, b) = ("src/a.rs", "src/deep/b.rs");
     for (inputs, recorded, expected) in [
         ("src", &[a, b][..], SILENT),
-        ("é.txt ./src/ src/a.rs", &[a, b, "é.txt"], SILENT),
+        ("é.txt src/a.rs ./src/", &[a, b, "é.txt"], SILENT),
         ("src/*.rs", &[a], SILENT),
         ("s?c/[^a]*", &[b], SILENT),
-        ("src/**/*.rs", &[a, b], SILENT),
+        ("src/**/*.rs", &[a, b], CHANGED),
+        ("src/**.rs", &[a], SILENT),
+        ("app/../src/deep", &[b], SILENT),
+        ("lib", &["lib/.git", "lib/{a}"], SILENT),
+        ("lib/{a}", &["lib/{a}"], SILENT),
+        ("src/*/HEAD", &["src/.git/HEAD"], SILENT),
         ("src/**/*.rs", &[b], SILENT),
         ("app/[id].ts", &["app/[id].ts"], SILENT),
-        (".", &["app/[id].ts", a, b, "é.txt"], SILENT),
         ("src", &[a], CHANGED),
-        ("src/**/*.rs", &[a], CHANGED),
+        ("src src/a.rs", &[a, b], "`src/a.rs` adds no file"),
+        ("src\\a.rs", &[a], "has a backslash"),
         ("src/a.rs gone", &[a], "`gone` names no file"),
         ("src/[a", &[a], "names no file"),
-        ("src/{a,b}.rs", &[a], UNVERIFIED),
-        ("../src", &[a], UNVERIFIED),
-        ("/src", &[a], UNVERIFIED),
+        ("src/{a,b}.rs", &[a], "names no file"),
+        ("../src", &[a], "is not a path in the project"),
+        ("/src", &[a], "is not a path in the project"),
     ] {
         println!("{inputs}");
         reports(&after_a_run(inputs, recorded), CODE, expected);
@@ -86,7 +97,7 @@ fn a_current_engine_wants_evidence_that_knew_the_inputs() {
     let with_inputs = sha256(&format!("{definition}\0inputs\0src"));
     project.replace("gates.md", &with_inputs, &sha256(definition));
     reports(&project, CODE, SILENT);
-    project.write("/lsp.toml", "engine = \"current\"\n");
+    keep_current(&project);
     reports(&project, CODE, "did not know its INPUTS");
 }
 
@@ -107,24 +118,30 @@ fn past_a_limit_nothing_is_hashed() {
     }
     reports(&project, CODE, "the engine's limit of 20,000 files");
 
-    let globs = ["many/1?"; 5].join(" ");
-    let gates = after_a_run(&globs, &[]).read("gates.md");
+    let globs = "many/1? many/2? many/3? many/4? many/5?";
+    let gates = after_a_run(globs, &[]).read("gates.md");
     project.write("gates.md", gates);
-    reports(&project, CODE, "not verified: `many/1?` takes the");
+    reports(&project, CODE, "not verified: `many/5?` takes the");
 }
 
 #[test]
 #[cfg(unix)]
-fn no_link_is_followed_to_an_input() {
-    let recorded = ["src/a.rs", "src/deep/b.rs"];
+fn a_link_is_followed_only_in_the_middle_of_a_pattern() {
+    use std::os::unix::fs::symlink;
+    let plain = ["src/a.rs", "src/deep/b.rs"];
     for (inputs, recorded, expected) in [
-        ("src", &recorded[..], SILENT),
-        ("src", &recorded[..1], UNVERIFIED),
-        ("src/link", &recorded[..], UNVERIFIED),
-        ("src/link/*", &recorded[..], UNVERIFIED),
+        ("src", &plain[..], SILENT),
+        ("src/*", &plain[..], SILENT),
+        ("src", &plain[..1], CHANGED),
+        ("src/link", &plain[..], "names no file"),
+        ("src/link/*", &["src/link/[id].ts"], SILENT),
+        ("src/l*/*.ts", &["src/link/[id].ts"], SILENT),
+        ("src/link/*", &plain[..], CHANGED),
+        ("src/out/a.rs", &plain[..], "information on <src/out/a.rs>"),
     ] {
         let project = after_a_run(inputs, recorded);
-        std::os::unix::fs::symlink("../app", project.path("~/src/link")).unwrap();
+        symlink("../app", project.path("~/src/link")).unwrap();
+        symlink("../..", project.path("~/src/out")).unwrap();
         reports(&project, CODE, expected);
     }
 }

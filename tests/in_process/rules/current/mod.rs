@@ -4,6 +4,7 @@ mod dispatch;
 mod inputs;
 mod next_action;
 mod predecessors;
+mod sequences;
 mod slices;
 mod status;
 mod tightened;
@@ -13,23 +14,25 @@ mod workflow;
 use std::fs;
 
 use super::NONE;
-use super::table::{SILENT, judge, moved_to, reports};
-use crate::support::{Project, check_with};
+use super::table::{SILENT, judge, keep_current, moved_to, reports};
+use crate::support::Project;
 
-/// A current workspace in `phase`. Its readiness digest is stale.
+/// A current workspace in `phase`, which stays so when a reviewed file is edited.
 fn current(phase: &str) -> Project {
+    let project = any_engine(phase);
+    keep_current(&project);
+    project
+}
+
+/// The same files, with nothing to say which engine runs them. The readiness digest is stale.
+fn any_engine(phase: &str) -> Project {
     moved_to(phase, Project::new("//- use current"))
 }
 
-/// The same files, with nothing to say which engine runs them.
-fn any_engine(phase: &str) -> Project {
-    moved_to(phase, Project::new("//- use current\n//- /lsp.toml remove"))
-}
-
-/// The example, which stays current when a reviewed file is edited.
+/// The example, which stays current too.
 fn sealed() -> Project {
     let project = Project::example("current");
-    project.write("/lsp.toml", "engine = \"current\"\n");
+    keep_current(&project);
     project
 }
 
@@ -41,7 +44,7 @@ fn add_successor(project: &Project) {
 
 #[test]
 fn the_fixture_and_the_example_are_sound() {
-    check_with(&["--gate"], "//- use current");
+    assert_eq!(current("vet").faults(&["--gate"]), NONE);
     let example = Project::example("current");
     let outcome = example.run(&["--check", "--gate", "--deny-warnings", "--format", "json"]);
     assert_eq!(outcome.exits(0).json()["findings"], serde_json::json!([]));
@@ -54,29 +57,14 @@ fn a_digest_makes_a_workspace_current_only_while_it_matches() {
     assert_eq!(project.faults(&["--gate"]), ["unsettled-dispatch"]);
     project.replace("plan.md", "together", "at once");
     assert_eq!(project.faults(&["--gate"]), ["stale-readiness"]);
-    project.write("/lsp.toml", "engine = \"current\"\n");
-    let faults = project.faults(&["--gate"]);
-    assert_eq!(faults, ["stale-readiness", "unsettled-dispatch"]);
 }
 
 #[test]
-fn the_setting_refuses_the_digest_of_an_older_engine() {
-    let project = Project::new("");
-    assert_eq!(project.faults(&["--gate"]), NONE);
-    project.write("/lsp.toml", "\u{feff}Engine = ' Current '\r\n");
-    reports(&project, "stale-readiness", "an older engine made this");
-    reports(&project, "invalid-config", SILENT);
-}
-
-#[test]
-fn a_wrong_setting_is_an_error_at_its_place() {
-    let cases = [
-        ("", "engine = \"6\"", "error on <\"6\">: this is no known"),
-        ("", "engine = true", "error on <true>"),
-        ("", "[rules]\nengine = \"current\"", "above `[rules]`"),
-        ("", "engine = \"current\"\n[rules]", SILENT),
-    ];
-    judge(|| Project::new(""), "/lsp.toml", "invalid-config", &cases);
+fn a_digest_outranks_the_manifest() {
+    let project = Project::example("current");
+    project.install("5.14.4");
+    fs::remove_file(project.path("dispatch.json")).unwrap();
+    assert_eq!(project.faults(&["--gate"]), ["unsettled-dispatch"]);
 }
 
 #[test]

@@ -9,6 +9,9 @@ const SOUND: &str = "/rite-vet seed-swap";
 fn an_action_is_one_command_with_its_own_arguments() {
     #[rustfmt::skip]
     let cases = [
+        ("/rite-build - holds lapse next", "`/rite-build` does not take `-`"),
+        ("/rite-polish -v", "does not take `-v`"),
+        ("/rite-build SLICE-002 — day seven - or eight", SILENT),
         ("$rite-vet --full --cross-model — the plan changed", SILENT),
         ("/skill:rite-plan repair seed-swap", SILENT),
         ("/rite-plan seed-swap", SILENT),
@@ -56,4 +59,11 @@ fn there_is_a_fix_only_where_the_command_is_plain() {
             sound.replace(SOUND, mended)
         );
     }
+}
+
+#[test]
+fn a_hyphen_before_a_remark_becomes_the_dash() {
+    let project = current("build");
+    project.replace("state.md", SOUND, "/rite-build — holds lapse next");
+    project.mends("state.md", "build — holds", "build - holds");
 }

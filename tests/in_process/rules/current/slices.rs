@@ -3,7 +3,9 @@
 use std::fs::File;
 use std::time::{Duration, SystemTime};
 
-use super::{SILENT, any_engine, current, judge, reports, sealed};
+use super::inputs::sha256;
+use super::transcripts::with_own_digest;
+use super::{SILENT, any_engine, current, judge, keep_current, reports, sealed};
 use crate::support::Project;
 
 const CONTRACT: &str = "slice-contract";
@@ -74,9 +76,13 @@ fn contracts_are_judged_only_at_vet_and_for_a_current_engine() {
 
 #[test]
 fn a_contracts_misspelt_field_has_a_fix() {
-    let project = current("vet");
-    project.mends("tasks.md", "Goal:", "- **Goal:**");
-    project.mends("tasks.md", "Writer allowlist:", "  Writer allowlist:");
+    for (sound, slip) in [("Goal:", "- **Goal:**"), ("Writer", "  Writer")] {
+        let project = current("vet");
+        let before = project.read("tasks.md");
+        project.replace("tasks.md", sound, slip);
+        keep_current(&project);
+        assert_eq!(project.apply_every_fix("tasks.md"), before);
+    }
 }
 
 #[test]
@@ -119,6 +125,39 @@ fn the_latest_dry_run_must_have_passed() {
         time += Duration::from_secs(10);
         let file = File::options().write(true).open(project.path(&name));
         file.unwrap().set_modified(time).unwrap();
+        reports(&project, DRY_RUN, expected);
+    }
+}
+
+#[test]
+fn a_current_engine_wants_a_whole_transcript_of_a_dry_run() {
+    let name = "references/gates/preflight-dependency-dry-run_SLICE-002-d6a0738c/a.log";
+    let log = |expected: &str| {
+        let expect = format!("exit 0 (Expected: {expected})");
+        let definition = sha256(&format!("v1\0cargo fetch\0{expect}\0"));
+        with_own_digest(&format!(
+            "DEVRITES-GATE-TRANSCRIPT v2\nGATE: preflight-dependency-dry-run SLICE-002-d6a0738c\n\
+             TITLE: dependency-dry-run SLICE-002\nCOMMAND: cargo fetch\nEXPECT: {expect}\nCWD: .\n\
+             INPUTS: none\nINPUTS_SHA256: none\nDEFINITION_SHA256: {definition}\nRESULT: pass\n\
+             EXIT: 0\nATTEMPT: 2\nSTARTED: 2026-03-05T09:00:00.5Z\nENDED: 2026-03-05T09:00:01Z\n\
+             CANDIDATE_BEFORE: none\nCANDIDATE_AFTER: none\nREDACTIONS: 0\nTRUNCATED: false\n\
+             OUTPUT_SHA256: {}\nOUTPUT_BYTES: 0\n--- OUTPUT ---\n\n--- END OUTPUT ---\n",
+            sha256("")
+        ))
+    };
+    let pass_line = "v2\nRESULT: pass\n--- OUTPUT ---\n".to_owned();
+    for (cell, log, expected) in [
+        ("", log("unstated"), SILENT),
+        ("`Fetched`", log("Fetched"), SILENT),
+        ("`Fetched`", log("unstated"), "its log a.log has the"),
+        ("", pass_line, "its log a.log does not start with"),
+    ] {
+        let project = edited(current("vet"), "tasks.md", ALLOWED, "Cargo.toml");
+        project.replace("test-plan.md", "Run at |", "Run at | Expected |");
+        let row =
+            format!("| dependency-dry-run SLICE-002 | cargo fetch | . | vet | {cell} |\n| G1");
+        project.replace("test-plan.md", "| G1", &row);
+        project.write(name, log);
         reports(&project, DRY_RUN, expected);
     }
 }

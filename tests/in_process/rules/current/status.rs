@@ -14,16 +14,19 @@ fn status(project: &Project) -> Value {
 
 #[test]
 fn it_names_the_engine_that_was_assumed() {
-    for (project, engine) in [
-        (Project::example("current"), "current"),
-        (current("spec"), "current"),
-        (any_engine("vet"), "any"),
-        (Project::new("//- use bullets"), "legacy"),
+    let newest = "checked by the newest rules, as its review was";
+    for (project, engine, words) in [
+        (Project::example("current"), "current", newest),
+        (current("spec"), "current", newest),
+        (any_engine("vet"), "any", "what every version blocks"),
+        (
+            Project::new("//- use bullets"),
+            "legacy",
+            "older than the gate",
+        ),
     ] {
         assert_eq!(status(&project)["engine"], engine);
-        project
-            .run(&["status"])
-            .says(&format!("Engine     {engine}"));
+        project.run(&["status"]).says(words);
     }
 }
 

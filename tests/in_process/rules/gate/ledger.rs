@@ -212,8 +212,9 @@ fn evidence_of_a_later_engine_is_unverified_and_not_stale() {
         ("  EXPECT: test result: ok", "  RUNNER: shell\n  EXPECT: ok"),
         ("  EVIDENCE: automatic-", "  SHA256: a\n  EVIDENCE: "),
     ] {
-        let findings = after_a_run("prove", old, new)
-            .findings(&["--gate", ".devrites/work/seed-swap/gates.md"]);
+        let project = after_a_run("prove", old, new);
+        project.install("7.0.0");
+        let findings = project.findings(&["--gate", ".devrites/work/seed-swap/gates.md"]);
         assert!(
             matches!(&findings[..], [only] if only.severity == "information"),
             "{findings:#?}"

@@ -175,6 +175,7 @@ fn the_digest_of_a_later_engine_is_unverified_and_not_stale() {
         "  EXPECT",
         "  RUNNER: shell\n  INPUTS: src\n  EXPECT",
     );
+    project.install("7.0.0");
     let findings = project.findings(&["--gate", ".devrites/work/seed-swap/eng-review.md"]);
     assert!(
         matches!(&findings[..], [only] if only.severity == "information"),

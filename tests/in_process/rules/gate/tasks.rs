@@ -23,7 +23,7 @@ fn what_some_engine_accepts_passes() {
         "Dependencies: SLICE-001\ndepends_on: [SLICE-001, SLICE-001]",
         "Dependencies: SLICE-001\nDependencies: only the first line is read",
         "Dependencies:\n\n  SLICE-001",
-        "Dependencies:",
+        "Dependencies:\ndepends_on: none",
         "Dependencies: SLICE-001 (via the shelf, module)",
         "### Notes\n## Risks\nDependencies: SLICE-7\n## SLICE-7: later\nDependencies: none",
         "Dependencies: none\n```\n## SLICE-001 An example\n```",
