@@ -52,7 +52,7 @@ Exit status:
 
 const WATCH_EXAMPLES: &str = "\
 Example:
-  devrites-lsp watch -C ~/src --exec 'notify-send -- DevRites \"$DEVRITES_SUMMARY\"'";
+  devrites-lsp watch -C ~/src --exec 'notify-send -- \"$DEVRITES_SUMMARY\"'";
 
 /// Language server and checker for the Markdown files under .devrites/
 #[derive(Debug, Parser)]
@@ -218,7 +218,7 @@ pub struct WatchOptions {
     /// DEVRITES_SLUG, DEVRITES_PROJECT and DEVRITES_SUMMARY
     #[arg(long, value_name = "CMD", value_hint = ValueHint::CommandString)]
     pub exec: Option<String>,
-    /// How to print each item; either way it takes one line
+    /// How to print each item
     #[arg(long, value_enum, default_value_t)]
     pub format: TextOrJson,
 }

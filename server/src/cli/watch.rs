@@ -8,9 +8,9 @@ use std::time::{Duration, Instant};
 use super::arguments::{TextOrJson, WaitOptions, WatchOptions};
 use super::inbox::{self, ItemJson};
 use super::output::{self, CliError, Exit};
-use super::style::{PLAIN, paint, state_style};
+use super::style::{PLAIN, paint, paragraph, state_style};
 use super::worktrees::{find_worktrees, project_label, starting_point};
-use crate::disk::{self, clock};
+use crate::disk::{self, clock, process};
 use crate::project::inbox::Follower;
 use crate::text::{escape_controls, one_line};
 use crate::views::InboxItem;
@@ -72,12 +72,20 @@ fn as_text(item: &InboxItem) -> String {
         Some(slug) => format!("{slug} in {project}"),
         None => project,
     };
-    format!(
-        "{}  {}  {}",
+    let start = format!(
+        "{}  {}  {}:",
         clock::local_time(clock::current_time()),
         paint(state_style(item.state), item.state.as_str()),
-        paint(PLAIN, &format!("{place}: {}", one_line(&item.detail()))),
-    )
+        paint(PLAIN, &place),
+    );
+    let detail = item.detail();
+    let detail = one_line(&detail);
+    // A program that reads this counts on one line for each item.
+    if process::is_terminal(std::io::stdout()) {
+        format!("{start}\n{}", paragraph(PLAIN, "  ", &detail).trim_end())
+    } else {
+        format!("{start} {}", paint(PLAIN, &detail))
+    }
 }
 
 /// As in `seed-swap waits for you: Who gets the packet?`.

@@ -73,6 +73,7 @@ fn a_worktree_and_its_repository_find_each_other_though_their_paths_are_stale() 
         // The repository was renamed, or mounted in a container.
         ("app/trees/side", "@/old/trees/side", "@/old/.git"),
         ("side", "@/side", "@/old/.git"),
+        ("trees/side", "@/trees/side", "@/old/.git"),
         ("app/trees/side", "/in-a-box/trees/side", "/in-a-box/.git"),
         ("trees/side", "/in-a-box/trees/side", "/in-a-box/app/.git"),
         // The worktree was.

@@ -176,6 +176,18 @@ fn a_repository_that_is_made_beneath_the_folder_is_followed() {
 }
 
 #[test]
+#[cfg(unix)]
+fn a_repository_that_is_renamed_meanwhile_is_followed() {
+    let project = main_worktree(Project::new(""));
+    let watch = Watch::start(&project, JSON);
+    let renamed = project.top().with_file_name("renamed");
+    std::fs::rename(project.top(), &renamed).unwrap();
+    let state = renamed.join(".devrites/work/seed-swap/state.md");
+    std::fs::write(state, "phase: spec\nstatus: blocked\n").unwrap();
+    assert_eq!(watch.item(), "seed-swap blocked");
+}
+
+#[test]
 fn an_agent_that_falls_silent_is_news_though_nothing_is_written() {
     let project = Project::empty();
     project.write("/ACTIVE", "seed-swap\n");

@@ -85,7 +85,7 @@ impl Repository {
 
     /// None if it has none. `seen_from` is the worktree in which the search began.
     pub fn main_worktree(&mut self, seen_from: &Path) -> Option<Whereabouts> {
-        let home = self.home().to_owned();
+        let home = home_of(&self.folder).to_owned();
         if !self.folder.is_dir() && !Self::is_main_worktree(seen_from) {
             let reason = "the repository of this worktree is not there, so its other worktrees \
                           cannot be found; run `git worktree repair` in the main checkout";
@@ -140,7 +140,7 @@ impl Repository {
         if !recorded.metadata().is_err_and(|error| is_absent(&error)) {
             return Whereabouts::At(recorded.into());
         }
-        if record.join(LOCKED).exists() && !recorded.starts_with(self.home()) {
+        if record.join(LOCKED).exists() && !recorded.starts_with(home_of(&self.folder)) {
             let reason = "this locked worktree cannot be found; mount its disk, or if it is gone \
                           for good, run `git worktree unlock` on it";
             return unknown(recorded.into(), reason);
@@ -161,7 +161,7 @@ impl Repository {
                 || matches!(read_record(named), Some(Ok(it)) if real(&it) == real(top));
             named.file_name() == record.file_name() && (real(named) == record || !is_claimed())
         };
-        let home = self.home().to_owned();
+        let home = home_of(&self.folder).to_owned();
         for top in with_other_beginnings(recorded, &home) {
             if read_pointer(&top).is_some_and(|named| is_ours(&top, &named)) {
                 return Some(top);
@@ -175,14 +175,6 @@ impl Repository {
             }
         }
         None
-    }
-
-    /// The main checkout if the repository lies in it, and otherwise the repository itself.
-    fn home(&self) -> &Path {
-        match self.folder.parent() {
-            Some(top) if self.folder.ends_with(DOT_GIT) => top,
-            _ => &self.folder,
-        }
     }
 
     fn neighbours_in(&mut self, place: &Path) -> &[(PathBuf, PathBuf)] {
@@ -262,6 +254,14 @@ pub fn real(path: &Path) -> PathBuf {
     path.into()
 }
 
+/// The main checkout if the `repository` lies in it, and otherwise the repository itself.
+fn home_of(repository: &Path) -> &Path {
+    match repository.parent() {
+        Some(top) if repository.ends_with(DOT_GIT) => top,
+        _ => repository,
+    }
+}
+
 fn unknown(top: PathBuf, reason: &str) -> Whereabouts {
     let reason = reason.into();
     Whereabouts::Unknown { top, reason }
@@ -287,8 +287,13 @@ fn find_moved_repository(top: &Path, record: &Path, recorded: &Path) -> Option<P
     let name = record.file_name()?;
     let mut candidates = with_other_beginnings(recorded, top);
     candidates.extend(top.ancestors().map(PathBuf::from));
-    for neighbour in subfolders(top.parent()?) {
-        candidates.extend([neighbour.join(DOT_GIT), neighbour]);
+    for place in [home_of(recorded), top]
+        .into_iter()
+        .filter_map(Path::parent)
+    {
+        for neighbour in subfolders(place) {
+            candidates.extend([neighbour.join(DOT_GIT), neighbour]);
+        }
     }
     candidates.into_iter().find(|repository| {
         let Some(Ok(way_back)) = read_record(&repository.join(RECORDS).join(name)) else {

@@ -177,8 +177,8 @@ impl InboxWatcher {
     fn find_worktrees(&self) -> Worktrees {
         let here = working_directory().ok();
         let mut starts = std::iter::once(&self.start)
-            .chain(&here)
-            .chain(&self.worktrees.roots);
+            .chain(&self.worktrees.roots)
+            .chain(&here);
         let existing = starts.find(|start| start.is_dir());
         Worktrees::find_here_or_beneath(existing.unwrap_or(&self.start))
     }

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::workspace::{InboxReader, WorkspaceInbox};
 use crate::disk::{self, Worktrees};
-use crate::project::copies::{read_checkout, read_contents};
+use crate::project::copies::{compare, read_checkout, read_contents};
 use crate::views::copies::{Contents, Copies};
 use crate::views::inbox::Counts;
 use crate::views::{AgentState, InboxItem, Running};
@@ -31,44 +31,38 @@ pub fn read(worktrees: &Worktrees) -> Inbox {
     gathering.inbox()
 }
 
-/// The number of items in the `wanted` roots, and no more. A shell prompt asks for this, so it must
-/// be quick.
+/// How many agents are held up in the `wanted` roots. A shell prompt asks for this, so it must be
+/// quick: only a workspace that would be counted is compared with its copies.
 pub fn counts(worktrees: &Worktrees, wanted: impl Fn(&Path) -> bool) -> Counts {
-    let mut copies = Copies::default();
-    let mut workspaces = Vec::new();
-    let mut slugs_with_items = HashSet::new();
+    let mut folders = Vec::new();
+    let mut held_up = Vec::new();
     for root in &worktrees.roots {
-        let reader = InboxReader::new(root);
-        let checkout = read_checkout(&reader.project.shared, worktrees.is_own(root));
-        copies.set_checkout(root, Some(checkout));
-        for folder in disk::workspace_folders(&root.join(WORK)) {
-            let workspace = disk::load_for_inbox(&folder);
-            let mut states = Vec::new();
-            if wanted(root) {
-                states = reader.states(&workspace);
+        let in_root = disk::workspace_folders(&root.join(WORK));
+        if wanted(root) {
+            let reader = InboxReader::new(root);
+            for folder in &in_root {
+                for (state, id) in reader.states(&disk::load_for_inbox(folder)) {
+                    held_up.push((folder.clone(), state, id));
+                }
             }
-            if !states.is_empty() {
-                slugs_with_items.insert(workspace.slug.clone());
-            }
-            workspaces.push((workspace, states));
         }
+        folders.extend(in_root);
     }
-    workspaces.retain(|(workspace, _)| slugs_with_items.contains(&workspace.slug));
-    for (workspace, _) in &workspaces {
-        copies.set_workspace(&workspace.folder, Some(Contents::new(workspace, None)));
+    let mut copies = Copies::default();
+    if worktrees.roots.len() > 1 && !held_up.is_empty() {
+        let slugs: HashSet<_> = held_up.iter().map(|(it, ..)| it.file_name()).collect();
+        folders.retain(|folder| slugs.contains(&folder.file_name()));
+        copies = compare(worktrees, &folders);
     }
-    copies.compare();
 
     let unreadable = worktrees.unreadable.iter().filter(|it| wanted(&it.root));
-    let mut shown = vec![AgentState::Stuck; unreadable.count()];
-    for (workspace, states) in workspaces {
-        for (state, id) in states {
-            if copies.shows_question(&workspace.folder, id.as_deref()) {
-                shown.push(state);
-            }
+    let mut states = vec![AgentState::Stuck; unreadable.count()];
+    for (folder, state, id) in held_up {
+        if copies.shows_question(&folder, id.as_deref()) {
+            states.push(state);
         }
     }
-    Counts::new(shown)
+    Counts::new(states)
 }
 
 /// What each workspace had when it was last read. A part can be read again without the rest. Each

@@ -53,15 +53,21 @@ impl InboxReader {
         }
     }
 
-    /// The state of each item and the id of its question, unless that has lost an answer. A shell
-    /// prompt asks for this, so it must be quick.
+    /// The state of each item that holds the agent up, and the id of its question unless that has
+    /// lost an answer. A shell prompt asks for this, so it must be quick.
     pub fn states(&self, workspace: &Workspace) -> Vec<(AgentState, Option<String>)> {
-        let earlier_answers = workspace.earlier_answers();
         let mut states = Vec::new();
         for attention in self.project.attention(workspace) {
-            let id = attention.question.map(|question| question.id);
-            let id = id.filter(|id| !earlier_answers.contains_key(id));
-            states.push((attention.state(), id.map(String::from)));
+            if attention.state().is_held_up() {
+                let id = attention.question.map(|question| question.id.to_owned());
+                states.push((attention.state(), id));
+            }
+        }
+        if !states.is_empty() {
+            let earlier_answers = workspace.earlier_answers();
+            for (_, id) in &mut states {
+                id.take_if(|id| earlier_answers.contains_key(id.as_str()));
+            }
         }
         states
     }
