@@ -105,7 +105,9 @@ pub fn choose_for_ids(
     for folder in all {
         let is_meant = Some(&folder) == default_folder
             || is_named_by_directory(&worktrees, &folder)
-            || ids.iter().any(|id| counts(&copies, &folder, id, purpose));
+            || ids
+                .iter()
+                .any(|id| is_no_copy(&copies, &folder, id, purpose));
         if is_meant && awaits_answer(&folder, ids, purpose) {
             folders.push(folder);
         }
@@ -136,7 +138,7 @@ fn is_named_by_directory(worktrees: &Worktrees, folder: &Path) -> bool {
 }
 
 /// Whether the question `id` in `folder` is more than a copy of one in another worktree.
-fn counts(copies: &Copies, folder: &Path, id: &str, purpose: Purpose) -> bool {
+fn is_no_copy(copies: &Copies, folder: &Path, id: &str, purpose: Purpose) -> bool {
     // A lost answer is missed where it was given, whoever else still has it.
     copies.shows_question(folder, (purpose != Purpose::Restore).then_some(id))
 }
@@ -209,10 +211,12 @@ fn choose_namesake<'a>(
     let mut standings: Vec<(&'a Path, Standing)> = Vec::new();
     let copies = copies::compare(worktrees, folders);
     for folder in folders {
-        if !is_named_by_directory(worktrees, folder) && !counts(&copies, folder, id, purpose) {
+        let is_named = is_named_by_directory(worktrees, folder);
+        if !is_named && !is_no_copy(&copies, folder, id, purpose) {
             continue;
         }
         match standing(folder, &[id], deadline) {
+            Ok(found) if is_named && found != Standing::Unknown => return Ok(folder),
             Ok(found) => standings.push((folder.as_path(), found)),
             // One worktree that cannot be read must not hide the others.
             Err(WriteError::Unreadable(..) | WriteError::Empty(_)) => {}
@@ -230,7 +234,6 @@ fn choose_namesake<'a>(
         }
         match matches[..] {
             [] => {}
-            [own, ..] if is_named_by_directory(worktrees, own) => return Ok(own),
             [only] => return Ok(only),
             _ => return ask_which(&matches, &[id], purpose),
         }

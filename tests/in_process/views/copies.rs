@@ -63,6 +63,10 @@ fn a_folder_that_is_named_is_the_one_that_is_meant() {
         .exits(0);
     assert_answered(&a, "Yes");
     assert!(!is_running(&b));
+
+    b.replace("questions.md", "🌱", "Or by whom?");
+    main.run(&["resolve", "-C", top_of(&a), FULL_ID, "No"])
+        .exits(4);
 }
 
 #[test]

@@ -8,7 +8,7 @@ use super::dirty::Priority;
 use super::event::{Effect, Need, Timer};
 use super::overlay::file_name;
 use super::owner::State;
-use super::status::UnsavedEdits;
+use super::unsaved_edits::UnsavedEdits;
 use crate::lsp::scope::CheckScope;
 
 /// Keeps the building of a small notification away from the keystroke that caused it.

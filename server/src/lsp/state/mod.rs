@@ -23,6 +23,7 @@ mod roots;
 mod served_roots;
 mod status;
 mod sync;
+mod unsaved_edits;
 mod watches;
 
 pub use documents::OpenDocument;

@@ -7,7 +7,7 @@ use super::diagnostics::ScopeDiagnostics;
 use super::dirty::Priority;
 use super::owner::{RootSearch, State};
 use super::roots::Root;
-use super::status::UnsavedEdits;
+use super::unsaved_edits::UnsavedEdits;
 use super::watches::WatchOwner;
 use crate::disk::{self, UnreadableRoot, Worktrees};
 use crate::lsp::scope::{Address, CheckScope};
