@@ -91,6 +91,17 @@ impl Project {
         }
     }
 
+    /// Dates every file to `time`, as if the agent had last written then.
+    pub fn date_to(&self, time: &str) {
+        for path in paths_under(&self.top) {
+            set_modified(&path, time);
+        }
+    }
+
+    pub fn date_file_to(&self, name: &str, time: &str) {
+        set_modified(&self.path(name), time);
+    }
+
     #[track_caller]
     pub fn remove_folder(&self, name: &str) {
         once_released(|| fs::remove_dir_all(self.path(name))).expect(name);
@@ -167,4 +178,12 @@ fn once_released(change: impl Fn() -> io::Result<()>) -> io::Result<()> {
 fn with_parents(path: PathBuf) -> PathBuf {
     fs::create_dir_all(path.parent().unwrap()).unwrap();
     path
+}
+
+fn set_modified(path: &Path, time: &str) {
+    let time: jiff::Timestamp = time.parse().unwrap();
+    let file = File::options().write(true).open(path).unwrap();
+    let since_epoch = time.as_duration().unsigned_abs();
+    file.set_modified(SystemTime::UNIX_EPOCH + since_epoch)
+        .unwrap();
 }

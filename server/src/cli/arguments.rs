@@ -137,6 +137,9 @@ pub enum Command {
     Log(LogOptions),
     /// Show each workspace's phase, sections, open questions and next command
     Status {
+        /// Show only this workspace
+        #[arg(add = ArgValueCandidates::new(completions::slugs))]
+        slug: Option<String>,
         /// How to print it
         #[arg(long, value_enum, default_value_t)]
         format: TextOrJson,

@@ -41,7 +41,7 @@ pub fn run(serve: fn() -> ExitCode) -> ExitCode {
         Some(Command::Wait(options)) => watch::wait(&options),
         Some(Command::Watch(options)) => watch::watch(&options),
         Some(Command::Log(options)) => log::run(&options),
-        Some(Command::Status { format }) => status::run(format),
+        Some(Command::Status { slug, format }) => status::run(slug.as_deref(), format),
         Some(Command::Explain { code }) => check::explain(code.as_deref()),
         Some(Command::Hook(options)) => hook::run(&options),
         Some(Command::Completions { shell }) => completions::print_script(shell),

@@ -1,26 +1,32 @@
 //! The `inbox` command.
 
-use std::path::Path;
-
 use serde::Serialize;
 
 use super::arguments::InboxFormat;
+use super::inbox_text::inbox_text;
 use super::output::{self, CliError, Exit};
-use super::question_text::{
-    in_listed_order, option_line, restoring_command, state_and_age, wording,
-};
-use super::style::{BOLD, DIM, PLAIN, paint, paragraph, state_style};
-use super::worktrees::{find_worktrees, find_worktrees_for_prompt, from_anywhere, project_label};
-use crate::disk;
+use super::worktrees::{find_worktrees, find_worktrees_for_prompt, from_anywhere};
+use crate::model::time;
 use crate::project::inbox::{self, Inbox};
 use crate::views::inbox::Counts;
 use crate::views::{AgentState, AttentionKind, InboxItem, QuestionView};
-use crate::workspace::layout::project_holding;
+use crate::workspace::SliceProgress;
+use crate::workspace::layout::{name_of, project_holding};
 
 #[derive(Serialize)]
 struct InboxJson<'a> {
     version: u32,
     items: Vec<ItemJson<'a>>,
+    running: Vec<RunningJson>,
+}
+
+#[derive(Serialize)]
+struct RunningJson {
+    project: String,
+    slug: String,
+    phase: Option<&'static str>,
+    slices: Option<SliceProgress>,
+    last_change: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -32,6 +38,8 @@ pub struct ItemJson<'a> {
     phase: Option<&'static str>,
     reason: &'a str,
     command: Option<String>,
+    command_reason: Option<&'a str>,
+    since: Option<String>,
     /// Its keys stand beside those above, so a key that it has must not be added there.
     #[serde(flatten)]
     question: Option<&'a QuestionView>,
@@ -47,6 +55,8 @@ impl<'a> ItemJson<'a> {
             phase: item.phase,
             reason: &item.reason,
             command: next_command(item),
+            command_reason: item.next_reason.as_deref(),
+            since: item.since.map(time::format),
             question: item.question.as_ref(),
         }
     }
@@ -62,11 +72,10 @@ pub fn run(format: InboxFormat) -> Result<Exit, CliError> {
 }
 
 pub fn print(inbox: &Inbox, format: InboxFormat) -> Result<Exit, CliError> {
-    let items = &inbox.items;
-    let counts = Counts::new(items.iter().map(|item| item.state));
+    let counts = Counts::new(inbox.items.iter().map(|item| item.state));
     let text = match format {
-        InboxFormat::Text => as_text(items, &counts),
-        InboxFormat::Json => as_json(items),
+        InboxFormat::Text => inbox_text(inbox),
+        InboxFormat::Json => as_json(inbox),
         InboxFormat::Short => as_short(&counts),
     };
     output::print(&text)?;
@@ -78,72 +87,24 @@ fn as_short(counts: &Counts) -> String {
     if line.is_empty() { line } else { line + "\n" }
 }
 
-fn as_json(items: &[InboxItem]) -> String {
+fn as_json(inbox: &Inbox) -> String {
+    let mut running = Vec::new();
+    for workspace in &inbox.running {
+        running.push(RunningJson {
+            project: project_holding(&workspace.folder).display().to_string(),
+            slug: name_of(&workspace.folder),
+            phase: workspace.phase,
+            slices: workspace.slices,
+            last_change: workspace.last_change.map(time::format),
+        });
+    }
     output::json(&InboxJson {
         version: 1,
-        items: items.iter().map(ItemJson::new).collect(),
+        items: inbox.items.iter().map(ItemJson::new).collect(),
+        running,
     })
 }
 
 fn next_command(item: &InboxItem) -> Option<String> {
     Some(from_anywhere(&item.folder).command(item.next.as_ref()?))
-}
-
-fn as_text(items: &[InboxItem], counts: &Counts) -> String {
-    if items.is_empty() {
-        return "No agent needs you.\n".into();
-    }
-    // A long wait may outlast the folder in which it began. Paths are then given in full.
-    let here = disk::working_directory().unwrap_or_default();
-    let mut text = String::new();
-    for item in items {
-        text += &item_text(item, &here);
-        text.push('\n');
-    }
-    text += &counts.summary();
-    if items.iter().any(|item| item.question.is_some()) {
-        text += ". `devrites-lsp resolve` takes you through the questions";
-    }
-    text + ".\n"
-}
-
-fn item_text(item: &InboxItem, here: &Path) -> String {
-    let slug = item.slug.as_deref().unwrap_or("worktree");
-    let (standing, name) = match &item.question {
-        Some(question) => (
-            state_and_age(item.state, question),
-            format!("{slug}/{}", question.id),
-        ),
-        None => (item.state.as_str().into(), slug.into()),
-    };
-    let mut text = format!(
-        "{}  {} in {}\n",
-        paint(state_style(item.state), &standing),
-        paint(BOLD, &name),
-        paint(PLAIN, &project_label(&item.folder, here)),
-    );
-    let next = next_command(item);
-    if item.question.is_none() || item.state == AgentState::Stuck {
-        text += &paragraph(PLAIN, "  ", &item.reason);
-    }
-    if let Some(question) = &item.question {
-        text += &paragraph(PLAIN, "  ", wording(question));
-        for option in in_listed_order(&question.options) {
-            text += &option_line("    ", option);
-        }
-        if let Some(earlier) = &question.earlier_answer {
-            text += &paragraph(PLAIN, "  Earlier answer: ", earlier);
-        }
-        // For a closed question, this is the item's own command.
-        if let Some(command) = restoring_command(&item.folder, question)
-            && next.as_ref() != Some(&command)
-        {
-            text += &format!("  {}\n", paint(DIM, &command));
-        }
-    }
-    // A command is never wrapped, so that it can be copied.
-    if let Some(command) = &next {
-        text += &format!("  {}\n", paint(DIM, command));
-    }
-    text
 }

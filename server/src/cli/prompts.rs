@@ -7,8 +7,9 @@ use inquire::{Confirm, InquireError, Select, Text};
 
 use super::interruption;
 use super::output::{CliError, Exit};
-use super::style::on_one_line;
+use super::style::{menu_row, terminal_size};
 use crate::disk::process;
+use crate::text::one_line;
 
 /// What the hosts of coding agents set for the commands that they run, some of them on a
 /// pseudo-terminal. `CODEX_HOME` and the like are absent, since people set those in their own shells.
@@ -41,7 +42,7 @@ pub fn is_interactive() -> bool {
     can_prompt() && process::is_terminal(std::io::stdout())
 }
 
-const PAGE_SIZE: usize = 12;
+const MAX_PAGE_SIZE: usize = 12;
 const TYPED_ROW: &str = "Answer with what you typed";
 
 /// What the user takes from a menu of answers.
@@ -56,11 +57,29 @@ pub fn cancelled() -> CliError {
 
 /// Lets the user choose among `labels`, and returns the index. None if they press Escape.
 pub fn select(message: &str, labels: &[String], help: &str) -> Result<Option<usize>, CliError> {
-    let rows = labels.iter().map(|label| on_one_line(label)).collect();
-    let menu = Select::new(message, rows)
-        .with_page_size(PAGE_SIZE)
-        .with_help_message(help);
+    let rows = labels.iter().map(|label| menu_row(label)).collect();
+    let rank = |input: &str, _: &String, _: &str, index: usize| {
+        is_match(&labels[index], input).then_some(-(index as i64))
+    };
+    let menu = new_menu(message, rows, help).with_scorer(&rank);
     Ok(run(|| menu.raw_prompt())?.map(|row| row.index))
+}
+
+/// A page has no more rows than fit the terminal, even if all are as high as the highest.
+fn new_menu<'a>(message: &'a str, rows: Vec<String>, help: &'a str) -> Select<'a, String> {
+    let highest = rows.iter().map(|row| row.lines().count()).max();
+    let free_lines = terminal_size()
+        .map_or(24, |(_, lines)| lines)
+        .saturating_sub(3);
+    let page_size = free_lines / highest.unwrap_or(1).max(1);
+    Select::new(message, rows)
+        .with_page_size(page_size.clamp(1, MAX_PAGE_SIZE))
+        .with_help_message(help)
+}
+
+/// The filter looks at the whole label, and not at what is drawn of it.
+fn is_match(label: &str, filter: &str) -> bool {
+    label.to_lowercase().contains(&filter.to_lowercase())
 }
 
 /// Like [`select`], but the text that narrows the list can itself be chosen, in a last row. People
@@ -70,24 +89,24 @@ pub fn select_or_type(
     labels: &[String],
     help: &str,
 ) -> Result<Option<Selection>, CliError> {
-    let mut rows: Vec<String> = labels.iter().map(|label| on_one_line(label)).collect();
+    let mut rows: Vec<String> = labels
+        .iter()
+        .map(|label| menu_row(&one_line(label)))
+        .collect();
     rows.push(TYPED_ROW.into());
     // The menu gives away its text only to the function that ranks the rows.
     let typed = Cell::new(String::new());
-    let rank = |input: &str, _: &String, row: &str, index: usize| {
+    let rank = |input: &str, _: &String, _: &str, index: usize| {
         let is_listed = if index == labels.len() {
             typed.set(input.into());
             interruption::set_input(input);
             !input.trim().is_empty()
         } else {
-            row.to_lowercase().contains(&input.to_lowercase())
+            is_match(&labels[index], input)
         };
         is_listed.then_some(-(index as i64))
     };
-    let menu = Select::new(message, rows)
-        .with_page_size(PAGE_SIZE)
-        .with_help_message(help)
-        .with_scorer(&rank);
+    let menu = new_menu(message, rows, help).with_scorer(&rank);
     Ok(match run(|| menu.raw_prompt())? {
         Some(row) if row.index == labels.len() => Some(Selection::Typed(typed.take())),
         Some(row) => Some(Selection::Row(row.index)),

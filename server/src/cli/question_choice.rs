@@ -5,13 +5,14 @@
 use std::path::{Path, PathBuf};
 
 use super::output::{CliError, Exit};
+use super::places::Places;
 use super::prompts::{can_prompt, is_person_at_terminal};
 use super::prompts::{cancelled, select};
 use super::words::Words;
 use super::workspace_choice::{
     Standing, WorkspaceChoice, choose_workspace, standing, workspace_variable,
 };
-use super::worktrees::{find_worktrees, from_anywhere, project_label};
+use super::worktrees::{find_worktrees, from_anywhere};
 use crate::disk::{self, Deadline, Worktrees, WriteError};
 use crate::model::question_id::has_question_prefix;
 use crate::model::questions::Name;
@@ -165,15 +166,14 @@ fn ask_which<'a>(
     if purpose == Purpose::Show || !is_person_at_terminal() || !can_prompt() {
         return Err(ambiguous(folders, ids, purpose));
     }
-    let here = disk::working_directory()?;
+    let places = Places::new();
     let mut labels = Vec::new();
     for folder in folders {
         let workspace = disk::load_cursor_files(folder);
         let question = ids.iter().find_map(|id| workspace.question_list().get(id));
         let wording = question.and_then(|it| it.text(Name::Question));
-        let project = project_label(folder, &here);
         let wording = wording.unwrap_or_default();
-        labels.push(format!("{} in {project}  {wording}", workspace.slug));
+        labels.push(format!("{wording}\n  {}", places.name(folder)));
     }
     let what = match ids {
         [id] => excerpt(id),

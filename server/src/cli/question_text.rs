@@ -1,19 +1,11 @@
 //! A question as `inbox`, `show` and the picker print it.
 
-use std::path::Path;
-
 use jiff::Timestamp;
 
 use super::style::{GREEN, PLAIN, paragraph};
-use super::worktrees::from_anywhere;
 use crate::disk::clock;
 use crate::text::rough_duration;
-use crate::views::{AgentState, NextStep, OptionView, QuestionView};
-
-/// The command that restores the question's earlier answer from any folder, if it has lost one.
-pub fn restoring_command(folder: &Path, question: &QuestionView) -> Option<String> {
-    Some(from_anywhere(folder).command(&NextStep::restoring(question)?))
-}
+use crate::views::{AgentState, OptionView, QuestionView};
 
 pub fn wording(question: &QuestionView) -> &str {
     question.question.as_deref().unwrap_or("(no wording)")
@@ -25,6 +17,11 @@ pub fn state_and_age(state: AgentState, question: &QuestionView) -> String {
         Some(time) => format!("{} {}", state.as_str(), age(time)),
         None => state.as_str().into(),
     }
+}
+
+/// As in `2026-03-05 22:55 (9h 5m ago)`, by the user's clock.
+pub fn time_and_age(time: Timestamp) -> String {
+    format!("{} ({} ago)", clock::local_time(time), age(time))
 }
 
 /// How long ago `time` was.

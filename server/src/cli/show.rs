@@ -6,18 +6,17 @@ use serde::Serialize;
 
 use super::arguments::{ShowOptions, TextOrJson};
 use super::output::{self, CliError, Exit};
+use super::places::Places;
 use super::question_choice::{Purpose, choose_question};
-use super::question_text::{
-    in_listed_order, option_line, restoring_command, state_and_age, wording,
-};
+use super::question_text::{in_listed_order, option_line, state_and_age, wording};
 use super::style::{BOLD, DIM, PLAIN, paint, paragraph, state_style};
-use super::worktrees::{from_anywhere, project_label};
-use crate::disk::{self, WriteError};
-use crate::model::Phase;
+use super::worktrees::from_anywhere;
+use crate::disk::{self, WriteError, clock};
 use crate::model::artifact::QUESTIONS;
+use crate::model::{Phase, time};
 use crate::project::inbox::item_about;
 use crate::resolve::ResolveError;
-use crate::views::{AgentState, AttentionKind, QuestionView, QuestionViews};
+use crate::views::{AgentState, AttentionKind, NextStep, QuestionView, QuestionViews};
 use crate::workspace::layout::project_holding;
 
 /// The JSON of `show`. It has the keys of an inbox item. Those that only such an item has a value for
@@ -32,10 +31,14 @@ pub struct QuestionReport {
     phase: Option<&'static str>,
     reason: Option<String>,
     command: Option<String>,
+    command_reason: Option<String>,
+    since: Option<String>,
     #[serde(flatten)]
     pub question: QuestionView,
     #[serde(skip)]
     folder: PathBuf,
+    #[serde(skip)]
+    next: Option<NextStep>,
 }
 
 pub fn run(options: &ShowOptions) -> Result<Exit, CliError> {
@@ -44,14 +47,19 @@ pub fn run(options: &ShowOptions) -> Result<Exit, CliError> {
     let text = match options.format {
         TextOrJson::Json => output::json(&report),
         TextOrJson::Text => {
-            let mut text = in_full(&report, &disk::working_directory()?);
-            let restoring = restoring_command(&report.folder, &report.question);
-            if let Some(command) = &restoring {
-                let command = paint(PLAIN, command);
-                text += &format!("\nTo record the earlier answer again: {command}\n");
+            let places = Places::new();
+            let is_unique = places.has_unique_slug(&report.folder);
+            let mut text = in_full(&report);
+            let command =
+                |step: &NextStep| paint(PLAIN, &places.command(&report.folder, step, is_unique));
+            if let Some(step) = &NextStep::restoring(&report.question) {
+                text += &format!(
+                    "\nTo record the earlier answer again:\n  {}\n",
+                    command(step)
+                );
             }
-            if let Some(command) = &report.command {
-                text += &format!("\nNext: {}\n", paint(PLAIN, command));
+            if let Some(step) = &report.next {
+                text += &format!("\nNext: {}\n", command(step));
             }
             text
         }
@@ -82,8 +90,11 @@ pub fn read_report(folder: &Path, id: &str) -> Result<QuestionReport, CliError> 
         phase: workspace.phase().map(Phase::name),
         reason: None,
         command: None,
+        command_reason: None,
+        since: None,
         question: QuestionViews::new(&workspace).view(question),
         folder: folder.into(),
+        next: None,
     };
     if question.is_open()
         && let Some(item) = item_about(folder, id)
@@ -91,22 +102,28 @@ pub fn read_report(folder: &Path, id: &str) -> Result<QuestionReport, CliError> 
         report.state = Some(item.state);
         report.kind = Some(item.kind);
         report.reason = Some(item.reason);
-        report.command = item.next.map(|step| from_anywhere(folder).command(&step));
+        report.command = item
+            .next
+            .as_ref()
+            .map(|it| from_anywhere(folder).command(it));
+        report.command_reason = item.next_reason;
+        report.since = item.since.map(time::format);
+        report.next = item.next;
     }
     Ok(report)
 }
 
 /// The wording, the options and all else that is known. It does not say what to run.
-pub fn in_full(report: &QuestionReport, here: &Path) -> String {
+pub fn in_full(report: &QuestionReport) -> String {
     let question = &report.question;
-    let name = paint(BOLD, &format!("{}/{}", report.slug, question.id));
-    let place = paint(PLAIN, &project_label(&report.folder, here));
+    let place = Places::new().name(&report.folder);
     let standing = match report.state {
         Some(state) => paint(state_style(state), &state_and_age(state, question)),
         None => paint(PLAIN, question.status.unwrap_or("no valid status")),
     };
     let gate = question.gate.unwrap_or("no gate");
-    let mut text = format!("{name} in {place}\n{standing}, {gate}\n\n");
+    let mut text = paragraph(PLAIN, "", &format!("{} of {place}", question.id));
+    text += &format!("{standing}, {gate}\n\n");
     text += &paragraph(BOLD, "", wording(question));
     for option in in_listed_order(&question.options) {
         text += &option_line("  ", option);
@@ -120,10 +137,10 @@ pub fn in_full(report: &QuestionReport, here: &Path) -> String {
         ("Slice", &question.slice),
         ("Impact", &question.impact),
         ("Proposed", &question.proposed),
-        ("Raised at", &question.raised_at),
+        ("Raised at", &in_local_time(&question.raised_at)),
         ("Typed answer", &question.typed_answer),
         ("Answer", &question.answer),
-        ("Answered at", &question.answered_at),
+        ("Answered at", &in_local_time(&question.answered_at)),
         ("Answered by", &question.answered_by),
         ("Supersedes", &question.supersedes),
         ("Superseded by", &question.superseded_by),
@@ -138,6 +155,12 @@ pub fn in_full(report: &QuestionReport, here: &Path) -> String {
     } else {
         format!("{text}\n{facts}")
     }
+}
+
+/// A time that cannot be read stays as it is written.
+fn in_local_time(written: &Option<String>) -> Option<String> {
+    let written = written.as_ref()?;
+    Some(time::parse(written).map_or_else(|| written.clone(), clock::local_time))
 }
 
 fn fact(label: &str, value: &str) -> String {

@@ -1,13 +1,14 @@
-//! Colour and wrapping, on a terminal. Whatever is painted has its control characters escaped.
+//! Colour on a terminal, and wrapping. Whatever is painted has its control characters escaped.
 
 use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use clap::builder::styling::{AnsiColor, Style};
+use textwrap::WordSplitter;
 
 use super::output;
 use crate::disk::process;
-use crate::text::{escape_controls, one_line};
+use crate::text::escape_controls;
 use crate::views::AgentState;
 
 pub const PLAIN: Style = Style::new();
@@ -19,6 +20,11 @@ pub const CYAN: Style = AnsiColor::Cyan.on_default();
 
 /// Text is never wrapped more narrowly than this.
 const MIN_WIDTH: usize = 20;
+/// Nor more widely, since long lines are hard to read.
+const MAX_WIDTH: usize = 100;
+const WIDTH_WITHOUT_TERMINAL: usize = 80;
+/// The most lines that one text takes in a row of a menu.
+const MAX_MENU_LINES: usize = 4;
 
 static HAS_COLOUR: LazyLock<bool> = LazyLock::new(output::has_colour);
 
@@ -42,17 +48,12 @@ pub fn state_style(state: AgentState) -> Style {
     }
 }
 
-/// `text` after `lead`, with its later lines indented as far. On a terminal it is wrapped to fit.
+/// `text` after `lead`, with its later lines indented as far, wrapped to fit.
 pub fn paragraph(style: Style, lead: &str, text: &str) -> String {
     let margin = " ".repeat(lead.len());
     let mut result = String::new();
     for line in text.lines() {
-        let line = escape_controls(line);
-        let rows = match terminal_width() {
-            Some(width) => textwrap::wrap(&line, width.saturating_sub(lead.len()).max(MIN_WIDTH)),
-            None => vec![Cow::Borrowed(&*line)],
-        };
-        for row in rows {
+        for row in wrap(&escape_controls(line), lead.len()) {
             let start = if result.is_empty() {
                 lead
             } else {
@@ -64,25 +65,37 @@ pub fn paragraph(style: Style, lead: &str, text: &str) -> String {
     result
 }
 
-/// As much of `text` as fits a row of a menu, safe to print.
-pub fn on_one_line(text: &str) -> String {
-    let line = one_line(text);
-    let line = escape_controls(&line);
-    // The menu's pointer takes two columns, and the mark of the cut one more.
-    let width = terminal_width().unwrap_or(80).max(MIN_WIDTH) - 4;
-    let rows = textwrap::wrap(&line, width);
-    match &rows[..] {
-        [first, _, ..] => format!("{first}…"),
-        _ => line.to_string(),
+/// `label` as a row of a menu, safe to print. Each of its lines is wrapped and not cut, so that two
+/// rows which start alike can be told apart.
+pub fn menu_row(label: &str) -> String {
+    let mut rows = Vec::new();
+    for line in label.lines() {
+        // The menu's pointer takes two columns, and the last one stays free.
+        let line = escape_controls(line);
+        let mut wrapped = wrap(&line, 3);
+        if wrapped.len() > MAX_MENU_LINES {
+            wrapped.splice(MAX_MENU_LINES - 2..wrapped.len() - 1, ["…".into()]);
+        }
+        rows.extend(wrapped.into_iter().map(Cow::into_owned));
     }
+    rows.join("\n  ")
 }
 
-fn terminal_width() -> Option<usize> {
+/// `line` in pieces that fit beside a margin. An id or a command is not broken at its hyphens.
+fn wrap(line: &str, margin: usize) -> Vec<Cow<'_, str>> {
+    let columns = terminal_size().map_or(WIDTH_WITHOUT_TERMINAL, |(columns, _)| columns);
+    let width = columns.min(MAX_WIDTH).saturating_sub(margin).max(MIN_WIDTH);
+    let options = textwrap::Options::new(width).word_splitter(WordSplitter::NoHyphenation);
+    textwrap::wrap(line, options)
+}
+
+/// Its columns and its lines.
+pub fn terminal_size() -> Option<(usize, usize)> {
     if !process::is_terminal(std::io::stdout()) {
         return None;
     }
     match crossterm::terminal::size() {
-        Ok((columns, _)) if columns > 0 => Some(columns.into()),
+        Ok((columns, lines)) if columns > 0 => Some((columns.into(), lines.into())),
         _ => None,
     }
 }

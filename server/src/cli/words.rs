@@ -2,6 +2,7 @@
 //! anywhere, and a slug may start with a dash.
 
 use std::ffi::OsString;
+use std::path::PathBuf;
 
 use clap::Parser;
 
@@ -45,6 +46,19 @@ impl Words {
     /// Whether `-C` is given.
     pub fn has_directory(&self) -> bool {
         !self.directories.is_empty()
+    }
+
+    /// Where the `-C` options lead, from the folder in which the program was started.
+    pub fn directory(&self) -> Option<PathBuf> {
+        let mut path = PathBuf::new();
+        let mut words = self.directories.iter();
+        while let Some(word) = words.next() {
+            match word.to_string_lossy().strip_prefix("-C")? {
+                "" => path.push(words.next()?),
+                attached => path.push(attached.trim_start_matches('=')),
+            }
+        }
+        self.has_directory().then_some(path)
     }
 
     pub fn command(&self) -> Option<&str> {

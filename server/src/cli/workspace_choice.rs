@@ -97,14 +97,18 @@ fn folder_of(shared: &Shared, slug: &str) -> Result<PathBuf, CliError> {
     if is_slug(slug) && may_exist {
         return Ok(shared.workspace_folder(slug));
     }
-    let help = match nearest(slug, shared.slugs.iter().map(String::as_str)) {
+    Err(no_such_workspace(slug, shared.slugs.iter()))
+}
+
+pub fn no_such_workspace<'a>(slug: &str, slugs: impl IntoIterator<Item = &'a String>) -> CliError {
+    let help = match nearest(slug, slugs.into_iter().map(String::as_str)) {
         Some(guess) => format!("did you mean `{guess}`?"),
         None => "`devrites-lsp status` lists them".into(),
     };
-    Err(cannot_start(format!(
+    cannot_start(format!(
         "there is no workspace `{}` in .devrites/work/; {help}",
         excerpt(slug)
-    )))
+    ))
 }
 
 /// The workspace that holds the folder `here`, unless it is the active one.

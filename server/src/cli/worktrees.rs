@@ -48,6 +48,7 @@ pub fn from_anywhere(folder: &Path) -> Spelling<'_> {
         folder,
         is_default: false,
         is_elsewhere: true,
+        way_to_project: None,
         has_root_variable: disk::has_root_variable(),
     }
 }

@@ -25,6 +25,7 @@ use crate::ide::actions::{Verb, answer_slot};
 use crate::model::artifact::{QUESTIONS, STATE};
 use crate::project::ResolveOutcome;
 use crate::resolve::Texts;
+use crate::text::one_line;
 use crate::text::{Edit, Span, excerpt, same_content};
 use crate::views::Spelling;
 use crate::workspace::Document;
@@ -167,7 +168,7 @@ async fn run(
         .chain(&outcome.warnings)
         .map(String::as_str)
         .collect();
-    let message = sentences.join(" ");
+    let message = one_line(&sentences.join(" "));
     if !driver.read(State::converter).client.manages_buffers {
         // What to do comes first, since a status line cuts the message off.
         let advice = if reload.is_empty() {

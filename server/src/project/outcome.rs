@@ -17,7 +17,8 @@ use crate::workspace::{File, RequiredInputs, Workspace, layout};
 
 #[derive(Debug, Default)]
 pub struct ResolveOutcome {
-    /// For each request a sentence on what happened, then sentences with the details.
+    /// For each request a sentence on what happened, then sentences with the details. One that
+    /// quotes an answer keeps its lines.
     pub steps: Vec<Vec<String>>,
     pub warnings: Vec<String>,
     /// The question that still holds the pause.
@@ -130,7 +131,8 @@ fn describe(step: &Step, slug: &str) -> Vec<String> {
         sentences.push(format!("It supersedes {}.", excerpt(earlier)));
     }
     if let Some(text) = &step.recorded {
-        sentences.push(format!("Recorded: \"{}\"", escape_controls(text)));
+        let lines = Vec::from_iter(text.lines().map(escape_controls));
+        sentences.push(format!("Recorded: \"{}\"", lines.join("\n")));
     }
     if let Some(question) = &step.question {
         sentences.push(format!("Question: \"{}\"", excerpt(question)));

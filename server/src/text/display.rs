@@ -37,6 +37,18 @@ pub fn excerpt(text: &str) -> Cow<'_, str> {
     }
 }
 
+/// `sentence` with a capital letter, unless it starts with a name such as `state.md`.
+pub fn capitalized(sentence: &str) -> String {
+    let first_word = sentence.split(' ').next().unwrap_or_default();
+    let mut result = sentence.to_owned();
+    if first_word.bytes().all(|byte| byte.is_ascii_lowercase())
+        && let Some(initial) = result.get_mut(..1)
+    {
+        initial.make_ascii_uppercase();
+    }
+    result
+}
+
 /// "1 file", "2 files".
 pub fn counted(count: usize, noun: &str) -> String {
     let plural = if count == 1 { "" } else { "s" };

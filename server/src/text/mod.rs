@@ -9,8 +9,8 @@ mod strings;
 
 pub use compare::same_content;
 pub use display::{
-    counted, escape_controls, excerpt, is_display_control, listed, nearest, rough_duration,
-    shell_word, without_links,
+    capitalized, counted, escape_controls, excerpt, is_display_control, listed, nearest,
+    rough_duration, shell_word, without_links,
 };
 pub use edit::Edit;
 pub use line_index::{Encoding, LineIndex, Position};

@@ -231,10 +231,14 @@ impl<'a, 'b> Advisor<'a, 'b> {
             Some(step) if outlook.passes => step,
             _ => self.resume(),
         };
-        match stops::approve_plan(situation) {
-            Some((_, reason)) => Advice::because(step, reason),
-            None => Advice::new(step),
+        if let Some((_, reason)) = stops::approve_plan(situation) {
+            return Advice::because(step, reason);
         }
+        if situation.workspace.is_sealed_with_go() && !outlook.passes {
+            let reason = "the gate would refuse it all the same; `devrites-lsp status` says why";
+            return Advice::because(step, reason);
+        }
+        Advice::new(step)
     }
 
     /// The open question on which the agent waits.

@@ -19,6 +19,8 @@ pub struct Spelling<'a> {
     /// Whether the shell may be in any folder. Slugs and ids repeat from one worktree to the next,
     /// so a command that ran in the wrong one might well succeed.
     pub is_elsewhere: bool,
+    /// A shorter way from that shell to the project than its absolute path.
+    pub way_to_project: Option<&'a Path>,
     /// Whether that shell has `DEVRITES_ROOT`, which would win over `-C`.
     pub has_root_variable: bool,
 }
@@ -30,6 +32,7 @@ impl<'a> Spelling<'a> {
             folder,
             is_default,
             is_elsewhere: false,
+            way_to_project: None,
             has_root_variable: false,
         }
     }
@@ -50,17 +53,32 @@ impl<'a> Spelling<'a> {
         }
     }
 
+    /// The command for a person, whom it asks for the answer. It has no blank to fill in.
+    pub fn short_command(self, step: &NextStep) -> String {
+        let resolve = |id: &str| {
+            let full_id = format!("{}/{id}", layout::name_of(self.folder));
+            format!("{} resolve {}", self.program(), shell_word(&full_id))
+        };
+        match step {
+            NextStep::Answer(id) => resolve(id),
+            NextStep::RecordAgain(id) => resolve(id) + " --again",
+            NextStep::ClearPause(id) => resolve(id) + " --clear-pause",
+            _ => self.command(step),
+        }
+    }
+
     /// How each of our own commands starts.
     pub fn program(self) -> String {
         if !self.is_elsewhere {
             return PROGRAM.into();
         }
-        let project = layout::project_holding(self.folder).to_string_lossy();
-        let project = shell_word(&project);
+        let project = layout::project_holding(self.folder);
+        let word = |path: &Path| shell_word(&path.to_string_lossy());
         if self.has_root_variable {
-            format!("DEVRITES_ROOT={project} {PROGRAM} -C {project}")
+            format!("DEVRITES_ROOT={0} {PROGRAM} -C {0}", word(project))
         } else {
-            format!("{PROGRAM} -C {project}")
+            let way = self.way_to_project.unwrap_or(project);
+            format!("{PROGRAM} -C {}", word(way))
         }
     }
 

@@ -28,6 +28,8 @@ fn an_item_has_the_documented_keys() {
         "phase": "build",
         "reason": "the agent waits on q-2026-03-05-001",
         "command": null,
+        "command_reason": null,
+        "since": "2026-03-05T00:55:00Z",
         "id": PAUSED,
         "gate": "blocking",
         "question": "Is a member told when a hold lapses? 🌱",
@@ -48,8 +50,8 @@ fn an_item_has_the_documented_keys() {
     project
         .run(&["inbox"])
         .exits(0)
-        .says(&format!("waiting 9h 5m  {FULL_ID} in allotment"))
-        .says("1. A note on the shed board (recommended)\n    2. An email\n")
+        .says("seed-swap, blocking, asked 2026-03-05 00:55 (9h 5m ago)")
+        .says("1. A note on the shed board (recommended)\n           2. An email\n")
         .says("1 waiting, 1 open.");
 }
 
@@ -107,7 +109,7 @@ fn a_stray_fence_is_listed_only_if_it_hides_an_open_question() {
     assert_eq!(short(&with_hidden("dropped")), "");
     with_hidden("open")
         .run(&["inbox"])
-        .says("a stray fence on line 1 of questions.md hides the open question q-1")
+        .says("A stray fence on line 1 of questions.md hides the open question q-1")
         .says("1 stuck.");
 }
 

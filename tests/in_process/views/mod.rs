@@ -11,4 +11,6 @@ mod next;
 mod screens;
 mod show;
 mod status;
+mod stops;
+mod whole_run;
 mod worktrees;

@@ -107,7 +107,7 @@ fn inside_another_workspace_the_advice_names_its_own() {
     project
         .run_in(&project.path("/work/tax"), &[], &["status"])
         .exits(0)
-        .says("devrites-lsp resolve --workspace seed-swap");
+        .says(&format!("devrites-lsp resolve seed-swap/{PAUSED}"));
 }
 
 #[test]
@@ -161,4 +161,98 @@ fn the_cursors_command_counts_only_while_the_gate_passes() {
     let project = with_cursor("build", "running", "| next_action | /rite-prove |");
     project.write("brief.md", "");
     recommends(&project, "/rite-build", None);
+}
+
+#[test]
+fn a_command_is_read_however_the_agent_has_wrapped_it() {
+    for (action, command) in [
+        ("$rite-prove", "$rite-prove"),
+        ("/skill:rite-prove seed-swap", "/skill:rite-prove seed-swap"),
+        ("/rite prove", "/rite-prove"),
+        ("Run `/rite-prove` now", "/rite-prove"),
+        ("**/rite-prove** (all is built)", "/rite-prove"),
+        ("/rite-prove—all is built", "/rite-prove"),
+        ("/rite-prove.", "/rite-prove"),
+        ("wait for the key, then $rite-prove", "$rite-build"),
+        ("$rite-resolve q-1", "$rite-build"),
+        ("/rites-of-spring", "/rite-build"),
+    ] {
+        let project = with_cursor("build", "running", &format!("| next_action | {action} |"));
+        recommends(&project, command, None);
+    }
+}
+
+#[test]
+fn a_resolve_keeps_the_spelling_of_the_host() {
+    for prefix in ["$rite-", "/skill:rite-"] {
+        let project = Project::new(PAUSE);
+        project.replace("state.md", "/rite-", prefix);
+        project
+            .run(&["resolve", PAUSED, "Yes"])
+            .says(&format!("Next: {prefix}build (but {prefix}plan repair"));
+        let cursor = format!("| next_action | {prefix}build |");
+        assert!(project.read("state.md").contains(&cursor));
+    }
+}
+
+#[test]
+fn a_command_reaches_its_workspace_whichever_is_active() {
+    for (action, command) in [
+        ("/rite-build", "/rite use seed-swap, then /rite-build"),
+        (
+            "$rite-plan repair",
+            "$rite use seed-swap, then $rite-plan repair",
+        ),
+        ("/rite-prove", "/rite-prove seed-swap"),
+        ("/rite-prove seed-swap", "/rite-prove seed-swap"),
+        (
+            "/rite-vet --full",
+            "/rite use seed-swap, then /rite-vet --full",
+        ),
+    ] {
+        let project = with_cursor("build", "running", &format!("| next_action | {action} |"));
+        project.write("/ACTIVE", "tool-shelf\n");
+        project.write(
+            "/work/tool-shelf/state.md",
+            "phase: frame\nstatus: running\n",
+        );
+        recommends(&project, command, None);
+    }
+}
+
+#[test]
+fn a_stop_for_access_is_ended_by_the_agents_own_command() {
+    let action = "| next_action | /rite-autocomplete — log in to the registry |";
+    let project = with_cursor("build", "awaiting_human", action);
+    recommends(&project, "/rite-autocomplete", Some("no pause"));
+    project.run(&["inbox"]).says("log in to the registry");
+}
+
+#[test]
+fn a_successor_that_is_planned_ahead_is_not_vetted_again() {
+    let action = "| next_action | Wait for the parent |";
+    recommends(&with_cursor("vet", "running", action), "/rite-vet", None);
+    let ahead = format!("{action}\n| sequence_lookahead | yes |");
+    let project = with_cursor("vet", "running", &ahead);
+    recommends(&project, "/rite-status", Some("waits for its parent"));
+}
+
+#[test]
+fn status_shows_the_one_workspace_that_is_named() {
+    let project = Project::example("morning");
+    project
+        .run(&["status", "tool-loans"])
+        .says("/rite-ship tool-loans")
+        .never_says("seed-swap");
+    let misspelt = project.run(&["status", "tool-loan"]);
+    misspelt.exits(2).says("did you mean `tool-loans`?");
+}
+
+#[test]
+fn a_result_shows_the_lines_of_an_answer_as_lines() {
+    let project = Project::new(PAUSE);
+    project.write("~/answer.txt", "By post.\nNever by phone.\n");
+    project
+        .run(&["resolve", PAUSED, "--file", "answer.txt"])
+        .says("Recorded: \"By post.\n    Never by phone.\"");
 }

@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use crate::snapshots::assert_snapshot;
 use crate::support::Project;
 
 fn status(project: &Project) -> Value {
@@ -89,28 +90,8 @@ fn text_puts_the_active_workspace_first_and_aims_commands_at_the_others() {
         question: Hot or cold?
         ",
     );
-    let expected = r#"seed-swap (active)
-  Phase      build, running
-  Slices     1 of 2 built
-  Sections   [x] spec  [x] plan  [x] decisions  [x] tasks
-  Open       q-2026-03-04-001 (advisory) Should the shelf list show who holds a packet?
-  Gate       would pass
-  Engine     version not found; checked only for what every version blocks
-  Next       /rite-build SLICE-002
-
-compost
-  Phase      frame, awaiting_human
-  State      waiting
-  Sections   none required
-  Waits on   q-7 (blocking) Hot or cold?
-  AFK budget 2 left
-  Gate       would pass
-  Engine     version not found; this workspace is older than the gate
-  Next       devrites-lsp resolve --workspace compost q-7 "<answer>"
-
-2 workspaces; AFK is off.
-"#;
-    assert_eq!(project.run(&["status"]).exits(0).stdout, expected);
+    project.date_to("2026-03-05T09:15:00Z");
+    assert_snapshot("views/two-workspaces", &project.transcript(&["status"]));
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use crate::support::Project;
 use crate::support::repository::*;
 
-const RESTORING: &str = "resolve --workspace seed-swap q-2026-03-05-001 --again\n";
+const RESTORING: &str = "resolve seed-swap/q-2026-03-05-001 --again";
 
 #[test]
 fn again_restores_a_lost_answer_and_nothing_else() {

@@ -140,7 +140,7 @@ fn an_id_that_is_open_in_several_workspaces_is_asked_about() {
     add_namesake(&project, "rota");
     let before = project.snapshot();
     let mut terminal = Terminal::start(&project, &["resolve", PAUSED, "Yes"]);
-    terminal.sees("> seed-swap in").types(ESCAPE).exits(1);
+    terminal.sees("fits 2 workspaces").types(ESCAPE).exits(1);
     Terminal::shell(
         &project,
         &format!("devrites-lsp resolve {PAUSED} Yes 2>&1 | cat"),

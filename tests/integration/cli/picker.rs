@@ -22,7 +22,7 @@ fn three_agents_that_wait_on_one_id_are_answered_from_the_main_checkout() {
     main.write("~/editor", r#"printf 'Both.\nThe note first.\n' >> "$1""#);
 
     let mut terminal = Terminal::start(&main, &["resolve"]);
-    terminal.sees("> waiting 9h").types(ENTER);
+    terminal.sees("waiting 9h, blocking").types(ENTER);
     terminal.sees("business: reaches absent members");
     terminal
         .sees("> 1. (recommended) A note")
@@ -33,14 +33,14 @@ fn three_agents_that_wait_on_one_id_are_answered_from_the_main_checkout() {
     terminal.types(ENTER).sees("Recorded: \"An email\"");
 
     terminal
-        .sees("> waiting 5h")
+        .sees("> Is a member told when a hold lapses? 🌱\n    waiting 5h")
         .types(ENTER)
         .chooses(MENU, "a line");
     terminal.sees("? Answer:").types("By $1 post").types(ENTER);
     terminal.sees(CONFIRM).types(ENTER);
 
     terminal
-        .sees("> waiting 1h")
+        .sees("> Is a member told when a hold lapses? 🌱\n    waiting 1h")
         .types(ENTER)
         .chooses(MENU, "editor");
     terminal.sees(CONFIRM).types(ENTER);
@@ -60,7 +60,7 @@ fn nothing_is_written_when_the_user_backs_out() {
     terminal.sees("? Answer:").types("Perhaps").types(ENTER);
     terminal.sees(CONFIRM).types("n").types(ENTER);
     terminal.sees("> As written: Perhaps").types(ESCAPE);
-    terminal.sees("> waiting").types(ESCAPE).exits(0);
+    terminal.sees("> Is a member told").types(ESCAPE).exits(0);
 
     let mut terminal = Terminal::start(&project, &["resolve"]);
     terminal.chooses(WHICH, "lapses").chooses(MENU, "email");
@@ -109,7 +109,7 @@ fn a_question_that_is_reworded_meanwhile_is_not_answered() {
         .sees(CONFIRM);
     project.replace("questions.md", "Is a member told", "Is nobody told");
     terminal.types(ENTER).sees("has been reworded");
-    terminal.sees("> waiting").types(ESCAPE).exits(0);
+    terminal.sees("> Is nobody told").types(ESCAPE).exits(0);
     assert!(!is_running(&project));
 }
 
@@ -259,4 +259,25 @@ fn a_closed_question_that_lost_its_answer_can_be_decided_either_way() {
         assert_answered(&project, answer);
         project.run(&["check"]).never_says("lost-answer");
     }
+}
+
+#[test]
+fn long_questions_and_options_that_start_alike_can_be_told_apart() {
+    let project = Project::new(PAUSE);
+    let start =
+        "When a hold lapses on a day on which the shed is shut and nobody is there to see it,";
+    project.replace(
+        "questions.md",
+        "Is a member told",
+        &format!("{start} is a member told"),
+    );
+    project.replace("questions.md", "Sort", &format!("{start} sort"));
+    project.replace("questions.md", "An email", &format!("{start} an email"));
+    let mut terminal = Terminal::start(&project, &["resolve"]);
+    terminal.sees("it, is a member").sees("it, sort");
+    terminal
+        .chooses(WHICH, "is a member told")
+        .sees(MENU)
+        .sees("it, an email");
+    terminal.types(ESCAPE).sees(WHICH).types(ESCAPE).exits(0);
 }

@@ -7,7 +7,7 @@ fn any_command_runs_in_another_folder() {
     let (elsewhere, project) = (Project::empty(), Project::new("//- use table-pause"));
     let top = project.top().to_str().unwrap();
     for arguments in [
-        &["status"][..],
+        &["status", "--format", "json"][..],
         &["check"],
         &["--check", "--gate", ".devrites"],
     ] {

@@ -13,8 +13,8 @@ fn repository() -> &'static Path {
 
 fn fresh_clone() -> Project {
     let project = Project::empty();
-    for (path, text) in files_under(&repository().join("examples/paused")) {
-        project.write(&format!("~/examples/paused/{path}"), text);
+    for (path, text) in files_under(&repository().join("examples")) {
+        project.write(&format!("~/examples/{path}"), text);
     }
     project.write(
         "~/.gitignore",
@@ -46,22 +46,19 @@ fn the_readme_can_be_followed_twice() {
     let project = fresh_clone();
     let before = files_under(&project.path("~/examples"));
     for _ in 0..2 {
-        let mut terminal = Terminal::shell(&project, &commands("README.md", "cd examples/paused"));
-        terminal.sees("> waiting").types(ENTER);
+        let mut terminal = Terminal::shell(&project, &commands("README.md", "cd examples/morning"));
+        terminal.sees("> Who gets").types(ENTER);
         terminal.sees("> 1. (recommended)").types(ENTER);
-        terminal
-            .sees(CONFIRM)
-            .types(ENTER)
-            .sees("Next: /rite-build");
-        terminal.sees("> open").types(ESCAPE).exits(0);
+        terminal.sees(CONFIRM).types(ENTER).sees("then /rite-build");
+        terminal.sees("> Should the shelf").types(ESCAPE).exits(0);
         assert!(
             project
-                .read(QUESTIONS)
+                .read(&QUESTIONS.replace("paused", "morning"))
                 .contains("answer: Whoever asks first\nanswered_by: human")
         );
 
         let starting_over = commands("README.md", "git restore");
-        Terminal::shell(&project, &format!("cd examples/paused\n{starting_over}")).exits(0);
+        Terminal::shell(&project, &format!("cd examples/morning\n{starting_over}")).exits(0);
         assert_eq!(files_under(&project.path("~/examples")), before);
     }
 }

@@ -137,9 +137,9 @@ fn a_plan_is_checked_again_when_its_predecessors_changes() {
 }
 
 #[test]
-fn a_parent_is_finished_while_it_has_a_successor() {
-    // Nothing about the second one's findings depends on that, but its status does.
-    for project in [Project::example("current"), Project::new("")] {
+fn a_sealed_parent_is_finished_while_it_has_a_successor() {
+    let without_digests = Project::new("//- state.md\nphase: seal\n//- seal.md\nVerdict: GO");
+    for project in [Project::example("current"), without_digests] {
         let mut client = loaded_client(&project);
         let mut hears_finished = |expected: bool| {
             while client.next("devrites/statusChanged")["workspaces"][0]["finished"] != expected {}

@@ -131,8 +131,7 @@ impl<'a> Dialog<'a> {
     }
 
     fn show_question(&self) -> Result<(), CliError> {
-        let text = in_full(&self.report, &disk::working_directory()?);
-        output::print(&format!("\n{text}\n"))
+        output::print(&format!("\n{}\n", in_full(&self.report)))
     }
 
     /// Whether `present` still has the wording and the status that the user saw.

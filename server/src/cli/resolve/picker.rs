@@ -1,22 +1,21 @@
 //! A bare `resolve`: one question after another, from any worktree, until none is left.
 
-use std::path::Path;
-
 use super::dialog::Dialog;
 use super::recorder::Recorder;
 use crate::cli::arguments::InboxFormat;
 use crate::cli::inbox::print as print_inbox;
 use crate::cli::output::{self, CliError, Exit};
+use crate::cli::places::Places;
 use crate::cli::prompts::select;
 use crate::cli::question_text::{state_and_age, wording};
 use crate::cli::workspace_choice::WorkspaceChoice;
-use crate::cli::worktrees::{find_worktrees, project_label};
-use crate::disk::{self, Deadline};
+use crate::cli::worktrees::find_worktrees;
+use crate::disk::Deadline;
 use crate::project::inbox;
+use crate::text::one_line;
 use crate::views::{InboxItem, QuestionView};
 
 pub fn run(recorder: Recorder) -> Result<Exit, CliError> {
-    let here = disk::working_directory()?;
     let only_slug = &recorder.options.workspace;
     loop {
         // The agents work on meanwhile, so the inbox is read anew each time.
@@ -40,7 +39,7 @@ pub fn run(recorder: Recorder) -> Result<Exit, CliError> {
         }
 
         let help = "↑↓ to move, type to filter, Enter to read, Esc to stop";
-        let Some(index) = select("Which question?", &labels(&questions, &here), help)? else {
+        let Some(index) = select("Which question?", &labels(&questions), help)? else {
             return Ok(Exit::Success);
         };
         let (item, question) = questions[index];
@@ -61,29 +60,19 @@ pub fn run(recorder: Recorder) -> Result<Exit, CliError> {
     }
 }
 
-/// A row for each question, in columns: how long it has waited, where, and what it asks.
-fn labels(questions: &[(&InboxItem, &QuestionView)], here: &Path) -> Vec<String> {
-    let mut rows = Vec::new();
-    for &(item, question) in questions {
-        let slug = item.slug.as_deref().unwrap_or_default();
-        let place = format!("{slug} in {}", project_label(&item.folder, here));
-        let text = match question.earlier_answer {
-            Some(_) => format!("(lost answer) {}", wording(question)),
-            None => wording(question).into(),
-        };
-        rows.push((state_and_age(item.state, question), place, text));
-    }
-    let state_width = rows.iter().map(|row| row.0.len()).max().unwrap_or(0);
-    let place_width = rows
-        .iter()
-        .map(|row| row.1.chars().count())
-        .max()
-        .unwrap_or(0);
+/// Two lines for each question: what it asks, and then how long it has waited, and where.
+fn labels(questions: &[(&InboxItem, &QuestionView)]) -> Vec<String> {
+    let places = Places::new();
     let mut labels = Vec::new();
-    for (state, place, text) in rows {
-        labels.push(format!(
-            "{state:state_width$}  {place:place_width$}  {text}"
-        ));
+    for &(item, question) in questions {
+        let mut facts = vec![state_and_age(item.state, question)];
+        if question.earlier_answer.is_some() {
+            facts.push("lost answer".into());
+        }
+        facts.push(question.gate.unwrap_or("no gate").into());
+        facts.push(places.name(&item.folder));
+        let wording = one_line(wording(question));
+        labels.push(format!("{wording}\n  {}", facts.join(", ")));
     }
     labels
 }

@@ -90,10 +90,12 @@ impl Recorder<'_> {
         let mut lines = Vec::new();
         for sentences in &outcome.steps {
             for (index, sentence) in sentences.iter().enumerate() {
-                lines.push(match index {
-                    0 => paint(GREEN, sentence),
-                    _ => format!("  {}", paint(PLAIN, sentence)),
-                });
+                if index == 0 {
+                    lines.push(paint(GREEN, sentence));
+                } else {
+                    let indented = sentence.lines().map(|line| paint(PLAIN, line));
+                    lines.push(format!("  {}", Vec::from_iter(indented).join("\n    ")));
+                }
             }
         }
         let mut spelling = Spelling::in_project(&choice.folder, choice.is_default);

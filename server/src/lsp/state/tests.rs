@@ -214,6 +214,8 @@ impl World {
                 Effect::Summarize(jobs) => self.jobs = jobs,
                 Effect::ShowMessage(_, text) => self.notices.push(text),
                 Effect::Watch(request) => self.events.push(Event::Watching(request)),
+                // It would end hours from now.
+                Effect::StartTimer(Timer::Reread(_), _) => {}
                 Effect::StartTimer(timer, _) => self.timers.push(timer),
                 _ => {}
             }
