@@ -1,7 +1,7 @@
 // An answer of several lines, written in an editor. Its file holds nothing but the user's text.
 
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { Disposable, type Memento, Range, type TextDocument, Uri, window, workspace } from "vscode";
 import { pathOf, tabsOf } from "./buffers";
 import type { Draft, Drafts } from "./drafts";
@@ -58,8 +58,9 @@ export class AnswerBuffers implements Disposable {
     return Object.keys(this.buffers).find((path) => this.buffers[path]?.draft.id === id && tabsOf(path).length > 0);
   }
 
-  async open(buffer: AnswerBuffer): Promise<void> {
-    const path = this.pathOf(buffer.draft) ?? this.createFile(buffer);
+  /** `workspaceName` goes into the name of the tab. */
+  async open(buffer: AnswerBuffer, workspaceName: string): Promise<void> {
+    const path = this.pathOf(buffer.draft) ?? this.createFile(buffer, workspaceName);
     await this.memory.update(OPEN_BUFFERS, { ...this.buffers, [path]: buffer });
     const document = await workspace.openTextDocument(Uri.file(path));
     const { end } = document.lineAt(document.lineCount - 1).range;
@@ -90,9 +91,16 @@ export class AnswerBuffers implements Disposable {
     return this.memory.get(OPEN_BUFFERS, {});
   }
 
-  private createFile({ target, draft }: AnswerBuffer): string {
+  private createFile({ target, draft }: AnswerBuffer, workspaceName: string): string {
+    const open = Object.keys(this.buffers).filter((path) => tabsOf(path).length > 0);
+    const taken = new Set(open.map((path) => basename(path)));
+    const plain = fileNameFor(target, workspaceName);
+    let name = plain;
+    for (let number = 2; taken.has(name); number++) {
+      name = `${plain} ${number}`;
+    }
     mkdirSync(this.storage, { recursive: true });
-    const path = join(mkdtempSync(join(this.storage, FOLDER_PREFIX)), fileNameFor(target));
+    const path = join(mkdtempSync(join(this.storage, FOLDER_PREFIX)), name);
     writeFileSync(path, draft.text);
     return path;
   }
@@ -133,11 +141,12 @@ function textOf(document: TextDocument): string {
   return withoutBlankEdges(document.getText().replaceAll("\r\n", "\n"));
 }
 
-/** The start of the question, and its id: of each only what every file system takes, and in under 255 bytes. */
-function fileNameFor({ id, question = "Answer" }: Target): string {
-  const start = (text: string, length: number) =>
-    Array.from(text.replace(/[^\p{L}\p{M}\p{N}'-]+/gu, " ").trim())
-      .slice(0, length)
-      .join("");
-  return `${start(question, 40)} (${start(id, 20)})`;
+/** The start of the question, its workspace and its id: only what every file system takes, and in under 255 bytes. */
+function fileNameFor({ id, question = "Answer" }: Target, workspaceName: string): string {
+  const start = (text: string, bytes: number) => {
+    const words = text.replace(/[^\p{L}\p{M}\p{N}'-]+/gu, " ").trim();
+    const { read } = new TextEncoder().encodeInto(words, new Uint8Array(bytes));
+    return words.slice(0, read);
+  };
+  return `${start(question, 60)} (${start(workspaceName, 120)}, ${start(id, 40)})`;
 }

@@ -2,6 +2,7 @@
 
 import { type QuickPickItem, ThemeIcon, window } from "vscode";
 import type { Draft } from "./drafts";
+import { toldApart } from "./lookalikes";
 import type { Option, QuestionDetails } from "./protocol";
 import { againLabel, dotted, onOneLine, withoutIcons } from "./text";
 
@@ -83,7 +84,7 @@ function placeholderOf({ isDrop, question }: Prompt, hasOptions: boolean): strin
  */
 export async function askForAnswer(prompt: Prompt, start: string, drafts: Draft[]): Promise<Reply | undefined> {
   const { title, question, isDrop } = prompt;
-  const options = isDrop ? [] : optionRows(question.options);
+  const options = isDrop ? [] : toldApart(optionRows(question.options));
   const answers = [...lostAnswerRows(question), ...options];
   const label = isDrop ? "Drop the question" : "Record what I typed";
   const typedRow = { label, iconPath: new ThemeIcon(isDrop ? "circle-slash" : "edit"), alwaysShow: true };
@@ -93,9 +94,10 @@ export async function askForAnswer(prompt: Prompt, start: string, drafts: Draft[
   picker.title = title;
   picker.placeholder = placeholderOf(prompt, options.length > 0);
   picker.ignoreFocusOut = true;
+  picker.matchOnDescription = true;
   picker.value = start;
   // A draft is never the first row, so that one Enter too many cannot record it.
-  picker.items = [...answers, typedRow, ...draftRows(drafts), ...(isDrop ? [] : [editorRow])];
+  picker.items = [...answers, typedRow, ...toldApart(draftRows(drafts)), ...(isDrop ? [] : [editorRow])];
   if (start || isDrop) {
     // "No" is meant as it stands, though it may be a part of an option.
     picker.activeItems = [typedRow];

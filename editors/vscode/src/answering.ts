@@ -48,8 +48,9 @@ export class Answering {
     const fromFile = newDraft(owner, inFile, inFile);
     const startsInBox = !hasSeveralLines(inFile) && question.earlier_answer === null;
     let draft = startsInBox ? fromFile : newDraft(owner);
+    const name = nameOf(this.server.status, uri);
     const prompt: Prompt = {
-      title: `${command === DROP ? "Drop in " : ""}${nameOf(this.server.status, uri)}: ${wording(question)}`,
+      title: `${command === DROP ? "Drop: " : ""}${wording(question)} (${question.gate ? `${question.gate}, ` : ""}${name})`,
       question,
       isDrop: command === DROP,
       onType: (text) => void this.drafts.keep({ ...draft, text }),
@@ -77,12 +78,15 @@ export class Answering {
       return submissionOf(command, target, draft);
     }
     const help = [prompt.title, ...question.options.map(optionLine)];
-    await this.buffers.open({
-      command,
-      target,
-      draft: { ...draft, text: draft.text || (question.answer ?? "") },
-      help,
-    });
+    await this.buffers.open(
+      {
+        command,
+        target,
+        draft: { ...draft, text: draft.text || (question.answer ?? "") },
+        help,
+      },
+      name,
+    );
     return undefined;
   }
 

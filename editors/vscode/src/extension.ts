@@ -6,12 +6,12 @@ import { RECORD_ANSWER, showAnswerHelp } from "./answer-help";
 import { watchOpenFiles } from "./buffers";
 import { Drafts } from "./drafts";
 import { Inbox } from "./inbox";
-import { copyNextCommand, TAKE_STEP } from "./next";
+import { COPY_MESSAGE, copyMessage, copyNextCommand, TAKE_STEP } from "./next";
 import { Notice } from "./notice";
 import { OldDrafts } from "./old-drafts";
-import { DROP, RECORD_AGAIN, RESOLVE, SUPERSEDE } from "./protocol";
+import { DROP, RECORD_AGAIN, RESOLVE, type Step, SUPERSEDE, type Target } from "./protocol";
 import { onceThereIsARoot } from "./roots";
-import type { Row } from "./rows";
+import { registerRowMenu } from "./row-menu";
 import { Server } from "./server";
 import { ANSWER_WAITING, createStatusBarItem, RESTORE_ANSWER } from "./status-bar";
 import { createView } from "./view";
@@ -32,16 +32,20 @@ export function activate(context: ExtensionContext): void {
     showAnswerHelp(buffers),
     watchOpenFiles(),
     createView(server),
+    registerRowMenu(server, inbox),
     createStatusBarItem(server),
     new Notice(server, context.workspaceState),
     commands.registerCommand(ANSWER_WAITING, () => inbox.answerWaiting()),
-    commands.registerCommand("devrites.resolve", (row?: Row) => inbox.run(RESOLVE, row?.target)),
-    commands.registerCommand("devrites.drop", (row?: Row) => inbox.run(DROP, row?.target)),
+    commands.registerCommand("devrites.resolve", () => inbox.run(RESOLVE)),
+    commands.registerCommand("devrites.drop", () => inbox.run(DROP)),
     commands.registerCommand("devrites.changeAnswer", () => inbox.run(SUPERSEDE)),
-    commands.registerCommand(RESTORE_ANSWER, (row?: Row) => inbox.run(RECORD_AGAIN, row?.target)),
+    commands.registerCommand(RESTORE_ANSWER, () => inbox.run(RECORD_AGAIN)),
     commands.registerCommand(RECORD_ANSWER, (uri?: Uri) => inbox.recordBuffer(uri)),
-    commands.registerCommand("devrites.copyNext", (row?: Row) => copyNextCommand(server, row?.workspace)),
-    commands.registerCommand(TAKE_STEP, (row?: Row) => row?.action && inbox.run(row.action.command, row.action.target)),
+    commands.registerCommand("devrites.copyNext", () => copyNextCommand(server)),
+    commands.registerCommand(TAKE_STEP, (command: string, target: Target) => inbox.run(command, target)),
+    commands.registerCommand(COPY_MESSAGE, (name: string, step: Step, index: number) =>
+      copyMessage(server, name, step, index),
+    ),
     commands.registerCommand("devrites.refresh", () => server.ensureStarted().then(() => server.tryRefresh())),
     commands.registerCommand("devrites.restart", () => server.restart()),
     commands.registerCommand("devrites.showOutput", () => log.show()),

@@ -7,8 +7,10 @@ import { CLEAR_PAUSE, RECORD_AGAIN, RESOLVE, type Step, type Target, type Worksp
 import type { Server } from "./server";
 import { activeWorkspaces } from "./status";
 
-/** The command that takes the step in a row's `action`. */
+/** The command that runs the server's command in its first argument, on the target in its second. */
 export const TAKE_STEP = "devrites.takeStep";
+/** The command for `copyMessage`. */
+export const COPY_MESSAGE = "devrites.copyMessage";
 
 /** A command of the server, and the label of its button. */
 export interface Action {
@@ -56,23 +58,36 @@ export async function copyNextCommand(server: Server, given?: Workspace): Promis
   const action = actionOf(uri, next);
   if (action) {
     const need = next.kind === "answer" ? `an answer to ${next.id}` : `you to ${next.label}`;
-    const take = () => commands.executeCommand(TAKE_STEP, { action });
+    const take = () => commands.executeCommand(TAKE_STEP, action.command, action.target);
     notify("Information", `${name} needs ${need} first.`, { [action.button]: take });
   } else {
-    notify("Information", `Copied for ${name}: ${await copyCommand(server, next)}`);
+    await copyMessage(server, name, next);
   }
 }
 
-/** Copies the command of `step`, and gives what was copied. The server inside the extension is not on PATH. */
-export async function copyCommand(server: Server, step: Step): Promise<string> {
-  let text = step.command;
-  if (step.kind === "check" && server.program) {
-    const words = [server.program, ...step.arguments].map(shellWord).join(" ");
-    // PowerShell takes a quoted path for a mere string.
-    text = process.platform === "win32" && words.startsWith("'") ? `& ${words}` : words;
-  }
+/** What the user pastes for `step`, one after the other. */
+export function messagesOf(step: Step): string[] {
+  return step.kind === "agent" ? step.messages : [step.command];
+}
+
+/** Copies one message of the step of the workspace `name`, and offers the one that follows. */
+export async function copyMessage(server: Server, name: string, step: Step, index = 0): Promise<void> {
+  const [message = "", following] = messagesOf(step).slice(index);
+  // The server inside the extension is not on PATH.
+  const text = step.kind === "check" && server.program ? shellLine([server.program, ...step.arguments]) : message;
   await env.clipboard.writeText(text);
-  return text;
+  if (following) {
+    const buttons = { "Copy the Second": () => copyMessage(server, name, step, index + 1) };
+    notify("Information", `Copied for ${name}: ${text}. Send that first, and then ${following}`, buttons);
+  } else {
+    notify("Information", `Copied for ${name}: ${text}`);
+  }
+}
+
+function shellLine(words: string[]): string {
+  const line = words.map(shellWord).join(" ");
+  // PowerShell takes a quoted path for a mere string.
+  return process.platform === "win32" && line.startsWith("'") ? `& ${line}` : line;
 }
 
 /** For PowerShell on Windows, and for a POSIX shell elsewhere. */

@@ -1,6 +1,7 @@
 // The one notice of the agents that need the user. It follows the status, so it neither misses nor outlives a pause.
 
-import { Disposable, type Memento, workspace as editor } from "vscode";
+import { commands, Disposable, type Memento, workspace as editor } from "vscode";
+import { copyMessage } from "./next";
 import { createLastingNotice, type LastingNotice } from "./notify";
 import type { Item } from "./protocol";
 import type { Server } from "./server";
@@ -10,6 +11,7 @@ import { againLabel, shortened } from "./text";
 import { SHOW_VIEW } from "./view";
 
 const DISMISSED = "dismissed";
+const COPY_NOTICED = "devrites.copyNoticed";
 const MAX_NAMED = 5;
 
 export class Notice implements Disposable {
@@ -25,6 +27,10 @@ export class Notice implements Disposable {
     this.listeners = Disposable.from(
       server.onDidChange((newKeys) => this.update(newKeys)),
       editor.onDidChangeConfiguration(() => this.update()),
+      commands.registerCommand(COPY_NOTICED, () => {
+        const [item] = this.shown;
+        return item?.next && copyMessage(server, item.name, item.next);
+      }),
     );
   }
 
@@ -82,6 +88,9 @@ function linksFor(items: Item[]): Record<string, string> {
   if (items.filter(isWaiting).some(({ question }) => question.earlier_answer === null)) {
     links.Answer = ANSWER_WAITING;
   }
+  if (items.length === 1 && items[0]?.next?.kind === "agent") {
+    links.Copy = COPY_NOTICED;
+  }
   return { ...links, Show: SHOW_VIEW };
 }
 
@@ -89,7 +98,12 @@ function linksFor(items: Item[]): Record<string, string> {
 function describe(items: Item[]): string {
   const [first] = items;
   if (first && items.length === 1) {
-    return shortened(`${first.headline}: ${first.detail}`, 800);
+    const gate = first.question?.earlier_answer === null && first.question.gate;
+    const text = shortened(`${first.headline}: ${first.detail}${gate ? ` (${gate})` : ""}`, 600);
+    // A question has a link that answers it.
+    const step = first.question ? null : first.next;
+    const why = first.next_reason ? ` (${first.next_reason})` : "";
+    return step ? `${text.replace(/\.$/, "")}. Next: ${shortened(step.label + why, 200)}` : text;
   }
   const headlines = [...new Set(items.map(({ headline }) => headline))];
   const more = headlines.length > MAX_NAMED ? `, and ${headlines.length - MAX_NAMED} more` : "";

@@ -1,11 +1,14 @@
 // Asking the user to choose. Each prompt gives undefined on Escape.
 
 import { window } from "vscode";
+import { toldApart } from "./lookalikes";
 import type { Ask, Choice, ClosedQuestion, Status, Workspace } from "./protocol";
 import { isWaiting, nameOf, type QuestionItem, wording } from "./status";
 import { dotted, elapsedSince, onOneLine, withoutIcons } from "./text";
 
 export const COMPARE = "Compare with the disk";
+
+const MATCH_ALL = { matchOnDescription: true, matchOnDetail: true };
 
 /** The first row is the one that a hasty Enter takes, so it changes nothing. */
 export async function askAboutEdits({ title, choices }: Ask): Promise<Choice | typeof COMPARE | undefined> {
@@ -23,10 +26,10 @@ export async function askWhichQuestion(questions: QuestionItem[], title: string)
   const rows = questions.map((item) => {
     const { name, question, since } = item;
     const wait = isWaiting(item) && `waiting ${elapsedSince(since) ?? "for you"}`;
-    const detail = dotted(name, wait, question.gate, question.id);
+    const detail = dotted(question.gate, name, wait, question.id);
     return { item, label: withoutIcons(wording(question)), detail: withoutIcons(detail) };
   });
-  const chosen = rows.length > 1 ? await window.showQuickPick(rows, { title, matchOnDetail: true }) : rows[0];
+  const chosen = rows.length > 1 ? await window.showQuickPick(toldApart(rows), { title, ...MATCH_ALL }) : rows[0];
   return chosen?.item;
 }
 
@@ -36,7 +39,7 @@ export async function askWhichAnswer(status: Status, answers: ClosedQuestion[]):
     label: withoutIcons(wording(closed)),
     detail: withoutIcons(dotted(nameOf(status, closed.uri), closed.id, `${closed.status}: ${closed.answer ?? ""}`)),
   }));
-  const chosen = await window.showQuickPick(items, { title: "Change which answer?", matchOnDetail: true });
+  const chosen = await window.showQuickPick(toldApart(items), { title: "Change which answer?", ...MATCH_ALL });
   return chosen?.closed;
 }
 
@@ -48,13 +51,16 @@ export async function askWhichLostAnswer(losses: QuestionItem[]): Promise<Questi
     return { item, label: withoutIcons(wording(item.question)), detail: withoutIcons(detail) };
   });
   const title = "Record which answer again?";
-  const chosen = rows.length > 1 ? await window.showQuickPick(rows, { title, matchOnDetail: true }) : rows[0];
+  const chosen = rows.length > 1 ? await window.showQuickPick(toldApart(rows), { title, ...MATCH_ALL }) : rows[0];
   return chosen?.item;
 }
 
 /** Asks nothing if there is only one. */
 export async function askWhichWorkspace(workspaces: Workspace[]): Promise<Workspace | undefined> {
   const items = workspaces.map((workspace) => ({ workspace, label: withoutIcons(workspace.name) }));
-  const chosen = items.length > 1 ? await window.showQuickPick(items, { title: "Which workspace?" }) : items[0];
+  const chosen =
+    items.length > 1
+      ? await window.showQuickPick(toldApart(items), { title: "Which workspace?", ...MATCH_ALL })
+      : items[0];
   return chosen?.workspace;
 }

@@ -24,6 +24,8 @@ export interface Item {
   uri: string;
   name: string;
   state: string;
+  /** Its kind in a word or three. */
+  label: string;
   held_up: boolean;
   /** Whether a notice should show it now. */
   due: boolean;
@@ -31,6 +33,8 @@ export interface Item {
   detail: string;
   question: Brief | null;
   since: string | null;
+  next: Step | null;
+  next_reason: string | null;
 }
 
 export interface Brief {
@@ -45,7 +49,7 @@ export interface Brief {
 export type Step = { label: string; command: string } & (
   | { kind: "answer" | "record-again" | "clear-pause"; id: string }
   | { kind: "check"; arguments: string[] }
-  | { kind: "agent" }
+  | { kind: "agent"; messages: string[] }
 );
 
 export interface StatusChange extends Status {
@@ -63,7 +67,9 @@ export interface Workspace {
   active: boolean;
   in_other_worktree: boolean;
   state: string | null;
-  waiting_since: string | null;
+  /** Whether its work is under way, with nothing to hold it up. */
+  running: boolean;
+  last_change: string | null;
   finished: boolean;
   verdict: "GO" | "NO-GO" | null;
   slices: { built: number; total: number } | null;
@@ -74,6 +80,7 @@ export interface Workspace {
   sections: Section[];
   open_questions: { id: string; location: Location }[];
   next: Step | null;
+  next_reason: string | null;
   gate: { verdict: "pass" | "blocked"; blocker_count: number; blockers: Blocker[] };
   /** The files whose unsaved edits the status leaves out. */
   unsaved: string[];

@@ -3,7 +3,7 @@
 import { env } from "vscode";
 import { isChangeable, isClosed, type Submission } from "./answering";
 import type { Draft } from "./drafts";
-import { actionOf, copyCommand } from "./next";
+import { actionOf, copyMessage } from "./next";
 import { type Buttons, notify } from "./notify";
 import { CLEAR_PAUSE, DROP, type Outcome, RECORD_AGAIN, refusalOf, RESOLVE, SUPERSEDE, type Target } from "./protocol";
 import { type Server, ServerLost } from "./server";
@@ -37,7 +37,7 @@ export class Results {
     if (action) {
       buttons[action.button] = () => this.run(action.command, action.target);
     } else if (step) {
-      buttons.Copy = () => copyCommand(this.server, step);
+      buttons.Copy = () => copyMessage(this.server, nameOf(status, uri), step);
     }
     if (command === RESOLVE || command === DROP) {
       buttons["Change Answer"] = () => this.run(SUPERSEDE, { uri, id });

@@ -1,29 +1,45 @@
 // What the DevRites view shows. Labels and tooltips are strings, which a tree shows as plain text.
+//
+// A row acts when it is clicked, and has no buttons. A row's command carries its own argument, while a button is given
+// its row by a look-up that fails during a redraw.
 
 import { Range, ThemeColor, ThemeIcon, type TreeItem, TreeItemCollapsibleState, Uri } from "vscode";
 import type { Location } from "vscode-languageclient/node";
-import { type Action, actionOf } from "./next";
-import type { Blocker, Item, Section, Status, Step, Target, Workspace } from "./protocol";
+import { actionOf, COPY_MESSAGE, messagesOf, TAKE_STEP } from "./next";
+import {
+  type Blocker,
+  type Item,
+  RECORD_AGAIN,
+  RESOLVE,
+  type Section,
+  type Status,
+  type Target,
+  type Workspace,
+} from "./protocol";
 import {
   hasQuestion,
   isLost,
   isWaiting,
   openQuestionAt,
+  progressNote,
   projectOf,
   type QuestionItem,
   targetOf,
   unsavedNote,
   wording,
 } from "./status";
-import { counted, dotted, elapsedSince, onOneLine } from "./text";
+import { againLabel, counted, dotted, elapsedSince, onOneLine } from "./text";
 
-export interface Row extends Omit<TreeItem, "label"> {
+export interface Row extends Omit<TreeItem, "label" | "description" | "tooltip"> {
   label: string;
+  description?: string;
+  tooltip?: string;
   children?: () => Row[];
-  /** What the row's inline commands act on. */
+  /** Which entries its context menu has, and what they act on. */
+  menu?: "question" | "workspace";
   target?: Target;
   workspace?: Workspace;
-  action?: Action;
+  location?: Location;
 }
 
 const { Collapsed, Expanded, None } = TreeItemCollapsibleState;
@@ -35,6 +51,7 @@ const STATE_ICONS: Record<string, ThemeIcon | undefined> = {
   waiting: new ThemeIcon("debug-pause", WAITING),
   stuck: BAD,
   stopped: new ThemeIcon("debug-stop", WAITING),
+  idle: new ThemeIcon("bell", new ThemeColor("notificationsInfoIcon.foreground")),
   open: new ThemeIcon("question"),
 };
 
@@ -51,8 +68,8 @@ export function topRows({ workspaces, inbox }: Status): Row[] {
   }
   for (const workspace of workspaces) {
     const items = itemsByUri.get(workspace.uri) ?? [];
-    // Every worktree has a copy of each workspace that was ever committed.
-    if (!workspace.in_other_worktree || workspace.active || items.length > 0) {
+    // Every worktree has a copy of the finished work that was committed.
+    if (!workspace.in_other_worktree || workspace.active || workspace.running || items.length > 0) {
       rows.push(workspaceRow(workspace, items));
     }
   }
@@ -72,45 +89,61 @@ function unreadableRootRow({ uri, name, state, detail }: Item): Row {
 }
 
 function workspaceRow(workspace: Workspace, items: Item[]): Row {
-  const { uri, name, state } = workspace;
+  const { uri, name, state, location } = workspace;
   const isActiveHere = workspace.active && !workspace.in_other_worktree;
   const isOfInterest = isActiveHere || items.length > 0;
-  const description = dotted(stateNote(workspace), isActiveHere && "active", workspace.phase, workspace.verdict);
+  const heldUp = items.find((item) => item.held_up);
+  const description = dotted(
+    heldUp && stateNote(heldUp),
+    workspace.running ? progressNote(workspace) : workspace.phase,
+    workspace.verdict,
+    isActiveHere && "active",
+  );
   return {
     // VS Code remembers by id whether a row is expanded, and a first question should expand it.
     id: `${uri} ${String(isOfInterest)}`,
     label: name,
     description,
     tooltip: `${name}\n${description}\n${projectOf(uri).fsPath}`,
-    iconPath: STATE_ICONS[state ?? ""] ?? new ThemeIcon("folder"),
+    iconPath: STATE_ICONS[state ?? ""] ?? new ThemeIcon(workspace.running ? "pulse" : "folder"),
     collapsibleState: isOfInterest ? Expanded : Collapsed,
-    children: () => [...items.flatMap((item) => itemRows(item, workspace)), ...progressRows(workspace)],
+    menu: "workspace",
+    workspace,
+    location,
+    children: () => {
+      const rows = items.flatMap((item) => itemRows(item, workspace));
+      // The reason for a stop often is that for the step too, and then the item leaves it out.
+      const next = nextRows(workspace, (heldUp ?? workspace).next_reason);
+      // The row of a question is the way to answer it.
+      if (heldUp && workspace.next?.kind !== "answer") {
+        return [...rows, ...next, ...progressRows(workspace, [], !isActiveHere)];
+      }
+      return [...rows, ...progressRows(workspace, next, !isActiveHere && items.length > 0)];
+    },
   };
 }
 
-function stateNote({ state, waiting_since }: Workspace): string | undefined {
-  if (state === "waiting") {
-    const elapsed = elapsedSince(waiting_since);
-    return elapsed ? `waiting ${elapsed}` : "waiting";
-  }
-  return state === "open" ? undefined : (state ?? undefined);
+/** The gate is here too, since beside a question the side bar seldom has room for it. */
+function stateNote({ label, since, question }: Item): string {
+  return dotted(`${label} ${elapsedSince(since) ?? ""}`.trimEnd(), question?.gate);
 }
 
 function itemRows(item: Item, workspace: Workspace): Row[] {
   const rows: Row[] = [];
-  if (isLost(item)) {
-    rows.push(lostAnswerRow(item));
-  } else if (item.state !== "waiting" && item.held_up) {
-    rows.push(reasonRow(item.detail, workspace.location));
-  }
   const location = openQuestionAt(item, workspace);
   if (location && hasQuestion(item)) {
     rows.push(questionRow(item, location));
   }
+  if (isLost(item)) {
+    rows.push(lostAnswerRow(item));
+  } else if (item.held_up && !isWaiting(item)) {
+    rows.push(reasonRow(item.detail, workspace.location));
+  }
   return rows;
 }
 
-function progressRows(workspace: Workspace): Row[] {
+/** `isFolded` puts all below the phase, so that every agent that needs the user fits on the screen. */
+function progressRows(workspace: Workspace, next: Row[], isFolded: boolean): Row[] {
   const details = [sectionsRow(workspace)];
   if (workspace.verdict) {
     details.push({ label: `Seal: ${workspace.verdict}`, iconPath: workspace.verdict === "GO" ? GOOD : BAD });
@@ -118,44 +151,40 @@ function progressRows(workspace: Workspace): Row[] {
   if (!workspace.finished) {
     details.push(gateRow(workspace));
   }
-  if (workspace.next) {
-    details.push(nextRow(workspace, workspace.next));
-  }
-  if (!workspace.in_other_worktree) {
+  details.push(...next);
+  if (!isFolded) {
     return [phaseRow(workspace), ...details];
   }
-  // Folded away, so that all the agents fit on the screen.
   const id = `${workspace.uri} phase`;
   return [{ ...phaseRow(workspace), id, command: undefined, collapsibleState: Collapsed, children: () => details }];
 }
 
 function reasonRow(reason: string, location?: Location): Row {
-  return { label: reason, iconPath: new ThemeIcon("info"), command: opening(location) };
+  return { label: reason, iconPath: new ThemeIcon("info"), ...leadingTo(location) };
 }
 
 function questionRow(item: QuestionItem, location: Location): Row {
   const { question } = item;
-  const description = dotted(question.gate, question.id);
+  const target = targetOf(item);
   return {
     label: wording(question),
-    description,
-    tooltip: `${wording(question)}\n${description}`,
-    iconPath: new ThemeIcon("question", isWaiting(item) ? WAITING : undefined),
-    contextValue: "devrites.question",
-    target: targetOf(item),
-    command: opening(location),
+    description: dotted(question.gate, question.id),
+    iconPath: new ThemeIcon("reply", isWaiting(item) ? WAITING : undefined),
+    command: taking(RESOLVE, target),
+    menu: "question",
+    target,
+    location,
   };
 }
 
 function lostAnswerRow(item: QuestionItem): Row {
   const { id, earlier_answer: answer, earlier_status: status } = item.question;
   return {
-    label: `Lost answer: ${onOneLine(answer ?? "")}`,
-    description: id,
+    label: `${againLabel(status)}: ${onOneLine(answer ?? "")}`,
+    description: dotted("lost answer", id),
     tooltip: `${wording(item.question)}\n${status ?? ""}: ${answer ?? ""}`,
     iconPath: new ThemeIcon("history", WAITING),
-    contextValue: "devrites.lost",
-    target: targetOf(item),
+    command: taking(RECORD_AGAIN, targetOf(item)),
   };
 }
 
@@ -168,7 +197,7 @@ function phaseRow({ phase, status, slices, afk_slices_remaining: left, location 
       left !== null && `${counted(left, "AFK slice")} left`,
     ),
     iconPath: phase ? new ThemeIcon("milestone") : BAD,
-    command: opening(location),
+    ...leadingTo(location),
   };
 }
 
@@ -186,11 +215,12 @@ function sectionsRow({ uri, sections }: Workspace): Row {
 }
 
 function sectionRow({ name, present, location }: Section): Row {
+  const absence = location ? "not filled in" : "missing";
   return {
     label: name,
-    description: !present && (location ? "not filled in" : "missing"),
+    description: present ? undefined : absence,
     iconPath: present ? GOOD : BAD,
-    command: opening(location),
+    ...leadingTo(location),
   };
 }
 
@@ -217,26 +247,42 @@ function blockerRow({ code, message, help, file, line, location }: Blocker): Row
     description,
     tooltip: [message, help, description].filter(Boolean).join("\n"),
     iconPath: new ThemeIcon("warning", WAITING),
-    command: opening(location),
+    ...leadingTo(location),
     // Beside a long message the remedy would be cut off.
     collapsibleState: help ? Expanded : None,
-    children: () => (help ? [{ label: help, iconPath: new ThemeIcon("lightbulb"), command: opening(location) }] : []),
+    children: () => (help ? [{ label: help, iconPath: new ThemeIcon("lightbulb"), ...leadingTo(location) }] : []),
   };
 }
 
-function nextRow(workspace: Workspace, step: Step): Row {
-  const row = { label: `Next: ${step.label}`, iconPath: new ThemeIcon("arrow-right") };
-  const action = actionOf(workspace.uri, step);
-  if (!action) {
-    return { ...row, contextValue: "devrites.next", workspace };
+/** A row for each message, since the agent takes one at a time. */
+function nextRows({ uri, name, next: step }: Workspace, reason: string | null): Row[] {
+  if (!step) {
+    return [];
   }
-  if (step.kind === "answer") {
-    return { ...row, contextValue: "devrites.question", target: action.target };
+  const action = actionOf(uri, step);
+  const rows: Row[] = [];
+  if (action) {
+    const command = taking(action.command, action.target);
+    rows.push({ label: `Next: ${step.label}`, iconPath: new ThemeIcon("arrow-right"), command });
+  } else {
+    for (const [index, message] of messagesOf(step).entries()) {
+      const command = { title: "Copy", command: COPY_MESSAGE, arguments: [name, step, index] };
+      rows.push({ label: `${index === 0 ? "Next" : "Then"}: ${message}`, iconPath: new ThemeIcon("copy"), command });
+    }
   }
-  return { ...row, contextValue: "devrites.step", action };
+  return reason ? [...rows, { label: reason, iconPath: new ThemeIcon("lightbulb") }] : rows;
 }
 
-function opening(location?: Location): TreeItem["command"] {
+function taking(command: string, target: Target): TreeItem["command"] {
+  return { title: "Take This Step", command: TAKE_STEP, arguments: [command, target] };
+}
+
+/** The part of a row that opens `location`, on a click and from its menu. */
+function leadingTo(location?: Location): Pick<Row, "command" | "location"> {
+  return { command: opening(location), location };
+}
+
+export function opening(location?: Location): TreeItem["command"] {
   if (!location) {
     return undefined;
   }

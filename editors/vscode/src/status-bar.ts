@@ -3,7 +3,7 @@
 import { Disposable, StatusBarAlignment, ThemeColor, window } from "vscode";
 import type { Status, Workspace } from "./protocol";
 import type { Server } from "./server";
-import { activeWorkspaces, findWorkspace, isWaiting, unsavedNote } from "./status";
+import { activeWorkspaces, findWorkspace, isWaiting, progressNote, unsavedNote } from "./status";
 import { counted, dotted, withoutIcons } from "./text";
 import { SHOW_VIEW } from "./view";
 
@@ -25,6 +25,10 @@ function withUnsavedNote(tooltip: string, workspace?: Workspace): string {
   return note ? `${tooltip}\nGate: ${workspace.gate.verdict} (${note})` : tooltip;
 }
 
+function runningLines({ workspaces }: Status): string[] {
+  return workspaces.filter(({ running }) => running).map((it) => `${it.name}: ${progressNote(it)}`);
+}
+
 /** Undefined if no agent needs the user. */
 function urgentLook(status: Status): Look | undefined {
   const heldUp = status.inbox.items.filter((item) => item.held_up);
@@ -36,22 +40,27 @@ function urgentLook(status: Status): Look | undefined {
   const lines = heldUp.map(({ headline, detail }) => `${headline}: ${detail}`);
   const waiting = heldUp.find(isWaiting);
   return {
-    icon: waiting ? "debug-pause" : "warning",
+    icon: waiting ? "debug-pause" : first.state === "idle" ? "bell" : "warning",
     text: heldUp.length === 1 ? first.headline : dotted(...counts.map(({ count, state }) => `${count} ${state}`)),
-    tooltip: withUnsavedNote(lines.join("\n"), waiting && findWorkspace(status, waiting.uri)),
+    tooltip: withUnsavedNote(
+      [...lines, ...runningLines(status)].join("\n"),
+      waiting && findWorkspace(status, waiting.uri),
+    ),
     command: waiting ? ANSWER_WAITING : SHOW_VIEW,
-    background: "warningBackground",
+    // An agent that the user has just answered is no alarm.
+    background: heldUp.some(({ due }) => due) ? "warningBackground" : undefined,
   };
 }
 
 function calmLook({ health, status }: Server): Look {
   const [active] = activeWorkspaces(status, window.activeTextEditor?.document.uri);
-  const place = active ? `${active.name}: ${active.phase ?? "unknown phase"}` : "DevRites";
+  const progress = active?.running ? progressNote(active) : (active?.phase ?? "unknown phase");
+  const place = active ? `${active.name}: ${progress}` : "DevRites";
   const open = status.inbox.count;
   return {
     icon: health === "starting" ? "loading~spin" : "inbox",
     text: dotted(place, active?.verdict, open > 0 && counted(open, "question")),
-    tooltip: withUnsavedNote("Show the DevRites view", active),
+    tooltip: withUnsavedNote([...runningLines(status), "Show the DevRites view"].join("\n"), active),
     command: SHOW_VIEW,
   };
 }
@@ -84,5 +93,9 @@ export function createStatusBarItem(server: Server): Disposable {
     item.backgroundColor = background && new ThemeColor(`statusBarItem.${background}`);
     item.show();
   };
-  return Disposable.from(server.onDidChange(draw), window.onDidChangeActiveTextEditor(draw), item);
+  // It says how long ago the workspace changed.
+  const clock = setInterval(draw, 60_000);
+  return Disposable.from(server.onDidChange(draw), window.onDidChangeActiveTextEditor(draw), item, {
+    dispose: () => clearInterval(clock),
+  });
 }

@@ -3,6 +3,7 @@
 import { Uri } from "vscode";
 import type { Location } from "vscode-languageclient/node";
 import type { Brief, Item, Status, StatusChange, Target, Workspace } from "./protocol";
+import { ago, dotted } from "./text";
 
 export type QuestionItem = Item & { question: Brief };
 
@@ -89,6 +90,12 @@ export function projectOf(uri: string): Uri {
 /** The status follows the disk. This names the files in which the user sees something else, if there are any. */
 export function unsavedNote({ unsaved }: Workspace): string | undefined {
   return unsaved.length > 0 ? `unsaved: ${unsaved.join(", ")}` : undefined;
+}
+
+/** How far a running workspace is, and when it last changed: an agent that has died looks like one at work. */
+export function progressNote({ phase, slices, last_change }: Workspace): string {
+  const built = slices ? ` ${slices.built}/${slices.total}` : "";
+  return dotted(`${phase ?? "unknown phase"}${built}`, last_change && ago(last_change));
 }
 
 export function wording({ id, question }: Pick<Brief, "id" | "question">): string {

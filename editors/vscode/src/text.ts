@@ -57,6 +57,12 @@ export function elapsedSince(time: string | null): string | undefined {
   return hours < 48 ? `${hours} h` : `${Math.floor(hours / 24)} days`;
 }
 
+/** The same as a phrase. The server gives the time of a change to the minute, so one minute may be none. */
+export function ago(time: string): string {
+  const elapsed = elapsedSince(time);
+  return elapsed && elapsed !== "1 min" ? `${elapsed} ago` : "just now";
+}
+
 /** The parts that are there, on one line. */
 export function dotted(...parts: (string | false | null | undefined)[]): string {
   return parts.filter(Boolean).join(" · ");

@@ -1,30 +1,52 @@
 // The DevRites view and its badge.
 
 import { commands, Disposable, EventEmitter, TreeItem, window } from "vscode";
+import { tellingApart } from "./lookalikes";
 import { type Row, topRows } from "./rows";
 import type { Server } from "./server";
-import { isWaiting } from "./status";
 
 const VIEW = "devrites.workspaces";
 export const SHOW_VIEW = `${VIEW}.focus`;
 
+/** How much of a label a narrow side bar shows. */
+const ROOM = 16;
+
 export function createView(server: Server): Disposable {
-  const redraw = new EventEmitter<void>();
+  const changes = new EventEmitter<void>();
   const view = window.createTreeView<Row>(VIEW, {
     treeDataProvider: {
-      onDidChangeTreeData: redraw.event,
+      onDidChangeTreeData: changes.event,
       getTreeItem: (row) => Object.assign(new TreeItem(row.label), row),
-      getChildren: (row) => (row ? row.children?.() : topRows(server.status)),
+      getChildren: (row) => drawn(row ? (row.children?.() ?? []) : topRows(server.status)),
     },
   });
+  // A hidden view comes back with its old rows. Had it been told of a change, their commands would be gone by then.
+  const redraw = () => view.visible && changes.fire();
   const listener = server.onDidChange(() => {
     void commands.executeCommand("setContext", "devrites.server", server.health);
     const { count, summary } = server.status.inbox;
     view.badge = { value: count, tooltip: summary };
     view.message = server.isHung ? "The server does not answer, so this may be out of date." : undefined;
-    redraw.fire();
+    redraw();
   });
-  // A row says for how long its agent has waited.
-  const clock = setInterval(() => server.status.inbox.items.some(isWaiting) && redraw.fire(), 60_000);
-  return Disposable.from(listener, view, redraw, new Disposable(() => clearInterval(clock)));
+  // Rows say how long ago something happened.
+  const clock = setInterval(redraw, 60_000);
+  return Disposable.from(listener, view.onDidChangeVisibility(redraw), view, changes, {
+    dispose: () => clearInterval(clock),
+  });
+}
+
+/** Rows that stand beside each other, as VS Code is to show them. */
+function drawn(rows: Row[]): Row[] {
+  const shorten = tellingApart(
+    rows.map(({ label }) => label),
+    ROOM,
+  );
+  return rows.map((row) => ({
+    ...row,
+    label: shorten(row.label),
+    tooltip: row.tooltip ?? [row.label, row.description].filter(Boolean).join("\n"),
+    // The manifest picks the entries of the context menu by these words.
+    contextValue: [row.menu, row.location && "place"].filter(Boolean).join(" "),
+  }));
 }

@@ -86,7 +86,7 @@ pub struct NextCommand {
 #[derive(Serialize)]
 pub struct Step {
     kind: &'static str,
-    label: String,
+    pub label: String,
     command: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     id: Option<String>,
@@ -172,6 +172,7 @@ pub struct StatusEntry<'a> {
     pub root: Option<Url>,
     pub uri: Option<Url>,
     pub active: bool,
+    pub running: bool,
     pub in_other_worktree: bool,
     /// The files whose unsaved edits differ from the disk.
     pub unsaved: &'a [String],
@@ -203,6 +204,7 @@ pub struct Item {
     pub name: String,
     pub state: AgentState,
     pub kind: AttentionKind,
+    pub label: &'static str,
     pub held_up: bool,
     pub due: bool,
     pub headline: String,

@@ -106,6 +106,19 @@ impl AttentionKind {
         }
     }
 
+    /// A word or three for a row of a list. `idle` alone would not say what there is to do.
+    pub const fn label(self) -> &'static str {
+        match self {
+            Self::SignOff => "to sign off",
+            Self::Ship => "ready to ship",
+            Self::ApprovePlan => "plan to approve",
+            Self::Built => "built",
+            Self::Answered => "to restart",
+            Self::Silent => "silent",
+            _ => self.state().as_str(),
+        }
+    }
+
     /// What follows a workspace's name in a notice.
     pub const fn predicate(self) -> &'static str {
         match self {

@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use serde::{Serialize, Serializer};
 
 use super::attention::Attention;
-use super::inbox::{InboxItem, urgency};
+use super::inbox::{InboxItem, Running, urgency};
 use super::kind::{AgentState, AttentionKind};
 use super::next_step::{Advisor, GateOutlook, NextStep};
 use super::question::{OptionView, QuestionBrief, QuestionViews};
@@ -67,6 +67,9 @@ pub struct WorkspaceStatus<P> {
     /// What `next_command` spells.
     #[serde(skip)]
     pub next: Option<NextStep>,
+    /// Whether the inbox lists it as [`Running`].
+    #[serde(skip)]
+    pub is_running: bool,
     /// Its part of the inbox.
     #[serde(skip)]
     pub items: Vec<InboxItem>,
@@ -175,6 +178,7 @@ impl<P> WorkspaceStatus<P> {
             gate: GateStatus::new(report, finished, locate),
             location: None,
             next: None,
+            is_running: Running::new(situation, &attention).is_some(),
             items,
         };
         let views = QuestionViews::new(workspace);

@@ -18,7 +18,7 @@ test_a_pause_does_not_interrupt_typing_and_is_answered_with_real_keys() {
   press Escape
   eventually lacks '-- INSERT --'
   enter :DevritesQuestions
-  eventually shows '1: [waiting] seed-swap q-2026-03-05-002'
+  eventually shows '1: [waiting] Should the shelf list show who holds a packet? (advisory'
   enter 1
   eventually shows '2: Type an answer'
   enter 2
@@ -42,8 +42,8 @@ test_an_undone_answer_stays_when_the_next_is_given_with_real_keys() {
   press u
   eventually shows '[+]'
   enter :DevritesQuestions
-  eventually shows '[advisory]'
-  enter "$(screen | sed -n 's/^\([0-9]\): \[advisory\].*/\1/p')"
+  eventually shows '(advisory'
+  enter "$(screen | sed -n 's/^\([0-9]\): .*(advisory.*/\1/p')"
   eventually shows '1: No, show only the day'
   enter 1
   eventually result_is 'answered seed-swap q-2026-03-05-002'
@@ -135,19 +135,19 @@ test_three_worktrees_are_got_going_with_real_keys_and_no_hit_enter_prompt() {
   eventually shows '3 waiting elsewhere'
 
   enter :DevritesQuestions
-  reply '1: [waiting] alpha/seed-swap q-2026-03-05-001' 1
+  reply '1: [waiting] Who gets a packet when its hold lapses? (blocking, alpha/seed-swap' 1
   reply '1: Whoever asks first' 1
   eventually result_is 'answered alpha/seed-swap'
   eventually shows '2 waiting elsewhere'
 
   enter :DevritesQuestions
-  reply '1: [waiting] beta/seed-swap q-2026-03-05-001' 1
+  reply '1: [waiting] Who gets a packet when its hold lapses? (blocking, beta/seed-swap' 1
   reply '3: Type an answer' 3
   reply 'Answer to q-2026-03-05-001' 'By lot'
   eventually result_is 'answered beta/seed-swap'
 
   enter :DevritesQuestions
-  reply '1: [waiting] gamma/seed-swap q-2026-03-05-001' 1
+  reply '1: [waiting] Who gets a packet when its hold lapses? (blocking, gamma/seed-swap' 1
   reply '4: Write several lines' 4
   eventually shows 'gamma/seed-swap q-2026-03-05-001: Who gets a packet'
   type_text 'iThe oldest member,'

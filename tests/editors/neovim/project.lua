@@ -86,6 +86,12 @@ function M.replace_within_one_tick(path, old, new)
   expect.equal(os.execute(('touch -r %s ../staged && mv ../staged %s'):format(path, path)), 0)
 end
 
+-- Makes it look as if nothing in the workspace had been written since `time`, as `touch -d` reads it.
+function M.backdate(time)
+  local command = { 'find', '.devrites/work/seed-swap', '-exec', 'touch', '-d', time, '{}', '+' }
+  expect.equal(vim.system(command):wait().code, 0)
+end
+
 function M.ask(question)
   M.rewrite(M.QUESTIONS, function(text)
     return ('%s\n## %s\nstatus: open\ngate: blocking\nquestion: %s\n'):format(text, M.NEW, question)

@@ -48,7 +48,10 @@ end
 function M.pick(part)
   local dialog = take('a list', dialogs)
   assert(dialog.items, 'a prompt, not a list')
-  local labels = vim.tbl_map(dialog.options.format_item, dialog.items)
+  local labels = vim.tbl_map(function(item)
+    -- The example's questions grow older by the day.
+    return (dialog.options.format_item(item):gsub('%d+ days ago', 'days ago'))
+  end, dialog.items)
   local index = part
     and assert(
       vim.iter(ipairs(labels)):find(function(_, label)

@@ -21,7 +21,7 @@ editorTest("a pause is noticed and answered from a source file", async ({ projec
   await editor.follow("Answer", BLOCKING.text);
   await editor.answer(BLOCKING.text, "By lot");
   await expectFiles(closed(before, BLOCKING, "answered", "By lot"));
-  await sees(editor.statusItem, `${project.slug}: build · 1 question`);
+  await sees(editor.statusItem, `${project.slug}: build 1/2 · just now · 1 question`);
   await sees(editor.badge, "1");
   assert.deepEqual(await textsOf(editor.page.locator(".tab .label-name")), ["main.py"]);
 });
@@ -33,7 +33,7 @@ editorTest("a blocking question with no pause counts once", async ({ project, st
   await sees(editor.statusItem, `${project.slug} is stuck`);
   await sees(editor.badge, /^1$/);
   await editor.showView();
-  await sees(editor.rows, /has not paused for it\nAnything else\?/);
+  await sees(editor.rows, /Anything else\?blocking.*\n.*has not paused for it/);
 });
 
 editorTest("with unsaved text the status follows the disk, and says so", async ({ project, start }) => {

@@ -34,12 +34,7 @@ async function retry(editor, text) {
 
 async function answerAdvisory(editor, text) {
   await editor.showView();
-  // While VS Code redraws the view after an answer, a row's button lacks its question, and offers the list instead.
-  await editor.pressInRow("Resolve Question", ADVISORY.text);
-  await sees(editor.promptTitle, new RegExp(`which question|${ADVISORY.text.slice(0, -1)}`));
-  if ((await editor.promptTitle.textContent()).includes("which question")) {
-    await editor.choose(ADVISORY.text);
-  }
+  await editor.row(ADVISORY.text).click();
   await editor.answer(ADVISORY.text, text);
 }
 

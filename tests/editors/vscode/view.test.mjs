@@ -9,7 +9,7 @@ editorTest("the view shows a workspace and closes its questions", async ({ proje
   const answered = closed(project.files(), BLOCKING, "answered", "The member who was last refused");
   const editor = await start();
   await editor.showView();
-  await sees(editor.row(project.slug), /waiting \d+ days · active · build/);
+  await sees(editor.row(project.slug), /waiting \d+ days · blocking · build · active/);
   await sees(editor.row("Phase: build"), "1 of 2 slices built · awaiting_human");
   await sees(editor.row("Required sections"), "4 of 4");
   await sees(editor.row("Gate: blocked"), "1 finding");
@@ -19,15 +19,15 @@ editorTest("the view shows a workspace and closes its questions", async ({ proje
   await sees(editor.activeTab, "questions.md");
   await sees(editor.page.locator(".statusbar"), "Ln 12,");
 
-  await editor.pressInRow("Resolve Question", BLOCKING.text);
+  await editor.row(BLOCKING.text).click();
   await editor.choose("The member who was last refused");
   await expectFiles(answered);
   await sees(editor.rows, "Gate: pass");
-  await editor.pressInRow("Drop Question", ADVISORY.text);
+  await editor.useMenu("Drop Question", ADVISORY.text);
   await editor.answer(ADVISORY.text, "");
   await expectFiles(closed(answered, ADVISORY, "dropped", "dropped"));
   await editor.badge.waitFor({ state: "hidden" });
-  await editor.pressInRow("Copy Next Command", "Next:");
+  await editor.row("Next:").click();
   await eventually(async () => assert.equal(await editor.clipboard(), "/rite-build"));
 
   fs.rmSync(project.path(`${WORKSPACE}/plan.md`));
@@ -38,7 +38,7 @@ editorTest("the view shows a workspace and closes its questions", async ({ proje
 
   project.write(`${WORKSPACE}/seal.md`, "# Seal\n\nVerdict: NO-GO\n");
   project.replace(STATE, "| phase | build", "| phase | seal");
-  await sees(editor.statusItem, `${project.slug}: seal · NO-GO`);
+  await sees(editor.statusItem, `${project.slug} is stopped`);
   await sees(editor.rows, /Seal: NO-GO\nGate: blocked/);
   project.write(`${WORKSPACE}/seal.md`, "# Seal\n\nVerdict: GO\n");
   project.replace(STATE, "| phase | seal", "| phase | done");
@@ -63,9 +63,10 @@ editorTest("the view offers no question that Resolve Question lacks", async ({ p
 editorTest("a result recommends what the view does", async ({ project, start }) => {
   project.restore(closed(project.files(), BLOCKING, "answered", "By lot"));
   project.replace(STATE, "| status | running", "| status | blocked");
+  project.replace(STATE, "/rite-build", "ask the committee");
   const editor = await start();
   await editor.showView();
-  await editor.pressInRow("Resolve Question", ADVISORY.text);
+  await editor.useMenu("Resolve Question", ADVISORY.text);
   await editor.answer(ADVISORY.text, "Just a date");
   await sees(editor.notices, /is answered.*Next: \/rite-status/);
   await sees(editor.rows, "Next: /rite-status");

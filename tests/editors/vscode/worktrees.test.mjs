@@ -30,13 +30,13 @@ ownWindowTest("three agents that wait on one id are got going from the main chec
   await editor.showView();
   await sees(
     editor.rows,
-    /^pear\/seed-swapwaiting.*\napple\/seed-swap.*\nfig\/seed-swap.*\nseed-swap\/seed-swapactive/s,
+    /^pear\/seed-swapwaiting.*\napple\/seed-swap.*\nfig\/seed-swap.*\nseed-swap\/seed-swapbuild 1\/2/s,
   );
 
   await editor.follow("Answer", /pear.*apple.*fig/);
   await sees(editor.choiceLabels, /^.*pear seeds\?\n.*apple seeds\?\n.*fig seeds\?$/);
   await editor.choose("apple/seed-swap");
-  await editor.answer("apple/seed-swap: Who gets the apple seeds?", "memb");
+  await editor.answer("Who gets the apple seeds? (blocking, apple/seed-swap)", "memb");
   await sees(editor.markedChoice, "The member who was last refusedThe option");
   await editor.input.press("Enter");
   await expectAnswer(1, "The member who was last refused");
@@ -44,7 +44,7 @@ ownWindowTest("three agents that wait on one id are got going from the main chec
   await sees(editor.lastingNotice, "pear/seed-swap waits for you, fig/seed-swap waits for you.");
   await sees(editor.statusItem, "2 waiting");
 
-  await editor.pressInRow("Resolve Question", "fig seeds");
+  await editor.row("fig seeds").click();
   await editor.writeSeveralLines();
   await editor.edit(LINES);
   await editor.page.keyboard.press("Control+Enter");
@@ -54,7 +54,7 @@ ownWindowTest("three agents that wait on one id are got going from the main chec
   await editor.statusItem.click();
   await editor.answer("pear seeds", "By age");
   await expectAnswer(0, "By age");
-  await sees(editor.statusItem, "seed-swap/seed-swap: build · 3 questions");
+  await sees(editor.statusItem, "seed-swap/seed-swap: build 1/2");
   await editor.lastingNotice.waitFor({ state: "hidden" });
   assert.deepEqual(project.files(), main);
   assert.deepEqual(await textsOf(editor.activeTab), []);
@@ -93,15 +93,14 @@ ownWindowTest(
     await sees(editor.badge, /^2$/);
 
     // The command that finds a damage runs in any folder, with nothing on PATH.
-    await editor.row("Phase: build").click();
     fig.write(QUESTIONS, `${questions}<<<<<<< ours\n=======\n>>>>>>> theirs\n`);
-    await editor.pressInRow("Copy Next Command", /Next: .*check/);
+    await editor.row(/Next: .*check/).click();
     await sees(editor.notices, "Copied for fig's tree/seed-swap");
     const options = { cwd: "/", env: { PATH: "/nowhere" }, encoding: "utf8" };
     assert.match(spawnSync("/bin/sh", ["-c", await editor.clipboard()], options).stdout, /merge conflict/);
 
     fig.write(QUESTIONS, questions);
-    await editor.pressInRow("Take This Step", /Next: .*pause/);
+    await editor.row(/Next: .*pause/).click();
     await eventually(() => assert.match(fig.read(STATE), /\| status \| running/));
     await sees(editor.statusItem, "pear/seed-swap is stopped");
 

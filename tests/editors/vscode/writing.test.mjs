@@ -130,7 +130,7 @@ autoSaveTests({
     await editor.page.keyboard.insertText("By lot.\n");
     await editor.page.keyboard.press("Control+End");
     await editor.page.keyboard.insertText(last);
-    await sees(editor.activeTab, `Who gets a packet when its hold lapses (${BLOCKING.id})`);
+    await sees(editor.activeTab, `Who gets a packet when its hold lapses (${project.slug}, ${BLOCKING.id})`);
     await sees(editor.lenses, "Record this answer (Ctrl+Enter)");
     await eventually(async () => assert.match(await editor.answerHelp(), HELP));
     await screenshot("an answer of several lines");

@@ -162,7 +162,9 @@ fn another_client_gets_one_message_for_each_new_pause_and_no_notification() {
         project.write(STATE, paused + &format!("- qid: {id}\n"));
         let notice = client.next_notice();
         assert!(
-            notice.contains(&format!("seed-swap waits on {id}")) && !notice.contains("]("),
+            notice.contains("seed-swap waits for you: ")
+                && notice.ends_with(&format!("{id})"))
+                && !notice.contains("]("),
             "{notice}"
         );
     }
@@ -273,7 +275,7 @@ fn a_pause_whose_question_never_comes_is_announced_too() {
     let notice = client.next_notice();
     assert!(
         notice.contains(&format!(
-            "seed-swap is stuck: the workspace waits on {HOLDER}"
+            "seed-swap is stuck (next: /rite-plan repair): the workspace waits on {HOLDER}"
         )),
         "{notice}"
     );

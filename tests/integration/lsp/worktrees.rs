@@ -120,7 +120,8 @@ fn worktrees_that_come_and_go_are_noticed_from_a_folder_with_no_root() {
     link(&main, "other", other.top());
     let notice = client.next_notice();
     assert!(
-        notice.contains(&format!("seed-swap (in allotment é #1) waits on {HOLDER}")),
+        notice.contains("seed-swap (in allotment é #1) waits for you")
+            && notice.ends_with(&format!("(blocking, {HOLDER})")),
         "{notice}"
     );
     waits_for_summary(&mut client, "1 waiting, 1 open");

@@ -55,6 +55,38 @@ function M.option(option)
   return option.text .. recommended .. (option.rationale and ' — ' .. option.rationale or '')
 end
 
+---How long ago the server's `time` was, as in "7 h ago".
+---@param time string? In UTC.
+---@return string?
+function M.ago(time)
+  local year, month, day, hour, min = (time or ''):match('^(%d+)-(%d+)-(%d+)T(%d+):(%d+)')
+  if not year then
+    return nil
+  end
+  -- `os.time` takes both for local time, and the two errors cancel out.
+  local past = os.time({ year = year, month = month, day = day, hour = hour, min = min, isdst = false })
+  local now = os.time(os.date('!*t') --[[@as osdateparam]])
+  local minutes = math.floor((now - (past or now)) / 60)
+  -- The time is given to the minute, so one minute may be none.
+  if minutes < 2 then
+    return 'just now'
+  elseif minutes < 60 then
+    return minutes .. ' min ago'
+  elseif minutes < 48 * 60 then
+    return math.floor(minutes / 60) .. ' h ago'
+  end
+  return math.floor(minutes / (24 * 60)) .. ' days ago'
+end
+
+---How far a running workspace is, and when it last changed: an agent that has died looks like one at work.
+---@param workspace devrites.Workspace
+---@return string
+function M.progress(workspace)
+  local slices, age = workspace.slices, M.ago(workspace.last_change)
+  local built = slices and (' %d/%d'):format(slices.built, slices.total) or ''
+  return (workspace.phase or 'no phase') .. built .. (age and ', ' .. age or '')
+end
+
 ---Wipes a list or a prompt off the screen. Neovim would otherwise hold it there with "Press ENTER".
 function M.clear()
   vim.cmd.redraw()

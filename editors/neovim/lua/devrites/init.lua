@@ -7,6 +7,10 @@ local watchdog = require('devrites.watchdog')
 
 local M = {}
 
+local MINUTE_MS = 60000
+
+local is_redraw_planned = false
+
 ---The project's first workspace in the inbox whose agent is held up, else its active one.
 ---@param current devrites.Status
 ---@param project string?
@@ -32,7 +36,7 @@ local function describe(current, workspace)
   local state, open, lost = nil, 0, 0
   for _, item in ipairs(current.items) do
     if item.uri == workspace.uri then
-      state = state or (item.held_up and item.state or nil)
+      state = state or (item.held_up and item.label or nil)
       if item.question and item.question.earlier_answer then
         lost = lost + 1
       elseif item.question then
@@ -40,7 +44,7 @@ local function describe(current, workspace)
       end
     end
   end
-  local parts = { workspace.phase or 'no phase' }
+  local parts = { workspace.running and display.progress(workspace) or workspace.phase or 'no phase' }
   if workspace.verdict then
     table.insert(parts, 'verdict ' .. workspace.verdict)
   end
@@ -87,6 +91,17 @@ local function count_others(current, shown)
   return #parts > 0 and table.concat(parts, ', ') .. ' elsewhere' or nil
 end
 
+---Neovim draws the statusline only when something happens, and the age in it would stand still.
+local function redraw_in_a_minute()
+  if not is_redraw_planned then
+    is_redraw_planned = true
+    vim.defer_fn(function()
+      is_redraw_planned = false
+      vim.cmd.redrawstatus({ bang = true })
+    end, MINUTE_MS)
+  end
+end
+
 ---Where the current project stands, as 'statusline' text: each `%` is doubled. Empty outside a project.
 ---@return string
 function M.statusline()
@@ -98,6 +113,9 @@ function M.statusline()
   end
   local current = status.of(server)
   local shown = workspace_to_show(current, client.current_project())
+  if shown and shown.running then
+    redraw_in_a_minute()
+  end
   local parts = { shown and describe(current, shown) }
   parts[#parts + 1] = count_others(current, shown)
   return (display.plain(table.concat(parts, ' | ')):gsub('%%', '%%%%'))

@@ -18,59 +18,83 @@ local function going_to(server, label, location)
   return { label = label, act = act }
 end
 
+---@param server vim.lsp.Client
 ---@param workspace devrites.Workspace
----@param command string
 ---@return devrites.Choice
-local function copying(workspace, command)
-  local function act()
-    vim.fn.setreg('"', command)
-    if vim.fn.has('clipboard') == 1 then
-      vim.fn.setreg('+', command)
+local function going_to_state(server, workspace)
+  local start = { line = 0, character = 0 }
+  local top = { uri = workspace.uri .. '/state.md', range = { start = start, ['end'] = start } }
+  return going_to(server, 'Go to state.md', workspace.location or top)
+end
+
+---A choice for each message of `step`, since the agent takes one at a time.
+---@param workspace devrites.Workspace
+---@param step devrites.Step
+---@return devrites.Choice[]
+local function copying(workspace, step)
+  local messages, choices = step.messages or { step.command }, {}
+  for index, message in ipairs(messages) do
+    local function act()
+      vim.fn.setreg('"', message)
+      if vim.fn.has('clipboard') == 1 then
+        vim.fn.setreg('+', message)
+      end
+      local following = messages[index + 1]
+      local project = vim.fn.fnamemodify(workspace.project, ':~')
+      display.inform('copied; run it in ' .. project, following and ', then ' .. following)
     end
-    display.inform('copied; run it in ' .. vim.fn.fnamemodify(workspace.project, ':~'))
+    local label = index == 1 and 'Copy the next command: ' or 'Copy the one after it: '
+    table.insert(choices, { label = label .. message, act = act })
   end
-  return { label = 'Copy the next command: ' .. command, act = act }
+  return choices
 end
 
 ---Dropping comes last, so that a hasty Enter never drops.
 ---@param server vim.lsp.Client
 ---@param workspace devrites.Workspace
 ---@param question devrites.OpenQuestion
----@param mending? devrites.Choice What to do if the answer is refused because the files are damaged.
+---@param mending? devrites.Choice[] What to do if the answer is refused because the files are damaged.
 local function for_question(server, workspace, question, mending)
   answering.look_up(server, commands.RESOLVE, { uri = workspace.uri, id = question.id }, function(task)
     local function drop()
       answering.ask(vim.tbl_extend('force', task, { name = commands.DROP }))
     end
     local choices = answering.ways(task)
-    choices[#choices + 1] = mending
+    vim.list_extend(choices, mending or {})
     table.insert(choices, going_to(server, 'Go to the question', question.location))
     table.insert(choices, { label = 'Drop question…', act = drop })
     display.choose(task.question.question or question.id, choices)
   end)
 end
 
----The way to take `step`. One of a kind that is not known here can still be copied.
+---The ways to take `step`. One of a kind that is not known here can still be copied.
 ---@param server vim.lsp.Client
 ---@param workspace devrites.Workspace
 ---@param step devrites.Step
----@return devrites.Choice
+---@return devrites.Choice[]
 local function taking(server, workspace, step)
   if step.kind == 'clear-pause' then
     local function act()
       commands.send(server, commands.CLEAR_PAUSE, { uri = workspace.uri, id = step.id })
     end
-    return { label = 'Clear the pause', act = act }
+    return { { label = 'Clear the pause', act = act } }
   end
   for _, question in ipairs(workspace.open_questions) do
     if step.kind == 'answer' and question.id == step.id then
       local function act()
         for_question(server, workspace, question)
       end
-      return { label = ('Answer %s: %s'):format(question.id, question.question or ''), act = act }
+      return { { label = ('Answer %s: %s'):format(question.id, question.question or ''), act = act } }
     end
   end
-  return copying(workspace, step.command)
+  return copying(workspace, step)
+end
+
+---@param title string
+---@param reason string? Why the next step is what it is.
+---@return string
+local function with_reason(title, reason)
+  return reason and ('%s (%s)'):format(title, reason) or title
 end
 
 ---@param server vim.lsp.Client
@@ -95,15 +119,22 @@ function M.for_item(server, current, item)
     commands.send(server, commands.RECORD_AGAIN, { uri = item.uri, id = step.id, question = wording })
     return
   end
-  local choices = { step and taking(server, workspace, step) }
+  local choices = step and taking(server, workspace, step) or {}
   if question then
     table.insert(choices, going_to(server, 'Go to the question', question.location))
   else
-    local start = { line = 0, character = 0 }
-    local location = workspace.location or { uri = item.uri .. '/state.md', range = { start = start, ['end'] = start } }
-    table.insert(choices, going_to(server, 'Go to state.md', location))
+    table.insert(choices, going_to_state(server, workspace))
   end
-  display.choose(item.detail, choices)
+  display.choose(with_reason(item.headline .. ': ' .. item.detail, item.next_reason), choices)
+end
+
+---@param server vim.lsp.Client
+---@param workspace devrites.Workspace
+function M.for_running(server, workspace)
+  local choices = { going_to_state(server, workspace) }
+  vim.list_extend(choices, workspace.next and taking(server, workspace, workspace.next) or {})
+  local title = ('%s: %s'):format(workspace.name, display.progress(workspace))
+  display.choose(with_reason(title, workspace.next_reason), choices)
 end
 
 ---@param server vim.lsp.Client

@@ -8,13 +8,29 @@ local M = {}
 
 local PICKER = ':DevritesQuestions'
 
+---Warns of `item` in one line. That ends with the agent's next command if there is room, and else with the picker.
+---@param item devrites.Item
+---@param others integer How many more are new.
+local function warn_of(item, others)
+  local question, step = item.question, item.next
+  local text = item.headline .. ': ' .. item.detail
+  if question and question.gate and not question.earlier_answer then
+    text = ('%s (%s)'):format(text, question.gate)
+  end
+  local tail = (others > 0 and (' and %d more'):format(others) or '') .. (' (%s)'):format(PICKER)
+  if others == 0 and step and step.kind == 'agent' then
+    local next = (' (next: %s)'):format(step.label)
+    tail = display.has_room(item.headline .. '…' .. next) and next or tail
+  end
+  display.interject(text, tail)
+end
+
 ---Warns of the first new item, and counts the others.
 ---@param inbox devrites.Inbox
 function M.announce(inbox)
-  local more = #inbox.new > 1 and (' and %d more'):format(#inbox.new - 1) or ''
   for _, item in ipairs(inbox.items) do
     if item.key == inbox.new[1] then
-      display.interject(item.headline .. ': ' .. item.detail, ('%s (%s)'):format(more, PICKER))
+      warn_of(item, #inbox.new - 1)
     end
   end
 end

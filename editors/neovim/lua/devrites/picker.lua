@@ -16,31 +16,31 @@ local function fail(cause)
   display.tell({ cause }, vim.log.levels.WARN)
 end
 
----The mark that a row starts with: an open question has its gate.
+---The mark that a row starts with.
 ---@param item devrites.Item
 ---@return string
 local function mark_of(item)
-  local question = item.question
-  if question and question.earlier_answer then
-    return 'lost'
-  end
-  return not item.held_up and question and question.gate or item.state
+  return item.question and item.question.earlier_answer and 'lost' or item.label
 end
 
----@param current devrites.Status
+---A question comes first in its row, and then its gate, its workspace, its age and its id.
 ---@param item devrites.Item
 ---@return string
-local function label_of(current, item)
-  local question, start = item.question, ('[%s] %s'):format(mark_of(item), item.name)
+local function label_of(item)
+  local question, age = item.question, display.ago(item.since)
   if not question then
-    local verdict = vim.tbl_get(current.workspaces, item.uri, 'verdict')
-    return ('%s%s: %s'):format(start, verdict and (' (verdict %s)'):format(verdict) or '', item.detail)
+    return ('[%s] %s: %s%s'):format(mark_of(item), item.name, item.detail, age and (' (%s)'):format(age) or '')
   end
-  local label = ('%s %s: %s'):format(start, question.id, question.question or '')
+  local facts = { question.gate }
+  facts[#facts + 1] = item.name
+  facts[#facts + 1] = age
+  facts[#facts + 1] = question.id ~= '' and question.id or nil
+  local wording = question.question or question.id
+  local label = ('[%s] %s (%s)'):format(mark_of(item), wording, table.concat(facts, ', '))
   if question.earlier_answer then
     return label .. ' → ' .. answering.again_label(question.earlier_answer, question.earlier_status)
-  elseif item.detail ~= (question.question or question.id) then
-    return ('%s (%s)'):format(label, item.detail)
+  elseif item.detail ~= wording then
+    return ('%s: %s'):format(label, item.detail)
   end
   return label
 end
@@ -80,7 +80,7 @@ local function running_server()
   return server
 end
 
----Lists all that needs a person.
+---Lists all that needs a person, and then the work that is running.
 function M.open()
   local server = running_server()
   if not server then
@@ -92,12 +92,19 @@ function M.open()
       local function act()
         menus.for_item(server, current, item)
       end
-      table.insert(choices, { label = label_of(current, item), act = act })
+      table.insert(choices, { label = label_of(item), act = act })
+    end
+    for _, workspace in ipairs(status.running(current)) do
+      local function act()
+        menus.for_running(server, workspace)
+      end
+      local label = ('[running] %s: %s'):format(workspace.name, display.progress(workspace))
+      table.insert(choices, { label = label, act = act })
     end
     if #choices == 0 then
-      display.inform('there is no open question')
+      display.inform('no agent needs you')
     else
-      display.choose('What needs you:', choices)
+      display.choose(#current.items > 0 and 'What needs you:' or 'No agent needs you:', choices)
     end
   end, fail)
 end
@@ -116,7 +123,7 @@ function M.change_answer()
       local name = status.name_of(current, answer.uri)
       local text = answer.status == 'dropped' and 'dropped' or answer.answer or ''
       table.insert(choices, {
-        label = ('%s %s: %s → %s'):format(name, answer.id, answer.question or '', display.fit(text, 60)),
+        label = ('%s (%s, %s) → %s'):format(answer.question or answer.id, name, answer.id, display.fit(text, 60)),
         act = function()
           menus.for_answer(server, answer)
         end,

@@ -55,6 +55,22 @@ function M.request(server, on_result, on_failure)
   end, on_failure)
 end
 
+---The workspaces whose work is under way, in the server's order.
+---@param status devrites.Status
+---@return devrites.Workspace[]
+function M.running(status)
+  local running = {}
+  for _, workspace in pairs(status.workspaces) do
+    if workspace.running then
+      table.insert(running, workspace)
+    end
+  end
+  table.sort(running, function(a, b)
+    return a.order < b.order
+  end)
+  return running
+end
+
 ---The open question that `item` is about, with its place.
 ---@param status devrites.Status
 ---@param item devrites.Item

@@ -30,7 +30,13 @@
 ---@field slug string
 ---@field project string The real path of the folder that holds its root.
 ---@field active boolean
+---@field running boolean Whether its work is under way, with nothing to hold it up.
+---@field order string
 ---@field phase? string
+---@field slices? { built: integer, total: integer }
+---@field last_change? string
+---@field next? devrites.Step
+---@field next_reason? string
 ---@field open_questions devrites.OpenQuestion[]
 ---@field location? lsp.Location
 ---@field verdict? 'GO'|'NO-GO'
@@ -43,6 +49,7 @@
 ---@field label string
 ---@field command string
 ---@field id? string The question, for a step that one of the server's commands takes.
+---@field messages? string[] What to give the agent, one after the other.
 
 ---One thing that needs a person.
 ---@class devrites.Item
@@ -51,11 +58,14 @@
 ---@field uri string Of its workspace, or of a root that cannot be read.
 ---@field name string
 ---@field state string
+---@field label string Its kind in a word or three.
 ---@field held_up boolean
 ---@field headline string
 ---@field detail string
 ---@field question? devrites.Brief
+---@field since? string
 ---@field next? devrites.Step
+---@field next_reason? string
 
 ---@class devrites.Inbox
 ---@field items devrites.Item[]

@@ -8,8 +8,9 @@ use lsp_types::MessageType;
 use super::event::Timer;
 use super::owner::State;
 use crate::disk::UnreadableRoot;
+use crate::lsp::ext::Step;
 use crate::text::excerpt;
-use crate::views::{AgentState, Grace, InboxItem, ItemKey, STUCK_GRACE};
+use crate::views::{AgentState, Grace, InboxItem, ItemKey, STUCK_GRACE, Spelling};
 use crate::workspace::layout;
 
 impl State {
@@ -63,13 +64,23 @@ impl State {
                 return format!("{name} has lost your answer to {id}; {advice}: {answer}");
             }
             if item.state == AgentState::Waiting {
-                return match &question.question {
-                    Some(wording) => format!("{name} waits on {id}: {}", excerpt(wording)),
-                    None => format!("{name} waits on {id}"),
+                let (headline, wording) = (item.headline(&name), item.detail());
+                return match &question.gate {
+                    Some(gate) => {
+                        let (wording, gate) = (excerpt(&wording), excerpt(gate));
+                        format!("{headline}: {wording} ({gate}, {id})")
+                    }
+                    None => format!("{headline}: {} ({id})", excerpt(&wording)),
                 };
             }
         }
-        format!("{}: {}", item.headline(&name), item.reason)
+        let (headline, reason) = (item.headline(&name), &item.reason);
+        let Some(step) = &item.next else {
+            return format!("{headline}: {reason}");
+        };
+        // The step comes before the reason, which quotes the agent and may be cut off.
+        let step = Step::new(step, Spelling::in_project(&item.folder, false)).label;
+        format!("{headline} (next: {step}): {reason}")
     }
 
     /// Worktrees often have workspaces of the same name, so one that is not the client's is named.

@@ -35,8 +35,8 @@ return {
     answer_with_an_option()
     vim.cmd.DevritesChangeAnswer()
     expect.equal(user.pick(project.BLOCKING), {
-      'seed-swap q-2026-03-05-001: Who gets a packet when its hold lapses? → Whoever asks first',
-      'seed-swap q-2026-03-02-001: How long does a hold last? → Seven days.',
+      'Who gets a packet when its hold lapses? (seed-swap, q-2026-03-05-001) → Whoever asks first',
+      'How long does a hold last? (seed-swap, q-2026-03-02-001) → Seven days.',
     })
     expect.equal(#user.pick('The member who was last refused'), 3)
     assert_changed(project.BLOCKING, 'The member who was last refused')

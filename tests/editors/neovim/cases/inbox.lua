@@ -13,7 +13,7 @@ return {
     project.edit(project.QUESTIONS, 'gate: advisory', 'gate: blocking')
     local listed = rows()
     expect.equal(#listed, 1)
-    expect.contains(listed[1], '[stuck] seed-swap q-2026-03-05-002: Should the shelf list')
+    expect.contains(listed[1], '[stuck] Should the shelf list')
     expect.contains(listed[1], 'the agent has not paused for it')
   end,
 
@@ -41,7 +41,7 @@ return {
     local listed = rows()
     expect.equal({ #listed, #in_shell }, { 4, 4 })
     for index, item in ipairs(in_shell) do
-      expect.contains(listed[index], ('] %s %s: '):format(item.slug, item.id))
+      expect.contains(listed[index], (', %s, days ago, %s)'):format(item.slug, item.id))
     end
   end,
 
@@ -83,9 +83,9 @@ return {
     project.pause_on_new('Which?\noptions: |\n  1. Red — logic: warm\n  2. Blue (Recommended)')
     vim.cmd.DevritesQuestions()
     expect.equal(user.pick(project.NEW), {
-      '[waiting] seed-swap q-2026-03-05-003: Which?',
-      '[blocking] seed-swap q-2026-03-05-001: Who gets a packet when its hold lapses?',
-      '[advisory] seed-swap q-2026-03-05-002: Should the shelf list show who holds a packet?',
+      '[waiting] Which? (blocking, seed-swap, q-2026-03-05-003)',
+      '[open] Who gets a packet when its hold lapses? (blocking, seed-swap, days ago, q-2026-03-05-001)',
+      '[open] Should the shelf list show who holds a packet? (advisory, seed-swap, days ago, q-2026-03-05-002)',
     })
     local labels, title = user.pick('Go to')
     expect.equal(title, 'Which?')
@@ -100,14 +100,45 @@ return {
     expect.equal(vim.api.nvim_get_current_line(), '## ' .. project.NEW)
   end,
 
-  ['the picker says when no question is open'] = function()
-    user.settle()
+  ['where no agent needs you, the list and the statusline say when each last wrote'] = function()
     for _, id in ipairs({ project.BLOCKING, project.ADVISORY }) do
       vim.fn.system({ 'devrites-lsp', 'resolve', '--drop', id })
     end
+    project.backdate('210 minutes ago')
     vim.cmd.DevritesQuestions()
-    user.is_told('INFO', 'no open question')
-    user.sees_in_statusline('seed-swap: build')
+    expect.equal({ user.pick('[running]') }, { { '[running] seed-swap: build 1/2, 3 h ago' }, 'No agent needs you:' })
+    expect.equal(user.pick(nil), { 'Go to state.md', 'Copy the next command: /rite-build' })
+    user.sees_in_statusline('seed-swap: build 1/2, 3 h ago')
+  end,
+
+  ['an idle agent is told with its next step'] = function()
+    vim.fn.system({ 'devrites-lsp', 'resolve', project.BLOCKING, 'By lot' })
+    project.edit(project.STATE, '/rite-build', '/rite-vet')
+    user.settle()
+    project.edit(project.STATE, '| phase | build', '| phase | plan')
+    expect.contains(user.is_told('WARN', 'seed-swap has a plan for you to approve'), '(next: /rite-vet)')
+    user.sees_in_statusline('seed-swap: plan, plan to approve, 1 open')
+    user.from_picker('[plan to approve] seed-swap: the plan awaits', 'Copy the next command')
+    expect.equal(vim.fn.getreg('"'), '/rite-vet')
+  end,
+
+  ['an agent that was answered and not restarted is listed, with no notice'] = function()
+    user.settle()
+    vim.fn.system({ 'devrites-lsp', 'resolve', project.BLOCKING, 'By lot' })
+    project.backdate(vim.env.DEVRITES_NOW)
+    local labels, title = user.from_picker('[to restart] seed-swap', nil)
+    expect.equal({ labels[1], user.notices }, { 'Copy the next command: /rite-build', {} })
+    expect.contains(title, '/rite-plan repair comes first if')
+  end,
+
+  ['the two messages for a workspace that is not active are copied one by one'] = function()
+    vim.fn.system({ 'devrites-lsp', 'resolve', project.BLOCKING, 'By lot' })
+    project.write('.devrites/ACTIVE', '')
+    user.from_picker('[running]', 'Copy the next command')
+    expect.equal(vim.fn.getreg('"'), '/rite use seed-swap')
+    user.is_told('INFO', ', then /rite-build')
+    user.from_picker('[running]', 'Copy the one after it')
+    expect.equal(vim.fn.getreg('"'), '/rite-build')
   end,
 
   ['a slug stays text in the statusline, and its pause shows though another is active'] = function()
@@ -161,11 +192,11 @@ return {
     local other = '.devrites/work/allotment'
     user.sees_in_statusline('seed-swap: build, waiting for you, 2 open')
     vim.fn.system({ 'devrites-lsp', 'resolve', project.BLOCKING, 'By lot' })
-    user.sees_in_statusline('seed-swap: build, 1 open')
+    user.sees_in_statusline('seed-swap: build 1/2, just now, 1 open')
     assert(os.rename('../expected/.devrites/work/seed-swap', other))
     user.sees_in_statusline('allotment: build, waiting for you, 2 open')
     assert(os.rename(other, '../gone'))
-    user.sees_in_statusline('seed-swap: build, 1 open')
+    user.sees_in_statusline('seed-swap: build 1/2, just now, 1 open')
   end,
 
   ['with unsaved text the status follows the disk, and says so'] = function()
@@ -184,15 +215,16 @@ return {
     vim.fn.system({ 'devrites-lsp', 'resolve', project.BLOCKING, 'By lot' })
     project.write('.devrites/work/seed-swap/seal.md', '# Seal\n\nVerdict: NO-GO\n')
     project.edit(project.STATE, '| phase | build', '| phase | seal')
-    user.sees_in_statusline('seed-swap: seal, verdict NO-GO, 1 open')
+    user.sees_in_statusline('seed-swap: seal, verdict NO-GO, stopped, 1 open')
     user.open('.devrites/work/seed-swap/brief.md')
     vim.fn.append(1, 'An unsaved note.')
-    user.sees_in_statusline('seed-swap: seal, verdict NO-GO, 1 open, gate blocked (unsaved: brief.md)')
-    project.write('.devrites/work/seed-swap/seal.md', '# Seal\n\nVerdict: GO\n')
+    user.sees_in_statusline('seed-swap: seal, verdict NO-GO, stopped, 1 open, gate blocked (unsaved: brief.md)')
+    user.is_told('WARN', 'seed-swap is stopped')
     project.edit(project.STATE, '| phase | seal', '| phase | done')
+    project.write('.devrites/work/seed-swap/seal.md', '# Seal\n\nVerdict: GO\n')
     user.sees_in_statusline('seed-swap: done, verdict GO (unsaved: brief.md)')
     vim.cmd.DevritesQuestions()
-    user.is_told('INFO', 'no open question')
+    user.is_told('INFO', 'no agent needs you')
   end,
 
   ['an edited buffer, and that of a deleted file, keep their text'] = function()

@@ -107,7 +107,7 @@ return {
       vim.fn.system({ 'devrites-lsp', 'resolve', '--drop', id })
     end
     vim.cmd.DevritesQuestions()
-    user.is_told('INFO', 'no open question')
+    expect.equal(select(2, user.pick(nil)), 'No agent needs you:')
     expect.eventually('no such diagnostic', function()
       return not user.diagnostic(nil, 'open-question')
     end)

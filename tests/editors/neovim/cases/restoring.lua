@@ -43,13 +43,13 @@ return {
     sees_the_loss(ANSWER)
     vim.cmd.DevritesQuestions()
     expect.equal(user.pick('[lost]'), {
-      ('[lost] seed-swap %s: Who gets a packet when its hold lapses? → %s'):format(project.BLOCKING, AGAIN),
-      ('[advisory] seed-swap %s: Should the shelf list show who holds a packet?'):format(project.ADVISORY),
+      '[lost] Who gets a packet when its hold lapses? (blocking, seed-swap, days ago, q-2026-03-05-001) → ' .. AGAIN,
+      '[open] Should the shelf list show who holds a packet? (advisory, seed-swap, days ago, q-2026-03-05-002)',
     })
     user.pick(AGAIN)
     assert_restored()
     expect.equal(user.text_of(questions), project.read(project.QUESTIONS))
-    user.sees_in_statusline('seed-swap: build, 1 open')
+    user.sees_in_statusline('seed-swap: build 1/2, just now, 1 open')
   end,
 
   ['a lost answer is the first way to answer, from the list and from a code action'] = function()
@@ -88,7 +88,7 @@ return {
     expect.contains(old, '\nanswer: Nobody\n')
     expect.contains(new, '\nsupersedes: ' .. project.BLOCKING)
     expect.contains(new, '\nanswer: ' .. ANSWER)
-    user.sees_in_statusline('seed-swap: build, 1 open')
+    user.sees_in_statusline('seed-swap: build 1/2, just now, 1 open')
   end,
 
   ['a lost drop is offered as a drop'] = function()

@@ -63,7 +63,7 @@ return {
     vim.cmd.cd('../expected/src')
     user.sees_in_statusline('seed-swap: build, waiting for you, 2 open')
     vim.cmd.enew()
-    user.sees_in_statusline('seed-swap: build, 1 open')
+    user.sees_in_statusline('seed-swap: build 1/2, just now, 1 open')
     expect.equal(#vim.lsp.get_clients(), 2)
   end,
 

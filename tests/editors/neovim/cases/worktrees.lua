@@ -4,7 +4,7 @@ local expect = require('expect')
 local project = require('project')
 local user = require('user')
 
-local WORDING = project.BLOCKING .. ': Who gets a packet when its hold lapses?'
+local WORDING = 'Who gets a packet when its hold lapses?'
 
 local function questions(name)
   return ('../%s/%s'):format(name, project.QUESTIONS)
@@ -15,7 +15,7 @@ local function state(name)
 end
 
 local function row(name)
-  return ('[waiting] %s/seed-swap %s'):format(name, WORDING)
+  return ('[waiting] %s (blocking, %s/seed-swap, days ago, %s)'):format(WORDING, name, project.BLOCKING)
 end
 
 local function rows()
@@ -73,7 +73,7 @@ return {
     user.sees_in_statusline('3 waiting elsewhere')
     vim.cmd.edit('../expected/src/main.py')
     user.sees_in_statusline('seed-swap: build, waiting for you, 2 open')
-    expect.equal(rows()[1], '[waiting] seed-swap ' .. WORDING)
+    expect.equal(rows()[1], ('[waiting] %s (blocking, seed-swap, days ago, %s)'):format(WORDING, project.BLOCKING))
   end,
 
   ['one server serves all the worktrees, and a pause is told once'] = function()
@@ -107,10 +107,10 @@ return {
     project.edit(state('beta'), '| status | running', '| status | blocked')
     user.is_told('WARN', 'beta/seed-swap is stopped')
     user.sees_in_statusline('2 waiting, 1 stopped elsewhere')
-    expect.equal(rows()[3], '[stopped] beta/seed-swap: the status is blocked')
-    user.from_picker('[stopped]', 'Copy the next command: /rite-status')
+    expect.equal(rows()[3], '[stopped] beta/seed-swap: the status is blocked (just now)')
+    user.from_picker('[stopped]', 'Copy the next command: /rite-build')
     user.is_told('INFO', 'copied')
-    expect.equal(vim.fn.getreg('"'), '/rite-status')
+    expect.equal(vim.fn.getreg('"'), '/rite-build')
     user.from_picker('[stopped]', 'Go to state.md')
     expect.equal(vim.api.nvim_get_current_line(), '| phase | build |')
     user.sees_in_statusline('seed-swap: build, stopped, 1 open | 2 waiting elsewhere')
@@ -130,7 +130,7 @@ return {
   ['a blocking question with no pause is answered from the row of its stuck agent'] = function()
     answer_in_the_shell('beta')
     project.edit(questions('beta'), 'gate: advisory', 'gate: blocking')
-    user.from_picker('[stuck] beta/seed-swap ' .. project.ADVISORY, 'No, show only the day')
+    user.from_picker('[stuck] Should the shelf list', 'No, show only the day')
     user.is_told('INFO', 'answered beta/seed-swap')
     assert_runs_with('beta', 'No, show only the day the hold ends.')
   end,
@@ -160,7 +160,7 @@ return {
   ["another worktree's answer is changed from the main checkout"] = function()
     answer_in_the_shell('beta')
     vim.cmd.DevritesChangeAnswer()
-    user.pick('beta/seed-swap ' .. WORDING .. ' → By lot')
+    user.pick(('%s (beta/seed-swap, %s) → By lot'):format(WORDING, project.BLOCKING))
     user.pick('Whoever asks first')
     user.is_told('INFO', 'changed beta/seed-swap')
     assert_runs_with('beta', 'Whoever asks first')

@@ -78,7 +78,7 @@ return {
     project.ask('Anything else?')
     local ways = { [project.BLOCKING] = 'ZZ', [project.ADVISORY] = ':x<CR>', [project.NEW] = '<Cmd>DevritesRecord<CR>' }
     for id, keys in vim.spairs(ways) do
-      user.from_picker('seed-swap ' .. id, 'Write several lines')
+      user.from_picker(id .. ')', 'Write several lines')
       user.sees_answer_buffer()
       type_lines({ 'By lot' })
       user.press(keys)

@@ -266,7 +266,7 @@ export class Editor {
     if (!(await this.rows.first().isVisible())) {
       await this.viewIcon.click();
     }
-    // A view that was hidden first shows its old rows, whose buttons no longer know their question.
+    // A view that was hidden first shows its old rows, which may be those of another case.
     await this.row(this.project.slug).waitFor();
   }
 
@@ -274,12 +274,14 @@ export class Editor {
     return this.rows.filter({ hasText: text }).first();
   }
 
-  async pressInRow(button, text) {
-    // The buttons show only under the mouse, and a redraw may move the row away from it.
-    await eventually(async () => {
-      await this.row(text).hover();
-      await this.row(text).getByRole("button", { name: button }).click({ timeout: 10_000 });
-    });
+  /** Picks `entry` from the context menu of the row with `text`. */
+  async useMenu(entry, text) {
+    const item = this.page.getByRole("menuitem", { name: entry });
+    await this.row(text).click({ button: "right" });
+    // A menu takes no click in its first moments.
+    await item.hover();
+    await this.page.keyboard.press("Enter");
+    await item.waitFor({ state: "hidden" });
   }
 
   clipboard() {

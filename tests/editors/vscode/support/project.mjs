@@ -104,6 +104,13 @@ export class Project {
     return { questions: this.read(QUESTIONS), state: this.read(STATE) };
   }
 
+  /** Makes it look as if nothing in the workspace had been written since `time`. */
+  backdate(time) {
+    for (const file of ["", ...fs.readdirSync(this.path(WORKSPACE), { recursive: true })]) {
+      fs.utimesSync(this.path(`${WORKSPACE}/${file}`), time, time);
+    }
+  }
+
   /** Leaves the agent stopped, with no open question. */
   stop() {
     this.unpause();
