@@ -7,7 +7,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from . import answering, checking, editing, hooking, inbox, scaling, serving, status
+from . import answering, checking, editing, hooking, inbox, planning, scaling, serving, status
 from .setting import Setting
 from .workload import REPOSITORY
 
@@ -34,6 +34,8 @@ SECTIONS = {
     "shapes": scaling.shapes,
     "batches": scaling.batches,
     "actions": scaling.actions,
+    "plan": planning.commands,
+    "hints": planning.hints,
 }
 
 

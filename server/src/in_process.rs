@@ -115,11 +115,12 @@ pub struct Offer {
     pub is_preferred: bool,
 }
 
-/// The hover at byte `offset` of the file `path`, as Markdown or as plain text.
+/// The hover at byte `offset` of the file `path`, as Markdown or as plain text. A link has only
+/// the name of its file.
 pub fn hover(path: &Path, offset: usize, as_markdown: bool) -> Option<String> {
     ask(path, |scope, _| {
         let (card, _) = hover::at(scope, offset)?;
-        Some(card.render(as_markdown))
+        Some(card.render(as_markdown, |path| Some(layout::name_of(path))))
     })
 }
 

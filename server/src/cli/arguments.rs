@@ -8,6 +8,7 @@ use clap_complete::ArgValueCandidates;
 use jiff::{Span, SpanRelativeTo, Timestamp};
 
 use super::completions;
+use super::plan::{PlanFormat, PlanOptions, TraceFormat};
 use crate::disk::clock;
 use crate::model::questions::Status;
 use crate::model::time;
@@ -144,6 +145,10 @@ pub enum Command {
         #[arg(long, value_enum, default_value_t)]
         format: TextOrJson,
     },
+    /// Draw the slices of a workspace, with the state of each
+    Plan(PlanOptions<PlanFormat>),
+    /// List each criterion with its slices, gates, evidence and proof
+    Trace(PlanOptions<TraceFormat>),
     /// Report what is wrong with the files
     #[command(long_flag = "check", display_name = "devrites-lsp", version)]
     Check(CheckOptions),

@@ -8,7 +8,7 @@ use clap::error::ErrorKind;
 use super::arguments::{Arguments, Command, InboxFormat};
 use super::output::{self, CliError, Exit};
 use super::words::Words;
-use super::{check, completions, hook, inbox, log, resolve, show, status, watch, worktrees};
+use super::{check, completions, hook, inbox, log, plan, resolve, show, status, watch, worktrees};
 use crate::disk;
 use crate::disk::process;
 
@@ -42,6 +42,8 @@ pub fn run(serve: fn() -> ExitCode) -> ExitCode {
         Some(Command::Watch(options)) => watch::watch(&options),
         Some(Command::Log(options)) => log::run(&options),
         Some(Command::Status { slug, format }) => status::run(slug.as_deref(), format),
+        Some(Command::Plan(options)) => plan::plan(&options),
+        Some(Command::Trace(options)) => plan::trace(&options),
         Some(Command::Explain { code }) => check::explain(code.as_deref()),
         Some(Command::Hook(options)) => hook::run(&options),
         Some(Command::Completions { shell }) => completions::print_script(shell),

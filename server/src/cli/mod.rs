@@ -13,6 +13,7 @@ mod interruption;
 mod log;
 mod output;
 mod places;
+mod plan;
 mod pre_commit;
 mod prompts;
 mod question_choice;

@@ -83,10 +83,15 @@ pub fn menu_row(label: &str) -> String {
 
 /// `line` in pieces that fit beside a margin. An id or a command is not broken at its hyphens.
 fn wrap(line: &str, margin: usize) -> Vec<Cow<'_, str>> {
-    let columns = terminal_size().map_or(WIDTH_WITHOUT_TERMINAL, |(columns, _)| columns);
-    let width = columns.min(MAX_WIDTH).saturating_sub(margin).max(MIN_WIDTH);
+    let width = text_width().saturating_sub(margin).max(MIN_WIDTH);
     let options = textwrap::Options::new(width).word_splitter(WordSplitter::NoHyphenation);
     textwrap::wrap(line, options)
+}
+
+/// The columns that a line of text may take.
+pub fn text_width() -> usize {
+    let columns = terminal_size().map_or(WIDTH_WITHOUT_TERMINAL, |(columns, _)| columns);
+    columns.min(MAX_WIDTH)
 }
 
 /// Its columns and its lines.

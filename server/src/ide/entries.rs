@@ -149,7 +149,7 @@ fn add_numbered_ids(scope: Scope, entries: &mut Vec<Entry>) {
             _ => SymbolKind::Id,
         };
         let at = scope.document.locate(definition.span);
-        let mut entry = Entry::new(kind, at.text(), &title_after(&at), at.span);
+        let mut entry = Entry::new(kind, at.text(), &at.title(), at.span);
         if definition.form == Form::Heading
             && let Some(status) = status_under(&at)
         {
@@ -168,15 +168,6 @@ pub fn workspace(scope: Scope) -> Option<Entry> {
         entry.set_status(phase);
     }
     Some(entry)
-}
-
-/// The words that follow an id on its line. In a table row, that is the next cell.
-pub(super) fn title_after(id: &Location) -> String {
-    let line = id.document.line_around(id.span.end);
-    let rest = Span::new(id.span.end, line.end).slice(id.document.text());
-    let title = rest.trim_start_matches(|c: char| c.is_whitespace() || "*_`]:|—–-".contains(c));
-    let first_cell = title.split(" |").next().unwrap_or(title);
-    excerpt(first_cell.trim()).into()
 }
 
 /// The value of the `Status:` field between `heading` and the next heading.

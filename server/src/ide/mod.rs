@@ -3,6 +3,7 @@
 pub mod actions;
 pub mod completion;
 pub mod entries;
+pub mod hints;
 pub mod hover;
 pub mod lenses;
 mod merge;

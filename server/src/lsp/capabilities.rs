@@ -34,6 +34,7 @@ pub struct ClientCapabilities {
     pub markdown_hover: bool,
     pub nested_symbols: bool,
     pub lens_refresh: bool,
+    pub hint_refresh: bool,
     pub progress: bool,
 }
 
@@ -65,6 +66,7 @@ impl ClientCapabilities {
         let diagnostics = document.publish_diagnostics.unwrap_or_default();
         let workspace_edit = workspace.workspace_edit.unwrap_or_default();
         let lens_refresh = workspace.code_lens.and_then(|lens| lens.refresh_support);
+        let hint_refresh = workspace.inlay_hint.and_then(|hint| hint.refresh_support);
         let encoding = if encodings.contains(&PositionEncodingKind::UTF8) {
             Encoding::Utf8
         } else {
@@ -88,6 +90,7 @@ impl ClientCapabilities {
             markdown_hover: hover_formats.first() == Some(&MarkupKind::Markdown),
             nested_symbols: symbols.hierarchical_document_symbol_support == Some(true),
             lens_refresh: lens_refresh == Some(true),
+            hint_refresh: hint_refresh == Some(true),
             progress: window.work_done_progress == Some(true),
         }
     }
@@ -164,6 +167,7 @@ fn server_capabilities(client: ClientCapabilities) -> ServerCapabilities {
             resolve_provider: None,
             work_done_progress_options: Default::default(),
         }),
+        inlay_hint_provider: Some(OneOf::Left(true)),
         hover_provider: Some(true.into()),
         completion_provider: Some(CompletionOptions {
             trigger_characters: Some(vec!["-".into(), ":".into()]),

@@ -172,6 +172,9 @@ impl Driver {
             Effect::RefreshLenses => {
                 tokio::spawn(async move { driver.client.code_lens_refresh().await });
             }
+            Effect::RefreshHints => {
+                tokio::spawn(async move { driver.client.inlay_hint_refresh().await });
+            }
             Effect::Mirror(uri, edit) => {
                 tokio::spawn(async move {
                     if !driver.apply_edit(edit).await {

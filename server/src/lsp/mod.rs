@@ -18,6 +18,7 @@ mod capabilities;
 mod converter;
 mod driver;
 mod ext;
+mod ext_plan;
 mod from_proto;
 mod handlers;
 mod resolve_command;
@@ -55,6 +56,8 @@ pub fn serve() -> ExitCode {
         let service = LspService::build(Server::new)
             .custom_method(ext::STATUS, Server::status)
             .custom_method(ext::ANSWERS, Server::answers)
+            .custom_method(ext_plan::PLAN, Server::plan)
+            .custom_method(ext_plan::PLAN_TEXT, Server::plan_text)
             .custom_method(ext::QUESTION, Server::question);
         #[cfg(feature = "test-seams")]
         let service = service.custom_method("devrites/test/panic", Server::panic);

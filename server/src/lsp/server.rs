@@ -16,11 +16,13 @@ use tower_lsp::{Client, LanguageServer};
 use super::capabilities::{ClientCapabilities, initialize_result};
 use super::driver::Driver;
 use super::ext::{AnswersResult, QuestionParams, QuestionResult, StatusParams};
-use super::handlers::{actions, command, navigation, question, search, structure};
+use super::ext_plan::{PlanParams, PlanResult, PlanTextParams, PlanTextResult};
+use super::handlers::{actions, command, navigation, plan, question, search, structure};
 use super::snapshot::DocumentSnapshot;
 use super::state::{Event, Need, State};
 use super::{from_proto, resolve_command};
 use crate::disk;
+use crate::ide::hints::has_hints;
 
 pub struct Server(Arc<Driver>);
 
@@ -56,6 +58,24 @@ impl Server {
             .0
             .read(|state| resolve_command::buffers(state, &folder));
         in_background(move || question::question(&folder, &params.id, &buffers)).await
+    }
+
+    pub async fn plan(&self, params: PlanParams) -> Result<Option<PlanResult>> {
+        let Some((_, folder)) = from_proto::workspace(&params.uri) else {
+            return Ok(None);
+        };
+        self.0.wait_for(Need::Flush).await;
+        let converter = self.0.read(State::converter);
+        in_background(move || plan::plan(&folder, &converter)).await
+    }
+
+    pub async fn plan_text(&self, params: PlanTextParams) -> Result<Option<PlanTextResult>> {
+        let Some((_, folder)) = from_proto::workspace(&params.uri) else {
+            return Ok(None);
+        };
+        self.0.wait_for(Need::Flush).await;
+        let converter = self.0.read(State::converter);
+        in_background(move || plan::plan_text(&folder, &params, &converter)).await
     }
 
     #[cfg(feature = "test-seams")]
@@ -214,6 +234,16 @@ impl LanguageServer for Server {
             Some(actions::code_lenses(file))
         });
         Ok(Some(found.await?.unwrap_or_default()))
+    }
+
+    /// They are made on another thread, and only after the diagnostics have been sent.
+    async fn inlay_hint(&self, params: InlayHintParams) -> Result<Option<Vec<InlayHint>>> {
+        match self.0.document(&params.text_document.uri).await {
+            Some(file) if has_hints(file.document.path()) => {
+                in_background(move || Some(plan::inlay_hints(file, params.range))).await
+            }
+            _ => Ok(Some(Vec::new())),
+        }
     }
 
     async fn document_symbol(

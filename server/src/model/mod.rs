@@ -17,6 +17,7 @@ pub mod gates;
 pub mod hidden;
 pub mod ids;
 pub mod journal;
+pub mod lease;
 pub mod leftovers;
 pub mod manifest;
 pub mod next_action;

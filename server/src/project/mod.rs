@@ -7,6 +7,7 @@ pub mod fix;
 pub mod inbox;
 pub mod log;
 mod outcome;
+pub mod plan;
 
 pub use check::{
     CheckedWorkspace, LoadedWorkspace, Project, failed_shared, failed_workspace, proposed_file,

@@ -1,6 +1,9 @@
 //! The tables of checks, and the two functions that run them.
 
+use std::collections::HashSet;
+
 use super::catalog::INVALID_AFK_COUNTER;
+use super::catalog::{MISSING_TRANSCRIPT, UNMET_GATE};
 use super::context::RuleContext;
 use super::finding::Finding;
 use super::policy::{Policy, Report};
@@ -120,8 +123,15 @@ fn run(checks: &[Check], context: &RuleContext) -> Report {
         check(context, &mut own);
         findings.append(&mut own);
     }
+    let mut refused_gates = HashSet::new();
+    for finding in &findings {
+        if finding.blocks && [&UNMET_GATE, &MISSING_TRANSCRIPT].contains(&finding.rule) {
+            refused_gates.insert(finding.at.span);
+        }
+    }
     let findings = silencing::apply(findings, context.policy);
     let mut report = context.policy.report(findings, &context.engine);
+    report.refused_gates = refused_gates;
     report.is_finished = context.is_finished();
     report
 }

@@ -1,11 +1,12 @@
 //! From what the rules found to what is shown: severities, hidden findings and the limit per file.
 
 use std::cmp::Reverse;
+use std::collections::HashSet;
 
 use super::catalog::{Class, Rule, Severity, TOO_MANY_FINDINGS};
 use super::finding::Finding;
 use super::levels::{RuleLevel, configured_levels};
-use crate::text::counted;
+use crate::text::{Span, counted};
 use crate::workspace::{Engine, Shared};
 
 /// The most findings shown for one file.
@@ -34,6 +35,8 @@ pub struct Report {
     /// The first few findings that keep the workspace in its phase, whatever the policy.
     pub blockers: Vec<Finding>,
     pub blocker_count: usize,
+    /// Where in `gates.md` the engine would refuse a gate or its evidence, whatever the policy.
+    pub refused_gates: HashSet<Span>,
     /// The engine that was predicted.
     pub engine: Engine,
     /// Whether the work is known to be finished, so that no gate lies ahead of it.

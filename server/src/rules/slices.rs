@@ -6,10 +6,9 @@ use super::catalog::{UNBUILT_SLICE, UNKNOWN_SLICE};
 use super::context::{RuleContext, phase_location};
 use super::finding::Finding;
 use crate::model::artifact::TASKS;
-use crate::model::ids::{self, Family};
-use crate::model::tasks::{Tasks, slice_number_at_start};
+use crate::model::tasks::{Tasks, named_slices, slice_number_at_start};
 use crate::model::{Key, Phase};
-use crate::text::{excerpt, split_while};
+use crate::text::excerpt;
 
 pub(super) fn check_unbuilt(context: &RuleContext, findings: &mut Vec<Finding>) {
     let Some(state) = context.state else {
@@ -65,24 +64,4 @@ pub(super) fn check_unknown(context: &RuleContext, findings: &mut Vec<Finding>) 
             }
         }
     }
-}
-
-/// The number of each `SLICE-002` in `value`, or of a `2 — title`, and where it is written.
-fn named_slices(value: &str) -> Vec<(u32, &str)> {
-    let (digits, rest) = split_while(value, |c| c.is_ascii_digit());
-    if let Ok(number) = digits.parse()
-        && rest.starts_with(' ')
-        && rest.trim_start().starts_with(['-', '–', '—'])
-    {
-        return vec![(number, digits)];
-    }
-    let mut slices = Vec::new();
-    for mention in ids::scan(value) {
-        // `shelf/SLICE-009` belongs to another workspace.
-        let follows_slash = value[..mention.span.start].ends_with('/');
-        if mention.id.family == Family::Slice && !follows_slash {
-            slices.push((mention.id.number, mention.span.slice(value)));
-        }
-    }
-    slices
 }

@@ -7,11 +7,8 @@ use super::context::RuleContext;
 use super::finding::Finding;
 use super::gate::acceptance;
 use crate::model::Phase;
-use crate::model::artifact::{BROWSER_EVIDENCE, EVIDENCE, GATES, SPEC, TRACEABILITY};
-use crate::model::definition::Form;
+use crate::model::artifact::{BROWSER_EVIDENCE, EVIDENCE, GATES, TRACEABILITY};
 use crate::model::ids::{Family, Id, Mention, NamedIds};
-use crate::model::spec::Spec;
-use crate::text::Span;
 use crate::workspace::{Document, Location};
 
 pub(super) fn named_ids(document: &Document, family: Family) -> NamedIds {
@@ -20,27 +17,10 @@ pub(super) fn named_ids(document: &Document, family: Family) -> NamedIds {
     named
 }
 
-/// Each criterion of the spec, with its definition.
+/// Each criterion that the engine knows, with its definition.
 pub(super) fn defined_criteria(context: &RuleContext) -> BTreeMap<Id, Location> {
-    let mut criteria = BTreeMap::new();
-    let Some(spec) = context.workspace.parsed::<Spec>(SPEC) else {
-        return criteria;
-    };
-    let in_section: HashSet<Span> = spec
-        .criteria
-        .iter()
-        .map(|id| spec.document.span(id))
-        .collect();
-    for site in context.workspace.definitions_in(Family::Criterion) {
-        let definition = site.definition;
-        // Outside its section, a line that only starts with the id may say "AC-004 was cut".
-        let is_meant = definition.form != Form::Loose || in_section.contains(&definition.span);
-        if is_meant && definition.id.is_standard() {
-            criteria
-                .entry(definition.id)
-                .or_insert_with(|| site.location());
-        }
-    }
+    let mut criteria = context.workspace.defined_criteria();
+    criteria.retain(|id, _| id.is_standard());
     criteria
 }
 
@@ -110,14 +90,9 @@ fn criteria_with_evidence(context: &RuleContext) -> Option<NamedIds> {
         return None;
     }
     if let Some(matrix) = workspace.document(TRACEABILITY) {
-        let line_of = |mention: &Mention| matrix.lines().line_at(mention.span.start);
         let is_evidence =
             |it: &Mention| it.id.family == Family::Evidence && workspace.defines(it.id);
-        for row in matrix
-            .ids()
-            .mentions
-            .chunk_by(|a, b| line_of(a) == line_of(b))
-        {
+        for row in matrix.mentions_by_line() {
             if row.iter().any(is_evidence) {
                 named.add(matrix.text(), row);
             }

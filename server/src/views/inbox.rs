@@ -11,6 +11,7 @@ use super::kind::{AgentState, AttentionKind};
 use super::next_step::{Advisor, GateOutlook, NextStep};
 use super::question::{QuestionView, QuestionViews};
 use super::situation::Situation;
+use super::stops::ship_reason;
 use crate::model::Phase;
 use crate::model::questions::Question;
 use crate::text::one_line;
@@ -82,6 +83,9 @@ impl InboxItem {
                 question,
                 position,
             };
+            if item.kind == AttentionKind::Ship {
+                item.reason = ship_reason(situation, outlook().proof);
+            }
             match (attention.question, &advice) {
                 // While the files are damaged an answer may be refused, so mending them comes first.
                 (Some(question), advice) if !advice.as_ref().is_some_and(|it| it.is_mending) => {

@@ -7,6 +7,7 @@ mod damage;
 pub mod inbox;
 mod kind;
 mod next_step;
+pub mod plan;
 mod question;
 mod situation;
 mod spelling;

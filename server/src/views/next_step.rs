@@ -2,6 +2,7 @@
 //! Nothing here runs it.
 
 use super::damage::{find_damage, find_obstacle};
+use super::plan::{ProofCounts, Trace};
 use super::question::QuestionView;
 use super::situation::Situation;
 use super::stops;
@@ -137,6 +138,8 @@ pub struct GateOutlook {
     passes: bool,
     is_review_stale: bool,
     is_proof_stale: bool,
+    /// Set while a GO waits to be shipped.
+    pub(super) proof: Option<ProofCounts>,
 }
 
 impl GateOutlook {
@@ -145,11 +148,13 @@ impl GateOutlook {
             let mut findings = report.findings.iter().chain(&report.blockers);
             findings.any(|finding| finding.blocks && finding.rule == rule)
         };
+        let awaits_shipping = workspace.is_sealed_with_go() && !report.is_finished;
         Self {
             has_plan: workspace.filled(PLAN).is_some(),
             passes: report.blocker_count == 0,
             is_review_stale: is_blocked_by(&STALE_READINESS) || is_blocked_by(&STALE_PREDECESSOR),
             is_proof_stale: is_blocked_by(&STALE_CANDIDATE),
+            proof: awaits_shipping.then(|| Trace::new(workspace, report).counts()),
         }
     }
 }

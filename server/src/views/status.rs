@@ -1,5 +1,7 @@
 //! Where a workspace stands, in the public JSON shape that `status` and `devrites/status` share.
 
+use std::cell::LazyCell;
+
 use std::path::Path;
 
 use jiff::Timestamp;
@@ -145,7 +147,8 @@ impl<P> WorkspaceStatus<P> {
         let (workspace, finished) = (situation.workspace, situation.is_finished);
         let questions = workspace.question_list();
         let attention = Attention::list(situation);
-        let outlook = || GateOutlook::new(workspace, report);
+        let outlook = LazyCell::new(|| GateOutlook::new(workspace, report));
+        let outlook = || *outlook;
         let items = InboxItem::list(situation, &attention, &outlook);
         let mut status = Self {
             slug: workspace.slug.clone(),
@@ -154,7 +157,7 @@ impl<P> WorkspaceStatus<P> {
             next_action: None,
             state: attention.first().map(Attention::state),
             kind: attention.first().map(|item| item.kind),
-            state_reason: attention.first().map(|item| item.reason.clone()),
+            state_reason: items.first().map(|item| item.reason.clone()),
             waiting_since: waiting_since(&items),
             last_change: if finished {
                 None

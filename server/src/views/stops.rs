@@ -1,6 +1,7 @@
 //! Why an agent has ended its turn, though no question holds it up and its files are sound.
 
 use super::kind::AttentionKind;
+use super::plan::ProofCounts;
 use super::situation::{SILENCE, Situation};
 use crate::model::artifact::{GATES, SEAL, SHIP};
 use crate::model::stops::{abandoned_gates, failed_push, is_plan_approved, means_a_stop};
@@ -91,8 +92,16 @@ fn ship(situation: &Situation) -> Option<Stop> {
     if !situation.workspace.is_sealed_with_go() {
         return None;
     }
-    let reason = "the verdict is GO, and the work waits to be shipped".into();
-    Some((AttentionKind::Ship, with_remark(situation, reason)))
+    Some((AttentionKind::Ship, ship_reason(situation, None)))
+}
+
+/// The `proof` takes a check of the whole workspace, which a shell prompt cannot wait for.
+pub(super) fn ship_reason(situation: &Situation, proof: Option<ProofCounts>) -> String {
+    let mut reason = "the verdict is GO, and the work waits to be shipped".to_owned();
+    if let Some(proof) = proof {
+        reason += &format!(" ({})", proof.describe());
+    }
+    with_remark(situation, reason)
 }
 
 /// Autocomplete approves its own plan.

@@ -13,6 +13,8 @@ use crate::model::definition::Index;
 use crate::model::digest::{CANDIDATE, READINESS};
 use crate::model::gates::drivers::{Waiver, planned_drivers, waivers};
 use crate::model::hidden::{HiddenText, hidden_texts};
+use crate::model::ids::Mention;
+use crate::model::lease::{LeasedSlice, leased_slices};
 use crate::model::leftovers::{Marker, find_markers, find_placeholders};
 use crate::model::predecessors::{Binding, Declaration};
 use crate::model::questions::has_question_after_cr;
@@ -21,7 +23,8 @@ use crate::model::tasks::contract::{
     Contract, KnownCriteria, SliceStatus, contracts, dependency_changes, slice_statuses,
 };
 use crate::model::tasks::{
-    SliceSet, SliceTicks, blocking_slices, checkpointed_slices, unticked_slices,
+    SliceOutline, SliceSet, SliceTicks, blocking_slices, checkpointed_slices, slice_outlines,
+    unticked_slices,
 };
 use crate::model::verdict::{find_needs_work, find_objections};
 use crate::model::workflow::{Admission, BehaviorRow, behavior_rows};
@@ -77,6 +80,9 @@ readings! {
     blocking_slices: Vec<&'a str> = |_, scan| blocking_slices(scan);
     checkpoints: SliceSet = |_, scan| checkpointed_slices(scan);
 
+    // Of `parallel-lease.md`.
+    leased_slices: Vec<LeasedSlice> = |_, scan| leased_slices(scan);
+
     // Of `questions.md`.
     has_question_after_cr: bool = |_, scan| has_question_after_cr(scan.text());
 
@@ -96,6 +102,7 @@ readings! {
     contracts: Vec<Contract<'a>> = |_, scan| contracts(scan);
     dependency_changes: Vec<(&'a str, &'a str)> = |_, scan| dependency_changes(scan);
     slice_statuses: Vec<SliceStatus<'a>> = |_, scan| slice_statuses(scan);
+    slice_outlines: Vec<SliceOutline<'a>> = |_, scan| slice_outlines(scan);
     planned_drivers: Vec<&'a str> = |_, scan| planned_drivers(scan);
     behavior_rows: Vec<BehaviorRow<'a>> = |_, scan| behavior_rows(scan);
     admission: Parse<'a, Admission<'a>> = |document, scan| Admission::read(scan, &document.slug());
@@ -203,6 +210,13 @@ impl Document {
     /// The line that holds `offset`, without its ending.
     pub fn line_around(&self, offset: usize) -> Span {
         self.lines().line(self.text(), self.lines().line_at(offset))
+    }
+
+    /// The ids on each line that has some.
+    pub fn mentions_by_line(&self) -> impl Iterator<Item = &[Mention]> {
+        let line_of = |mention: &Mention| self.lines().line_at(mention.span.start);
+        let mentions = &self.ids().mentions;
+        mentions.chunk_by(move |a, b| line_of(a) == line_of(b))
     }
 
     /// Where the slice `part` of this document's text lies.

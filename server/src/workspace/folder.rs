@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Document, File, Kind, Parsed, lanes, layout};
+use super::{Document, File, Kind, Parsed, ReadError, lanes, layout};
 use crate::model::artifact::{EVIDENCE, QUESTIONS, SEAL, STATE};
 use crate::model::journal::{Journal, JournalEntry, LostAnswer};
 use crate::model::questions::{QuestionList, Questions};
@@ -68,6 +68,24 @@ impl Workspace {
 
     pub fn document(&self, name: &str) -> Option<&Arc<Document>> {
         self.files.get(name)?.document()
+    }
+
+    /// Each of the files with these `names` that exists and cannot be read, with the reason.
+    pub fn read_errors<'a>(&self, names: &[&'a str]) -> Vec<(&'a str, &ReadError)> {
+        let mut errors = Vec::new();
+        if let Some(error) = self
+            .unreadable
+            .as_ref()
+            .and_then(|it| it.read_error.as_ref())
+        {
+            errors.push(("the folder", error));
+        }
+        for &name in names {
+            if let Some(error) = self.files.get(name).and_then(|it| it.read_error.as_ref()) {
+                errors.push((name, error));
+            }
+        }
+        errors
     }
 
     pub fn documents(&self) -> impl Iterator<Item = &Arc<Document>> {

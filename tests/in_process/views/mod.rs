@@ -6,11 +6,13 @@ mod inbox;
 mod layouts;
 mod log;
 mod next;
+mod plan;
 // The printed commands are quoted for a Unix shell.
 #[cfg(unix)]
 mod screens;
 mod show;
 mod status;
 mod stops;
+mod trace;
 mod whole_run;
 mod worktrees;

@@ -16,6 +16,7 @@ mod merging;
 mod mirroring;
 mod navigation;
 mod other_clients;
+mod plan;
 mod properties;
 mod roots;
 mod seal;
@@ -147,6 +148,7 @@ pub fn requests_at(at: &Value) -> Vec<(&'static str, Value)> {
             "references",
             json!({ "position": at, "context": { "includeDeclaration": true } }),
         ),
+        ("inlayHint", json!({ "range": { "start": at, "end": at } })),
         ("selectionRange", json!({ "positions": [at] })),
         (
             "codeAction",

@@ -2,7 +2,6 @@
 
 use super::item::{Item, ItemKind, LinePrefix};
 use crate::ide::Scope;
-use crate::ide::entries::title_after;
 use crate::model::ids::{Family, Id};
 use crate::model::questions::{Name, Question};
 use crate::text::{Span, excerpt, line_ending, strip_prefix_any_case};
@@ -64,7 +63,7 @@ fn existing(workspace: &Workspace, family: Family, prefix: LinePrefix) -> Vec<It
     let mut items = Vec::new();
     for defined in definitions {
         let id = defined.definition.id.to_string();
-        let title = title_after(&defined.location());
+        let title = excerpt(&defined.location().title()).into_owned();
         items.push(prefix.item(ItemKind::Id, id, Some(&title)));
     }
     items

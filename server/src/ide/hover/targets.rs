@@ -4,14 +4,13 @@ use super::text::HoverText;
 use crate::ide::Scope;
 use crate::ide::navigation::{self, mentions_of};
 use crate::ide::target::Target;
-use crate::markdown::{Heading, indent, lines};
 use crate::model::artifact::{BROWSER_EVIDENCE, EVIDENCE, TASKS, TEST_PLAN};
 use crate::model::definition::Form;
 use crate::model::ids::{Family, Id};
 use crate::model::questions::Name;
 use crate::model::{Key, State};
-use crate::text::{Span, between};
-use crate::workspace::{Document, Location, Parsed, Workspace};
+use crate::text::Span;
+use crate::workspace::{Document, Parsed, Workspace};
 
 /// What may cover a criterion, and the files that would say so.
 const COVERAGE: [(&str, &[&str]); 3] = [
@@ -102,36 +101,10 @@ fn describe_workspace(scope: Scope, slug: &str) -> Option<HoverText> {
 
 fn quote_definition(scope: Scope, target: &Target, title: &str) -> Option<HoverText> {
     let definitions = navigation::definitions(scope, target);
-    let lines: Vec<&str> = definition_text(definitions.first()?).lines().collect();
+    let lines: Vec<&str> = definitions.first()?.definition_text().lines().collect();
     let mut hover = HoverText::new(title);
     hover.add_quote(&lines);
     Some(hover)
-}
-
-/// The line of `definition` with what belongs to it: for a heading its section, and for any other
-/// line those that are indented below it.
-fn definition_text(definition: &Location) -> &str {
-    let text = definition.document.text();
-    let first_span = definition.document.line_around(definition.span.start);
-    let first_line = first_span.slice(text);
-    let heading = Heading::parse(first_line);
-    let mut last_line = first_line;
-    for line in lines(&text[first_span.start..]).skip(1) {
-        let belongs = match &heading {
-            Some(heading) => {
-                let next_heading = line.prose().and_then(Heading::parse);
-                next_heading.is_none_or(|next| next.level > heading.level)
-            }
-            None => indent(line.text) > indent(first_line),
-        };
-        if !belongs {
-            break;
-        }
-        if !line.is_blank() {
-            last_line = line.text;
-        }
-    }
-    between(text, first_line, last_line)
 }
 
 fn add_coverage(hover: &mut HoverText, workspace: &Workspace, id: Id) {

@@ -3,7 +3,11 @@
 //! Text from a user's file is kept apart from our own, and is rendered as code. Otherwise a link or
 //! an image that an agent wrote into a file would become live markup in the editor.
 
+use std::path::Path;
+
 use crate::text::{counted, escape_controls};
+use crate::views::plan::markup::markdown_text;
+use crate::workspace::Location;
 
 const MAX_LINES: usize = 16;
 const MAX_LINE_LENGTH: usize = 600;
@@ -18,6 +22,8 @@ enum Part {
 #[derive(Debug)]
 pub struct HoverText {
     parts: Vec<Part>,
+    /// A code block can hold no link, so the ids that the quotes name are listed after them.
+    pub(super) links: Vec<(String, Location)>,
 }
 
 impl HoverText {
@@ -25,6 +31,7 @@ impl HoverText {
     pub(super) fn new(title: impl Into<String>) -> Self {
         Self {
             parts: vec![Part::Title(title.into())],
+            links: Vec::new(),
         }
     }
 
@@ -50,7 +57,15 @@ impl HoverText {
         self.parts.push(Part::Quote(shown.join("\n")));
     }
 
-    pub fn render(&self, as_markdown: bool) -> String {
+    pub(super) fn quotes(&self) -> impl Iterator<Item = &str> {
+        self.parts.iter().filter_map(|part| match part {
+            Part::Quote(text) => Some(text.as_str()),
+            Part::Title(_) | Part::Paragraph(_) => None,
+        })
+    }
+
+    /// `uri_of` gives the URI by which the client knows a file. Plain text has no links.
+    pub fn render(&self, as_markdown: bool, uri_of: impl Fn(&Path) -> Option<String>) -> String {
         let mut paragraphs = Vec::new();
         for part in &self.parts {
             paragraphs.push(match part {
@@ -58,6 +73,18 @@ impl HoverText {
                 Part::Quote(text) if as_markdown => code_block(text),
                 Part::Title(text) | Part::Paragraph(text) | Part::Quote(text) => text.clone(),
             });
+        }
+        let mut links = Vec::new();
+        for (id, at) in &self.links {
+            if let Some(uri) = uri_of(at.path()) {
+                // A bracket in a folder's name would end the link.
+                let uri = uri.replace('(', "%28").replace(')', "%29");
+                let (label, line) = (markdown_text(id), at.line_number());
+                links.push(format!("[{label}]({uri}#L{line})"));
+            }
+        }
+        if as_markdown && !links.is_empty() {
+            paragraphs.push(format!("Go to {}", links.join(" · ")));
         }
         paragraphs.join("\n\n")
     }

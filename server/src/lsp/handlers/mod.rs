@@ -4,6 +4,7 @@
 pub mod actions;
 pub mod command;
 pub mod navigation;
+pub mod plan;
 pub mod question;
 pub mod search;
 pub mod structure;

@@ -117,7 +117,9 @@ pub fn hover(file: &DocumentSnapshot, position: Position) -> Option<lsp::Hover> 
     };
     let content = lsp::MarkupContent {
         kind,
-        value: card.render(as_markdown),
+        value: card.render(as_markdown, |path| {
+            file.converter().uri(path).map(String::from)
+        }),
     };
     Some(lsp::Hover {
         contents: lsp::HoverContents::Markup(content),

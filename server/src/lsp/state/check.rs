@@ -11,6 +11,7 @@ use super::overlay::lay_over;
 use super::owner::State;
 use super::roots::SharedFiles;
 use super::sync::DiskSync;
+use crate::ide::hints;
 use crate::lsp::converter::Converter;
 use crate::lsp::scope::CheckScope;
 use crate::lsp::snapshot::Snapshot;
@@ -54,10 +55,21 @@ impl State {
         let before = self.snapshots.insert(scope.clone(), Arc::new(snapshot));
         if let CheckScope::Workspace(folder) = scope {
             self.newly_edited.insert(folder.clone());
-            let after = self.snapshots[scope].report();
-            self.has_stale_lenses |=
-                before.is_some_and(|before| !has_same_verdict(before.report(), after));
+            if let Some(before) = before {
+                let after = &self.snapshots[scope];
+                self.has_stale_lenses |= !has_same_verdict(before.report(), after.report());
+                self.has_stale_hints |= self.outdates_hints(scope, &before, after);
+            }
         }
+    }
+
+    /// This is on the way of every keystroke, so it only compares a few addresses.
+    fn outdates_hints(&self, scope: &CheckScope, before: &Snapshot, after: &Snapshot) -> bool {
+        let (Some(before), Some(after)) = (&before.workspace, &after.workspace) else {
+            return false;
+        };
+        let mut open_files = self.documents.in_scope(scope);
+        open_files.any(|open| hints::are_outdated(&open.address.path, before, after))
     }
 
     fn update_buffers(&mut self, scope: &CheckScope) {

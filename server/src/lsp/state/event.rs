@@ -105,6 +105,7 @@ pub enum Effect {
     /// The notification's parameters, as JSON text.
     StatusChanged(String),
     RefreshLenses,
+    RefreshHints,
     /// Bring this buffer up to the disk.
     Mirror(Url, WorkspaceEdit),
     /// Show the progress of reading this many workspaces.
@@ -173,6 +174,7 @@ impl fmt::Display for Effect {
             Self::ShowMessage(kind, _) => write!(f, "show a message of kind {kind:?}"),
             Self::StatusChanged(json) => write!(f, "send a status of {} bytes", json.len()),
             Self::RefreshLenses => write!(f, "refresh the lenses"),
+            Self::RefreshHints => write!(f, "refresh the inlay hints"),
             Self::Mirror(uri, _) => write!(f, "bring {uri} up to the disk"),
             Self::ReportProgress(total) => write!(f, "show the progress of {total} workspaces"),
             Self::Summarize(jobs) => {

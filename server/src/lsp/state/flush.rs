@@ -9,6 +9,7 @@ use super::event::{Effect, Need, Timer};
 use super::overlay::file_name;
 use super::owner::State;
 use super::unsaved_edits::UnsavedEdits;
+use crate::ide::hints::has_hints;
 use crate::lsp::scope::CheckScope;
 
 /// Keeps the building of a small notification away from the keystroke that caused it.
@@ -110,7 +111,7 @@ impl State {
         }
         let has_news =
             self.status.has_changes() || !self.newly_edited.is_empty() || self.has_stale_lenses;
-        let has_listener = self.wants_status() || client.lens_refresh;
+        let has_listener = self.wants_status() || client.lens_refresh || client.hint_refresh;
         if !has_listener {
             self.status.clear_changes(false);
         }
@@ -140,6 +141,12 @@ impl State {
         let has_open_file = self.documents.iter().next().is_some();
         if has_stale_lenses && has_open_file && self.converter.client.lens_refresh {
             self.effects.push(Effect::RefreshLenses);
+        }
+        // A status also changes with what the hints take from beyond the workspace's own files.
+        let has_stale_hints = std::mem::take(&mut self.has_stale_hints) || has_changed;
+        let shows_hints = self.documents.iter().any(|it| has_hints(&it.address.path));
+        if has_stale_hints && shows_hints && self.converter.client.hint_refresh {
+            self.effects.push(Effect::RefreshHints);
         }
     }
 

@@ -55,6 +55,7 @@ pub struct State {
     /// The workspaces whose unsaved edits have changed since the status last looked at them.
     pub(super) newly_edited: BTreeSet<PathBuf>,
     pub(super) has_stale_lenses: bool,
+    pub(super) has_stale_hints: bool,
     pub(super) timers: BTreeSet<Timer>,
     pub(super) effects: Vec<Effect>,
 }
@@ -129,6 +130,7 @@ impl State {
             status_was_asked: false,
             newly_edited: BTreeSet::new(),
             has_stale_lenses: false,
+            has_stale_hints: false,
             timers: BTreeSet::new(),
             effects: Vec::new(),
         }

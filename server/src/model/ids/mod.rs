@@ -7,5 +7,5 @@ mod sets;
 
 pub use family::Family;
 pub use id::{Id, is_word_byte};
-pub use scan::{Mention, scan, scan_tests};
+pub use scan::{Mention, expand, scan, scan_tests};
 pub use sets::{IdSet, NamedIds};

@@ -1,5 +1,7 @@
 //! Finding the ids that a text mentions.
 
+use std::collections::HashSet;
+
 use super::{Family, Id, is_word_byte};
 use crate::text::Span;
 
@@ -89,6 +91,27 @@ pub fn scan(text: &str) -> impl Iterator<Item = Mention> {
         }
     }
     mentions.into_iter()
+}
+
+/// The ids of `family` that the `mentions` name, each once. Only a range of standard ids is filled
+/// in, since that has fewer than a thousand.
+pub fn expand(mentions: &[Mention], family: Family) -> Vec<Id> {
+    let mut ids = Vec::new();
+    let mut seen = HashSet::new();
+    for mention in mentions.iter().filter(|it| it.id.family == family) {
+        let last = mention.id;
+        let first = match mention.range_from {
+            Some((first, _)) if last.is_standard() => first,
+            _ => last,
+        };
+        for number in first.number..=last.number {
+            let id = Id { number, ..last };
+            if seen.insert(id) {
+                ids.push(id);
+            }
+        }
+    }
+    ids
 }
 
 /// Every test id such as `T1` in `text`. The form is so common that only navigation relies on it.

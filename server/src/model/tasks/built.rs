@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use crate::markdown::{MARKUP_CHARS, Scan, checkbox, indent, key_and_value, section_title};
+use crate::model::ids::{self, Family};
 use crate::text::{contains_any, split_while, strip_prefix_any_case, words};
 
 const UNDOING_PHRASES: [&str; 4] = [
@@ -137,4 +138,24 @@ fn is_checkpoint(line: &str) -> bool {
 
 fn has_word(text: &str, wanted: &str) -> bool {
     words(text).any(|word| word.eq_ignore_ascii_case(wanted))
+}
+
+/// The number of each `SLICE-002` in `value`, or of a `2 — title`, and where it is written.
+pub fn named_slices(value: &str) -> Vec<(u32, &str)> {
+    let (digits, rest) = split_while(value, |c| c.is_ascii_digit());
+    if let Ok(number) = digits.parse()
+        && rest.starts_with(' ')
+        && rest.trim_start().starts_with(['-', '–', '—'])
+    {
+        return vec![(number, digits)];
+    }
+    let mut slices = Vec::new();
+    for mention in ids::scan(value) {
+        // `shelf/SLICE-009` belongs to another workspace.
+        let follows_slash = value[..mention.span.start].ends_with('/');
+        if mention.id.family == Family::Slice && !follows_slash {
+            slices.push((mention.id.number, mention.span.slice(value)));
+        }
+    }
+    slices
 }

@@ -36,10 +36,10 @@ const DEPENDENCY_FILES: [&str; 16] = [
 ];
 
 /// A slice's lines, from its header to the next `##` heading.
-struct SliceBlock<'a> {
-    id: &'a str,
+pub(super) struct SliceBlock<'a> {
+    pub id: &'a str,
     text: &'a str,
-    unfenced: Vec<&'a str>,
+    pub unfenced: Vec<&'a str>,
 }
 
 /// What `tasks.md` alone tells of a slice's contract.
@@ -124,7 +124,7 @@ pub fn slice_statuses<'a>(tasks: &Scan<'a>) -> Vec<SliceStatus<'a>> {
     statuses
 }
 
-fn slice_blocks<'a>(tasks: &Scan<'a>) -> Vec<SliceBlock<'a>> {
+pub(super) fn slice_blocks<'a>(tasks: &Scan<'a>) -> Vec<SliceBlock<'a>> {
     let text = tasks.text();
     let mut blocks = Vec::new();
     let mut open: Option<SliceBlock> = None;

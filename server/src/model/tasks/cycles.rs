@@ -2,9 +2,9 @@
 
 /// One dependency of a slice.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Edge<'a> {
-    /// The id, where the dependency names it.
-    pub id: &'a str,
+pub struct Edge<T> {
+    /// What stands for it in a cycle, such as the id where the dependency names it.
+    pub id: T,
     /// The index of the slice with that id.
     pub target: usize,
 }
@@ -25,7 +25,7 @@ struct Step {
 
 /// Cycles that share no slice, each as its dependencies in order. `edges` has a list for each
 /// slice.
-pub(super) fn find_cycles<'a>(edges: &[Vec<Edge<'a>>]) -> Vec<Vec<&'a str>> {
+pub fn find_cycles<T: Copy>(edges: &[Vec<Edge<T>>]) -> Vec<Vec<T>> {
     let mut cycles = Vec::new();
     let mut visits = vec![Visit::NotStarted; edges.len()];
     for start in 0..edges.len() {
@@ -38,11 +38,11 @@ pub(super) fn find_cycles<'a>(edges: &[Vec<Edge<'a>>]) -> Vec<Vec<&'a str>> {
 
 /// A depth-first search. It keeps its own stack, since a chain of 10,000 slices would overflow the
 /// thread's.
-fn search_from<'a>(
+fn search_from<T: Copy>(
     start: usize,
-    edges: &[Vec<Edge<'a>>],
+    edges: &[Vec<Edge<T>>],
     visits: &mut [Visit],
-    cycles: &mut Vec<Vec<&'a str>>,
+    cycles: &mut Vec<Vec<T>>,
 ) {
     let mut path = vec![Step {
         slice: start,

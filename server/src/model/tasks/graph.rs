@@ -51,7 +51,7 @@ impl<'list, 'a> Graph<'list, 'a> {
     }
 
     /// The edges of each slice. A dependency that names no slice becomes a problem instead.
-    fn resolve_dependencies(&mut self, headers: &[MisspeltHeader<'a>]) -> Vec<Vec<Edge<'a>>> {
+    fn resolve_dependencies(&mut self, headers: &[MisspeltHeader<'a>]) -> Vec<Vec<Edge<&'a str>>> {
         let mut misspelt = HashMap::new();
         for header in headers.iter().filter(|header| header.may_be_slice()) {
             misspelt.entry(header.id.as_str()).or_insert(header);
