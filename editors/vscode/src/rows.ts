@@ -94,7 +94,8 @@ function workspaceRow(workspace: Workspace, items: Item[]): Row {
   const isOfInterest = isActiveHere || items.length > 0;
   const heldUp = items.find((item) => item.held_up);
   const description = dotted(
-    heldUp && stateNote(heldUp),
+    // The items of a copy are listed under the worktree that stands for it.
+    heldUp ? stateNote(heldUp) : state !== "open" && state,
     workspace.running ? progressNote(workspace) : workspace.phase,
     workspace.verdict,
     isActiveHere && "active",

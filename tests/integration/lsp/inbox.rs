@@ -181,6 +181,20 @@ fn an_item_is_ready_to_draw() {
 }
 
 #[test]
+fn a_workspace_is_running_until_its_agent_is_held_up_or_done() {
+    for (old, new, is_running) in [
+        ("| build |", "| prove |", true),
+        ("| running |", "| blocked |", false),
+        ("| build |", "| done |", false),
+    ] {
+        let project = Project::new("");
+        project.replace("state.md", old, new);
+        let status = project.client(VSCODE).status();
+        assert_eq!(status["workspaces"][0]["running"], is_running, "{new}");
+    }
+}
+
+#[test]
 fn a_step_says_what_it_is_without_being_parsed() {
     let project = drifted();
     let mut client = project.client(VSCODE);
