@@ -23,6 +23,12 @@ pub fn run(serve: fn() -> ExitCode) -> ExitCode {
         return ExitCode::SUCCESS;
     }
     let words = Words::of_process();
+    // A host runs this around every call of its agent, and to build the grammar would take as long
+    // as the hook's own work.
+    if words.is_only("hook") {
+        hook::serve_event(false);
+        return ExitCode::SUCCESS;
+    }
     let arguments = match words.parse::<Arguments>() {
         Ok(arguments) => arguments,
         Err(error) => return print_usage(&error, &words).into(),

@@ -65,6 +65,11 @@ impl Words {
         self.others.first()?.to_str()
     }
 
+    /// Whether the whole line is this one `word`.
+    pub fn is_only(&self, word: &str) -> bool {
+        self.directories.is_empty() && self.others == [word]
+    }
+
     pub fn parse<T: Parser>(&self) -> Result<T, clap::Error> {
         let mut grammar = T::command();
         // Were that always allowed, a mistyped option would pass for an ID.

@@ -27,7 +27,7 @@ pub use read::load::{
     load_workspace, workspace_folders,
 };
 pub use read::relatives::Relatives;
-pub use read::repository::checkout_time;
+pub use read::repository::{checkout_time, in_main_checkout};
 pub use read::spelling::respelt;
 pub use read::worktrees::{UnreadableRoot, Worktrees};
 pub use waiting::Deadline;

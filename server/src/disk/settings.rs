@@ -6,6 +6,11 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
+use super::file::is_absent;
+use super::process;
+use super::read::discover::git_top_level;
+use super::read::repository::Repository;
+
 /// Replaces the file's text at once, keeping its mode. A link, as into someone's dotfiles, stays.
 pub fn write(path: &Path, text: &str) -> io::Result<()> {
     let Ok(target) = dunce::canonicalize(path) else {
@@ -21,6 +26,41 @@ pub fn write(path: &Path, text: &str) -> io::Result<()> {
     fs::rename(file.into_temp_path(), target)
 }
 
+/// Removes the file, and its folder if that is then empty. False for a link, which stays.
+pub fn remove(path: &Path) -> bool {
+    if path.is_symlink() || fs::remove_file(path).is_err() {
+        return false;
+    }
+    fs::remove_dir(path.parent().unwrap_or(path)).ok();
+    true
+}
+
+/// Has Git ignore every file at the path `name` in this clone of `project`. Gives the list of
+/// Git's that it has added to, if it had to.
+pub fn exclude_from_git(project: &Path, name: &str) -> io::Result<Option<PathBuf>> {
+    let Some(top) = git_top_level(project) else {
+        return Ok(None);
+    };
+    let list = Repository::of_worktree(top).folder.join("info/exclude");
+    let old = match fs::read(&list) {
+        Err(error) if is_absent(&error) => Vec::new(),
+        bytes => bytes?,
+    };
+    let pattern = format!("**/{name}");
+    if String::from_utf8_lossy(&old)
+        .lines()
+        .any(|it| it == pattern)
+    {
+        return Ok(None);
+    }
+    let lacks_line_break = old.last().is_some_and(|byte| *byte != b'\n');
+    let start = if lacks_line_break { "\n" } else { "" };
+    fs::create_dir_all(list.parent().unwrap_or(&list))?;
+    let mut file = fs::File::options().append(true).create(true).open(&list)?;
+    writeln!(file, "{start}{pattern}")?;
+    Ok(Some(list))
+}
+
 /// This program's own file, without links.
 pub fn own_program() -> Option<PathBuf> {
     dunce::canonicalize(std::env::current_exe().ok()?).ok()
@@ -28,5 +68,6 @@ pub fn own_program() -> Option<PathBuf> {
 
 /// The user's home, without links.
 pub fn home_folder() -> Option<PathBuf> {
-    dunce::canonicalize(std::env::home_dir()?).ok()
+    let variable = if cfg!(windows) { "USERPROFILE" } else { "HOME" };
+    dunce::canonicalize(process::variable(variable)?).ok()
 }

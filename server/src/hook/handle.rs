@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use std::time::SystemTime;
 
 use super::compare::{self, Comparison};
-use super::event::{Call, Event, EventName, FileEdit};
+use super::event::{Call, Event, EventName, FileEdit, project_root};
+use super::install::is_unserved_worktree;
 use super::memory::Memory;
 use super::reply::{self, Reply};
 use super::shell::{self, Baseline};
@@ -15,14 +16,20 @@ use crate::model::artifact::QUESTIONS;
 use crate::rules::catalog::{OPEN_QUESTION, UNPAUSED_QUESTION};
 use crate::rules::guards::Tool;
 use crate::text::{same_content, strip_bom};
+use crate::workspace::layout;
 
 /// The reply to the event `input`, as JSON. None if there is nothing to say.
-pub fn handle(input: &str) -> Option<String> {
+///
+/// `is_for_worktrees` is set by the entry in Codex's own settings, which runs in every project.
+pub fn handle(input: &str, is_for_worktrees: bool) -> Option<String> {
     #[cfg(feature = "test-seams")]
     assert!(std::env::var_os("DEVRITES_TEST_HOOK_PANIC").is_none());
 
     let event: Event = serde_json::from_str(strip_bom(input)).ok()?;
     if !event.cwd.is_absolute() {
+        return None;
+    }
+    if is_for_worktrees && !is_unserved_worktree(layout::project_of(&project_root(&event.cwd)?)) {
         return None;
     }
     let reply = match event.hook_event_name {

@@ -14,7 +14,6 @@ mod difference;
 mod event;
 mod handle;
 pub mod install;
-mod launch;
 mod memory;
 mod patch;
 mod replay;
@@ -24,4 +23,3 @@ mod shell;
 mod snapshot;
 
 pub use handle::handle;
-pub use launch::{Host, hook_command};

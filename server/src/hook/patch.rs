@@ -27,26 +27,34 @@ struct Hunk<'a> {
 /// The search for a hunk compares at most this many lines. Past that, the patch is not replayed.
 const MAX_COMPARISONS: usize = 20_000_000;
 
+pub const BEGIN: &str = "*** Begin Patch";
+
 const HEADERS: [(&str, Action); 3] = [
     ("*** Add File: ", Action::Add),
     ("*** Delete File: ", Action::Delete),
     ("*** Update File: ", Action::Update),
 ];
 
-/// None if `patch` is not a whole patch.
+/// None if `patch` is not a whole patch. Codex takes one inside a shell's here-document too, and
+/// passes over what comes before the first file, such as `*** Environment ID:`.
 pub fn parse(patch: &str) -> Option<Vec<FilePatch<'_>>> {
-    let inside = patch
-        .trim()
-        .strip_prefix("*** Begin Patch")?
-        .strip_suffix("*** End Patch")?;
+    let (_, rest) = patch.split_once(BEGIN)?;
+    let (inside, _) = rest.rsplit_once("*** End Patch")?;
     let mut files: Vec<FilePatch> = Vec::new();
-    for line in inside.trim_start().lines() {
-        if let Some(file) = FilePatch::from_header(line) {
+    for line in inside.trim_end_matches([' ', '\t']).lines() {
+        // In an update, a header with a blank before it is a line of context.
+        let is_in_update = files.last().is_some_and(|it| it.action == Action::Update);
+        let header = if is_in_update {
+            line
+        } else {
+            line.trim_start()
+        };
+        if let Some(file) = FilePatch::from_header(header) {
             files.push(file);
         } else if let Some(path) = line.strip_prefix("*** Move to: ") {
             files.last_mut()?.moved_to = Some(path.trim());
-        } else {
-            files.last_mut()?.body.push(line);
+        } else if let Some(file) = files.last_mut() {
+            file.body.push(line);
         }
     }
     Some(files)
@@ -68,8 +76,10 @@ impl<'a> FilePatch<'a> {
     pub fn added_text(&self) -> Option<String> {
         let mut text = String::new();
         for line in &self.body {
-            text.push_str(line.strip_prefix('+')?);
-            text.push('\n');
+            if !line.is_empty() {
+                text.push_str(line.strip_prefix('+')?);
+                text.push('\n');
+            }
         }
         Some(text)
     }
@@ -163,14 +173,20 @@ impl Finder<'_> {
         self.find(&hunk.old, from)
     }
 
-    /// Codex takes the first exact match, and only then one that differs in blanks.
+    /// Codex takes the first exact match, then one that differs in blanks, and then one that
+    /// differs in the style of its dashes and quotes.
     fn find(&mut self, wanted: &[&str], from: usize) -> Option<usize> {
-        let ways_to_read: [fn(&str) -> &str; 3] = [|line| line, str::trim_end, str::trim];
-        for read in ways_to_read {
+        let comparisons: [fn(&str, &str) -> bool; 4] = [
+            |line, wanted| line == wanted,
+            |line, wanted| line.trim_end() == wanted.trim_end(),
+            |line, wanted| line.trim() == wanted.trim(),
+            |line, wanted| in_plain_marks(line.trim()).eq(in_plain_marks(wanted.trim())),
+        ];
+        for is_same in comparisons {
             for (offset, window) in self.lines.get(from..)?.windows(wanted.len()).enumerate() {
                 let pairs = window.iter().zip(wanted);
                 let equal = pairs
-                    .take_while(|(line, wanted)| read(line) == read(wanted))
+                    .take_while(|(line, wanted)| is_same(line, wanted))
                     .count();
                 if equal == wanted.len() {
                     return Some(from + offset);
@@ -183,4 +199,15 @@ impl Finder<'_> {
         }
         None
     }
+}
+
+/// The characters of `text`, with those of ASCII for typographic dashes, quotes and blanks.
+pub fn in_plain_marks(text: &str) -> impl Iterator<Item = char> {
+    text.chars().map(|character| match character {
+        '\u{2010}'..='\u{2015}' | '\u{2212}' => '-',
+        '\u{2018}'..='\u{201b}' => '\'',
+        '\u{201c}'..='\u{201f}' => '"',
+        '\u{a0}' | '\u{2002}'..='\u{200a}' | '\u{202f}' | '\u{205f}' | '\u{3000}' => ' ',
+        other => other,
+    })
 }

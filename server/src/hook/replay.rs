@@ -58,10 +58,30 @@ fn replaced(text: &str, input: &ReplaceInput) -> Option<String> {
     if old.is_empty() {
         return text.trim().is_empty().then_some(new);
     }
-    let count = text.matches(&old).count();
+    let old = as_written_in(&text, &old)?;
+    let count = text.matches(old).count();
     let is_accepted = count == 1 || (count > 1 && input.replace_all == Some(true));
     let is_too_large = count.saturating_mul(new.len()) > MAX_FILE_BYTES;
-    (is_accepted && !is_too_large).then(|| text.replace(&old, &new))
+    (is_accepted && !is_too_large).then(|| text.replace(old, &new))
+}
+
+/// The part of `text` that the host takes for `old`. If there is no exact match, Claude Code takes
+/// straight quotes for curly ones.
+fn as_written_in<'a>(text: &'a str, old: &'a str) -> Option<&'a str> {
+    if text.contains(old) {
+        return Some(old);
+    }
+    let plain_text = String::from_iter(patch::in_plain_marks(text));
+    let offset = plain_text.find(&String::from_iter(patch::in_plain_marks(old)))?;
+    let (start, _) = text
+        .char_indices()
+        .nth(plain_text[..offset].chars().count())?;
+    let length: usize = text[start..]
+        .chars()
+        .take(old.chars().count())
+        .map(char::len_utf8)
+        .sum();
+    Some(&text[start..start + length])
 }
 
 fn apply_patch(file: &FilePatch, cwd: &Path, files: &mut Snapshot) -> Option<()> {

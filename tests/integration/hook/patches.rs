@@ -105,3 +105,26 @@ fn the_findings_of_every_file_of_a_patch_are_told() {
         .call("apply_patch", patch(body), effect)
         .expect_findings(&["invalid-afk-config", "unknown-status"]);
 }
+
+#[test]
+fn an_edit_is_judged_however_loosely_its_host_reads_it() {
+    let project = Project::new("");
+    project.replace("questions.md", "Seven days.", "Seven — the club’s “usual”.");
+    let agent = Agent::new(&project);
+    let update = "*** Update File: .devrites/work/seed-swap/questions.md\n@@\n\
+                  -answer: Seven - the club's \"usual\".\n+answer: Ten.\n";
+    let whole = format!("*** Begin Patch\n{update}*** End Patch\n");
+    for text in [
+        format!("<<'EOF'\n{whole}EOF\n"),
+        format!("*** Begin Patch\n*** Environment ID: local\n{update}*** End Patch"),
+        format!(" *** Begin Patch \n  {update}  *** End Patch \n"),
+        whole.replace('\n', "\r\n"),
+        whole,
+    ] {
+        let call = agent.call("apply_patch", json!({"command": text}), || {});
+        call.expect_denial("edited-history");
+    }
+    agent
+        .edit("questions.md", "club's \"usual\"", "law")
+        .expect_denial("edited-history");
+}

@@ -14,7 +14,7 @@ use std::time::SystemTime;
 use super::discover::git_top_level;
 use crate::disk::file::{is_absent, modification_time, read_named};
 use crate::disk::waiting::read_dir_patiently;
-use crate::workspace::ReadError;
+use crate::workspace::{ReadError, layout};
 
 pub const DOT_GIT: &str = ".git";
 /// The folder of the repository that has a record for each linked worktree.
@@ -209,6 +209,16 @@ impl Repository {
         }
         None
     }
+}
+
+/// The counterpart of `folder` in its repository's main checkout, or `folder` if there is none.
+pub fn in_main_checkout(folder: &Path) -> PathBuf {
+    if let Some(top) = git_top_level(folder)
+        && let Some(Whereabouts::At(main)) = Repository::of_worktree(top).main_worktree(top)
+    {
+        return layout::moved(folder, top, &main);
+    }
+    folder.into()
 }
 
 /// The top folder that `record` gives for its worktree. None while Git is still writing it.

@@ -2,14 +2,16 @@
 //!
 //! The text is edited as a concrete syntax tree, so every other setting keeps its place and layout.
 
-use jsonc_parser::cst::{CstArray, CstInputValue, CstNode, CstObject, CstRootNode};
+use jsonc_parser::cst::{CstArray, CstNode, CstObject, CstRootNode};
 use jsonc_parser::{ParseOptions, json};
 
-use super::launch::{Host, PLAIN_COMMAND, is_ours};
+use super::command::HookCommand;
 use crate::text::strip_bom;
 
 const HOOKS: &str = "hooks";
 const COMMAND: &str = "command";
+const ARGUMENTS: &str = "args";
+const MATCHER: &str = "matcher";
 
 /// Why the settings are left alone. Each message follows the word "it".
 #[derive(Debug, thiserror::Error)]
@@ -24,8 +26,12 @@ pub enum SettingsError {
     RepeatedKey(&'static str),
 }
 
-/// `text` with a hook that runs `command` on each event that has none of ours yet.
-pub fn with_hook(text: &str, host: Host, command: &str) -> Result<String, SettingsError> {
+/// `text` with exactly one entry of ours for each of `names`, which runs `command` for every tool.
+pub fn with_hook(
+    text: &str,
+    names: &[&'static str],
+    command: &str,
+) -> Result<String, SettingsError> {
     let document = parse(text)?;
     let settings = document
         .object_value_or_create()
@@ -34,20 +40,66 @@ pub fn with_hook(text: &str, host: Host, command: &str) -> Result<String, Settin
     let events = settings
         .object_value_or_create(HOOKS)
         .ok_or(SettingsError::WrongType(HOOKS, "an object"))?;
-    for (event, tools) in host.events() {
+    for &event in names {
         refuse_repeated(&events, event)?;
         let groups = events
             .array_value_or_create(event)
             .ok_or(SettingsError::WrongType(event, "an array"))?;
-        let installed: Vec<CstObject> = objects(&groups).iter().flat_map(our_hooks).collect();
-        if installed.is_empty() {
-            groups.append(new_group(tools, command));
-        }
-        for hook in installed {
-            update_command(&hook, command);
+        if !update_in_place(&groups, command) {
+            remove_our_hooks(&groups);
+            groups.append(json!({ "hooks": [{ "type": "command", "command": command }] }));
         }
     }
     Ok(print(text, &document))
+}
+
+/// Brings our entry among `groups` up to date, and keeps its other keys, such as a timeout. False
+/// unless there is just one, in a group whose matcher is ours to remove.
+fn update_in_place(groups: &CstArray, command: &str) -> bool {
+    let mut entries = Vec::new();
+    for group in objects(groups) {
+        for hook in our_hooks(&group) {
+            entries.push((group.clone(), hook));
+        }
+    }
+    let [(group, hook)] = &entries[..] else {
+        return false;
+    };
+    if let Some(matcher) = group.get(MATCHER) {
+        if hooks_of(group).len() > 1 {
+            return false;
+        }
+        matcher.remove();
+    }
+    if let Some(arguments) = hook.get(ARGUMENTS) {
+        arguments.remove();
+    }
+    if shell_text(hook).as_deref() != Some(command)
+        && let Some(property) = hook.get(COMMAND)
+    {
+        property.set_value(json!(command));
+    }
+    true
+}
+
+/// What the first of our entries in `text` runs.
+pub fn installed_command(text: &str) -> Option<HookCommand> {
+    let document = parse(text).ok()?;
+    for event in document.object_value()?.object_value(HOOKS)?.properties() {
+        for group in event.array_value().iter().flat_map(objects) {
+            if let Some(command) = hooks_of(&group).iter().find_map(command_of) {
+                return Some(command);
+            }
+        }
+    }
+    None
+}
+
+/// Whether `text` is a file that an installation made. One with only some event was written by
+/// hand, since every installation asks for the start of a conversation.
+pub fn is_all_ours(text: &str) -> bool {
+    let rest = without_hook(text).unwrap_or_default();
+    text.contains("\"SessionStart\"") && String::from_iter(rest.split_whitespace()) == "{}"
 }
 
 /// `text` without our hooks, and without the lists that held nothing else.
@@ -141,40 +193,28 @@ fn objects(array: &CstArray) -> Vec<CstObject> {
         .collect()
 }
 
+fn hooks_of(group: &CstObject) -> Vec<CstObject> {
+    group.array_value(HOOKS).iter().flat_map(objects).collect()
+}
+
 fn our_hooks(group: &CstObject) -> Vec<CstObject> {
-    let mut hooks = group
-        .array_value(HOOKS)
-        .map(|hooks| objects(&hooks))
-        .unwrap_or_default();
-    hooks.retain(|hook| command_of(hook).is_some_and(|command| is_ours(&command)));
+    let mut hooks = hooks_of(group);
+    hooks.retain(|hook| command_of(hook).is_some());
     hooks
 }
 
-fn command_of(hook: &CstObject) -> Option<String> {
-    hook.get(COMMAND)?
-        .value()?
-        .as_string_lit()?
-        .decoded_value()
-        .ok()
+fn command_of(hook: &CstObject) -> Option<HookCommand> {
+    HookCommand::parse(&shell_text(hook)?)
 }
 
-/// A teammate's command that tries npm's binary first serves the plain command's users too.
-fn update_command(hook: &CstObject, command: &str) {
-    let old = command_of(hook).unwrap_or_default();
-    let is_good = old == command || (command == PLAIN_COMMAND && old.ends_with(PLAIN_COMMAND));
-    if !is_good && let Some(property) = hook.get(COMMAND) {
-        property.set_value(json!(command));
-    }
-}
-
-fn new_group(tools: Option<&str>, command: &str) -> CstInputValue {
-    let mut properties = Vec::new();
-    if let Some(tools) = tools {
-        properties.push(("matcher".into(), json!(tools)));
-    }
-    properties.push((
-        HOOKS.into(),
-        json!([{ "type": "command", "command": command }]),
-    ));
-    CstInputValue::Object(properties)
+/// What `hook` runs. With `args`, its command is a program and no shell's text.
+fn shell_text(hook: &CstObject) -> Option<String> {
+    let string = |node: CstNode| node.as_string_lit()?.decoded_value().ok();
+    let command = string(hook.get(COMMAND)?.value()?)?;
+    let Some(arguments) = hook.array_value(ARGUMENTS) else {
+        return Some(command);
+    };
+    let mut words = vec![command];
+    words.extend(arguments.elements().into_iter().filter_map(string));
+    shlex::try_join(words.iter().map(String::as_str)).ok()
 }

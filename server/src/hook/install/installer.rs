@@ -1,0 +1,175 @@
+//! Which files an installation changes, and changing them.
+
+use std::path::{Path, PathBuf};
+
+use super::command::HookCommand;
+use super::host::{CLAUDE_PERSONAL, CODEX_FOLDER, CODEX_HOOKS, Host, Scope};
+use super::settings;
+use crate::disk;
+
+#[derive(Debug, thiserror::Error)]
+pub enum InstallError {
+    #[error("{} is left as it was, since it {}", .0.display(), .1)]
+    Refused(PathBuf, String),
+    #[error("there is no home folder, so there is no place for your own settings")]
+    NoHome,
+}
+
+/// What was done to one file.
+pub enum Change {
+    Added {
+        file: PathBuf,
+        command: String,
+    },
+    Updated {
+        file: PathBuf,
+        command: String,
+    },
+    AlreadyThere(PathBuf),
+    /// The entry that serves Codex's worktrees was put into the user's own settings.
+    AddedForWorktrees(PathBuf),
+    /// This file of Git now keeps the personal settings from being committed.
+    Excluded(PathBuf),
+    Removed(PathBuf),
+}
+
+pub struct Installer {
+    pub host: Host,
+    /// The folder that holds `.devrites`. [`Scope::User`] needs none, and takes any folder.
+    pub project: PathBuf,
+}
+
+impl Installer {
+    pub fn install(&self, scope: Scope) -> Result<Vec<Change>, InstallError> {
+        let file = self.settings_file(scope).ok_or(InstallError::NoHome)?;
+        let command = HookCommand::new(self.host, scope, &self.project);
+        match (self.host, scope) {
+            (Host::Claude, Scope::Personal) => self.add_personal(&file, command),
+            (Host::Codex, Scope::Personal) => {
+                let mut changes = vec![self.add(&file, &command)?];
+                changes.extend(self.add_for_worktrees(command)?);
+                Ok(changes)
+            }
+            _ => Ok(vec![self.add(&file, &command)?]),
+        }
+    }
+
+    /// With no `scope`, takes the hook out of each of the project's files.
+    pub fn uninstall(&self, scope: Option<Scope>) -> Result<Vec<Change>, InstallError> {
+        let mut files = Vec::new();
+        for scope in scope.map_or(vec![Scope::Personal, Scope::Shared], |it| vec![it]) {
+            files.extend(self.settings_file(scope));
+        }
+        // A linked worktree has its own copy of a committed file.
+        if self.host == Host::Codex && scope != Some(Scope::User) {
+            files.push(self.project.join(CODEX_HOOKS));
+        }
+        let mut changes = Vec::new();
+        for file in files {
+            let old = read(&file)?;
+            let new = settings::without_hook(&old).map_err(|error| refused(&file, error))?;
+            if new == old {
+                continue;
+            }
+            let is_gone = settings::is_all_ours(&old) && disk::settings::remove(&file);
+            if !is_gone {
+                write(&file, &new)?;
+            }
+            changes.push(Change::Removed(file));
+        }
+        Ok(changes)
+    }
+
+    fn settings_file(&self, scope: Scope) -> Option<PathBuf> {
+        self.host.settings_file(scope, &self.project)
+    }
+
+    fn add(&self, file: &Path, command: &HookCommand) -> Result<Change, InstallError> {
+        let old = read(file)?;
+        let installed = settings::installed_command(&old);
+        // Someone has said where the program is, and it may well not be on PATH.
+        let mut command = command.clone();
+        if command.first_try.is_none() {
+            command.first_try = installed.clone().and_then(|it| it.first_try);
+        }
+        let command = command.text();
+        let new = settings::with_hook(&old, &self.host.events(), &command);
+        let new = new.map_err(|error| refused(file, error))?;
+        let file = file.to_owned();
+        if new == old {
+            return Ok(Change::AlreadyThere(file));
+        }
+        write(&file, &new)?;
+        Ok(match installed {
+            Some(_) => Change::Updated { file, command },
+            None => Change::Added { file, command },
+        })
+    }
+
+    /// Claude Code's personal `file`, and an entry that the shared one has already.
+    fn add_personal(
+        &self,
+        file: &Path,
+        mut command: HookCommand,
+    ) -> Result<Vec<Change>, InstallError> {
+        let mut changes = Vec::new();
+        if let Some(shared) = self.settings_file(Scope::Shared)
+            && let Some(installed) = settings::installed_command(&read(&shared)?)
+        {
+            changes.push(self.add(&shared, &installed)?);
+            // Claude Code runs a command once if two files have it, but both if they differ.
+            command = installed;
+        }
+        let excluded = disk::settings::exclude_from_git(&self.project, CLAUDE_PERSONAL)
+            .map_err(|error| refused(file, format!("cannot be hidden from Git: {error}")))?;
+        changes.push(self.add(file, &command)?);
+        changes.extend(excluded.map(Change::Excluded));
+        Ok(changes)
+    }
+
+    /// In a linked worktree Codex reads the main checkout's hooks only if the worktree has a
+    /// `.codex` folder too, and a new one has none unless that is committed. Only the user's own
+    /// settings reach there.
+    fn add_for_worktrees(&self, mut command: HookCommand) -> Result<Option<Change>, InstallError> {
+        let Some(file) = self.settings_file(Scope::User) else {
+            return Ok(None);
+        };
+        let installed = settings::installed_command(&read(&file)?);
+        let serves_all = installed.is_some_and(|it| !it.is_for_worktrees);
+        if serves_all || disk::git_top_level(&self.project).is_none() {
+            return Ok(None);
+        }
+        command.is_for_worktrees = true;
+        match self.add(&file, &command)? {
+            Change::AlreadyThere(_) => Ok(None),
+            _ => Ok(Some(Change::AddedForWorktrees(file))),
+        }
+    }
+}
+
+/// Whether the hook is installed for `project`, which lies in a linked worktree where Codex does
+/// not read that entry.
+pub fn is_unserved_worktree(project: &Path) -> bool {
+    if disk::modification_time(&project.join(CODEX_FOLDER)).is_some() {
+        return false;
+    }
+    let file = disk::in_main_checkout(project).join(CODEX_HOOKS);
+    read(&file).is_ok_and(|text| settings::installed_command(&text).is_some())
+}
+
+/// A file that is absent is taken for empty.
+fn read(file: &Path) -> Result<String, InstallError> {
+    match disk::read_named(file) {
+        Some(text) => text.map_err(|error| refused(file, error)),
+        None => Ok(String::new()),
+    }
+}
+
+fn write(file: &Path, text: &str) -> Result<(), InstallError> {
+    let written = disk::settings::write(file, text);
+    written.map_err(|error| refused(file, format!("cannot be written: {error}")))
+}
+
+fn refused(file: &Path, cause: impl ToString) -> InstallError {
+    InstallError::Refused(file.into(), cause.to_string())
+}
