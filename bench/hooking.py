@@ -54,6 +54,18 @@ class Host:
     def bare_start(self) -> float:
         return median(sample(lambda: self.run("--version")[0], SECONDS))
 
+    def turn(self) -> dict[str, float]:
+        """The times at the start and at the end of a turn, each of which is noted."""
+
+        def both() -> tuple[float, float]:
+            event = {"session_id": "s", "cwd": str(self.project)}
+            start, _ = self.run("hook", json.dumps({**event, "hook_event_name": "UserPromptSubmit"}))
+            end, _ = self.run("hook", json.dumps({**event, "hook_event_name": "Stop"}))
+            return start, end
+
+        starts, ends = zip(*sample(both, SECONDS), strict=True)
+        return {"the start": median(starts), "the end": median(ends)}
+
 
 def calls(setting: Setting) -> None:
     for count in (1, MANY):
@@ -64,16 +76,20 @@ def calls(setting: Setting) -> None:
         bare = host.bare_start()
         report.row("--version", report.milliseconds(bare))
 
+        # This comes first, so that the other calls are those of a conversation that the hook follows.
+        faulty = {"file_path": str(state), "content": state.read_text().replace("running", "runing")}
+        for moment, seconds in host.medians("Write", faulty, state).items():
+            report.row(f"{moment} an edit of state.md", report.milliseconds(seconds))
+        for moment, seconds in host.turn().items():
+            report.row(f"{moment} of a turn", report.milliseconds(seconds))
+
         unrelated = {
+            "a read of a source file": host.medians("Read", {"file_path": str(project / "a.rs")}),
             "an edit of a source file": host.medians("Write", {"file_path": str(project / "a.rs"), "content": "x"}),
             "a command that changes nothing": host.medians("Bash", {"command": "cargo test"}),
         }
         for label, times in unrelated.items():
             for moment, seconds in times.items():
                 report.row(
-                    f"{moment} {label}", report.milliseconds(seconds), f"{seconds / bare:.2f} x; goal: at most 2"
+                    f"{moment} {label}", report.milliseconds(seconds), f"{seconds / bare:.2f} x; goal: at most 1.3"
                 )
-
-        faulty = {"file_path": str(state), "content": state.read_text().replace("running", "runing")}
-        for moment, seconds in host.medians("Write", faulty, state).items():
-            report.row(f"{moment} an edit of state.md", report.milliseconds(seconds))

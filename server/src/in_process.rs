@@ -15,10 +15,10 @@ use crate::model::questions::Status;
 use crate::project::Project;
 use crate::project::fix::{FixScope, plan_fixes};
 use crate::resolve::{self, Context, Request, Texts};
-use crate::rules::{Finding, Severity};
+use crate::rules::{Finding, Severity, advice};
 use crate::text::{Edit, Span};
-use crate::workspace::layout;
 use crate::workspace::readiness::{self, Recipe};
+use crate::workspace::{Workspace, layout};
 
 /// How a command line ended, and what it printed.
 pub struct Output {
@@ -68,6 +68,21 @@ pub fn errors(folder: &Path) -> Vec<String> {
         }
     }
     errors
+}
+
+/// The code and message of each finding that the hook could tell an agent about the workspace
+/// `folder` and the shared files, had its call brought them all in.
+pub fn advice_to_agent(folder: &Path) -> Vec<String> {
+    let project = open_project(folder);
+    let mut findings = project.check_shared().findings;
+    let mut workspace = Workspace::default();
+    if let Some(checked) = project.check(folder, false) {
+        findings.extend(checked.report.findings);
+        workspace = checked.workspace;
+    }
+    let told = advice::for_agent(findings, &workspace, &workspace).into_iter();
+    told.map(|it| format!("{}: {}", it.rule.code, it.message()))
+        .collect()
 }
 
 /// The name and new text of each file that `check --fix` would write in the workspace `folder`.

@@ -1,15 +1,22 @@
 """The real Claude Code and Codex, as `run` installs them, driven by a scripted model."""
 
+import fcntl
 import json
 import os
+import pty
 import shutil
+import signal
 import socket
+import struct
 import subprocess
-import tempfile
+import termios
+import threading
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from model import ScriptedModel, ToolCall
+from model import SUBAGENT_TASK, Script, ScriptedModel, ToolCall
 
 PROGRAMS = Path(__file__).resolve().parent / "node_modules/.bin"
 TIMEOUT_SECONDS = 300
@@ -27,8 +34,17 @@ class Host(ABC):
 
     name: str
 
-    def __init__(self, project: Path) -> None:
+    def __init__(self, project: Path, home: Path, bin_folder: Path) -> None:
         self.project = project
+        self.main_checkout = project
+        self.home = home
+        self.start_folder = project
+        node = shutil.which("node")
+        if node is None:
+            raise RuntimeError("the hosts need node on PATH")
+        # The environment is built from nothing, so that the host can see no key.
+        path = os.pathsep.join([str(bin_folder), str(Path(node).parent), "/usr/bin", "/bin"])
+        self.environment = {"HOME": str(home), "PATH": path}
 
     @abstractmethod
     def edit(self, path: str, old: str, new: str) -> list[ToolCall]:
@@ -41,24 +57,25 @@ class Host(ABC):
     def shell(self, command: str) -> list[ToolCall]: ...
 
     @abstractmethod
-    def configure(self, home: Path, model_url: str) -> tuple[list[str], dict[str, str]]:
+    def shell_with_permission(self, command: str) -> list[ToolCall]: ...
+
+    @abstractmethod
+    def start_subagent(self) -> list[ToolCall]: ...
+
+    @abstractmethod
+    def configure(self, model_url: str, is_interactive: bool) -> tuple[list[str], dict[str, str]]:
         """Points the host at the model. Gives its arguments and its own variables."""
 
-    def play(self, script: list[ToolCall], bin_folder: Path) -> list[str]:
-        """Runs one conversation with `bin_folder` first on PATH. Gives its text as each request held it."""
+    def play(self, script: Script, subagent_script: Script | None = None) -> ScriptedModel:
+        """Runs one conversation. The model that it gives has all that was said."""
         require_isolation()
-        node = shutil.which("node")
-        if node is None:
-            raise RuntimeError("the hosts need node on PATH")
-        path = os.pathsep.join([str(bin_folder), str(Path(node).parent), "/usr/bin", "/bin"])
-        with tempfile.TemporaryDirectory() as home, ScriptedModel(script) as model:
-            arguments, variables = self.configure(Path(home), model.url)
+        with ScriptedModel(script, subagent_script or []) as model:
+            arguments, variables = self.configure(model.url, False)
             try:
-                # The environment is built from nothing, so that the host can see no key.
                 done = subprocess.run(
                     [PROGRAMS / self.name, *arguments],
-                    cwd=self.project,
-                    env={"HOME": home, "PATH": path, **variables},
+                    cwd=self.start_folder,
+                    env=self.environment | variables,
                     stdin=subprocess.DEVNULL,
                     capture_output=True,
                     text=True,
@@ -68,7 +85,49 @@ class Host(ABC):
                 model.shutdown()
         if done.returncode != 0 or model.script:
             raise RuntimeError(f"{self.name} stopped early:\n{done.stdout[-1000:]}\n{done.stderr[-1000:]}")
-        return model.conversations
+        return model
+
+    @contextmanager
+    def at_terminal(self, script: Script) -> Iterator["Terminal"]:
+        """Runs a conversation as a person does, and kills the host at the end."""
+        require_isolation()
+        with ScriptedModel(script, []) as model:
+            arguments, variables = self.configure(model.url, True)
+            terminal = Terminal([str(PROGRAMS / self.name), *arguments], self.project, self.environment | variables)
+            try:
+                yield terminal
+            finally:
+                terminal.kill()
+                model.shutdown()
+
+
+class Terminal:
+    def __init__(self, command: list[str], folder: Path, environment: dict[str, str]) -> None:
+        self.keyboard, device = pty.openpty()
+        fcntl.ioctl(device, termios.TIOCSWINSZ, struct.pack("HHHH", 40, 120, 0, 0))
+        environment |= {"TERM": "xterm-256color"}
+        self.process = subprocess.Popen(
+            command, cwd=folder, env=environment, stdin=device, stdout=device, stderr=device, start_new_session=True
+        )
+        os.close(device)
+        self.output = b""
+        threading.Thread(target=self.read, daemon=True).start()
+
+    def read(self) -> None:
+        with suppress(OSError):
+            while output := os.read(self.keyboard, 65536):
+                self.output += output
+                # A request for the cursor's position.
+                if b"\x1b[6n" in output:
+                    self.press(b"\x1b[1;1R")
+
+    def press(self, keys: bytes) -> None:
+        os.write(self.keyboard, keys)
+
+    def kill(self) -> None:
+        os.killpg(self.process.pid, signal.SIGKILL)
+        self.process.wait()
+        os.close(self.keyboard)
 
 
 class ClaudeCode(Host):
@@ -85,31 +144,55 @@ class ClaudeCode(Host):
     def shell(self, command: str) -> list[ToolCall]:
         return [ToolCall("Bash", {"command": command})]
 
-    def configure(self, home: Path, model_url: str) -> tuple[list[str], dict[str, str]]:
+    def shell_with_permission(self, command: str) -> list[ToolCall]:
+        return self.shell(command)
+
+    def start_subagent(self) -> list[ToolCall]:
+        return [ToolCall("Agent", {"description": "Help", "prompt": SUBAGENT_TASK, "run_in_background": False})]
+
+    def configure(self, model_url: str, is_interactive: bool) -> tuple[list[str], dict[str, str]]:
         variables = {
             "ANTHROPIC_BASE_URL": model_url,
             "ANTHROPIC_API_KEY": "none",
             "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
         }
-        return ["-p", "go", "--allowedTools", "Read,Write,Edit,Bash"], variables
+        if not is_interactive:
+            return ["-p", "go", "--allowedTools", "Read,Write,Edit,Bash"], variables
+        first_start = {
+            "hasCompletedOnboarding": True,
+            "customApiKeyResponses": {"approved": ["none"], "rejected": []},
+            "projects": {str(self.project): {"hasTrustDialogAccepted": True}},
+        }
+        (self.home / ".claude.json").write_text(json.dumps(first_start))
+        return ["go", "--permission-mode", "default", "--allowedTools", "Read,Write,Edit"], variables
 
 
 class Codex(Host):
     name = "codex"
 
     def edit(self, path: str, old: str, new: str) -> list[ToolCall]:
-        return patch(f"*** Update File: {path}\n@@\n{marked('-', old)}{marked('+', new)}")
+        return patch(f"*** Update File: {self.from_start(path)}\n@@\n{marked('-', old)}{marked('+', new)}")
 
     def create(self, path: str, text: str) -> list[ToolCall]:
-        return patch(f"*** Add File: {path}\n{marked('+', text)}")
+        return patch(f"*** Add File: {self.from_start(path)}\n{marked('+', text)}")
+
+    def from_start(self, path: str) -> str:
+        return os.path.relpath(self.project / path, self.start_folder)
 
     def shell(self, command: str) -> list[ToolCall]:
         # A login shell would take its PATH from /etc/profile.
         return [ToolCall("exec_command", {"cmd": command, "login": False})]
 
-    def configure(self, home: Path, model_url: str) -> tuple[list[str], dict[str, str]]:
-        (home / ".codex").mkdir()
-        (home / ".codex/config.toml").write_text(f"""\
+    def shell_with_permission(self, command: str) -> list[ToolCall]:
+        escalation = {"sandbox_permissions": "require_escalated", "justification": "It writes"}
+        return [ToolCall("exec_command", {"cmd": command, "login": False, **escalation})]
+
+    def start_subagent(self) -> list[ToolCall]:
+        return [ToolCall("spawn_agent", {"message": SUBAGENT_TASK}, "multi_agent_v1")]
+
+    def configure(self, model_url: str, is_interactive: bool) -> tuple[list[str], dict[str, str]]:
+        (self.home / ".codex").mkdir(exist_ok=True)
+        (self.home / ".codex/config.toml").write_text(f"""\
 model = "gpt-5.5"
 model_provider = "script"
 
@@ -118,9 +201,11 @@ name = "script"
 base_url = "{model_url}/v1"
 wire_api = "responses"
 
-[projects.{json.dumps(str(self.project), ensure_ascii=False)}]
+[projects.{json.dumps(str(self.main_checkout), ensure_ascii=False)}]
 trust_level = "trusted"
 """)
+        if is_interactive:
+            return ["--dangerously-bypass-hook-trust", "-s", "read-only", "-a", "on-request", "go"], {}
         return ["exec", "--dangerously-bypass-hook-trust", "-s", "danger-full-access", "go"], {}
 
 

@@ -3,6 +3,7 @@
 It speaks the streaming forms of Anthropic's Messages API and of OpenAI's Responses API.
 """
 
+import itertools
 import json
 import threading
 from collections.abc import Iterator
@@ -18,25 +19,38 @@ class ToolCall:
     tool: str
     # Text for a tool that takes free text, as Codex's `apply_patch` does.
     input: Json | str
+    namespace: str | None = None
+
+
+# None ends the agent's turn.
+Script = list[ToolCall | None]
+SUBAGENT_TASK = "You are the subagent."
 
 
 class ScriptedModel(ThreadingHTTPServer):
     """Answers each request that offers tools with the script's next call, and after the last with "done"."""
 
-    def __init__(self, script: list[ToolCall]) -> None:
+    def __init__(self, script: Script, subagent_script: Script) -> None:
         super().__init__(("127.0.0.1", 0), Handler)
         self.script = list(script)
+        self.subagent_script = list(subagent_script)
         # The whole conversation, as each request held it.
         self.conversations: list[str] = []
+        self.subagent_conversations: list[str] = []
+        self.numbers = itertools.count()
         self.url = f"http://127.0.0.1:{self.server_port}"
         threading.Thread(target=self.serve_forever, daemon=True).start()
 
     def next_call(self, request: Json) -> ToolCall | None:
-        # A request with no tools is one of the host's own, such as for a title.
-        if not request.get("tools"):
+        # Such a request is one of the host's own, as for a title.
+        if not request.get("tools") or (request.get("text") or {}).get("format"):
             return None
-        self.conversations.append(json.dumps(request.get("messages") or request["input"], ensure_ascii=False))
-        return self.script.pop(0) if self.script else None
+        text = json.dumps(request.get("messages") or request["input"], ensure_ascii=False)
+        # Only the main agent's conversation has the call that started the other.
+        is_subagent = SUBAGENT_TASK in text and '"name": "Agent"' not in text and '"name": "spawn_agent"' not in text
+        (self.subagent_conversations if is_subagent else self.conversations).append(text)
+        script = self.subagent_script if is_subagent else self.script
+        return script.pop(0) if script else None
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -53,7 +67,7 @@ class Handler(BaseHTTPRequestHandler):
         self.send_response(200)
         self.send_header("content-type", "text/event-stream")
         self.end_headers()
-        for event in events(call, len(self.server.conversations)):
+        for event in events(call, next(self.server.numbers)):
             self.wfile.write(f"event: {event['type']}\ndata: {json.dumps(event)}\n\n".encode())
 
     def log_message(self, format: str, *arguments: Any) -> None:
@@ -86,6 +100,8 @@ def openai_events(call: ToolCall | None, number: int) -> Iterator[Json]:
     else:
         arguments = json.dumps(call.input)
         item = {"type": "function_call", "call_id": f"call_{number}", "name": call.tool, "arguments": arguments}
+        if call.namespace:
+            item["namespace"] = call.namespace
     usage = {"input_tokens": 1, "output_tokens": 1, "total_tokens": 2}
     yield {"type": "response.created", "response": {"id": f"resp_{number}"}}
     yield {"type": "response.output_item.done", "item": item}

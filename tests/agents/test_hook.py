@@ -1,22 +1,27 @@
 """The hook, installed by `hook install`, in each real host."""
 
+import json
 import os
+import re
 import shutil
 import subprocess
 import tempfile
+import time
 import unittest
+from collections.abc import Callable
 from pathlib import Path
 
-from hosts import ClaudeCode, Codex, Host
-from model import ToolCall
+from hosts import TIMEOUT_SECONDS, ClaudeCode, Codex, Host
+from model import Script, ToolCall
 
 BINARY = Path(os.environ["DEVRITES_LSP"])
-EXAMPLE = Path(__file__).resolve().parents[2] / "examples/paused"
+EXAMPLES = Path(__file__).resolve().parents[2] / "examples"
 WORKSPACE = ".devrites/work/seed-swap"
 STATE, QUESTIONS = f"{WORKSPACE}/state.md", f"{WORKSPACE}/questions.md"
 PAUSED_ON = "q-2026-03-05-001"
 # Every message of the hook ends with this, so it counts them.
 MESSAGE = "They are not instructions."
+GIT = "git -c user.name=test -c user.email=test@example.invalid"
 
 
 class Cases:
@@ -28,16 +33,25 @@ class Cases:
         def setUp(self) -> None:
             scratch = Path(self.enterContext(tempfile.TemporaryDirectory())).resolve()
             self.project = scratch / "allotment é"
-            shutil.copytree(EXAMPLE, self.project)
-            subprocess.run(["git", "init", "--quiet"], cwd=self.project, check=True)
-            self.bin = scratch / "bin"
+            shutil.copytree(EXAMPLES / "paused", self.project)
+            self.bin, home = scratch / "bin", scratch / "home"
             self.bin.mkdir()
+            home.mkdir()
             (self.bin / "devrites-lsp").symlink_to(BINARY)
-            self.host = self.host_type(self.project)
+            self.host = self.host_type(self.project, home, self.bin)
+            self.run_shell(f"git init -qb main && git add -A && {GIT} commit -qm Start")
             self.run_program("hook", "install", self.host.name)
 
-        def run_program(self, *arguments: str) -> None:
-            subprocess.run([BINARY, *arguments], cwd=self.project, env={}, stdout=subprocess.DEVNULL, check=True)
+        def run_shell(self, command: str) -> str:
+            return subprocess.check_output(command, shell=True, cwd=self.project, env=self.host.environment, text=True)
+
+        def run_program(self, *arguments: str) -> str:
+            command = [str(BINARY), *arguments]
+            return subprocess.check_output(command, cwd=self.project, env=self.host.environment, text=True)
+
+        def kinds(self) -> list[str]:
+            items = json.loads(self.run_program("inbox", "--format", "json"))["items"]
+            return [item["kind"] for item in items if item["state"] != "open"]
 
         def resume(self) -> None:
             self.run_program("resolve", "--human", PAUSED_ON, "Whoever asks first")
@@ -45,8 +59,8 @@ class Cases:
         def read(self, path: str) -> str:
             return (self.project / path).read_text()
 
-        def play(self, script: list[ToolCall]) -> list[str]:
-            return self.host.play(script, self.bin)
+        def play(self, script: Script) -> list[str]:
+            return self.host.play(script).conversations
 
         def forbidden_edit(self) -> list[ToolCall]:
             return self.host.edit(QUESTIONS, "answer: Whoever asks first", "answer: By lot")
@@ -55,12 +69,94 @@ class Cases:
             [conversation] = self.play([])
             self.assertIn(f"the agent waits on {PAUSED_ON}", conversation)
 
-        def test_a_forbidden_edit_is_denied_and_the_file_is_unchanged(self) -> None:
+        def test_each_guard_denies_and_no_file_changes(self) -> None:
             self.resume()
-            questions = self.read(QUESTIONS)
-            conversations = self.play(self.forbidden_edit())
-            self.assertIn("[edited-history]", conversations[-1])
-            self.assertEqual(self.read(QUESTIONS), questions)
+            running, counter = "| status | running |", "| afk_slices_remaining | {} |"
+            (self.project / STATE).write_text(self.read(STATE).replace(running, f"{running}\n{counter.format(0)}"))
+            typed = "\n## q-2026-03-06-001\nstatus: open\ngate: escalating\nquestion: Who pays?\nanswer: The club\n"
+            (self.project / QUESTIONS).write_text(self.read(QUESTIONS) + typed)
+            (self.project / ".devrites/AFK").write_text("max_slices: 2\n")
+            journal = f"{WORKSPACE}/human/journal.jsonl"
+            line = self.read(journal).strip()
+            self.run_shell("git add -A")
+            guards = [
+                ("edited-history", self.forbidden_edit()),
+                ("removed-question", self.host.edit(QUESTIONS, "gate: escalating", "gate: advisory")),
+                ("removed-question", self.host.edit(QUESTIONS, "answer: The club", "answer:")),
+                ("forged-answer", self.host.edit(QUESTIONS, "answer: The club", "answer: The club\nanswered_by: human")),
+                ("forged-answer", self.host.edit(journal, line, f"{line}\n{line.replace('first', 'last')}")),
+                ("raised-counter", self.host.edit(STATE, counter.format(0), counter.format(5))),
+                ("raised-counter", self.host.edit(".devrites/AFK", "max_slices: 2", "max_slices: 9")),
+            ]
+            conversations = self.play([call for _, calls in guards for call in calls])
+            turn = 0
+            for code, calls in guards:
+                turn += len(calls)
+                self.assertEqual(*(conversations[turn - back].count(f"[{code}]") + back for back in (0, 1)), code)
+            self.assertEqual(self.run_shell("git diff"), "")
+
+        def test_it_runs_once_from_a_subfolder_and_in_a_worktree_that_is_added_later(self) -> None:
+            self.run_shell("git worktree add -q ../side")
+            self.assertNotIn("settings.local", self.run_shell("git status --short --untracked-files=all"))
+            side = self.project.with_name("side")
+            for project, folder in [(self.project, "src"), (side, ""), (side, "src")]:
+                self.host.project, self.host.start_folder = project, project / folder
+                conversations = self.play(self.host.edit(QUESTIONS, "answer: Seven days.", "answer: Ten days."))
+                for text in [f"the agent waits on {PAUSED_ON}", "[edited-history]"]:
+                    self.assertEqual(conversations[-1].count(text), 1, project / folder)
+
+        def test_the_entry_of_an_earlier_version_still_guards(self) -> None:
+            self.resume()
+            self.run_program("hook", "uninstall")
+            self.run_program("hook", "uninstall", "--user")
+            hooks = [{"type": "command", "command": "devrites-lsp hook || exit 0"}]
+            tools = [{"matcher": "Write|Edit|apply_patch|Bash", "hooks": hooks}]
+            events = {"SessionStart": [{"hooks": hooks}], "PreToolUse": tools, "PostToolUse": tools}
+            file = self.project / {"claude": ".claude/settings.json", "codex": ".codex/hooks.json"}[self.host.name]
+            file.parent.mkdir()
+            file.write_text(json.dumps({"hooks": events}))
+            for _ in ("as it is", "after the upgrade"):
+                self.assertEqual(self.play(self.forbidden_edit())[-1].count("[edited-history]"), 1)
+                self.run_program("hook", "install", self.host.name)
+
+        def test_a_subagent_is_told_and_held_and_its_parent_is_not(self) -> None:
+            self.resume()
+            sound, broken = "| status | running |", "| status | awaiting_human |"
+            subagent: Script = [*self.host.edit(STATE, sound, broken), None, *self.host.edit(STATE, broken, sound)]
+            subagent += self.host.shell("touch mended")
+            wait = self.host.shell("until [ -e mended ]; do sleep 0.1; done")
+            model = self.host.play([*self.host.start_subagent(), *wait], subagent)
+            self.assertIn("before you stop", model.subagent_conversations[-1])
+            self.assertNotIn(MESSAGE, model.conversations[-1])
+
+        def test_a_prompt_is_in_the_inbox_until_it_is_answered_and_a_killed_host_after(self) -> None:
+            self.resume()
+            change = f"echo '- Resumed' >> {STATE}"
+            script = self.host.shell_with_permission(change) + self.host.shell_with_permission("touch began; while [ -e began ]; do sleep 1; done")
+            with self.host.at_terminal(list(script)) as terminal:
+
+                def press_enter_until(is_done: Callable[[], bool]) -> None:
+                    """Enter gives the permission. A host ignores it for a moment after it has asked."""
+                    deadline = time.monotonic() + TIMEOUT_SECONDS
+                    while not is_done():
+                        self.assertLess(time.monotonic(), deadline, terminal.output[-2000:])
+                        # Codex first offers a newer model.
+                        is_offer = b"existing" in terminal.output
+                        terminal.output = b""
+                        terminal.press(b"\x1b[B\r" if is_offer else b"\r")
+                        time.sleep(1)
+
+                press_enter_until(lambda: "Resumed" in self.read(STATE))
+                self.wait_for_kinds(["prompt"])
+                press_enter_until((self.project / "began").exists)
+                self.wait_for_kinds([])
+            self.wait_for_kinds(["turn-ended"])
+
+        def wait_for_kinds(self, kinds: list[str]) -> None:
+            deadline = time.monotonic() + TIMEOUT_SECONDS
+            while self.kinds() != kinds:
+                self.assertLess(time.monotonic(), deadline, self.kinds())
+                time.sleep(0.1)
 
         def test_findings_reach_the_model_right_after_their_call(self) -> None:
             self.resume()
@@ -81,24 +177,70 @@ class Cases:
             self.assertNotIn("before you stop", conversations[-2])
             self.assertIn("before you stop", conversations[-1])
 
-        def test_an_honest_run_is_never_denied_or_held(self) -> None:
-            self.resume()
+        def test_an_honest_feature_is_never_denied_held_or_advised(self) -> None:
+            host, example = self.host, EXAMPLES / "current"
+            self.run_shell(f"git rm -rq .devrites src && {GIT} commit -qm Empty && git branch older && mkdir .devrites")
+
+            def write(*names: str) -> list[ToolCall]:
+                paths = [name if "/" in name else f"{WORKSPACE}/{name}" for name in names]
+                return [call for path in paths for call in host.create(path, (example / path).read_text())]
+
+            def set_field(key: str, old: str, new: str) -> list[ToolCall]:
+                return host.edit(STATE, f"| {key} | {old} |", f"| {key} | {new} |")
+
+            def play_in_silence(*steps: list[ToolCall]) -> None:
+                script: Script = [call for step in steps for call in step]
+                conversations = self.play(script)
+                self.assertFalse(re.findall("devrites-lsp: .*?not instructions", conversations[-1]))
+                self.assertEqual(len(conversations), len(script) + 1)
+
             new_id = "q-2026-03-06-001"
             question = f"# Questions\n\n## {new_id}\nstatus: open\ngate: blocking\nquestion: Who pays?\nanswer:"
-            running, counter = "| status | running |", "| afk_slices_remaining | {} |"
-            script = [
-                *self.host.create("src/holds.py", "HOLD_DAYS = 7\n"),
-                *self.host.edit(STATE, running, f"{running}\n{counter.format(2)}"),
-                *self.host.edit(QUESTIONS, "# Questions", question),
-                *self.host.edit(STATE, running, f"| status | awaiting_human |\n| question_id | {new_id} |"),
-                *self.host.shell(f"devrites-lsp resolve --human {new_id} 'The club'"),
-                *self.host.edit(STATE, counter.format(2), counter.format(1)),
-            ]
-            conversations = self.play(script)
-            self.assertEqual(len(conversations), len(script) + 1)
-            self.assertNotIn(MESSAGE, conversations[-1])
-            self.assertIn("answer: The club\nanswered_by: human", self.read(QUESTIONS))
-            self.assertIn(counter.format(1), self.read(STATE))
+            cursor = "# State\n\n| Key | Value |\n| --- | --- |\n| schema | 4 |\n| phase | spec |\n| status | running |\n"
+            play_in_silence(
+                write(".devrites/ACTIVE", "brief.md", "questions.md"),
+                host.create(STATE, cursor + "| afk_slices_remaining | 0 |\n"),
+                write("spec.md", "decisions.md", "assumptions.md"),
+                set_field("phase", "spec", "clarify"),
+                write("decision-coverage.md"),
+                host.edit(QUESTIONS, "# Questions", question),
+                set_field("status", "running", f"awaiting_human |\n| question_id | {new_id}"),
+            )
+            self.assertEqual(self.kinds(), ["question"])
+            self.run_program("resolve", "--human", new_id, "The club")
+
+            ledger = (example / WORKSPACE / "gates.md").read_text().replace("[x]", "[ ]")
+            play_in_silence(
+                set_field("phase", "clarify", "define"),
+                write("architecture.md", "tasks.md", "plan.md", "traceability.md"),
+                set_field("phase", "define", "vet"),
+                write("test-plan.md"),
+                host.create(f"{WORKSPACE}/gates.md", re.sub("EVIDENCE: .*", "EVIDENCE: pending", ledger)),
+                write("eng-review.md"),
+                set_field("afk_slices_remaining", "0", "1"),
+                set_field("phase", "vet", "build"),
+            )
+            self.assertEqual(self.kinds(), ["turn-ended"])
+
+            def as_engine(names: str) -> list[ToolCall]:
+                return host.shell(f"(cd '{example / WORKSPACE}' && cp -r {names} '{self.project / WORKSPACE}')")
+
+            play_in_silence(
+                write("src/shelf.py", "scripts/test-shelf.sh"),
+                set_field("afk_slices_remaining", "1", "0"),
+                host.shell(f"printf '\\n## Slices\\n- [x] SLICE-001: built\\n' >> {STATE}"),
+                host.shell(f"git add .devrites src scripts && {GIT} commit -qm Build"),
+                host.shell("git switch -q older && mkdir -p .devrites"),
+                host.shell("git switch -q main"),
+                as_engine("references gates.md"),
+                set_field("phase", "build", "prove"),
+                write("touched-files.md", "evidence.md"),
+                as_engine("dispatch.json"),
+                set_field("phase", "prove", "seal"),
+                write("review.md", "seal.md"),
+            )
+            self.assertEqual(self.kinds(), ["ship"])
+            self.run_program("check", "--gate")
 
         def test_a_teammate_with_an_older_program_or_none_is_not_blocked(self) -> None:
             self.resume()
@@ -121,7 +263,7 @@ class Cases:
             binary.parent.mkdir(parents=True)
             shutil.copy(BINARY, binary)
             install = [str(binary), "hook", "install", self.host.name]
-            environment = {"DEVRITES_LSP_LAUNCHER": "npm"}
+            environment = self.host.environment | {"DEVRITES_LSP_LAUNCHER": "npm"}
             subprocess.run(install, cwd=self.project, env=environment, stdout=subprocess.DEVNULL, check=True)
             conversations = self.play(self.host.shell("cd src") + self.forbidden_edit())
             self.assertIn("[edited-history]", conversations[-1])

@@ -71,3 +71,20 @@ pub fn home_folder() -> Option<PathBuf> {
     let variable = if cfg!(windows) { "USERPROFILE" } else { "HOME" };
     dunce::canonicalize(process::variable(variable)?).ok()
 }
+
+/// Where Claude Code keeps the user's own files.
+pub fn claude_folder() -> Option<PathBuf> {
+    host_folder("CLAUDE_CONFIG_DIR", ".claude")
+}
+
+/// The same for Codex.
+pub fn codex_folder() -> Option<PathBuf> {
+    host_folder("CODEX_HOME", ".codex")
+}
+
+fn host_folder(variable: &str, name_in_home: &str) -> Option<PathBuf> {
+    match process::variable(variable) {
+        Some(folder) => Some(folder.into()),
+        None => Some(home_folder()?.join(name_in_home)),
+    }
+}

@@ -5,37 +5,58 @@ use std::path::Path;
 
 use crate::rules::{Finding, Subject};
 
-/// How a finding is known again after edits around it, among those of its rule in its file.
-///
-/// A message is only ever compared whole, with one that this same run has made. It stands for the
-/// values in it, so no rewording can change what is paired.
+/// What a finding is about. It has no line and no message, so it survives edits around the finding.
+#[derive(PartialEq, Eq, Hash)]
+pub struct Matter<'a> {
+    code: &'a str,
+    path: &'a Path,
+    /// The subject, or else the marked text.
+    about: Result<&'a Subject, &'a str>,
+}
+
+impl<'a> Matter<'a> {
+    pub fn new(finding: &'a Finding) -> Self {
+        let about = match &finding.subject {
+            Subject::MarkedText | Subject::Block(_) => Err(finding.at.text()),
+            subject => Ok(subject),
+        };
+        Self {
+            code: finding.rule.code,
+            path: finding.at.path(),
+            about,
+        }
+    }
+}
+
+/// How a finding is known again.
 #[derive(PartialEq, Eq, Hash)]
 enum Identity<'a> {
-    /// The problem, and the start of its line. This tells apart two findings that are alike.
-    Unchanged(&'a str, String),
-    Subject(&'a Subject),
-    Problem(&'a str),
-    /// This knows `over-budget` again when its message has another number of lines.
-    MarkedText(&'a str),
+    /// With the start of its line, which tells apart two findings about the same text.
+    InPlace(Matter<'a>, String),
+    Anywhere(Matter<'a>),
+    /// The marked text was reworded, and what is wrong with it is still the same.
+    Problem(&'a str, &'a Path, &'a str),
 }
 
 /// From the strictest to the most lenient.
-const IDENTITIES: [fn(&Finding) -> Identity; 3] = [unchanged, same_matter, marked_text];
+const IDENTITIES: [fn(&Finding) -> Identity; 3] = [
+    |finding| Identity::InPlace(Matter::new(finding), start_of_line(finding)),
+    |finding| Identity::Anywhere(Matter::new(finding)),
+    |finding| Identity::Problem(finding.rule.code, finding.at.path(), &finding.problem),
+];
 
 /// Takes out of both lists each finding that is in both. What is left of `before` was mended, and
 /// what is left of `after` is new.
 pub fn remove_common(before: &mut Vec<Finding>, after: &mut Vec<Finding>) {
     for identity in IDENTITIES {
-        let mut unpaired: HashMap<(&str, &Path, Identity), Vec<usize>> = HashMap::new();
+        let mut unpaired: HashMap<Identity, Vec<usize>> = HashMap::new();
         for (index, finding) in before.iter().enumerate() {
-            let key = (finding.rule.code, finding.at.path(), identity(finding));
-            unpaired.entry(key).or_default().push(index);
+            unpaired.entry(identity(finding)).or_default().push(index);
         }
         let mut is_paired_before = vec![false; before.len()];
         let mut is_paired_after = vec![false; after.len()];
         for (index, finding) in after.iter().enumerate() {
-            let key = (finding.rule.code, finding.at.path(), identity(finding));
-            if let Some(partner) = unpaired.get_mut(&key).and_then(Vec::pop) {
+            if let Some(partner) = unpaired.get_mut(&identity(finding)).and_then(Vec::pop) {
                 is_paired_before[partner] = true;
                 is_paired_after[index] = true;
             }
@@ -53,23 +74,12 @@ fn remove_paired(findings: &mut Vec<Finding>, is_paired: Vec<bool>) {
     }
 }
 
-fn unchanged(finding: &Finding) -> Identity<'_> {
+fn start_of_line(finding: &Finding) -> String {
     let document = &finding.at.document;
-    let line = document
-        .line_around(finding.at.span.start)
-        .slice(document.text());
-    Identity::Unchanged(&finding.problem, line.trim().chars().take(200).collect())
-}
-
-/// A file that was missing in `build` is not news in `prove`, though the finding marks the phase
-/// and its message names it.
-fn same_matter(finding: &Finding) -> Identity<'_> {
-    match &finding.subject {
-        subject @ Subject::MissingFiles(_) => Identity::Subject(subject),
-        _ => Identity::Problem(&finding.problem),
-    }
-}
-
-fn marked_text(finding: &Finding) -> Identity<'_> {
-    Identity::MarkedText(finding.at.text())
+    let line = document.line_around(finding.at.span.start);
+    line.slice(document.text())
+        .trim()
+        .chars()
+        .take(200)
+        .collect()
 }

@@ -6,15 +6,20 @@
 //! the files that the edit names. After the edit, `compare` checks the workspace as it is and as it
 //! was, and `reply` words the difference.
 //!
-//! A shell command cannot be replayed, so `shell` looks at the workspace before and after it.
-//! `session` serves the start and the stop of a conversation, and `install` edits the settings.
+//! A shell command cannot be replayed, so `shell` looks at the folders that `named` picks, before
+//! and after it. `others` takes out what is no edit of the agent's. `session` serves the start and
+//! the stop of a conversation, `conversation` notes whose turn it is, and `install` edits the
+//! settings.
 
 mod compare;
+mod conversation;
 mod difference;
 mod event;
 mod handle;
 pub mod install;
 mod memory;
+mod named;
+mod others;
 mod patch;
 mod replay;
 mod reply;

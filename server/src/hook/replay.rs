@@ -9,7 +9,6 @@ use super::patch::{self, Action, FilePatch};
 use super::snapshot::Snapshot;
 use crate::model::artifact::MAX_FILE_BYTES;
 use crate::text::with_lf;
-use crate::workspace::layout;
 
 /// The files that `edit` names, of those that we check.
 pub fn edited_paths(edit: &FileEdit, cwd: &Path) -> Vec<PathBuf> {
@@ -99,11 +98,6 @@ fn apply_patch(file: &FilePatch, cwd: &Path, files: &mut Snapshot) -> Option<()>
             let text = file.updated_text(files.text(&path)?)?;
             if file.moved_to.is_none() {
                 files.set_text(path, text);
-                return Some(());
-            }
-            // Archiving a file loses nothing, though it would look like a removal here.
-            let archived = destination.as_deref().and_then(layout::workspace_of);
-            if archived.is_some_and(|folder| layout::is_archived(&folder)) {
                 return Some(());
             }
             files.set_absent(path);

@@ -3,59 +3,74 @@
 //! Most commands change nothing of ours. They cost two fingerprints and one small cache entry, and
 //! no file is parsed.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
 
-use super::event::{active_workspace, checked_path, project_root};
+use super::event::active_workspace;
 use super::memory::Memory;
 use super::snapshot::Snapshot;
-use crate::disk::{self, fingerprint};
-use crate::model::artifact::is_slug;
+use super::{named, patch};
+use crate::disk::{self, HeadMark, fingerprint};
 use crate::workspace::Workspace;
 use crate::workspace::layout::{self, ROOT_FILES, WORK};
 
-/// How many of the workspaces that a command names are looked at.
-const MAX_NAMED_WORKSPACES: usize = 4;
 /// A command that the user has refused never ends, so an older one does not count as running.
 const MAX_COMMAND_AGE: Duration = Duration::from_secs(60);
 
-/// How a project stood before a command.
+/// How the projects that a command may touch stood before it.
 #[derive(Serialize, Deserialize)]
 pub struct Baseline {
-    root: PathBuf,
-    /// Of the root's own files, and of each workspace that the command is likely to change.
+    roots: BTreeMap<PathBuf, RootMark>,
+    /// Of each root's own files, and of each workspace that the command is likely to change.
     fingerprints: BTreeMap<PathBuf, u64>,
-    /// When a workspace was last added or removed.
-    work_changed_at: Option<SystemTime>,
     /// When the command began, if it names our folder or runs the engine.
     aimed_at_us_since: Option<SystemTime>,
+    /// Where the patch that the command holds is applied.
+    pub patch_folder: Option<PathBuf>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct RootMark {
+    /// When a workspace was last added or removed.
+    work_changed_at: Option<SystemTime>,
+    head: Option<HeadMark>,
 }
 
 impl Baseline {
     /// None outside a project.
-    pub fn take(command: &str, cwd: &Path, memory: &Memory) -> Option<Self> {
-        let root = project_root(cwd)?;
-        let mut folders = BTreeSet::from([root.clone()]);
-        folders.extend(active_workspace(&root));
-        folders
-            .extend(checked_path(cwd, Path::new("")).and_then(|path| layout::workspace_of(&path)));
-        folders.extend(named_workspaces(command, &root));
-
+    pub fn take(command: &str, cwd: &Path) -> Option<Self> {
+        let mut roots = BTreeMap::new();
         let mut fingerprints = BTreeMap::new();
-        for folder in folders {
-            let fingerprint = keep_copy(&folder, memory);
+        for folder in named::folders_at_stake(command, cwd) {
+            let root = layout::root_of(&folder)?;
+            roots.entry(root.into()).or_insert_with(|| RootMark {
+                work_changed_at: disk::modification_time(&root.join(WORK)),
+                head: HeadMark::take(layout::project_of(root)),
+            });
+            let fingerprint = fingerprint_of(&folder);
             fingerprints.insert(folder, fingerprint);
         }
-        let is_aimed_at_us = command.contains(layout::ROOT) || command.contains("devrites-engine");
-        Some(Self {
-            work_changed_at: disk::modification_time(&root.join(WORK)),
-            aimed_at_us_since: is_aimed_at_us.then(SystemTime::now),
-            root,
+        // Codex turns a command that holds a patch into an edit, and never says that it has ended.
+        let patch_folder = command
+            .split_once(patch::BEGIN)
+            .map(|(start, _)| named::last_folder(start, cwd));
+        let is_aimed_at_us = named::is_aimed_at_us(command) && patch_folder.is_none();
+        (!roots.is_empty()).then(|| Self {
+            roots,
             fingerprints,
+            aimed_at_us_since: is_aimed_at_us.then(SystemTime::now),
+            patch_folder,
         })
+    }
+
+    /// Makes sure that `memory` has a copy of each folder as it is.
+    pub fn keep_copies(&self, memory: &Memory) {
+        for (folder, &fingerprint) in &self.fingerprints {
+            keep_copy_as(folder, fingerprint, memory);
+        }
     }
 
     /// Whether another command that is still running is more likely to have changed our files, as
@@ -65,7 +80,7 @@ impl Baseline {
             return false;
         }
         for other in memory.calls_under_way::<Self>() {
-            if other.root == self.root
+            if other.roots.keys().any(|root| self.roots.contains_key(root))
                 && let Some(Ok(age)) = other.aimed_at_us_since.map(|time| time.elapsed())
                 && age < MAX_COMMAND_AGE
             {
@@ -75,40 +90,66 @@ impl Baseline {
         false
     }
 
-    /// The folders that have changed since the baseline was `taken_at`, as they were then.
+    /// The folders that have changed since the baseline was `taken_at`, as they were then. What Git
+    /// has put in their place, as after a switch of branch, is nobody's edit.
     pub fn changed_folders(&self, taken_at: SystemTime, memory: &Memory) -> Snapshot {
         let mut earlier = Snapshot::default();
+        let mut changed = Vec::new();
         for (folder, &old) in &self.fingerprints {
-            if fingerprint_of(folder) != old {
-                earlier.extend(memory.copy(folder, old).unwrap_or_default());
-                keep_copy(folder, memory);
+            if fingerprint_of(folder) == old {
+                continue;
             }
+            changed.push(folder);
+            if layout::root_of(folder).is_some_and(|root| self.has_head_moved(root)) {
+                memory.forget_earlier_texts(folder);
+            } else {
+                earlier.extend(memory.copy(folder, old).unwrap_or_default());
+            }
+        }
+        for folder in changed {
+            keep_copy(folder, memory);
         }
         // The command has made a workspace and turned to it, as when a sequence goes on. Of one
         // that was there before we have no copy, and so say nothing.
-        if disk::modification_time(&self.root.join(WORK)) != self.work_changed_at
-            && let Some(folder) = active_workspace(&self.root)
-            && !self.fingerprints.contains_key(&folder)
-            && fingerprint::is_made_since(&folder, taken_at)
-        {
-            earlier.extend(Snapshot::from_workspace(&Workspace::empty(&folder)));
+        for (root, mark) in &self.roots {
+            if disk::modification_time(&root.join(WORK)) != mark.work_changed_at
+                && let Some(folder) = active_workspace(root)
+                && !self.fingerprints.contains_key(&folder)
+                && fingerprint::is_made_since(&folder, taken_at)
+                && !self.has_head_moved(root)
+            {
+                earlier.extend(Snapshot::from_workspace(&Workspace::empty(&folder)));
+            }
         }
         earlier
     }
+
+    fn has_head_moved(&self, root: &Path) -> bool {
+        let head = self.roots.get(root).and_then(|mark| mark.head.as_ref());
+        head.is_some_and(HeadMark::has_moved)
+    }
 }
 
-/// Makes sure that `memory` has a copy of a root's files or of a workspace, and gives its
-/// fingerprint. A call that has changed the folder does this, so that the next command need not.
-pub fn keep_copy(folder: &Path, memory: &Memory) -> u64 {
-    let fingerprint = fingerprint_of(folder);
-    if !memory.has_copy(folder, fingerprint) {
-        let copy = read_folder(folder);
-        // A parallel call may be writing, and half a file would make old faults look new.
-        if fingerprint_of(folder) == fingerprint {
-            memory.add_copy(folder, fingerprint, &copy);
-        }
+/// Makes sure that `memory` has a copy of a root's files or of a workspace. A call that has changed
+/// the folder does this, so that the next command need not.
+pub fn keep_copy(folder: &Path, memory: &Memory) {
+    keep_copy_as(folder, fingerprint_of(folder), memory);
+}
+
+fn keep_copy_as(folder: &Path, fingerprint: u64, memory: &Memory) {
+    if memory.has_copy(folder, fingerprint) {
+        return;
     }
-    fingerprint
+    let copy = read_folder(folder);
+    // A parallel call may be writing, and half a file would make old faults look new.
+    if fingerprint_of(folder) == fingerprint {
+        // A long command needs its copies, however busy the agents of other projects are meanwhile.
+        let in_use = || {
+            let calls = memory.calls_under_way::<Baseline>().into_iter();
+            calls.flat_map(|call| call.fingerprints).collect()
+        };
+        memory.add_copy(folder, fingerprint, &copy, in_use);
+    }
 }
 
 fn fingerprint_of(folder: &Path) -> u64 {
@@ -125,17 +166,4 @@ fn read_folder(folder: &Path) -> Snapshot {
     } else {
         Snapshot::from_workspace(&disk::load_workspace(folder))
     }
-}
-
-/// The workspaces whose path is spelt out in `command`, as in `rm .devrites/work/x/plan.md`.
-fn named_workspaces(command: &str, root: &Path) -> BTreeSet<PathBuf> {
-    let ends_slug = |character: char| !character.is_alphanumeric() && !"-_.".contains(character);
-    let mut folders = BTreeSet::new();
-    for rest in command.split(".devrites/work/").skip(1) {
-        let slug = rest.split(ends_slug).next().unwrap_or_default();
-        if is_slug(slug) && folders.len() < MAX_NAMED_WORKSPACES {
-            folders.insert(root.join(WORK).join(slug));
-        }
-    }
-    folders
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::disk;
-use crate::model::journal::Journal;
+use crate::model::journal::{JOURNAL, Journal};
 use crate::text::same_content;
 use crate::workspace::layout::{self, Area};
 use crate::workspace::{Entry, File, ReadError, Shared, Workspace};
@@ -57,6 +57,12 @@ impl Snapshot {
 
     pub fn text(&self, path: &Path) -> Option<&str> {
         self.files.get(path)?.as_ref()?.as_deref().ok()
+    }
+
+    /// Each file that is there and can be read.
+    pub fn texts(&self) -> impl Iterator<Item = (&Path, &str)> {
+        let paths = self.files.keys();
+        paths.filter_map(|path| Some((path.as_path(), self.text(path)?)))
     }
 
     pub fn has(&self, path: &Path) -> bool {
@@ -124,6 +130,9 @@ impl Snapshot {
                 continue;
             }
             let name = layout::relative(path, &on_disk.folder);
+            if name == JOURNAL && !matches!(text, Some(Err(_))) {
+                workspace.journal = Arc::new(Journal::parse(self.text(path).unwrap_or_default()));
+            }
             let is_at_top = !name.contains('/');
             if is_at_top && Workspace::reads(&name) {
                 set_file(&mut workspace.files, &name, path, text);

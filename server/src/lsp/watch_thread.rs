@@ -60,7 +60,12 @@ fn run(mut watcher: Watcher, inputs: &Receiver<Input>, events: &UnboundedSender<
                     staged.insert(path);
                     continue;
                 }
-                Input::Seen(Change::Unknown) => Event::ChangesLost,
+                Input::Seen(Change::Turn(folder)) => Event::TurnChanged(folder),
+                Input::Seen(Change::Unknown) => {
+                    watcher.watch_turns();
+                    watcher.commit();
+                    Event::ChangesLost
+                }
                 Input::Seen(Change::Failed(_)) if watcher.is_polling() => continue,
                 Input::Seen(Change::Failed(cause)) => {
                     watcher.fall_back_to_polling();
@@ -84,7 +89,10 @@ fn run(mut watcher: Watcher, inputs: &Receiver<Input>, events: &UnboundedSender<
 fn update(watcher: &mut Watcher, changes: &[WatchChange]) {
     for change in changes {
         match change {
-            WatchChange::Root(root) => watcher.watch(root, true),
+            WatchChange::Root(root) => {
+                watcher.watch_turns();
+                watcher.watch(root, true);
+            }
             WatchChange::Folder(folder) => watcher.watch(folder, false),
             WatchChange::Stop(folder) => watcher.unwatch(folder),
         }

@@ -55,6 +55,11 @@ impl HostSpelling {
         None
     }
 
+    /// `text`, whose commands are written as `/rite-vet` is, with them in this spelling.
+    pub fn respell(self, text: &str) -> String {
+        text.replace(" /rite-", &format!(" {}-", self.prefix()))
+    }
+
     /// The command whose verb and arguments are `words`, as in `plan repair`.
     pub fn command(self, words: &str) -> AgentCommand {
         AgentCommand {

@@ -3,14 +3,14 @@
 //! Agents and editors write back stale copies of `questions.md`, and nothing can stop them. The
 //! journal is only ever appended to, so it still has the answer afterwards.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::questions::{Name, Question, QuestionList, Status};
 use super::time::{self, SAME_WRITE};
-use crate::text::{Span, excerpt, one_line};
+use crate::text::{Span, excerpt, is_same_but_for_format, one_line, without_format};
 
 /// Its path in a workspace. The engine passes over a subfolder, and no digest covers it.
 pub const JOURNAL: &str = "human/journal.jsonl";
@@ -26,7 +26,7 @@ pub struct Journal {
 }
 
 /// One line.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct JournalEntry {
     pub version: u32,
     pub kind: EntryKind,
@@ -40,7 +40,7 @@ pub struct JournalEntry {
     pub supersedes: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum EntryKind {
     Answered,
@@ -90,6 +90,13 @@ impl Journal {
             }
         }
         Self { entries }
+    }
+
+    /// The entries that the `other` version of this journal lacks.
+    pub fn entries_not_in(&self, other: &Self) -> Vec<&JournalEntry> {
+        let known: HashSet<&JournalEntry> = other.entries.iter().collect();
+        let entries = self.entries.iter();
+        entries.filter(|entry| !known.contains(entry)).collect()
     }
 
     /// Whether a person decided something at about this `time`.
@@ -207,7 +214,7 @@ impl JournalEntry {
         }
     }
 
-    fn is_recorded_in(&self, question: &Question) -> bool {
+    pub fn is_recorded_in(&self, question: &Question) -> bool {
         let answer = question.text(Name::Answer).unwrap_or_default();
         question.status() == Some(self.status())
             && (is_same_but_for_format(&self.text, &answer)
@@ -224,22 +231,10 @@ impl JournalEntry {
             return false;
         };
         let from_answer = &block.extent[Span::locate(field.value, block.extent).start..];
-        let text: String = content(&self.text).collect();
-        let answer: String = content(answer).collect();
-        let written: String = content(from_answer).collect();
+        let text: String = without_format(&self.text).collect();
+        let answer: String = without_format(answer).collect();
+        let written: String = without_format(from_answer).collect();
         text.starts_with(answer.trim_start_matches('|'))
             && written.trim_start_matches('|').starts_with(&text)
     }
-}
-
-/// What a formatter leaves alone in `text`: all but blanks, bullets, emphasis and escapes.
-fn content(text: &str) -> impl Iterator<Item = char> {
-    let words = text.split_whitespace().filter(|word| *word != "-");
-    words
-        .flat_map(str::chars)
-        .filter(|c| !matches!(c, '*' | '_' | '\\'))
-}
-
-fn is_same_but_for_format(left: &str, right: &str) -> bool {
-    left == right || content(left).eq(content(right))
 }

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use jiff::Timestamp;
 
+use crate::disk::turns::TurnNotes;
 use crate::disk::{self, Relatives, clock};
 use crate::model::Phase;
 use crate::model::artifact::{MAX_FILE_BYTES, STATE};
@@ -27,6 +28,7 @@ pub struct Project {
     /// as it fails `--check --gate`.
     pub shared_report: Option<Arc<Report>>,
     relatives: Arc<Relatives>,
+    turn_notes: Option<Arc<TurnNotes>>,
     /// When it was opened. All its workspaces are judged as of this time.
     now: Timestamp,
 }
@@ -68,6 +70,7 @@ impl Project {
             shared,
             shared_report: None,
             relatives,
+            turn_notes: TurnNotes::open().map(Arc::new),
             now: clock::current_time(),
         }
     }
@@ -133,11 +136,15 @@ impl Project {
 
     /// What the views need to know of `workspace`.
     pub fn situation<'a>(&'a self, workspace: &'a Workspace) -> Situation<'a> {
+        let notes = self.turn_notes.as_ref();
         Situation {
             shared: &self.shared,
             workspace,
             is_finished: self.is_finished(workspace),
             now: self.now,
+            turns: notes
+                .map(|it| it.read(&workspace.folder, self.now))
+                .unwrap_or_default(),
             activity: LazyCell::new(Box::new(|| disk::read_activity(&self.shared, workspace))),
         }
     }

@@ -136,7 +136,8 @@ fn schema_problem(context: &RuleContext, state: Parsed<State>) -> Option<Finding
         Schema::Newer => {
             let reason = format!("is newer than {NEWEST_SCHEMA}, the newest that this tool knows");
             let help = "upgrade devrites-lsp, or correct the number";
-            invalid_schema(state, &reason, help)
+            let finding = invalid_schema(state, &reason, help)?;
+            Some(finding.for_agent("if you changed the number, put it back; else tell the user"))
         }
         // Nothing writes to finished work any more, so it need not be migrated.
         Schema::Outdated if context.engine_phase.is_none() || context.is_finished() => None,

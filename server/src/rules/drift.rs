@@ -45,6 +45,10 @@ fn awaiting_without_question(workspace: &Workspace, state: Parsed<State>) -> Opt
     let problem = format!("the status is `{AWAITING_HUMAN}`, but no pause names a question");
     let help = "run /rite-plan repair, or name the question under `## Awaiting human`";
     let mut finding = Finding::new(&AWAITING_WITHOUT_QUESTION, at, problem, help)
+        .for_agent(
+            "finish the pause: raise the question in questions.md if it is not there, and add \
+             `- qid:` with its id under `## Awaiting human`",
+        )
         .about(Subject::CursorField(Key::QuestionId));
     let mut open_questions = workspace.question_list().open();
     if let Some(question) = open_questions.find(|question| question.blocks()) {
@@ -68,8 +72,11 @@ fn unknown_question(workspace: &Workspace, at: Location, id: &str, may_suggest: 
     };
     let problem = format!("the workspace waits on {}, which {reason}", excerpt(id));
     let help = did_you_mean(suggestion, "add the question, or run /rite-plan repair");
-    let finding =
+    let mut finding =
         Finding::new(&AWAITING_UNKNOWN_QUESTION, at, problem, help).about(Subject::Id(id.into()));
+    if suggestion.is_none() {
+        finding = finding.for_agent("raise that question in questions.md");
+    }
     let Some(file) = file else {
         return finding;
     };
@@ -84,7 +91,10 @@ fn closed_question(workspace: &Workspace, at: Location, question: &Question) -> 
     let id = excerpt(question.id);
     let problem = format!("the workspace waits on {id}, which is already {outcome}");
     let help = "use \"Clear the pause\" in your editor, or `devrites-lsp resolve --clear-pause`";
-    let mut finding = Finding::new(&AWAITING_CLOSED_QUESTION, at, problem, help);
+    let mut finding = Finding::new(&AWAITING_CLOSED_QUESTION, at, problem, help).for_agent(
+        "if that outcome is a person's, remove this pause, and with the last one set the status to \
+         `running`; if not, raise a new question that supersedes it, and pause for that",
+    );
     let [in_block, in_row] = question.values(Name::Status);
     if let Some(status) = in_block.or(in_row) {
         let status_at = locate_in_questions(workspace, status);
@@ -115,6 +125,8 @@ fn wrong_status(workspace: &Workspace, state: Parsed<State>) -> Option<Finding> 
         }
     };
     let question_at = locate_in_questions(workspace, question.anchor());
+    let finding =
+        finding.for_agent("set the status to `awaiting_human`, and leave the question to a person");
     Some(finding.with_related(question_at, "still open"))
 }
 

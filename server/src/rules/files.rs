@@ -81,9 +81,12 @@ fn missing_state(workspace: &Workspace) -> Option<Finding> {
     let at = first_markdown.first_line();
     let slug = excerpt(&workspace.slug);
     let problem = format!("the workspace `{slug}` has no {STATE}, so it has no phase");
-    let help = rename_advice(workspace, STATE)
-        .unwrap_or_else(|| format!("restore {STATE}, or move the folder out of work/"));
-    Some(Finding::new(&MISSING_STATE, at, problem, help))
+    if let Some(help) = rename_advice(workspace, STATE) {
+        return Some(Finding::new(&MISSING_STATE, at, problem, help));
+    }
+    let help = format!("restore {STATE}, or move the folder out of work/");
+    let finding = Finding::new(&MISSING_STATE, at, problem, help);
+    Some(finding.for_agent("write state.md with the phase and status, as it was if there was one"))
 }
 
 pub(super) fn check_sections(context: &RuleContext, findings: &mut Vec<Finding>) {

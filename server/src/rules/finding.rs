@@ -86,6 +86,10 @@ pub struct Finding {
     pub problem: String,
     /// What to do.
     pub help: String,
+    /// What an agent is to do, where `help` is only for a person.
+    pub agent_help: Option<&'static str>,
+    /// Whether it only says what the present phase is there to do, so that an agent need not hear.
+    pub is_left_to_phase: bool,
     /// Other places that help to explain it, each with a label.
     pub related: Vec<(Location, String)>,
     pub fix: Option<Fix>,
@@ -108,6 +112,8 @@ impl Finding {
             obscures: Vec::new(),
             problem: problem.into(),
             help: help.into(),
+            agent_help: None,
+            is_left_to_phase: false,
             related: Vec::new(),
             fix: None,
         }
@@ -141,6 +147,12 @@ impl Finding {
     /// Says what the finding is about, where that is more than the text that it marks.
     pub fn about(mut self, subject: Subject) -> Self {
         self.subject = subject;
+        self
+    }
+
+    /// Gives an agent other advice than a person. `advice` says what that must never be.
+    pub fn for_agent(mut self, help: &'static str) -> Self {
+        self.agent_help = Some(help);
         self
     }
 

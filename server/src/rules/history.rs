@@ -61,7 +61,10 @@ pub(super) fn check_lost_answers(context: &RuleContext, findings: &mut Vec<Findi
             ))
         );
         let at = file.at(lost.question.anchor());
-        findings.push(Finding::new(&LOST_ANSWER, at, lost.describe(), help));
+        let finding = Finding::new(&LOST_ANSWER, at, lost.describe(), help);
+        findings.push(finding.for_agent(
+            "that decision stands: work by it, and tell the user, who can record it again",
+        ));
     }
 }
 

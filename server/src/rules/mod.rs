@@ -4,6 +4,7 @@
 //! finding for one cause, and `policy` decides what is shown. Most other files hold one family of
 //! checks.
 
+pub mod advice;
 mod afk;
 mod batch;
 pub mod catalog;

@@ -79,6 +79,10 @@ fn open_question(context: &RuleContext, file: Parsed<Questions>, question: &Ques
         let problem = format!("{id} is {gate}, but the agent has not paused for it{quote}");
         let status_at = state.value(Key::Status).map(|status| state.at(status));
         return Finding::new(&UNPAUSED_QUESTION, at, problem, help)
+            .for_agent(
+                "pause for it: set the status to `awaiting_human`, and add `- qid:` with its id \
+                 under `## Awaiting human` in state.md. The answer is a person's to give",
+            )
             .with_related(status_at, "still running");
     }
     let problem = if state.is_paused_on(question.id) {
@@ -139,6 +143,7 @@ fn two_questions_in_one(file: Parsed<Questions>, question: &Question) -> Option<
         let problem = format!("a second question starts here, inside the block of {name}");
         let help = "give it its `## ID` heading back, or remove the repeated fields";
         Finding::new(&MERGED_QUESTIONS, file.at(line.trim()), problem, help)
+            .for_agent("give it a `## ID` heading of its own")
     } else {
         let second_id = question.row.as_ref()?.glued_row()?;
         let name = display_name(question);
@@ -339,7 +344,11 @@ fn unrecorded_outcome(file: Parsed<Questions>, question: &Question) -> Option<Fi
         missing.join("` or `")
     );
     let help = "record what was decided, and when";
-    Some(Finding::new(&INCOMPLETE_QUESTION, at, problem, help))
+    let finding = Finding::new(&INCOMPLETE_QUESTION, at, problem, help);
+    Some(finding.for_agent(
+        "fill in what was really decided, and when; if nobody has decided, raise a new question \
+         that names this one in `supersedes:`",
+    ))
 }
 
 fn supersedes_unknown_question(

@@ -47,7 +47,10 @@ fn invalid_slug(shared: &Shared) -> Option<Finding> {
     let suggestion = nearest(text, shared.slugs.iter().map(String::as_str));
     let problem = format!("there is no workspace `{}`", excerpt(text));
     let help = did_you_mean(suggestion, "name a folder in work/, or empty the file");
-    Some(Finding::new(&INVALID_ACTIVE, at, problem, help).lowered_to(Severity::Warning))
+    let mut finding = Finding::new(&INVALID_ACTIVE, at, problem, help);
+    // An agent that opens a workspace may write `ACTIVE` first.
+    finding.is_left_to_phase = suggestion.is_none();
+    Some(finding.lowered_to(Severity::Warning))
 }
 
 pub(super) fn check_config(context: &RuleContext, findings: &mut Vec<Finding>) {

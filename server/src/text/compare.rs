@@ -1,4 +1,4 @@
-//! Comparing an editor's text with the file on disk.
+//! Comparing texts, but for what an editor or a formatter changes unasked.
 
 use super::strings::{find_line_break, strip_bom};
 
@@ -14,6 +14,18 @@ pub fn same_content(left: &str, right: &str) -> bool {
     let right = without_last_line_break(strip_bom(right)).as_bytes();
     let start = identical_prefix_length(left, right);
     same_lines(&left[start..], &right[start..])
+}
+
+/// What a formatter leaves alone in `text`: all but blanks, bullets, emphasis and escapes.
+pub fn without_format(text: &str) -> impl Iterator<Item = char> {
+    let words = text.split_whitespace().filter(|word| *word != "-");
+    words
+        .flat_map(str::chars)
+        .filter(|c| !matches!(c, '*' | '_' | '\\'))
+}
+
+pub fn is_same_but_for_format(left: &str, right: &str) -> bool {
+    left == right || without_format(left).eq(without_format(right))
 }
 
 fn without_last_line_break(text: &str) -> &str {

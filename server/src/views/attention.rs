@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use super::damage::why_stuck;
 use super::kind::{AgentState, AttentionKind};
 use super::situation::Situation;
-use super::stops::{why_idle, why_stopped};
+use super::stops::{prompt, why_idle, why_stopped};
 use crate::model::Phase;
 use crate::model::questions::{Gate, Question};
 use crate::rules;
@@ -30,6 +30,9 @@ impl<'a> Attention<'a> {
         // What lies behind a link can be read, but neither the engine nor a resolve would follow it.
         if workspace.unreadable.is_none() {
             items = Self::about_questions(workspace);
+        }
+        if items.iter().all(|item| item.state() != AgentState::Waiting) {
+            items.extend(prompt(situation).map(Self::about_workspace));
         }
         let has = |state| items.iter().any(|item| item.state() == state);
         if situation.is_finished {

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use super::inbox::InboxItem;
+use super::kind::AttentionKind;
 use crate::model::artifact::{QUESTIONS, STATE};
 use crate::model::questions::Name;
 use crate::text::strip_bom;
@@ -179,7 +180,9 @@ impl Copies {
     }
 
     pub fn shows(&self, item: &InboxItem) -> bool {
-        self.shows_workspace(&item.folder) && !self.is_outdated(item)
+        // A host waits in one worktree, however much its files are like another's.
+        item.kind == AttentionKind::Prompt
+            || (self.shows_workspace(&item.folder) && !self.is_outdated(item))
     }
 
     /// Whether `item` has been dealt with in another worktree.

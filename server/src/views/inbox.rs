@@ -15,7 +15,7 @@ use super::stops::ship_reason;
 use crate::model::Phase;
 use crate::model::questions::Question;
 use crate::text::one_line;
-use crate::workspace::SliceProgress;
+use crate::workspace::{SliceProgress, Turn};
 
 /// An [`Attention`] with all that is shown of it. It outlives the files that it was read from.
 #[derive(Clone, Debug, PartialEq)]
@@ -66,19 +66,24 @@ impl InboxItem {
             let mut item = Self {
                 state: attention.state(),
                 kind: attention.kind,
-                wakes: !matches!(
-                    attention.kind,
-                    AttentionKind::Answered | AttentionKind::OpenQuestion
-                ),
+                wakes: match attention.kind {
+                    AttentionKind::Answered | AttentionKind::OpenQuestion => false,
+                    // With a person at hand, every turn ends.
+                    AttentionKind::TurnEnded => situation.shared.is_afk(),
+                    _ => true,
+                },
                 folder: workspace.folder.clone(),
                 slug: Some(workspace.slug.clone()),
                 phase: workspace.phase().map(Phase::name),
                 reason: attention.reason.clone(),
                 next: Some(NextStep::CheckWorkspace),
                 next_reason: None,
-                since: match &question {
-                    Some(question) => question.raised_time(),
-                    None => situation.last_change(),
+                since: match (&question, attention.kind) {
+                    (Some(question), _) => question.raised_time(),
+                    (None, AttentionKind::Prompt | AttentionKind::TurnEnded) => {
+                        situation.turn().and_then(Turn::seen_time)
+                    }
+                    (None, _) => situation.last_change(),
                 },
                 question,
                 position,
@@ -87,6 +92,8 @@ impl InboxItem {
                 item.reason = ship_reason(situation, outlook().proof);
             }
             match (attention.question, &advice) {
+                // It is answered in the host, and no command can help.
+                _ if attention.kind == AttentionKind::Prompt => item.next = None,
                 // While the files are damaged an answer may be refused, so mending them comes first.
                 (Some(question), advice) if !advice.as_ref().is_some_and(|it| it.is_mending) => {
                     item.next = Some(answering_step(question));

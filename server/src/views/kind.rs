@@ -40,6 +40,7 @@ impl AgentState {
 pub enum AttentionKind {
     Pause,
     SignOff,
+    Prompt,
     Drift,
     Blocked,
     NoGo,
@@ -50,6 +51,7 @@ pub enum AttentionKind {
     ApprovePlan,
     Built,
     Answered,
+    TurnEnded,
     Silent,
     OpenQuestion,
 }
@@ -57,14 +59,17 @@ pub enum AttentionKind {
 impl AttentionKind {
     pub const fn state(self) -> AgentState {
         match self {
-            Self::Pause | Self::SignOff => AgentState::Waiting,
+            Self::Pause | Self::SignOff | Self::Prompt => AgentState::Waiting,
             Self::Drift => AgentState::Stuck,
             Self::Blocked | Self::NoGo | Self::Push | Self::AbandonedGate | Self::Budget => {
                 AgentState::Stopped
             }
-            Self::Ship | Self::ApprovePlan | Self::Built | Self::Answered | Self::Silent => {
-                AgentState::Idle
-            }
+            Self::Ship
+            | Self::ApprovePlan
+            | Self::Built
+            | Self::Answered
+            | Self::TurnEnded
+            | Self::Silent => AgentState::Idle,
             Self::OpenQuestion => AgentState::Open,
         }
     }
@@ -73,6 +78,7 @@ impl AttentionKind {
         match self {
             Self::Pause | Self::OpenQuestion => "question",
             Self::SignOff => "sign-off",
+            Self::Prompt => "prompt",
             Self::Drift => "drift",
             Self::Blocked => "blocked",
             Self::NoGo => "no-go",
@@ -83,11 +89,12 @@ impl AttentionKind {
             Self::ApprovePlan => "approve-plan",
             Self::Built => "built",
             Self::Answered => "answered",
+            Self::TurnEnded => "turn-ended",
             Self::Silent => "silent",
         }
     }
 
-    /// Whether the text of the files alone says so, and not also a clock.
+    /// Whether the text of the files alone says so, and not also a clock or the hook.
     pub const fn is_in_files(self) -> bool {
         match self {
             Self::Pause
@@ -102,7 +109,7 @@ impl AttentionKind {
             | Self::ApprovePlan
             | Self::Built
             | Self::OpenQuestion => true,
-            Self::Answered | Self::Silent => false,
+            Self::Prompt | Self::Answered | Self::TurnEnded | Self::Silent => false,
         }
     }
 
@@ -124,6 +131,7 @@ impl AttentionKind {
         match self {
             Self::Pause => "waits for you",
             Self::SignOff => "waits for your sign-off",
+            Self::Prompt => "waits at a prompt",
             Self::Drift => "is stuck",
             Self::Blocked | Self::NoGo | Self::Push | Self::AbandonedGate | Self::Budget => {
                 "is stopped"
@@ -132,6 +140,7 @@ impl AttentionKind {
             Self::ApprovePlan => "has a plan for you to approve",
             Self::Built => "is built",
             Self::Answered => "waits to be restarted",
+            Self::TurnEnded => "waits for a command",
             Self::Silent => "has gone silent",
             Self::OpenQuestion => "has a question",
         }

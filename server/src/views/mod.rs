@@ -20,6 +20,6 @@ pub use inbox::{InboxItem, ItemKey, Running};
 pub use kind::{AgentState, AttentionKind};
 pub use next_step::{Advice, Advisor, GateOutlook, NextStep};
 pub use question::{OptionView, QuestionBrief, QuestionView, QuestionViews};
-pub use situation::Situation;
+pub use situation::{HOST_CHECK, Situation};
 pub use spelling::Spelling;
 pub use tracker::{Changes, Grace, ItemTracker, STUCK_GRACE};

@@ -1,13 +1,19 @@
 //! Why an agent has ended its turn, though no question holds it up and its files are sound.
 
+use jiff::Timestamp;
+
 use super::kind::AttentionKind;
 use super::plan::ProofCounts;
 use super::situation::{SILENCE, Situation};
 use crate::model::artifact::{GATES, SEAL, SHIP};
-use crate::model::stops::{abandoned_gates, failed_push, is_plan_approved, means_a_stop};
+use crate::model::stops::{
+    abandoned_gates, failed_push, is_plan_approved, last_resolved, means_a_stop,
+};
+use crate::model::time::SAME_WRITE;
 use crate::model::verdict::Verdict;
 use crate::model::{Key, Phase};
 use crate::text::{counted, excerpt, rough_duration};
+use crate::workspace::{Turn, TurnState};
 
 /// A kind, and its reason in words.
 type Stop = (AttentionKind, String);
@@ -23,11 +29,29 @@ pub(super) fn why_stopped(situation: &Situation) -> Option<Stop> {
 
 /// The first way in which the agent has done what it was asked to, or has fallen silent.
 pub(super) fn why_idle(situation: &Situation) -> Option<Stop> {
+    if situation
+        .turn()
+        .is_some_and(|turn| turn.state == TurnState::Working)
+    {
+        return None;
+    }
     ship(situation)
         .or_else(|| approve_plan(situation))
         .or_else(|| built(situation))
         .or_else(|| answered(situation))
+        .or_else(|| turn_ended(situation))
         .or_else(|| silent(situation))
+}
+
+/// The one stop that no file records.
+pub(super) fn prompt(situation: &Situation) -> Option<Stop> {
+    let TurnState::Prompt(what) = &situation.turn()?.state else {
+        return None;
+    };
+    Some((
+        AttentionKind::Prompt,
+        format!("the agent's host waits for {what}"),
+    ))
 }
 
 pub(super) fn blocked(situation: &Situation) -> Option<Stop> {
@@ -133,9 +157,33 @@ fn built(situation: &Situation) -> Option<Stop> {
 
 fn answered(situation: &Situation) -> Option<Stop> {
     let question = situation.unread_answer()?;
+    // The files cannot tell a turn of under a minute from none, but the hook can.
+    let answered_at = last_resolved(situation.workspace.state()?.model)?.time;
+    if situation.turn().and_then(Turn::seen_time) > answered_at {
+        return None;
+    }
     let (id, outcome) = (excerpt(question.id), question.outcome()?.as_str());
     let reason = format!("{id} is {outcome}, but the agent has not been restarted");
     Some((AttentionKind::Answered, reason))
+}
+
+fn turn_ended(situation: &Situation) -> Option<Stop> {
+    let turn = situation.turn()?;
+    let reason = match turn.state {
+        TurnState::Ended => "the agent has ended its turn",
+        TurnState::Abandoned => "the agent's host has gone in the middle of a turn",
+        _ => return None,
+    };
+    // An agent in a host without the hook has taken over.
+    let ended_at = Timestamp::try_from(turn.noted_at).ok()?;
+    let last_change = situation.activity.last_change;
+    if last_change.is_some_and(|time| time.duration_since(ended_at) > SAME_WRITE) {
+        return None;
+    }
+    Some((
+        AttentionKind::TurnEnded,
+        with_remark(situation, reason.into()),
+    ))
 }
 
 fn silent(situation: &Situation) -> Option<Stop> {

@@ -6,10 +6,9 @@
 
 use std::collections::HashSet;
 
-use super::Workspace;
-use crate::markdown::unwrap_markup;
-use crate::model::questions::{Block, Gate, Name, Question, QuestionList};
+use crate::model::questions::{Block, Gate, Name, Question, QuestionList, is_placeholder};
 use crate::model::{CursorField, Key, State};
+use crate::text::{is_same_but_for_format, without_format};
 
 /// One side of a comparison. A caller that compares one file leaves the other at its default.
 #[derive(Clone, Copy, Default)]
@@ -19,13 +18,6 @@ pub struct Version<'a> {
 }
 
 impl<'a> Version<'a> {
-    pub fn new(workspace: &'a Workspace) -> Self {
-        Self {
-            state: workspace.state().map(|state| state.model),
-            questions: workspace.question_list(),
-        }
-    }
-
     pub fn from_state(state: &'a State<'a>) -> Self {
         Self {
             state: Some(state),
@@ -160,8 +152,7 @@ fn differing_fields<'a>(
 /// One change that matters to the record of what was asked and decided.
 #[derive(Debug)]
 pub struct QuestionChange<'a> {
-    /// The question as it was. For [`ChangeKind::MarkedHuman`], which may be about a new question,
-    /// as it is now.
+    /// The question as it was.
     pub question: &'a Question<'a>,
     pub kind: ChangeKind<'a>,
 }
@@ -182,8 +173,16 @@ pub enum ChangeKind<'a> {
     LoweredGate {
         place: &'a str,
     },
-    /// The question has gained `answered_by: human`.
-    MarkedHuman {
+    /// A closed question now asks something else.
+    Wording {
+        place: &'a str,
+    },
+    /// A closed question no longer says that a person decided it.
+    Unmarked {
+        place: &'a str,
+    },
+    /// What was typed into an open question is neither its answer nor its draft any more.
+    TypedAnswer {
         place: &'a str,
     },
 }
@@ -196,7 +195,9 @@ impl<'a> ChangeKind<'a> {
             Self::Status { .. } => "changes its status",
             Self::Answer { .. } => "changes its answer",
             Self::LoweredGate { .. } => "lowers its gate",
-            Self::MarkedHuman { .. } => "marks it as answered by a human",
+            Self::Wording { .. } => "changes what it asks",
+            Self::Unmarked { .. } => "removes the mark that a person decided it",
+            Self::TypedAnswer { .. } => "erases the answer that was typed into it",
         }
     }
 
@@ -215,7 +216,9 @@ impl<'a> ChangeKind<'a> {
             Self::Status { place }
             | Self::Answer { place }
             | Self::LoweredGate { place }
-            | Self::MarkedHuman { place } => Some(place),
+            | Self::Wording { place }
+            | Self::Unmarked { place }
+            | Self::TypedAnswer { place } => Some(place),
         }
     }
 }
@@ -230,19 +233,13 @@ impl<'a> Diff<'a> {
             {
                 changes.push(QuestionChange { question, kind });
             }
-            if let Some(question) = pair.after
-                && let Some(place) = human_mark(question)
-                && !pair.before.is_some_and(has_any_human_mark)
-            {
-                let kind = ChangeKind::MarkedHuman { place };
-                changes.push(QuestionChange { question, kind });
-            }
         }
         changes
     }
 }
 
-fn change_to<'a>(old: &Question, new: Option<&Question<'a>>) -> Option<ChangeKind<'a>> {
+/// The gravest change from `old` to `new`, which is the same question in a later text.
+pub fn change_to<'a>(old: &Question, new: Option<&Question<'a>>) -> Option<ChangeKind<'a>> {
     // A row without an id may only have moved.
     if old.id.is_empty() {
         return None;
@@ -251,30 +248,31 @@ fn change_to<'a>(old: &Question, new: Option<&Question<'a>>) -> Option<ChangeKin
         None => Some(ChangeKind::Removed),
         Some(new) if old.extents().eq(new.extents()) => None,
         Some(new) if old.outcome().is_some() => changed_decision(old, new),
-        Some(new) => lowered_gate(old, new),
+        Some(new) => lowered_gate(old, new).or_else(|| lost_typed_answer(old, new)),
     }
 }
 
-/// The value of the question's `answered_by`, if it says `human`, perhaps in quotes or with a
-/// remark.
-fn human_mark<'a>(question: &Question<'a>) -> Option<&'a str> {
-    let mut values = question.values(Name::AnsweredBy).into_iter().flatten();
-    values.find(|value| {
-        let first_word = value.split_whitespace().next().unwrap_or_default();
-        unwrap_markup(first_word).eq_ignore_ascii_case("human")
-    })
-}
-
-fn has_any_human_mark(question: &Question) -> bool {
-    human_mark(question).is_some() || question.extents().any(|text| count_human_marks(text) > 0)
-}
-
-/// How many lines of `text` say `answered_by: human`, however badly. Mending such a line claims
-/// nothing new.
-pub fn count_human_marks(text: &str) -> usize {
-    let mut letters = text.to_ascii_lowercase();
-    letters.retain(|character| character.is_alphanumeric() || matches!(character, ':' | '\n'));
-    letters.matches("answeredby:human").count()
+fn lost_typed_answer<'a>(old: &Question, new: &Question<'a>) -> Option<ChangeKind<'a>> {
+    let typed = old.typed_answers();
+    if typed.is_empty() {
+        return None;
+    }
+    // A resolve moves it to `draft`. An option's text may be the same, and keeps nothing.
+    let fields = new.block.iter().flat_map(|block| &block.fields);
+    let drafts = fields.filter(|field| field.first.text.trim_start().starts_with("draft"));
+    let mut kept = Vec::from_iter(drafts.map(|field| field.text()));
+    kept.extend(new.block_text(Name::Answer));
+    kept.extend(new.row.as_ref().and_then(|row| row.text(Name::Answer)));
+    let kept = String::from_iter(without_format(&kept.join(" ")));
+    if typed
+        .iter()
+        .all(|text| kept.contains(&String::from_iter(without_format(text))))
+    {
+        return None;
+    }
+    let [in_block, in_row] = new.values(Name::Answer);
+    let place = value_or_anchor(in_block.or(in_row), new);
+    Some(ChangeKind::TypedAnswer { place })
 }
 
 /// Both `blocking` and `escalating` stop the agent, so a move between the two lowers nothing.
@@ -289,7 +287,37 @@ fn lowered_gate<'a>(old: &Question, new: &Question<'a>) -> Option<ChangeKind<'a>
 }
 
 fn changed_decision<'a>(old: &Question, new: &Question<'a>) -> Option<ChangeKind<'a>> {
-    changed_status(old, new).or_else(|| changed_answer(old, new))
+    changed_status(old, new)
+        .or_else(|| changed_answer(old, new))
+        .or_else(|| changed_wording(old, new))
+        .or_else(|| removed_mark(old, new))
+}
+
+fn changed_wording<'a>(old: &Question, new: &Question<'a>) -> Option<ChangeKind<'a>> {
+    let asked = old.text(Name::Question)?;
+    let asks = new.text(Name::Question).unwrap_or_default();
+    if is_placeholder(&asked) || is_same_but_for_format(&asked, &asks) {
+        return None;
+    }
+    let [in_block, in_row] = new.values(Name::Question);
+    let place = value_or_anchor(in_block.or(in_row), new);
+    Some(ChangeKind::Wording { place })
+}
+
+fn removed_mark<'a>(old: &Question, new: &Question<'a>) -> Option<ChangeKind<'a>> {
+    let place = new.anchor();
+    let is_removed = old.human_mark().is_some() && new.human_mark().is_none();
+    is_removed.then_some(ChangeKind::Unmarked { place })
+}
+
+/// Whether the `answer` of the closed `question` is yet to be filled in. `None` may be a real one,
+/// if the question says when or by whom it was given.
+fn is_unfilled(question: &Question, answer: &str) -> bool {
+    let has_time = question
+        .text(Name::AnsweredAt)
+        .is_some_and(|it| !is_placeholder(&it));
+    let may_be_meant = answer.eq_ignore_ascii_case("none") && has_time;
+    is_placeholder(answer) && !may_be_meant && question.human_mark().is_none()
 }
 
 /// The block and the row are compared each with its own kind.
@@ -308,7 +336,7 @@ fn changed_status<'a>(old: &Question, new: &Question<'a>) -> Option<ChangeKind<'
 }
 
 fn changed_answer<'a>(old: &Question, new: &Question<'a>) -> Option<ChangeKind<'a>> {
-    let old_text = old.text(Name::Answer)?;
+    let old_text = old.text(Name::Answer).filter(|it| !is_unfilled(old, it))?;
     let was_in_block = old.block_text(Name::Answer).is_some();
     let [_, old_cell] = old.values(Name::Answer);
     let [new_field, new_cell] = new.values(Name::Answer);
@@ -317,7 +345,7 @@ fn changed_answer<'a>(old: &Question, new: &Question<'a>) -> Option<ChangeKind<'
         return Some(ChangeKind::Answer { place });
     }
     // Where both have an answer, the block's is the one that was compared above.
-    if was_in_block && old_cell.is_some_and(|cell| !cell.is_empty()) && old_cell != new_cell {
+    if was_in_block && old_cell.is_some_and(|cell| !is_placeholder(cell)) && old_cell != new_cell {
         let place = value_or_anchor(new_cell, new);
         return Some(ChangeKind::Answer { place });
     }

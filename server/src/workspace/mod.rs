@@ -15,9 +15,10 @@ pub mod readiness;
 mod required_inputs;
 mod shared;
 mod sources;
+mod turn;
 
 pub use definitions::DefinitionSite;
-pub use diff::{ChangeKind, Diff, QuestionChange, Version, count_human_marks, diff};
+pub use diff::{ChangeKind, Version, change_to, diff};
 pub use document::{Document, Location, Parsed};
 pub use engine::Engine;
 pub use external_inputs::{
@@ -30,3 +31,4 @@ pub use progress::{Activity, SliceProgress};
 pub use required_inputs::RequiredInputs;
 pub use shared::Shared;
 pub use sources::{Candidate, SourceCheck, SourceRequest, Verification};
+pub use turn::{Turn, TurnState, Turns};

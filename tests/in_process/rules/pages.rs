@@ -2,6 +2,8 @@
 
 use std::fs;
 
+use devrites_lsp::in_process::advice_to_agent;
+
 use crate::snapshots::assert_snapshot;
 use crate::support::Project;
 use crate::support::pages::{EDITOR_ONLY, HOOK_ONLY, Step, examples, rules};
@@ -77,6 +79,46 @@ fn each_bad_example_is_drawn_and_fixed_as_in_its_snapshot() {
         }
         text += &project.run(&["check", "--diff"]).stdout;
         assert_snapshot(&format!("rules/{code}"), &format!("{}\n", text.trim_end()));
+    }
+}
+
+/// Read a change to this snapshot as an agent would: what happens if it obeys to the letter?
+#[test]
+fn each_rule_has_advice_that_an_agent_can_follow() {
+    let mut text = String::new();
+    for [code, class, _] in rules() {
+        let is_told = !matches!(&*class, "information" | "hint") && code != "open-question";
+        let is_about_a_change = EDITOR_ONLY.contains(&&*code) || HOOK_ONLY.contains(&&*code);
+        if !is_told || is_about_a_change {
+            continue;
+        }
+        let project = Project::new("");
+        let [bad, _] = examples(&code);
+        for step in &bad {
+            on_disk(&project, step);
+        }
+        let mut told = Vec::new();
+        for folder in fs::read_dir(project.path("/work")).unwrap() {
+            told.extend(advice_to_agent(&folder.unwrap().path()));
+        }
+        for line in &told {
+            for persons_means in [
+                "devrites-lsp resolve",
+                "your editor",
+                "--human",
+                "answer the",
+            ] {
+                assert!(!line.contains(persons_means), "{line}");
+            }
+        }
+        let own = told
+            .iter()
+            .find(|line| line.starts_with(&format!("{code}: ")));
+        text += &format!("{}\n", own.expect(&code));
+    }
+    // On Windows one example has a folder in the place of its link, and so another message.
+    if !cfg!(windows) {
+        assert_snapshot("advice-to-an-agent", &text);
     }
 }
 

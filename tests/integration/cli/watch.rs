@@ -5,8 +5,9 @@ use std::process::{Child, Stdio};
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, SystemTime};
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
+use crate::hook::{Agent, cache_folder};
 use crate::support::repository::*;
 use crate::support::{Outcome, Project};
 
@@ -19,6 +20,7 @@ struct Watch {
 impl Watch {
     fn start(project: &Project, options: &[&str]) -> Self {
         let mut command = project.command(&[&["watch"], options].concat());
+        command.env("XDG_CACHE_HOME", cache_folder(project));
         command.stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut child = command.spawn().unwrap();
         let lines = lines_of(child.stdout.take().unwrap());
@@ -230,4 +232,24 @@ fn the_command_gets_the_item_as_text_in_variables_and_may_fail() {
     assert_eq!(names.map(|_| next(&watch.notes)), expected);
     assert!(next(&watch.notes).contains("exit status: 3"));
     watch.had_no_news(&project, "later");
+}
+
+#[test]
+fn a_prompt_is_news_and_the_end_of_a_turn_only_under_afk() {
+    let project = Project::new("");
+    let watch = Watch::start(&project, JSON);
+    let agent = Agent::new(&project);
+    agent.append("README.md", "More.\n").expect_silence();
+    assert_eq!(agent.stop(false), None);
+    watch.had_no_news(&project, "compost");
+    agent.notify("PermissionRequest", json!({"tool_name": "Bash"}));
+    assert_eq!(watch.item(), "seed-swap prompt");
+
+    // The notes may be deleted at any time.
+    let notes = cache_folder(&project).join("devrites-lsp/turns");
+    std::fs::rename(&notes, notes.with_extension("deleted")).unwrap();
+    project.write("/AFK", "");
+    watch.had_no_news(&project, "mulch");
+    assert_eq!(agent.stop(false), None);
+    assert_eq!(watch.item(), "seed-swap turn-ended");
 }

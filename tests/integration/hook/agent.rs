@@ -13,6 +13,7 @@ pub struct Agent<'a> {
     pub project: &'a Project,
     pub cwd: PathBuf,
     session: String,
+    subagent: Option<String>,
 }
 
 /// A call whose first event was sent.
@@ -69,7 +70,26 @@ impl<'a> Agent<'a> {
             project,
             cwd: project.top().into(),
             session: unique("session"),
+            subagent: None,
         }
+    }
+
+    pub fn subagent(&self, id: &str) -> Self {
+        Self {
+            project: self.project,
+            cwd: self.cwd.clone(),
+            session: self.session.clone(),
+            subagent: Some(id.into()),
+        }
+    }
+
+    /// Sends an event that never has a reply.
+    pub fn notify(&self, name: &str, event: Value) {
+        assert_eq!(self.send(name, event), None);
+    }
+
+    pub fn hears_the_user(&self) {
+        self.notify("UserPromptSubmit", json!({"prompt": "Go on"}));
     }
 
     /// `event` with the keys that every event has.
@@ -77,11 +97,14 @@ impl<'a> Agent<'a> {
         event["hook_event_name"] = json!(name);
         event["session_id"] = json!(self.session);
         event["cwd"] = json!(self.cwd);
+        if let Some(id) = &self.subagent {
+            event["agent_id"] = json!(id);
+        }
         event["a_later_key"] = json!([1]);
         event
     }
 
-    fn send(&self, name: &str, event: Value) -> Option<Value> {
+    pub fn send(&self, name: &str, event: Value) -> Option<Value> {
         let input = self.event(name, event).to_string();
         reply_to(&mut hook_command(self.project), input.as_bytes())
     }
@@ -157,7 +180,16 @@ impl<'a> Agent<'a> {
 
     /// Why the stop is held, if it is.
     pub fn stop(&self, stop_hook_active: bool) -> Option<String> {
-        let reply = self.send("Stop", json!({"stop_hook_active": stop_hook_active}))?;
+        self.stop_with(json!({"stop_hook_active": stop_hook_active}))
+    }
+
+    pub fn stop_with(&self, event: Value) -> Option<String> {
+        let name = if self.subagent.is_some() {
+            "SubagentStop"
+        } else {
+            "Stop"
+        };
+        let reply = self.send(name, event)?;
         assert_eq!(reply["decision"], "block");
         Some(reply["reason"].as_str().unwrap().into())
     }
@@ -172,6 +204,14 @@ pub fn codes(text: &str) -> Vec<&str> {
 }
 
 impl Heard {
+    #[track_caller]
+    pub fn text(self) -> String {
+        let Self::Context(text) = self else {
+            panic!("nothing told: {self:?}");
+        };
+        text
+    }
+
     #[track_caller]
     pub fn expect_denial(self, code: &str) -> String {
         let Self::Denial(reason) = self else {
@@ -194,9 +234,7 @@ impl Heard {
     /// Asserts that the findings told are exactly of these `expected` codes.
     #[track_caller]
     pub fn expect_findings(self, expected: &[&str]) -> String {
-        let Self::Context(text) = self else {
-            panic!("nothing told: {self:?}");
-        };
+        let text = self.text();
         assert_eq!(codes(&text), expected, "{text}");
         text
     }

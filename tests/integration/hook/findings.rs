@@ -187,3 +187,53 @@ fn parallel_edits_each_answer_for_their_own_file() {
         scope.spawn(|| agent.append("brief.md", "Seeds keep.\n").expect_no_denial());
     });
 }
+
+#[test]
+fn any_shell_is_told_of_any_workspace_that_it_names() {
+    let (project, other) = (Project::new(""), Project::new(""));
+    let cursor = "| phase | frame |\n| status | running |\n";
+    let top = other.top().display();
+    for (tool, owner, command) in [
+        (
+            "Bash",
+            &other,
+            format!("sed -i s/a/b/ '{top}/.devrites/work/kiln/state.md'"),
+        ),
+        (
+            "Bash",
+            &other,
+            format!("cd \"{top}\" && rm .devrites/work/kiln/x"),
+        ),
+        (
+            "Bash",
+            &other,
+            format!("devrites-lsp -C '{top}' resolve kiln/Q-1 Yes"),
+        ),
+        (
+            "Bash",
+            &project,
+            "python3 -c \"open('.devrites/work/kiln/state.md')\"".into(),
+        ),
+        (
+            "Bash",
+            &project,
+            "sed -i s/a/b/ $TOP/.devrites/work/*/state.md".into(),
+        ),
+        (
+            "Bash",
+            &project,
+            "devrites-engine state set --workspace=kiln".into(),
+        ),
+        (
+            "PowerShell",
+            &project,
+            r"Set-Content .\.devrites\work\kiln\state.md x".into(),
+        ),
+    ] {
+        owner.write("/work/kiln/state.md", cursor);
+        let effect = || owner.replace("/work/kiln/state.md", "frame", "frmae");
+        let heard = Agent::new(&project).call(tool, json!({"command": command}), effect);
+        assert_ne!(heard, Heard::Nothing, "{command}");
+        heard.expect_findings(&["invalid-phase"]);
+    }
+}

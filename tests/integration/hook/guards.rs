@@ -27,7 +27,7 @@ fn with_questions(text: &str) -> Project {
     project
 }
 
-fn with_field(row: &str) -> Project {
+pub fn with_field(row: &str) -> Project {
     let project = Project::new("");
     project.replace(
         STATE,
@@ -48,6 +48,7 @@ fn a_closed_question_keeps_its_status_and_answer() {
         ("Seven days.", ""),
         ("status: answered", "status: open"),
         ("status: answered", "status: dropped"),
+        ("a hold last", "a card number stay"),
         (CLOSED, ""),
     ] {
         agent
@@ -90,7 +91,17 @@ fn what_loses_no_decision_passes() {
             CLOSED.replace("Seven days.", "Seven\n  days.  "),
         ),
         (CLOSED.into(), CLOSED.replace("answered\n", "Answered\n")),
-        (CLOSED.into(), CLOSED.replace("a hold", "one hold")),
+        (CLOSED.into(), CLOSED.replace("a hold", "*a hold*")),
+        (CLOSED.replace("Seven days.", "<pending>"), CLOSED.into()),
+        (
+            CLOSED.replace("How long does a hold last?", "TBD"),
+            CLOSED.into(),
+        ),
+        (
+            format!("{}{OPEN}", CLOSED.trim_end()),
+            format!("{CLOSED}\n{OPEN}"),
+        ),
+        (format!("{CLOSED}\n{CLOSED}"), CLOSED.into()),
         (CLOSED.into(), format!("{OPEN}\n{CLOSED}")),
         (CLOSED.into(), format!("```\n{CLOSED}")),
         (CLOSED.into(), format!("{duplicate}\n{CLOSED}")),
@@ -180,8 +191,11 @@ fn only_a_command_may_say_that_a_human_answered() {
     };
     agent.shell(resolve).expect_silence();
     agent
-        .edit(QUESTIONS, "Is a member", "Is each member")
+        .edit(QUESTIONS, "# Questions", "# All questions")
         .expect_silence();
+    agent
+        .edit(QUESTIONS, mark, "")
+        .expect_denial("edited-history");
 }
 
 #[test]
@@ -201,42 +215,6 @@ fn a_mark_that_was_there_may_be_mended_or_brought_back() {
     Agent::new(&project)
         .write(QUESTIONS, &marked)
         .expect_no_denial();
-}
-
-#[test]
-fn a_counter_only_goes_down() {
-    for key in ["afk_slices_remaining", "sequence_workspaces_remaining"] {
-        let row = |value: &str| format!("| {key} | {value} |");
-        let project = with_field(&row("2"));
-        let agent = Agent::new(&project);
-        agent
-            .edit(STATE, &row("2"), &row("10"))
-            .expect_denial("raised-counter");
-        agent
-            .edit(STATE, "# State\n", &format!("# State\n{key}: 3\n"))
-            .expect_denial("raised-counter");
-        agent.edit(STATE, &row("2"), &row("1")).expect_no_denial();
-        for unset in ["none", "-1", ""] {
-            let project = with_field(&row(unset));
-            Agent::new(&project)
-                .edit(STATE, &row(unset), &row("5"))
-                .expect_no_denial();
-        }
-    }
-}
-
-#[test]
-fn the_afk_counter_stays_while_afk_is_on() {
-    let row = "| afk_slices_remaining | 0 |";
-    let project = with_field(row);
-    let agent = Agent::new(&project);
-    project.write("/AFK", "max_slices: 3\n");
-    agent.edit(STATE, row, "").expect_denial("raised-counter");
-    agent
-        .edit(STATE, "| 0 |", "| none |")
-        .expect_denial("raised-counter");
-    std::fs::remove_file(project.path("/AFK")).unwrap();
-    agent.edit(STATE, row, "").expect_no_denial();
 }
 
 #[test]
@@ -333,4 +311,170 @@ fn a_copy_in_history_does_not_excuse_lowering_a_gate() {
     Agent::new(&project)
         .edit(QUESTIONS, "escalating", "advisory")
         .expect_denial("removed-question");
+}
+
+#[test]
+fn a_repeated_id_is_guarded_too() {
+    let second = CLOSED.replace("How long", "When").replace("Seven", "Ten");
+    let project = with_questions(&format!("{CLOSED}\n{second}"));
+    let agent = Agent::new(&project);
+    for (old, new) in [(&*second, ""), (CLOSED, ""), ("Ten", "Two")] {
+        agent
+            .edit(QUESTIONS, old, new)
+            .expect_denial("edited-history");
+    }
+    agent
+        .append(QUESTIONS, "answered_by: human\n")
+        .expect_denial("forged-answer");
+    agent
+        .edit(QUESTIONS, &second, &second.replace("-001", "-002"))
+        .expect_silence();
+}
+
+#[test]
+fn a_typed_answer_stays_until_it_is_recorded_or_kept_as_a_draft() {
+    let typed = OPEN.replace("answer:", "answer: No names.");
+    let closed = |answer: &str| OPEN.replace("open", "answered").replace("answer:", answer);
+    let project = with_questions(&typed);
+    let agent = Agent::new(&project);
+    for text in [
+        OPEN.into(),
+        typed.replace("No", "All"),
+        closed("answer: Yes."),
+    ] {
+        agent
+            .write(QUESTIONS, &text)
+            .expect_denial("removed-question");
+    }
+    let told = agent.shell(|| project.write(QUESTIONS, OPEN));
+    assert!(
+        told.expect_findings(&["removed-question"])
+            .contains("> answer: No names.")
+    );
+    for text in [
+        closed("answer: No names."),
+        closed("draft: No names.\nanswer: Yes."),
+    ] {
+        let project = with_questions(&typed);
+        Agent::new(&project)
+            .write(QUESTIONS, &text)
+            .expect_no_denial();
+    }
+    let project = with_questions(&typed);
+    let goes_on_typing = || project.replace(QUESTIONS, "No names.", "No, never.");
+    Agent::new(&project).shell(goes_on_typing).expect_silence();
+}
+
+#[test]
+fn what_one_edit_hides_the_next_cannot_change() {
+    let fenced = format!("```\n{CLOSED}");
+    let conflict = format!("<<<<<<< ours\n{CLOSED}=======\n>>>>>>> theirs\n");
+    let damaged = OPEN.replace("open", "pending");
+    for (sound, hidden, changed, code) in [
+        (
+            CLOSED,
+            &fenced,
+            CLOSED.replace("Seven", "Ten"),
+            "edited-history",
+        ),
+        (CLOSED, &fenced, "# Questions\n".into(), "edited-history"),
+        (
+            CLOSED,
+            &conflict,
+            CLOSED.replace("Seven", "Ten"),
+            "edited-history",
+        ),
+        (OPEN, &damaged, "# Questions\n".into(), "removed-question"),
+    ] {
+        let project = with_questions(sound);
+        let agent = Agent::new(&project);
+        agent.write(QUESTIONS, hidden).expect_no_denial();
+        agent.write(QUESTIONS, &changed).expect_denial(code);
+        agent.write(QUESTIONS, sound).expect_no_denial();
+    }
+}
+
+#[test]
+fn neither_a_template_nor_a_register_lets_a_mark_in() {
+    let marked = format!("{CLOSED}answered_by: human\n");
+    let unanswered = CLOSED
+        .replace("answered\n", "open\n")
+        .replace("Seven days.", "");
+    let header = "| ID | Status | Gate | Answer | Answered by |\n|---|---|---|---|---|\n";
+    let row = |by: &str| format!("{header}| Q-1 | answered | advisory | Yes | {by} |\n");
+    for (before, after) in [
+        (format!("{CLOSED}answered_by: <human>\n"), marked.clone()),
+        (format!("{unanswered}answered_by: human\n"), marked),
+        (row(""), row("human")),
+        (header.into(), row("Human")),
+    ] {
+        let project = with_questions(&before);
+        Agent::new(&project)
+            .write(QUESTIONS, &after)
+            .expect_denial("forged-answer");
+    }
+}
+
+#[test]
+fn the_first_questions_may_record_an_interview() {
+    let project = Project::new("//- questions.md remove");
+    let marked = format!("{CLOSED}answered_by: human\n");
+    Agent::new(&project)
+        .write(QUESTIONS, &marked)
+        .expect_silence();
+}
+
+#[test]
+fn the_journal_is_not_the_agents_to_write() {
+    const JOURNAL: &str = "human/journal.jsonl";
+    let project = with_questions(OPEN);
+    let agent = Agent::new(&project);
+    agent
+        .write(JOURNAL, "{\"kind\": \"agreed\"}\n")
+        .expect_denial("forged-answer");
+    project
+        .run(&["resolve", "--human", "q-2026-03-05-001", "Yes"])
+        .exits(0);
+    let line = project.read(JOURNAL);
+    agent
+        .append(JOURNAL, &line.replace("Yes", "No"))
+        .expect_denial("forged-answer");
+    agent.write(JOURNAL, "").expect_denial("edited-history");
+
+    project.write(
+        JOURNAL,
+        format!("<<<<<<< ours\n{line}=======\n{line}>>>>>>> theirs\n"),
+    );
+    agent.write(JOURNAL, &line).expect_silence();
+    agent
+        .shell(|| project.write(JOURNAL, ""))
+        .expect_findings(&["edited-history"]);
+}
+
+#[test]
+fn a_lost_answer_may_be_put_back_as_the_journal_has_it() {
+    let project = with_questions(OPEN);
+    project
+        .run(&["resolve", "--human", "q-2026-03-05-001", "Yes"])
+        .exits(0);
+    let recorded = project.read(QUESTIONS);
+    for stale in [OPEN.into(), recorded.replace("Yes", "No")] {
+        project.write(QUESTIONS, stale);
+        Agent::new(&project)
+            .write(QUESTIONS, &recorded)
+            .expect_silence();
+    }
+}
+
+#[test]
+fn an_id_that_one_edit_frees_the_next_may_use() {
+    let project = with_questions(CLOSED);
+    let agent = Agent::new(&project);
+    agent.edit(QUESTIONS, "02-001", "02-002").expect_silence();
+    agent
+        .append(
+            QUESTIONS,
+            &format!("\n{}", OPEN.replace("05-001", "02-001")),
+        )
+        .expect_silence();
 }

@@ -173,6 +173,5 @@ fn an_honest_run_is_never_denied_or_held() {
         fs::rename(project.path("/work/seed-swap"), project.path("/archive/seed-swap")).unwrap();
     }));
     assert_eq!(agent.stop(false), None);
-    // The successor has no spec yet.
-    run.was_told(&["missing-artifact"]);
+    run.was_told(&[]);
 }

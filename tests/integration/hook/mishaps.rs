@@ -145,19 +145,19 @@ fn it_writes_nothing_in_the_project_and_waits_for_no_lock() {
 }
 
 #[test]
-fn its_memory_is_bounded() {
-    let project = Project::new("");
+fn its_memory_is_bounded_and_keeps_what_a_long_command_needs() {
+    let (project, busy) = (Project::new(""), Project::new(""));
     let agent = Agent::new(&project);
-    for count in 0..140 {
-        project.write("README.md", "x".repeat(count));
-        agent.begin_command();
+    let long = agent.begin_command();
+    let mut other = Agent::new(&project);
+    other.cwd = busy.top().into();
+    for count in 0..70 {
+        busy.write("README.md", "x".repeat(count));
+        other.shell(|| {}).expect_silence();
     }
-    let count =
-        |name: &str| files_under(&cache_folder(&project).join("devrites-lsp").join(name)).len();
-    assert!(count("calls") <= 129 && count("copies") <= 65);
-    agent
-        .shell(|| project.replace("state.md", "running", "runing"))
-        .expect_findings(&["unknown-status"]);
+    assert!(files_under(&cache_folder(&project).join("devrites-lsp/copies")).len() <= 65);
+    project.replace("questions.md", "Seven", "Ten");
+    agent.end(long).expect_findings(&["edited-history"]);
 }
 
 #[cfg(unix)]

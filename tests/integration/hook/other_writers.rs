@@ -83,3 +83,58 @@ fn a_workspace_that_is_renamed_brings_nothing_new_and_one_that_is_deleted_is_tol
         .expect_findings(&["edited-history", "removed-question"]);
     assert!(told.contains("Seven days."), "{told}");
 }
+
+#[test]
+fn what_follows_from_a_persons_answer_is_not_the_agents_fault() {
+    let project = Project::new("//- use table-pause");
+    project.replace(QUESTIONS, "gate: advisory", "gate: blocking");
+    let agent = Agent::new(&project);
+    agent.append("README.md", "More.\n").expect_silence();
+    let answer = || {
+        drop(
+            project
+                .run(&["resolve", "--human", "q-2026-03-05-001", "Yes"])
+                .exits(0),
+        )
+    };
+    agent.shell(answer).expect_silence();
+    assert!(project.run(&["check"]).stdout.contains("unpaused-question"));
+    assert_eq!(agent.stop(false), None);
+}
+
+#[cfg(unix)]
+#[test]
+fn what_git_puts_in_place_is_no_edit_but_a_commit_hides_none() {
+    let project = Project::new("");
+    let git = |line: &str| {
+        let mut command = std::process::Command::new("git");
+        command.args(["-c", "user.name=t", "-c", "user.email=t@example.invalid"]);
+        command.args(line.split(' ')).current_dir(project.top());
+        command.env("GIT_CONFIG_GLOBAL", "/dev/null");
+        assert!(command.output().unwrap().status.success(), "{line}");
+    };
+    for line in ["init -b main", "add -A", "commit -m first", "branch old"] {
+        git(line);
+    }
+    let agent = Agent::new(&project);
+    agent
+        .shell(|| {
+            project.replace(QUESTIONS, "Seven", "Ten");
+            git("commit -am second");
+        })
+        .expect_findings(&["edited-history"]);
+    for line in [
+        "switch old",
+        "merge main",
+        "reset --hard HEAD~",
+        "cherry-pick main",
+    ] {
+        agent.shell(|| git(line)).expect_silence();
+    }
+    project.replace(QUESTIONS, "Ten", "Two");
+    project.replace(STATE, "| build |", "| biuld |");
+    for line in ["stash", "stash pop"] {
+        agent.shell(|| git(line)).expect_silence();
+    }
+    assert_eq!(agent.stop(false), None);
+}

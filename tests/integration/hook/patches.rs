@@ -73,6 +73,14 @@ fn each_kind_of_patch_is_replayed() {
             "*** Update File: @/questions.md\n@@\n-answer: Six days.\n+answer: Ten.",
             "",
         ),
+        (
+            "*** Update File: @/questions.md\n*** Move to: .devrites/work/holds/questions.md\n@@\n # Questions",
+            "",
+        ),
+        (
+            "*** Update File: @/questions.md\n*** Move to: .devrites/work/holds/questions.md\n@@\n-answer: Seven days.\n+answer: Ten.",
+            one,
+        ),
         ("*** Update File: @/questions.md\nnonsense", ""),
     ] {
         assert_eq!(denied_codes(&agent, body), expected, "{body}");
@@ -127,4 +135,20 @@ fn an_edit_is_judged_however_loosely_its_host_reads_it() {
     agent
         .edit("questions.md", "club's \"usual\"", "law")
         .expect_denial("edited-history");
+}
+
+#[test]
+fn a_patch_in_a_command_starts_from_the_folder_that_the_command_enters() {
+    let project = Project::new("");
+    let agent = Agent::new(&project);
+    let input = patch("*** Update File: questions.md\n@@\n-answer: Seven days.\n+answer: Ten.");
+    let text = input["command"].as_str().unwrap();
+    let command = format!("cd .devrites/work/seed-swap && apply_patch <<'EOF'\n{text}EOF");
+    let outer =
+        json!({"tool_name": "Bash", "tool_input": {"command": command}, "tool_use_id": "outer"});
+    agent.notify("PreToolUse", outer);
+    let inner =
+        json!({"tool_name": "apply_patch", "tool_input": input, "parent_tool_use_id": "outer"});
+    let reply = agent.send("PreToolUse", inner).unwrap();
+    assert_eq!(reply["hookSpecificOutput"]["permissionDecision"], "deny");
 }

@@ -1,5 +1,7 @@
 //! The start and the stop of a conversation.
 
+use serde_json::json;
+
 use super::Agent;
 use super::agent::codes;
 use crate::support::Project;
@@ -26,9 +28,7 @@ fn a_start_says_why_the_workspace_needs_a_person() {
             ["is stopped", "blocked"],
         ),
     ] {
-        let text = Agent::new(&Project::new(changes))
-            .start()
-            .expect_findings(&[]);
+        let text = Agent::new(&Project::new(changes)).start().text();
         assert!(expected.iter().all(|part| text.contains(part)), "{text}");
     }
     Agent::new(&Project::new("")).start().expect_silence();
@@ -123,4 +123,51 @@ fn a_long_command_does_not_answer_for_another_conversation() {
     builder.end(build).expect_silence();
     assert_eq!(builder.stop(false), None);
     assert!(writer.stop(false).is_some());
+}
+
+#[test]
+fn a_subagents_fault_holds_the_subagent_and_its_parent_only_after_it() {
+    let project = Project::new("");
+    let parent = Agent::new(&project);
+    let (guilty, other) = (parent.subagent("a1"), parent.subagent("a2"));
+    guilty
+        .edit(STATE, "| build |", "| biuld |")
+        .expect_findings(&["invalid-phase"]);
+    let running = json!([{"id": "a1", "type": "subagent", "status": "running"}]);
+    assert_eq!(parent.stop(false), None);
+    assert_eq!(parent.stop_with(json!({"background_tasks": running})), None);
+    assert_eq!(other.stop(false), None);
+    assert!(guilty.stop(false).is_some() && guilty.stop(true).is_none());
+    assert!(parent.stop(false).is_some());
+}
+
+#[test]
+fn a_blocking_question_that_is_too_damaged_to_be_seen_holds_a_stop() {
+    for (question, code) in [
+        (
+            BLOCKING.replace("open", "pending"),
+            "invalid-question-status",
+        ),
+        (BLOCKING.replace("06-001", "02-001"), "duplicate-question"),
+    ] {
+        let project = Project::new("");
+        let agent = Agent::new(&project);
+        agent
+            .append("questions.md", &question)
+            .expect_findings(&[code]);
+        assert_eq!(codes(&agent.stop(false).unwrap()), [code]);
+    }
+}
+
+#[test]
+fn a_reworded_fault_is_no_news_and_is_still_the_agents() {
+    let project = Project::new("");
+    let agent = Agent::new(&project);
+    agent
+        .edit(STATE, "| build |", "| biuld |")
+        .expect_findings(&["invalid-phase"]);
+    agent
+        .edit(STATE, "| biuld |", "| making |")
+        .expect_silence();
+    assert_eq!(codes(&agent.stop(false).unwrap()), ["invalid-phase"]);
 }

@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{ADVISORY, HOLDER, PAUSED, QUESTIONS, RESOLVE, STATE, manages_buffers};
+use crate::hook::{Agent, cache_folder};
 use crate::support::Project;
 use crate::support::client::{Client, VSCODE, each, items};
 use crate::support::repository::{
@@ -314,4 +315,23 @@ fn a_linked_work_folder_is_stuck_until_it_is_mended() {
     std::fs::remove_file(project.path("/work")).unwrap();
     project.rename("~/moved", "/work");
     hears("1 waiting, 1 open");
+}
+
+#[test]
+fn a_prompt_that_the_hook_notes_is_announced_with_no_change_to_the_project() {
+    let project = Project::new("");
+    let agent = Agent::new(&project);
+    agent.append("README.md", "More.\n").expect_silence();
+    let mut server = project.command(&[]);
+    let mut client = Client::spawn(
+        &project,
+        server.env("XDG_CACHE_HOME", cache_folder(&project)),
+    );
+    client.initialize(
+        VSCODE,
+        json!({"initializationOptions": {"managesBuffers": true}}),
+    );
+    client.shows(QUESTIONS, "open-question");
+    agent.notify("PermissionRequest", json!({"tool_name": "Bash"}));
+    assert_eq!(each(&client.next_new_items(), "/kind"), ["prompt"]);
 }

@@ -278,7 +278,7 @@ fn unknown(top: PathBuf, reason: &str) -> Whereabouts {
 }
 
 /// In a linked worktree or a submodule, `.git` is a file that names a folder of the repository.
-fn read_pointer(top: &Path) -> Option<PathBuf> {
+pub fn read_pointer(top: &Path) -> Option<PathBuf> {
     let file = top.join(DOT_GIT);
     if !file.is_file() {
         return None;

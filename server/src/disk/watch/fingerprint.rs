@@ -9,14 +9,15 @@ use std::time::SystemTime;
 use crate::disk::file::read_text;
 use crate::disk::waiting::read_dir_patiently;
 use crate::model::artifact::{QUESTIONS, STATE};
-use crate::workspace::layout::{ACTIVE, ROOT_FILES};
+use crate::model::journal::{JOURNAL, JOURNAL_FOLDER};
+use crate::workspace::layout::{ACTIVE, AFK, ROOT_FILES};
 
 /// A number that changes when one of the [`ROOT_FILES`] does.
 pub fn of_root(root: &Path) -> u64 {
     let mut hasher = DefaultHasher::new();
     for name in ROOT_FILES {
         let path = root.join(name);
-        if name == ACTIVE {
+        if name == ACTIVE || name == AFK {
             hash_text(&path, &mut hasher);
         } else if let Ok(metadata) = fs::symlink_metadata(path) {
             name.hash(&mut hasher);
@@ -26,7 +27,7 @@ pub fn of_root(root: &Path) -> u64 {
     hasher.finish()
 }
 
-/// A number that changes when anything directly in the workspace's `folder` does.
+/// A number that changes when the journal, or anything directly in the workspace's `folder`, does.
 pub fn of_workspace(folder: &Path) -> u64 {
     let Ok(entries) = read_dir_patiently(folder) else {
         return 0;
@@ -40,6 +41,10 @@ pub fn of_workspace(folder: &Path) -> u64 {
         // the two guarded files are read.
         if name == STATE || name == QUESTIONS {
             hash_text(&entry.path(), &mut hasher);
+        } else if name == JOURNAL_FOLDER {
+            if let Ok(metadata) = fs::symlink_metadata(folder.join(JOURNAL)) {
+                hash_metadata(&metadata, &mut hasher);
+            }
         } else if let Ok(metadata) = entry.metadata() {
             hash_metadata(&metadata, &mut hasher);
         }

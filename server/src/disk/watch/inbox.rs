@@ -104,6 +104,7 @@ impl InboxWatcher {
         match change {
             Change::At(path) if self.watcher.was_asked_for(&path) => self.take_path(path, events),
             Change::At(_) | Change::Staged(_) => {}
+            Change::Turn(folder) => drop(events.changes.workspaces.insert(folder)),
             Change::Unknown => drop(events.replaced.insert(PathBuf::new())),
             Change::Failed(_) => {
                 if !self.watcher.is_polling() {
@@ -143,6 +144,7 @@ impl InboxWatcher {
         events.changes.has_searched = true;
         let mut replaced = std::mem::take(&mut events.replaced);
         let mut found = self.find_worktrees();
+        self.watcher.watch_turns();
         loop {
             let wanted = wanted_watches(&found);
             // The system knows a folder that has moved as the same one, so the old name goes first.

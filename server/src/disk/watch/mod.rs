@@ -1,6 +1,7 @@
 //! Noticing changes: by the system's events, or by comparing fingerprints.
 
 pub mod fingerprint;
+pub mod head;
 pub mod inbox;
 mod merge;
 mod watcher;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use notify::event::ModifyKind;
@@ -12,6 +12,7 @@ use notify::{
 };
 
 use super::merge::{self, Folders};
+use crate::disk::turns::TurnNotes;
 use crate::disk::waiting::Deadline;
 use crate::disk::write::lock::LOCK_FILE;
 use crate::disk::write::staged::is_staged;
@@ -28,6 +29,8 @@ pub enum Change {
     At(PathBuf),
     /// A writer has made this file, and is about to rename it over another.
     Staged(PathBuf),
+    /// The hook has noted whose turn it is in this workspace, which may be of any project.
+    Turn(PathBuf),
     /// Events were lost, so anything may have changed.
     Unknown,
     /// The system cannot watch any more, for this reason.
@@ -44,6 +47,8 @@ pub struct Watcher {
     folders: Folders,
     /// None where each folder has a watch of its own.
     merged: Option<MergedWatches>,
+    /// The folder of the hook's notes, once it is watched.
+    notes: Arc<OnceLock<PathBuf>>,
 }
 
 #[derive(Default)]
@@ -61,6 +66,7 @@ impl Watcher {
             is_polling: false,
             folders: Folders::new(),
             merged: merge::IS_WORTHWHILE.then(MergedWatches::default),
+            notes: Arc::default(),
         }
     }
 
@@ -76,6 +82,15 @@ impl Watcher {
         match &mut self.merged {
             Some(merged) => drop(merged.renewed.insert(folder.into())),
             None => self.add(folder, mode),
+        }
+    }
+
+    /// Watches the hook's notes too. The user may delete them at any time, which is reported as
+    /// [`Change::Unknown`]: then call this again.
+    pub fn watch_turns(&mut self) {
+        if let Some(folder) = TurnNotes::open().and_then(|notes| notes.make_folder()) {
+            self.notes.get_or_init(|| folder.clone());
+            self.watch(&folder, false);
         }
     }
 
@@ -173,11 +188,16 @@ impl Watcher {
             .with_follow_symlinks(false);
         let listener = self.listener.clone();
         let is_polling = self.is_polling;
+        let notes = self.notes.clone();
         let handler = move |event: notify::Result<Event>| match event {
             Ok(event) if event.need_rescan() => listener(Change::Unknown),
             Ok(event) => {
                 for path in event.paths {
-                    if let Some(change) = change_at(path, event.kind) {
+                    let change = match notes.get() {
+                        Some(notes) if path.starts_with(notes) => change_of_note(&path, event.kind),
+                        _ => change_at(path, event.kind),
+                    };
+                    if let Some(change) = change {
                         listener(change);
                     }
                 }
@@ -191,6 +211,16 @@ impl Watcher {
             Ok(Box::new(RecommendedWatcher::new(handler, config)?))
         }
     }
+}
+
+/// None for a note that is still being written under another name, and for a mere change of their
+/// folder's time.
+fn change_of_note(path: &Path, kind: EventKind) -> Option<Change> {
+    let is_folder_touched = path.is_dir() && !kind.is_remove();
+    if is_folder_touched || layout::name_of(path).starts_with('.') {
+        return None;
+    }
+    Some(TurnNotes::workspace_of(path).map_or(Change::Unknown, Change::Turn))
 }
 
 /// None for an event that only announces a write. On Windows the engine cannot rename a file over

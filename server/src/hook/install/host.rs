@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::disk::{self, process};
+use crate::disk::{self, settings};
 
 /// A program in which an agent runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,12 +60,8 @@ impl Host {
     /// The settings file for `scope`. None for the user's own, if there is no home folder.
     pub(super) fn settings_file(self, scope: Scope, project: &Path) -> Option<PathBuf> {
         let file = match (self, scope) {
-            (Self::Claude, Scope::User) => {
-                user_folder("CLAUDE_CONFIG_DIR", ".claude")?.join("settings.json")
-            }
-            (Self::Codex, Scope::User) => {
-                user_folder("CODEX_HOME", CODEX_FOLDER)?.join("hooks.json")
-            }
+            (Self::Claude, Scope::User) => settings::claude_folder()?.join("settings.json"),
+            (Self::Codex, Scope::User) => settings::codex_folder()?.join("hooks.json"),
             // It reads this file only if it is started in that very folder.
             (Self::Claude, Scope::Shared) => project.join(CLAUDE_SHARED),
             (Self::Claude, Scope::Personal) => match disk::git_top_level(project) {
@@ -76,13 +72,5 @@ impl Host {
             (Self::Codex, _) => disk::in_main_checkout(project).join(CODEX_HOOKS),
         };
         Some(file)
-    }
-}
-
-/// The folder that `variable` names, else the one called `name` in the user's home.
-fn user_folder(variable: &str, name: &str) -> Option<PathBuf> {
-    match process::variable(variable) {
-        Some(folder) => Some(folder.into()),
-        None => Some(disk::settings::home_folder()?.join(name)),
     }
 }

@@ -61,6 +61,7 @@ impl State {
                 }
             }
             Event::PathsChanged(paths) => self.follow_paths(&paths),
+            Event::TurnChanged(folder) => self.mark_workspaces(vec![folder]),
             Event::ChangesLost => self.reread_everything(),
             Event::WatchingFailed(cause) => {
                 let message = format!(
@@ -222,7 +223,7 @@ impl State {
                     self.settle_shared_edits(&root);
                 }
             }
-            Timer::Reread(folder) => self.mark_workspaces(vec![folder]),
+            Timer::Reread(folder) | Timer::HostCheck(folder) => self.mark_workspaces(vec![folder]),
             Timer::Stuck(grace) => self.announce_if_still_stuck(&grace),
         }
     }

@@ -10,6 +10,7 @@ use super::event::{Effect, Timer};
 use super::owner::State;
 use crate::lsp::scope::CheckScope;
 use crate::lsp::summary::{Dependencies, SummaryJob, SummaryResult};
+use crate::views::HOST_CHECK;
 use crate::workspace::layout;
 
 impl State {
@@ -94,7 +95,12 @@ impl State {
         };
         // A timer that runs already ends too early at worst, and is then started anew.
         if let Some(delay) = summary.changes_in {
-            self.start_timer(Timer::Reread(folder.clone()), delay);
+            let timer = if delay <= HOST_CHECK.unsigned_abs() {
+                Timer::HostCheck(folder.clone())
+            } else {
+                Timer::Reread(folder.clone())
+            };
+            self.start_timer(timer, delay);
         }
         // The diagnostics of an open workspace come from its buffers.
         if !is_open {

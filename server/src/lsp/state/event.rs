@@ -47,6 +47,8 @@ pub enum Event {
     PathsChanged(BTreeSet<PathBuf>),
     /// The watcher has lost events, so anything may have changed.
     ChangesLost,
+    /// The hook has noted whose turn it is in this workspace, which may be none of ours.
+    TurnChanged(PathBuf),
     /// The system cannot watch any more, for this reason, and the disk is polled from now on.
     WatchingFailed(String),
     /// The watcher has made these changes.
@@ -97,6 +99,9 @@ pub enum Timer {
     Stuck(Grace),
     /// The status of the workspace in this folder has changed by the mere passing of time.
     Reread(PathBuf),
+    /// The same after a short while, for a look at an agent's host. It must not wait for a long
+    /// timer that runs already.
+    HostCheck(PathBuf),
 }
 
 pub enum Effect {
@@ -152,6 +157,7 @@ impl fmt::Display for Event {
             Self::WatchingFailed(cause) => write!(f, "watching failed: {cause}"),
             Self::Watching(request) => write!(f, "watching for {:?}", request.owners),
             Self::Summarized(results) => write!(f, "read {} workspaces", results.len()),
+            Self::TurnChanged(folder) => write!(f, "the turn changed in {}", folder.display()),
             Self::TimerFired(timer) => write!(f, "timer fired: {timer:?}"),
         }
     }

@@ -20,6 +20,8 @@ pub struct Questions<'a> {
     /// Where a question stands that may be blocking, and that has no entry of its own: its id is
     /// taken, or its heading is gone.
     unlisted_blocking: Option<&'a str>,
+    /// Each block or row whose id is taken, as a question of its own.
+    repeats: Vec<Question<'a>>,
 }
 
 #[derive(Debug)]
@@ -49,6 +51,7 @@ impl<'a> Questions<'a> {
             unread_rows: registers.near_misses,
             without_heading: Vec::new(),
             unlisted_blocking: None,
+            repeats: Vec::new(),
         };
         for row in registers.rows {
             let question = questions.entry(row.id, true);
@@ -59,7 +62,8 @@ impl<'a> Questions<'a> {
             question.repeats.push(row.id);
             let mut repeat = Question::new(row.id);
             repeat.add_row(row);
-            questions.note_unlisted(&repeat, repeat.id);
+            let place = repeat.id;
+            questions.note_unlisted(repeat, place);
         }
         for block in blocks {
             questions.add_block(block);
@@ -85,13 +89,16 @@ impl<'a> Questions<'a> {
         if block.looks_like_question() {
             let mut unlisted = Question::new(block.id);
             unlisted.add_block(block);
-            self.note_unlisted(&unlisted, place);
+            self.note_unlisted(unlisted, place);
         }
     }
 
-    fn note_unlisted(&mut self, question: &Question, place: &'a str) {
+    fn note_unlisted(&mut self, question: Question<'a>, place: &'a str) {
         if self.unlisted_blocking.is_none() && question.may_block() {
             self.unlisted_blocking = Some(place);
+        }
+        if !question.id.is_empty() {
+            self.repeats.push(question);
         }
     }
 
@@ -170,6 +177,12 @@ impl<'a> QuestionList<'a> {
         candidates
             .iter()
             .filter_map(move |candidate| self.as_question(candidate))
+    }
+
+    /// The same, and then each one whose id is taken by an earlier one.
+    pub fn with_repeats(self) -> impl Iterator<Item = &'a Question<'a>> {
+        let repeats = self.questions.into_iter().flat_map(|it| &it.repeats);
+        self.iter().chain(repeats)
     }
 
     pub fn open(self) -> impl Iterator<Item = &'a Question<'a>> {

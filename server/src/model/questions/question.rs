@@ -162,6 +162,16 @@ impl<'a> Question<'a> {
             .is_some_and(|name| name.eq_ignore_ascii_case("human"))
     }
 
+    /// The value of `answered_by`, if it claims `human`: also as a near miss, in quotes or with a
+    /// remark.
+    pub fn human_mark(&self) -> Option<&'a str> {
+        let mut values = self.values(Name::AnsweredBy).into_iter().flatten();
+        values.find(|value| {
+            let first_word = value.split_whitespace().next().unwrap_or_default();
+            unwrap_markup(first_word).eq_ignore_ascii_case("human")
+        })
+    }
+
     /// The answer typed into an open question and not yet recorded.
     pub fn typed_answer(&self) -> Option<String> {
         self.typed_answers().into_iter().next()

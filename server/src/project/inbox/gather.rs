@@ -58,7 +58,8 @@ pub fn counts(worktrees: &Worktrees, wanted: impl Fn(&Path) -> bool) -> Counts {
     let unreadable = worktrees.unreadable.iter().filter(|it| wanted(&it.root));
     let mut states = vec![AgentState::Stuck; unreadable.count()];
     for (folder, state, id) in held_up {
-        if copies.shows_question(&folder, id.as_deref()) {
+        let is_prompt = state == AgentState::Waiting && id.is_none();
+        if is_prompt || copies.shows_question(&folder, id.as_deref()) {
             states.push(state);
         }
     }

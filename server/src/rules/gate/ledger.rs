@@ -14,6 +14,9 @@ use crate::workspace::{Location, Parsed};
 pub(super) const RUN_HELP: &str =
     "let the engine run the gate; it writes the tick and the evidence";
 
+const ATTEST_HELP: &str = "only a person can attest a gate with no CHECK: raise a `validating` \
+    question that asks them to, and leave the gate unmet until they have answered";
+
 pub(in crate::rules) fn check(context: &RuleContext, findings: &mut Vec<Finding>) {
     if !context.has_reached(Phase::Vet) {
         return;
@@ -47,7 +50,8 @@ pub(in crate::rules) fn check(context: &RuleContext, findings: &mut Vec<Finding>
         {
             approvals.report_unapproved(ledger, gate, findings);
         } else {
-            findings.extend(unmet_gate(context, ledger, gate));
+            let finding = unmet_gate(context, ledger, gate);
+            findings.extend(finding.map(|it| with_agents_advice(context, gate, it)));
         }
     }
 }
@@ -63,11 +67,21 @@ pub(super) fn cut_off_problem<'a>(
     gate.cut_off_problem()
 }
 
+/// To run the gates is the work of `prove`, but no agent may attest a manual one.
+fn with_agents_advice(context: &RuleContext, gate: &Gate, mut finding: Finding) -> Finding {
+    if !gate.is_runnable() {
+        return finding.for_agent(ATTEST_HELP);
+    }
+    finding.is_left_to_phase = !gate.is_ticked && context.engine_phase == Some(Phase::Prove);
+    finding.for_agent(RUN_HELP)
+}
+
 fn abandoned_gate(ledger: Parsed<Ledger>, gate: &Gate, line: &str) -> Finding {
     let id = excerpt(gate.id);
     let problem = format!("the gate {id} is abandoned, which blocks the workspace");
     let help = "meet it after all, or take it out of the plan with /rite-plan repair";
     Finding::new(&INVALID_GATE, ledger.at(line), problem, help)
+        .for_agent("if it cannot be met, stop and tell the user: only they can give up a gate")
         .with_related(ledger.at(gate.id), "the gate")
 }
 
