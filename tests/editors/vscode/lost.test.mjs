@@ -68,6 +68,6 @@ editorTest("a lost answer is offered wherever one answers", async ({ project, st
   await sees(editor.statusItem, `${project.slug} has lost your answer`);
   await editor.showView();
   await sees(editor.row(project.slug), "stuck");
-  await editor.row("Record it again: By lot").click();
+  await editor.clickRow("Record it again: By lot");
   await eventually(() => assert.match(project.read(QUESTIONS), new RegExp(`Theirs.*## ${NEW.id}.*By lot`, "s")));
 });

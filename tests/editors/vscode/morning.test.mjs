@@ -93,7 +93,7 @@ editorTest("long texts that start alike are told apart", async ({ project, start
     await editor.writeSeveralLines();
     await sees(editor.activeTab, `(${name}, ${BLOCKING.id})`);
   }
-  await editor.row(BLOCKING.text).click();
+  await editor.clickRow(BLOCKING.text);
   await sees(editor.choiceLabels, /^Give … three days\nGive … ten days\n/);
   await screenshot("long options");
   await editor.choose("ten days");

@@ -34,7 +34,7 @@ async function retry(editor, text) {
 
 async function answerAdvisory(editor, text) {
   await editor.showView();
-  await editor.row(ADVISORY.text).click();
+  await editor.clickRow(ADVISORY.text);
   await editor.answer(ADVISORY.text, text);
 }
 

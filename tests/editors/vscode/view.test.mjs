@@ -15,11 +15,11 @@ editorTest("the view shows a workspace and closes its questions", async ({ proje
   await sees(editor.row("Gate: blocked"), "1 finding");
   await sees(editor.rows.filter({ has: editor.page.locator(".codicon-lightbulb") }), /answer|resolve/i);
   await sees(editor.row("Next:"), `Next: answer ${BLOCKING.id}`);
-  await editor.row("questions.md:12").click();
+  await editor.clickRow("questions.md:12");
   await sees(editor.activeTab, "questions.md");
   await sees(editor.page.locator(".statusbar"), "Ln 12,");
 
-  await editor.row(BLOCKING.text).click();
+  await editor.clickRow(BLOCKING.text);
   await editor.choose("The member who was last refused");
   await expectFiles(answered);
   await sees(editor.rows, "Gate: pass");
@@ -27,12 +27,12 @@ editorTest("the view shows a workspace and closes its questions", async ({ proje
   await editor.answer(ADVISORY.text, "");
   await expectFiles(closed(answered, ADVISORY, "dropped", "dropped"));
   await editor.badge.waitFor({ state: "hidden" });
-  await editor.row("Next:").click();
+  await editor.clickRow("Next:");
   await eventually(async () => assert.equal(await editor.clipboard(), "/rite-build"));
 
   fs.rmSync(project.path(`${WORKSPACE}/plan.md`));
   await sees(editor.row("Required sections"), "3 of 4");
-  await editor.row("Required sections").click();
+  await editor.clickRow("Required sections");
   await sees(editor.rows, /^planmissing$/m);
   await sees(editor.rows, "missing-section");
 
@@ -66,6 +66,7 @@ editorTest("a result recommends what the view does", async ({ project, start }) 
   project.replace(STATE, "/rite-build", "ask the committee");
   const editor = await start();
   await editor.showView();
+  await sees(editor.rows, "the status is blocked");
   await editor.useMenu("Resolve Question", ADVISORY.text);
   await editor.answer(ADVISORY.text, "Just a date");
   await sees(editor.notices, /is answered.*Next: \/rite-status/);

@@ -44,7 +44,8 @@ ownWindowTest("three agents that wait on one id are got going from the main chec
   await sees(editor.lastingNotice, "pear/seed-swap waits for you, fig/seed-swap waits for you.");
   await sees(editor.statusItem, "2 waiting");
 
-  await editor.row("fig seeds").click();
+  await editor.clickRow("fig seeds");
+  await sees(editor.promptTitle, "fig seeds");
   await editor.writeSeveralLines();
   await editor.edit(LINES);
   await editor.page.keyboard.press("Control+Enter");
@@ -94,13 +95,13 @@ ownWindowTest(
 
     // The command that finds a damage runs in any folder, with nothing on PATH.
     fig.write(QUESTIONS, `${questions}<<<<<<< ours\n=======\n>>>>>>> theirs\n`);
-    await editor.row(/Next: .*check/).click();
+    await editor.clickRow(/Next: .*check/);
     await sees(editor.notices, "Copied for fig's tree/seed-swap");
     const options = { cwd: "/", env: { PATH: "/nowhere" }, encoding: "utf8" };
     assert.match(spawnSync("/bin/sh", ["-c", await editor.clipboard()], options).stdout, /merge conflict/);
 
     fig.write(QUESTIONS, questions);
-    await editor.row(/Next: .*pause/).click();
+    await editor.clickRow(/Next: .*pause/);
     await eventually(() => assert.match(fig.read(STATE), /\| status \| running/));
     await sees(editor.statusItem, "pear/seed-swap is stopped");
 

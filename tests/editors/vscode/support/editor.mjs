@@ -274,7 +274,15 @@ export class Editor {
     return this.rows.filter({ hasText: text }).first();
   }
 
-  /** Picks `entry` from the context menu of the row with `text`. */
+  /**
+   * Finds the row and clicks it in one step. VS Code reuses the element of a row for another when it redraws, so the
+   * mouse, which takes a while to get there, may hit that one.
+   */
+  clickRow(text) {
+    return this.row(text).dispatchEvent("click");
+  }
+
+  /** Picks `entry` from the context menu of the row with `text`. The view must be up to date. */
   async useMenu(entry, text) {
     const item = this.page.getByRole("menuitem", { name: entry });
     await this.row(text).click({ button: "right" });
