@@ -42,10 +42,15 @@ editorTest(
     await editor.choose("Continue my draft: Whoever digs it, ⏎ or else anyone");
     await editor.seesAnswerBuffer();
     await editor.page.keyboard.insertText(".");
-    // VS Code replaces its lenses just after an edit, and drops a click in that moment. Auto Save comes later.
     await sees(editor.text, "anyone.");
-    await editor.dirtyTabs.waitFor({ state: "hidden" });
-    await editor.lenses.getByText("Record this answer").click();
+    // VS Code replaces its lenses a while after an edit, and drops a click in that moment.
+    const lens = editor.lenses.getByText("Record this answer");
+    await eventually(async () => {
+      if (await lens.isVisible()) {
+        await lens.click({ timeout: 5000 });
+      }
+      await editor.activeTab.waitFor({ state: "hidden", timeout: 5000 });
+    });
     await expectFiles(closed(before, BLOCKING, "answered", "Whoever digs it,\nor else anyone."));
   },
 );
