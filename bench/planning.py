@@ -59,17 +59,17 @@ def hints(setting: Setting) -> None:
         # The cases take turns, so that a slow spell of the machine does not fall on one side of the ratio.
         # A turn has two keys, since one makes a finding and the next takes it away.
         for key in range(2 * editing.KEYSTROKES):
-                wants_hints = key // 2 % 2
-                samples = list(times.values())[wants_hints]
-                started = time.perf_counter()
-                buffer.press_key()
-                if wants_hints:
-                    buffer.client.ask("textDocument/inlayHint", {"textDocument": buffer.document, "range": whole})
-                buffer.await_diagnostics()
-                samples.append(time.perf_counter() - started)
-                if wants_hints:
-                    buffer.client.await_answers()
-                    to_hints.append(time.perf_counter() - started)
+            wants_hints = key // 2 % 2
+            samples = list(times.values())[wants_hints]
+            started = time.perf_counter()
+            buffer.press_key()
+            if wants_hints:
+                buffer.client.ask("textDocument/inlayHint", {"textDocument": buffer.document, "range": whole})
+            buffer.await_diagnostics()
+            samples.append(time.perf_counter() - started)
+            if wants_hints:
+                buffer.client.await_answers()
+                to_hints.append(time.perf_counter() - started)
     size = f"{len(editing.TASKS_40_KB) / 1e3:.0f} KB"
     report.compare(f"Keystroke to diagnostics, {size} tasks.md", {name: median(it) for name, it in times.items()})
     report.row("to the hints", report.milliseconds(median(to_hints)))

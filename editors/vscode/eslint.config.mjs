@@ -8,7 +8,7 @@ export default defineConfig(
   js.configs.recommended,
   { languageOptions: { globals: globals.node }, rules: { eqeqeq: "error", "prefer-const": "error" } },
   {
-    files: ["editors/vscode/{src,scripts}/**/*.{ts,mjs}"],
+    files: ["editors/vscode/{src,scripts,webview}/**/*.{ts,mjs}"],
     extends: [typescript.configs.strictTypeChecked],
     languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
     rules: {

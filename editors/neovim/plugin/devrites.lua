@@ -25,6 +25,18 @@ vim.api.nvim_create_user_command('DevritesChangeAnswer', function()
   require('devrites.picker').change_answer()
 end, { desc = 'Pick an answer to a DevRites question, and give another' })
 
+for command, view in pairs({ DevritesPlan = 'plan', DevritesTrace = 'trace' }) do
+  vim.api.nvim_create_user_command(command, function(call)
+    require('devrites.plan').open(view, call.args)
+  end, {
+    nargs = '?',
+    complete = function(start)
+      return require('devrites.plan').complete(start)
+    end,
+    desc = ('Show the %s of a DevRites workspace'):format(view),
+  })
+end
+
 local group = vim.api.nvim_create_augroup('devrites.start', {})
 
 local function start()
@@ -39,6 +51,17 @@ vim.api.nvim_create_autocmd({ 'FocusGained', 'BufEnter' }, {
   group = group,
   callback = function()
     require('devrites.client').start({ once = true })
+  end,
+})
+
+-- Neovim shows no inlay hints unless it is told to.
+vim.api.nvim_create_autocmd('LspAttach', {
+  group = group,
+  pattern = { '*/.devrites/*/tasks.md', '*/.devrites/*/spec.md' },
+  callback = function(event)
+    if vim.g.devrites_inlay_hints ~= false then
+      vim.lsp.inlay_hint.enable(true, { bufnr = event.buf })
+    end
   end,
 })
 

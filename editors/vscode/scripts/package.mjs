@@ -38,22 +38,21 @@ function buildServer(triple, name) {
 }
 
 /**
- * Bundles the client into `stage`, with the licences of the packages that went into it.
+ * Bundles the client and the page of Show Plan into `stage`, with the licences of the packages that went into them.
  * @param {string} stage
  */
 async function bundle(stage) {
-  const { metafile } = await build({
-    absWorkingDir: EXTENSION,
+  const common = /** @type {const} */ ({ absWorkingDir: EXTENSION, bundle: true, minify: true, metafile: true });
+  const page = await build({ ...common, entryPoints: ["webview/plan.ts"], outdir: join(stage, "media") });
+  const client = await build({
+    ...common,
     entryPoints: ["src/extension.ts"],
     outdir: stage,
-    bundle: true,
-    minify: true,
-    metafile: true,
     platform: "node",
     target: "node20",
     external: ["vscode"],
   });
-  const inputs = Object.keys(metafile.inputs);
+  const inputs = Object.keys({ ...client.metafile.inputs, ...page.metafile.inputs });
   const packages = new Set(inputs.flatMap((input) => /.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(input) ?? []));
   const notices = [...packages].sort().flatMap((folder) => {
     const licences = fs.readdirSync(join(EXTENSION, folder)).filter((name) => /^licen[cs]e/i.test(name));

@@ -9,6 +9,7 @@ import { Inbox } from "./inbox";
 import { COPY_MESSAGE, copyMessage, copyNextCommand, TAKE_STEP } from "./next";
 import { Notice } from "./notice";
 import { OldDrafts } from "./old-drafts";
+import { registerShowPlan } from "./plan-panel";
 import { DROP, RECORD_AGAIN, RESOLVE, type Step, SUPERSEDE, type Target } from "./protocol";
 import { onceThereIsARoot } from "./roots";
 import { registerRowMenu } from "./row-menu";
@@ -33,6 +34,7 @@ export function activate(context: ExtensionContext): void {
     watchOpenFiles(),
     createView(server),
     registerRowMenu(server, inbox),
+    registerShowPlan(server, context.extensionUri),
     createStatusBarItem(server),
     new Notice(server, context.workspaceState),
     commands.registerCommand(ANSWER_WAITING, () => inbox.answerWaiting()),

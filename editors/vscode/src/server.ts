@@ -15,6 +15,7 @@ import {
 import { findServer, PATH_SETTING } from "./binary";
 import { isDropped, QuietClient, Watchdog } from "./connection";
 import { createLastingNotice, type LastingNotice, notify } from "./notify";
+import type { PlanResult } from "./plan-protocol";
 import {
   AnswersRequest,
   CLEAR_PAUSE,
@@ -153,6 +154,10 @@ export class Server {
   async answers(): Promise<ClosedQuestion[]> {
     const { answers } = await this.request((client) => client.sendRequest(AnswersRequest, {}));
     return answers;
+  }
+
+  plan(uri: string): Promise<PlanResult | null> {
+    return this.request((client) => client.sendRequest("devrites/plan", { uri }));
   }
 
   question({ uri, id }: Target): Promise<QuestionDetails | null> {

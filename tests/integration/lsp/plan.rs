@@ -112,3 +112,20 @@ fn the_text_is_that_of_the_shell() {
         assert_eq!(text, project.run(&[view]).stdout);
     }
 }
+
+#[test]
+fn a_go_has_the_same_counts_as_in_the_shell() {
+    let project = Project::example("morning");
+    let inbox = project.run(&["inbox", "--format=json"]).json();
+    let status = project.client(VSCODE).status();
+    let ship = |list: &Value, key: &str| {
+        let item = items(list).iter().find(|item| item["kind"] == "ship");
+        item.unwrap()[key].to_string()
+    };
+    let detail = ship(&status["inbox"]["items"], "detail");
+    assert!(
+        detail.contains("3 proven, 1 attested, 0 neither"),
+        "{detail}"
+    );
+    assert_eq!(detail, ship(&inbox["items"], "reason"));
+}

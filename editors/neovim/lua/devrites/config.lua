@@ -5,6 +5,7 @@ local buffers = require('devrites.buffers')
 local client = require('devrites.client')
 local commands = require('devrites.commands')
 local notices = require('devrites.notices')
+local plan = require('devrites.plan')
 local status = require('devrites.status')
 local watchdog = require('devrites.watchdog')
 
@@ -37,6 +38,7 @@ local function on_status_changed(_, change, context)
   status.apply(sender, client.without_nulls(change))
   buffers.reload_clean()
   vim.cmd.redrawstatus({ bang = true })
+  plan.follow_status(sender)
   notices.announce(change.inbox)
 end
 

@@ -47,7 +47,7 @@ end
 
 ---The server of the current project, started if need be. Without one, the user is told why.
 ---@return vim.lsp.Client?
-local function running_server()
+function M.running_server()
   if not vim.lsp.is_enabled(client.NAME) then
     fail("not enabled; call vim.lsp.enable('devrites')")
     return nil
@@ -82,7 +82,7 @@ end
 
 ---Lists all that needs a person, and then the work that is running.
 function M.open()
-  local server = running_server()
+  local server = M.running_server()
   if not server then
     return
   end
@@ -111,7 +111,7 @@ end
 
 ---Lists the latest answers, to change one.
 function M.change_answer()
-  local server = running_server()
+  local server = M.running_server()
   if not server then
     return
   end
