@@ -11,7 +11,9 @@ use super::completions;
 use super::output::{self, CliError, Exit};
 use super::places::Places;
 use super::style::{self, BOLD, CYAN, DIM, GREEN, PLAIN, RED, paint};
-use super::workspace_choice::{choose_workspace, no_such_workspace, workspace_variable};
+use super::workspace_choice::{
+    cannot_start, choose_workspace, no_such_workspace, workspace_variable,
+};
 use super::worktrees::find_worktrees;
 use crate::disk::{self, Deadline};
 use crate::project::copies::read_checkouts;
@@ -194,8 +196,4 @@ fn only_folder(root: &Path) -> Result<PathBuf, CliError> {
             listed(all.iter().map(|it| layout::name_of(it)))
         ))),
     }
-}
-
-fn cannot_start(message: String) -> CliError {
-    CliError::new(Exit::CannotStart, message)
 }

@@ -188,6 +188,6 @@ pub fn standing(folder: &Path, ids: &[&str], deadline: Deadline) -> Result<Stand
     Ok(most)
 }
 
-fn cannot_start(message: String) -> CliError {
+pub fn cannot_start(message: String) -> CliError {
     CliError::new(Exit::CannotStart, message)
 }

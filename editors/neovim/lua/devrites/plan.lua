@@ -215,7 +215,8 @@ function M.open(view, name)
   end
   local uri = name == '' and current_uri()
   if uri then
-    return open_page(server, view, uri)
+    open_page(server, view, uri)
+    return
   end
   status.request(server, function(current)
     local choices = {}

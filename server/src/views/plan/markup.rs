@@ -1,7 +1,8 @@
 //! A plan as a Mermaid chart and a trace as a Markdown table, for a pull request. In both, the
 //! user's words are escaped so that they stay words.
 
-use super::slices::{Plan, PlannedSlice, Reference, SliceState};
+use super::slices::{Plan, PlannedSlice, SliceState};
+use super::sources::Reference;
 use super::trace::Trace;
 use crate::text::{escape_controls, listed};
 

@@ -3,17 +3,14 @@
 use std::collections::{HashMap, HashSet};
 use std::fmt::Display;
 
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 
-use crate::model::Key;
+use super::activity::{built_slices, open_questions, slices_in_flight};
+use super::sources::{Reference, unreadable};
 use crate::model::artifact::{EVIDENCE, QUESTIONS, STATE, TASKS};
-use crate::model::lease::LEASE;
-use crate::model::questions::{Name, Question};
-use crate::model::tasks::{
-    Edge, SliceOutline, Tasks, find_cycles, named_slices, slice_number_at_start,
-};
+use crate::model::tasks::{Edge, SliceOutline, Tasks, find_cycles, slice_number_at_start};
 use crate::text::{counted, excerpt, listed};
-use crate::workspace::{Location, SliceProgress, Workspace};
+use crate::workspace::{SliceProgress, Workspace};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -53,29 +50,6 @@ impl SliceState {
             Self::Blocked => '◌',
             Self::Deferred => '–',
         }
-    }
-}
-
-/// An id, with the place that defines it. In JSON it is the id alone.
-#[derive(Clone, Debug)]
-pub struct Reference {
-    pub id: String,
-    pub at: Location,
-}
-
-impl Reference {
-    /// For the id that is written at this place.
-    pub(super) fn new(at: Location) -> Self {
-        Self {
-            id: at.text().into(),
-            at,
-        }
-    }
-}
-
-impl Serialize for Reference {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(&self.id)
     }
 }
 
@@ -206,12 +180,10 @@ impl Plan {
     /// As in `2 of 4 slices built, 1 deferred`.
     pub fn summary(&self) -> String {
         let Some(SliceProgress { built, total }) = self.progress else {
-            let has_problems = !self.problems.is_empty();
-            return String::from(if has_problems {
-                "no slice can be read"
-            } else {
-                "no slices yet"
-            });
+            if self.problems.is_empty() {
+                return "no slices yet".into();
+            }
+            return "no slice can be read".into();
         };
         let summary = format!("{built} of {} built", counted(total, "slice"));
         match self.slices.len() - total {
@@ -250,15 +222,6 @@ impl Plan {
     }
 }
 
-/// A sentence on each of the files with these `names` that exists and cannot be read.
-pub(super) fn unreadable(workspace: &Workspace, names: &[&str]) -> Vec<String> {
-    let mut problems = Vec::new();
-    for (name, error) in workspace.read_errors(names) {
-        problems.push(format!("{name} {error}, so what it says is missing here"));
-    }
-    problems
-}
-
 /// Finds the slice that a dependency names.
 #[derive(Default)]
 struct SliceIndex<'a> {
@@ -286,104 +249,4 @@ impl<'a> SliceIndex<'a> {
         let by_number = || self.by_number.get(&slice_number_at_start(id)?);
         self.by_id.get(id).or_else(by_number).copied()
     }
-}
-
-/// The slug and the number of each built slice of these workspaces.
-fn built_slices<'a>(
-    own: &'a Workspace,
-    neighbours: &'a [Workspace],
-) -> HashSet<(&'a str, Option<u32>)> {
-    let mut built = HashSet::new();
-    for workspace in neighbours.iter().chain([own]) {
-        let Some(tasks) = workspace.document(TASKS) else {
-            continue;
-        };
-        for slice in tasks.slice_statuses() {
-            if workspace.looks_built(slice) {
-                built.insert((workspace.slug.as_str(), slice_number_at_start(slice.id)));
-            }
-        }
-    }
-    built
-}
-
-/// The numbers of the active slice, and of those in a parallel lease.
-fn slices_in_flight(own: &Workspace, neighbours: &[Workspace]) -> HashSet<u32> {
-    let mut numbers = HashSet::new();
-    if let Some(active) = own.state().and_then(|it| it.value(Key::ActiveSlice)) {
-        numbers.extend(slices_in_field(active));
-    }
-    for holder in neighbours.iter().chain([own]) {
-        let Some(lease) = holder.document(LEASE) else {
-            continue;
-        };
-        for slice in lease.leased_slices() {
-            let slug = slice.workspace.as_ref().filter(|slug| !slug.is_empty());
-            if *slug.unwrap_or(&holder.slug) == own.slug {
-                numbers.extend(slice_number_at_start(&slice.id));
-            }
-        }
-    }
-    numbers
-}
-
-/// The numbers in a field that holds nothing but slices, where `Slice 2` and `2` are plain too.
-fn slices_in_field(value: &str) -> Vec<u32> {
-    let mut numbers: Vec<u32> = named_slices(value).iter().map(|it| it.0).collect();
-    numbers.extend(slice_number_at_start(value).or_else(|| value.parse().ok()));
-    numbers
-}
-
-/// The open questions about each slice, by its number.
-fn open_questions(workspace: &Workspace) -> HashMap<Option<u32>, Vec<Reference>> {
-    let mut by_slice: HashMap<_, Vec<Reference>> = HashMap::new();
-    let Some(document) = workspace.document(QUESTIONS) else {
-        return by_slice;
-    };
-    let mut held_up = slices_held_by_pauses(workspace);
-    for question in workspace.question_list().open() {
-        let mut numbers = slices_named_by(question);
-        numbers.extend(held_up.remove(question.id).unwrap_or_default());
-        numbers.sort_unstable();
-        numbers.dedup();
-        for number in numbers {
-            by_slice.entry(Some(number)).or_default().push(Reference {
-                id: question.id.into(),
-                at: document.at(question.anchor()),
-            });
-        }
-    }
-    by_slice
-}
-
-/// A question about one slice may well mention others, so its words count only if its `slice`
-/// field names none.
-fn slices_named_by(question: &Question) -> Vec<u32> {
-    let mut numbers = slices_in_field(&question.text(Name::Slice).unwrap_or_default());
-    if numbers.is_empty() {
-        for name in [Name::Question, Name::Impact] {
-            let text = question.text(name).unwrap_or_default();
-            numbers.extend(named_slices(&text).iter().map(|it| it.0));
-        }
-    }
-    numbers
-}
-
-/// The `blocking_slices` of each pause, by the id of its question.
-fn slices_held_by_pauses(workspace: &Workspace) -> HashMap<&str, Vec<u32>> {
-    let mut by_question: HashMap<_, Vec<u32>> = HashMap::new();
-    let Some(state) = workspace.state() else {
-        return by_question;
-    };
-    let start = |part: &str| state.document.span(part).start;
-    let mut ids: Vec<&str> = state.pauses.iter().map(|pause| pause.id).collect();
-    ids.sort_by_key(|id| start(id));
-    for value in state.document.blocking_slices() {
-        let above = ids.partition_point(|id| start(id) < start(value));
-        if let Some(&id) = ids.get(above.saturating_sub(1)) {
-            let numbers = by_question.entry(id).or_default();
-            numbers.extend(slices_in_field(value));
-        }
-    }
-    by_question
 }

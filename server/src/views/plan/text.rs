@@ -6,7 +6,8 @@ use textwrap::core::display_width;
 use textwrap::{Options, WordSplitter, WrapAlgorithm};
 
 use super::lanes::{self, Row};
-use super::slices::{Plan, PlannedSlice, Reference, SliceState};
+use super::slices::{Plan, PlannedSlice, SliceState};
+use super::sources::Reference;
 use super::trace::{Criterion, Proof, Trace};
 use crate::text::{escape_controls, excerpt, listed};
 use crate::workspace::Location;

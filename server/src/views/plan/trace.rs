@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use serde::{Serialize, Serializer};
 
-use super::slices::{Reference, unreadable};
+use super::sources::{Reference, unreadable};
 use crate::markdown::MARKUP_CHARS;
 use crate::model::artifact::{BROWSER_EVIDENCE, EVIDENCE, GATES, SPEC, TASKS, TRACEABILITY};
 use crate::model::gates::{Gate, GateProgress, Ledger};
