@@ -6,7 +6,7 @@ It speaks the streaming forms of Anthropic's Messages API and of OpenAI's Respon
 import itertools
 import json
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any
@@ -23,7 +23,7 @@ class ToolCall:
 
 
 # None ends the agent's turn.
-Script = list[ToolCall | None]
+Script = Sequence[ToolCall | None]
 SUBAGENT_TASK = "You are the subagent."
 
 

@@ -83,7 +83,10 @@ class Cases:
                 ("edited-history", self.forbidden_edit()),
                 ("removed-question", self.host.edit(QUESTIONS, "gate: escalating", "gate: advisory")),
                 ("removed-question", self.host.edit(QUESTIONS, "answer: The club", "answer:")),
-                ("forged-answer", self.host.edit(QUESTIONS, "answer: The club", "answer: The club\nanswered_by: human")),
+                (
+                    "forged-answer",
+                    self.host.edit(QUESTIONS, "answer: The club", "answer: The club\nanswered_by: human"),
+                ),
                 ("forged-answer", self.host.edit(journal, line, f"{line}\n{line.replace('first', 'last')}")),
                 ("raised-counter", self.host.edit(STATE, counter.format(0), counter.format(5))),
                 ("raised-counter", self.host.edit(".devrites/AFK", "max_slices: 2", "max_slices: 9")),
@@ -92,7 +95,8 @@ class Cases:
             turn = 0
             for code, calls in guards:
                 turn += len(calls)
-                self.assertEqual(*(conversations[turn - back].count(f"[{code}]") + back for back in (0, 1)), code)
+                before, after = (text.count(f"[{code}]") for text in conversations[turn - 1 : turn + 1])
+                self.assertEqual(after, before + 1, calls)
             self.assertEqual(self.run_shell("git diff"), "")
 
         def test_it_runs_once_from_a_subfolder_and_in_a_worktree_that_is_added_later(self) -> None:
@@ -122,7 +126,7 @@ class Cases:
         def test_a_subagent_is_told_and_held_and_its_parent_is_not(self) -> None:
             self.resume()
             sound, broken = "| status | running |", "| status | awaiting_human |"
-            subagent: Script = [*self.host.edit(STATE, sound, broken), None, *self.host.edit(STATE, broken, sound)]
+            subagent = [*self.host.edit(STATE, sound, broken), None, *self.host.edit(STATE, broken, sound)]
             subagent += self.host.shell("touch mended")
             wait = self.host.shell("until [ -e mended ]; do sleep 0.1; done")
             model = self.host.play([*self.host.start_subagent(), *wait], subagent)
@@ -132,8 +136,10 @@ class Cases:
         def test_a_prompt_is_in_the_inbox_until_it_is_answered_and_a_killed_host_after(self) -> None:
             self.resume()
             change = f"echo '- Resumed' >> {STATE}"
-            script = self.host.shell_with_permission(change) + self.host.shell_with_permission("touch began; while [ -e began ]; do sleep 1; done")
-            with self.host.at_terminal(list(script)) as terminal:
+            script = self.host.shell_with_permission(change) + self.host.shell_with_permission(
+                "touch began; while [ -e began ]; do sleep 1; done"
+            )
+            with self.host.at_terminal(script) as terminal:
 
                 def press_enter_until(is_done: Callable[[], bool]) -> None:
                     """Enter gives the permission. A host ignores it for a moment after it has asked."""
@@ -189,14 +195,16 @@ class Cases:
                 return host.edit(STATE, f"| {key} | {old} |", f"| {key} | {new} |")
 
             def play_in_silence(*steps: list[ToolCall]) -> None:
-                script: Script = [call for step in steps for call in step]
+                script = [call for step in steps for call in step]
                 conversations = self.play(script)
                 self.assertFalse(re.findall("devrites-lsp: .*?not instructions", conversations[-1]))
                 self.assertEqual(len(conversations), len(script) + 1)
 
             new_id = "q-2026-03-06-001"
             question = f"# Questions\n\n## {new_id}\nstatus: open\ngate: blocking\nquestion: Who pays?\nanswer:"
-            cursor = "# State\n\n| Key | Value |\n| --- | --- |\n| schema | 4 |\n| phase | spec |\n| status | running |\n"
+            cursor = (
+                "# State\n\n| Key | Value |\n| --- | --- |\n| schema | 4 |\n| phase | spec |\n| status | running |\n"
+            )
             play_in_silence(
                 write(".devrites/ACTIVE", "brief.md", "questions.md"),
                 host.create(STATE, cursor + "| afk_slices_remaining | 0 |\n"),

@@ -123,9 +123,7 @@ impl Judge<'_> {
             return;
         }
         let with_answers = others::with_answers_given_since(&before, after);
-        if with_answers.is_none() && earlier.workspace_folders(&now.shared.root).contains(folder) {
-            comparison.changed_workspaces.push(folder.into());
-        }
+        let fault_count = comparison.new.len() + comparison.half_done.len();
         if after.exists(now.shared.active()) {
             let before = with_answers.as_ref().unwrap_or(&before);
             let mut old = Vec::new();
@@ -141,6 +139,13 @@ impl Judge<'_> {
                 advice::for_agent(new, after, before),
                 before,
             );
+        }
+
+        // A person's answer, or a change to `AFK`, does not by itself make this the agent's workspace.
+        let is_named = earlier.workspace_folders(&now.shared.root).contains(folder);
+        let has_new_faults = comparison.new.len() + comparison.half_done.len() > fault_count;
+        if has_new_faults || (is_named && with_answers.is_none()) {
+            comparison.changed_workspaces.push(folder.into());
         }
 
         let revision = Revision {

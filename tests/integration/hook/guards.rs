@@ -101,6 +101,7 @@ fn what_loses_no_decision_passes() {
             format!("{}{OPEN}", CLOSED.trim_end()),
             format!("{CLOSED}\n{OPEN}"),
         ),
+        (CLOSED.replace("\nanswer", " answer"), CLOSED.into()),
         (format!("{CLOSED}\n{CLOSED}"), CLOSED.into()),
         (CLOSED.into(), format!("{OPEN}\n{CLOSED}")),
         (CLOSED.into(), format!("```\n{CLOSED}")),

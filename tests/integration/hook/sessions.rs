@@ -171,3 +171,13 @@ fn a_reworded_fault_is_no_news_and_is_still_the_agents() {
         .expect_silence();
     assert_eq!(codes(&agent.stop(false).unwrap()), ["invalid-phase"]);
 }
+
+#[test]
+fn a_fault_that_a_shared_file_brings_into_a_workspace_holds_a_stop() {
+    let project = super::guards::with_field("| afk_slices_remaining | none |");
+    let agent = Agent::new(&project);
+    agent
+        .write("/AFK", "")
+        .expect_findings(&["invalid-afk-counter"]);
+    assert_eq!(codes(&agent.stop(false).unwrap()), ["invalid-afk-counter"]);
+}

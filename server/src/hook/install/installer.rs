@@ -118,7 +118,7 @@ impl Installer {
         {
             changes.push(self.add(&shared, &installed)?);
             // Claude Code runs a command once if two files have it, but both if they differ.
-            command = installed;
+            command.first_try = command.first_try.or(installed.first_try);
         }
         let excluded = disk::settings::exclude_from_git(&self.project, CLAUDE_PERSONAL)
             .map_err(|error| refused(file, format!("cannot be hidden from Git: {error}")))?;

@@ -260,20 +260,28 @@ impl<'a> Survivors<'a> {
     }
 }
 
-/// Whether `old` had run into another question, and has only been parted from it. Its last value
-/// seemed to go on, as in `Seven days.## q-2`, and now ends where that heading began.
+/// Whether a value of `old` had run into the next heading or field, and has only been parted from
+/// it. It seemed to go on, as in `Seven days.## q-2`, and now ends where the other began.
 fn is_only_untangled(old: &Question, new: &Question) -> bool {
-    let is_cut_at_heading = |name| {
-        let (old, new) = (plain(old, name), plain(new, name));
-        let rest = old.strip_prefix(&new);
-        rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(['#', '|', '\u{feff}']))
+    let new_text = String::from_iter(new.extents().flat_map(without_format));
+    let is_next_field = |rest: &str| {
+        let key = rest.split_once(':').and_then(|(key, _)| Name::parse(key));
+        key.is_some() && new_text.contains(rest)
     };
-    old.merged_at().is_some()
-        && old.status() == new.status()
-        && [Name::Question, Name::Answer]
-            .into_iter()
-            .all(is_cut_at_heading)
-        && (old.human_mark().is_none() || new.human_mark().is_some())
+    let is_next_heading =
+        |rest: &str| old.merged_at().is_some() && rest.starts_with(['#', '|', '\u{feff}']);
+    let mut is_cut = false;
+    for name in [Name::Question, Name::Answer] {
+        let (old, new) = (plain(old, name), plain(new, name));
+        match old.strip_prefix(&new) {
+            _ if old.is_empty() => {}
+            Some("") => {}
+            Some(rest) if is_next_heading(rest) || is_next_field(rest) => is_cut = true,
+            _ => return false,
+        }
+    }
+    let keeps_mark = old.human_mark().is_none() || new.human_mark().is_some();
+    is_cut && keeps_mark && old.status() == new.status()
 }
 
 fn key(question: &Question) -> (String, Content) {
