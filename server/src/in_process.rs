@@ -162,12 +162,11 @@ pub fn completions(path: &Path, offset: usize) -> Vec<Offer> {
 pub fn actions(path: &Path, bytes: Range<usize>) -> Vec<Offer> {
     ask(path, |scope, findings| {
         let mut offers = Vec::new();
-        for action in actions::at(scope, Span::new(bytes.start, bytes.end), findings, NOW) {
+        for action in actions::at(scope, Span::new(bytes.start, bytes.end), findings) {
             let is_preferred = action.is_preferred();
             let result = match action.effect {
                 Effect::Run(_) => None,
                 Effect::Edit(edits) => Some(edited(scope, edits)),
-                Effect::Draft(edit, _) => Some(edited(scope, vec![edit])),
             };
             offers.push(Offer {
                 label: action.title,

@@ -79,3 +79,8 @@ pub fn drifted() -> Project {
     project.write("questions.md", format!("## {PAUSED}\nstatus: dropped\n"));
     project
 }
+
+pub fn review(project: &Project) -> Vec<Value> {
+    let outcome = project.run(&["review", "--format", "json"]).exits(0);
+    outcome.json()["items"].as_array().unwrap().clone()
+}

@@ -17,6 +17,7 @@ const EXAMPLES: &str = "\
 Examples:
   devrites-lsp inbox                          What needs you, in every worktree
   devrites-lsp resolve                        Answer the questions, one after another
+  devrites-lsp review                         Go through what was decided without you
   devrites-lsp status                         Where each workspace stands, and what to run next
   devrites-lsp --check                        Check the project that you are in
   devrites-lsp check --gate .devrites/work/x  Would the engine let workspace x leave its phase?
@@ -126,7 +127,9 @@ pub enum Command {
         #[arg(long, value_enum, default_value_t)]
         format: InboxFormat,
     },
-    /// Show one question in full
+    /// Go through what the agents have decided without you, and agree to each or change it
+    Review(ReviewOptions),
+    /// Print a question, or whatever else an id stands for, with all that it touches
     Show(ShowOptions),
     /// Answer or drop a question, and clear its pause
     Resolve(ResolveOptions),
@@ -190,7 +193,8 @@ pub enum InboxFormat {
 
 #[derive(Debug, Args)]
 pub struct ShowOptions {
-    /// The question: QID, or SLUG/QID for one in any worktree
+    /// The id of a question, criterion, slice or the like; SLUG/ID for one in any worktree or the
+    /// archive
     #[arg(value_name = "ID", add = ArgValueCandidates::new(completions::all_ids))]
     pub id: String,
     /// The workspace of a QID [default: as for resolve]
@@ -242,6 +246,29 @@ pub struct LogOptions {
 }
 
 #[derive(Debug, Args)]
+pub struct ReviewOptions {
+    /// Review only this workspace
+    #[arg(add = ArgValueCandidates::new(completions::slugs))]
+    pub slug: Option<String>,
+    /// Agree to these: ID, or SLUG/ID for one in any worktree. An open question is answered with its
+    /// recommendation
+    #[arg(
+        long,
+        value_name = "ID",
+        num_args = 1..,
+        conflicts_with_all = ["agree_all", "format"],
+        add = ArgValueCandidates::new(completions::unreviewed_ids)
+    )]
+    pub agree: Vec<String>,
+    /// Agree to all but the open questions
+    #[arg(long, conflicts_with = "format")]
+    pub agree_all: bool,
+    /// Print the list, even on a terminal
+    #[arg(long, value_enum)]
+    pub format: Option<TextOrJson>,
+}
+
+#[derive(Debug, Default, Args)]
 #[command(after_help = RESOLVE_EXAMPLES, override_usage = RESOLVE_USAGE)]
 pub struct ResolveOptions {
     /// The question: QID, or SLUG/QID for one in any worktree. With no ID, pick one
@@ -286,7 +313,8 @@ pub struct ResolveOptions {
     /// Drop the question instead of answering it
     #[arg(long, requires = "id")]
     pub drop: bool,
-    /// Decide a closed question anew: raise one that supersedes it, and answer that
+    /// Decide a closed question, a DEC- or an ASM- id anew: raise a question that supersedes it, and
+    /// answer that
     #[arg(long, requires = "id")]
     pub supersede: bool,
     /// Apply the answers and drops in this file, top to bottom; `-` is standard input

@@ -13,8 +13,12 @@ use super::workspace_choice::default_slug;
 use super::worktrees::find_worktrees;
 use crate::disk;
 use crate::model::questions::{Name, Question};
+use crate::model::records::file_of_record;
+use crate::project::review::Review;
 use crate::rules::catalog::RULES;
+use crate::text::one_line;
 use crate::text::{excerpt, shell_word};
+use crate::views::ReviewItem;
 use crate::workspace::Shared;
 
 /// The script sets this variable to its shell's name when it calls back.
@@ -119,14 +123,38 @@ pub fn resolvable_ids() -> Vec<CompletionCandidate> {
     if std::env::args_os().any(|it| it == "--again") {
         return question_ids(|_, is_lost| is_lost);
     }
-    let wants_closed = std::env::args_os().any(|it| it == "--supersede" || it == "--clear-pause");
-    question_ids(|question, is_lost| {
+    let supersedes = std::env::args_os().any(|it| it == "--supersede");
+    let wants_closed = supersedes || std::env::args_os().any(|it| it == "--clear-pause");
+    let mut candidates = question_ids(|question, is_lost| {
         if wants_closed {
             !question.is_open()
         } else {
             question.is_open() || is_lost
         }
-    })
+    });
+    if supersedes {
+        candidates.extend(decision_ids(|item| file_of_record(&item.id).is_some()));
+    }
+    candidates
+}
+
+pub fn unreviewed_ids() -> Vec<CompletionCandidate> {
+    decision_ids(|_| true)
+}
+
+/// `SLUG/ID` for each of the decisions that are left to review.
+fn decision_ids(is_wanted: impl Fn(&ReviewItem) -> bool) -> Vec<CompletionCandidate> {
+    let mut candidates = Vec::new();
+    for item in Review::read(&find_worktrees().unwrap_or_default(), None).items {
+        if is_wanted(&item) {
+            let help = item.question.as_deref().unwrap_or(&item.text);
+            candidates.extend(candidate(
+                &format!("{}/{}", item.slug, item.id),
+                &one_line(help),
+            ));
+        }
+    }
+    candidates
 }
 
 pub fn all_ids() -> Vec<CompletionCandidate> {

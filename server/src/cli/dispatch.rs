@@ -8,7 +8,9 @@ use clap::error::ErrorKind;
 use super::arguments::{Arguments, Command, InboxFormat};
 use super::output::{self, CliError, Exit};
 use super::words::Words;
-use super::{check, completions, hook, inbox, log, plan, resolve, show, status, watch, worktrees};
+use super::{
+    check, completions, hook, inbox, log, plan, resolve, review, show, status, watch, worktrees,
+};
 use crate::disk;
 use crate::disk::process;
 
@@ -43,7 +45,8 @@ pub fn run(serve: fn() -> ExitCode) -> ExitCode {
         Some(Command::Check(options)) => check::run(&options),
         Some(Command::Inbox { format }) => inbox::run(format),
         Some(Command::Show(options)) => show::run(&options),
-        Some(Command::Resolve(options)) => resolve::run(&options, words.has_directory()),
+        Some(Command::Resolve(options)) => resolve::run(&options),
+        Some(Command::Review(options)) => review::run(&options),
         Some(Command::Wait(options)) => watch::wait(&options),
         Some(Command::Watch(options)) => watch::watch(&options),
         Some(Command::Log(options)) => log::run(&options),

@@ -8,8 +8,9 @@ use super::output::{self, CliError, Exit};
 use super::worktrees::{find_worktrees, find_worktrees_for_prompt, from_anywhere};
 use crate::model::time;
 use crate::project::inbox::{self, Inbox};
+use crate::project::review::read_contexts;
 use crate::views::inbox::Counts;
-use crate::views::{AgentState, AttentionKind, InboxItem, QuestionView};
+use crate::views::{AgentState, AttentionKind, InboxItem, QuestionView, Reference};
 use crate::workspace::SliceProgress;
 use crate::workspace::layout::{name_of, project_holding};
 
@@ -18,6 +19,7 @@ struct InboxJson<'a> {
     version: u32,
     items: Vec<ItemJson<'a>>,
     running: Vec<RunningJson>,
+    unreviewed: usize,
 }
 
 #[derive(Serialize)]
@@ -43,10 +45,19 @@ pub struct ItemJson<'a> {
     /// Its keys stand beside those above, so a key that it has must not be added there.
     #[serde(flatten)]
     question: Option<&'a QuestionView>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    context: Option<Vec<Reference>>,
 }
 
 impl<'a> ItemJson<'a> {
-    pub fn new(item: &'a InboxItem) -> Self {
+    pub fn list(items: &'a [InboxItem]) -> Vec<Self> {
+        let pairs = items.iter().zip(read_contexts(items));
+        pairs
+            .map(|(item, context)| Self::new(item, context))
+            .collect()
+    }
+
+    fn new(item: &'a InboxItem, context: Option<Vec<Reference>>) -> Self {
         Self {
             state: item.state,
             kind: item.kind,
@@ -58,6 +69,7 @@ impl<'a> ItemJson<'a> {
             command_reason: item.next_reason.as_deref(),
             since: item.since.map(time::format),
             question: item.question.as_ref(),
+            context,
         }
     }
 }
@@ -100,8 +112,9 @@ fn as_json(inbox: &Inbox) -> String {
     }
     output::json(&InboxJson {
         version: 1,
-        items: inbox.items.iter().map(ItemJson::new).collect(),
+        items: ItemJson::list(&inbox.items),
         running,
+        unreviewed: inbox.unreviewed,
     })
 }
 

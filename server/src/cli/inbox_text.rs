@@ -6,7 +6,7 @@ use super::places::Places;
 use super::question_text::{age, in_listed_order, option_line, time_and_age, wording};
 use super::style::{BOLD, DIM, PLAIN, paint, paragraph, state_style};
 use crate::project::inbox::Inbox;
-use crate::text::capitalized;
+use crate::text::{capitalized, counted};
 use crate::views::inbox::Counts;
 use crate::views::{AgentState, InboxItem, NextStep, Running};
 
@@ -30,7 +30,13 @@ pub fn inbox_text(inbox: &Inbox) -> String {
     if !inbox.running.is_empty() {
         text.push('\n');
     }
-    text + &paragraph(PLAIN, "", &summary(&inbox.items))
+    text += &paragraph(PLAIN, "", &summary(&inbox.items));
+    if inbox.unreviewed > 0 {
+        let count = counted(inbox.unreviewed, "decision");
+        let line = format!("`devrites-lsp review` shows {count} made without you.");
+        text += &paragraph(PLAIN, "", &line);
+    }
+    text
 }
 
 fn full_id(item: &InboxItem) -> (Option<&str>, Option<&str>) {

@@ -31,6 +31,12 @@ static UNRECORDED: Mutex<Unrecorded> = Mutex::new(Unrecorded {
 /// has ended, and could not tell by itself that the signal was the editor's.
 static IS_INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
+static IS_FULL_SCREEN: AtomicBool = AtomicBool::new(false);
+
+pub fn set_full_screen(is_on: bool) {
+    IS_FULL_SCREEN.store(is_on, Ordering::SeqCst);
+}
+
 pub fn set_draft(text: &str) {
     UNRECORDED.lock().draft = text.into();
 }
@@ -135,6 +141,9 @@ fn restore_terminal() {
         return;
     }
     terminal::disable_raw_mode().ok();
+    if IS_FULL_SCREEN.load(Ordering::SeqCst) {
+        crossterm::execute!(std::io::stdout(), terminal::LeaveAlternateScreen).ok();
+    }
     output::note("");
     crossterm::execute!(
         std::io::stderr(),

@@ -129,6 +129,7 @@ impl From<ResolveError> for CliError {
             | ResolveError::MergedQuestions { .. }
             | ResolveError::NotAStatus { .. }
             | ResolveError::Reworded { .. }
+            | ResolveError::RewordedRecord { .. }
             | ResolveError::WithdrawnOption { .. }
             | ResolveError::TwoTypedAnswers(_)
             | ResolveError::UnclearEnd { .. }
@@ -137,9 +138,9 @@ impl From<ResolveError> for CliError {
             | ResolveError::ChangesOthers { .. }
             | ResolveError::SurplusCells { .. }
             | ResolveError::WouldLoseText { .. } => Exit::Failure,
-            ResolveError::UnknownQuestion { .. } | ResolveError::InvalidSchema { .. } => {
-                Exit::NoSuchQuestion
-            }
+            ResolveError::UnknownQuestion { .. }
+            | ResolveError::UnknownRecord { .. }
+            | ResolveError::InvalidSchema { .. } => Exit::NoSuchQuestion,
             ResolveError::Closed { .. }
             | ResolveError::NothingToSupersede(_)
             | ResolveError::Superseded { .. }

@@ -37,14 +37,23 @@ impl Places {
 
     /// The slug, and its worktree unless that is our own. For a root, only the worktree.
     pub fn name(&self, folder: &Path) -> String {
+        self.place(folder, layout::name_of(folder))
+    }
+
+    /// The same with `SLUG/ID` in the place of the slug.
+    pub fn name_with_id(&self, folder: &Path, id: &str) -> String {
+        self.place(folder, format!("{}/{id}", layout::name_of(folder)))
+    }
+
+    fn place(&self, folder: &Path, name: String) -> String {
         let root = layout::root_of(folder);
         let project = project_label(folder, &self.here);
         let name = if root == Some(folder) {
             format!("the worktree {project}")
         } else if root == self.own_root.as_deref() {
-            layout::name_of(folder)
+            name
         } else {
-            format!("{} in {project}", layout::name_of(folder))
+            format!("{name} in {project}")
         };
         // Even a line break may stand in the name of a folder.
         escape_controls(&name).into()

@@ -2,6 +2,7 @@
 //!
 //! Ids repeat from one workspace to the next. Where that leaves a doubt, a person is asked.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::output::{CliError, Exit};
@@ -17,8 +18,9 @@ use crate::disk::{self, Deadline, Worktrees, WriteError};
 use crate::model::question_id::has_question_prefix;
 use crate::model::questions::Name;
 use crate::project::copies;
-use crate::text::{excerpt, nearest, shell_word};
+use crate::text::{excerpt, nearest, one_line, shell_word};
 use crate::views::copies::Copies;
+use crate::workspace::Links;
 use crate::workspace::layout::{self, WORK};
 
 /// What the question is wanted for, which tells the one that is meant from its namesakes.
@@ -29,6 +31,7 @@ pub enum Purpose {
     Supersede,
     Restore,
     ClearPause,
+    Agree,
 }
 
 impl Purpose {
@@ -38,7 +41,7 @@ impl Purpose {
             Self::Show => &[&[Standing::Open]],
             Self::Close => &[&[Standing::Open], &[Standing::Paused]],
             Self::Supersede => &[&[Standing::Paused, Standing::Closed]],
-            Self::Restore => &[&[Standing::Open, Standing::Paused, Standing::Closed]],
+            Self::Restore | Self::Agree => &[&[Standing::Open, Standing::Paused, Standing::Closed]],
             Self::ClearPause => &[&[Standing::Paused]],
         }
     }
@@ -46,6 +49,7 @@ impl Purpose {
     fn command(self) -> &'static str {
         match self {
             Self::Show => "show",
+            Self::Agree => "review --agree",
             Self::Close => "resolve",
             Self::Supersede => "resolve --supersede",
             Self::Restore => "resolve --again",
@@ -169,10 +173,13 @@ fn ask_which<'a>(
     let places = Places::new();
     let mut labels = Vec::new();
     for folder in folders {
-        let workspace = disk::load_cursor_files(folder);
+        let workspace = disk::load_for_context(folder);
         let question = ids.iter().find_map(|id| workspace.question_list().get(id));
         let wording = question.and_then(|it| it.text(Name::Question));
-        let wording = wording.unwrap_or_default();
+        let record = ids.iter().find_map(|id| workspace.record(id));
+        let wording = wording
+            .or(record.map(|it| it.gist().into()))
+            .unwrap_or_default();
         labels.push(format!("{wording}\n  {}", places.name(folder)));
     }
     let what = match ids {
@@ -206,6 +213,13 @@ fn choose_namesake<'a>(
 ) -> Result<&'a Path, CliError> {
     if let [only] = folders {
         return Ok(only.as_path());
+    }
+    if !has_question_prefix(id) {
+        match find_definitions(worktrees, folders, id)[..] {
+            [] => {}
+            [only] => return Ok(only),
+            ref several => return ask_which(several, &[id], purpose),
+        }
     }
     let deadline = Deadline::from_now();
     let mut standings: Vec<(&'a Path, Standing)> = Vec::new();
@@ -245,6 +259,33 @@ fn choose_namesake<'a>(
         }
     }
     Ok(folders[0].as_path())
+}
+
+/// Those of the `folders` that define `id`, which is no question, each in another way. Of copies that
+/// agree, the one that the inbox prefers stands for all.
+fn find_definitions<'a>(worktrees: &Worktrees, folders: &'a [PathBuf], id: &str) -> Vec<&'a Path> {
+    let mut texts = HashSet::new();
+    let mut found = Vec::new();
+    for (root, checkout) in copies::read_checkouts(worktrees) {
+        let Some(folder) = folders.iter().find(|folder| folder.starts_with(root)) else {
+            continue;
+        };
+        let workspace = disk::load_for_context(folder);
+        let links = Links::new(&workspace);
+        let Some(node) = links
+            .get(id)
+            .filter(|_| workspace.question_list().get(id).is_none())
+        else {
+            continue;
+        };
+        if is_named_by_directory(worktrees, folder) {
+            return vec![folder];
+        }
+        if texts.insert((checkout.family, one_line(node.extent))) {
+            found.push(folder.as_path());
+        }
+    }
+    found
 }
 
 fn ambiguous(folders: &[&Path], ids: &[&str], purpose: Purpose) -> CliError {

@@ -4,8 +4,8 @@ use jiff::Timestamp;
 
 use super::style::{GREEN, PLAIN, paragraph};
 use crate::disk::clock;
-use crate::text::rough_duration;
-use crate::views::{AgentState, OptionView, QuestionView};
+use crate::text::{excerpt, rough_duration};
+use crate::views::{AgentState, OptionView, QuestionView, Reference};
 
 pub fn wording(question: &QuestionView) -> &str {
     question.question.as_deref().unwrap_or("(no wording)")
@@ -52,4 +52,23 @@ pub fn option_marker(option: &OptionView) -> String {
         Some(number) => format!("{number}."),
         None => " -".into(),
     }
+}
+
+/// Each id with what it stands for, in two columns.
+pub fn context_lines(context: &[Reference]) -> String {
+    const MAX_ID_WIDTH: usize = 18;
+    let widths = context.iter().map(|reference| reference.id.chars().count());
+    let width = widths.max().unwrap_or(0).min(MAX_ID_WIDTH);
+    let mut text = String::new();
+    for reference in context {
+        let lead = format!("  {:width$}  ", excerpt(&reference.id));
+        let line = match reference.built {
+            Some(true) => format!("(built) {}", reference.text),
+            Some(false) => format!("(not built) {}", reference.text),
+            None if reference.text.is_empty() => "(no text)".into(),
+            None => reference.text.clone(),
+        };
+        text += &paragraph(PLAIN, &lead, &line);
+    }
+    text
 }

@@ -8,16 +8,18 @@ use super::arguments::{ShowOptions, TextOrJson};
 use super::output::{self, CliError, Exit};
 use super::places::Places;
 use super::question_choice::{Purpose, choose_question};
-use super::question_text::{in_listed_order, option_line, state_and_age, wording};
+use super::question_text::{context_lines, in_listed_order, option_line, state_and_age, wording};
+use super::show_definition;
 use super::style::{BOLD, DIM, PLAIN, paint, paragraph, state_style};
-use super::worktrees::from_anywhere;
+use super::worktrees::{find_worktrees, from_anywhere};
 use crate::disk::{self, WriteError, clock};
 use crate::model::artifact::QUESTIONS;
 use crate::model::{Phase, time};
 use crate::project::inbox::item_about;
 use crate::resolve::ResolveError;
-use crate::views::{AgentState, AttentionKind, NextStep, QuestionView, QuestionViews};
-use crate::workspace::layout::project_holding;
+use crate::views::{AgentState, AttentionKind, NextStep, QuestionView, QuestionViews, Reference};
+use crate::workspace::Links;
+use crate::workspace::layout::{ARCHIVE, is_archived, name_of, project_holding};
 
 /// The JSON of `show`. It has the keys of an inbox item. Those that only such an item has a value for
 /// are null once the question is closed.
@@ -35,6 +37,10 @@ pub struct QuestionReport {
     since: Option<String>,
     #[serde(flatten)]
     pub question: QuestionView,
+    pub context: Vec<Reference>,
+    /// Whether it is a decision or an assumption, which is shown like a question to replace it.
+    #[serde(skip)]
+    pub is_record: bool,
     #[serde(skip)]
     folder: PathBuf,
     #[serde(skip)]
@@ -42,8 +48,12 @@ pub struct QuestionReport {
 }
 
 pub fn run(options: &ShowOptions) -> Result<Exit, CliError> {
-    let (choice, id) = choose_question(&options.id, options.workspace.as_deref(), Purpose::Show)?;
-    let report = read_report(&choice.folder, id)?;
+    let (folder, id) = choose_folder(options)?;
+    if let Some(text) = show_definition::describe(&folder, id, options.format)? {
+        output::print(&text)?;
+        return Ok(Exit::Success);
+    }
+    let report = read_report(&folder, id)?;
     let text = match options.format {
         TextOrJson::Json => output::json(&report),
         TextOrJson::Text => {
@@ -68,9 +78,30 @@ pub fn run(options: &ShowOptions) -> Result<Exit, CliError> {
     Ok(Exit::Success)
 }
 
+/// A workspace of `work/`, or failing that one of `archive/`, and the id within it.
+fn choose_folder(options: &ShowOptions) -> Result<(PathBuf, &str), CliError> {
+    let (written, slug) = (options.id.trim(), options.workspace.as_deref());
+    let error = match choose_question(written, slug, Purpose::Show) {
+        Ok((choice, id)) => return Ok((choice.folder, id)),
+        Err(error) => error,
+    };
+    let Some((slug, id)) = slug.map(|slug| (slug, written)).or(written.split_once('/')) else {
+        return Err(error);
+    };
+    let roots = find_worktrees().unwrap_or_default().roots;
+    let mut archived = roots
+        .iter()
+        .flat_map(|root| disk::workspace_folders(&root.join(ARCHIVE)));
+    // An error that lists workspaces to choose from has found the slug in `work/`.
+    match archived.find(|folder| name_of(folder) == slug) {
+        Some(folder) if error.details.is_empty() => Ok((folder, id)),
+        _ => Err(error),
+    }
+}
+
 /// The question `id` of the workspace in `folder`.
 pub fn read_report(folder: &Path, id: &str) -> Result<QuestionReport, CliError> {
-    let workspace = disk::load_cursor_files(folder);
+    let workspace = disk::load_for_context(folder);
     let Some(file) = workspace.files.get(QUESTIONS) else {
         return Err(WriteError::Absent(folder.join(QUESTIONS)).into());
     };
@@ -78,8 +109,11 @@ pub fn read_report(folder: &Path, id: &str) -> Result<QuestionReport, CliError> 
         return Err(WriteError::Unreadable(file.path().into(), error.clone()).into());
     }
     let questions = workspace.question_list();
-    let Some(question) = questions.get(id) else {
-        return Err(ResolveError::unknown_question(id, questions).into());
+    let question = questions.get(id);
+    let view = match (question, workspace.record(id)) {
+        (Some(question), _) => QuestionViews::new(&workspace).view(question),
+        (None, Some(record)) => QuestionView::of_record(record),
+        (None, None) => return Err(ResolveError::unknown_question(id, questions).into()),
     };
     let mut report = QuestionReport {
         version: 1,
@@ -92,11 +126,14 @@ pub fn read_report(folder: &Path, id: &str) -> Result<QuestionReport, CliError> 
         command: None,
         command_reason: None,
         since: None,
-        question: QuestionViews::new(&workspace).view(question),
+        question: view,
+        context: Reference::around(&Links::new(&workspace), id),
+        is_record: question.is_none(),
         folder: folder.into(),
         next: None,
     };
-    if question.is_open()
+    if question.is_some_and(|it| it.is_open())
+        && !is_archived(folder)
         && let Some(item) = item_about(folder, id)
     {
         report.state = Some(item.state);
@@ -123,7 +160,10 @@ pub fn in_full(report: &QuestionReport) -> String {
     };
     let gate = question.gate.unwrap_or("no gate");
     let mut text = paragraph(PLAIN, "", &format!("{} of {place}", question.id));
-    text += &format!("{standing}, {gate}\n\n");
+    if !report.is_record {
+        text += &format!("{standing}, {gate}\n");
+    }
+    text.push('\n');
     text += &paragraph(BOLD, "", wording(question));
     for option in in_listed_order(&question.options) {
         text += &option_line("  ", option);
@@ -150,11 +190,12 @@ pub fn in_full(report: &QuestionReport) -> String {
             facts += &fact(label, value);
         }
     }
-    if facts.is_empty() {
-        text
-    } else {
-        format!("{text}\n{facts}")
+    for part in [facts, context_lines(&report.context)] {
+        if !part.is_empty() {
+            text += &format!("\n{part}");
+        }
     }
+    text
 }
 
 /// A time that cannot be read stays as it is written.

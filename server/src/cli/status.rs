@@ -181,6 +181,10 @@ fn labelled_facts(workspace: &WorkspaceStatus<()>) -> Vec<(&'static str, String)
         let question = open.question.as_deref().unwrap_or("");
         facts.push((label, format!("{question} ({}, {gate})", open.id)));
     }
+    if workspace.unreviewed > 0 {
+        let count = counted(workspace.unreviewed, "decision");
+        facts.push(("To review", format!("{count} made without you")));
+    }
     if let Some(left) = workspace.afk_slices_remaining {
         facts.push(("AFK budget", format!("{left} left")));
     }

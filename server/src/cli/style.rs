@@ -50,10 +50,10 @@ pub fn state_style(state: AgentState) -> Style {
 
 /// `text` after `lead`, with its later lines indented as far, wrapped to fit.
 pub fn paragraph(style: Style, lead: &str, text: &str) -> String {
-    let margin = " ".repeat(lead.len());
+    let margin = " ".repeat(textwrap::core::display_width(lead));
     let mut result = String::new();
     for line in text.lines() {
-        for row in wrap(&escape_controls(line), lead.len()) {
+        for row in wrap(&escape_controls(line), margin.len()) {
             let start = if result.is_empty() {
                 lead
             } else {

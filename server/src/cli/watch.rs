@@ -42,10 +42,10 @@ pub fn watch(options: &WatchOptions) -> Result<Exit, CliError> {
         counts => output::note(&format!("Watching. In the inbox already: {counts}.")),
     }
     while let Some(items) = follower.next_items(None) {
-        for item in &items {
+        for (item, json) in items.iter().zip(ItemJson::list(&items)) {
             let line = match options.format {
                 TextOrJson::Text => as_text(item),
-                TextOrJson::Json => serde_json::to_string(&ItemJson::new(item)).unwrap_or_default(),
+                TextOrJson::Json => serde_json::to_string(&json).unwrap_or_default(),
             };
             let has_reader = output::print_to_reader(&format!("{line}\n"))?;
             if let Some(command) = &options.exec {

@@ -3,14 +3,14 @@
 use std::fs::{self, OpenOptions};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::Path;
-use std::sync::Arc;
+
+use serde::Serialize;
 
 use super::file::{copy_access, open_regular, read_text, refuse_links_and_blocking};
 use super::waiting::read_dir_patiently;
 use crate::model::artifact::{HISTORY, QUESTIONS};
-use crate::model::journal::{JOURNAL, JOURNAL_FOLDER, Journal, JournalEntry};
+use crate::model::journal::{JOURNAL, JOURNAL_FOLDER, Journal};
 use crate::model::question_id::has_question_prefix;
-use crate::resolve::Request;
 use crate::workspace::ReadError;
 
 /// Room for some 50,000 answers.
@@ -37,7 +37,7 @@ pub fn read_journal(folder: &Path) -> Result<Journal, ReadError> {
 }
 
 /// Adds `entries` to the journal. The caller holds the workspace's locks.
-pub fn append(folder: &Path, entries: &[JournalEntry]) -> io::Result<()> {
+pub fn append(folder: &Path, entries: &[impl Serialize]) -> io::Result<()> {
     if entries.is_empty() {
         return Ok(());
     }
@@ -84,11 +84,11 @@ fn open_for_appending(folder: &Path) -> io::Result<fs::File> {
         return Err(io::Error::other("it is not a regular file"));
     }
     if is_new {
-        let mut questions = fs::metadata(folder.join(QUESTIONS))?;
-        // A read-only journal could never get its second line.
-        if questions.permissions().readonly() {
-            questions = file.metadata()?;
-        }
+        let questions = match fs::metadata(folder.join(QUESTIONS)) {
+            // A read-only journal could never get its second line.
+            Ok(questions) if !questions.permissions().readonly() => questions,
+            _ => file.metadata()?,
+        };
         copy_access(&file, &questions)?;
     }
     Ok(file)
@@ -112,12 +112,4 @@ pub fn retired_ids(folder: &Path, journal: &Journal) -> Vec<String> {
         }
     }
     ids
-}
-
-/// Tells each of the `requests` that supersedes a question what the workspace in `folder` remembers.
-pub fn add_history(folder: &Path, requests: &mut [Request]) {
-    for request in requests.iter_mut().filter(|request| request.supersedes) {
-        request.journal = Arc::new(read_journal(folder).unwrap_or_default());
-        request.retired_ids = retired_ids(folder, &request.journal);
-    }
 }

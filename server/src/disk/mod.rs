@@ -17,7 +17,7 @@ mod write;
 
 pub use editor::AnswerFile;
 pub use file::{link_target, modification_time, read_limited, read_named, read_text};
-pub use journal::{add_history, read_journal, retired_ids};
+pub use journal::{read_journal, retired_ids};
 pub use read::activity::read_activity;
 pub use read::discover::{
     DiscoveryError, Target, change_directory, default_root, git_top_level, has_root_variable,
@@ -25,8 +25,8 @@ pub use read::discover::{
 };
 pub use read::external_inputs::read_external_inputs;
 pub use read::load::{
-    load_all_cursor_files, load_cursor_files, load_for_inbox, load_root_files, load_shared,
-    load_workspace, workspace_folders,
+    add_records, load_all_cursor_files, load_cursor_files, load_for_context, load_for_inbox,
+    load_root_files, load_shared, load_workspace, workspace_folders,
 };
 pub use read::relatives::Relatives;
 pub use read::repository::{checkout_time, in_main_checkout};
@@ -37,6 +37,7 @@ pub use watch::head::HeadMark;
 pub use watch::inbox::{InboxChanges, InboxWatcher};
 pub use watch::{Change, Watcher, fingerprint, wait_for_renames};
 pub use write::error::WriteError;
+pub use write::preparation::{add_history, load_with_texts};
 pub use write::rewrite::{FileChange, rewrite_files};
 pub use write::settle::read_settled_texts;
-pub use write::transaction::{Committed, Plan, Transaction};
+pub use write::transaction::{Committed, JournalLock, Plan, Transaction};

@@ -30,6 +30,8 @@ pub struct Conversation {
     pub workspaces: Vec<PathBuf>,
     /// When the user last said something.
     pub prompted_at: Option<SystemTime>,
+    /// The changed answers of which it has been told.
+    pub heard_changes: BTreeSet<String>,
     /// The subagents that have not been seen to stop.
     subagents: BTreeSet<String>,
     /// Of the main agent. None until it is heard from.

@@ -12,7 +12,7 @@ use super::memory::{BegunCall, Memory};
 use super::reply::{self, Reply};
 use super::shell::{self, Baseline};
 use super::snapshot::Snapshot;
-use super::{replay, session};
+use super::{changed_answers, replay, session};
 use crate::rules::guards::Tool;
 use crate::text::{same_content, strip_bom};
 use crate::workspace::layout;
@@ -40,6 +40,9 @@ pub fn handle(input: &str, is_for_worktrees: bool) -> Option<String> {
         outcome: Outcome::default(),
     };
     let reply = handler.reply();
+    let joined = handler.outcome.changed_workspaces.clone();
+    let reply = changed_answers::add_to(reply, &event, &handler.conversation, joined);
+    handler.outcome.holds_stop = matches!(reply, Some(Reply::Block { .. }));
     // Of a conversation that has changed nothing of ours, nothing is kept.
     if is_known || handler.outcome.has_changed_something {
         handler.conversation.record(&event, &handler.outcome);
@@ -74,9 +77,7 @@ impl Handler<'_> {
                 Call::Shell(_) => self.after_command(),
             },
             EventName::Stop | EventName::SubagentStop => {
-                let reply = session::stop(event, &self.conversation, self.memory.as_ref()?);
-                self.outcome.holds_stop = reply.is_some();
-                reply
+                session::stop(event, &self.conversation, self.memory.as_ref()?)
             }
             EventName::UserPromptSubmit
             | EventName::PermissionRequest

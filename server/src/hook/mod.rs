@@ -8,9 +8,10 @@
 //!
 //! A shell command cannot be replayed, so `shell` looks at the folders that `named` picks, before
 //! and after it. `others` takes out what is no edit of the agent's. `session` serves the start and
-//! the stop of a conversation, `conversation` notes whose turn it is, and `install` edits the
-//! settings.
+//! the stop of a conversation, `conversation` notes whose turn it is, `changed_answers` adds what
+//! a person has overturned, and `install` edits the settings.
 
+mod changed_answers;
 mod compare;
 mod conversation;
 mod difference;

@@ -8,9 +8,10 @@ use serde::Serialize;
 use super::event::EventName;
 use crate::disk;
 use crate::rules::Finding;
-use crate::text::escape_controls;
+use crate::text::{clipped, escape_controls};
 use crate::workspace::layout;
 
+const MAX_REPLY_CHARS: usize = 3990;
 const MAX_ITEMS: usize = 20;
 /// For the items, counted as JSON. With the sentences around them, a reply stays below 4,000.
 const MAX_ITEM_CHARS: usize = 3400;
@@ -76,6 +77,30 @@ impl Reply {
             reason,
         }
     }
+
+    pub fn has_room_for(&self, text: &str) -> bool {
+        let length = |json: serde_json::Result<String>| json.unwrap_or_default().chars().count();
+        length(serde_json::to_string(self)) + length(serde_json::to_string(text)) < MAX_REPLY_CHARS
+    }
+
+    pub fn followed_by(mut self, text: &str) -> Self {
+        let own = match &mut self {
+            Self::Block { reason, .. } => reason,
+            Self::Specific {
+                hook_specific_output,
+            } => match hook_specific_output {
+                Output::Context {
+                    additional_context, ..
+                } => additional_context,
+                Output::Denial {
+                    permission_decision_reason,
+                    ..
+                } => permission_decision_reason,
+            },
+        };
+        *own += &format!("\n\n{text}");
+        self
+    }
 }
 
 /// The `lead`, and as many `items` as fit. The rest are counted.
@@ -110,7 +135,7 @@ pub fn describe(finding: &Finding, cwd: &Path) -> String {
         finding.rule.code,
         finding.message()
     );
-    shortened(&escape_controls(&line), MAX_MESSAGE_CHARS)
+    clipped(&escape_controls(&line), MAX_MESSAGE_CHARS).into()
 }
 
 /// The same for a guard that is already broken, with the text that was lost.
@@ -128,14 +153,7 @@ pub fn quoted(text: &str) -> String {
         .lines()
         .map(|line| format!("> {}", escape_controls(line)))
         .collect();
-    shortened(&lines.join("\n"), MAX_QUOTE_CHARS)
-}
-
-fn shortened(text: &str, max_chars: usize) -> String {
-    match text.char_indices().nth(max_chars) {
-        Some((cut, _)) => format!("{}…", &text[..cut]),
-        None => text.into(),
-    }
+    clipped(&lines.join("\n"), MAX_QUOTE_CHARS).into()
 }
 
 /// From the project's top if the agent stands there, and otherwise absolute.

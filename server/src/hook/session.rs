@@ -100,7 +100,8 @@ fn held_up_by<'a>(project: &'a Project, workspace: &'a Workspace) -> Vec<Attenti
     let mut situation = project.situation(workspace);
     situation.turns = Turns::default();
     let mut items = Attention::list(&situation);
-    items.retain(|item| item.state() < AgentState::Idle);
+    // A changed answer is told apart from these, and only once.
+    items.retain(|it| it.state() < AgentState::Idle && it.kind != AttentionKind::ChangedAnswer);
     items
 }
 

@@ -1,16 +1,23 @@
-//! Code actions: closing a question, clearing its pause, asking it again, and the fixes of
-//! findings.
+//! Code actions: closing a question, clearing its pause, agreeing to a decision or changing it, and
+//! the fixes of findings.
 
 use super::Scope;
 use crate::model::State;
+use crate::model::agreements::Subject;
+use crate::model::artifact::{QUESTIONS, STATE};
 use crate::model::questions::{Name, Question, QuestionList, Questions};
-use crate::resolve::{append_block, superseding_draft};
+use crate::resolve::{
+    ReplacedRecord, Request, ResolveError, Texts, append_block, superseding_question,
+};
 use crate::rules::Finding;
-use crate::text::{Edit, Span, escape_controls, excerpt, line_ending};
+use crate::text::{Edit, Span, escape_controls, excerpt, line_ending, one_line};
+use crate::views::{Decision, DecisionKind};
 use crate::workspace::{Document, Parsed, Workspace};
 
 pub const RESOLVE: &str = "Resolve question";
 pub const DROP: &str = "Drop question";
+pub const AGREE: &str = "Agree";
+pub const CHANGE_ANSWER: &str = "Change answer";
 pub const RECORD_AGAIN: &str = "Record it again";
 
 /// Each option's action repeats the question's id and wording, and no menu shows more than this.
@@ -26,6 +33,10 @@ pub enum Verb {
     Supersede,
     /// Restores a lost answer from the journal.
     RecordAgain,
+    /// Notes in the journal that a decision may stand.
+    Agree,
+    /// Takes that back.
+    Withdraw,
 }
 
 /// A command, ready to run.
@@ -33,8 +44,8 @@ pub enum Verb {
 pub struct Invocation {
     pub verb: Verb,
     pub id: String,
-    /// One of the question's options.
-    pub option: Option<String>,
+    /// One of the question's options, or the text that is agreed to.
+    pub text: Option<String>,
     /// The question's wording when the command was offered.
     pub question: Option<String>,
 }
@@ -44,9 +55,37 @@ impl Invocation {
         Self {
             verb,
             id: question.id.into(),
-            option: None,
+            text: None,
             question: question.text(Name::Question),
         }
+    }
+
+    fn agreeing(subject: Subject) -> Self {
+        Self {
+            verb: Verb::Agree,
+            id: subject.id.into(),
+            text: Some(subject.text.into()),
+            question: subject.question.map(String::from),
+        }
+    }
+
+    /// The command that agrees to a decision of this `kind`, and the one that changes it. For a
+    /// question that is still open, both answer it.
+    pub fn for_review(kind: DecisionKind, subject: Subject) -> [Self; 2] {
+        let mut agree = Self::agreeing(subject);
+        let mut change = Self {
+            verb: Verb::Supersede,
+            text: None,
+            ..agree.clone()
+        };
+        match kind {
+            DecisionKind::Picked => {}
+            DecisionKind::Assumed => (agree.verb, change.verb) = (Verb::Resolve, Verb::Resolve),
+            DecisionKind::Assumption | DecisionKind::Decision => {
+                change.question = Some(one_line(subject.text));
+            }
+        }
+        [agree, change]
     }
 }
 
@@ -56,8 +95,6 @@ pub enum Effect {
     Run(Invocation),
     /// The editor changes its buffer.
     Edit(Vec<Edit>),
-    /// The editor adds a question with this id, and the cursor then goes to its answer.
-    Draft(Edit, String),
 }
 
 #[derive(Debug)]
@@ -85,7 +122,7 @@ impl Action<'_> {
 }
 
 /// The actions on the lines of `span`. Dropping comes last, so that a hasty Enter never drops.
-pub fn at<'a>(scope: Scope, span: Span, findings: &'a [Finding], now: &str) -> Vec<Action<'a>> {
+pub fn at<'a>(scope: Scope, span: Span, findings: &'a [Finding]) -> Vec<Action<'a>> {
     let document = scope.document;
     let lines = document
         .line_around(span.start)
@@ -98,6 +135,7 @@ pub fn at<'a>(scope: Scope, span: Span, findings: &'a [Finding], now: &str) -> V
     let Some(question) =
         question_at(scope, questions, lines).filter(|question| !question.id.is_empty())
     else {
+        fixes.append(&mut record_actions(workspace, document, lines));
         return fixes;
     };
 
@@ -115,6 +153,12 @@ pub fn at<'a>(scope: Scope, span: Span, findings: &'a [Finding], now: &str) -> V
         if question.typed_answer().is_none() {
             let invocation = Invocation::new(Verb::Resolve, question);
             actions.append(&mut option_actions("Resolve with", question, &invocation));
+            if let Some([agree, change]) = review_of(workspace, question) {
+                actions.extend([
+                    Action::run(AGREE, agree),
+                    Action::run(CHANGE_ANSWER, change),
+                ]);
+            }
         }
         actions.append(&mut fixes);
         actions.push(Action::run(DROP, Invocation::new(Verb::Drop, question)));
@@ -133,36 +177,73 @@ pub fn at<'a>(scope: Scope, span: Span, findings: &'a [Finding], now: &str) -> V
             Invocation::new(Verb::ClearPause, question),
         ));
     }
-    if scope.model::<Questions>().is_some() {
-        let (id, draft) = superseding_draft(
-            document.text(),
-            questions,
-            question,
-            now,
-            &workspace.retired_ids,
-        );
-        actions.push(Action {
-            title: "Supersede question".into(),
-            effect: Effect::Draft(draft, id),
-            fixes: None,
-        });
-        if !questions.successors().contains_key(question.id) {
-            actions.append(&mut change_answer(question));
+    if scope.model::<Questions>().is_some() && !questions.successors().contains_key(question.id) {
+        if let Some([agree, _]) = review_of(workspace, question) {
+            actions.push(Action::run(AGREE, agree));
         }
+        let mut changed = workspace.unapplied_answers().into_iter();
+        if let Some(changed) = changed.find(|it| it.question.id == question.id) {
+            let invocation = Invocation::agreeing(changed.subject());
+            actions.push(Action::run("Mark as dealt with", invocation));
+        }
+        let change = Invocation::new(Verb::Supersede, question);
+        actions.push(Action::run(CHANGE_ANSWER, change.clone()));
+        actions.append(&mut option_actions("Change answer to", question, &change));
     }
     actions
 }
 
-/// One action for a client that can prompt for the text, and one for each other option.
-fn change_answer(question: &Question) -> Vec<Action<'static>> {
-    let invocation = Invocation::new(Verb::Supersede, question);
-    let mut actions = vec![Action::run("Change answer", invocation.clone())];
-    actions.append(&mut option_actions(
-        "Change answer to",
-        question,
-        &invocation,
-    ));
+/// The commands that agree to `question` and change it, if it is left to review.
+fn review_of(workspace: &Workspace, question: &Question) -> Option<[Invocation; 2]> {
+    let decisions = Decision::unreviewed(workspace);
+    let decision = decisions.iter().find(|it| it.id == question.id)?;
+    Some(Invocation::for_review(decision.kind, decision.subject()))
+}
+
+/// The actions on the first decision or assumption that stands on `lines`. One that was agreed to
+/// can still be changed.
+fn record_actions(workspace: &Workspace, document: &Document, lines: Span) -> Vec<Action<'static>> {
+    let mut actions = Vec::new();
+    if document.records().is_empty() {
+        return actions;
+    }
+    let decisions = Decision::list(workspace);
+    let is_here = |it: &&Decision| it.at.path() == document.path() && it.at.span.meets(lines);
+    if let Some(decision) = decisions.iter().find(is_here) {
+        let [agree, change] = Invocation::for_review(decision.kind, decision.subject());
+        if !decision.is_settled {
+            actions.push(Action::run(AGREE, agree));
+        }
+        actions.push(Action::run(CHANGE_ANSWER, change));
+    }
     actions
+}
+
+/// The edit that adds to `questions.md` an open question which changes the closed question, the
+/// decision or the assumption `id`. It ends with the line of its `answer:`.
+pub fn draft_of_change(
+    workspace: &Workspace,
+    id: &str,
+    now: &str,
+) -> Result<Option<Edit>, ResolveError> {
+    let request = Request {
+        id: id.into(),
+        retired_ids: workspace.retired_ids.to_vec(),
+        record: ReplacedRecord::find(workspace, id),
+        ..Request::default()
+    };
+    let shown = |name| {
+        workspace
+            .document(name)
+            .map_or("", |it| it.text())
+            .to_owned()
+    };
+    let texts = Texts {
+        state: shown(STATE),
+        questions: shown(QUESTIONS),
+    };
+    let draft = superseding_question(&texts, &request, now)?;
+    Ok(draft.map(|(_, edit)| edit))
 }
 
 /// An action for each option of `question` but its present answer.
@@ -188,7 +269,7 @@ fn option_actions(
             shown = escape_controls(&choice.text);
         }
         let with_option = Invocation {
-            option: Some(choice.text.clone()),
+            text: Some(choice.text.clone()),
             ..invocation.clone()
         };
         actions.push(Action::run(format!("{lead} \"{shown}\""), with_option));

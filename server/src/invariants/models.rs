@@ -139,10 +139,9 @@ fn check_requests_at(scope: Scope, offset: usize, report: &Report) {
             assert_lies_in(&at.document, at.span);
         }
     }
-    for action in actions::at(scope, Span::at(offset), &report.findings, NOW) {
+    for action in actions::at(scope, Span::at(offset), &report.findings) {
         match action.effect {
             actions::Effect::Edit(edits) => assert_can_apply(scope.document, &edits),
-            actions::Effect::Draft(edit, _) => assert_can_apply(scope.document, &[edit]),
             actions::Effect::Run(_) => {}
         }
     }

@@ -8,7 +8,7 @@ use lsp_types::{
     WorkspaceServerCapabilities,
 };
 
-use super::ext::{REVEAL_ANSWER, VERBS, command_name};
+use super::ext::{VERBS, command_name};
 use super::uri_style::UriStyle;
 use crate::text::Encoding;
 
@@ -139,8 +139,7 @@ fn server_capabilities(client: ClientCapabilities) -> ServerCapabilities {
         supported: Some(true),
         change_notifications: Some(OneOf::Left(true)),
     };
-    let mut commands = Vec::from(VERBS.map(|verb| command_name(verb).to_owned()));
-    commands.push(REVEAL_ANSWER.into());
+    let commands = Vec::from(VERBS.map(|verb| command_name(verb).to_owned()));
     ServerCapabilities {
         position_encoding: Some(encoding),
         text_document_sync: Some(sync.into()),

@@ -12,22 +12,23 @@ use crate::ide::unsaved::UnsavedEditsPrompt;
 use crate::views::inbox::Counts;
 use crate::views::status::WorkspaceStatus;
 use crate::views::{
-    AgentState, AttentionKind, ItemKey, NextStep, QuestionBrief, QuestionView, Spelling,
+    AgentState, AttentionKind, ItemKey, NextStep, QuestionBrief, QuestionView, Reference, Spelling,
 };
 
 pub const STATUS: &str = "devrites/status";
 pub const STATUS_CHANGED: &str = "devrites/statusChanged";
 pub const QUESTION: &str = "devrites/question";
 pub const ANSWERS: &str = "devrites/answers";
-/// The one command that writes nothing.
-pub const REVEAL_ANSWER: &str = "devrites.revealAnswer";
+pub const REVIEW: &str = "devrites/review";
 
-pub const VERBS: [Verb; 5] = [
+pub const VERBS: [Verb; 7] = [
     Verb::Resolve,
     Verb::Drop,
     Verb::ClearPause,
     Verb::Supersede,
     Verb::RecordAgain,
+    Verb::Agree,
+    Verb::Withdraw,
 ];
 
 pub const fn command_name(verb: Verb) -> &'static str {
@@ -37,6 +38,8 @@ pub const fn command_name(verb: Verb) -> &'static str {
         Verb::ClearPause => "devrites.clearPause",
         Verb::Supersede => "devrites.supersedeQuestion",
         Verb::RecordAgain => "devrites.recordAgain",
+        Verb::Agree => "devrites.agree",
+        Verb::Withdraw => "devrites.withdrawAgreement",
     }
 }
 
@@ -70,6 +73,11 @@ pub struct CommandResult {
     pub files: Vec<Url>,
     /// The buffers that differ from the disk, and hold nothing that still needs saving.
     pub reload: Vec<VersionedTextDocumentIdentifier>,
+}
+
+#[derive(Serialize)]
+pub struct AgreementResult {
+    pub message: String,
 }
 
 #[derive(Serialize)]
@@ -193,6 +201,7 @@ pub struct Inbox {
     pub short: String,
     pub counts: Counts,
     pub new: Vec<ItemKey>,
+    pub unreviewed: usize,
 }
 
 /// An item of the inbox, ready to draw.
@@ -257,4 +266,5 @@ pub struct QuestionResult {
     #[serde(flatten)]
     pub view: QuestionView,
     pub draft_key: String,
+    pub context: Vec<Reference>,
 }

@@ -22,6 +22,7 @@ mod ext_plan;
 mod from_proto;
 mod handlers;
 mod resolve_command;
+mod review_commands;
 mod scope;
 mod server;
 mod snapshot;
@@ -55,6 +56,7 @@ pub fn serve() -> ExitCode {
     let exit = runtime.block_on(async {
         let service = LspService::build(Server::new)
             .custom_method(ext::STATUS, Server::status)
+            .custom_method(ext::REVIEW, Server::review)
             .custom_method(ext::ANSWERS, Server::answers)
             .custom_method(ext_plan::PLAN, Server::plan)
             .custom_method(ext_plan::PLAN_TEXT, Server::plan_text)

@@ -5,30 +5,28 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
-use lsp_types::{
-    ExecuteCommandParams, MessageType, ShowDocumentParams, VersionedTextDocumentIdentifier,
-};
+use lsp_types::{ExecuteCommandParams, MessageType, VersionedTextDocumentIdentifier};
 use serde_json::Value;
 use tower_lsp::jsonrpc::{self, ErrorCode};
 
 use super::driver::Driver;
 use super::ext::{
-    Ask, CommandArgument, CommandErrorData, CommandResult, NextCommand, REVEAL_ANSWER, Step, VERBS,
-    command_name,
+    AgreementResult, Ask, CommandArgument, CommandErrorData, CommandResult, NextCommand, Step,
+    VERBS, command_name,
 };
+use super::from_proto;
 use super::handlers::command::{Buffers, CommandError, ResolveCommand};
+use super::review_commands::{self, lead_to_answer, lead_to_change};
 use super::scope::Address;
 use super::state::{Event, Need, OpenDocument, State, WrittenFile};
-use super::{from_proto, to_proto};
 use crate::disk::{Deadline, Transaction, WriteError};
-use crate::ide::actions::{Verb, answer_slot};
+use crate::ide::actions::Verb;
+use crate::model::agreements::AgreementKind;
 use crate::model::artifact::{QUESTIONS, STATE};
 use crate::project::ResolveOutcome;
 use crate::resolve::Texts;
-use crate::text::one_line;
-use crate::text::{Edit, Span, excerpt, same_content};
+use crate::text::{excerpt, one_line, same_content};
 use crate::views::Spelling;
-use crate::workspace::Document;
 
 /// The protocol's code for a request that was sound, but could not be carried out.
 const REQUEST_FAILED: i64 = -32803;
@@ -42,11 +40,22 @@ pub async fn execute(
         let error = CommandError::NoWorkspace(excerpt(argument.uri.as_str()).into());
         return Err(report(driver, &error, Vec::new()).await);
     };
-    let Some(verb) = verb else {
-        let questions = folder.join(QUESTIONS);
-        tokio::spawn(lead_to_answer(driver.clone(), questions, argument.id));
-        return Ok(None);
-    };
+    let can_prompt = driver.read(State::converter).client.manages_buffers;
+    match verb {
+        Verb::Agree => {
+            return agree(driver, folder, address, argument, AgreementKind::Agreed).await;
+        }
+        Verb::Withdraw => {
+            return agree(driver, folder, address, argument, AgreementKind::Withdrawn).await;
+        }
+        Verb::Supersede if argument.text.is_none() && !can_prompt => {
+            return match lead_to_change(driver, &folder, argument.id).await {
+                Ok(()) => Ok(None),
+                Err(error) => Err(report(driver, &error, Vec::new()).await),
+            };
+        }
+        _ => {}
+    }
     // What the user saw is noted now, before any later edit is applied.
     let command = ResolveCommand {
         verb,
@@ -78,6 +87,26 @@ pub async fn execute(
     outcome.unwrap_or_else(|_panic| Err(jsonrpc::Error::internal_error()))
 }
 
+/// An agreement goes into the journal alone, so no buffer is written or reloaded.
+async fn agree(
+    driver: &Driver,
+    folder: PathBuf,
+    address: Address,
+    argument: CommandArgument,
+    kind: AgreementKind,
+) -> jsonrpc::Result<Option<Value>> {
+    let message =
+        match in_background(move || review_commands::agree(&folder, &argument, kind)).await {
+            Ok(message) => message,
+            Err(error) => return Err(report(driver, &error.into(), Vec::new()).await),
+        };
+    driver.wait_for(Need::Reread(address)).await;
+    if !driver.read(State::converter).client.manages_buffers {
+        driver.show_message(MessageType::INFO, &message).await;
+    }
+    Ok(serde_json::to_value(AgreementResult { message }).ok())
+}
+
 /// Copies of the buffers of the two files in `folder`.
 pub fn buffers(state: &State, folder: &Path) -> Buffers {
     let mut buffers = state.buffers_at(&folder.join(QUESTIONS));
@@ -91,17 +120,16 @@ pub fn buffers(state: &State, folder: &Path) -> Buffers {
 /// The buffers that the client is to reload.
 type Reload = Vec<VersionedTextDocumentIdentifier>;
 
-/// The verb is none for the command that only moves the cursor.
-fn parse(params: ExecuteCommandParams) -> jsonrpc::Result<(Option<Verb>, CommandArgument)> {
+fn parse(params: ExecuteCommandParams) -> jsonrpc::Result<(Verb, CommandArgument)> {
     let verb = VERBS
         .into_iter()
         .find(|&verb| command_name(verb) == params.command);
-    if verb.is_none() && params.command != REVEAL_ANSWER {
+    let Some(verb) = verb else {
         return Err(jsonrpc::Error::invalid_params(format!(
             "there is no command `{}`",
             excerpt(&params.command)
         )));
-    }
+    };
     let first_argument = params.arguments.into_iter().next().unwrap_or_default();
     match serde_json::from_value(first_argument) {
         Ok(argument) => Ok((verb, argument)),
@@ -151,11 +179,7 @@ async fn run(
     // The reply comes after the diagnostics, so that a client which acts on it sees the new files.
     driver.wait_for(Need::Reread(address)).await;
     if let Err(CommandError::NoAnswer(id)) = &written {
-        tokio::spawn(lead_to_answer(
-            driver.clone(),
-            folder.join(QUESTIONS),
-            id.clone(),
-        ));
+        tokio::spawn(lead_to_answer(driver.clone(), folder.clone(), id.clone()));
     }
     let (outcome, paths) = written?;
     let spelling = Spelling::in_project(&folder, driver.read(|state| state.is_active(&folder)));
@@ -290,38 +314,4 @@ async fn in_background<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'sta
         Ok(result) => result,
         Err(error) => std::panic::resume_unwind(error.into_panic()),
     }
-}
-
-/// Moves the cursor to where the answer to question `id` is typed, first adding that line to an
-/// open buffer.
-async fn lead_to_answer(driver: Arc<Driver>, path: PathBuf, id: String) -> Option<()> {
-    let uri = driver.read(State::converter).uri(&path)?;
-    let file = driver.document(&uri).await?;
-    let (addition, cursor) = answer_slot(file.files.workspace.as_ref()?, &id)?;
-    let mut selection = to_proto::range(file.converter(), &file.document, Span::at(cursor));
-    if let Some(addition) = addition {
-        selection = to_proto::range(file.converter(), &file.document, addition.span);
-        let edits = vec![addition];
-        let edit = to_proto::workspace_edit(
-            file.converter(),
-            &file.document,
-            uri.clone(),
-            file.version,
-            &edits,
-        );
-        if file.version.is_some() && driver.apply_edit(edit).await {
-            let edited = Document::new(path, Edit::apply_all(edits, file.document.text()));
-            selection = to_proto::range(file.converter(), &edited, Span::at(cursor));
-        }
-    }
-    // Helix obeys this without saying that it can.
-    driver
-        .show_document(ShowDocumentParams {
-            uri,
-            external: None,
-            take_focus: Some(true),
-            selection: Some(selection),
-        })
-        .await;
-    Some(())
 }

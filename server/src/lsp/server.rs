@@ -17,7 +17,7 @@ use super::capabilities::{ClientCapabilities, initialize_result};
 use super::driver::Driver;
 use super::ext::{AnswersResult, QuestionParams, QuestionResult, StatusParams};
 use super::ext_plan::{PlanParams, PlanResult, PlanTextParams, PlanTextResult};
-use super::handlers::{actions, command, navigation, plan, question, search, structure};
+use super::handlers::{actions, command, navigation, plan, question, review, search, structure};
 use super::snapshot::DocumentSnapshot;
 use super::state::{Event, Need, State};
 use super::{from_proto, resolve_command};
@@ -47,6 +47,11 @@ impl Server {
     pub async fn answers(&self, _params: Value) -> Result<AnswersResult> {
         let roots = self.0.roots().await;
         in_background(move || question::latest_answers(&roots)).await
+    }
+
+    pub async fn review(&self, _params: Value) -> Result<review::ReviewResult> {
+        let roots = self.0.roots().await;
+        in_background(move || review::review(&roots)).await
     }
 
     pub async fn question(&self, params: QuestionParams) -> Result<Option<QuestionResult>> {
@@ -222,9 +227,8 @@ impl LanguageServer for Server {
     }
 
     async fn code_action(&self, params: CodeActionParams) -> Result<Option<CodeActionResponse>> {
-        let now = disk::clock::now();
         let found = self.ask(&params.text_document.uri, |file| {
-            Some(actions::code_actions(file, &params, &now))
+            Some(actions::code_actions(file, &params))
         });
         Ok(Some(found.await?.unwrap_or_default()))
     }

@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use lsp_types as lsp;
 
 use super::converter::Converter;
-use super::ext::{CommandArgument, REVEAL_ANSWER, command_name};
-use crate::ide::actions::Invocation;
+use super::ext::{CommandArgument, command_name};
+use crate::ide::actions::{Invocation, Verb};
 use crate::ide::entries::SymbolKind;
 use crate::rules::{Finding, Severity};
 use crate::text::{Edit, Position, Span};
@@ -98,21 +98,12 @@ pub fn workspace_edit(
 
 /// The command that carries out `invocation` in the workspace of `uri`. It is marked as
 /// coming from a human, since it runs only when the user picks an action or a lens.
-/// The command that moves the cursor to the answer of the question `id`.
-pub fn reveal_answer(id: &str, uri: &lsp::Url) -> lsp::Command {
-    lsp::Command {
-        title: "Go to the answer".into(),
-        command: REVEAL_ANSWER.into(),
-        arguments: Some(vec![serde_json::json!({ "uri": uri, "id": id })]),
-    }
-}
-
 pub fn command(title: String, invocation: Invocation, uri: &lsp::Url) -> lsp::Command {
     let argument = CommandArgument {
         uri: uri.clone(),
         id: invocation.id,
-        option: invocation.option.is_some().then_some(true),
-        text: invocation.option,
+        option: (invocation.text.is_some() && invocation.verb != Verb::Agree).then_some(true),
+        text: invocation.text,
         question: invocation.question,
         human: Some(true),
         typed: None,

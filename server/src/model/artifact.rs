@@ -13,6 +13,7 @@ pub const BRIEF: &str = "brief.md";
 pub const SPEC: &str = "spec.md";
 pub const PLAN: &str = "plan.md";
 pub const DECISIONS: &str = "decisions.md";
+pub const ASSUMPTIONS: &str = "assumptions.md";
 pub const DECISION_COVERAGE: &str = "decision-coverage.md";
 pub const TASKS: &str = "tasks.md";
 pub const TEST_PLAN: &str = "test-plan.md";
@@ -58,7 +59,7 @@ pub const ARTIFACTS: [Artifact; 30] = [
     required(BRIEF, 80, Phase::Spec),
     required(SPEC, 260, Phase::Spec),
     required(DECISIONS, 200, Phase::Spec),
-    required("assumptions.md", 160, Phase::Spec),
+    required(ASSUMPTIONS, 160, Phase::Spec),
     required(QUESTIONS, 180, Phase::Spec),
     required(DECISION_COVERAGE, 200, Phase::Clarify),
     required("architecture.md", 180, Phase::Define),

@@ -29,8 +29,14 @@ impl Size {
     }
 }
 
-/// How a file has passed the size from which the gate blocks, which is half as much again as its
-/// budget.
+impl Artifact {
+    /// The number of lines from which the gate blocks: half as many again as the budget.
+    pub const fn line_limit(&self) -> usize {
+        self.budget * 3 / 2
+    }
+}
+
+/// How a file has passed the size from which the gate blocks.
 #[derive(Clone, Copy, Debug)]
 pub enum Overrun {
     Lines { count: usize, limit: usize },
@@ -40,7 +46,7 @@ pub enum Overrun {
 impl Overrun {
     /// None if `size` is small enough for `artifact`. An override plays no part here.
     pub fn find(artifact: &Artifact, size: Size) -> Option<Self> {
-        let line_limit = artifact.budget * 3 / 2;
+        let line_limit = artifact.line_limit();
         let byte_limit = line_limit * BYTES_PER_LINE;
         if size.lines >= line_limit {
             Some(Self::Lines {

@@ -8,6 +8,7 @@ use std::collections::{HashMap, HashSet};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
+use super::agreements::{Agreement, Agreements, JOURNAL_VERSION};
 use super::questions::{Name, Question, QuestionList, Status};
 use super::time::{self, SAME_WRITE};
 use crate::text::{Span, excerpt, is_same_but_for_format, one_line, without_format};
@@ -15,7 +16,6 @@ use crate::text::{Span, excerpt, is_same_but_for_format, one_line, without_forma
 /// Its path in a workspace. The engine passes over a subfolder, and no digest covers it.
 pub const JOURNAL: &str = "human/journal.jsonl";
 pub const JOURNAL_FOLDER: &str = "human";
-pub const JOURNAL_VERSION: u32 = 1;
 
 /// Far more than one answer is ever changed. It ends a cycle of `supersedes`.
 const MAX_CHANGES: usize = 100;
@@ -23,9 +23,10 @@ const MAX_CHANGES: usize = 100;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Journal {
     pub entries: Vec<JournalEntry>,
+    pub agreements: Agreements,
 }
 
-/// One line.
+/// The line of an answer or a drop.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct JournalEntry {
     pub version: u32,
@@ -38,6 +39,17 @@ pub struct JournalEntry {
     pub raised_at: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub supersedes: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub overturns: Option<Overturn>,
+}
+
+/// What the agent had gone by until a person answered otherwise.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Overturn {
+    pub text: String,
+    /// How often the agent's files named the question by then. One that it had built on may well be
+    /// cited already, so only a further mention shows that it has seen the answer.
+    pub mentions: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -78,7 +90,7 @@ impl LostAnswer<'_> {
 impl Journal {
     /// A line that is torn, or of a kind or version that we do not know, is passed over.
     pub fn parse(text: &str) -> Self {
-        let mut entries = Vec::new();
+        let mut journal = Self::default();
         for line in text.lines() {
             // A merge or an editor may leave a BOM at the start of any line.
             let line = line.trim_start_matches(|c| c != '{');
@@ -86,10 +98,28 @@ impl Journal {
                 && entry.version == JOURNAL_VERSION
                 && !entry.text.trim().is_empty()
             {
-                entries.push(entry);
+                journal.entries.push(entry);
+            } else if let Ok(agreement) = serde_json::from_str::<Agreement>(line)
+                && agreement.version == JOURNAL_VERSION
+            {
+                journal.agreements.add(agreement);
             }
         }
-        Self { entries }
+        journal
+    }
+
+    pub fn has_overturns(&self) -> bool {
+        self.entries.iter().any(|entry| entry.overturns.is_some())
+    }
+
+    /// Those of the `questions` whose present answer a person gave.
+    pub fn answered_ids<'a>(&self, questions: QuestionList<'a>) -> HashSet<&'a str> {
+        let mut ids = HashSet::new();
+        for entry in &self.entries {
+            let question = questions.get(&entry.id).filter(|it| entry.stands_in(it));
+            ids.extend(question.map(|question| question.id));
+        }
+        ids
     }
 
     /// The entries that the `other` version of this journal lacks.
@@ -174,6 +204,13 @@ impl JournalEntry {
             EntryKind::Answered => Status::Answered,
             EntryKind::Dropped => Status::Dropped,
         }
+    }
+
+    /// Whether `question`, which has this id, is this very one and still has this outcome.
+    pub fn stands_in(&self, question: &Question) -> bool {
+        self.has_wording_of(question)
+            && self.was_raised_with(question)
+            && self.is_recorded_in(question)
     }
 
     /// The question that this decides. A stale copy lacks a superseding question altogether, so then

@@ -4,6 +4,7 @@
 
 pub mod afk;
 pub mod agent_command;
+pub mod agreements;
 pub mod artifact;
 mod attribute;
 pub mod budget;
@@ -28,6 +29,7 @@ mod phase;
 pub mod predecessors;
 pub mod question_id;
 pub mod questions;
+pub mod records;
 pub mod relative_path;
 pub mod release;
 pub mod spec;

@@ -27,6 +27,22 @@ pub fn has_question_prefix(id: &str) -> bool {
     id.starts_with("q-") || id.starts_with("Q-")
 }
 
+/// Each word of `text` that is written as DevRites writes a question's id. `Q-learning` is none.
+pub fn question_ids_in(text: &str) -> impl Iterator<Item = &str> {
+    let bytes = text.as_bytes();
+    let mut end = 0;
+    memchr::memchr2_iter(b'q', b'Q', bytes).filter_map(move |start| {
+        let is_word_start = start == 0 || !bytes[start - 1].is_ascii_alphanumeric();
+        let has_number = matches!(bytes[start + 1..], [b'-', b'0'..=b'9', ..]);
+        if start < end || !is_word_start || !has_number {
+            return None;
+        }
+        let (word, _) = split_while(&text[start..], |c| c.is_ascii_alphanumeric() || c == '-');
+        end = start + word.len();
+        Some(word.trim_end_matches('-'))
+    })
+}
+
 /// The id that `title` starts with. It is the first word, unless that only decorates an id after
 /// it.
 pub fn id_in_title(title: &str) -> &str {

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use crate::disk::{self, Worktrees};
-use crate::views::InboxItem;
 use crate::views::copies::{Checkout, Contents, Copies};
+use crate::views::{Decision, InboxItem};
 use crate::workspace::layout::{self, ARCHIVE};
 use crate::workspace::{Shared, Workspace};
 
@@ -38,7 +38,7 @@ pub fn read_contents(workspace: &Workspace, items: &[InboxItem]) -> Contents {
     if items.iter().any(|item| item.wakes) {
         checked_out_at = disk::checkout_time(&workspace.folder);
     }
-    Contents::new(workspace, checked_out_at)
+    Contents::new(workspace, checked_out_at).with_decisions(workspace, &Decision::list(workspace))
 }
 
 /// Compares the workspaces in `folders` with each other.

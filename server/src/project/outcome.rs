@@ -3,17 +3,21 @@
 use std::cell::LazyCell;
 use std::collections::BTreeSet;
 use std::path::Path;
+use std::sync::Arc;
 
 use super::check::Project;
-use crate::disk::{self, Committed};
+use crate::disk::{self, Committed, clock};
 use crate::markdown::Scan;
-use crate::model::artifact::{Artifact, QUESTIONS, SPEC, STATE};
+use crate::model::artifact::{Artifact, QUESTIONS, SPEC};
 use crate::model::budget::{Overrides, Overrun, Size};
 use crate::model::journal::JOURNAL;
 use crate::resolve::Step;
-use crate::text::{escape_controls, excerpt};
+use crate::text::{counted, escape_controls, excerpt};
 use crate::views::{Advice, Advisor, GateOutlook, Spelling};
-use crate::workspace::{File, RequiredInputs, Workspace, layout};
+use crate::workspace::{RequiredInputs, Workspace, layout};
+
+/// The lines of about three questions.
+const LITTLE_ROOM: usize = 45;
 
 #[derive(Debug, Default)]
 pub struct ResolveOutcome {
@@ -31,14 +35,12 @@ impl ResolveOutcome {
     pub fn new(folder: &Path, committed: &Committed) -> Self {
         let resolution = &committed.resolution;
         // The agent may be writing again by now, so the two files count as the resolve left them.
-        let mut workspace = disk::load_workspace(folder);
-        for (name, text) in [
-            (QUESTIONS, &resolution.texts.questions),
-            (STATE, &resolution.texts.state),
-        ] {
-            let file = File::read(folder.join(name), Ok(text.clone()));
-            workspace.files.insert(name.into(), file);
-        }
+        let mut workspace = disk::load_with_texts(folder, &resolution.texts);
+        // The journal has only a person's answers, but the agent must hear of any that overturns.
+        let overturning = resolution.overturning_entries(&clock::now());
+        Arc::make_mut(&mut workspace.journal)
+            .entries
+            .extend(overturning);
         let mut outcome = Self::default();
         for step in &resolution.steps {
             let mut sentences = describe(step, &workspace.slug);
@@ -46,7 +48,10 @@ impl ResolveOutcome {
             outcome.steps.push(sentences);
         }
         let (before, after) = (&committed.before.questions, &resolution.texts.questions);
-        outcome.warnings.extend(budget_warning(before, after));
+        let has_grown = resolution.steps.iter().any(|it| it.superseded.is_some());
+        outcome
+            .warnings
+            .extend(budget_warning(before, after, has_grown));
         if let Some(error) = &committed.journal_error {
             outcome.warnings.push(format!(
                 "The answer is recorded, but it could not be added to {JOURNAL} ({error}), so it \
@@ -165,17 +170,21 @@ fn leftover_marker(workspace: &Workspace, id: &str) -> Option<String> {
     ))
 }
 
-/// A warning if this resolve is what took `questions.md` over its budget.
-fn budget_warning(before: &str, after: &str) -> Option<String> {
+/// A warning if this resolve is what took `questions.md` over its budget, or if it `has_grown` by a
+/// question and has room for few more.
+fn budget_warning(before: &str, after: &str, has_grown: bool) -> Option<String> {
     let artifact = Artifact::named(QUESTIONS)?;
-    let was_over = Overrun::find(artifact, Size::new(before)).is_some();
-    if was_over
-        || Overrun::find(artifact, Size::new(after)).is_none()
-        || Overrides::read(&Scan::new(after)).has_any()
-    {
+    let room = artifact.line_limit().saturating_sub(after.lines().count());
+    let warning = if Overrun::find(artifact, Size::new(before)).is_some() {
         return None;
-    }
-    Some(format!(
-        "{QUESTIONS} is now over its budget, which blocks the gate; see `devrites-lsp explain over-budget`."
-    ))
+    } else if Overrun::find(artifact, Size::new(after)).is_some() {
+        format!("{QUESTIONS} is now over its budget, which blocks the gate")
+    } else if has_grown && room <= LITTLE_ROOM {
+        let room = counted(room, "more line");
+        format!("{QUESTIONS} is near its budget: {room} would block the gate")
+    } else {
+        return None;
+    };
+    let has_override = Overrides::read(&Scan::new(after)).has_any();
+    (!has_override).then(|| format!("{warning}; see `devrites-lsp explain over-budget`."))
 }

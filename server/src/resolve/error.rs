@@ -6,6 +6,10 @@ use crate::text::excerpt;
 /// A reason that lies in the request or in the two texts. Lines count from 1.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum ResolveError {
+    #[error("{file} has no entry {}; `devrites-lsp review` lists those that can be changed", excerpt(.id))]
+    UnknownRecord { id: String, file: &'static str },
+    #[error("{} in {file} has been reworded since it was shown to you; look at it again", excerpt(.id))]
+    RewordedRecord { id: String, file: &'static str },
     #[error("the answer is blank; give its text, or drop the question")]
     BlankAnswer,
     #[error("`{0}` only marks the place for your own words; put them there")]

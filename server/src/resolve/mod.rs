@@ -13,6 +13,6 @@ mod validator;
 
 pub use error::ResolveError;
 pub use possible::{can_clear_pause, can_close, can_supersede};
-pub use request::{Context, Request, Step, Texts};
+pub use request::{Context, ReplacedRecord, Request, Step, Texts};
 pub use resolver::{Resolution, clear_pauses, resolve};
-pub use superseding::{append_block, superseding_draft};
+pub use superseding::{append_block, superseding_question};

@@ -3,8 +3,7 @@
 //! Nobody should write an answer in vain, or be advised a command that is bound to fail. These
 //! checks only read the two files. A resolve still proves its own result before anything is written.
 
-use super::resolver::check_files;
-use super::validator::RequestValidator;
+use super::validator::{RequestValidator, check_files};
 use super::{Request, ResolveError, Texts, questions, state, superseding};
 use crate::markdown::{self, Row, indent};
 use crate::model::State;

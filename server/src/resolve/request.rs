@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use super::{ResolveError, multiline_answer};
 use crate::model::artifact::{QUESTIONS, STATE};
-use crate::model::journal::Journal;
+use crate::model::journal::{Journal, Overturn};
 use crate::model::questions::{Outcome, Question, Questions, Status, is_placeholder};
 use crate::model::{BatchLine, State};
 use crate::text::one_line;
-use crate::workspace::Workspace;
+use crate::workspace::{Links, Workspace};
 
 /// The words that stand for the user's own in the commands that we advise.
 const ADVICE_PLACEHOLDERS: [&str; 2] = ["<answer>", "<reason>"];
@@ -98,6 +98,30 @@ pub struct Request {
     pub retired_ids: Vec<String>,
     /// The workspace's journal. Like the retired ids, it is needed only to supersede.
     pub journal: Arc<Journal>,
+    /// The decision or the assumption that is superseded, if `id` is one.
+    pub record: Option<ReplacedRecord>,
+}
+
+/// An entry of `decisions.md` or `assumptions.md` that a question is to replace.
+#[derive(Clone, Debug)]
+pub struct ReplacedRecord {
+    pub id: String,
+    pub text: String,
+    /// The ids of the slices that rest on it.
+    pub slices: Vec<String>,
+}
+
+impl ReplacedRecord {
+    pub fn find(workspace: &Workspace, id: &str) -> Option<Self> {
+        let record = workspace.record(id)?;
+        let links = Links::new(workspace);
+        let slices = links.slices_resting_on(id).into_iter();
+        Some(Self {
+            id: id.into(),
+            text: record.text.clone(),
+            slices: slices.map(|slice| slice.id.clone()).collect(),
+        })
+    }
 }
 
 impl Request {
@@ -213,6 +237,9 @@ pub struct Step {
     pub is_left_unmarked: bool,
     /// The earlier question, if this one was raised to supersede it.
     pub superseded: Option<String>,
+    /// Whether the agent may have gone by another answer. Only the whole workspace can tell.
+    pub may_overturn: bool,
+    pub overturns: Option<Overturn>,
 }
 
 impl Step {
@@ -231,6 +258,8 @@ impl Step {
             is_human: request.is_human,
             is_left_unmarked: false,
             superseded: None,
+            may_overturn: false,
+            overturns: None,
         }
     }
 }

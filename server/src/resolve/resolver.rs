@@ -1,13 +1,14 @@
 //! Carrying out a list of requests on the two texts, and checking the result before anybody writes
 //! it.
 
-use super::validator::RequestValidator;
-use super::{Context, Request, ResolveError, Step, Texts, questions, state, superseding};
-use crate::markdown::{Scan, conflict_markers};
+use super::superseding::superseding_question;
+use super::validator::{RequestValidator, check_files, check_no_conflict};
+use super::{Context, Request, ResolveError, Step, Texts, questions, state};
+use crate::model::State;
+use crate::model::agreements::JOURNAL_VERSION;
 use crate::model::artifact::{MAX_FILE_BYTES, QUESTIONS, STATE};
-use crate::model::journal::{EntryKind, JOURNAL_VERSION, JournalEntry};
+use crate::model::journal::{EntryKind, JournalEntry};
 use crate::model::questions::{QuestionList, Questions, Status};
-use crate::model::{Key, Schema, State};
 use crate::text::line_number;
 
 /// The outcome of a list of requests.
@@ -27,9 +28,18 @@ impl Resolution {
 
     /// What a person has decided, for the journal.
     pub fn journal_entries(&self, time: &str) -> Vec<JournalEntry> {
+        self.entries_of(time, |step| step.is_human)
+    }
+
+    /// The answers that overturn something, whoever gave them.
+    pub fn overturning_entries(&self, time: &str) -> Vec<JournalEntry> {
+        self.entries_of(time, |step| step.overturns.is_some())
+    }
+
+    fn entries_of(&self, time: &str, is_wanted: fn(&Step) -> bool) -> Vec<JournalEntry> {
         let mut entries = Vec::new();
         for step in &self.steps {
-            if step.is_human
+            if is_wanted(step)
                 && let Some(text) = &step.recorded
             {
                 entries.push(JournalEntry {
@@ -44,6 +54,7 @@ impl Resolution {
                     at: time.into(),
                     raised_at: step.raised_at.clone(),
                     supersedes: step.superseded.clone(),
+                    overturns: step.overturns.clone(),
                 });
             }
         }
@@ -75,21 +86,26 @@ fn supersede(before: &Texts, request: &Request, context: Context) -> Resolution 
         steps: Vec::new(),
         refusal: Some(error),
     };
-    let (id, drafted) = match with_superseding_draft(before, request, context) {
+    let (id, edit) = match superseding_question(before, request, context.time) {
         Ok(Some(draft)) => draft,
         Ok(None) => return unchanged(before, request),
         Err(error) => return refused(error),
     };
-    let closing = Request {
+    let drafted = Texts {
+        state: before.state.clone(),
+        questions: format!("{}{}", before.questions, edit.text),
+    };
+    let mut closing = Request {
         id,
         ..request.clone()
     };
-    let mut resolution = close_all(&drafted, &[closing], context);
+    // What was shown of an entry is its text, which has been compared already.
+    if request.record.is_some() {
+        closing.shown_question = None;
+    }
+    let resolution = close_all(&drafted, &[closing], context);
     if let Some(error) = resolution.refusal {
         return refused(error);
-    }
-    for step in &mut resolution.steps {
-        step.superseded = Some(request.id.clone());
     }
     resolution
 }
@@ -105,43 +121,6 @@ fn unchanged(texts: &Texts, request: &Request) -> Resolution {
         steps,
         refusal: None,
     }
-}
-
-/// The id of the new question, and the texts with it. Nothing but an append has happened to them.
-/// None if no new question is needed.
-fn with_superseding_draft(
-    before: &Texts,
-    request: &Request,
-    context: Context,
-) -> Result<Option<(String, Texts)>, ResolveError> {
-    let state = State::parse(&before.state);
-    check_files(before, &state)?;
-    let text = &before.questions;
-    let questions = Questions::parse(text);
-    let list = questions.question_list(Some(&state));
-    let (question, _) = RequestValidator::new(before, &state, list).find(&request.id)?;
-    superseding::check_is_latest(text, list, question)?;
-    if superseding::changes_nothing(list, question, request) {
-        return Ok(None);
-    }
-
-    let (id, edit) =
-        superseding::superseding_draft(text, list, question, context.time, &request.retired_ids);
-    let drafted = format!("{text}{}", edit.text);
-    // A fence that is left open would take the new question for code.
-    if Questions::parse(&drafted)
-        .question_list(None)
-        .get(&id)
-        .is_none()
-    {
-        let line = line_number(text, question.anchor());
-        return Err(ResolveError::ChangesOthers { line });
-    }
-    let texts = Texts {
-        state: before.state.clone(),
-        questions: drafted,
-    };
-    Ok(Some((id, texts)))
 }
 
 fn close_all(before: &Texts, requests: &[Request], context: Context) -> Resolution {
@@ -205,30 +184,6 @@ pub fn clear_pauses(text: &str, ids: &[&str], context: Context) -> Result<String
     let result = state::clear_pauses(text, ids, context)?;
     check_size(STATE, &result)?;
     Ok(result)
-}
-
-pub(super) fn check_files(texts: &Texts, state: &State) -> Result<(), ResolveError> {
-    check_no_conflict(QUESTIONS, &texts.questions)?;
-    check_no_conflict(STATE, &texts.state)?;
-    if let Some(value) = state.value(Key::Schema)
-        && matches!(state.schema(), Schema::Newer | Schema::Malformed)
-    {
-        return Err(ResolveError::InvalidSchema {
-            value: value.into(),
-            line: line_number(&texts.state, value),
-        });
-    }
-    Ok(())
-}
-
-fn check_no_conflict(file: &'static str, text: &str) -> Result<(), ResolveError> {
-    match conflict_markers(&Scan::new(text)).first() {
-        Some(marker) => Err(ResolveError::MergeConflict {
-            file,
-            line: line_number(text, marker),
-        }),
-        None => Ok(()),
-    }
 }
 
 fn check_size(file: &'static str, text: &str) -> Result<(), ResolveError> {

@@ -1,12 +1,81 @@
 //! Asking a closed question again. History is never overwritten, so this is how a mind is changed.
 
-use super::{Request, ResolveError};
-use crate::model::questions::{Name, Question, QuestionList};
-use crate::text::{Edit, line_ending, line_number};
+use super::validator::{RequestValidator, check_files};
+use super::{ReplacedRecord, Request, ResolveError, Texts};
+use crate::model::State;
+use crate::model::questions::{Name, Question, QuestionList, Questions, replacement_wording};
+use crate::model::records::file_of_record;
+use crate::text::{Edit, is_same_but_for_format, line_ending, line_number, one_line};
+
+/// The id of a new open question that supersedes what `request` is about, and the edit that appends
+/// it to `questions.md`. None if the outcome of the request is recorded already.
+pub fn superseding_question(
+    before: &Texts,
+    request: &Request,
+    now: &str,
+) -> Result<Option<(String, Edit)>, ResolveError> {
+    let state = State::parse(&before.state);
+    check_files(before, &state)?;
+    let text = &before.questions;
+    let questions = Questions::parse(text);
+    let list = questions.question_list(Some(&state));
+    let retired_ids = &request.retired_ids;
+    let mut earlier_id = Some(request.id.as_str());
+    if let Some(record) = replaced_record(request, list)? {
+        earlier_id = latest_replacement(list, &record.id).map(|it| it.id);
+    }
+    let mut line = text.lines().count();
+    let (id, edit) = match (earlier_id, &request.record) {
+        (None, Some(record)) => replacing_draft(text, list, record, now, retired_ids),
+        (earlier_id, _) => {
+            let validator = RequestValidator::new(before, &state, list);
+            let (question, _) = validator.find(earlier_id.unwrap_or(&request.id))?;
+            check_is_latest(text, list, question)?;
+            if changes_nothing(list, question, request) {
+                return Ok(None);
+            }
+            line = line_number(text, question.anchor());
+            superseding_draft(text, list, question, now, retired_ids)
+        }
+    };
+    let drafted = format!("{text}{}", edit.text);
+    // A fence that is left open would take the new question for code.
+    if Questions::parse(&drafted)
+        .question_list(None)
+        .get(&id)
+        .is_none()
+    {
+        return Err(ResolveError::ChangesOthers { line });
+    }
+    Ok(Some((id, edit)))
+}
+
+/// The decision or the assumption that `request` is about, if it is not about a question.
+fn replaced_record<'a>(
+    request: &'a Request,
+    questions: QuestionList,
+) -> Result<Option<&'a ReplacedRecord>, ResolveError> {
+    let Some(file) = file_of_record(&request.id) else {
+        return Ok(None);
+    };
+    if questions.get(&request.id).is_some() {
+        return Ok(None);
+    }
+    let id = request.id.clone();
+    let Some(record) = &request.record else {
+        return Err(ResolveError::UnknownRecord { id, file });
+    };
+    match &request.shown_question {
+        Some(shown) if !is_same_but_for_format(shown, &record.text) => {
+            Err(ResolveError::RewordedRecord { id, file })
+        }
+        _ => Ok(Some(record)),
+    }
+}
 
 /// The id of a new open question that asks the closed `question` again, and the edit that adds it
 /// at the end of `text`. The edit ends with the line of its `answer:`.
-pub fn superseding_draft(
+fn superseding_draft(
     text: &str,
     questions: QuestionList,
     question: &Question,
@@ -28,8 +97,10 @@ pub fn superseding_draft(
     for option in options {
         fields += &format!("  {}. {}\n", option.number, option.text);
     }
-    if let Some(proposed) = question.text(Name::Proposed) {
-        fields += &format!("proposed: {proposed}\n");
+    for name in [Name::Proposed, Name::Impact] {
+        if let Some(value) = question.text(name) {
+            fields += &format!("{}: {value}\n", name.as_str());
+        }
     }
     fields += &format!(
         "supersedes: {}\nraised_at: {now}\nanswered_at:\nanswer:\n",
@@ -38,6 +109,35 @@ pub fn superseding_draft(
     let id = questions.next_id(now, retired_ids);
     let edit = append_block(text, &id, &fields);
     (id, edit)
+}
+
+/// The same for a question that replaces `record`. No agent waits for it, so it is advisory.
+fn replacing_draft(
+    text: &str,
+    questions: QuestionList,
+    record: &ReplacedRecord,
+    now: &str,
+    retired_ids: &[String],
+) -> (String, Edit) {
+    let mut fields = String::from("status: open\n");
+    if !record.slices.is_empty() {
+        fields += &format!("slice: {}\n", record.slices.join(", "));
+    }
+    let gist = record.text.lines().next().unwrap_or_default();
+    fields += &format!(
+        "gate: advisory\nquestion: {}\nimpact: {}\nraised_at: {now}\nanswered_at:\nanswer:\n",
+        replacement_wording(&record.id, &one_line(gist)),
+        record.id
+    );
+    let id = questions.next_id(now, retired_ids);
+    let edit = append_block(text, &id, &fields);
+    (id, edit)
+}
+
+/// The last question that has replaced the entry `id`. It is the one to supersede from then on.
+fn latest_replacement<'a>(questions: QuestionList<'a>, id: &str) -> Option<&'a Question<'a>> {
+    let is_about_it = |it: &&Question| it.replaced_record().is_some_and(|(of, _)| of == id);
+    questions.iter().filter(is_about_it).last()
 }
 
 /// A block at the end of `text`, after a blank line.
@@ -71,11 +171,7 @@ pub(super) fn check_is_latest(
 /// Whether `request` would only record the answer that `question` has already. To give an agent's
 /// pick the mark of a person is a change, where the request asks for that. So is to let the present
 /// answer stand against a lost one.
-pub(super) fn changes_nothing(
-    questions: QuestionList,
-    question: &Question,
-    request: &Request,
-) -> bool {
+fn changes_nothing(questions: QuestionList, question: &Question, request: &Request) -> bool {
     let is_same = match &request.outcome {
         Some(outcome) => outcome.is_recorded_in(question),
         None => false,

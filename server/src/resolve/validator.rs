@@ -3,8 +3,12 @@
 use std::collections::{HashMap, HashSet};
 
 use super::{Request, ResolveError, Step, Texts};
-use crate::model::questions::{Name, Outcome, Question, QuestionList, Status, is_placeholder};
-use crate::model::{Key, State};
+use crate::markdown::{Scan, conflict_markers};
+use crate::model::artifact::{QUESTIONS, STATE};
+use crate::model::questions::{
+    Gate, Name, Outcome, Question, QuestionList, Status, is_placeholder,
+};
+use crate::model::{Key, Schema, State};
 use crate::text::{line_number, one_line};
 
 /// The two files as the requests so far have left them.
@@ -55,6 +59,12 @@ impl<'a> RequestValidator<'a> {
                 step.closed = true;
                 step.question = question.text(Name::Question);
                 step.raised_at = question.text(Name::RaisedAt);
+                step.superseded = match self.question_list.predecessor_of(question) {
+                    Some(earlier) => Some(earlier.id.into()),
+                    None => question.replaced_record().map(|(id, _)| id),
+                };
+                step.may_overturn =
+                    step.superseded.is_some() || question.gate() < Some(Gate::Blocking);
                 if request.kept_lines.is_empty() || has_only_a_cell_for_its_answer(question) {
                     step.recorded = Some(outcome.text.clone());
                     step.joined_lines = request.had_line_breaks;
@@ -190,6 +200,30 @@ impl<'a> RequestValidator<'a> {
 
     fn line_of(&self, part: &str) -> usize {
         line_number(&self.texts.questions, part)
+    }
+}
+
+pub(super) fn check_files(texts: &Texts, state: &State) -> Result<(), ResolveError> {
+    check_no_conflict(QUESTIONS, &texts.questions)?;
+    check_no_conflict(STATE, &texts.state)?;
+    if let Some(value) = state.value(Key::Schema)
+        && matches!(state.schema(), Schema::Newer | Schema::Malformed)
+    {
+        return Err(ResolveError::InvalidSchema {
+            value: value.into(),
+            line: line_number(&texts.state, value),
+        });
+    }
+    Ok(())
+}
+
+pub(super) fn check_no_conflict(file: &'static str, text: &str) -> Result<(), ResolveError> {
+    match conflict_markers(&Scan::new(text)).first() {
+        Some(marker) => Err(ResolveError::MergeConflict {
+            file,
+            line: line_number(text, marker),
+        }),
+        None => Ok(()),
     }
 }
 

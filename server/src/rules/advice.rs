@@ -9,8 +9,8 @@ use super::catalog::{
     AFK_EXHAUSTED, CONTRADICTED_SEAL, DUPLICATE_FIELD, INVALID_AFK_CONFIG, INVALID_AFK_COUNTER,
     INVALID_BATCH_LINE, INVALID_CONFIG, INVALID_QUESTION_STATUS, INVALID_SEQUENCE, MERGE_CONFLICT,
     MISSING_ARTIFACT, MISSING_STATE, OPEN_QUESTION, OVER_BUDGET, Rule, SLICE_CONTRACT,
-    STALE_CANDIDATE, STALE_PREDECESSOR, STALE_READINESS, STUB_SECTION, Severity, UNPAUSED_QUESTION,
-    UNREADABLE_FILE, UNSETTLED_DISPATCH,
+    STALE_CANDIDATE, STALE_PREDECESSOR, STALE_READINESS, STUB_SECTION, Severity, UNAPPLIED_ANSWER,
+    UNPAUSED_QUESTION, UNREADABLE_FILE, UNSETTLED_DISPATCH,
 };
 use super::finding::{Finding, Subject};
 use crate::model::agent_command::HostSpelling;
@@ -100,8 +100,10 @@ pub fn for_agent(
             || (phase == Some(Phase::Vet) && SETTLED_IN_VET.contains(&finding.rule))
             || missing_file(&finding)
                 .is_some_and(|name| is_written_in(name, phase) && before.filled(name).is_none());
-        // Raising a question is the agent's job, and to answer it is not.
-        if finding.severity >= Severity::Warning && finding.rule != &OPEN_QUESTION && !is_ahead {
+        // Raising a question is the agent's job, and to answer it is not. A changed answer is a
+        // person's doing, and is told in words of its own.
+        let is_a_persons = [&OPEN_QUESTION, &UNAPPLIED_ANSWER].contains(&finding.rule);
+        if finding.severity >= Severity::Warning && !is_a_persons && !is_ahead {
             told.push(with_agents_advice(finding, spelling.unwrap_or_default()));
         }
     }

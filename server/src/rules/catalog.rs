@@ -129,6 +129,7 @@ rules! {
     INCOMPLETE_QUESTION = "incomplete-question", Warning;
     EDITED_HISTORY = "edited-history", Warning;
     LOST_ANSWER = "lost-answer", Warning;
+    UNAPPLIED_ANSWER = "unapplied-answer", Warning;
     REMOVED_QUESTION = "removed-question", Error;
     FORGED_ANSWER = "forged-answer", Error;
     RAISED_COUNTER = "raised-counter", Error;

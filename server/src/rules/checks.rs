@@ -22,6 +22,7 @@ const WORKSPACE_CHECKS: &[Check] = &[
     questions::check,
     history::check,
     history::check_lost_answers,
+    history::check_unapplied_answers,
     batch::check,
     ids::check_duplicates,
     ids::check_undefined,

@@ -1,15 +1,16 @@
-//! Decisions that an unsaved edit is about to undo, or that a stale copy has undone.
+//! Decisions that an unsaved edit is about to undo, that a stale copy has undone, or that the agent
+//! has yet to act on.
 
 use std::cell::LazyCell;
 use std::sync::Arc;
 
-use super::catalog::{EDITED_HISTORY, LOST_ANSWER};
+use super::catalog::{EDITED_HISTORY, LOST_ANSWER, UNAPPLIED_ANSWER};
 use super::context::RuleContext;
 use super::finding::Finding;
 use crate::model::artifact::QUESTIONS;
 use crate::model::questions::Questions;
 use crate::text::{Edit, excerpt, shell_word};
-use crate::workspace::{Document, Location, Parsed, Version, Workspace, diff};
+use crate::workspace::{Document, Location, Parsed, Version, Workspace, diff, layout};
 
 pub(super) fn check(context: &RuleContext, findings: &mut Vec<Finding>) {
     let workspace = context.workspace;
@@ -42,7 +43,7 @@ pub(super) fn check(context: &RuleContext, findings: &mut Vec<Finding>) {
             outcome.as_str(),
             change.kind.describe()
         );
-        let help = "undo it, and use \"Supersede question\" instead";
+        let help = "undo it, and use \"Change answer\" instead";
         findings.push(Finding::new(&EDITED_HISTORY, at, problem, help));
     }
 }
@@ -65,6 +66,31 @@ pub(super) fn check_lost_answers(context: &RuleContext, findings: &mut Vec<Findi
         findings.push(finding.for_agent(
             "that decision stands: work by it, and tell the user, who can record it again",
         ));
+    }
+}
+
+pub(super) fn check_unapplied_answers(context: &RuleContext, findings: &mut Vec<Finding>) {
+    let Some(file) = context.workspace.questions() else {
+        return;
+    };
+    if layout::is_archived(&context.workspace.folder) {
+        return;
+    }
+    for changed in context.workspace.unapplied_answers() {
+        let id = shell_word(&format!(
+            "{}/{}",
+            context.workspace.slug,
+            excerpt(changed.question.id)
+        ));
+        let problem = format!(
+            "{}, and the agent has not dealt with that",
+            changed.describe()
+        );
+        let help = format!(
+            "tell it, or if nothing needs to change, run `devrites-lsp review --agree {id}`"
+        );
+        let at = file.at(changed.question.anchor());
+        findings.push(Finding::new(&UNAPPLIED_ANSWER, at, problem, help));
     }
 }
 

@@ -37,9 +37,17 @@ pub fn excerpt(text: &str) -> Cow<'_, str> {
     }
 }
 
+/// At most `limit` characters of `text`, and then a mark if there are more.
+pub fn clipped(text: &str, limit: usize) -> Cow<'_, str> {
+    match text.char_indices().nth(limit) {
+        Some((cut, _)) => format!("{}…", &text[..cut]).into(),
+        None => text.into(),
+    }
+}
+
 /// `sentence` with a capital letter, unless it starts with a name such as `state.md`.
 pub fn capitalized(sentence: &str) -> String {
-    let first_word = sentence.split(' ').next().unwrap_or_default();
+    let first_word = sentence.split([' ', ',']).next().unwrap_or_default();
     let mut result = sentence.to_owned();
     if first_word.bytes().all(|byte| byte.is_ascii_lowercase())
         && let Some(initial) = result.get_mut(..1)

@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use super::damage::why_stuck;
 use super::kind::{AgentState, AttentionKind};
 use super::situation::Situation;
-use super::stops::{prompt, why_idle, why_stopped};
+use super::stops::{changed_answer, prompt, why_idle, why_stopped};
 use crate::model::Phase;
 use crate::model::questions::{Gate, Question};
 use crate::rules;
@@ -37,6 +37,10 @@ impl<'a> Attention<'a> {
         let has = |state| items.iter().any(|item| item.state() == state);
         if situation.is_finished {
             items.retain(|item| item.state() == AgentState::Waiting);
+            // A sealed parent has yet to be shipped, and would be shipped on the old answer.
+            if items.is_empty() {
+                items.extend(changed_answer(situation).map(Self::about_workspace));
+            }
         } else if has(AgentState::Waiting) {
             // The person is on their way already, and the item's next step mends any damage first.
         } else if let Some(reason) = why_stuck(situation) {

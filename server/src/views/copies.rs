@@ -8,6 +8,8 @@ use std::time::SystemTime;
 
 use super::inbox::InboxItem;
 use super::kind::AttentionKind;
+use super::review::{Decision, DecisionKey};
+use crate::model::Phase;
 use crate::model::artifact::{QUESTIONS, STATE};
 use crate::model::questions::Name;
 use crate::text::strip_bom;
@@ -43,6 +45,9 @@ pub struct Contents {
     closed: HashSet<u64>,
     /// When Git last changed files in its worktree.
     checked_out_at: Option<SystemTime>,
+    /// What its agent has decided alone, and whether a person has settled each.
+    decisions: HashMap<DecisionKey, bool>,
+    is_done: bool,
 }
 
 impl Contents {
@@ -62,6 +67,16 @@ impl Contents {
             }
         }
         contents
+    }
+
+    /// `decisions` are all those of `workspace`.
+    pub fn with_decisions(mut self, workspace: &Workspace, decisions: &[Decision]) -> Self {
+        self.decisions = decisions
+            .iter()
+            .map(|it| (it.key(), it.is_settled))
+            .collect();
+        self.is_done = workspace.phase() == Some(Phase::Done);
+        self
     }
 }
 
@@ -103,6 +118,8 @@ struct Verdict {
     is_archived_elsewhere: bool,
     /// The ids of its questions that are open here, and closed in another copy.
     closed_elsewhere: HashSet<String>,
+    /// Its decisions that another copy shows, or has settled.
+    hidden_decisions: HashSet<DecisionKey>,
 }
 
 /// What an item is in whichever worktree it lies.
@@ -185,6 +202,24 @@ impl Copies {
             || (self.shows_workspace(&item.folder) && !self.is_outdated(item))
     }
 
+    pub fn shows_decision(&self, folder: &Path, key: DecisionKey) -> bool {
+        let verdict = self.verdicts.get(folder);
+        verdict.is_none_or(|it| !it.hidden_decisions.contains(&key))
+    }
+
+    /// How many decisions are left to review, in all the workspaces.
+    pub fn unreviewed_count(&self) -> usize {
+        let mut count = 0;
+        for (folder, contents) in self.workspaces.values().flatten() {
+            let shown = |key: DecisionKey| self.shows_decision(folder, key);
+            let decisions = contents.decisions.iter();
+            count += decisions
+                .filter(|&(&key, &is_settled)| !is_settled && shown(key))
+                .count();
+        }
+        count
+    }
+
     /// Whether `item` has been dealt with in another worktree.
     pub fn is_outdated(&self, item: &InboxItem) -> bool {
         let Some(verdict) = self.verdicts.get(&item.folder) else {
@@ -264,6 +299,20 @@ impl Copies {
         }
         copies.sort_by_key(|(_, _, checkout)| checkout.rank());
 
+        // What is settled in one copy is so in all. The others are shown by the first that has them.
+        let mut taken_decisions = HashSet::new();
+        let mut done_families = HashSet::new();
+        for (_, contents, checkout) in &copies {
+            let settled = contents
+                .decisions
+                .iter()
+                .filter(|(_, is_settled)| **is_settled);
+            taken_decisions.extend(settled.map(|(key, _)| (&checkout.family, *key)));
+            if contents.is_done {
+                done_families.insert(&checkout.family);
+            }
+        }
+
         let mut seen = HashSet::new();
         let mut verdicts = Vec::new();
         for (folder, contents, checkout) in copies {
@@ -278,6 +327,12 @@ impl Copies {
             for (id, question) in &contents.questions {
                 if !contents.closed.contains(question) && of_family.contains(question) {
                     verdict.closed_elsewhere.insert(id.clone());
+                }
+            }
+            let is_too_late = verdict.is_archived_elsewhere || done_families.contains(family);
+            for (&key, &is_settled) in &contents.decisions {
+                if !is_settled && (is_too_late || !taken_decisions.insert((family, key))) {
+                    verdict.hidden_decisions.insert(key);
                 }
             }
             verdicts.push((folder.clone(), verdict));

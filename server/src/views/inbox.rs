@@ -173,6 +173,10 @@ impl InboxItem {
         if self.lost_answer().is_some() {
             return format!("{name} has lost your answer");
         }
+        let ships = matches!(&self.next, Some(NextStep::Agent(it)) if it.verb() == "ship");
+        if self.kind == AttentionKind::Ship && !ships {
+            return format!("{name} has a GO, but cannot ship yet");
+        }
         format!("{name} {}", self.kind.predicate())
     }
 

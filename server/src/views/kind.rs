@@ -43,6 +43,7 @@ pub enum AttentionKind {
     Prompt,
     Drift,
     Blocked,
+    ChangedAnswer,
     NoGo,
     Push,
     AbandonedGate,
@@ -61,9 +62,12 @@ impl AttentionKind {
         match self {
             Self::Pause | Self::SignOff | Self::Prompt => AgentState::Waiting,
             Self::Drift => AgentState::Stuck,
-            Self::Blocked | Self::NoGo | Self::Push | Self::AbandonedGate | Self::Budget => {
-                AgentState::Stopped
-            }
+            Self::Blocked
+            | Self::ChangedAnswer
+            | Self::NoGo
+            | Self::Push
+            | Self::AbandonedGate
+            | Self::Budget => AgentState::Stopped,
             Self::Ship
             | Self::ApprovePlan
             | Self::Built
@@ -81,6 +85,7 @@ impl AttentionKind {
             Self::Prompt => "prompt",
             Self::Drift => "drift",
             Self::Blocked => "blocked",
+            Self::ChangedAnswer => "changed-answer",
             Self::NoGo => "no-go",
             Self::Push => "push",
             Self::AbandonedGate => "abandoned-gate",
@@ -101,6 +106,7 @@ impl AttentionKind {
             | Self::SignOff
             | Self::Drift
             | Self::Blocked
+            | Self::ChangedAnswer
             | Self::NoGo
             | Self::Push
             | Self::AbandonedGate
@@ -136,6 +142,7 @@ impl AttentionKind {
             Self::Blocked | Self::NoGo | Self::Push | Self::AbandonedGate | Self::Budget => {
                 "is stopped"
             }
+            Self::ChangedAnswer => "has yet to act on your answer",
             Self::Ship => "is ready to ship",
             Self::ApprovePlan => "has a plan for you to approve",
             Self::Built => "is built",

@@ -1,6 +1,8 @@
 //! The one next step that `resolve`, `status`, the inbox, the editors and the hook recommend.
 //! Nothing here runs it.
 
+use std::collections::BTreeSet;
+
 use super::damage::{find_damage, find_obstacle};
 use super::plan::{ProofCounts, Trace};
 use super::question::QuestionView;
@@ -16,9 +18,9 @@ use crate::model::{Phase, State};
 use crate::resolve::{Texts, can_clear_pause, can_close};
 use crate::rules::Report;
 use crate::rules::catalog::{Rule, STALE_CANDIDATE, STALE_PREDECESSOR, STALE_READINESS};
-use crate::text::excerpt;
+use crate::text::{excerpt, listed};
 use crate::workspace::layout::ROOT;
-use crate::workspace::{Parsed, Workspace};
+use crate::workspace::{Links, Parsed, Workspace};
 
 const PLAN_CHANGES: &str = "the answer changes acceptance criteria, scope or architecture";
 
@@ -189,7 +191,10 @@ impl<'a, 'b> Advisor<'a, 'b> {
         let mut advice = self.first_that_applies();
         let questions = questions.iter().copied();
         let answered = questions.filter(|it| it.status() == Some(Status::Answered));
+        // A change of course takes in what a repair would do.
+        let is_correcting = matches!(&advice.step, NextStep::Agent(it) if it.verb() == "plan");
         if !advice.is_mending
+            && !is_correcting
             && let Some(repair) = PlanRepair::after(self.situation, answered)
             && (self.outlook)().has_plan
         {
@@ -201,6 +206,9 @@ impl<'a, 'b> Advisor<'a, 'b> {
     fn first_that_applies(self) -> Advice {
         let situation = self.situation;
         if let Some(advice) = self.mend_or_answer() {
+            return advice;
+        }
+        if let Some(advice) = self.correct_course() {
             return advice;
         }
         if situation.is_finished {
@@ -302,6 +310,34 @@ impl<'a, 'b> Advisor<'a, 'b> {
             }
             _ => self.repair(reason),
         }
+    }
+
+    /// The step for the changed answers on which something is built, or may be.
+    fn correct_course(self) -> Option<Advice> {
+        let workspace = self.situation.workspace;
+        let changed = workspace.unapplied_answers();
+        if changed.is_empty() || workspace.slice_progress()?.built == 0 {
+            return None;
+        }
+        let links = Links::new(workspace);
+        let (mut ids, mut slices) = (Vec::new(), BTreeSet::new());
+        for answer in changed {
+            match answer.built_slices(&links) {
+                Some(built) if built.is_empty() => continue,
+                built => slices.extend(built.unwrap_or_default()),
+            }
+            ids.push(answer.question.id);
+        }
+        if ids.is_empty() {
+            return None;
+        }
+        let reason = if slices.is_empty() {
+            "what is built may rest on what you have changed".into()
+        } else {
+            format!("built on what you have changed: {}", listed(slices))
+        };
+        let words = format!("plan course-correct {}", ids.join(" "));
+        Some(Advice::because(self.agent(&words), reason))
     }
 
     fn after_finishing(self) -> Advice {

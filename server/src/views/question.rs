@@ -8,10 +8,12 @@ use serde::Serialize;
 
 use crate::model::journal::{JournalEntry, LostAnswer};
 use crate::model::questions::{Gate, Name, Question, QuestionList, Status};
+use crate::model::records::Record;
 use crate::model::time;
+use crate::text::one_line;
 use crate::workspace::Workspace;
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct QuestionView {
     pub id: String,
     pub gate: Option<&'static str>,
@@ -57,6 +59,15 @@ pub struct QuestionBrief {
 }
 
 impl QuestionView {
+    /// A decision or an assumption, as the prompt for its replacement shows it.
+    pub fn of_record(record: &Record) -> Self {
+        Self {
+            id: record.id.clone(),
+            question: Some(one_line(&record.text)),
+            ..Self::default()
+        }
+    }
+
     pub fn brief(&self) -> QuestionBrief {
         QuestionBrief {
             id: self.id.clone(),

@@ -12,6 +12,7 @@ use super::inbox::{InboxItem, Running, urgency};
 use super::kind::{AgentState, AttentionKind};
 use super::next_step::{Advisor, GateOutlook, NextStep};
 use super::question::{OptionView, QuestionBrief, QuestionViews};
+use super::review::{Decision, DecisionKey};
 use super::situation::Situation;
 use super::spelling::Spelling;
 use crate::model::questions::Question;
@@ -44,6 +45,11 @@ pub struct WorkspaceStatus<P> {
     pub sections: Vec<SectionStatus<P>>,
     pub open_questions: Vec<QuestionStatus<P>>,
     pub lost_answers: Vec<LostAnswerStatus>,
+    /// How many things the agent has decided alone that no person has looked at.
+    pub unreviewed: usize,
+    /// Which ones. A client hears of each status that differs, and so of a reworded one too.
+    #[serde(skip)]
+    pub unreviewed_keys: Vec<DecisionKey>,
     pub afk_slices_remaining: Option<i64>,
     /// The open questions on which the agent waits.
     pub paused_on: Vec<String>,
@@ -150,6 +156,7 @@ impl<P> WorkspaceStatus<P> {
         let outlook = LazyCell::new(|| GateOutlook::new(workspace, report));
         let outlook = || *outlook;
         let items = InboxItem::list(situation, &attention, &outlook);
+        let unreviewed = Decision::unreviewed(workspace);
         let mut status = Self {
             slug: workspace.slug.clone(),
             phase: workspace.phase().map(Phase::name),
@@ -168,6 +175,8 @@ impl<P> WorkspaceStatus<P> {
             sections: section_statuses(workspace, locate),
             open_questions: Vec::new(),
             lost_answers: Vec::new(),
+            unreviewed: unreviewed.len(),
+            unreviewed_keys: unreviewed.iter().map(Decision::key).collect(),
             afk_slices_remaining: None,
             paused_on: Vec::new(),
             next_command: None,

@@ -21,6 +21,7 @@ type Stop = (AttentionKind, String);
 /// The first way in which something has gone wrong or run out.
 pub(super) fn why_stopped(situation: &Situation) -> Option<Stop> {
     blocked(situation)
+        .or_else(|| changed_answer(situation))
         .or_else(|| no_go(situation))
         .or_else(|| push(situation))
         .or_else(|| abandoned_gate(situation))
@@ -61,6 +62,16 @@ pub(super) fn blocked(situation: &Situation) -> Option<Stop> {
     }
     let reason = format!("the status is {status}");
     Some((AttentionKind::Blocked, with_remark(situation, reason)))
+}
+
+pub(super) fn changed_answer(situation: &Situation) -> Option<Stop> {
+    let changed = situation.workspace.unapplied_answers();
+    let first = changed.first()?.describe();
+    let reason = match changed.len() - 1 {
+        0 => format!("{first}, and the agent has not dealt with that"),
+        more => format!("{first}; the agent has not dealt with that, nor with {more} more"),
+    };
+    Some((AttentionKind::ChangedAnswer, reason))
 }
 
 /// Autocomplete repairs a NO-GO by itself, and asks if it cannot.

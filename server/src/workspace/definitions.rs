@@ -100,12 +100,12 @@ impl Workspace {
     }
 }
 
-impl Location {
-    /// The line of this definition with what belongs to it: for a heading its section, and for any other
-    /// line those that are indented below it.
-    pub fn definition_text(&self) -> &str {
-        let text = self.document.text();
-        let first_span = self.document.line_around(self.span.start);
+impl Document {
+    /// The line of the definition at `span` with what belongs to it: for a heading its section, and
+    /// for any other line those that are indented below it.
+    pub fn definition_text(&self, span: Span) -> &str {
+        let text = self.text();
+        let first_span = self.line_around(span.start);
         let first_line = first_span.slice(text);
         let heading = Heading::parse(first_line);
         let mut last_line = first_line;
@@ -126,7 +126,9 @@ impl Location {
         }
         between(text, first_line, last_line)
     }
+}
 
+impl Location {
     /// What the id at this place stands for, in full and on one line: the rest of its heading, the
     /// next cell of its row, or the rest of its list item.
     pub fn title(&self) -> String {

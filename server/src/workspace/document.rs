@@ -18,6 +18,7 @@ use crate::model::lease::{LeasedSlice, leased_slices};
 use crate::model::leftovers::{Marker, find_markers, find_placeholders};
 use crate::model::predecessors::{Binding, Declaration};
 use crate::model::questions::has_question_after_cr;
+use crate::model::records::{Record, read_records};
 use crate::model::spec::{PlacedCriteria, criterion_substrings, non_goal_sections};
 use crate::model::tasks::contract::{
     Contract, KnownCriteria, SliceStatus, contracts, dependency_changes, slice_statuses,
@@ -85,6 +86,9 @@ readings! {
 
     // Of `questions.md`.
     has_question_after_cr: bool = |_, scan| has_question_after_cr(scan.text());
+
+    // Of `decisions.md` and `assumptions.md`.
+    records: Vec<Record<'a>> = |document, scan| read_records(document.name(), scan);
 
     // Of `spec.md`.
     placed_criteria: PlacedCriteria<'a> = |_, scan| PlacedCriteria::read(scan);

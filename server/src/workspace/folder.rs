@@ -8,6 +8,7 @@ use super::{Document, File, Kind, Parsed, ReadError, lanes, layout};
 use crate::model::artifact::{EVIDENCE, QUESTIONS, SEAL, STATE};
 use crate::model::journal::{Journal, JournalEntry, LostAnswer};
 use crate::model::questions::{QuestionList, Questions};
+use crate::model::records::{Record, file_of_record};
 use crate::model::verdict::Verdict;
 use crate::model::{Phase, State};
 
@@ -161,6 +162,12 @@ impl Workspace {
             by_id.insert(lost.question.id, lost.entry);
         }
         by_id
+    }
+
+    /// The entry `id` of `decisions.md` or `assumptions.md`.
+    pub fn record(&self, id: &str) -> Option<&Record<'_>> {
+        let records = self.document(file_of_record(id)?)?.records();
+        records.iter().find(|record| record.id == id)
     }
 
     /// The id for a question that is raised at the time `now`.

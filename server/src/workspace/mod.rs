@@ -1,5 +1,6 @@
 //! A root and its workspaces, in memory. Nothing here touches the disk.
 
+mod changed_answers;
 mod definitions;
 mod diff;
 mod document;
@@ -9,6 +10,7 @@ mod file;
 mod folder;
 mod lanes;
 pub mod layout;
+mod links;
 mod model;
 mod progress;
 pub mod readiness;
@@ -17,6 +19,7 @@ mod shared;
 mod sources;
 mod turn;
 
+pub use changed_answers::ChangedAnswer;
 pub use definitions::DefinitionSite;
 pub use diff::{ChangeKind, Version, change_to, diff};
 pub use document::{Document, Location, Parsed};
@@ -26,8 +29,9 @@ pub use external_inputs::{
 };
 pub use file::{File, ReadError};
 pub use folder::{Entry, Workspace};
+pub use links::{Links, Node};
 pub use model::{Kind, Model};
-pub use progress::{Activity, SliceProgress};
+pub use progress::{Activity, BuiltSlices, SliceProgress};
 pub use required_inputs::RequiredInputs;
 pub use shared::Shared;
 pub use sources::{Candidate, SourceCheck, SourceRequest, Verification};

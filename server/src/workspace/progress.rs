@@ -1,5 +1,7 @@
 //! How far a workspace has come: its slices, its AFK budget, its seal, and its last change.
 
+use std::collections::HashSet;
+
 use jiff::Timestamp;
 use serde::Serialize;
 
@@ -7,6 +9,7 @@ use super::{Shared, Workspace};
 use crate::model::Phase;
 use crate::model::artifact::{GATES, SEAL, SHIP, STATE, TASKS};
 use crate::model::tasks::contract::SliceStatus;
+use crate::model::tasks::slice_number_at_start;
 use crate::model::verdict::Verdict;
 
 /// The signs of life of a workspace's agent.
@@ -28,6 +31,28 @@ pub struct SliceProgress {
 impl SliceProgress {
     pub const fn unbuilt(self) -> usize {
         self.total - self.built
+    }
+}
+
+/// The slices that look built, by their numbers.
+pub struct BuiltSlices(HashSet<u32>);
+
+impl BuiltSlices {
+    pub fn new(workspace: &Workspace) -> Self {
+        let mut built = HashSet::new();
+        for slice in workspace
+            .document(TASKS)
+            .map_or(&[][..], |it| it.slice_statuses())
+        {
+            if workspace.looks_built(slice) {
+                built.extend(slice_number_at_start(slice.id));
+            }
+        }
+        Self(built)
+    }
+
+    pub fn contains(&self, number: u32) -> bool {
+        self.0.contains(&number)
     }
 }
 

@@ -70,7 +70,8 @@ fn each_answer_and_drop_of_a_person_gets_a_line_and_no_other_does() {
                     "text": "dropped", "at": NOW }),
             json!({ "version": 1, "kind": "answered", "id": "q-2026-03-05-003",
                     "question": "How long does a hold last?", "text": "One \"day\"\nor two",
-                    "at": NOW, "raised_at": NOW, "supersedes": ANSWERED }),
+                    "at": NOW, "raised_at": NOW, "supersedes": ANSWERED,
+                    "overturns": { "text": "Seven days.", "mentions": 0 } }),
         ]
     );
     assert_eq!(lost(&project), [""; 0]);

@@ -87,7 +87,8 @@ fn each_bad_example_is_drawn_and_fixed_as_in_its_snapshot() {
 fn each_rule_has_advice_that_an_agent_can_follow() {
     let mut text = String::new();
     for [code, class, _] in rules() {
-        let is_told = !matches!(&*class, "information" | "hint") && code != "open-question";
+        let is_told = !matches!(&*class, "information" | "hint")
+            && !matches!(&*code, "open-question" | "unapplied-answer");
         let is_about_a_change = EDITOR_ONLY.contains(&&*code) || HOOK_ONLY.contains(&&*code);
         if !is_told || is_about_a_change {
             continue;

@@ -28,6 +28,7 @@ fn an_item_has_the_documented_keys() {
         "phase": "build",
         "reason": "the agent waits on q-2026-03-05-001",
         "command": null,
+        "context": [],
         "command_reason": null,
         "since": "2026-03-05T00:55:00Z",
         "id": PAUSED,

@@ -1,12 +1,16 @@
 //! What `status`, `inbox`, `show` and `log` print, and what they say to run next.
 
 mod agreement;
+mod changed_answers;
+mod context;
 mod copies;
 mod inbox;
 mod layouts;
 mod log;
 mod next;
 mod plan;
+mod records;
+mod review;
 // The printed commands are quoted for a Unix shell.
 #[cfg(unix)]
 mod screens;

@@ -10,6 +10,8 @@ mod person;
 #[cfg(unix)]
 mod picker;
 #[cfg(unix)]
+mod review;
+#[cfg(unix)]
 mod terminal;
 mod usage;
 mod wait;

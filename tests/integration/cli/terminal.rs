@@ -2,7 +2,6 @@
 
 use std::fs::File;
 use std::io::{Read, Write};
-use std::num::NonZeroU16;
 use std::path::Path;
 use std::process::Command;
 use std::sync::mpsc::{self, Receiver};
@@ -21,8 +20,9 @@ pub const WHICH: &str = "Which question?";
 pub const MENU: &str = "Your answer:";
 pub const CONFIRM: &str = "? Record it?";
 
-const ROWS: NonZeroU16 = NonZeroU16::new(200).unwrap();
-const COLUMNS: NonZeroU16 = NonZeroU16::new(120).unwrap();
+/// Rows and columns. The first has room for all that a test prints.
+const ROOMY: (u16, u16) = (200, 120);
+const SMALL: (u16, u16) = (24, 80);
 const TIMEOUT: Duration = Duration::from_secs(60);
 
 pub struct Terminal {
@@ -37,18 +37,23 @@ pub struct Terminal {
 impl Terminal {
     /// The editor is the shell script `editor` at the top of the project.
     pub fn start(project: &Project, arguments: &[&str]) -> Self {
-        Self::spawn(project, &[&[BINARY], arguments].concat())
+        Self::spawn(project, &[&[BINARY], arguments].concat(), ROOMY)
+    }
+
+    /// The same at 80 by 24.
+    pub fn start_small(project: &Project, arguments: &[&str]) -> Self {
+        Self::spawn(project, &[&[BINARY], arguments].concat(), SMALL)
     }
 
     /// Runs a shell's `script`, in which the program is `devrites-lsp`.
     pub fn shell(project: &Project, script: &str) -> Self {
-        Self::spawn(project, &["/bin/sh", "-c", script])
+        Self::spawn(project, &["/bin/sh", "-c", script], ROOMY)
     }
 
-    fn spawn(project: &Project, words: &[&str]) -> Self {
+    fn spawn(project: &Project, words: &[&str], (rows, columns): (u16, u16)) -> Self {
         // Like a user's shell, this one outlives a Ctrl-C.
         let script =
-            format!(r#"trap : INT; stty echo rows {ROWS} cols {COLUMNS}; "$@"; echo "[exit $?]""#);
+            format!(r#"trap : INT; stty echo rows {rows} cols {columns}; "$@"; echo "[exit $?]""#);
         let folder = Path::new(BINARY).parent().unwrap().display();
         let mut command = Command::new("/bin/sh");
         command
@@ -73,7 +78,7 @@ impl Terminal {
         Self {
             keyboard: process.get_file_handle().unwrap(),
             output,
-            emulator: vt100::Parser::new(ROWS, COLUMNS, 0),
+            emulator: vt100::Parser::new(rows.try_into().unwrap(), columns.try_into().unwrap(), 0),
             written: Vec::new(),
             _process: process,
         }
@@ -86,7 +91,7 @@ impl Terminal {
     /// Whether the cursor shows, and a paste arrives as plain keys.
     pub fn is_ordinary(&self) -> bool {
         let screen = self.emulator.screen();
-        !screen.hide_cursor() && !screen.bracketed_paste()
+        !screen.hide_cursor() && !screen.bracketed_paste() && !screen.alternate_screen()
     }
 
     /// Waits until the screen shows `text`.

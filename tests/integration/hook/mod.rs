@@ -2,6 +2,7 @@
 
 mod advice;
 mod agent;
+mod changed_answers;
 mod findings;
 mod guards;
 mod honest_run;

@@ -75,7 +75,7 @@ fn a_pause_on_a_closed_question_can_be_cleared_and_other_drift_cannot() {
 }
 
 #[test]
-fn superseding_drafts_an_open_question_with_the_days_next_id() {
+fn with_no_prompt_a_change_drafts_an_open_question_with_the_days_next_id() {
     for (capabilities, newline) in [(VSCODE, "\r\n"), (UNVERSIONED, "\n")] {
         let project = Project::new(PAUSED);
         let before = project.read(QUESTIONS).replace('\n', newline);
@@ -84,11 +84,12 @@ fn superseding_drafts_an_open_question_with_the_days_next_id() {
         client.open(QUESTIONS);
         assert_eq!(
             client.titles(QUESTIONS, "Seven days"),
-            ["Supersede question"]
+            ["Agree", "Change answer"]
         );
         client
-            .pick(QUESTIONS, "Seven days", "Supersede question")
+            .pick(QUESTIONS, "Seven days", "Change answer")
             .unwrap();
+        client.next("window/showDocument");
         let draft = "\n## q-2026-03-05-003\nstatus: open\ngate: blocking\nquestion: How long does a hold last?\n\
                      supersedes: q-2026-03-02-001\nraised_at: 2026-03-05T10:00:00Z\nanswered_at:\nanswer:\n";
         assert_eq!(

@@ -95,7 +95,7 @@ fn changing_an_answer_adds_a_question_and_keeps_the_old_one() {
     let change = "Change answer to \"A note on the shed board\"";
     assert_eq!(
         client.titles(QUESTIONS, HOLDER),
-        ["Supersede question", change]
+        ["Agree", "Change answer", change]
     );
 
     let reply = client.pick(QUESTIONS, HOLDER, change).unwrap();
@@ -115,7 +115,7 @@ fn changing_an_answer_adds_a_question_and_keeps_the_old_one() {
     ] {
         assert!(added.contains(part), "no {part:?} in {added}");
     }
-    assert_eq!(project.faults(&["--gate"]), [""; 0]);
+    assert_eq!(project.faults(&["--gate"]), ["unapplied-answer"]);
 
     client.mirrors(QUESTIONS);
     let hover = client.look_up("hover", QUESTIONS, HOLDER).to_string();
@@ -123,9 +123,9 @@ fn changing_an_answer_adds_a_question_and_keeps_the_old_one() {
         hover.contains(&format!("superseded by {SUCCESSOR}: A note")),
         "{hover}"
     );
-    assert_eq!(client.titles(QUESTIONS, HOLDER), ["Supersede question"]);
+    assert_eq!(client.titles(QUESTIONS, HOLDER), [""; 0]);
     client.refuses(SUPERSEDE, HOLDER, Some("Again"), SUCCESSOR);
-    client.refuses(SUPERSEDE, SUCCESSOR, None, "blank");
+    client.refuses(SUPERSEDE, HOLDER, None, SUCCESSOR);
     let latest = client.request("devrites/answers", json!({}));
     assert_eq!(
         each(&latest["answers"], "/id"),
@@ -142,16 +142,22 @@ fn nothing_is_superseded_under_a_fence_that_is_left_open() {
 }
 
 #[test]
-fn a_draft_is_brought_on_screen_and_a_client_that_prompts_gets_one_action() {
+fn a_client_that_prompts_gets_one_action_and_must_send_the_answer() {
     let project = Project::new(PAUSED);
     let mut client = project.client_with(VSCODE, manages_buffers());
+    client.run(RESOLVE, HOLDER, Some("An email")).unwrap();
     client.open(QUESTIONS);
-    assert_eq!(
-        client.titles(QUESTIONS, "Seven days"),
-        ["Supersede question", "Change answer"]
-    );
+    assert_eq!(client.titles(QUESTIONS, HOLDER), ["Agree", "Change answer"]);
+    client.refuses(SUPERSEDE, HOLDER, None, "blank");
+}
+
+#[test]
+fn a_draft_is_brought_on_screen() {
+    let project = Project::new(PAUSED);
+    let mut client = project.client(HELIX);
+    client.open(QUESTIONS);
     client
-        .pick(QUESTIONS, "Seven days", "Supersede question")
+        .pick(QUESTIONS, "Seven days", "Change answer")
         .unwrap();
     let shown = client.next("window/showDocument");
     let last_line = client.text(QUESTIONS).lines().count() - 1;

@@ -35,7 +35,8 @@ fn sync_is_incremental_and_diagnostics_are_only_pushed() {
         "devrites.clearPause",
         "devrites.supersedeQuestion",
         "devrites.recordAgain",
-        "devrites.revealAnswer"
+        "devrites.agree",
+        "devrites.withdrawAgreement"
     ]);
     assert_eq!(
         client.offers["executeCommandProvider"]["commands"],

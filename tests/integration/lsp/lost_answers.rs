@@ -93,7 +93,8 @@ fn a_drafted_question_gets_no_id_from_history() {
     let mut client = project.client(VSCODE);
     client.open(QUESTIONS);
     client
-        .pick(QUESTIONS, "Seven days", "Supersede question")
+        .pick(QUESTIONS, "Seven days", "Change answer")
         .unwrap();
+    client.next("window/showDocument");
     assert!(client.text(QUESTIONS).contains("## q-2026-03-05-008\n"));
 }

@@ -18,6 +18,7 @@ mod navigation;
 mod other_clients;
 mod plan;
 mod properties;
+mod review;
 mod roots;
 mod seal;
 mod status;

@@ -36,8 +36,6 @@ fn a_client_that_takes_no_action_literals_gets_bare_commands() {
     let project = Project::new(PAUSED);
     let mut client = project.client(PLAIN);
     assert_eq!(client.offers["codeActionProvider"], true);
-    let on_closed = client.actions(QUESTIONS, "Seven days");
-    assert!(!each(&on_closed, "/command").contains(&"devrites.revealAnswer"));
     let actions = client.actions(QUESTIONS, HOLDER);
     assert!(each(&actions, "/command").contains(&RESOLVE));
     let last = items(&actions).last().unwrap().clone();

@@ -8,7 +8,7 @@ use super::{batch, picker};
 use crate::cli::arguments::ResolveOptions;
 use crate::cli::output::{CliError, Exit};
 use crate::cli::prompts::cancelled;
-use crate::cli::prompts::{is_interactive, is_person_at_terminal};
+use crate::cli::prompts::is_interactive;
 use crate::cli::question_choice::{Purpose, choose_question};
 use crate::cli::workspace_choice::WorkspaceChoice;
 use crate::disk;
@@ -16,13 +16,8 @@ use crate::model::questions::{Question, Status};
 use crate::resolve::{Request, Texts};
 use crate::text::{excerpt, listed};
 
-/// `has_moved` says that `-C` was given.
-pub fn run(options: &ResolveOptions, has_moved: bool) -> Result<Exit, CliError> {
-    let recorder = Recorder {
-        options,
-        is_human: is_human(options),
-        has_moved,
-    };
+pub fn run(options: &ResolveOptions) -> Result<Exit, CliError> {
+    let recorder = Recorder::new(options);
     if let Some(file) = &options.batch {
         return batch::run(file, recorder);
     }
@@ -66,14 +61,6 @@ pub fn run(options: &ResolveOptions, has_moved: bool) -> Result<Exit, CliError> 
     } else {
         record_typed_or_ask(&mut choice, id, recorder)
     }
-}
-
-/// The dialog adds the mark by itself, since only a person uses it.
-fn is_human(options: &ResolveOptions) -> bool {
-    if options.no_human || options.clear_pause {
-        return false;
-    }
-    options.human || options.again || is_person_at_terminal()
 }
 
 /// The request, but for its id, if it does not depend on what the files say.

@@ -57,10 +57,10 @@ impl<'a> Dialog<'a> {
         let is_open = report.question.status == Some(Status::Open.as_str());
         let is_lost = !is_open && report.question.earlier_answer.is_some();
         let supersedes = recorder.options.supersede || (is_lost && !recorder.options.edit);
-        if supersedes {
-            can_supersede(&texts, id)?;
-        } else {
+        if !supersedes {
             can_close(&texts, id)?;
+        } else if !report.is_record {
+            can_supersede(&texts, id)?;
         }
         // What is typed into the file, or the answer that is to be superseded.
         let draft = report
@@ -185,7 +185,9 @@ impl<'a> Dialog<'a> {
         }
         rows.push(("Write a line".into(), Action::Type));
         rows.push(("Write in your editor".into(), Action::Edit));
-        rows.push(("Drop the question".into(), Action::Drop));
+        if !self.report.is_record {
+            rows.push(("Drop the question".into(), Action::Drop));
+        }
         rows.into_iter().unzip()
     }
 

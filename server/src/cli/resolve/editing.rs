@@ -86,6 +86,9 @@ impl Template {
                 lines.push(format!("     {rationale}"));
             }
         }
+        for reference in &report.context {
+            lines.push(format!("{}: {}", reference.name(), reference.text));
+        }
         Self::with_lines(&lines)
     }
 

@@ -10,3 +10,5 @@ mod recorder;
 mod text_source;
 
 pub use command::run;
+pub use dialog::{Dialog, Ending};
+pub use recorder::Recorder;

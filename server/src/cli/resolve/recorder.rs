@@ -5,7 +5,9 @@ use std::path::Path;
 use crate::cli::arguments::ResolveOptions;
 use crate::cli::diff;
 use crate::cli::output::{self, CliError, Exit};
+use crate::cli::prompts::is_person_at_terminal;
 use crate::cli::style::{BOLD, GREEN, PLAIN, paint};
+use crate::cli::words::Words;
 use crate::cli::workspace_choice::WorkspaceChoice;
 use crate::cli::worktrees::from_anywhere;
 use crate::disk::{self, Plan, Transaction, WriteError, clock};
@@ -28,7 +30,15 @@ pub struct Recorder<'a> {
 /// The request that was refused, by its index in the list, and why.
 pub type Refusal = (usize, ResolveError);
 
-impl Recorder<'_> {
+impl<'a> Recorder<'a> {
+    pub fn new(options: &'a ResolveOptions) -> Self {
+        Self {
+            options,
+            is_human: is_human(options),
+            has_moved: Words::of_process().has_directory(),
+        }
+    }
+
     /// Records the one request that `plan` makes for the files as they are on disk.
     pub fn record_one(
         self,
@@ -118,6 +128,14 @@ impl Recorder<'_> {
         }
         lines.into_iter().map(|line| line + "\n").collect()
     }
+}
+
+/// The dialog adds the mark by itself, since only a person uses it.
+fn is_human(options: &ResolveOptions) -> bool {
+    if options.no_human || options.clear_pause {
+        return false;
+    }
+    options.human || options.again || is_person_at_terminal()
 }
 
 /// The request that restores the answer to `id` which the `texts` of the workspace in `folder` lack.

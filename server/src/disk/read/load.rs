@@ -11,7 +11,9 @@ use super::release::read_release;
 use crate::disk::file::{is_absent, read_text};
 use crate::disk::journal::read_journal;
 use crate::disk::waiting::read_dir_patiently;
-use crate::model::artifact::{EVIDENCE, QUESTIONS, SPEC, STATE};
+use crate::model::Phase;
+use crate::model::artifact::{ASSUMPTIONS, DECISIONS, EVIDENCE, QUESTIONS, SPEC, STATE};
+use crate::model::ids::Family;
 use crate::model::journal::{JOURNAL, JOURNAL_FOLDER};
 use crate::workspace::layout::{self, ROOT_FILES, SPECS, WORK};
 use crate::workspace::{Entry, File, ReadError, Shared, Workspace};
@@ -174,6 +176,10 @@ pub fn load_all_cursor_files(root: &Path) -> Vec<Workspace> {
 /// The workspace in `folder` with only the files that say whether it is a person's turn there.
 pub fn load_for_inbox(folder: &Path) -> Workspace {
     let mut workspace = load_cursor_files(folder);
+    // Any file may show that the agent has dealt with a changed answer.
+    if workspace.journal.has_overturns() && workspace.phase() != Some(Phase::Done) {
+        return load_workspace(folder);
+    }
     for name in workspace.files_that_tell_a_stop() {
         load_file(&mut workspace, name);
     }
@@ -187,7 +193,29 @@ pub fn load_for_inbox(folder: &Path) -> Workspace {
     workspace
 }
 
+/// Adds the files in which the agent records what it has settled by itself.
+pub fn add_records(workspace: &mut Workspace) {
+    if workspace.phase() != Some(Phase::Done) {
+        load_file(workspace, ASSUMPTIONS);
+        load_file(workspace, DECISIONS);
+    }
+}
+
+/// The workspace in `folder` with only the files that define what a question or a decision may name.
+pub fn load_for_context(folder: &Path) -> Workspace {
+    let mut workspace = load_cursor_files(folder);
+    for family in Family::all().filter(|family| *family != Family::Test) {
+        for name in family.owners() {
+            load_file(&mut workspace, name);
+        }
+    }
+    workspace
+}
+
 fn load_file(workspace: &mut Workspace, name: &str) {
+    if workspace.files.contains_key(name) {
+        return;
+    }
     let path = workspace.folder.join(name);
     if let Some(text) = read_text(&path) {
         workspace.files.insert(name.into(), File::read(path, text));

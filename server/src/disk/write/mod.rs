@@ -2,6 +2,7 @@
 
 pub mod error;
 pub mod lock;
+pub mod preparation;
 pub mod rewrite;
 pub mod settle;
 pub mod staged;

@@ -6,12 +6,15 @@ use std::path::{Path, PathBuf};
 
 use super::error::WriteError;
 use super::lock::lock_workspace;
+use super::preparation::{add_history, note_overturns};
 use super::settle::{read_settled, read_texts_knowing};
 use super::staged::{Staged, sync_folder};
 use crate::disk::read::discover::leaves_project;
 use crate::disk::waiting::Deadline;
 use crate::disk::{clock, journal};
+use crate::model::agreements::Agreement;
 use crate::model::artifact::{QUESTIONS, STATE};
+use crate::model::journal::JOURNAL;
 use crate::resolve::{Context, Request, Resolution, Texts, clear_pauses, resolve};
 use crate::workspace::ReadError;
 use crate::workspace::layout::{self, Area};
@@ -45,31 +48,14 @@ pub struct Transaction {
 }
 
 impl Transaction {
-    /// Takes the locks of the workspace in `folder`, which must be a real folder of some `work/`.
+    /// Takes the locks of the workspace in `folder`.
     pub fn begin(folder: &Path, deadline: Deadline) -> Result<Self, WriteError> {
-        let is_workspace = layout::area_of(folder) == Area::Workspace(folder.into())
-            && folder.file_name().is_some();
-        if !is_workspace || layout::is_archived(folder) || !folder.is_dir() {
-            return Err(WriteError::NoWorkspace(folder.into()));
-        }
-        for path in [folder.join(QUESTIONS), folder.join(STATE)] {
-            if path
-                .symlink_metadata()
-                .is_err_and(|error| error.kind() == ErrorKind::NotFound)
-            {
-                return Err(WriteError::Absent(path));
-            }
-        }
-        let linked_folder = folder.ancestors().take(2).find(|path| path.is_symlink());
-        let linked_root = layout::root_of(folder).filter(|root| leaves_project(root));
-        if let Some(link) = linked_folder.or(linked_root) {
-            return Err(WriteError::Unreadable(link.into(), ReadError::Link));
-        }
+        let locks = lock_checked(folder, &[QUESTIONS, STATE], deadline)?;
         Ok(Self {
             folder: folder.into(),
             deadline,
             known_whole: Vec::new(),
-            _locks: lock_workspace(folder, deadline)?,
+            _locks: locks,
         })
     }
 
@@ -101,12 +87,13 @@ impl Transaction {
         loop {
             let before = read_texts_knowing(&self.folder, self.deadline, &self.known_whole)?;
             let mut plan = plan(&before)?;
-            journal::add_history(&self.folder, &mut plan.requests);
+            add_history(&self.folder, &mut plan.requests);
             let mut resolution = resolve(&plan.texts, &plan.requests, context);
             if resolution.steps.is_empty() {
                 // A refused command saves no edits either.
                 resolution.texts = before.clone();
             }
+            note_overturns(&self.folder, &mut resolution);
             let mut committed = Committed {
                 before,
                 resolution,
@@ -194,6 +181,54 @@ impl Transaction {
             Err(error) => Err(WriteError::Io(self.folder.join(name), error)),
         }
     }
+}
+
+/// A workspace that is locked only to add to its journal.
+pub struct JournalLock {
+    folder: PathBuf,
+    _locks: Vec<File>,
+}
+
+impl JournalLock {
+    pub fn take(folder: &Path, deadline: Deadline) -> Result<Self, WriteError> {
+        Ok(Self {
+            folder: folder.into(),
+            _locks: lock_checked(folder, &[STATE], deadline)?,
+        })
+    }
+
+    pub fn append(&self, lines: &[Agreement]) -> Result<(), WriteError> {
+        journal::append(&self.folder, lines)
+            .map_err(|error| WriteError::Io(self.folder.join(JOURNAL), error))
+    }
+}
+
+/// Takes the locks of `folder`, which must be a real folder of some `work/` and have the `required`
+/// files.
+fn lock_checked(
+    folder: &Path,
+    required: &[&str],
+    deadline: Deadline,
+) -> Result<Vec<File>, WriteError> {
+    let is_workspace =
+        layout::area_of(folder) == Area::Workspace(folder.into()) && folder.file_name().is_some();
+    if !is_workspace || layout::is_archived(folder) || !folder.is_dir() {
+        return Err(WriteError::NoWorkspace(folder.into()));
+    }
+    for path in required.iter().map(|name| folder.join(name)) {
+        if path
+            .symlink_metadata()
+            .is_err_and(|error| error.kind() == ErrorKind::NotFound)
+        {
+            return Err(WriteError::Absent(path));
+        }
+    }
+    let linked_folder = folder.ancestors().take(2).find(|path| path.is_symlink());
+    let linked_root = layout::root_of(folder).filter(|root| leaves_project(root));
+    if let Some(link) = linked_folder.or(linked_root) {
+        return Err(WriteError::Unreadable(link.into(), ReadError::Link));
+    }
+    lock_workspace(folder, deadline)
 }
 
 #[cfg(test)]

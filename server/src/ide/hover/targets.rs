@@ -10,7 +10,8 @@ use crate::model::ids::{Family, Id};
 use crate::model::questions::Name;
 use crate::model::{Key, State};
 use crate::text::Span;
-use crate::workspace::{Document, Parsed, Workspace};
+use crate::views::Reference;
+use crate::workspace::{Document, Links, Parsed, Workspace};
 
 /// What may cover a criterion, and the files that would say so.
 const COVERAGE: [(&str, &[&str]); 3] = [
@@ -83,6 +84,14 @@ fn describe_question(scope: Scope, id: &str) -> Option<HoverText> {
     }
     let mut hover = HoverText::new("Question");
     hover.add_quote(&lines);
+    let context = Reference::around(&Links::new(scope.workspace?), question.id);
+    if !context.is_empty() {
+        let lines = context
+            .iter()
+            .map(|it| format!("{}: {}", it.name(), it.text));
+        hover.add_paragraph("It concerns:");
+        hover.add_quote(&Vec::from_iter(lines));
+    }
     Some(hover)
 }
 
@@ -101,7 +110,8 @@ fn describe_workspace(scope: Scope, slug: &str) -> Option<HoverText> {
 
 fn quote_definition(scope: Scope, target: &Target, title: &str) -> Option<HoverText> {
     let definitions = navigation::definitions(scope, target);
-    let lines: Vec<&str> = definitions.first()?.definition_text().lines().collect();
+    let first = definitions.first()?;
+    let lines: Vec<&str> = first.document.definition_text(first.span).lines().collect();
     let mut hover = HoverText::new(title);
     hover.add_quote(&lines);
     Some(hover)

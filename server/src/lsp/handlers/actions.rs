@@ -10,11 +10,7 @@ use crate::lsp::snapshot::DocumentSnapshot;
 use crate::lsp::{from_proto, to_proto};
 use crate::text::Edit;
 
-pub fn code_actions(
-    file: &DocumentSnapshot,
-    params: &CodeActionParams,
-    now: &str,
-) -> CodeActionResponse {
+pub fn code_actions(file: &DocumentSnapshot, params: &CodeActionParams) -> CodeActionResponse {
     let kinds = params.context.only.as_deref().unwrap_or_default();
     let wants_quick_fixes = kinds.is_empty()
         || kinds.contains(&CodeActionKind::QUICKFIX)
@@ -23,7 +19,7 @@ pub fn code_actions(
         return Vec::new();
     }
     let span = from_proto::span(file.converter(), &file.document, params.range);
-    let mut offered = actions::at(file.scope(), span, &file.files.report().findings, now);
+    let mut offered = actions::at(file.scope(), span, &file.files.report().findings);
     // An outdated buffer gets no edits, after which it could not be saved without loss. Nor does it
     // get "Clear the pause", since the pause that it shows may be gone from the disk.
     let outdated = &file.files.outdated;
@@ -31,17 +27,18 @@ pub fn code_actions(
     if is_outdated {
         offered.retain(|action| match &action.effect {
             Effect::Run(invocation) => invocation.verb != Verb::ClearPause,
-            Effect::Edit(_) | Effect::Draft(..) => false,
+            Effect::Edit(_) => false,
         });
     }
-    // A client that prompts for the new answer lists the options itself. Any other cannot prompt.
-    let prompts = file.converter().client.manages_buffers;
-    offered.retain(|action| match &action.effect {
-        Effect::Run(invocation) if invocation.verb == Verb::Supersede => {
-            invocation.option.is_none() == prompts
-        }
-        _ => true,
-    });
+    // A client that prompts for the new answer lists the options itself.
+    if file.converter().client.manages_buffers {
+        offered.retain(|action| match &action.effect {
+            Effect::Run(invocation) => {
+                invocation.verb != Verb::Supersede || invocation.text.is_none()
+            }
+            Effect::Edit(_) => true,
+        });
+    }
     let mut converted = Vec::new();
     for action in offered {
         let action = code_action(file, action);
@@ -75,10 +72,6 @@ fn code_action(file: &DocumentSnapshot, action: Action) -> CodeAction {
         Effect::Edit(edits) => {
             converted.edit = Some(workspace_edit(&edits));
             converted.is_preferred = Some(is_preferred);
-        }
-        Effect::Draft(edit, id) => {
-            converted.edit = Some(workspace_edit(&[edit]));
-            converted.command = Some(to_proto::reveal_answer(&id, &file.uri));
         }
     }
     converted

@@ -16,6 +16,7 @@ use crate::model::State;
 use crate::model::artifact::{QUESTIONS, STATE};
 use crate::model::journal::JOURNAL;
 use crate::model::questions::Status;
+use crate::project::agreement::AgreeError;
 use crate::resolve::{Request, ResolveError, Texts, can_close};
 use crate::text::{Edit, excerpt, one_line};
 use crate::workspace::ReadError;
@@ -25,6 +26,8 @@ use crate::workspace::ReadError;
 pub enum CommandError {
     #[error(transparent)]
     Write(#[from] WriteError),
+    #[error(transparent)]
+    Agree(#[from] AgreeError),
     #[error("{}; save or reload the file, and try again", .1.title)]
     Undecided(Url, Box<UnsavedEditsPrompt>),
     #[error(
@@ -37,6 +40,13 @@ pub enum CommandError {
         "the typed answer changed while the command waited for the lock; try again when it is complete"
     )]
     StillTyping,
+    #[error("questions.md has changed on disk; reload it, and try again")]
+    Outdated,
+    #[error(
+        "the new question could not be drafted; open questions.md and try again, or use \
+         `devrites-lsp resolve --supersede`"
+    )]
+    NoDraft,
     #[error("{0} is not a file of a workspace in .devrites/work/")]
     NoWorkspace(String),
 }

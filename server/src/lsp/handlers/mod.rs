@@ -6,5 +6,6 @@ pub mod command;
 pub mod navigation;
 pub mod plan;
 pub mod question;
+pub mod review;
 pub mod search;
 pub mod structure;

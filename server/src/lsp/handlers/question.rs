@@ -14,13 +14,14 @@ use crate::lsp::snapshot::RootSnapshot;
 use crate::model::State;
 use crate::model::questions::Questions;
 use crate::resolve::Texts;
-use crate::views::QuestionViews;
+use crate::views::{QuestionView, QuestionViews, Reference};
+use crate::workspace::Links;
 use crate::workspace::layout::WORK;
 
 const MAX_ANSWERS: usize = 50;
 
 pub fn question(folder: &Path, id: &str, buffers: &Buffers) -> Option<QuestionResult> {
-    let workspace = disk::load_cursor_files(folder);
+    let workspace = disk::load_for_context(folder);
     let on_disk = Texts::saved_in(&workspace);
     // The command will ask about edits that cannot be merged. Until then the disk counts, unless the
     // question is one that the user has only just written.
@@ -32,9 +33,11 @@ pub fn question(folder: &Path, id: &str, buffers: &Buffers) -> Option<QuestionRe
     let state = State::parse(&texts.state);
     let questions = Questions::parse(&texts.questions);
     let list = questions.question_list(Some(&state));
-    let question = list.get(id)?;
     let lost_answers = workspace.journal.lost_answers(list);
-    let view = QuestionViews::of_list(list, &lost_answers).view(question);
+    let view = match list.get(id) {
+        Some(question) => QuestionViews::of_list(list, &lost_answers).view(question),
+        None => QuestionView::of_record(workspace.record(id)?),
+    };
 
     // Clients store drafts under this key, so it must stay the same from one release to the next.
     let identity = (
@@ -44,7 +47,11 @@ pub fn question(folder: &Path, id: &str, buffers: &Buffers) -> Option<QuestionRe
         &view.raised_at,
     );
     let draft_key = hex(&Sha256::digest(serde_json::to_vec(&identity).ok()?)[..16]);
-    Some(QuestionResult { view, draft_key })
+    Some(QuestionResult {
+        view,
+        draft_key,
+        context: Reference::around(&Links::new(&workspace), id),
+    })
 }
 
 fn hex(bytes: &[u8]) -> String {

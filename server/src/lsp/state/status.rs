@@ -275,6 +275,7 @@ impl StatusTracker {
             short: counts.short(),
             counts,
             new,
+            unreviewed: self.copies.unreviewed_count(),
         }
     }
 

@@ -1,7 +1,7 @@
 //! The kinds of id.
 
 use crate::model::artifact::{
-    BROWSER_EVIDENCE, EVIDENCE, NOTES, QUESTIONS, SPEC, TASKS, TEST_PLAN,
+    ASSUMPTIONS, BROWSER_EVIDENCE, DECISIONS, EVIDENCE, NOTES, QUESTIONS, SPEC, TASKS, TEST_PLAN,
 };
 
 /// A kind of id.
@@ -100,8 +100,8 @@ impl Family {
             | Self::Prohibition
             | Self::Invariant => &[SPEC],
             Self::Slice => &[TASKS],
-            Self::Decision => &["decisions.md"],
-            Self::Assumption => &["assumptions.md"],
+            Self::Decision => &[DECISIONS],
+            Self::Assumption => &[ASSUMPTIONS],
             Self::Drift => &["drift.md"],
             Self::Evidence => &[EVIDENCE, BROWSER_EVIDENCE],
             Self::Note => &[NOTES],

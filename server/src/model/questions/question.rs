@@ -80,6 +80,10 @@ impl<'a> Question<'a> {
         self.status == Some(Status::Open)
     }
 
+    pub fn is_dropped(&self) -> bool {
+        self.status == Some(Status::Dropped)
+    }
+
     /// The status of an answered or dropped question.
     pub fn outcome(&self) -> Option<Status> {
         self.status.filter(|&status| status != Status::Open)

@@ -21,6 +21,10 @@ const PUT_OFF_WORDS: [&str; 4] = ["defer", "drop", "moved", "supersed"];
 pub struct SliceSet(HashSet<u32>);
 
 impl SliceSet {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     /// `id` is written as in `SLICE-004`.
     pub fn contains(&self, id: &str) -> bool {
         slice_number_at_start(id).is_some_and(|number| self.0.contains(&number))

@@ -19,6 +19,8 @@ pub struct Inbox {
     /// In their order.
     pub items: Vec<InboxItem>,
     pub running: Vec<Running>,
+    /// How many things the agents have decided alone that no person has looked at.
+    pub unreviewed: usize,
 }
 
 pub fn read(worktrees: &Worktrees) -> Inbox {
@@ -177,6 +179,7 @@ impl Gathering {
             }
         }
         self.sort(&mut inbox.items);
+        inbox.unreviewed = self.copies.unreviewed_count();
         inbox
     }
 
@@ -193,7 +196,8 @@ impl Gathering {
 }
 
 fn read_entry(reader: &InboxReader, folder: &Path) -> (Entry, Contents) {
-    let workspace = disk::load_for_inbox(folder);
+    let mut workspace = disk::load_for_inbox(folder);
+    disk::add_records(&mut workspace);
     let parent = workspace.state().and_then(|it| it.model.sequence_parent());
     let entry = Entry {
         inbox: reader.read(&workspace),

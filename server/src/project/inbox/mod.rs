@@ -6,4 +6,4 @@ mod workspace;
 
 pub use follow::Follower;
 pub use gather::{Inbox, counts, read};
-pub use workspace::item_about;
+pub use workspace::{item_about, items_of};

@@ -81,9 +81,14 @@ impl InboxReader {
     }
 }
 
+/// The items of the workspace in `folder`, even if it is only a copy.
+pub fn items_of(folder: &Path) -> Vec<InboxItem> {
+    let reader = InboxReader::new(layout::root_of(folder).unwrap_or(folder));
+    reader.read(&disk::load_for_inbox(folder)).items
+}
+
 /// The item about the question `id` of the workspace in `folder`, if it has one.
 pub fn item_about(folder: &Path, id: &str) -> Option<InboxItem> {
-    let reader = InboxReader::new(layout::root_of(folder)?);
-    let mut items = reader.read(&disk::load_for_inbox(folder)).items.into_iter();
+    let mut items = items_of(folder).into_iter();
     items.find(|item| item.question.as_ref().is_some_and(|it| it.id == id))
 }

@@ -223,7 +223,7 @@ impl Trace {
         let mut links = BTreeSet::new();
         for site in workspace.definitions_in(Family::Evidence) {
             let (id, at) = (site.definition.id, site.location());
-            let entry: Vec<Mention> = ids::scan(at.definition_text()).collect();
+            let entry: Vec<Mention> = ids::scan(at.document.definition_text(at.span)).collect();
             for criterion in ids::expand(&entry, Family::Criterion) {
                 links.insert((criterion, id));
             }

@@ -1,0 +1,77 @@
+//! From the form of a `review` to what it does, and its list.
+
+use serde::Serialize;
+
+use super::{agreeing, screen, session};
+use crate::cli::arguments::{ReviewOptions, TextOrJson};
+use crate::cli::output::{self, CliError, Exit};
+use crate::cli::places::Places;
+use crate::cli::prompts::{is_interactive, is_person_at_terminal};
+use crate::cli::question_choice::all_workspaces;
+use crate::cli::style::{PLAIN, paragraph};
+use crate::cli::workspace_choice::no_such_workspace;
+use crate::cli::worktrees::find_worktrees;
+use crate::project::review::Review;
+use crate::text::{counted, escape_controls};
+use crate::views::ReviewItem;
+use crate::workspace::layout;
+
+#[derive(Serialize)]
+struct ReviewJson<'a> {
+    version: u32,
+    items: &'a [ReviewItem],
+}
+
+pub fn run(options: &ReviewOptions) -> Result<Exit, CliError> {
+    if !options.agree.is_empty() {
+        return agreeing::agree_to_ids(&options.agree, options.slug.as_deref());
+    }
+    let review = read(options.slug.as_deref())?;
+    for gap in &review.gaps {
+        output::note(&format!("warning: {}", escape_controls(gap)));
+    }
+    if options.agree_all {
+        return agreeing::agree_to_all(&review.items);
+    }
+    let text = match options.format {
+        Some(TextOrJson::Json) => output::json(&ReviewJson {
+            version: 1,
+            items: &review.items,
+        }),
+        _ if review.items.is_empty() && review.gaps.is_empty() => {
+            "Nothing is left to review.\n".into()
+        }
+        None if is_interactive() && is_person_at_terminal() => return session::run(review.items),
+        _ => as_text(&review.items),
+    };
+    output::print(&text)?;
+    Ok(Exit::Success)
+}
+
+fn read(slug: Option<&str>) -> Result<Review, CliError> {
+    let worktrees = find_worktrees()?;
+    if let Some(slug) = slug {
+        let folders = all_workspaces(&worktrees);
+        let slugs = Vec::from_iter(folders.iter().map(|it| layout::name_of(it)));
+        if !slugs.iter().any(|it| it == slug) {
+            return Err(no_such_workspace(slug, &slugs));
+        }
+    }
+    Ok(Review::read(&worktrees, slug))
+}
+
+fn as_text(items: &[ReviewItem]) -> String {
+    let places = Places::new();
+    let mut text = String::new();
+    for item in items {
+        text += &screen::listed(item, &places);
+        text.push('\n');
+    }
+    let count = counted(items.len(), "decision");
+    let closing = format!(
+        "{count} to review. On a terminal, `devrites-lsp review` takes you through them.\n\
+         To agree to one: devrites-lsp review --agree SLUG/ID\n\
+         To change one:   devrites-lsp resolve --supersede SLUG/ID"
+    );
+    text + &paragraph(PLAIN, "", &closing)
+}

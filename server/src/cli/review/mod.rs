@@ -1,0 +1,8 @@
+//! The `review` command.
+
+mod agreeing;
+mod command;
+mod screen;
+mod session;
+
+pub use command::run;

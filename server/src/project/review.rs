@@ -1,0 +1,106 @@
+//! Reading what the agents of all worktrees have decided alone, and what a question touches.
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::Path;
+
+use rayon::prelude::*;
+
+use super::copies::read_checkouts;
+use crate::disk::{self, Worktrees};
+use crate::model::artifact::{ASSUMPTIONS, DECISIONS, QUESTIONS, STATE};
+use crate::views::copies::{Contents, Copies};
+use crate::views::{Decision, InboxItem, Reference, ReviewItem};
+use crate::workspace::Links;
+use crate::workspace::layout::{self, WORK};
+
+#[derive(Default)]
+pub struct Review {
+    /// Riskiest first.
+    pub items: Vec<ReviewItem>,
+    /// A sentence on each file or worktree whose decisions are missing, since it cannot be read.
+    pub gaps: Vec<String>,
+}
+
+impl Review {
+    /// That of the workspaces called `slug`, or of all.
+    pub fn read(worktrees: &Worktrees, slug: Option<&str>) -> Self {
+        let mut review = Self::default();
+        for unreadable in &worktrees.unreadable {
+            let project = layout::project_holding(&unreadable.root).display();
+            review
+                .gaps
+                .push(format!("{project}: {}", unreadable.reason));
+        }
+        let mut copies = Copies::default();
+        let mut folders = Vec::new();
+        for (root, checkout) in read_checkouts(worktrees) {
+            copies.set_checkout(root, Some(checkout));
+            folders.extend(disk::workspace_folders(&root.join(WORK)));
+        }
+        folders.retain(|folder| slug.is_none_or(|slug| layout::name_of(folder) == slug));
+        let parts: Vec<(Self, Contents)> = folders
+            .par_iter()
+            .map(|it| Self::read_workspace(it))
+            .collect();
+        for (folder, (part, contents)) in folders.iter().zip(parts) {
+            copies.set_workspace(folder, Some(contents));
+            review.items.extend(part.items);
+            review.gaps.extend(part.gaps);
+        }
+        copies.compare();
+        let items = &mut review.items;
+        items.retain(|item| copies.shows_decision(&item.folder, item.key));
+        ReviewItem::sort(items);
+        review
+    }
+
+    fn read_workspace(folder: &Path) -> (Self, Contents) {
+        let workspace = disk::load_for_context(folder);
+        let mut decisions = Decision::list(&workspace);
+        let contents = Contents::default().with_decisions(&workspace, &decisions);
+        decisions.retain(|decision| !decision.is_settled);
+        let mut part = Self {
+            items: ReviewItem::list(&workspace, &decisions),
+            gaps: Vec::new(),
+        };
+        let files =
+            [STATE, QUESTIONS, DECISIONS, ASSUMPTIONS].map(|name| workspace.files.get(name));
+        let others = [
+            workspace.unreadable.as_ref(),
+            workspace.unreadable_journal.as_ref(),
+        ];
+        for file in files.into_iter().chain(others).flatten() {
+            if let Some(error) = &file.read_error {
+                part.gaps.push(format!("{} {error}", file.path().display()));
+            }
+        }
+        (part, contents)
+    }
+}
+
+/// `item` as it reads now, unless it has been settled or is gone.
+pub fn read_item_again(item: &ReviewItem) -> Option<ReviewItem> {
+    let (review, _) = Review::read_workspace(&item.folder);
+    review.items.into_iter().find(|it| it.id == item.id)
+}
+
+/// For each of the `items` that is about a question, what that names and what names it.
+pub fn read_contexts(items: &[InboxItem]) -> Vec<Option<Vec<Reference>>> {
+    let mut ids_by_folder: BTreeMap<&Path, Vec<(usize, &str)>> = BTreeMap::new();
+    for (index, item) in items.iter().enumerate() {
+        if let Some(question) = &item.question {
+            let ids = ids_by_folder.entry(&item.folder).or_default();
+            ids.push((index, &question.id));
+        }
+    }
+    let read = |(folder, ids): (&Path, Vec<(usize, &str)>)| {
+        let workspace = disk::load_for_context(folder);
+        let links = Links::new(&workspace);
+        Vec::from_iter(
+            ids.into_iter()
+                .map(|(index, id)| (index, Reference::around(&links, id))),
+        )
+    };
+    let mut found: HashMap<usize, _> = ids_by_folder.into_par_iter().flat_map_iter(read).collect();
+    (0..items.len()).map(|index| found.remove(&index)).collect()
+}
