@@ -19,7 +19,7 @@ use crate::project::{copies, inbox};
 use crate::rules::catalog::{OPEN_QUESTION, UNPAUSED_QUESTION};
 use crate::text::counted;
 use crate::views::status::{STATUS_VERSION, SectionStatus, WorkspaceStatus};
-use crate::views::{AgentState, NextStep};
+use crate::views::{AgentState, AttentionKind, NextStep};
 use crate::workspace::Location;
 use crate::workspace::layout::{self, WORK};
 
@@ -220,10 +220,13 @@ fn labelled_facts(workspace: &WorkspaceStatus<()>) -> Vec<(&'static str, String)
 fn describe_state(workspace: &WorkspaceStatus<()>) -> Option<String> {
     match workspace.state? {
         AgentState::Open => None,
-        AgentState::Waiting => match workspace.waiting_since {
-            Some(since) => Some(format!("waiting for {}", age(since))),
-            None => Some("waiting".into()),
-        },
+        // A prompt has no question whose line would say what is waited for.
+        AgentState::Waiting if workspace.kind != Some(AttentionKind::Prompt) => {
+            match workspace.waiting_since {
+                Some(since) => Some(format!("waiting for {}", age(since))),
+                None => Some("waiting".into()),
+            }
+        }
         state => {
             let reason = workspace.state_reason.as_deref()?;
             Some(format!("{}: {reason}", state.as_str()))

@@ -88,6 +88,8 @@ fn a_prompt_waits_until_its_own_call_ends_or_the_agent_goes_on() {
     assert_eq!([&item["state"], &item["kind"]], ["waiting", "prompt"]);
     assert!(item["reason"].as_str().unwrap().ends_with("Bash: git push"));
     assert_eq!(item["command"], Value::Null);
+    let status = Outcome::of(&mut command(&project, &["status"]));
+    status.exits(0).says("waiting: the agent's host waits");
     Agent::new(&project).start().expect_silence();
     agent.notify("PostToolUse", bash("git push"));
     assert_eq!(kinds(&project), "");
