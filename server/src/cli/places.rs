@@ -1,7 +1,7 @@
 //! How a workspace is named to a person, and the shortest command that reaches it from their shell.
 
-use std::cell::LazyCell;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use super::words::Words;
 use super::worktrees::{find_worktrees, from_anywhere, project_label};
@@ -17,7 +17,7 @@ pub struct Places {
     /// The way from the user's shell to here, if `-C` has moved us.
     detour: Option<PathBuf>,
     /// The roots of all worktrees.
-    roots: LazyCell<Vec<PathBuf>>,
+    roots: LazyLock<Vec<PathBuf>>,
 }
 
 impl Places {
@@ -31,7 +31,7 @@ impl Places {
             here,
             own_root,
             detour,
-            roots: LazyCell::new(roots),
+            roots: LazyLock::new(roots),
         }
     }
 
@@ -47,13 +47,13 @@ impl Places {
 
     fn place(&self, folder: &Path, name: String) -> String {
         let root = layout::root_of(folder);
-        let project = project_label(folder, &self.here);
+        let project = || project_label(folder, &self.here);
         let name = if root == Some(folder) {
-            format!("the worktree {project}")
+            format!("the worktree {}", project())
         } else if root == self.own_root.as_deref() {
             name
         } else {
-            format!("{name} in {project}")
+            format!("{name} in {}", project())
         };
         // Even a line break may stand in the name of a folder.
         escape_controls(&name).into()

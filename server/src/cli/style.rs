@@ -27,14 +27,18 @@ const WIDTH_WITHOUT_TERMINAL: usize = 80;
 const MAX_MENU_LINES: usize = 4;
 
 static HAS_COLOUR: LazyLock<bool> = LazyLock::new(output::has_colour);
+static IS_TERMINAL: LazyLock<bool> = LazyLock::new(|| process::is_terminal(std::io::stdout()));
 
 /// `text`, safe to print, and in `style` if stdout shows colour.
 pub fn paint(style: Style, text: &str) -> String {
-    let text = escape_controls(text);
+    painted(style, escape_controls(text)).into()
+}
+
+fn painted(style: Style, safe_text: Cow<str>) -> Cow<str> {
     if *HAS_COLOUR {
-        format!("{style}{text}{style:#}")
+        format!("{style}{safe_text}{style:#}").into()
     } else {
-        text.into()
+        safe_text
     }
 }
 
@@ -59,7 +63,9 @@ pub fn paragraph(style: Style, lead: &str, text: &str) -> String {
             } else {
                 margin.as_str()
             };
-            result += &format!("{start}{}\n", paint(style, &row));
+            result += start;
+            result += &painted(style, row);
+            result.push('\n');
         }
     }
     result
@@ -96,7 +102,7 @@ pub fn text_width() -> usize {
 
 /// Its columns and its lines.
 pub fn terminal_size() -> Option<(usize, usize)> {
-    if !process::is_terminal(std::io::stdout()) {
+    if !*IS_TERMINAL {
         return None;
     }
     match crossterm::terminal::size() {

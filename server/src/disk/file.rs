@@ -81,6 +81,10 @@ fn open_with_metadata(path: &Path) -> io::Result<(fs::File, Metadata)> {
 /// The system's own message for a link is "too many levels of symbolic links", so this looks at
 /// what is there. None if nothing is.
 fn explain_failed_open(path: &Path, error: &io::Error) -> Option<ReadError> {
+    // Only elsewhere does a link that leads nowhere look absent.
+    if cfg!(unix) && is_absent(error) {
+        return None;
+    }
     match fs::symlink_metadata(path) {
         Ok(metadata) if metadata.is_symlink() => Some(ReadError::Link),
         Ok(metadata) if !metadata.is_file() => Some(ReadError::NotRegular),

@@ -25,8 +25,8 @@ pub use read::discover::{
 };
 pub use read::external_inputs::read_external_inputs;
 pub use read::load::{
-    add_records, load_all_cursor_files, load_cursor_files, load_for_context, load_for_inbox,
-    load_root_files, load_shared, load_workspace, workspace_folders,
+    add_records, load_cursor_files, load_for_context, load_for_inbox, load_root_files, load_shared,
+    load_workspace, workspace_folders,
 };
 pub use read::relatives::Relatives;
 pub use read::repository::{checkout_time, in_main_checkout};

@@ -314,7 +314,7 @@ impl<'a> RecordReader<'a, '_> {
             .gist()
             .trim_matches(MARKUP_CHARS)
             .trim_end_matches('.');
-        let says_none = words(gist).count() <= 3 && strip_prefix_any_case(gist, "none").is_some();
+        let says_none = strip_prefix_any_case(gist, "none").is_some() && words(gist).count() <= 3;
         if is_placeholder(gist) || says_none || !gist.contains(char::is_alphanumeric) {
             return;
         }

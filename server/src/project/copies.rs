@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use rayon::prelude::*;
+
 use crate::disk::{self, Worktrees};
 use crate::views::copies::{Checkout, Contents, Copies};
 use crate::views::{Decision, InboxItem};
@@ -47,8 +49,9 @@ pub fn compare(worktrees: &Worktrees, folders: &[PathBuf]) -> Copies {
     for (root, checkout) in read_checkouts(worktrees) {
         copies.set_checkout(root, Some(checkout));
     }
-    for folder in folders {
-        let contents = Contents::new(&disk::load_for_inbox(folder), None);
+    let read = |folder: &PathBuf| Contents::new(&disk::load_for_inbox(folder), None);
+    let contents: Vec<Contents> = folders.par_iter().map(read).collect();
+    for (folder, contents) in folders.iter().zip(contents) {
         copies.set_workspace(folder, Some(contents));
     }
     copies.compare();

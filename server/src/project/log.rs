@@ -1,8 +1,10 @@
 //! What was decided and done in all the worktrees, in the public JSON shape of `log`.
 
 use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
+use rayon::prelude::*;
 use serde::Serialize;
 
 use super::copies::read_checkouts;
@@ -11,7 +13,7 @@ use crate::markdown::{indent, list_item};
 use crate::model::questions::Name;
 use crate::model::{State, time};
 use crate::workspace::Workspace;
-use crate::workspace::layout::project_holding;
+use crate::workspace::layout::{WORK, project_holding};
 
 #[derive(Debug, Default)]
 pub struct Log {
@@ -54,21 +56,28 @@ impl Log {
         let mut listed: HashMap<_, HashSet<_>> = HashMap::new();
         for (root, checkout) in read_checkouts(worktrees) {
             let in_earlier_copies = listed.entry(checkout.family).or_default();
-            let mut of_root = Self::default();
-            for workspace in disk::load_all_cursor_files(root) {
-                of_root.add_workspace(&workspace);
+            let folders = disk::workspace_folders(&root.join(WORK));
+            let read = |folder: &PathBuf| Self::read_workspace(folder, since);
+            let mut entries = Vec::new();
+            for part in folders.par_iter().map(read).collect::<Vec<_>>() {
+                entries.extend(part.entries);
+                log.gaps.extend(part.gaps);
             }
-            let mut entries = of_root.entries;
-            entries.retain(|it| it.time >= since && !in_earlier_copies.contains(&it.identity()));
+            entries.retain(|it| !in_earlier_copies.contains(&it.identity()));
             in_earlier_copies.extend(entries.iter().map(LogEntry::identity));
             log.entries.append(&mut entries);
-            log.gaps.append(&mut of_root.gaps);
         }
         log.entries.sort_by_key(|entry| entry.time);
         log
     }
 
-    fn add_workspace(&mut self, workspace: &Workspace) {
+    fn read_workspace(folder: &Path, since: Timestamp) -> Self {
+        let mut log = Self::default();
+        log.add_workspace(&disk::load_cursor_files(folder), since);
+        log
+    }
+
+    fn add_workspace(&mut self, workspace: &Workspace, since: Timestamp) {
         for file in workspace.files.values() {
             if let Some(error) = &file.read_error {
                 self.gaps.push(format!("{} {error}", file.path().display()));
@@ -78,6 +87,7 @@ impl Log {
             if let Some(status) = question.outcome()
                 && let Some(written) = question.text(Name::AnsweredAt)
                 && let Some((time, _)) = time::split(&written)
+                && time >= since
             {
                 let text = question.answer_with_lines().unwrap_or_default();
                 let mut entry = LogEntry::new(workspace, time, status.as_str(), text);
@@ -93,7 +103,9 @@ impl Log {
             return;
         };
         for item in log_items(state.model) {
-            if let Some((time, text)) = time::split(&item) {
+            if let Some((time, text)) = time::split(&item)
+                && time >= since
+            {
                 let entry = LogEntry::new(workspace, time, "log", text.into());
                 self.entries.push(entry);
             }

@@ -42,6 +42,8 @@ impl Review {
             .par_iter()
             .map(|it| Self::read_workspace(it))
             .collect();
+        let count = parts.iter().map(|(part, _)| part.items.len()).sum();
+        review.items.reserve(count);
         for (folder, (part, contents)) in folders.iter().zip(parts) {
             copies.set_workspace(folder, Some(contents));
             review.items.extend(part.items);

@@ -15,7 +15,11 @@ pub fn is_display_control(character: char) -> bool {
 
 /// `text` with each character that [`is_display_control`] written as an escape.
 pub fn escape_controls(text: &str) -> Cow<'_, str> {
-    if !text.contains(is_display_control) {
+    // Unlike `all`, this does not stop early, and so the compiler can test many bytes at once.
+    let is_plain = text
+        .bytes()
+        .fold(true, |all, byte| all & matches!(byte, b' '..=b'~'));
+    if is_plain || !text.contains(is_display_control) {
         return text.into();
     }
     let mut escaped = String::with_capacity(text.len());

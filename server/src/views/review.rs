@@ -1,5 +1,6 @@
 //! What an agent has decided without a person, for that person to go through.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::PathBuf;
@@ -13,7 +14,6 @@ use crate::model::agreements::Subject;
 use crate::model::artifact::{ASSUMPTIONS, DECISIONS};
 use crate::model::questions::{Gate, Name, Question};
 use crate::model::records::Record;
-use crate::text::without_format;
 use crate::workspace::{BuiltSlices, Links, Location, Workspace, layout};
 
 /// The riskiest comes first.
@@ -33,7 +33,7 @@ pub struct Decision<'a> {
     pub kind: DecisionKind,
     pub id: &'a str,
     /// The answer, or the entry.
-    pub text: String,
+    pub text: Cow<'a, str>,
     pub wording: Option<String>,
     pub source: Source<'a>,
     /// Its lines.
@@ -86,10 +86,7 @@ impl<'a> Decision<'a> {
     /// The same in every copy of its workspace.
     pub fn key(&self) -> DecisionKey {
         let mut hasher = DefaultHasher::new();
-        self.id.hash(&mut hasher);
-        for text in [self.wording.as_deref().unwrap_or_default(), &self.text] {
-            without_format(text).collect::<String>().hash(&mut hasher);
-        }
+        (self.id, &self.wording, &self.text).hash(&mut hasher);
         DecisionKey(hasher.finish())
     }
 
@@ -127,7 +124,7 @@ impl<'a> Decision<'a> {
             decisions.push(Self {
                 kind,
                 id: question.id,
-                text,
+                text: text.into(),
                 wording: question.text(Name::Question),
                 source: Source::Question(question),
                 at: file.at(question.extents().next().unwrap_or(question.anchor())),
@@ -156,7 +153,7 @@ impl<'a> Decision<'a> {
                 decisions.push(Self {
                     kind,
                     id: &record.id,
-                    text: record.text.clone(),
+                    text: Cow::Borrowed(&record.text),
                     wording: None,
                     source: Source::Record(record),
                     at: document.at(record.extent),
@@ -205,21 +202,23 @@ impl ReviewItem {
         }
         let (links, views) = (Links::new(workspace), QuestionViews::new(workspace));
         let project = layout::project_holding(&workspace.folder);
+        let folder = layout::relative(&workspace.folder, project);
+        let project = project.display().to_string();
         for decision in decisions {
             let mut slices = links.slices_resting_on(decision.id);
             slices.retain(|slice| slice.is_built() == Some(true));
             let mut item = Self {
-                project: project.display().to_string(),
+                project: project.clone(),
                 slug: workspace.slug.clone(),
                 kind: decision.kind,
                 id: decision.id.into(),
                 label: label(decision),
-                text: decision.text.clone(),
+                text: decision.text.to_string(),
                 question: decision.wording.clone(),
                 gate: None,
                 options: Vec::new(),
                 notes: Vec::new(),
-                path: layout::relative(decision.at.path(), project),
+                path: [&folder, "/", decision.at.document.name()].concat(),
                 line: decision.at.line_number(),
                 affects: Reference::around(&links, decision.id),
                 built_on_it: slices.iter().map(|slice| slice.id.clone()).collect(),
@@ -240,7 +239,7 @@ impl ReviewItem {
 
     /// Riskiest first: by kind, then blocking gates, then whatever has most built on it.
     pub fn sort(items: &mut [Self]) {
-        items.sort_by_key(|item| {
+        items.sort_by_cached_key(|item| {
             let blocks = item.gate.and_then(Gate::parse) >= Some(Gate::Blocking);
             let weight = (blocks, item.built_on_it.len(), item.affects.len());
             (item.kind, std::cmp::Reverse(weight))

@@ -59,6 +59,7 @@ macro_rules! readings {
 }
 
 readings! {
+    model: Model<'a> = |document, scan| Model::read(document.path(), scan);
     ids: Index = |document, scan| Index::new(document.name(), scan);
     size: Size = |_, scan| Size::new(scan.text());
     conflict_markers: Vec<&'a str> = |_, scan| conflict_markers(scan);
@@ -124,7 +125,6 @@ readings! {
 /// All that points into a document's text.
 struct Contents<'a> {
     scan: Scan<'a>,
-    model: Model<'a>,
     readings: Readings<'a>,
 }
 
@@ -145,14 +145,9 @@ pub struct Document {
 
 impl Document {
     pub fn new(path: PathBuf, text: String) -> Arc<Self> {
-        let contents = TextWithContents::new(text, |text| {
-            let scan = Scan::new(text);
-            let model = Model::read(&path, &scan);
-            Contents {
-                scan,
-                model,
-                readings: Readings::default(),
-            }
+        let contents = TextWithContents::new(text, |text| Contents {
+            scan: Scan::new(text),
+            readings: Readings::default(),
         });
         Arc::new(Self {
             path,
@@ -180,10 +175,6 @@ impl Document {
     /// The text without its BOM.
     pub fn body(&self) -> &str {
         strip_bom(self.text())
-    }
-
-    pub fn model(&self) -> &Model<'_> {
-        self.contents.with_dependent(|_, contents| &contents.model)
     }
 
     pub fn scan(&self) -> &Scan<'_> {

@@ -84,6 +84,8 @@ pub struct Links<'a> {
     by_id: HashMap<String, usize>,
     /// For a range, as in `AC-001 to AC-003`.
     by_number: BTreeMap<Id, usize>,
+    /// For each node, those that it names.
+    names: Vec<Vec<usize>>,
     /// For each node, those that name it.
     named_by: Vec<Vec<usize>>,
 }
@@ -94,14 +96,15 @@ impl<'a> Links<'a> {
             nodes: Vec::new(),
             by_id: HashMap::new(),
             by_number: BTreeMap::new(),
+            names: Vec::new(),
             named_by: Vec::new(),
         };
         links.add_questions(workspace);
         links.add_records(workspace);
         links.add_definitions(workspace);
-        links.named_by = vec![Vec::new(); links.nodes.len()];
-        for index in 0..links.nodes.len() {
-            for named in links.named_by_node(&links.nodes[index]) {
+        links.read_new_names();
+        for (index, names) in links.names.iter().enumerate() {
+            for &named in names {
                 links.named_by[named].push(index);
             }
         }
@@ -131,7 +134,7 @@ impl<'a> Links<'a> {
                 kind: NodeKind::Other,
             });
         }
-        self.named_by.resize(self.nodes.len(), Vec::new());
+        self.read_new_names();
         self
     }
 
@@ -148,7 +151,7 @@ impl<'a> Links<'a> {
         let Some(&own) = self.by_id.get(id) else {
             return Vec::new();
         };
-        let mut indices = self.named_by_node(&self.nodes[own]);
+        let mut indices = self.names[own].clone();
         for &index in self.named_by[own].iter().take(MAX_LINKS) {
             if indices.len() < MAX_LINKS && !indices.contains(&index) {
                 indices.push(index);
@@ -176,6 +179,14 @@ impl<'a> Links<'a> {
         slices
     }
 
+    /// Reads what each node names that has been added since the last call.
+    fn read_new_names(&mut self) {
+        for index in self.names.len()..self.nodes.len() {
+            self.names.push(self.named_by_node(&self.nodes[index]));
+        }
+        self.named_by.resize(self.nodes.len(), Vec::new());
+    }
+
     /// The nodes that `node` names, each once.
     fn named_by_node(&self, node: &Node) -> Vec<usize> {
         let mut texts = vec![node.extent];
@@ -195,12 +206,12 @@ impl<'a> Links<'a> {
                 if is_after_slug(text, mention.span.start) {
                     continue;
                 }
-                let first = mention.range_from.map_or(mention.id, |(first, _)| first);
-                for (_, &index) in self
-                    .by_number
-                    .range(first.min(mention.id)..=mention.id)
-                    .take(MAX_LINKS)
-                {
+                if let Some((first, _)) = mention.range_from {
+                    let range = self.by_number.range(first.min(mention.id)..=mention.id);
+                    for (_, &index) in range.take(MAX_LINKS) {
+                        add(index);
+                    }
+                } else if let Some(&index) = self.by_number.get(&mention.id) {
                     add(index);
                 }
             }

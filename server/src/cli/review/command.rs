@@ -1,5 +1,6 @@
 //! From the form of a `review` to what it does, and its list.
 
+use rayon::prelude::*;
 use serde::Serialize;
 
 use super::{agreeing, screen, session};
@@ -15,6 +16,8 @@ use crate::project::review::Review;
 use crate::text::{counted, escape_controls};
 use crate::views::ReviewItem;
 use crate::workspace::layout;
+
+const ITEMS_PER_BATCH: usize = 2048;
 
 #[derive(Serialize)]
 struct ReviewJson<'a> {
@@ -42,9 +45,14 @@ pub fn run(options: &ReviewOptions) -> Result<Exit, CliError> {
             "Nothing is left to review.\n".into()
         }
         None if is_interactive() && is_person_at_terminal() => return session::run(review.items),
-        _ => as_text(&review.items),
+        _ => {
+            print_list(&review.items)?;
+            closing_lines(review.items.len())
+        }
     };
     output::print(&text)?;
+    // The process is about to end, and to free a long list would take a tenth of its time.
+    std::mem::forget(review);
     Ok(Exit::Success)
 }
 
@@ -60,18 +68,24 @@ fn read(slug: Option<&str>) -> Result<Review, CliError> {
     Ok(Review::read(&worktrees, slug))
 }
 
-fn as_text(items: &[ReviewItem]) -> String {
+/// A batch at a time, so that the whole text is never held.
+fn print_list(items: &[ReviewItem]) -> Result<(), CliError> {
     let places = Places::new();
-    let mut text = String::new();
-    for item in items {
-        text += &screen::listed(item, &places);
-        text.push('\n');
+    for batch in items.chunks(ITEMS_PER_BATCH) {
+        let texts = batch
+            .par_iter()
+            .map(|it| screen::listed(it, &places) + "\n");
+        output::print(&texts.collect::<String>())?;
     }
-    let count = counted(items.len(), "decision");
+    Ok(())
+}
+
+fn closing_lines(count: usize) -> String {
+    let count = counted(count, "decision");
     let closing = format!(
         "{count} to review. On a terminal, `devrites-lsp review` takes you through them.\n\
          To agree to one: devrites-lsp review --agree SLUG/ID\n\
          To change one:   devrites-lsp resolve --supersede SLUG/ID"
     );
-    text + &paragraph(PLAIN, "", &closing)
+    paragraph(PLAIN, "", &closing)
 }

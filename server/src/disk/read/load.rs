@@ -157,20 +157,19 @@ pub fn load_workspace(folder: &Path) -> Workspace {
 
 /// The workspace in `folder` with only `state.md`, `questions.md` and the journal.
 pub fn load_cursor_files(folder: &Path) -> Workspace {
-    read_cursor_files(folder, folder.is_symlink())
-}
-
-/// The same for each workspace in the `work/` of `root`, in order.
-pub fn load_all_cursor_files(root: &Path) -> Vec<Workspace> {
-    let mut entries = list_folder(&root.join(WORK)).unwrap_or_default();
-    entries.sort_by_cached_key(|(entry, _)| entry.file_name());
-    let mut workspaces = Vec::new();
-    for (entry, kind) in entries {
-        if kind.is_dir() || kind.is_symlink() {
-            workspaces.push(read_cursor_files(&entry.path(), kind.is_symlink()));
-        }
+    let mut workspace = Workspace::empty(folder);
+    load_journal(&mut workspace);
+    for name in [STATE, QUESTIONS] {
+        load_file(&mut workspace, name);
     }
-    workspaces
+    // The folder is judged as `load_workspace` judges it. To list each one would slow the inbox
+    // down, so that is done only where something is amiss.
+    let is_amiss =
+        folder.is_symlink() || workspace.files.values().any(|it| it.read_error.is_some());
+    if is_amiss && let Err(error) = list_folder(folder) {
+        workspace.unreadable = Some(File::read(folder.into(), Err(error)));
+    }
+    workspace
 }
 
 /// The workspace in `folder` with only the files that say whether it is a person's turn there.
@@ -220,21 +219,6 @@ fn load_file(workspace: &mut Workspace, name: &str) {
     if let Some(text) = read_text(&path) {
         workspace.files.insert(name.into(), File::read(path, text));
     }
-}
-
-fn read_cursor_files(folder: &Path, is_link: bool) -> Workspace {
-    let mut workspace = Workspace::empty(folder);
-    load_journal(&mut workspace);
-    for name in [STATE, QUESTIONS] {
-        load_file(&mut workspace, name);
-    }
-    // The folder is judged as `load_workspace` judges it. To list each one would slow the inbox
-    // down, so that is done only where something is amiss.
-    let is_amiss = is_link || workspace.files.values().any(|it| it.read_error.is_some());
-    if is_amiss && let Err(error) = list_folder(folder) {
-        workspace.unreadable = Some(File::read(folder.into(), Err(error)));
-    }
-    workspace
 }
 
 /// This must come before `questions.md` is read. A resolve writes the two in the other order, so an

@@ -42,8 +42,10 @@ pub fn counts(worktrees: &Worktrees, wanted: impl Fn(&Path) -> bool) -> Counts {
         let in_root = disk::workspace_folders(&root.join(WORK));
         if wanted(root) {
             let reader = InboxReader::new(root);
-            for folder in &in_root {
-                for (state, id) in reader.states(&disk::load_for_inbox(folder)) {
+            let read = |folder: &PathBuf| reader.states(&disk::load_for_inbox(folder));
+            let states: Vec<_> = in_root.par_iter().map(read).collect();
+            for (folder, states) in in_root.iter().zip(states) {
+                for (state, id) in states {
                     held_up.push((folder.clone(), state, id));
                 }
             }
