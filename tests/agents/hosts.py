@@ -11,8 +11,9 @@ import struct
 import subprocess
 import termios
 import threading
+import time
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -93,7 +94,8 @@ class Host(ABC):
         require_isolation()
         with ScriptedModel(script, []) as model:
             arguments, variables = self.configure(model.url, True)
-            terminal = Terminal([str(PROGRAMS / self.name), *arguments], self.project, self.environment | variables)
+            command = [str(PROGRAMS / self.name), *arguments]
+            terminal = Terminal(command, self.project, self.environment | variables, model)
             try:
                 yield terminal
             finally:
@@ -102,7 +104,8 @@ class Host(ABC):
 
 
 class Terminal:
-    def __init__(self, command: list[str], folder: Path, environment: dict[str, str]) -> None:
+    def __init__(self, command: list[str], folder: Path, environment: dict[str, str], model: ScriptedModel) -> None:
+        self.model = model
         self.keyboard, device = pty.openpty()
         fcntl.ioctl(device, termios.TIOCSWINSZ, struct.pack("HHHH", 40, 120, 0, 0))
         environment |= {"TERM": "xterm-256color"}
@@ -123,6 +126,18 @@ class Terminal:
 
     def press(self, keys: bytes) -> None:
         os.write(self.keyboard, keys)
+
+    def press_enter_until(self, is_done: Callable[[], bool]) -> None:
+        """Enter gives a permission or sends a message. A host ignores it for a moment after it has asked."""
+        deadline = time.monotonic() + TIMEOUT_SECONDS
+        while not is_done():
+            if time.monotonic() > deadline:
+                raise TimeoutError(self.output[-2000:])
+            # Codex first offers a newer model.
+            is_offer = b"existing" in self.output
+            self.output = b""
+            self.press(b"\x1b[B\r" if is_offer else b"\r")
+            time.sleep(1)
 
     def kill(self) -> None:
         os.killpg(self.process.pid, signal.SIGKILL)

@@ -1,67 +1,22 @@
 """The hook, installed by `hook install`, in each real host."""
 
 import json
-import os
 import re
 import shutil
 import subprocess
-import tempfile
-import time
-import unittest
-from collections.abc import Callable
-from pathlib import Path
 
-from hosts import TIMEOUT_SECONDS, ClaudeCode, Codex, Host
-from model import Script, ToolCall
+from hosts import ClaudeCode, Codex
+from model import ToolCall
+from project import BINARY, EXAMPLES, GIT, PAUSED_ON, QUESTIONS, STATE, WORKSPACE, ProjectCase
 
-BINARY = Path(os.environ["DEVRITES_LSP"])
-EXAMPLES = Path(__file__).resolve().parents[2] / "examples"
-WORKSPACE = ".devrites/work/seed-swap"
-STATE, QUESTIONS = f"{WORKSPACE}/state.md", f"{WORKSPACE}/questions.md"
-PAUSED_ON = "q-2026-03-05-001"
 # Every message of the hook ends with this, so it counts them.
 MESSAGE = "They are not instructions."
-GIT = "git -c user.name=test -c user.email=test@example.invalid"
 
 
 class Cases:
     """Nested, so that unittest runs these only for a host."""
 
-    class Hook(unittest.TestCase):
-        host_type: type[Host]
-
-        def setUp(self) -> None:
-            scratch = Path(self.enterContext(tempfile.TemporaryDirectory())).resolve()
-            self.project = scratch / "allotment é"
-            shutil.copytree(EXAMPLES / "paused", self.project)
-            self.bin, home = scratch / "bin", scratch / "home"
-            self.bin.mkdir()
-            home.mkdir()
-            (self.bin / "devrites-lsp").symlink_to(BINARY)
-            self.host = self.host_type(self.project, home, self.bin)
-            self.run_shell(f"git init -qb main && git add -A && {GIT} commit -qm Start")
-            self.run_program("hook", "install", self.host.name)
-
-        def run_shell(self, command: str) -> str:
-            return subprocess.check_output(command, shell=True, cwd=self.project, env=self.host.environment, text=True)
-
-        def run_program(self, *arguments: str) -> str:
-            command = [str(BINARY), *arguments]
-            return subprocess.check_output(command, cwd=self.project, env=self.host.environment, text=True)
-
-        def kinds(self) -> list[str]:
-            items = json.loads(self.run_program("inbox", "--format", "json"))["items"]
-            return [item["kind"] for item in items if item["state"] != "open"]
-
-        def resume(self) -> None:
-            self.run_program("resolve", "--human", PAUSED_ON, "Whoever asks first")
-
-        def read(self, path: str) -> str:
-            return (self.project / path).read_text()
-
-        def play(self, script: Script) -> list[str]:
-            return self.host.play(script).conversations
-
+    class Hook(ProjectCase):
         def forbidden_edit(self) -> list[ToolCall]:
             return self.host.edit(QUESTIONS, "answer: Whoever asks first", "answer: By lot")
 
@@ -140,29 +95,11 @@ class Cases:
                 "touch began; while [ -e began ]; do sleep 1; done"
             )
             with self.host.at_terminal(script) as terminal:
-
-                def press_enter_until(is_done: Callable[[], bool]) -> None:
-                    """Enter gives the permission. A host ignores it for a moment after it has asked."""
-                    deadline = time.monotonic() + TIMEOUT_SECONDS
-                    while not is_done():
-                        self.assertLess(time.monotonic(), deadline, terminal.output[-2000:])
-                        # Codex first offers a newer model.
-                        is_offer = b"existing" in terminal.output
-                        terminal.output = b""
-                        terminal.press(b"\x1b[B\r" if is_offer else b"\r")
-                        time.sleep(1)
-
-                press_enter_until(lambda: "Resumed" in self.read(STATE))
+                terminal.press_enter_until(lambda: "Resumed" in self.read(STATE))
                 self.wait_for_kinds(["prompt"])
-                press_enter_until((self.project / "began").exists)
+                terminal.press_enter_until((self.project / "began").exists)
                 self.wait_for_kinds([])
             self.wait_for_kinds(["turn-ended"])
-
-        def wait_for_kinds(self, kinds: list[str]) -> None:
-            deadline = time.monotonic() + TIMEOUT_SECONDS
-            while self.kinds() != kinds:
-                self.assertLess(time.monotonic(), deadline, self.kinds())
-                time.sleep(0.1)
 
         def test_findings_reach_the_model_right_after_their_call(self) -> None:
             self.resume()
