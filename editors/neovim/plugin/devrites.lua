@@ -25,6 +25,10 @@ vim.api.nvim_create_user_command('DevritesChangeAnswer', function()
   require('devrites.picker').change_answer()
 end, { desc = 'Pick an answer to a DevRites question, and give another' })
 
+vim.api.nvim_create_user_command('DevritesReview', function()
+  require('devrites.review').open()
+end, { desc = 'Go through what the DevRites agents decided without you' })
+
 for command, view in pairs({ DevritesPlan = 'plan', DevritesTrace = 'trace' }) do
   vim.api.nvim_create_user_command(command, function(call)
     require('devrites.plan').open(view, call.args)

@@ -1,10 +1,10 @@
 // The prompts for the text of an answer, or for the reason to drop a question. Each gives undefined on Escape.
 
-import { type QuickPickItem, ThemeIcon, window } from "vscode";
+import { type QuickPickItem, ThemeIcon, version, window } from "vscode";
 import type { Draft } from "./drafts";
 import { toldApart } from "./lookalikes";
 import type { Option, QuestionDetails } from "./protocol";
-import { againLabel, dotted, onOneLine, withoutIcons } from "./text";
+import { againLabel, dotted, onOneLine, referenceLines, withoutIcons, withoutLinks } from "./text";
 
 export interface Prompt {
   title: string;
@@ -31,6 +31,14 @@ type Row = QuickPickItem & { reply: RowReply };
 
 const SEVERAL_LINES = { label: "Write several lines…", iconPath: new ThemeIcon("go-to-file") };
 const MEANINGS = { option: "The option", again: "The lost answer", draft: "My earlier draft" };
+const MAX_REFERENCES = 5;
+/** A quick pick has had a text below its box since VS Code 1.108. */
+const HAS_PROMPT = version.localeCompare("1.108", "en", { numeric: true }) >= 0;
+
+/** What the ids in the question stand for. As rows of the list, they would match what is typed and take the Enter. */
+function contextOf({ context }: QuestionDetails): string {
+  return withoutLinks(withoutIcons(dotted(...referenceLines(context, MAX_REFERENCES))));
+}
 
 function lostAnswerRows({ earlier_answer: text, earlier_status }: QuestionDetails): Row[] {
   if (text === null) {
@@ -74,6 +82,9 @@ function placeholderOf({ isDrop, question }: Prompt, hasOptions: boolean): strin
   if (isDrop) {
     return "Why drop it? (optional)";
   }
+  if (question.is_entry) {
+    return "Type what should hold instead";
+  }
   const invitation = hasOptions ? "Pick an option, or type your own answer" : "Type your answer";
   return question.answer ? `${invitation}, in place of "${onOneLine(question.answer)}"` : invitation;
 }
@@ -91,7 +102,11 @@ export async function askForAnswer(prompt: Prompt, start: string, drafts: Draft[
   const editorRow = { ...SEVERAL_LINES, alwaysShow: true };
 
   const picker = window.createQuickPick<QuickPickItem | Row>();
-  picker.title = title;
+  if (HAS_PROMPT) {
+    Object.assign(picker, { title, prompt: contextOf(question) });
+  } else {
+    picker.title = dotted(title, contextOf(question));
+  }
   picker.placeholder = placeholderOf(prompt, options.length > 0);
   picker.ignoreFocusOut = true;
   picker.matchOnDescription = true;
@@ -143,10 +158,13 @@ async function askWhichIsMeant(title: string, { label, reply }: Row, text: strin
 }
 
 /** A box with the draft that the user has picked. A quick pick would select its text, for the next key to replace. */
-export function askToContinue({ title, isDrop, onType }: Prompt, text: string): Promise<BoxReply | undefined> {
+export function askToContinue(
+  { title, question, isDrop, onType }: Prompt,
+  text: string,
+): Promise<BoxReply | undefined> {
   const box = window.createInputBox();
   box.title = title;
-  box.prompt = "Enter records this text. Escape keeps it as a draft.";
+  box.prompt = dotted(contextOf(question), "Enter records this text. Escape keeps it as a draft.");
   box.ignoreFocusOut = true;
   box.value = text;
   box.valueSelection = [text.length, text.length];

@@ -7,7 +7,7 @@ import type { OldDrafts } from "./old-drafts";
 import { DROP, type QuestionDetails, RECORD_AGAIN, SUPERSEDE, type Target } from "./protocol";
 import type { Server } from "./server";
 import { nameOf, wording } from "./status";
-import { hasSeveralLines, optionLine } from "./text";
+import { hasSeveralLines, optionLine, referenceLine } from "./text";
 
 /** A command with all that it needs. */
 export interface Submission {
@@ -77,7 +77,7 @@ export class Answering {
     if (reply.kind === "typed") {
       return submissionOf(command, target, draft);
     }
-    const help = [prompt.title, ...question.options.map(optionLine)];
+    const help = [prompt.title, ...question.options.map(optionLine), ...question.context.map(referenceLine)];
     await this.buffers.open(
       {
         command,
@@ -108,5 +108,5 @@ export function isClosed({ status }: QuestionDetails): boolean {
 }
 
 export function isChangeable(question: QuestionDetails): boolean {
-  return isClosed(question) && question.superseded_by === null;
+  return question.is_entry || (isClosed(question) && question.superseded_by === null);
 }

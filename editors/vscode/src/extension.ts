@@ -6,11 +6,13 @@ import { RECORD_ANSWER, showAnswerHelp } from "./answer-help";
 import { watchOpenFiles } from "./buffers";
 import { Drafts } from "./drafts";
 import { Inbox } from "./inbox";
+import { Moves } from "./moves";
 import { COPY_MESSAGE, copyMessage, copyNextCommand, TAKE_STEP } from "./next";
 import { Notice } from "./notice";
 import { OldDrafts } from "./old-drafts";
 import { registerShowPlan } from "./plan-panel";
-import { DROP, RECORD_AGAIN, RESOLVE, type Step, SUPERSEDE, type Target } from "./protocol";
+import { AGREE, DROP, RECORD_AGAIN, RESOLVE, type Step, SUPERSEDE, type Target } from "./protocol";
+import { Reviewing } from "./review";
 import { onceThereIsARoot } from "./roots";
 import { registerRowMenu } from "./row-menu";
 import { Server } from "./server";
@@ -21,10 +23,14 @@ let current: Server | undefined;
 
 export function activate(context: ExtensionContext): void {
   const log = window.createOutputChannel("DevRites", { log: true });
-  const server = new Server(context.extensionPath, log, (command, target) => inbox.run(command, target));
+  const server = new Server(context.extensionPath, log, (command, target) =>
+    command === AGREE ? reviewing.agree(target) : inbox.run(command, target),
+  );
   const drafts = new Drafts(context.workspaceState);
   const buffers = new AnswerBuffers(context.globalStorageUri.fsPath, context.workspaceState, drafts);
   const inbox: Inbox = new Inbox(server, drafts, new OldDrafts(context.workspaceState, drafts), buffers);
+  const reviewing: Reviewing = new Reviewing(server, inbox);
+  const moves = new Moves();
   current = server;
 
   context.subscriptions.push(
@@ -32,8 +38,8 @@ export function activate(context: ExtensionContext): void {
     buffers,
     showAnswerHelp(buffers),
     watchOpenFiles(),
-    createView(server),
-    registerRowMenu(server, inbox),
+    createView(server, reviewing, moves),
+    registerRowMenu(server, inbox, reviewing, moves),
     registerShowPlan(server, context.extensionUri),
     createStatusBarItem(server),
     new Notice(server, context.workspaceState),
@@ -41,6 +47,7 @@ export function activate(context: ExtensionContext): void {
     commands.registerCommand("devrites.resolve", () => inbox.run(RESOLVE)),
     commands.registerCommand("devrites.drop", () => inbox.run(DROP)),
     commands.registerCommand("devrites.changeAnswer", () => inbox.run(SUPERSEDE)),
+    commands.registerCommand("devrites.takeBack", () => reviewing.takeBack()),
     commands.registerCommand(RESTORE_ANSWER, () => inbox.run(RECORD_AGAIN)),
     commands.registerCommand(RECORD_ANSWER, (uri?: Uri) => inbox.recordBuffer(uri)),
     commands.registerCommand("devrites.copyNext", () => copyNextCommand(server)),
@@ -48,7 +55,12 @@ export function activate(context: ExtensionContext): void {
     commands.registerCommand(COPY_MESSAGE, (name: string, step: Step, index: number) =>
       copyMessage(server, name, step, index),
     ),
-    commands.registerCommand("devrites.refresh", () => server.ensureStarted().then(() => server.tryRefresh())),
+    commands.registerCommand("devrites.refresh", () =>
+      server
+        .ensureStarted()
+        .then(() => server.tryRefresh())
+        .then(() => reviewing.refresh()),
+    ),
     commands.registerCommand("devrites.restart", () => server.restart()),
     commands.registerCommand("devrites.showOutput", () => log.show()),
     workspace.onDidChangeConfiguration((change) => server.reconfigure(change)),

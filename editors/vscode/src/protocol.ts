@@ -14,6 +14,8 @@ export interface Inbox {
   summary: string;
   /** The keys of the items that have just become due. */
   new: string[];
+  /** How many decisions are left to review. */
+  unreviewed: number;
 }
 
 /** One thing that needs the user. */
@@ -101,6 +103,49 @@ export interface QuestionDetails extends Brief {
   answer: string | null;
   superseded_by: string | null;
   draft_key: string;
+  /** Whether it is a decision or an assumption, which can only be changed. */
+  is_entry: boolean;
+  context: Reference[];
+}
+
+/** An id that a question names, or that names it. */
+export interface Reference {
+  id: string;
+  text: string;
+  /** Only a slice has this. */
+  built?: boolean;
+}
+
+export interface Review {
+  items: Decision[];
+  /** With those that are not listed. */
+  count: number;
+  /** What could not be read. */
+  gaps: string[];
+}
+
+/** Something that an agent has decided alone. */
+export interface Decision {
+  name: string;
+  id: string;
+  label: string;
+  title: string;
+  text: string;
+  question: string | null;
+  gate: string | null;
+  options: Option[];
+  notes: string[];
+  affects: Reference[];
+  built_on_it: string[];
+  uri: string;
+  line: number;
+  agree: ReadyCommand;
+  change: ReadyCommand;
+}
+
+export interface ReadyCommand {
+  command: string;
+  arguments: [Target];
 }
 
 export type ClosedStatus = "answered" | "dropped";
@@ -187,10 +232,13 @@ export const DROP = "devrites.dropQuestion";
 export const SUPERSEDE = "devrites.supersedeQuestion";
 export const RECORD_AGAIN = "devrites.recordAgain";
 export const CLEAR_PAUSE = "devrites.clearPause";
+export const AGREE = "devrites.agree";
+export const WITHDRAW = "devrites.withdrawAgreement";
 
 export const StatusRequest = new RequestType<object, Status, void>("devrites/status");
 export const StatusChanged = new NotificationType<StatusChange>("devrites/statusChanged");
 export const AnswersRequest = new RequestType<object, { answers: ClosedQuestion[] }, void>("devrites/answers");
+export const ReviewRequest = new RequestType<object, Review, void>("devrites/review");
 export const QuestionRequest = new RequestType<Target, QuestionDetails | null, void>("devrites/question");
 
 export function takesText(command: string): boolean {

@@ -1,13 +1,14 @@
 // What the DevRites view shows. Labels and tooltips are strings, which a tree shows as plain text.
 //
-// A row acts when it is clicked, and has no buttons. A row's command carries its own argument, while a button is given
-// its row by a look-up that fails during a redraw.
+// These rows act when they are clicked, and have no buttons. A row's command carries its own argument, while a button
+// is given its row by a look-up that fails during a redraw.
 
 import { Range, ThemeColor, ThemeIcon, type TreeItem, TreeItemCollapsibleState, Uri } from "vscode";
 import type { Location } from "vscode-languageclient/node";
 import { actionOf, COPY_MESSAGE, messagesOf, TAKE_STEP } from "./next";
 import {
   type Blocker,
+  type Decision,
   type Item,
   RECORD_AGAIN,
   RESOLVE,
@@ -36,7 +37,8 @@ export interface Row extends Omit<TreeItem, "label" | "description" | "tooltip">
   tooltip?: string;
   children?: () => Row[];
   /** Which entries its context menu has, and what they act on. */
-  menu?: "question" | "workspace";
+  menu?: "question" | "workspace" | "decision" | "agreed";
+  decision?: Decision;
   target?: Target;
   workspace?: Workspace;
   location?: Location;
@@ -279,7 +281,7 @@ function taking(command: string, target: Target): TreeItem["command"] {
 }
 
 /** The part of a row that opens `location`, on a click and from its menu. */
-function leadingTo(location?: Location): Pick<Row, "command" | "location"> {
+export function leadingTo(location?: Location): Pick<Row, "command" | "location"> {
   return { command: opening(location), location };
 }
 

@@ -17,6 +17,7 @@ import { isDropped, QuietClient, Watchdog } from "./connection";
 import { createLastingNotice, type LastingNotice, notify } from "./notify";
 import type { PlanResult } from "./plan-protocol";
 import {
+  AGREE,
   AnswersRequest,
   CLEAR_PAUSE,
   type ClosedQuestion,
@@ -26,6 +27,8 @@ import {
   QuestionRequest,
   RECORD_AGAIN,
   RESOLVE,
+  type Review,
+  ReviewRequest,
   type Status,
   StatusChanged,
   StatusRequest,
@@ -46,7 +49,7 @@ const HEALTH: Record<State, Health> = {
   [State.Stopped]: "stopped",
 };
 
-const WRITING_COMMANDS = [RESOLVE, DROP, SUPERSEDE, RECORD_AGAIN, CLEAR_PAUSE];
+const WRITING_COMMANDS = [RESOLVE, DROP, SUPERSEDE, RECORD_AGAIN, CLEAR_PAUSE, AGREE];
 
 const REMEDIES = { "Restart Server": "devrites.restart", "Show Output": "devrites.showOutput" };
 const OPEN_SETTING = `workbench.action.openSettings?${encodeURIComponent(JSON.stringify([PATH_SETTING]))}`;
@@ -156,6 +159,10 @@ export class Server {
     return answers;
   }
 
+  review(): Promise<Review> {
+    return this.request((client) => client.sendRequest(ReviewRequest, {}));
+  }
+
   plan(uri: string): Promise<PlanResult | null> {
     return this.request((client) => client.sendRequest("devrites/plan", { uri }));
   }
@@ -165,9 +172,9 @@ export class Server {
   }
 
   /** The server merges the unsaved edits that it knows of. `sendRequest` first sends any that the library holds back. */
-  async execute(command: string, target: Target): Promise<Outcome> {
+  async execute<Reply = Outcome>(command: string, target: Target): Promise<Reply> {
     const params = { command, arguments: [target] };
-    return (await this.request((client) => client.sendRequest(ExecuteCommandRequest.type, params))) as Outcome;
+    return (await this.request((client) => client.sendRequest(ExecuteCommandRequest.type, params))) as Reply;
   }
 
   private async request<T>(send: (client: LanguageClient) => Promise<T>): Promise<T> {

@@ -7,7 +7,10 @@ import { ago, dotted } from "./text";
 
 export type QuestionItem = Item & { question: Brief };
 
-export const NO_STATUS: Status = { workspaces: [], inbox: { items: [], count: 0, counts: [], summary: "", new: [] } };
+export const NO_STATUS: Status = {
+  workspaces: [],
+  inbox: { items: [], count: 0, counts: [], summary: "", new: [], unreviewed: 0 },
+};
 
 /** The whole status, from the one before a change that may list only what differs. */
 export function applyChange(before: Status, { workspaces, inbox, partial, removed = [] }: StatusChange): Status {

@@ -1,6 +1,6 @@
 // Text from users' files, made fit for the places where VS Code reads markup out of a string.
 
-import type { ClosedStatus, Option } from "./protocol";
+import type { ClosedStatus, Option, Reference } from "./protocol";
 
 const ZERO_WIDTH_SPACE = "\u200b";
 
@@ -38,6 +38,18 @@ export function withoutBlankEdges(text: string): string {
 
 export function optionLine({ text, recommended, rationale }: Option): string {
   return `- ${text}${recommended ? " (Recommended)" : ""}${rationale ? ` — ${rationale}` : ""}`;
+}
+
+export function referenceLine({ id, text, built }: Reference): string {
+  const state = built === undefined ? "" : built ? " (built)" : " (not built)";
+  return `${id}${state}: ${text}`;
+}
+
+/** A line for each of the first `limit` references, and then the ids of the others. */
+export function referenceLines(references: Reference[], limit: number): string[] {
+  const lines = references.slice(0, limit).map((reference) => onOneLine(referenceLine(reference)));
+  const others = references.slice(limit).map(({ id }) => id);
+  return others.length > 0 ? [...lines, onOneLine(`Also ${others.join(", ")}`)] : lines;
 }
 
 export function againLabel(status: ClosedStatus | null): string {

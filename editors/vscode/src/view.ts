@@ -2,6 +2,9 @@
 
 import { commands, Disposable, EventEmitter, TreeItem, window } from "vscode";
 import { tellingApart } from "./lookalikes";
+import type { Moves } from "./moves";
+import type { Reviewing } from "./review";
+import { reviewRows } from "./review-rows";
 import { type Row, topRows } from "./rows";
 import type { Server } from "./server";
 
@@ -11,27 +14,38 @@ export const SHOW_VIEW = `${VIEW}.focus`;
 /** How much of a label a narrow side bar shows. */
 const ROOM = 16;
 
-export function createView(server: Server): Disposable {
+export function createView(server: Server, reviewing: Reviewing, moves: Moves): Disposable {
+  const allRows = () => {
+    const rows = [...topRows(server.status), ...reviewRows(reviewing)];
+    moves.note(rows);
+    return rows;
+  };
   const changes = new EventEmitter<void>();
   const view = window.createTreeView<Row>(VIEW, {
     treeDataProvider: {
       onDidChangeTreeData: changes.event,
       getTreeItem: (row) => Object.assign(new TreeItem(row.label), row),
-      getChildren: (row) => drawn(row ? (row.children?.() ?? []) : topRows(server.status)),
+      getChildren: (row) => drawn(row ? (row.children?.() ?? []) : allRows()),
     },
   });
   // A hidden view comes back with its old rows. Had it been told of a change, their commands would be gone by then.
   const redraw = () => view.visible && changes.fire();
+  const update = () => {
+    redraw();
+    if (view.visible) {
+      void reviewing.refresh();
+    }
+  };
   const listener = server.onDidChange(() => {
     void commands.executeCommand("setContext", "devrites.server", server.health);
     const { count, summary } = server.status.inbox;
     view.badge = { value: count, tooltip: summary };
     view.message = server.isHung ? "The server does not answer, so this may be out of date." : undefined;
-    redraw();
+    update();
   });
   // Rows say how long ago something happened.
-  const clock = setInterval(redraw, 60_000);
-  return Disposable.from(listener, view.onDidChangeVisibility(redraw), view, changes, {
+  const clock = setInterval(update, 60_000);
+  return Disposable.from(listener, reviewing.onDidChange(redraw), view.onDidChangeVisibility(update), view, changes, {
     dispose: () => clearInterval(clock),
   });
 }

@@ -266,5 +266,7 @@ pub struct QuestionResult {
     #[serde(flatten)]
     pub view: QuestionView,
     pub draft_key: String,
+    /// Whether the id is that of a decision or an assumption, which can only be changed.
+    pub is_entry: bool,
     pub context: Vec<Reference>,
 }

@@ -52,6 +52,26 @@ test_an_undone_answer_stays_when_the_next_is_given_with_real_keys() {
   files_are_as_expected
 }
 
+test_a_nights_decisions_take_a_key_each() {
+  rm -r .devrites
+  cp -R "$top/examples/morning/.devrites" .
+  columns=80 launch "${neovim[@]}" src/main.py
+  eventually shows 'waiting for you'
+  enter :DevritesReview
+  eventually shows '1 of 20'
+  press c
+  eventually shows '1: One week'
+  enter 1
+  local place
+  for place in {2..20}; do
+    eventually shows "$place of 20"
+    press a
+  done
+  eventually shows 'Nothing is left to review'
+  lacks 'Press ENTER'
+  has_line .devrites/work/tool-loans/questions.md 'answer: One week'
+}
+
 test_a_changed_answer_is_not_saved_by_a_hasty_enter() {
   launch "${neovim[@]}" "$questions"
   eventually shows 'waiting for you'

@@ -2,13 +2,15 @@
 
 local expect = require('expect')
 
-local M = { notices = {}, stuck_notices = {} }
+local M = { notices = {}, stuck_notices = {}, change_notices = {} }
 
 local dialogs = {}
 
 vim.notify = function(text, level)
   -- These come after 5 s, and so at any point of a case that runs on a busy machine.
   local queue = text:find(' is stuck', 1, true) and M.stuck_notices or M.notices
+  -- This comes just before or just after the result of the change.
+  queue = text:find(' has yet to act', 1, true) and M.change_notices or queue
   table.insert(queue, { text = text, level = level })
 end
 

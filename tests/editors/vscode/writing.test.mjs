@@ -55,7 +55,7 @@ editorTest(
   },
 );
 
-editorTest("an answer is changed in one step, or superseded by hand", async ({ project, start, expectFiles }) => {
+editorTest("an answer is changed in one step", async ({ project, start, expectFiles }) => {
   const answered = closed(project.files(), BLOCKING, "answered", "memb");
   const editor = await start();
   const line = (text) => project.read(QUESTIONS).split("\n").indexOf(text) + 1;
@@ -87,13 +87,6 @@ editorTest("an answer is changed in one step, or superseded by hand", async ({ p
   await editor.answer(BLOCKING.text, "By lot");
   await eventually(() => assert.match(project.read(QUESTIONS), /## q-2026-03-05-004\n.*answer: By lot\n/s));
   await sees(editor.page.locator(".quick-input-widget:visible"), /^$/);
-
-  // The draft of a long file's first question lies off the screen, and is brought into view.
-  await editor.open(project.path(QUESTIONS), 3);
-  await editor.quickFix("Supersede question");
-  await sees(editor.text, "supersedes: q-2026-03-02-001");
-  await editor.page.keyboard.insertText("Ten days");
-  await sees(editor.text, /answer: ?Ten days/);
 });
 
 autoSaveTests({

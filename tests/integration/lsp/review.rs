@@ -62,6 +62,7 @@ fn each_item_of_the_list_brings_its_commands() {
     let mut change = items[3]["change"].clone();
     let shown = client.request("devrites/question", change["arguments"][0].clone());
     assert_eq!(shown["question"], change["arguments"][0]["question"]);
+    assert_eq!(shown["is_entry"], true);
     change["arguments"][0]["text"] = json!("A nightly job");
     client.request("workspace/executeCommand", change);
     client.shows(QUESTIONS, "unapplied-answer");
@@ -91,6 +92,7 @@ fn a_prompt_and_a_hover_say_what_the_ids_in_a_question_stand_for() {
     let mut client = project.client(VSCODE);
     let argument = json!({ "uri": client.uri(QUESTIONS), "id": "q-2026-03-04-001" });
     let shown = client.request("devrites/question", argument);
+    assert_eq!(shown["is_entry"], false);
     assert_eq!(each(&shown["context"], "/id"), ["SLICE-002"]);
     let hover = client
         .look_up("hover", QUESTIONS, "q-2026-03-04-001")

@@ -27,6 +27,7 @@ local DRAFT_WIDTH = 60
 ---@field name string The command.
 ---@field uri string
 ---@field question devrites.Details
+---@field on_reply? fun(is_recorded: boolean)
 
 ---@param cause string
 local function fail(cause)
@@ -97,6 +98,9 @@ local function submit(task, text, typed, on_reply)
     if on_reply then
       on_reply(is_recorded)
     end
+    if task.on_reply then
+      task.on_reply(is_recorded)
+    end
   end
   commands.send(task.server, task.name, argument_of(task, { text = text, typed = typed or '' }), hooks)
 end
@@ -116,6 +120,7 @@ local function compose(task, draft)
   for _, option in ipairs(question.options) do
     table.insert(context, '- ' .. display.option(option))
   end
+  vim.list_extend(context, vim.tbl_map(display.reference, question.context))
   local path = drafts.new_path(shelf)
   ---The drafts that the user edits into the recorded text.
   local versions = { draft and draft.text }
@@ -147,7 +152,8 @@ end
 local function type_text(task)
   local question = task.question
   local subject = question.question and ('%s (%s)'):format(question.id, question.question) or question.id
-  prompt.ask(PROMPTS[task.name]:format(subject), present_text(question), function(text)
+  local title = question.is_entry and 'In place of %s [empty opens a buffer]: ' or PROMPTS[task.name]
+  prompt.ask(title:format(subject), question.context, present_text(question), function(text)
     if text == '' and task.name ~= commands.DROP then
       compose(task)
     else
@@ -184,7 +190,7 @@ end
 ---@param task devrites.Task
 ---@return devrites.Choice[]
 function M.ways(task)
-  local question, choices = task.question, {}
+  local question, choices, hooks = task.question, {}, { on_reply = task.on_reply }
   ---@param label string
   ---@param act fun()
   local function add(label, act)
@@ -192,12 +198,12 @@ function M.ways(task)
   end
   if question.earlier_answer then
     add(M.again_label(question.earlier_answer, question.earlier_status), function()
-      commands.send(task.server, commands.RECORD_AGAIN, argument_of(task))
+      commands.send(task.server, commands.RECORD_AGAIN, argument_of(task), hooks)
     end)
   end
   for _, option in ipairs(options_of(task)) do
     add(display.option(option), function()
-      commands.send(task.server, task.name, argument_of(task, { text = option.text, option = true }))
+      commands.send(task.server, task.name, argument_of(task, { text = option.text, option = true }), hooks)
     end)
   end
   for _, draft in ipairs(drafts.list(shelf_of(task))) do
@@ -222,9 +228,20 @@ function M.ask(task)
   local question = task.question
   if question.earlier_answer or #drafts.list(shelf_of(task)) > 0 then
     local purpose = task.name == commands.DROP and 'Drop: ' or ''
-    display.choose(purpose .. (question.question or question.id), M.ways(task))
+    display.choose(purpose .. (question.question or question.id), M.ways(task), { context = question.context })
   else
     type_text(task)
+  end
+end
+
+---Offers the options too, if there is one to pick.
+---@param task devrites.Task
+function M.offer(task)
+  local question = task.question
+  if #options_of(task) > 0 then
+    display.choose(question.question or question.id, M.ways(task), { context = question.context })
+  else
+    M.ask(task)
   end
 end
 

@@ -14,6 +14,8 @@ M.DROP = 'devrites.dropQuestion'
 M.SUPERSEDE = 'devrites.supersedeQuestion'
 M.RECORD_AGAIN = 'devrites.recordAgain'
 M.CLEAR_PAUSE = 'devrites.clearPause'
+M.AGREE = 'devrites.agree'
+M.WITHDRAW = 'devrites.withdrawAgreement'
 
 local VERBS = {
   [M.RESOLVE] = 'answered',
@@ -50,9 +52,10 @@ local function ask_about_edits(ask, hooks, on_decision)
     end
     table.insert(choices, { label = choice.title, act = act })
   end
-  display.choose(ask.title, choices, function()
+  local function on_cancel()
     refuse('nothing is recorded. ' .. ask.title, hooks)
-  end)
+  end
+  display.choose(ask.title, choices, { on_cancel = on_cancel })
 end
 
 ---@param server vim.lsp.Client
@@ -93,8 +96,11 @@ function M.send(server, name, argument, hooks)
   end
   ---@param outcome devrites.Outcome
   local function on_outcome(outcome)
-    take_reply(true, outcome.reload)
-    if name == M.SUPERSEDE and #outcome.files == 0 then
+    take_reply(true, outcome.reload or {})
+    -- An agreement goes into the journal alone, and its reply has only the message.
+    if name == M.AGREE or name == M.WITHDRAW then
+      display.inform(outcome.message)
+    elseif name == M.SUPERSEDE and #outcome.files == 0 then
       display.inform('the answer is the same, so nothing is recorded')
     else
       notices.report(status.of(server), VERBS[name], argument, outcome)

@@ -51,6 +51,7 @@ return {
     [commands.DROP] = answering.run,
     [commands.SUPERSEDE] = answering.run,
     [commands.RECORD_AGAIN] = answering.run,
+    [commands.AGREE] = answering.run,
     [commands.CLEAR_PAUSE] = answering.run,
   },
   handlers = {

@@ -4,6 +4,8 @@ local M = {}
 
 local PREFIX = 'DevRites: '
 local RETRY_MS = 300
+local MAX_REFERENCES = 5
+local REFERENCE_WIDTH = 150
 
 ---`text` on one line. Neovim would take a control character in a prompt's default for a key press.
 ---@param text string
@@ -53,6 +55,38 @@ end
 function M.option(option)
   local recommended = option.recommended and ' (recommended)' or ''
   return option.text .. recommended .. (option.rationale and ' — ' .. option.rationale or '')
+end
+
+---@param reference devrites.Reference
+---@return string
+function M.reference(reference)
+  local state = reference.built == nil and '' or reference.built and ' (built)' or ' (not built)'
+  return ('%s%s: %s'):format(reference.id, state, reference.text)
+end
+
+---What the ids in a question stand for, in as few lines as a prompt has room for.
+---@param references devrites.Reference[]
+---@return string[]
+function M.context(references)
+  local lines, others = {}, {}
+  for index, reference in ipairs(references) do
+    if index <= MAX_REFERENCES then
+      table.insert(lines, M.fit(M.reference(reference), REFERENCE_WIDTH))
+    else
+      table.insert(others, reference.id)
+    end
+  end
+  if #others > 0 then
+    table.insert(lines, M.fit('Also ' .. table.concat(others, ', '), REFERENCE_WIDTH))
+  end
+  return lines
+end
+
+---Neovim's own lists and prompts take a title of several lines. A plugin's may refuse one.
+---@param dialog function `vim.ui.select` or `vim.ui.input`.
+---@return boolean
+function M.takes_lines(dialog)
+  return debug.getinfo(dialog, 'S').source:find('vim[/\\]ui%.?l?u?a?$') ~= nil
 end
 
 ---How long ago the server's `time` was, as in "7 h ago".
@@ -138,10 +172,12 @@ end
 
 ---@param prompt string
 ---@param choices devrites.Choice[]
----@param on_cancel? fun()
-function M.choose(prompt, choices, on_cancel)
+---@param more? { context?: devrites.Reference[], on_cancel?: fun() }
+function M.choose(prompt, choices, more)
+  more = more or {}
+  local lines = { M.plain(prompt), unpack(M.context(more.context or {})) }
   vim.ui.select(choices, {
-    prompt = M.plain(prompt),
+    prompt = table.concat(lines, M.takes_lines(vim.ui.select) and '\n  ' or ' · '),
     kind = 'devrites',
     format_item = function(choice)
       return M.plain(choice.label)
@@ -150,8 +186,8 @@ function M.choose(prompt, choices, on_cancel)
     M.clear()
     if choice then
       choice.act()
-    elseif on_cancel then
-      on_cancel()
+    elseif more.on_cancel then
+      more.on_cancel()
     end
   end)
 end

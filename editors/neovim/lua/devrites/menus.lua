@@ -63,7 +63,7 @@ local function for_question(server, workspace, question, mending)
     vim.list_extend(choices, mending or {})
     table.insert(choices, going_to(server, 'Go to the question', question.location))
     table.insert(choices, { label = 'Drop question…', act = drop })
-    display.choose(task.question.question or question.id, choices)
+    display.choose(task.question.question or question.id, choices, { context = task.question.context })
   end)
 end
 
@@ -146,7 +146,7 @@ function M.for_answer(server, answer)
       question.question or question.id,
       question.answer or question.status or 'unclear'
     )
-    display.choose(title, answering.ways(task))
+    display.choose(title, answering.ways(task), { context = question.context })
   end)
 end
 

@@ -102,7 +102,11 @@ function M.open()
       table.insert(choices, { label = label, act = act })
     end
     if #choices == 0 then
-      display.inform('no agent needs you')
+      local has_review = (current.unreviewed or 0) > 0
+      display.inform(
+        'no agent needs you',
+        has_review and ('; %d to review (:DevritesReview)'):format(current.unreviewed) or nil
+      )
     else
       display.choose(#current.items > 0 and 'What needs you:' or 'No agent needs you:', choices)
     end

@@ -15,9 +15,24 @@ local function is_in_prompt()
 end
 
 ---@param title string
+---@param context devrites.Reference[]
+---@return string
+local function with_context(title, context)
+  local lines = display.context(context)
+  if #lines == 0 then
+    return title
+  elseif display.takes_lines(vim.ui.input) then
+    return table.concat(lines, '\n') .. '\n' .. title
+  end
+  -- A plugin cuts a long title off, so the question goes first.
+  return ('%s · %s: '):format(title:gsub(': $', ''), table.concat(lines, ' · '))
+end
+
+---@param title string
+---@param context devrites.Reference[]
 ---@param default string?
 ---@param on_text fun(text: string) Not called if the user cancels.
-function M.ask(title, default, on_text)
+function M.ask(title, context, default, on_text)
   local has_breaks = default ~= nil and default:find('\n') ~= nil
   local is_open = true
 
@@ -35,7 +50,10 @@ function M.ask(title, default, on_text)
   end
   vim.paste = paste_as_one_line
 
-  local options = { prompt = display.plain(title), default = default and display.plain((default:gsub('\n', BREAK))) }
+  local options = {
+    prompt = with_context(display.plain(title), context),
+    default = default and display.plain((default:gsub('\n', BREAK))),
+  }
   vim.ui.input(options, function(text)
     is_open = false
     if vim.paste == paste_as_one_line then

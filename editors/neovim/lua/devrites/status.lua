@@ -8,6 +8,7 @@ local M = {}
 ---@class devrites.Status
 ---@field workspaces table<string, devrites.Workspace> By URI.
 ---@field items devrites.Item[] The inbox, in its order.
+---@field unreviewed? integer How many decisions are left to review.
 
 ---@type table<vim.lsp.Client, devrites.Status>
 local latest = setmetatable({}, { __mode = 'k' })
@@ -41,7 +42,7 @@ function M.apply(server, message)
   table.sort(items, function(a, b)
     return a.order < b.order
   end)
-  latest[server] = { workspaces = workspaces, items = items }
+  latest[server] = { workspaces = workspaces, items = items, unreviewed = message.inbox.unreviewed }
 end
 
 ---Has the server read the disk again.

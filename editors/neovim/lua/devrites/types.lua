@@ -23,6 +23,37 @@
 ---@field typed_answer? string Of an open question.
 ---@field answer? string Of a closed one.
 ---@field draft_key string
+---@field is_entry boolean Whether it is a decision or an assumption, which can only be changed.
+---@field context devrites.Reference[]
+
+---An id that a question names, or that names it.
+---@class devrites.Reference
+---@field id string
+---@field text string
+---@field built? boolean Only a slice has this.
+
+---The reply to `devrites/review`.
+---@class devrites.Review
+---@field items devrites.Decision[]
+---@field count integer With those that are not listed.
+---@field gaps string[] What could not be read.
+
+---Something that an agent has decided alone.
+---@class devrites.Decision
+---@field name string
+---@field id string
+---@field label string
+---@field text string
+---@field question? string
+---@field gate? string
+---@field options devrites.Option[]
+---@field notes string[]
+---@field affects devrites.Reference[]
+---@field built_on_it string[]
+---@field uri string
+---@field line integer
+---@field agree { command: string, arguments: devrites.Argument[] }
+---@field change { command: string, arguments: devrites.Argument[] }
 
 ---@class devrites.Workspace
 ---@field uri string
@@ -70,6 +101,7 @@
 ---@class devrites.Inbox
 ---@field items devrites.Item[]
 ---@field new string[] The keys of the items to announce.
+---@field unreviewed integer
 
 ---The reply to `devrites/status`, or a `devrites/statusChanged`.
 ---@class devrites.StatusMessage

@@ -50,6 +50,7 @@ pub fn question(folder: &Path, id: &str, buffers: &Buffers) -> Option<QuestionRe
     Some(QuestionResult {
         view,
         draft_key,
+        is_entry: list.get(id).is_none(),
         context: Reference::around(&Links::new(&workspace), id),
     })
 }

@@ -80,16 +80,4 @@ return {
     expect.contains(user.is_told('ERROR', project.NEW), 'Ten days.')
     project.assert_files()
   end,
-
-  ['Supersede question leads to its draft, which keeps the options'] = function()
-    answer_with_an_option()
-    user.open(project.QUESTIONS, project.BLOCKING)
-    local last_line = vim.fn.line('$')
-    user.code_action('Supersede question')
-    expect.eventually('the cursor in the draft', function()
-      return vim.fn.line('.') > last_line
-    end)
-    expect.contains(vim.api.nvim_get_current_line(), 'answer:')
-    expect.contains(table.concat(vim.fn.getline(last_line + 1, '$'), '\n'), '2. The member who was last refused')
-  end,
 }

@@ -88,7 +88,8 @@ return {
     expect.contains(old, '\nanswer: Nobody\n')
     expect.contains(new, '\nsupersedes: ' .. project.BLOCKING)
     expect.contains(new, '\nanswer: ' .. ANSWER)
-    user.sees_in_statusline('seed-swap: build 1/2, just now, 1 open')
+    -- The agent may have gone by the other answer.
+    user.sees_in_statusline('seed-swap: build, stopped, 1 open')
   end,
 
   ['a lost drop is offered as a drop'] = function()
