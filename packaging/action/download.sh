@@ -12,7 +12,7 @@ sha256() {
 build_instead() {
   local key
   cd "$GITHUB_ACTION_PATH"
-  key=$(find Cargo.toml Cargo.lock server -type f | LC_ALL=C sort | while read -r file; do sha256 "$file"; done | sha256)
+  key=$(find Cargo.toml Cargo.lock server editors/helix editors/neovim -type f | LC_ALL=C sort | while read -r file; do sha256 "$file"; done | sha256)
   # A binary built on a newer image may need a newer C library.
   echo "cache-key=devrites-lsp-${ImageOS:-$RUNNER_OS}-$RUNNER_ARCH-${key%% *}" >>"$GITHUB_OUTPUT"
   exit 0

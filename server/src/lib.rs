@@ -10,6 +10,7 @@ mod ide;
 #[cfg(feature = "test-seams")]
 #[doc(hidden)]
 pub mod in_process;
+mod init;
 #[cfg(feature = "test-seams")]
 #[doc(hidden)]
 pub mod invariants;

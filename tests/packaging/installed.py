@@ -5,13 +5,11 @@ import os
 import subprocess
 import threading
 
-from sandbox import VERSION, Sandbox
-
-QUESTIONS = ".devrites/work/seed-swap/questions.md"
-HANG_SECONDS = 120
+from sandbox import VERSION
+from set_up import HANG_SECONDS, QUESTIONS, SetUp
 
 
-class Installed(Sandbox):
+class Installed(SetUp):
     def assert_works(self, program):
         self.assertEqual(self.expect(0, program, "--version"), f"devrites-lsp {VERSION}\n")
         self.assertIn("error[stub-section]", self.expect(1, program, "--check", cwd=self.project("faulty")))

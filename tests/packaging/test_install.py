@@ -16,7 +16,15 @@ class Cargo(Installed):
         self.assert_works(self.install("--path", CLONE))
 
     def test_from_a_git_url(self):
-        self.assert_works(self.install("--git", CLONE.as_uri(), "devrites-lsp"))
+        binary = self.install("--git", CLONE.as_uri(), "devrites-lsp")
+        self.assert_works(binary)
+        self.assert_sets_up(binary)
+
+    def test_a_crate_has_the_files_that_init_installs(self):
+        self.allow_rust()
+        packed = self.expect(0, "cargo", "package", "--locked", "--list", cwd=CLONE).splitlines()
+        needed = self.expect(0, "git", "ls-files", "editors/neovim", "editors/helix", "server", cwd=CLONE)
+        self.assertLessEqual(set(needed.splitlines()), set(packed))
 
 
 class Release(Installed):
@@ -24,6 +32,7 @@ class Release(Installed):
         binary = self.unpack_archive()
         self.assertNotIn("(NEEDED)", self.expect(0, "readelf", "--dynamic", binary))
         self.assert_works(binary)
+        self.assert_sets_up(binary)
 
     def test_the_wheel_installs_that_same_binary(self):
         self.expect(0, sys.executable, "-m", "venv", "venv")
@@ -33,3 +42,4 @@ class Release(Installed):
         binary = self.folder / "venv/bin/devrites-lsp"
         self.expect(0, "cmp", binary, self.unpack_archive())
         self.assert_works(binary)
+        self.assert_sets_up(binary, moves=self.folder / "venv")

@@ -29,7 +29,9 @@ class Npm(Installed):
         return self.install(release_file(LAUNCHER), package)
 
     def test_a_global_install(self):
-        self.assert_works(self.install(release_file(LAUNCHER), release_file(LINUX)))
+        launcher = self.install(release_file(LAUNCHER), release_file(LINUX))
+        self.assert_works(launcher)
+        self.assert_sets_up(launcher, moves=self.folder / "global")
 
     def test_an_install_in_a_project(self):
         (self.folder / "package.json").write_text("{}")

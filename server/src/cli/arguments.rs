@@ -15,6 +15,7 @@ use crate::model::time;
 
 const EXAMPLES: &str = "\
 Examples:
+  devrites-lsp init                           Set up your agents, editors and shell
   devrites-lsp inbox                          What needs you, in every worktree
   devrites-lsp resolve                        Answer the questions, one after another
   devrites-lsp review                         Go through what was decided without you
@@ -161,7 +162,9 @@ pub enum Command {
         #[arg(add = ArgValueCandidates::new(completions::rule_codes))]
         code: Option<String>,
     },
-    /// Check the work of Claude Code or Codex as it is done; start with `hook install`
+    /// Set up your agents' hosts, editors and shell, or see whether they are
+    Init(super::init::InitOptions),
+    /// Check the work of Claude Code or Codex as it is done; `init` sets it up
     Hook(super::hook::HookOptions),
     /// Print a completion script for a shell
     Completions {

@@ -9,7 +9,8 @@ use super::arguments::{Arguments, Command, InboxFormat};
 use super::output::{self, CliError, Exit};
 use super::words::Words;
 use super::{
-    check, completions, hook, inbox, log, plan, resolve, review, show, status, watch, worktrees,
+    check, completions, hook, inbox, init, log, plan, resolve, review, show, status, watch,
+    worktrees,
 };
 use crate::disk;
 use crate::disk::process;
@@ -54,6 +55,7 @@ pub fn run(serve: fn() -> ExitCode) -> ExitCode {
         Some(Command::Plan(options)) => plan::plan(&options),
         Some(Command::Trace(options)) => plan::trace(&options),
         Some(Command::Explain { code }) => check::explain(code.as_deref()),
+        Some(Command::Init(options)) => init::run(&options),
         Some(Command::Hook(options)) => hook::run(&options),
         Some(Command::Completions { shell }) => completions::print_script(shell),
         Some(Command::Worktrees) => worktrees::run(),

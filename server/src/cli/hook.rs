@@ -185,7 +185,11 @@ fn installer(host: Host, scope: Option<Scope>) -> Result<Installer, CliError> {
     if scope != Some(Scope::User) {
         project = layout::project_of(&disk::default_root(&project)?).into();
     }
-    Ok(Installer { host, project })
+    Ok(Installer {
+        host,
+        project,
+        program: None,
+    })
 }
 
 fn describe(change: &Change) -> String {

@@ -10,6 +10,7 @@ mod full_screen;
 mod hook;
 mod inbox;
 mod inbox_text;
+mod init;
 mod interruption;
 mod log;
 mod output;

@@ -3,7 +3,7 @@
 
 use std::cell::Cell;
 
-use inquire::{Confirm, InquireError, Select, Text};
+use inquire::{Confirm, InquireError, MultiSelect, Select, Text};
 
 use super::interruption;
 use super::output::{CliError, Exit};
@@ -63,6 +63,17 @@ pub fn select(message: &str, labels: &[String], help: &str) -> Result<Option<usi
     };
     let menu = new_menu(message, rows, help).with_scorer(&rank);
     Ok(run(|| menu.raw_prompt())?.map(|row| row.index))
+}
+
+/// Lets the user untick any of `labels`, and returns the indexes of the rest. Escape takes none.
+pub fn select_several(message: &str, labels: Vec<&str>) -> Result<Vec<usize>, CliError> {
+    let menu = MultiSelect::new(message, labels)
+        .with_all_selected_by_default()
+        .without_filtering()
+        .with_page_size(MAX_PAGE_SIZE)
+        .with_help_message("Space ticks or unticks, Enter goes ahead, Escape leaves");
+    let rows = run(|| menu.raw_prompt())?.unwrap_or_default();
+    Ok(rows.iter().map(|row| row.index).collect())
 }
 
 /// A page has no more rows than fit the terminal, even if all are as high as the highest.

@@ -1,12 +1,14 @@
 //! Everything that touches the file system. `read`, `write` and `watch` deal with a project, and
-//! `cache`, `editor` and `settings` with the user's own files.
+//! `cache`, `draft`, `editor`, `machine` and `settings` with the user's own files.
 
 pub mod cache;
 pub mod clock;
+mod draft;
 mod editor;
 mod file;
 pub mod host_process;
 mod journal;
+pub mod machine;
 pub mod process;
 mod read;
 pub mod settings;
@@ -15,6 +17,7 @@ mod waiting;
 mod watch;
 mod write;
 
+pub use draft::{Draft, Refusal, read_settings};
 pub use editor::AnswerFile;
 pub use file::{link_target, modification_time, read_limited, read_named, read_text};
 pub use journal::{read_journal, retired_ids};
@@ -29,6 +32,7 @@ pub use read::load::{
     load_workspace, workspace_folders,
 };
 pub use read::relatives::Relatives;
+pub use read::release::read_release;
 pub use read::repository::{checkout_time, in_main_checkout};
 pub use read::spelling::respelt;
 pub use read::worktrees::{UnreadableRoot, Worktrees};

@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
-use super::file::is_absent;
 use super::process;
 use super::read::discover::git_top_level;
 use super::read::repository::Repository;
@@ -35,30 +34,10 @@ pub fn remove(path: &Path) -> bool {
     true
 }
 
-/// Has Git ignore every file at the path `name` in this clone of `project`. Gives the list of
-/// Git's that it has added to, if it had to.
-pub fn exclude_from_git(project: &Path, name: &str) -> io::Result<Option<PathBuf>> {
-    let Some(top) = git_top_level(project) else {
-        return Ok(None);
-    };
-    let list = Repository::of_worktree(top).folder.join("info/exclude");
-    let old = match fs::read(&list) {
-        Err(error) if is_absent(&error) => Vec::new(),
-        bytes => bytes?,
-    };
-    let pattern = format!("**/{name}");
-    if String::from_utf8_lossy(&old)
-        .lines()
-        .any(|it| it == pattern)
-    {
-        return Ok(None);
-    }
-    let lacks_line_break = old.last().is_some_and(|byte| *byte != b'\n');
-    let start = if lacks_line_break { "\n" } else { "" };
-    fs::create_dir_all(list.parent().unwrap_or(&list))?;
-    let mut file = fs::File::options().append(true).create(true).open(&list)?;
-    writeln!(file, "{start}{pattern}")?;
-    Ok(Some(list))
+/// The list of what Git ignores in this clone of `project` alone. None outside a repository.
+pub fn git_exclude_list(project: &Path) -> Option<PathBuf> {
+    let repository = Repository::of_worktree(git_top_level(project)?);
+    Some(repository.folder.join("info/exclude"))
 }
 
 /// This program's own file, without links.

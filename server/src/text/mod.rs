@@ -4,6 +4,7 @@ mod compare;
 mod display;
 mod edit;
 mod line_index;
+pub mod lines_at_end;
 mod span;
 mod strings;
 

@@ -7,9 +7,10 @@ use std::path::Path;
 use crate::support::files_under;
 
 /// Each module, and the modules directly below it. It may use whatever those may.
-const LAYERS: [(&str, &[&str]); 14] = [
+const LAYERS: [(&str, &[&str]); 15] = [
     ("invariants", &["ide", "project"]),
-    ("cli", &["hook", "project"]),
+    ("cli", &["init"]),
+    ("init", &["hook"]),
     ("hook", &["project"]),
     ("lsp", &["ide", "project"]),
     ("project", &["disk", "views"]),

@@ -4,6 +4,8 @@ mod answering;
 mod completions;
 #[cfg(unix)]
 mod editor;
+#[cfg(unix)]
+mod init;
 mod lost_answers;
 #[cfg(unix)]
 mod person;

@@ -10,7 +10,7 @@ mod inherited;
 pub mod load;
 pub mod parents;
 pub mod relatives;
-mod release;
+pub mod release;
 pub mod repository;
 pub mod spelling;
 mod transcripts;

@@ -1,6 +1,6 @@
 //! The shell command by which a host starts the hook.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::host::{Host, Scope};
 use crate::disk::{process, settings};
@@ -26,13 +26,16 @@ pub(super) struct HookCommand {
 
 impl HookCommand {
     /// From npm, what is on PATH is a Node.js launcher, which takes far longer to start than the
-    /// hook takes to run. Then the command tries the binary itself first.
-    pub fn new(host: Host, scope: Scope, project: &Path) -> Self {
-        let mut command = Self::default();
+    /// hook takes to run. Then the command tries the binary itself first, if no other `program`
+    /// is given.
+    pub fn new(host: Host, scope: Scope, project: &Path, mut program: Option<PathBuf>) -> Self {
         if process::variable("DEVRITES_LSP_LAUNCHER").is_some_and(|name| name == "npm") {
-            command.first_try = own_program_as_word(host, scope, project);
+            program = program.or_else(settings::own_program);
         }
-        command
+        Self {
+            first_try: program.and_then(|it| program_as_word(&it, host, scope, project)),
+            is_for_worktrees: false,
+        }
     }
 
     /// None unless `text` starts the hook and does nothing else, however it was written.
@@ -97,18 +100,17 @@ fn program_name(word: &str) -> &str {
     name.split(['.', '@']).next().unwrap_or(name)
 }
 
-/// This program's path for a shell. A shared entry starts from a folder that teammates have too. A
+/// A program's path for a shell. A shared entry starts from a folder that teammates have too. A
 /// personal one must not start from the project, since the host may be started anywhere in it.
-fn own_program_as_word(host: Host, scope: Scope, project: &Path) -> Option<String> {
-    let program = settings::own_program()?;
+fn program_as_word(program: &Path, host: Host, scope: Scope, project: &Path) -> Option<String> {
     let (start, path) = if scope == Scope::Shared && program.starts_with(project) {
         let start = match host {
             Host::Claude => "\"$CLAUDE_PROJECT_DIR\"/",
             Host::Codex => "./",
         };
-        (start, layout::relative(&program, project))
+        (start, layout::relative(program, project))
     } else if let Some(home) = settings::home_folder().filter(|home| program.starts_with(home)) {
-        ("\"$HOME\"/", layout::relative(&program, &home))
+        ("\"$HOME\"/", layout::relative(program, &home))
     } else {
         let path = program.to_str()?.replace(std::path::MAIN_SEPARATOR, "/");
         ("", path)

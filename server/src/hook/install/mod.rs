@@ -6,7 +6,7 @@
 mod command;
 mod host;
 mod installer;
-mod settings;
+pub mod settings;
 
 pub use host::{Host, Scope};
 pub use installer::{Change, InstallError, Installer, is_unserved_worktree};

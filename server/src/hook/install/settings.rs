@@ -83,7 +83,7 @@ fn update_in_place(groups: &CstArray, command: &str) -> bool {
 }
 
 /// What the first of our entries in `text` runs.
-pub fn installed_command(text: &str) -> Option<HookCommand> {
+pub(super) fn installed_command(text: &str) -> Option<HookCommand> {
     let document = parse(text).ok()?;
     for event in document.object_value()?.object_value(HOOKS)?.properties() {
         for group in event.array_value().iter().flat_map(objects) {
@@ -93,6 +93,31 @@ pub fn installed_command(text: &str) -> Option<HookCommand> {
         }
     }
     None
+}
+
+/// Each of our entries in `text`, whatever its layout.
+pub fn our_entries(text: &str) -> Vec<serde_json::Value> {
+    let mut entries = Vec::new();
+    let Ok(document) = parse(text) else {
+        return entries;
+    };
+    let events = document
+        .object_value()
+        .and_then(|it| it.object_value(HOOKS));
+    for event in events.iter().flat_map(CstObject::properties) {
+        for group in event.array_value().iter().flat_map(objects) {
+            for hook in our_hooks(&group) {
+                entries.extend(serde_json::from_str::<serde_json::Value>(&hook.to_string()));
+            }
+        }
+    }
+    entries
+}
+
+/// What `text` says to Claude Code's switch that turns every hook off, if anything.
+pub fn disables_hooks(text: &str) -> Option<bool> {
+    let settings: serde_json::Value = serde_json::from_str(strip_bom(text)).ok()?;
+    settings["disableAllHooks"].as_bool()
 }
 
 /// Whether `text` is a file that an installation made. One with only some event was written by
