@@ -32,7 +32,8 @@ export function createView(server: Server, reviewing: Reviewing, moves: Moves): 
   const redraw = () => view.visible && changes.fire();
   const update = () => {
     redraw();
-    if (view.visible) {
+    // A list that came only once the view was open would redraw it under the first click.
+    if (view.visible || server.status.inbox.unreviewed !== reviewing.review.count) {
       void reviewing.refresh();
     }
   };
@@ -58,7 +59,8 @@ function drawn(rows: Row[]): Row[] {
   );
   return rows.map((row) => ({
     ...row,
-    label: shorten(row.label),
+    // With words left out, "No, only … it is due" is not what the user agrees to.
+    label: row.decision ? row.label : shorten(row.label),
     tooltip: row.tooltip ?? [row.label, row.description].filter(Boolean).join("\n"),
     // The manifest picks the entries of the context menu by these words.
     contextValue: [row.menu, row.location && "place"].filter(Boolean).join(" "),

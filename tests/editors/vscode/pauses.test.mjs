@@ -120,8 +120,7 @@ editorTest("a question's text never becomes markup", async ({ project, start, ex
   await seesAsText(tooltip);
   await editor.showView();
   await seesAsText(editor.rows);
-  await editor.row("[go]").hover();
-  await sees(tooltip, BLOCKING.id);
+  await editor.seesTooltip(editor.row("[go]"), BLOCKING.id);
   await seesAsText(tooltip);
 
   await editor.command("DevRites: Drop Question");

@@ -41,7 +41,7 @@ editorTest("a night's decisions are reviewed in the view", async ({ project, sta
   await editor.showView();
   await sees(editor.row("To review"), `${all.length} left`);
   await expandGroup(editor, true);
-  await editor.row("Three days").hover();
+  await editor.seesTooltip(editor.row("Three days"), "Picked");
   await sees(editor.page.locator(".workbench-hover"), /Picked: Three days.*One week.*Built on it: SLICE-001/s);
   await screenshot("review tooltip");
 

@@ -254,9 +254,14 @@ export class Editor {
 
   /** The item moves when the count of problems beside it grows, which leaves the mouse on that count. */
   seesStatusTooltip(text) {
+    return this.seesTooltip(this.statusItem, text);
+  }
+
+  /** A redraw takes a tooltip away. */
+  seesTooltip(place, text) {
     return eventually(async () => {
       await this.page.mouse.move(600, 300);
-      await this.statusItem.hover();
+      await place.hover();
       await this.page.locator(".workbench-hover", { hasText: text }).waitFor({ timeout: 5000 });
     });
   }
