@@ -142,16 +142,26 @@ fn remove(setup: &mut Setup, options: &InitOptions) -> Result<Exit, CliError> {
     } else if !options.yes && is_asking() {
         parts = choose("Remove which?", &parts)?;
     }
+    let mut exit = Exit::Success;
     for part in parts {
         let left = setup.remove(part);
         let left = left.map_err(|error| CliError::new(Exit::Failure, error))?;
-        let but = if left.is_empty() { "." } else { ", except:" };
+        let is_complete = left.changed.is_empty() && left.refused.is_empty();
+        let but = if is_complete { "." } else { ", except:" };
         say(&format!("Undid the set-up of {}{but}", part.name()))?;
-        for file in &left {
-            say(&format!("  {file}."))?;
+        for file in &left.changed {
+            let reason = "you have changed what init wrote there";
+            say(&format!(
+                "  {} is left as it was, since {reason}.",
+                shown(file)
+            ))?;
+        }
+        for refusal in &left.refused {
+            say(&format!("  {refusal}"))?;
+            exit = Exit::Failure;
         }
     }
-    Ok(Exit::Success)
+    Ok(exit)
 }
 
 /// An agent's command may run on a terminal too, where a prompt would hang.

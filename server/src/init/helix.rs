@@ -115,7 +115,7 @@ fn inline(table: &Item) -> String {
     value.map_or_else(|_| String::new(), |it| it.decorated("", "").to_string())
 }
 
-fn parse(text: &str) -> Result<Document<&str>, String> {
+pub fn parse(text: &str) -> Result<Document<&str>, String> {
     Document::parse(text).map_err(|error| {
         let start = error.span().map_or(0, |span| span.start);
         let line = text.bytes().take(start).filter(|it| *it == b'\n').count() + 1;

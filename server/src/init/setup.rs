@@ -6,10 +6,19 @@ use super::launcher::{Launcher, PROGRAM};
 use super::part::Part;
 use super::plan::{Edit, Plan, State};
 use super::receipt::{Receipt, Record};
-use super::undo::{Undone, undo};
+use super::undo::{Undone, syntax_error, undo};
 use super::{helix, hosts, neovim, shells, vscode};
 use crate::disk::{Refusal, machine, read_settings, settings};
 use crate::hook::install::{Host, InstallError};
+
+/// The files that a removal leaves behind.
+#[derive(Default)]
+pub struct Leftovers {
+    /// The user has changed our share of these.
+    pub changed: Vec<PathBuf>,
+    /// Another removal tries these again.
+    pub refused: Vec<Refusal>,
+}
 
 pub struct Setup {
     /// The folder that holds `.devrites`, if we are in one.
@@ -83,11 +92,15 @@ impl Setup {
         Ok(result?)
     }
 
-    /// Undoes all that was done for `part`, in any project. Gives the files that are left.
-    pub fn remove(&mut self, part: Part) -> Result<Vec<Refusal>, Refusal> {
-        let mut left = Vec::new();
+    /// Undoes all that was done for `part`, in any project.
+    pub fn remove(&mut self, part: Part) -> Result<Leftovers, Refusal> {
+        let mut left = Leftovers::default();
         for file in self.receipt.files_of(part) {
-            left.extend(self.restore(&file).err());
+            match self.restore(&file) {
+                Ok(true) => {}
+                Ok(false) => left.changed.push(file),
+                Err(refusal) => left.refused.push(refusal),
+            }
         }
         self.tidy()?;
         Ok(left)
@@ -135,8 +148,12 @@ impl Setup {
         Ok(())
     }
 
-    fn restore(&mut self, file: &Path) -> Result<(), Refusal> {
+    /// False if the user has changed our share, which then stays.
+    fn restore(&mut self, file: &Path) -> Result<bool, Refusal> {
         if let (Some(record), Some(text)) = (self.receipt.records.get(file), read_settings(file)?) {
+            if let Some(cause) = syntax_error(record.share, &text) {
+                return Err(Refusal::new(file, cause));
+            }
             let result = match undo(record, &text, machine::is_link(file)) {
                 Undone::Text(new) if new == text => Ok(()),
                 Undone::Text(new) => machine::write_unless_read_only(file, &new),
@@ -146,16 +163,13 @@ impl Setup {
                     if !self.launcher.is_named_in(&text) {
                         self.receipt.records.remove(file);
                     }
-                    return Err(Refusal::new(
-                        file,
-                        "has changes of yours in what init wrote",
-                    ));
+                    return Ok(false);
                 }
             };
             result.map_err(|error| Refusal::unwritable(file, &error))?;
         }
         self.receipt.records.remove(file);
-        Ok(())
+        Ok(true)
     }
 
     fn tidy(&mut self) -> Result<(), Refusal> {

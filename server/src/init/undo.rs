@@ -12,6 +12,15 @@ pub enum Undone {
     Changed,
 }
 
+/// Why a file that now holds `text` cannot be parsed. The words follow "it".
+pub fn syntax_error(share: Share, text: &str) -> Option<String> {
+    match share {
+        Share::Hook => settings::without_hook(text).err().map(|it| it.to_string()),
+        Share::Language => helix::parse(text).err(),
+        Share::Whole | Share::Lines => None,
+    }
+}
+
 /// Undoes `record` in a file that now holds `text`.
 pub fn undo(record: &Record, text: &str, is_link: bool) -> Undone {
     // The user has moved it among their dotfiles, where it must not go missing.

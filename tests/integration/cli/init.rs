@@ -203,6 +203,20 @@ fn a_file_that_cannot_be_parsed_is_named_and_the_rest_goes_on() {
 }
 
 #[test]
+fn a_removal_that_cannot_parse_a_file_can_be_repeated() {
+    let machine = Machine::with("claude");
+    let before = machine.snapshot();
+    machine.init(&["--yes"]).exits(0);
+    let text = machine.project.read(CLAUDE);
+    machine.project.write(CLAUDE, "{,");
+    machine.init(&["--remove"]).exits(1).says("not valid JSON");
+    assert_eq!(machine.project.read(CLAUDE), "{,");
+    machine.project.write(CLAUDE, text);
+    machine.init(&["--remove"]).exits(0);
+    assert_eq!(machine.snapshot(), before);
+}
+
+#[test]
 fn a_link_stays_a_link_even_if_it_leads_nowhere() {
     let machine = Machine::with("hx zsh");
     machine.home.write("~/dotfiles/zshrc", "# Mine\n");
