@@ -93,7 +93,9 @@ pub fn fixed_files(folder: &Path) -> Vec<(String, String)> {
         includes: &|_| true,
     };
     let mut files = Vec::new();
-    for change in plan_fixes(&open_project(folder), scope).changes {
+    let project = open_project(folder);
+    let loaded = project.load(folder, scope.is_named, None);
+    for change in plan_fixes(&project, loaded, scope).changes {
         files.push((layout::name_of(&change.path).to_string(), change.after));
     }
     files

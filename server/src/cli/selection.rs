@@ -6,9 +6,8 @@ use std::path::{Path, PathBuf};
 use super::arguments::CheckOptions;
 use super::output::CliError;
 use super::pre_commit;
-use super::report::CheckResults;
 use crate::disk::{self, Target};
-use crate::rules::Report;
+use crate::rules::Finding;
 use crate::workspace::File;
 use crate::workspace::layout::{self, Area};
 
@@ -62,7 +61,9 @@ impl Selection {
     }
 
     fn has_path_inside(&self, folder: &Path) -> bool {
-        self.paths.iter().any(|path| path.starts_with(folder))
+        // Paths sort by their parts, so those inside a folder come straight after it.
+        let next = self.paths.range(folder.to_owned()..).next();
+        next.is_some_and(|path| path.starts_with(folder))
     }
 
     pub fn workspace_folders(&self, root: &Path) -> BTreeSet<PathBuf> {
@@ -83,18 +84,17 @@ impl Selection {
         folders
     }
 
-    /// Keeps the findings about the selection, and counts the selected `files`.
-    pub fn filter(&self, report: Report, files: &BTreeMap<String, File>) -> CheckResults {
-        let mut findings = report.findings;
+    /// Keeps the findings about the selection.
+    pub fn filter(&self, findings: &mut Vec<Finding>) {
         // A finding on a folder says that it cannot be read, and so neither can a file inside it.
         findings.retain(|finding| {
             self.contains(finding.at.path()) || self.has_path_inside(finding.at.path())
         });
-        let selected_files = files.values().filter(|file| self.contains(file.path()));
-        CheckResults {
-            files: selected_files.count(),
-            findings,
-            ..CheckResults::default()
-        }
+    }
+
+    /// How many of the `files` are selected.
+    pub fn count(&self, files: &BTreeMap<String, File>) -> usize {
+        let selected = files.values().filter(|file| self.contains(file.path()));
+        selected.count()
     }
 }

@@ -78,16 +78,16 @@ impl Project {
     /// Loads and checks the workspace in `folder`, if there is one. Finished work is judged in full
     /// only if the user has named it.
     pub fn check(&self, folder: &Path, is_named: bool) -> Option<CheckedWorkspace> {
-        let LoadedWorkspace {
-            workspace,
-            external,
-            ..
-        } = self.load(folder, is_named, None);
-        if !workspace.exists(self.shared.active()) {
-            return None;
-        }
-        let report = self.check_workspace(&workspace, &external);
+        let loaded = self.load(folder, is_named, None);
+        let report = self.check_loaded(&loaded)?;
+        let workspace = loaded.workspace;
         Some(CheckedWorkspace { workspace, report })
+    }
+
+    /// None if the folder has turned out to hold no workspace.
+    pub fn check_loaded(&self, loaded: &LoadedWorkspace) -> Option<Report> {
+        let exists = loaded.workspace.exists(self.shared.active());
+        exists.then(|| self.check_workspace(&loaded.workspace, &loaded.external))
     }
 
     /// `known_sources` must be none if any project file that it names may have changed.

@@ -171,6 +171,41 @@ fn forges_get_paths_from_the_top_of_the_repository() {
     inside("json").says(r#""path": ".devrites/AFK""#);
 }
 
+/// A long report is written in pieces by several threads.
+#[test]
+fn a_long_report_is_whole_and_in_order_in_every_format() {
+    let project = Project::empty();
+    let links = "[a](gone.md)\n".repeat(30);
+    for number in 0..40 {
+        let state = "schema: 4\nphase: frame\nstatus: running\n";
+        project.write(&format!("/work/w{number}/state.md"), state);
+        project.write(&format!("/work/w{number}/plan.md"), &links);
+    }
+    let mut findings = project.findings(&[]);
+    findings.retain(|found| found.code == "broken-link");
+    let places = Vec::from_iter(findings.iter().map(|it| (&it.path, it.start.line)));
+    assert_eq!(places.len(), 1200);
+    assert!(places.is_sorted_by(|a, b| a < b));
+
+    for format in ["full", "concise", "github"] {
+        let text = report(&project, format).stdout;
+        let mut rest = text.as_str();
+        for (path, line) in &places {
+            let place = format!("{path}:{line}:");
+            (_, rest) = rest.split_once(&place).expect(format);
+        }
+        assert_eq!(text.matches("broken-link").count() % 1200, 0, "{format}");
+    }
+
+    // SARIF's keys are in alphabetical order, so to print it again gives the same bytes.
+    let sarif = report(&project, "sarif");
+    let log = sarif.json();
+    assert!(sarif.stdout == format!("{log:#}\n"));
+    let results = log["runs"][0]["results"].as_array().unwrap().iter();
+    let of_links = results.filter(|result| result["ruleId"] == "broken-link");
+    assert_eq!(of_links.count(), 1200);
+}
+
 /// The SARIF 2.1.0 schema, from the source of the `serde-sarif` crate.
 fn sarif_schema() -> Value {
     let arguments = [

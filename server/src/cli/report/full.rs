@@ -1,10 +1,10 @@
 //! Each finding with its source lines, as a compiler draws it.
 
-use std::path::Path;
+use std::borrow::Cow;
 
 use annotate_snippets::{AnnotationKind, Element, Level, Origin, Renderer, Snippet};
 
-use super::results::{CheckResults, ReportLocation};
+use super::results::{RelativePaths, ReportLocation};
 use crate::rules::{Finding, Severity};
 use crate::text::{Span, escape_controls, is_display_control};
 use crate::workspace::Location;
@@ -12,21 +12,12 @@ use crate::workspace::Location;
 /// For a longer line, only its position is given.
 const MAX_LINE_LENGTH: usize = 4096;
 
-pub fn render(results: &CheckResults, base: &Path, has_colour: bool) -> String {
+pub fn render<'a>(finding: &'a Finding, paths: &mut RelativePaths<'a>, has_colour: bool) -> String {
     let renderer = if has_colour {
         Renderer::styled()
     } else {
         Renderer::plain()
     };
-    let mut report = String::new();
-    for finding in &results.findings {
-        report += &render_finding(finding, base, &renderer);
-        report += "\n\n";
-    }
-    report + &results.summary() + "\n"
-}
-
-fn render_finding(finding: &Finding, base: &Path, renderer: &Renderer) -> String {
     let level = match finding.severity {
         Severity::Error => Level::ERROR,
         Severity::Warning => Level::WARNING,
@@ -36,14 +27,14 @@ fn render_finding(finding: &Finding, base: &Path, renderer: &Renderer) -> String
     let mut group = level
         .primary_title(escape_controls(&finding.problem))
         .id(finding.rule.code)
-        .element(source_line(&finding.at, None, base));
+        .element(source_line(&finding.at, None, paths));
     for (at, label) in &finding.related {
         if !is_same_line(at, &finding.at) {
-            group = group.element(source_line(at, Some(label), base));
+            group = group.element(source_line(at, Some(label), paths));
         }
     }
     group = group.element(Level::HELP.message(escape_controls(&finding.help)));
-    renderer.render(&[group])
+    renderer.render(&[group]) + "\n\n"
 }
 
 fn is_same_line(left: &Location, right: &Location) -> bool {
@@ -51,8 +42,12 @@ fn is_same_line(left: &Location, right: &Location) -> bool {
 }
 
 /// The first line of `at`, marked as the finding's own place or, with a `label`, as a related one.
-fn source_line<'a>(at: &Location, label: Option<&'a str>, base: &Path) -> Element<'a> {
-    let ReportLocation { path, start, .. } = ReportLocation::new(at, base);
+fn source_line<'a>(
+    at: &'a Location,
+    label: Option<&'a str>,
+    paths: &mut RelativePaths<'a>,
+) -> Element<'a> {
+    let ReportLocation { path, start, .. } = ReportLocation::new(at, paths);
     let path = escape_controls(&path).into_owned();
     let line = at.document.line_around(at.span.start);
     if line.range().is_empty() || line.range().len() > MAX_LINE_LENGTH {
@@ -78,7 +73,11 @@ fn source_line<'a>(at: &Location, label: Option<&'a str>, base: &Path) -> Elemen
 
 /// The part of `line` before the offset `end`. Each control character becomes one U+FFFD, and not
 /// an escape, so that the columns stay right.
-fn printable_up_to(text: &str, line: Span, end: usize) -> String {
+fn printable_up_to(text: &str, line: Span, end: usize) -> Cow<'_, str> {
     let part = Span::new(line.start, end.min(line.end)).slice(text);
+    if let Cow::Borrowed(_) = escape_controls(part) {
+        return part.into();
+    }
     part.replace(|c| c != '\t' && is_display_control(c), "\u{fffd}")
+        .into()
 }

@@ -1,13 +1,12 @@
 //! The JSON report. Its shape is public: keys may be added, but none is ever changed or removed.
 
 use std::collections::BTreeSet;
-use std::path::Path;
 
 use serde::Serialize;
 
-use super::results::{CheckResults, ReportLocation};
-use crate::cli::output;
-use crate::rules::Finding;
+use super::json_list;
+use super::results::{CheckResults, RelatedPlace, ReportFinding, ReportLocation};
+use crate::cli::output::CliError;
 
 #[derive(Serialize)]
 struct JsonReport<'a> {
@@ -27,49 +26,33 @@ struct CheckedCounts {
 struct JsonFinding<'a> {
     code: &'a str,
     severity: &'a str,
-    message: String,
-    #[serde(flatten)]
-    location: ReportLocation,
-    related: Vec<RelatedLocation<'a>>,
-}
-
-#[derive(Serialize)]
-struct RelatedLocation<'a> {
     message: &'a str,
     #[serde(flatten)]
-    location: ReportLocation,
+    location: &'a ReportLocation,
+    related: &'a [RelatedPlace],
 }
 
-pub fn render(results: &CheckResults, base: &Path) -> String {
-    let findings = results
-        .findings
-        .iter()
-        .map(|finding| JsonFinding::new(finding, base))
-        .collect();
-    output::json(&JsonReport {
+pub fn print(results: &CheckResults) -> Result<(), CliError> {
+    let report = JsonReport {
         version: 1,
         checked: CheckedCounts {
             workspaces: results.workspaces,
             files: results.files,
         },
-        findings,
+        findings: Vec::new(),
         lowered: &results.lowered,
-    })
+    };
+    json_list::print(&report, "findings", &results.records(), JsonFinding::new)
 }
 
 impl<'a> JsonFinding<'a> {
-    fn new(finding: &'a Finding, base: &Path) -> Self {
-        let mut related = Vec::new();
-        for (at, message) in &finding.related {
-            let location = ReportLocation::new(at, base);
-            related.push(RelatedLocation { message, location });
-        }
+    fn new(finding: &'a ReportFinding) -> Self {
         Self {
             code: finding.rule.code,
             severity: finding.severity.as_str(),
-            message: finding.message(),
-            location: ReportLocation::new(&finding.at, base),
-            related,
+            message: &finding.message,
+            location: &finding.location,
+            related: &finding.related,
         }
     }
 }

@@ -1,46 +1,30 @@
 //! The two reports that have one line for each finding.
 
-use std::path::Path;
-
-use super::results::{CheckResults, ReportLocation};
+use super::results::{RelativePaths, ReportLocation};
 use crate::rules::{Finding, Severity};
 use crate::text::escape_controls;
 
-pub fn concise(results: &CheckResults, base: &Path) -> String {
-    let mut report = String::new();
-    for finding in &results.findings {
-        let ReportLocation { path, start, .. } = ReportLocation::new(&finding.at, base);
-        let line = format!(
-            "{path}:{}:{}: {}[{}]: {}",
-            start.line,
-            start.column,
-            finding.severity.as_str(),
-            finding.rule.code,
-            finding.message()
-        );
-        report += &escape_controls(&line);
-        report.push('\n');
-    }
-    report + &results.summary() + "\n"
+pub fn concise<'a>(finding: &'a Finding, paths: &mut RelativePaths<'a>) -> String {
+    let ReportLocation { path, start, .. } = ReportLocation::new(&finding.at, paths);
+    let line = format!(
+        "{path}:{}:{}: {}[{}]: {}",
+        start.line,
+        start.column,
+        finding.severity.as_str(),
+        finding.rule.code,
+        finding.message()
+    );
+    [&escape_controls(&line), "\n"].concat()
 }
 
-/// Workflow commands, which GitHub Actions turns into annotations.
-pub fn github(results: &CheckResults, base: &Path) -> String {
-    let mut report = String::new();
-    for finding in &results.findings {
-        report += &annotation(finding, base);
-        report.push('\n');
-    }
-    report + &results.summary() + "\n"
-}
-
-fn annotation(finding: &Finding, base: &Path) -> String {
+/// A workflow command, which GitHub Actions turns into an annotation.
+pub fn github<'a>(finding: &'a Finding, paths: &mut RelativePaths<'a>) -> String {
     let command = match finding.severity {
         Severity::Error => "error",
         Severity::Warning => "warning",
         Severity::Information | Severity::Hint => "notice",
     };
-    let ReportLocation { path, start, end } = ReportLocation::new(&finding.at, base);
+    let ReportLocation { path, start, end } = ReportLocation::new(&finding.at, paths);
     let file = escape_property(&path);
     let mut properties = format!("file={file},line={},endLine={}", start.line, end.line);
     // GitHub takes columns only for an annotation of one line.
@@ -52,7 +36,7 @@ fn annotation(finding: &Finding, base: &Path) -> String {
     // has to name the place and the rule too.
     let place = format!("{path}:{}:{}", start.line, start.column);
     let message = escape_message(&format!("{place}: {title}: {}", finding.message()));
-    format!("::{command} {properties},title={title}::{message}")
+    format!("::{command} {properties},title={title}::{message}\n")
 }
 
 /// A raw line break would let text from a file start a workflow command of its own.

@@ -1,11 +1,13 @@
 //! What every report is made from: the sum of a run of `--check`, and the places of its findings.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::ffi::OsStr;
 use std::path::Path;
+use std::sync::Arc;
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
-use crate::rules::{Finding, Severity};
+use crate::rules::{Finding, Rule, Severity};
 use crate::text::{Encoding, counted};
 use crate::workspace::{Document, Location, layout};
 
@@ -14,18 +16,30 @@ use crate::workspace::{Document, Location, layout};
 pub struct CheckResults {
     pub workspaces: usize,
     pub files: usize,
-    pub findings: Vec<Finding>,
+    /// How many findings there are of each severity.
+    pub counts: BTreeMap<Severity, usize>,
+    pub reports: Vec<FileReport>,
     /// The codes of the rules that `lsp.toml` lowered or turned off.
     pub lowered: BTreeSet<&'static str>,
 }
 
 impl CheckResults {
-    pub fn merge(mut self, other: Self) -> Self {
+    pub fn merge(&mut self, other: Self) {
         self.workspaces += other.workspaces;
         self.files += other.files;
-        self.findings.extend(other.findings);
+        for (severity, count) in other.counts {
+            *self.counts.entry(severity).or_default() += count;
+        }
+        self.reports.extend(other.reports);
         self.lowered.extend(other.lowered);
-        self
+    }
+
+    pub fn worst_severity(&self) -> Option<Severity> {
+        self.counts.keys().max().copied()
+    }
+
+    pub(super) fn records(&self) -> Vec<&ReportFinding> {
+        self.reports.iter().flat_map(|it| &it.records).collect()
     }
 
     /// The last line of a report. It gives counts and never says "clean", so that a run which found
@@ -51,19 +65,82 @@ impl CheckResults {
     }
 
     fn count(&self, severity: Severity) -> usize {
-        self.findings
-            .iter()
-            .filter(|finding| finding.severity == severity)
-            .count()
+        self.counts.get(&severity).copied().unwrap_or(0)
+    }
+}
+
+/// The findings of one file: as `text` for the formats that are lines, and as `records` for those
+/// that are JSON, whose text would take several times the room.
+#[derive(Debug)]
+pub struct FileReport {
+    pub(super) path: Arc<str>,
+    pub(super) text: Box<str>,
+    pub(super) records: Box<[ReportFinding]>,
+}
+
+/// A finding that no longer holds on to its files.
+#[derive(Debug)]
+pub(super) struct ReportFinding {
+    pub rule: &'static Rule,
+    pub severity: Severity,
+    pub message: Box<str>,
+    pub location: ReportLocation,
+    pub related: Box<[RelatedPlace]>,
+}
+
+#[derive(Debug, Serialize)]
+pub(super) struct RelatedPlace {
+    pub message: String,
+    #[serde(flatten)]
+    pub location: ReportLocation,
+}
+
+impl ReportFinding {
+    pub fn new<'a>(finding: &'a Finding, paths: &mut RelativePaths<'a>) -> Self {
+        let related = finding.related.iter().map(|(at, label)| RelatedPlace {
+            message: label.clone(),
+            location: ReportLocation::new(at, paths),
+        });
+        Self {
+            rule: finding.rule,
+            severity: finding.severity,
+            message: finding.message().into(),
+            related: related.collect(),
+            location: ReportLocation::new(&finding.at, paths),
+        }
+    }
+}
+
+/// Spells paths from one folder, each once however many findings name it.
+pub(super) struct RelativePaths<'a> {
+    base: &'a Path,
+    known: HashMap<&'a OsStr, Arc<str>>,
+}
+
+impl<'a> RelativePaths<'a> {
+    pub fn new(base: &'a Path) -> Self {
+        let known = HashMap::new();
+        Self { base, known }
+    }
+
+    pub fn get(&mut self, at: &'a Location) -> Arc<str> {
+        let entry = self.known.entry(at.path().as_os_str());
+        let spelt = entry.or_insert_with(|| layout::relative(at.path(), self.base).into());
+        spelt.clone()
     }
 }
 
 /// A location as the reports write it.
 #[derive(Debug, Serialize)]
 pub(super) struct ReportLocation {
-    pub path: String,
+    #[serde(serialize_with = "serialize_path")]
+    pub path: Arc<str>,
     pub start: LineColumn,
     pub end: LineColumn,
+}
+
+fn serialize_path<S: Serializer>(path: &str, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(path)
 }
 
 /// A line, and a column in characters. Both are counted from 1.
@@ -74,10 +151,9 @@ pub(super) struct LineColumn {
 }
 
 impl ReportLocation {
-    /// The path is made relative to `base`.
-    pub fn new(at: &Location, base: &Path) -> Self {
+    pub fn new<'a>(at: &'a Location, paths: &mut RelativePaths<'a>) -> Self {
         Self {
-            path: layout::relative(at.path(), base),
+            path: paths.get(at),
             start: LineColumn::new(&at.document, at.span.start),
             end: LineColumn::new(&at.document, at.span.end),
         }

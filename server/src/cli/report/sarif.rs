@@ -6,16 +6,14 @@
 //! The types of `serde-sarif` give the same bytes, but carry every optional field of the standard.
 //! With them a report of 30,000 findings took a fifth longer, and twice the memory.
 
-use std::path::Path;
-
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::Serialize;
 
-use super::results::{CheckResults, ReportLocation};
-use crate::cli::output;
+use super::json_list;
+use super::results::{CheckResults, ReportFinding, ReportLocation};
+use crate::cli::output::CliError;
 use crate::rules::catalog::RULES;
-use crate::rules::{Finding, Rule, Severity};
-use crate::workspace::Location;
+use crate::rules::{Rule, Severity};
 
 /// The `$id` of the schema.
 const SCHEMA: &str = "https://raw.githubusercontent.com/oasis-tcs/sarif-spec/master/\
@@ -28,7 +26,7 @@ const ESCAPED_IN_URI: &AsciiSet = &NON_ALPHANUMERIC
     .remove(b'_')
     .remove(b'~');
 
-pub fn render(results: &CheckResults, base: &Path) -> String {
+pub fn print(results: &CheckResults) -> Result<(), CliError> {
     let driver = ToolComponent {
         name: env!("CARGO_PKG_NAME"),
         rules: RULES.into_iter().map(ReportingDescriptor::new).collect(),
@@ -44,18 +42,15 @@ pub fn render(results: &CheckResults, base: &Path) -> String {
     let run = Run {
         column_kind: "unicodeCodePoints",
         properties,
-        results: results
-            .findings
-            .iter()
-            .map(|finding| SarifResult::new(finding, base))
-            .collect(),
+        results: Vec::new(),
         tool: Tool { driver },
     };
-    output::json(&SarifLog {
+    let log = SarifLog {
         schema: SCHEMA,
         runs: [run],
         version: "2.1.0",
-    })
+    };
+    json_list::print(&log, "results", &results.records(), SarifResult::new)
 }
 
 #[derive(Serialize)]
@@ -149,13 +144,16 @@ impl Message {
     /// In a SARIF message, square brackets would make a link of a user's text, and braces a
     /// placeholder. A backslash of the user's would undo the escape of the bracket after it.
     fn escaped(text: &str) -> Self {
-        let text = text
-            .replace('\\', "\\\\")
-            .replace('[', "\\[")
-            .replace(']', "\\]")
-            .replace('{', "{{")
-            .replace('}', "}}");
-        Self { text }
+        let mut escaped = String::with_capacity(text.len());
+        for character in text.chars() {
+            match character {
+                '\\' | '[' | ']' => escaped.push('\\'),
+                '{' | '}' => escaped.push(character),
+                _ => {}
+            }
+            escaped.push(character);
+        }
+        Self { text: escaped }
     }
 }
 
@@ -172,20 +170,20 @@ struct SarifResult {
 }
 
 impl SarifResult {
-    fn new(finding: &Finding, base: &Path) -> Self {
+    fn new(finding: &ReportFinding) -> Self {
         let mut related_locations = Vec::new();
-        for (id, (at, label)) in finding.related.iter().enumerate() {
+        for (id, related) in finding.related.iter().enumerate() {
             related_locations.push(RelatedLocation {
                 id,
-                message: Message::escaped(label),
-                physical_location: PhysicalLocation::new(at, base),
+                message: Message::escaped(&related.message),
+                physical_location: PhysicalLocation::new(&related.location),
             });
         }
-        let physical_location = PhysicalLocation::new(&finding.at, base);
+        let physical_location = PhysicalLocation::new(&finding.location);
         Self {
             level: level(finding.severity),
             locations: [PrimaryLocation { physical_location }],
-            message: Message::escaped(&finding.message()),
+            message: Message::escaped(&finding.message),
             related_locations,
             rule_id: finding.rule.code,
             rule_index: RULES.iter().position(|&rule| rule == finding.rule),
@@ -215,11 +213,11 @@ struct PhysicalLocation {
 }
 
 impl PhysicalLocation {
-    fn new(at: &Location, base: &Path) -> Self {
-        let ReportLocation { path, start, end } = ReportLocation::new(at, base);
+    fn new(location: &ReportLocation) -> Self {
+        let ReportLocation { path, start, end } = location;
         Self {
             artifact_location: ArtifactLocation {
-                uri: utf8_percent_encode(&path, ESCAPED_IN_URI).to_string(),
+                uri: utf8_percent_encode(path, ESCAPED_IN_URI).collect(),
             },
             region: Region {
                 end_column: end.column,

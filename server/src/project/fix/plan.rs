@@ -38,14 +38,6 @@ pub enum LeftOut {
 }
 
 impl Fixes {
-    pub fn merge(&mut self, other: Self) {
-        self.changes.extend(other.changes);
-        self.applied += other.applied;
-        for (reason, count) in other.left_out {
-            self.leave_out(reason, count);
-        }
-    }
-
     fn leave_out(&mut self, reason: LeftOut, count: usize) {
         if count > 0 {
             *self.left_out.entry(reason).or_default() += count;
@@ -62,22 +54,19 @@ pub struct FixScope<'a> {
     pub includes: &'a dyn Fn(&Path) -> bool,
 }
 
-/// Fixes the files on disk. A workspace with nothing to fix is not even locked.
+/// Fixes the files on disk. They are read under the locks, since an earlier plan may be out of date.
 pub fn apply_fixes(project: &Project, scope: FixScope) -> Result<Fixes, WriteError> {
-    let mut fixes = plan_fixes(project, scope);
-    if fixes.changes.is_empty() {
-        return Ok(fixes);
-    }
-    // The files may have changed during the wait for the locks.
+    let mut fixes = Fixes::default();
     disk::rewrite_files(scope.folder, || {
-        fixes = plan_fixes(project, scope);
+        let loaded = project.load(scope.folder, scope.is_named, None);
+        fixes = plan_fixes(project, loaded, scope);
         fixes.changes.clone()
     })?;
     Ok(fixes)
 }
 
 /// Works out the fixes, and writes nothing.
-pub fn plan_fixes(project: &Project, scope: FixScope) -> Fixes {
+pub fn plan_fixes(project: &Project, loaded: LoadedWorkspace, scope: FixScope) -> Fixes {
     let mut fixes = Fixes::default();
     if layout::is_archived(scope.folder) {
         return fixes;
@@ -86,7 +75,7 @@ pub fn plan_fixes(project: &Project, scope: FixScope) -> Fixes {
         mut workspace,
         mut required,
         mut external,
-    } = project.load(scope.folder, scope.is_named, None);
+    } = loaded;
     let mut project = project.clone();
     project.policy.shows_all_findings = true;
 
