@@ -56,12 +56,15 @@ export function nameOf(status: Status, uri: string): string {
 /** The workspace that is or holds `uri`. */
 export function findWorkspace({ workspaces }: Status, uri: string): Workspace | undefined {
   const folder = folderOf(uri).fsPath;
-  return workspaces.find((workspace) => folderOf(workspace.uri).fsPath === folder);
+  // A list may ask this for each of its rows, and to parse every workspace's URI takes milliseconds.
+  const speltAlike = workspaces.find((workspace) => workspace.uri === uri);
+  return speltAlike ?? workspaces.find((workspace) => folderOf(workspace.uri).fsPath === folder);
 }
 
 /** The active workspace of the project that holds `file`, or else those of all the window's own projects. */
 export function activeWorkspaces({ workspaces }: Status, file?: Uri): Workspace[] {
-  const holders = workspaces.map(({ root }) => projectOf(root)).filter((project) => file && holds(project, file));
+  const roots = new Set(workspaces.map(({ root }) => root));
+  const holders = [...roots].map(projectOf).filter((project) => file && holds(project, file));
   // A worktree may lie inside the main checkout.
   const [innermost] = holders.sort((a, b) => b.path.length - a.path.length);
   return workspaces.filter(

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
+use std::sync::mpsc::{Sender, channel};
 use std::time::{Duration, SystemTime};
 
 use lsp_types::notification::Progress;
@@ -33,10 +34,10 @@ const MAX_EVENTS_PER_FLUSH: usize = 32;
 pub struct Driver {
     state: Mutex<State>,
     client: Client,
-    events: UnboundedSender<Event>,
     needs_flush: Notify,
     requests: Mutex<WaitingRequests>,
     watcher: WatchThread,
+    summarizer: Sender<Vec<SummaryJob>>,
     /// How many commands have their locks, and have yet to reply.
     pub writing_commands: AtomicUsize,
     /// The texts that the last command has left. The next need not wait for them to settle.
@@ -56,7 +57,7 @@ impl Driver {
             state: Mutex::new(State::new(SystemTime::now())),
             client,
             watcher: WatchThread::spawn(events.clone()),
-            events,
+            summarizer: spawn_summarizer(events),
             needs_flush: Notify::new(),
             requests: Mutex::default(),
             writing_commands: AtomicUsize::new(0),
@@ -186,11 +187,7 @@ impl Driver {
                 tokio::spawn(async move { driver.report_progress(total).await });
             }
             Effect::Summarize(jobs) => {
-                let events = self.events.clone();
-                tokio::task::spawn_blocking(move || {
-                    let results = jobs.iter().map(SummaryJob::run).collect();
-                    events.send(Event::Summarized(results)).ok();
-                });
+                self.summarizer.send(jobs).ok();
             }
             Effect::Watch(request) => self.watcher.update(request),
             Effect::StartTimer(timer, delay) => {
@@ -251,4 +248,17 @@ impl Driver {
         }
         send(WorkDoneProgress::End(Default::default())).await;
     }
+}
+
+/// Starts the thread that reads workspaces. It is always the same one, and not any of tokio's pool,
+/// because the allocator keeps memory by thread: a new summary can then take the room of the old.
+fn spawn_summarizer(events: UnboundedSender<Event>) -> Sender<Vec<SummaryJob>> {
+    let (sender, batches) = channel::<Vec<SummaryJob>>();
+    std::thread::spawn(move || {
+        for jobs in batches {
+            let results = jobs.iter().map(SummaryJob::run).collect();
+            events.send(Event::Summarized(results)).ok();
+        }
+    });
+    sender
 }

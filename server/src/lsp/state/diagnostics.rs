@@ -1,6 +1,7 @@
 //! What the client shows, and the messages that bring it up to date.
 
 use std::collections::{BTreeMap, HashMap};
+use std::hash::{DefaultHasher, Hash, Hasher};
 
 use lsp_types::{Diagnostic, PublishDiagnosticsParams, Url};
 
@@ -9,7 +10,7 @@ use crate::lsp::scope::CheckScope;
 use crate::lsp::summary::DiagnosticsByFile;
 
 /// What the client shows for one file.
-#[derive(Debug, Default, PartialEq)]
+#[derive(Debug, Default)]
 pub struct FileDiagnostics {
     /// The revision and the version of the buffer, if the file is open. A new revision is always
     /// published, even with the same diagnostics, since clients wait for it.
@@ -34,8 +35,30 @@ pub fn for_closed_files(converter: &Converter, by_file: DiagnosticsByFile) -> Sc
     by_uri
 }
 
+/// Enough of what was sent for a file to tell whether it has changed. The diagnostics themselves
+/// would be most of the server's memory in a project with many findings.
+#[derive(PartialEq)]
+struct Sent {
+    buffer: Option<(u64, i32)>,
+    is_empty: bool,
+    hash: u64,
+}
+
+impl Sent {
+    fn new(file: &FileDiagnostics) -> Self {
+        // The protocol's types have no `Hash`, and their JSON leaves out nothing that a client sees.
+        let mut hasher = DefaultHasher::new();
+        serde_json::to_vec(&file.diagnostics).ok().hash(&mut hasher);
+        Self {
+            buffer: file.buffer,
+            is_empty: file.diagnostics.is_empty(),
+            hash: hasher.finish(),
+        }
+    }
+}
+
 #[derive(Default)]
-pub struct PublishedDiagnostics(HashMap<CheckScope, ScopeDiagnostics>);
+pub struct PublishedDiagnostics(HashMap<CheckScope, HashMap<Url, Sent>>);
 
 impl PublishedDiagnostics {
     /// Makes `after` what is shown for `scope`, and gives the messages for the files that differ.
@@ -47,20 +70,23 @@ impl PublishedDiagnostics {
         let before = self.0.remove(scope).unwrap_or_default();
         let mut messages = Vec::new();
         for (uri, old) in &before {
-            if !old.diagnostics.is_empty() && !after.contains_key(uri) {
+            if !old.is_empty && !after.contains_key(uri) {
                 messages.push(PublishDiagnosticsParams::new(uri.clone(), Vec::new(), None));
             }
         }
-        for (uri, new) in &after {
-            if before.get(uri) != Some(new) {
+        messages.sort_by(|a, b| a.uri.cmp(&b.uri));
+        let mut shown = HashMap::new();
+        for (uri, new) in after {
+            let sent = Sent::new(&new);
+            if before.get(&uri) != Some(&sent) {
                 let version = new.buffer.map(|(_, version)| version);
-                let diagnostics = new.diagnostics.clone();
-                let message = PublishDiagnosticsParams::new(uri.clone(), diagnostics, version);
+                let message = PublishDiagnosticsParams::new(uri.clone(), new.diagnostics, version);
                 messages.push(message);
             }
+            shown.insert(uri, sent);
         }
-        if !after.is_empty() {
-            self.0.insert(scope.clone(), after);
+        if !shown.is_empty() {
+            self.0.insert(scope.clone(), shown);
         }
         messages
     }

@@ -19,7 +19,8 @@ use crate::workspace::layout;
 
 #[derive(Default)]
 pub struct StatusTracker {
-    on_disk: BTreeMap<PathBuf, WorkspaceStatus<Location>>,
+    /// Boxed, since a status is large and the map's nodes are half empty.
+    on_disk: BTreeMap<PathBuf, Box<WorkspaceStatus<Location>>>,
     unsaved: BTreeMap<PathBuf, UnsavedEdits>,
     /// The workspaces that have changed or gone since the last notification.
     changed: BTreeSet<PathBuf>,
@@ -38,12 +39,12 @@ impl StatusTracker {
     /// None says that the workspace is gone.
     pub fn set(&mut self, folder: &Path, read: Option<(WorkspaceStatus<Location>, Contents)>) {
         let (status, contents) = read.unzip();
-        if self.on_disk.get(folder) != status.as_ref() {
+        if self.on_disk.get(folder).map(Box::as_ref) != status.as_ref() {
             self.mark_changed(folder);
         }
         self.copies.set_workspace(folder, contents);
         if let Some(status) = status {
-            self.on_disk.insert(folder.into(), status);
+            self.on_disk.insert(folder.into(), Box::new(status));
         } else {
             self.on_disk.remove(folder);
             self.tracker.remove(folder);

@@ -83,9 +83,11 @@ fn read_line_end(input: &mut impl BufRead) -> Option<Vec<u8>> {
     Some(line)
 }
 
-pub fn write_frame(json: &str) -> io::Result<()> {
+/// Takes `json` over and frames it in place, since a status can be megabytes long.
+pub fn write_frame(json: String) -> io::Result<()> {
     // Stdout is buffered by line, so without a last newline each message would take two writes.
-    let frame = format!("Content-Length: {}\r\n\r\n{json}\n", json.len() + 1);
+    let mut frame = json + "\n";
+    frame.insert_str(0, &format!("Content-Length: {}\r\n\r\n", frame.len()));
     let mut output = io::stdout().lock();
     output.write_all(frame.as_bytes())?;
     output.flush()

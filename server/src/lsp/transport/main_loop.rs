@@ -43,7 +43,7 @@ async fn exchange(mut service: LspService<Server>, socket: ClientSocket) -> io::
             biased;
             Some(call) = to_client.next() => {
                 if !has_shut_down {
-                    output.write_call(&call)?;
+                    output.write_call(call)?;
                 } else if let Some(id) = call.id() {
                     // Whoever waits for the client's reply gets one all the same.
                     let reply = Response::from_error(id.clone(), Error::request_cancelled());
@@ -68,7 +68,7 @@ async fn exchange(mut service: LspService<Server>, socket: ClientSocket) -> io::
             Message::Reply(reply) => {
                 from_client.send(reply).await.ok();
             }
-            Message::Malformed(Some(error)) => output.write(encode_reply(&error, false))?,
+            Message::Malformed(Some(error)) => output.write(encode_reply(error, false))?,
             Message::Malformed(None) => {}
             Message::Call(request) if request.method() == "exit" => break,
             // The protocol lets a server finish a request that is cancelled.
@@ -135,7 +135,7 @@ fn call(service: &mut LspService<Server>, request: Request) -> PendingReply {
             Ok(_) => Response::from_error(id?, Error::method_not_found()),
             Err(_panic) => Response::from_error(id?, Error::internal_error()),
         };
-        encode_reply(&response, is_status)
+        encode_reply(response, is_status)
     };
     reply.boxed()
 }

@@ -16,15 +16,15 @@ pub struct Output {
 }
 
 impl Output {
-    pub fn write_call(&self, call: &Request) -> io::Result<()> {
+    pub fn write_call(&self, call: Request) -> io::Result<()> {
         self.write(Some(encode_call(call)?))
     }
 
     /// Writes `json`, if there is any.
     pub fn write(&self, json: Option<String>) -> io::Result<()> {
         match json {
-            Some(json) if self.has_four_slashes => write_frame(&with_four_slashes(&json)),
-            Some(json) => write_frame(&json),
+            Some(json) if self.has_four_slashes => write_frame(with_four_slashes(&json)),
+            Some(json) => write_frame(json),
             None => Ok(()),
         }
     }
@@ -33,30 +33,38 @@ impl Output {
 // tower-lsp holds every payload as a tree of JSON values, which for the status of 1,000 workspaces
 // takes 40 MB. So a status passes through it as one string of JSON, and is unwrapped here.
 
-pub fn encode_reply(response: &Response, is_status: bool) -> Option<String> {
-    if is_status && let Some(Value::String(status)) = response.result() {
-        let id = serde_json::to_string(response.id()).ok()?;
-        return Some(format!(
-            r#"{{"jsonrpc":"2.0","id":{id},"result":{status}}}"#
-        ));
+pub fn encode_reply(response: Response, is_status: bool) -> Option<String> {
+    match response.into_parts() {
+        (id, Ok(Value::String(status))) if is_status => {
+            let id = serde_json::to_string(&id).ok()?;
+            Some(enclose(status, &format!(r#""id":{id},"result""#)))
+        }
+        (id, result) => serde_json::to_string(&Response::from_parts(id, result)).ok(),
     }
-    serde_json::to_string(response).ok()
 }
 
-fn encode_call(call: &Request) -> serde_json::Result<String> {
-    if call.method() == STATUS_CHANGED
-        && let Some(Value::String(status)) = call.params()
-    {
-        return Ok(format!(
-            r#"{{"jsonrpc":"2.0","method":"{STATUS_CHANGED}","params":{status}}}"#
-        ));
+fn encode_call(call: Request) -> serde_json::Result<String> {
+    let (method, id, params) = call.into_parts();
+    let mut call = Request::build(method.clone());
+    match params {
+        Some(Value::String(status)) if method == STATUS_CHANGED => {
+            return Ok(enclose(status, &format!(r#""method":"{method}","params""#)));
+        }
+        // tower-lsp gives `codeLens/refresh` null for parameters, which JSON-RPC does not allow.
+        Some(Value::Null) if id.is_some() => {}
+        Some(params) => call = call.params(params),
+        None => {}
     }
-    // tower-lsp gives `codeLens/refresh` null for parameters, which JSON-RPC does not allow.
-    if let (Some(Value::Null), Some(id)) = (call.params(), call.id()) {
-        let bare = Request::build(call.method().to_owned()).id(id.clone());
-        return serde_json::to_string(&bare.finish());
+    if let Some(id) = id {
+        call = call.id(id);
     }
-    serde_json::to_string(call)
+    serde_json::to_string(&call.finish())
+}
+
+/// Makes a message of `status` without a copy of it. `members` ends in the key that it stands under.
+fn enclose(mut status: String, members: &str) -> String {
+    status.insert_str(0, &format!(r#"{{"jsonrpc":"2.0",{members}:"#));
+    status + "}"
 }
 
 const THREE_SLASHES: &str = "\"file:///";
