@@ -7,36 +7,64 @@ import tempfile
 import time
 from pathlib import Path
 
-from . import answering, checking, editing, hooking, inbox, planning, scaling, serving, status
+from . import (
+    answering,
+    checking,
+    editing,
+    hooking,
+    inbox,
+    planning,
+    report,
+    reporting,
+    requests,
+    resolving,
+    scaling,
+    serving,
+    status,
+)
 from .setting import Setting
 from .workload import REPOSITORY
 
-SECTIONS = {
-    "check": checking.beside_peers,
-    "current": checking.current_seals,
-    "keystroke": editing.beside_peers,
-    "typing": editing.typing,
-    "requests": editing.with_requests,
-    "answer": answering.from_an_editor,
-    "start": serving.start_beside_peers,
-    "watch": serving.outside_write,
-    "reads": serving.reads,
-    "idle": serving.idle,
-    "memory": status.memory,
-    "status": status.notifications,
-    "inbox": inbox.short,
-    "wait": inbox.wake,
-    "follow": inbox.follow,
-    "hook": hooking.calls,
-    "burst": editing.burst,
-    "workspaces": scaling.workspaces,
-    "releases": scaling.releases,
-    "shapes": scaling.shapes,
-    "batches": scaling.batches,
-    "actions": scaling.actions,
-    "plan": planning.commands,
-    "hints": planning.hints,
+TOPICS = {
+    "Checking": {
+        "check": checking.beside_peers,
+        "current": checking.current_seals,
+        "findings": reporting.formats,
+    },
+    "The inbox and the hook": {
+        "inbox": inbox.short,
+        "wait": inbox.wake,
+        "follow": inbox.follow,
+        "hook": hooking.calls,
+    },
+    "In the editor": {
+        "keystroke": editing.beside_peers,
+        "typing": editing.typing,
+        "requests": editing.with_requests,
+        "hints": planning.hints,
+        "burst": editing.burst,
+        "answer": answering.from_an_editor,
+        "start": serving.start_beside_peers,
+        "watch": serving.outside_write,
+        "reads": serving.reads,
+        "idle": serving.idle,
+        "memory": status.memory,
+        "status": status.notifications,
+    },
+    "With ten times the input": {
+        "workspaces": scaling.workspaces,
+        "releases": scaling.releases,
+        "shapes": scaling.shapes,
+        "batches": scaling.batches,
+        "fix": reporting.fix,
+        "resolve": resolving.forms,
+        "plan": planning.commands,
+        "methods": requests.each,
+        "actions": scaling.actions,
+        "view": status.view,
+    },
 }
+SECTIONS = [name for sections in TOPICS.values() for name in sections]
 
 
 def build() -> Path:
@@ -67,12 +95,16 @@ def main() -> None:
         parser.error(f"there is no file {server}")
 
     print(f"{len(os.sched_getaffinity(0))} cores, load {os.getloadavg()[0]:.1f}. Times are medians unless marked.")
-    print("rumdl and marksman check other things in the same files.")
     started = time.monotonic()
     with tempfile.TemporaryDirectory(prefix="devrites-bench-") as scratch:
         setting = Setting(server, Path(scratch).resolve(), with_marksman=not arguments.no_marksman)
-        for name in dict.fromkeys(arguments.sections or SECTIONS):
-            SECTIONS[name](setting)
+        for topic, sections in TOPICS.items():
+            chosen = [name for name in sections if name in (arguments.sections or SECTIONS)]
+            if chosen:
+                report.table(topic)
+            for name in chosen:
+                sections[name](setting)
+                report.end_row()
     print(f"\nDone in {time.monotonic() - started:.0f} s.")
 
 

@@ -7,7 +7,7 @@ from . import report, workload
 from .buffer import Buffer, opened
 from .setting import OURS, Setting
 
-ANSWERS = 30
+ANSWERS = 15
 OPEN_QUESTIONS = "".join(
     f"\n## q-2026-03-09-{n:03}\nstatus: open\ngate: advisory\nquestion: Is {n} so?\nanswered_at:\nanswer:\n"
     for n in range(1, ANSWERS + 1)

@@ -35,6 +35,7 @@ class Client:
         self.unsent, self.unread = bytearray(), bytearray()
         self.last_id = 0
         self.unanswered: set[int] = set()
+        self.last_result: Any = None
         self.published: list[Json] = []
         self.received_bytes: Counter[str] = Counter()  # By method, with the headers.
         folders = [{"uri": project.as_uri(), "name": project.name}]
@@ -148,3 +149,4 @@ class Client:
                 raise RuntimeError(f"{self.process.args!r} refused a request: {error}")
             case {"id": answered}:
                 self.unanswered.remove(answered)
+                self.last_result = message.get("result")

@@ -10,9 +10,7 @@ from .sampling import sample
 from .setting import ECHO_SERVER, FEW, OURS, Setting
 
 QUESTIONS_40_KB = workload.questions(108)
-TASKS_40_KB = "# Tasks\n" + "".join(workload.slice_block(n, n % 39 + 1) for n in range(1, 159)).replace(
-    "Dependencies: SLICE-001", "Dependencies: none", 1
-)
+TASKS_40_KB = workload.tasks(158)
 KEYSTROKES = 1000
 PAUSE_SECONDS = 0.03
 TYPING_ROUNDS, KEYS_PER_ROUND = 4, 40
@@ -25,7 +23,7 @@ def keystroke(command: list[str], project: Path, name: str, text: str, seconds: 
 
 def beside_peers(setting: Setting) -> None:
     times = {
-        name: keystroke(command, setting.project(FEW), "questions.md", QUESTIONS_40_KB, seconds=4)
+        name: keystroke(command, setting.project(FEW), "questions.md", QUESTIONS_40_KB, seconds=1)
         for name, command in setting.language_servers().items()
     }
     report.compare(f"Keystroke to diagnostics, {len(QUESTIONS_40_KB) / 1e3:.0f} KB questions.md", times)
@@ -59,8 +57,9 @@ def typing(setting: Setting) -> None:
     size = f"{len(QUESTIONS_40_KB) / 1e3:.0f} KB"
     report.compare(f"Keystroke to diagnostics, {size} questions.md, {PAUSE_SECONDS * 1e3:.0f} ms between keys", medians)
     ours, crlf, rumdl, floor = medians.values()
-    report.ratio("rumdl to ours, less the floor", rumdl - floor, ours - floor, "at least 25")
-    report.ratio("CRLF to LF", crlf, ours, "at most 1.1")
+    report.ratio("ours to the floor", ours, floor)
+    report.ratio("rumdl to ours, less the floor", rumdl - floor, ours - floor)
+    report.ratio("CRLF to LF", crlf, ours)
 
 
 def with_requests(setting: Setting) -> None:

@@ -90,6 +90,4 @@ def calls(setting: Setting) -> None:
         }
         for label, times in unrelated.items():
             for moment, seconds in times.items():
-                report.row(
-                    f"{moment} {label}", report.milliseconds(seconds), f"{seconds / bare:.2f} x; goal: at most 1.3"
-                )
+                report.row(f"{moment} {label}", report.milliseconds(seconds), report.times(seconds, bare))

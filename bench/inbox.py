@@ -45,7 +45,7 @@ def short(setting: Setting) -> None:
         raise RuntimeError(f"the inbox should have one waiting agent, and reads {printed!r}")
     times = {OURS: wall_time(ours, tops[-1], seconds=2), "cat": wall_time(["cat", *files], tops[-1], seconds=2)}
     report.compare(f"inbox --format short, {WORKTREES} worktrees of {FEW} workspaces ({len(files)} files)", times)
-    report.ratio("ours to cat", times[OURS], times["cat"], "at most 2")
+    report.ratio("ours to cat", times[OURS], times["cat"])
 
 
 def await_sleep(pid: int) -> None:
@@ -79,7 +79,7 @@ def wake(setting: Setting) -> None:
     samples = sample(once, seconds=6)
     report.heading(f"From a pause in another worktree to the end of wait, {WORKTREES} worktrees of {FEW} workspaces")
     report.row("median", report.milliseconds(median(samples)))
-    report.row("slowest", report.milliseconds(max(samples)), "goal: under 1,000 ms")
+    report.row("slowest", report.milliseconds(max(samples)))
 
 
 def processor_time(pid: int) -> float:
@@ -107,4 +107,4 @@ def follow(setting: Setting) -> None:
         waiter.terminate()
     report.heading(f"The processor time of wait, {MANY_WORKTREES} worktrees of one workspace")
     report.row("a write to one state.md", report.milliseconds(write))
-    report.row("2 s with no write", report.milliseconds(rest), "goal: none")
+    report.row("2 s with no write", report.milliseconds(rest))

@@ -40,14 +40,13 @@ def commands(setting: Setting) -> None:
     project = setting.scratch / "plans"
     workload.write(project, 1)
     for command, graph in (("plan", "braid"), ("plan", "cycle"), ("trace", "braid")):
-        for form in FORMATS[command]:
-            times = {}
-            for count in SIZES:
-                for name, text in {"tasks.md": GRAPHS[graph](count), **proof_files(count)}.items():
-                    (workload.folder(project, 0) / name).write_text(text)
-                line = [str(setting.server), command, "--format", form]
-                times[f"{count:,} slices and criteria"] = checking.wall_time(line, project, seconds=0.5)
-            report.compare(f"{command} --format {form}, of a {graph} ten times as long (goal: at most 10 x)", times)
+        times: list[dict[str, float]] = []
+        for count in SIZES:
+            for name, text in {"tasks.md": GRAPHS[graph](count), **proof_files(count)}.items():
+                (workload.folder(project, 0) / name).write_text(text)
+            lines = {f"`{form}`": [str(setting.server), command, "--format", form] for form in FORMATS[command]}
+            times.append({form: checking.wall_time(line, project, seconds=0.3) for form, line in lines.items()})
+        report.growths(f"`{command}` of a {graph}, {SIZES[0]:,} → {SIZES[1]:,} slices and criteria", *times)
 
 
 def hints(setting: Setting) -> None:

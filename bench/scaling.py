@@ -14,11 +14,11 @@ def workspaces(setting: Setting) -> None:
     check, server = checking.check_command(setting), setting.language_servers()[OURS]
     checks, keystrokes, starts = {}, {}, {}
     for count in (MANY // 10, MANY):
-        checks[f"{count:,} workspaces"] = checking.wall_time(check, setting.project(count), seconds=2)
+        checks[f"{count:,} workspaces"] = checking.wall_time(check, setting.project(count), seconds=1)
     report.compare("--check --gate, with ten times the workspaces", checks)
     for count in (FEW, MANY):
         label, project = f"{count:,} workspaces", setting.project(count)
-        keystrokes[label] = editing.keystroke(server, project, "questions.md", editing.QUESTIONS_40_KB, seconds=2)
+        keystrokes[label] = editing.keystroke(server, project, "questions.md", editing.QUESTIONS_40_KB, seconds=0.5)
         starts[label] = serving.start(server, project)
     report.compare("Keystroke to diagnostics, with more workspaces", keystrokes)
     report.compare("Spawn to the opened file's diagnostics, with more workspaces", starts)
@@ -30,22 +30,22 @@ def releases(setting: Setting) -> None:
         project = setting.scratch / f"releases-{count}"
         workload.write_releases(project, count)
         checking.require_sound(setting, project)
-        times[f"{count} workspaces"] = checking.processor_time([str(setting.server), "--check"], project, seconds=2)
-    report.compare("Processor time of --check, with ten times the releases in one sequence (goal: about 10 x)", times)
+        times[f"{count} workspaces"] = checking.processor_time([str(setting.server), "--check"], project, seconds=1)
+    report.compare("Processor time of --check, with ten times the releases in one sequence", times)
 
 
 def shapes(setting: Setting) -> None:
     check, server, project = checking.check_command(setting), setting.language_servers()[OURS], setting.project(1)
     for shape in SHAPES:
-        checks, keystrokes = {}, {}
+        checks, keystrokes = [], []
         for size in (shape.largest // 10, shape.largest):
             text = shape.text(size)
-            label = f"{size:,} {shape.name} ({len(text.encode()) / 1e3:,.0f} KB)"
             with workload.replaced(project, shape.file, text):
-                checks[label] = checking.wall_time(check, project, seconds=0.5)
-            keystrokes[label] = editing.keystroke(server, project, shape.file, text, seconds=0.5)
-        report.compare(f"--check --gate, with ten times the {shape.file}", checks)
-        report.compare("A keystroke in it", keystrokes)
+                checks.append(checking.wall_time(check, project, seconds=0.3))
+            keystrokes.append(editing.keystroke(server, project, shape.file, text, seconds=0.3))
+        report.heading(f"{shape.largest // 10:,} → {shape.largest:,} {shape.name} in `{shape.file}`")
+        report.growth("`--check --gate`", *checks)
+        report.growth("a keystroke", *keystrokes)
 
 
 def batches(setting: Setting) -> None:

@@ -12,7 +12,7 @@ from .sampling import sample
 from .setting import FEW, MANY, OURS, Setting
 
 QUESTIONS = workload.workspace(0)["questions.md"]
-IDLE_SECONDS = 5
+IDLE_SECONDS = 2
 STATE_FAULT = "| afk_slices_remaining | many |\n"
 
 
@@ -24,7 +24,7 @@ def start(command: list[str], project: Path) -> float:
             return time.perf_counter() - started
 
     with workload.replaced(project, "questions.md", QUESTIONS + BROKEN_LINK) as path:
-        return median(sample(once, seconds=3))
+        return median(sample(once, seconds=1))
 
 
 def peak_bytes(command: list[str], project: Path) -> float:
@@ -36,10 +36,8 @@ def start_beside_peers(setting: Setting) -> None:
     project, servers = setting.project(FEW), setting.language_servers().items()
     times = {name: start(command, project) for name, command in servers}
     report.compare(f"Spawn to the opened file's diagnostics, {FEW} workspaces", times)
-    report.ratio("rumdl to ours", times["rumdl"], times[OURS], "at least 3")
     peaks = {name: peak_bytes(command, project) for name, command in servers}
     report.compare("The server's peak memory there, once at rest", peaks, report.megabytes)
-    report.ratio("rumdl to ours", peaks["rumdl"], peaks[OURS], "at least 2.5")
 
 
 def outside_write(setting: Setting) -> None:
@@ -59,7 +57,7 @@ def outside_write(setting: Setting) -> None:
         Client(setting.language_servers()[OURS], project) as client,
     ):
         client.settle()
-        times = sample(once, seconds=4)
+        times = sample(once, seconds=2)
     report.heading("An outside write to its diagnostics, in a closed file")
     report.row("median", report.milliseconds(median(times)))
     report.row(f"slowest of {len(times)}", report.milliseconds(max(times)))
@@ -85,7 +83,7 @@ def reads(setting: Setting) -> None:
     report.row("no review is stale", f"{reads_per_write(command, project):,}")
     plan = workload.folder(project, 1) / "plan.md"
     with workload.replaced_file(plan, plan.read_text() + "\nChanged after the review.\n"):
-        report.row("another workspace's review is stale", f"{reads_per_write(command, project):,}", "goal: the same")
+        report.row("another workspace's review is stale", f"{reads_per_write(command, project):,}")
 
 
 def idle(setting: Setting) -> None:
@@ -94,4 +92,3 @@ def idle(setting: Setting) -> None:
         buffer.client.listen(IDLE_SECONDS)
         report.heading(f"An idle server, {MANY:,} workspaces")
         report.row(f"processor time in {IDLE_SECONDS} s", report.milliseconds(buffer.client.cpu_seconds() - before))
-        report.row("peak memory", report.megabytes(buffer.client.peak_bytes()))

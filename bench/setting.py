@@ -1,5 +1,6 @@
 """What each section is given: the programs to measure, and projects to measure them on."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -22,9 +23,9 @@ class Setting:
             servers["marksman"] = ["marksman", "server"]
         return servers
 
-    def project(self, workspaces: int) -> Path:
+    def project(self, workspaces: int, files: Callable[[int], dict[str, str]] = workload.workspace) -> Path:
         """A project of that many workspaces, written once."""
-        project = self.scratch / f"project-{workspaces}"
+        project = self.scratch / f"{files.__name__}-{workspaces}"
         if not project.exists():
-            workload.write(project, workspaces)
+            workload.write(project, workspaces, files)
         return project

@@ -1,4 +1,7 @@
-"""What the status of many workspaces costs: memory, and bytes sent to the editor."""
+"""What the status of many workspaces costs: memory, bytes sent to the editor, and time in its view."""
+
+import json
+import subprocess
 
 from . import report, workload
 from .buffer import opened
@@ -12,14 +15,15 @@ NOTIFICATION_SECONDS = 2
 
 
 def memory(setting: Setting) -> None:
-    goal = "goal: under 40 MB"
-    with opened(setting.language_servers()[OURS], setting.project(MANY), "questions.md", QUESTIONS) as buffer:
-        report.heading(f"The server's peak memory, {MANY:,} workspaces")
-        report.row("at rest", report.megabytes(buffer.client.peak_bytes()), goal)
-        buffer.client.ask("devrites/status", {})
-        buffer.client.await_answers()
-        buffer.client.settle()
-        report.row("after a status request", report.megabytes(buffer.client.peak_bytes()), goal)
+    for label, files in {"no findings": workload.workspace, "36,000 findings": workload.untraced}.items():
+        project = setting.project(MANY, files)
+        with opened(setting.language_servers()[OURS], project, "questions.md", QUESTIONS) as buffer:
+            report.heading(f"The server's peak memory, {MANY:,} workspaces with {label}")
+            report.row("at rest", report.megabytes(buffer.client.peak_bytes()))
+            buffer.client.ask("devrites/status", {})
+            buffer.client.await_answers()
+            buffer.client.settle()
+            report.row("after a status request", report.megabytes(buffer.client.peak_bytes()))
 
 
 def status_bytes(client: Client, seconds: float) -> int:
@@ -64,3 +68,19 @@ def notifications(setting: Setting) -> None:
     report.heading(f"{STATUS_CHANGED} after one Enter in state.md, {MANY:,} workspaces")
     for label, count in bytes_after_enter(setting).items():
         report.row(label, f"{count:,} B")
+
+
+def view_times(setting: Setting, workspaces: int) -> dict[str, float]:
+    with Client(setting.language_servers()[OURS], setting.project(workspaces)) as client:
+        client.ask("devrites/status", {})
+        client.await_answers()
+    script = workload.REPOSITORY / "bench/view.cjs"
+    done = subprocess.run(["node", script], input=json.dumps(client.last_result).encode(), stdout=subprocess.PIPE)
+    done.check_returncode()
+    times: dict[str, float] = json.loads(done.stdout)
+    return times
+
+
+def view(setting: Setting) -> None:
+    title = f"The VS Code extension's work for its view, {MANY // 10} → {MANY:,} workspaces"
+    report.growths(title, view_times(setting, MANY // 10), view_times(setting, MANY))

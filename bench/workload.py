@@ -4,7 +4,8 @@ import hashlib
 import os
 import re
 import shutil
-from collections.abc import Callable, Iterator
+import time
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
@@ -55,6 +56,11 @@ def slice_block(number: int, criterion: int) -> str:
     return f"\n## SLICE-{number:03} Step\nGoal: {PROSE * 2}\nSatisfies: AC-{criterion:03}\nDependencies: SLICE-001\n"
 
 
+def tasks(count: int) -> str:
+    blocks = "".join(slice_block(n, n % 39 + 1) for n in range(1, count + 1))
+    return "# Tasks\n" + blocks.replace("Dependencies: SLICE-001", "Dependencies: none", 1)
+
+
 def readiness_digest(files: dict[str, str]) -> str:
     fields = ["devrites-readiness-inputs", "1", str(len(READINESS_INPUTS))]
     for name in READINESS_INPUTS:
@@ -78,6 +84,20 @@ def workspace(number: int) -> dict[str, str]:
     files["questions.md"] = questions(14)
     files["state.md"] = STATE
     files["eng-review.md"] = re.sub("[0-9a-f]{64}", readiness_digest(files), files["eng-review.md"])
+    return files
+
+
+def untraced(number: int) -> dict[str, str]:
+    """36 findings of one rule, each with a long source line and a second place, and none with a fix."""
+    return workspace(number) | {"gates.md": (EXAMPLE / "gates.md").read_text()}
+
+
+def untidy(number: int) -> dict[str, str]:
+    """About as many findings, of several rules and in several files. Some have a fix."""
+    files = workspace(number)
+    files["questions.md"] = files["questions.md"].replace("\ngate: ", "\n**gate:** ", 10)
+    files["decisions.md"] += "".join(f"\nSee AC-{n} and [the notes](notes-{n}.md).\n" for n in range(900, 910))
+    files["decisions.md"] += "".join(f"- DEC-{n:03}: Said twice.\n" for n in range(4, 10))
     return files
 
 
@@ -126,6 +146,13 @@ def write_current(project: Path, count: int) -> None:
         shutil.copytree(CURRENT_EXAMPLE / ".devrites/work/seed-swap", folder(project, number))
     (project / ".devrites/ACTIVE").write_text("feature-0\n")
     os.sync()
+
+
+def backdate(paths: Iterable[Path]) -> None:
+    """Makes the files a minute old."""
+    past = time.time() - 60
+    for path in paths:
+        os.utime(path, (past, past))
 
 
 def replaced(project: Path, name: str, text: str) -> AbstractContextManager[Path]:
