@@ -13,7 +13,7 @@ use crate::model::budget::{Overrides, Overrun, Size};
 use crate::model::journal::JOURNAL;
 use crate::resolve::Step;
 use crate::text::{counted, escape_controls, excerpt};
-use crate::views::{Advice, Advisor, GateOutlook, Spelling};
+use crate::views::{Advice, Advisor, GateOutlook, NextStep, Spelling};
 use crate::workspace::{RequiredInputs, Workspace, layout};
 
 /// The lines of about three questions.
@@ -90,14 +90,19 @@ impl ResolveOutcome {
         let Some(advice) = &self.next else {
             return String::new();
         };
-        let mut lead = String::new();
+        let mut text = spelling.command(&advice.step);
         let mut remarks = Vec::from_iter(advice.reason.clone());
         match &advice.plan_repair {
-            Some(repair) if repair.criterion.is_some() => lead = repair.remark() + ", then ",
+            Some(repair) if repair.criterion.is_some() => {
+                // The repair has made the workspace the active one already.
+                if let NextStep::Agent(command) = &advice.step {
+                    text = command.messages().pop().unwrap_or_default();
+                }
+                text = format!("{}, then {text}", repair.remark());
+            }
             Some(repair) => remarks.push(format!("but {}", repair.remark())),
             None => {}
         }
-        let mut text = lead + &spelling.command(&advice.step);
         if !remarks.is_empty() {
             text += &format!(" ({})", remarks.join("; "));
         }

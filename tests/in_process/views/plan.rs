@@ -240,15 +240,3 @@ fn the_workspace_is_the_one_that_a_user_means() {
     main.remove_folder("/work/rota");
     main.run(&["plan"]).exits(0).says("seed-swap  ");
 }
-
-#[test]
-fn the_manual_shows_what_is_printed() {
-    let project = Project::example("morning");
-    for arguments in [["plan", "seed-swap"], ["trace", "tool-loans"]] {
-        let printed = project.run(&arguments).exits(0).stdout;
-        assert!(
-            include_str!("../../../docs/plan.md").contains(&printed),
-            "{printed}"
-        );
-    }
-}

@@ -39,7 +39,6 @@ fn the_example_morning() {
     let project = Project::example("morning");
     assert_eq!(project.faults(&[]), ["open-question"]);
     screens("morning", &project, "seed-swap/q-2026-03-05-003");
-    assert!(include_str!("../../../docs/inbox.md").contains(&project.run(&["inbox"]).stdout));
 }
 
 #[test]

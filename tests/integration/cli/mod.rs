@@ -8,6 +8,8 @@ mod editor;
 mod init;
 mod lost_answers;
 #[cfg(unix)]
+mod manual;
+#[cfg(unix)]
 mod person;
 #[cfg(unix)]
 mod picker;
@@ -17,8 +19,6 @@ mod review;
 mod terminal;
 mod usage;
 mod wait;
-#[cfg(unix)]
-mod walk_through;
 mod watch;
 
 use crate::support::{Outcome, Project};

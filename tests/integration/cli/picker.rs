@@ -279,5 +279,6 @@ fn long_questions_and_options_that_start_alike_can_be_told_apart() {
         .chooses(WHICH, "is a member told")
         .sees(MENU)
         .sees("it, an email");
-    terminal.types(ESCAPE).sees(WHICH).types(ESCAPE).exits(0);
+    terminal.types(ESCAPE).sees(&format!("? {WHICH}"));
+    terminal.types(ESCAPE).exits(0);
 }

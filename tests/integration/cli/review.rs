@@ -12,9 +12,6 @@ const JOURNAL: &str = "human/journal.jsonl";
 fn the_example_morning_takes_one_key_for_each_decision() {
     let project = Project::example("morning");
     let mut terminal = Terminal::start_small(&project, &["review"]);
-    let manual = include_str!("../../../docs/review.md");
-    let (_, first_screen) = manual.split_once("```text\n").unwrap();
-    terminal.sees(first_screen.split_once("```").unwrap().0);
     for number in 1..=20 {
         terminal.sees(&format!("{number} of 20")).sees("q quit");
         assert!(!terminal.screen().contains("more below"));
