@@ -49,6 +49,8 @@ fn a_workspace_is_followed_when_it_is_made_renamed_and_archived() {
 fn the_folder_of_a_lane_is_a_workspace_only_while_it_is_active() {
     let project = Project::new("//- /work/compost/brief.md\nTurn it weekly.");
     let mut client = project.client(PLAIN);
+    // By now the server has found that the folder is no workspace.
+    client.status();
     project.write("/ACTIVE", "compost\n");
     client.shows("/work/compost/brief.md", "missing-state");
     project.write("/ACTIVE", "seed-swap\n");

@@ -192,17 +192,20 @@ impl State {
                 has_setting_changed |= !name.starts_with(layout::SPECS);
             }
         }
-        let mut old_and_new_active = Vec::new();
+        let mut readers = Vec::new();
         if before.active() != after.active() {
-            old_and_new_active.extend(before.active());
-            old_and_new_active.extend(after.active());
+            // The folder of a lane is a workspace only while it is active, and so may have no slot.
+            for slug in [before.active(), after.active()].into_iter().flatten() {
+                let folder = after.workspace_folder(slug);
+                if after.slugs.contains(slug) || root.workspaces.contains_key(&folder) {
+                    readers.push(folder);
+                }
+            }
         }
         let has_slug_changed = before.slugs != after.slugs;
 
-        let mut readers = Vec::new();
         for (folder, slot) in &root.workspaces {
             let is_affected = has_setting_changed
-                || old_and_new_active.iter().any(|slug| folder.ends_with(slug))
                 || (has_spec_changed && slot.may_have(|known| known.has_requirements))
                 || (has_slug_changed && slot.may_have(Dependencies::has_relatives));
             if is_affected {
