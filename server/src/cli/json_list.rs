@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde_json::Serializer;
 use serde_json::ser::{Formatter, PrettyFormatter};
 
-use crate::cli::output::{self, CliError};
+use super::output::{self, CliError};
 
 /// How many items one thread writes at a time, and how many all do before the text is printed.
 const ITEMS_PER_PIECE: usize = 64;

@@ -12,6 +12,7 @@ mod inbox;
 mod inbox_text;
 mod init;
 mod interruption;
+mod json_list;
 mod log;
 mod output;
 mod places;

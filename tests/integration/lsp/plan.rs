@@ -61,11 +61,10 @@ fn hints_follow_unsaved_edits_and_the_disk() {
     client.drain(REFRESH);
     // This changes no count, so the status stays as it is.
     project.replace("state.md", "slice | SLICE-002", "slice | SLICE-001");
-    client.until(|client| match &client.hint_texts("tasks.md")[0][..] {
-        "◐ building" => Ok(()),
-        other => Err(other.into()),
-    });
     client.next(REFRESH);
+    while client.hint_texts("tasks.md")[0] != "◐ building" {
+        client.next(REFRESH);
+    }
 }
 
 #[test]

@@ -202,7 +202,12 @@ fn a_buffer_that_is_behind_is_offered_no_edit() {
     agent_appends(&project);
     client.shows(QUESTIONS, "stale-buffer");
     let before = client.text(QUESTIONS);
-    client.refuses("devrites.supersedeQuestion", "q-2026-03-02-001", None, "reload");
+    client.refuses(
+        "devrites.supersedeQuestion",
+        "q-2026-03-02-001",
+        None,
+        "reload",
+    );
     assert_eq!(client.text(QUESTIONS), before);
     assert_eq!(
         client.titles(QUESTIONS, ADVISORY),

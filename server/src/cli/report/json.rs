@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use serde::Serialize;
 
-use super::json_list;
 use super::results::{CheckResults, RelatedPlace, ReportFinding, ReportLocation};
+use crate::cli::json_list;
 use crate::cli::output::CliError;
 
 #[derive(Serialize)]

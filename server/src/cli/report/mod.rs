@@ -6,7 +6,6 @@
 
 mod full;
 mod json;
-mod json_list;
 mod lines;
 mod results;
 mod sarif;

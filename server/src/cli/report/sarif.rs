@@ -9,8 +9,8 @@
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::Serialize;
 
-use super::json_list;
 use super::results::{CheckResults, ReportFinding, ReportLocation};
+use crate::cli::json_list;
 use crate::cli::output::CliError;
 use crate::rules::catalog::RULES;
 use crate::rules::{Rule, Severity};

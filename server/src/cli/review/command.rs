@@ -5,6 +5,7 @@ use serde::Serialize;
 
 use super::{agreeing, screen, session};
 use crate::cli::arguments::{ReviewOptions, TextOrJson};
+use crate::cli::json_list;
 use crate::cli::output::{self, CliError, Exit};
 use crate::cli::places::Places;
 use crate::cli::prompts::{is_interactive, is_person_at_terminal};
@@ -20,9 +21,10 @@ use crate::workspace::layout;
 const ITEMS_PER_BATCH: usize = 2048;
 
 #[derive(Serialize)]
-struct ReviewJson<'a> {
+struct ReviewJson {
     version: u32,
-    items: &'a [ReviewItem],
+    /// They are put in as the document is printed.
+    items: [ReviewItem; 0],
 }
 
 pub fn run(options: &ReviewOptions) -> Result<Exit, CliError> {
@@ -36,21 +38,21 @@ pub fn run(options: &ReviewOptions) -> Result<Exit, CliError> {
     if options.agree_all {
         return agreeing::agree_to_all(&review.items);
     }
-    let text = match options.format {
-        Some(TextOrJson::Json) => output::json(&ReviewJson {
-            version: 1,
-            items: &review.items,
-        }),
+    match options.format {
+        Some(TextOrJson::Json) => {
+            let document = ReviewJson {
+                version: 1,
+                items: [],
+            };
+            let items = Vec::from_iter(&review.items);
+            json_list::print(&document, "items", &items, |item| item)?;
+        }
         _ if review.items.is_empty() && review.gaps.is_empty() => {
-            "Nothing is left to review.\n".into()
+            output::print("Nothing is left to review.\n")?;
         }
         None if is_interactive() && is_person_at_terminal() => return session::run(review.items),
-        _ => {
-            print_list(&review.items)?;
-            closing_lines(review.items.len())
-        }
-    };
-    output::print(&text)?;
+        _ => print_list(&review.items)?,
+    }
     // The process is about to end, and to free a long list would take a tenth of its time.
     std::mem::forget(review);
     Ok(Exit::Success)
@@ -77,15 +79,11 @@ fn print_list(items: &[ReviewItem]) -> Result<(), CliError> {
             .map(|it| screen::listed(it, &places) + "\n");
         output::print(&texts.collect::<String>())?;
     }
-    Ok(())
-}
-
-fn closing_lines(count: usize) -> String {
-    let count = counted(count, "decision");
+    let count = counted(items.len(), "decision");
     let closing = format!(
         "{count} to review. On a terminal, `devrites-lsp review` takes you through them.\n\
          To agree to one: devrites-lsp review --agree SLUG/ID\n\
          To change one:   devrites-lsp resolve --supersede SLUG/ID"
     );
-    paragraph(PLAIN, "", &closing)
+    output::print(&paragraph(PLAIN, "", &closing))
 }
