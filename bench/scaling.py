@@ -26,7 +26,8 @@ def workspaces(setting: Setting) -> None:
 
 def releases(setting: Setting) -> None:
     times = {}
-    for count in (90, 900):
+    # A release with over 64 ancestors is an error.
+    for count in (6, 60):
         project = setting.scratch / f"releases-{count}"
         workload.write_releases(project, count)
         checking.require_sound(setting, project)

@@ -40,6 +40,7 @@ function load() {
   const { outputFiles } = buildSync({
     stdin: { contents, resolveDir: join(extension, "src") },
     alias: { "vscode-languageclient/node": "vscode-languageserver-protocol" },
+    absWorkingDir: extension,
     external: ["vscode"],
     bundle: true,
     platform: "node",
