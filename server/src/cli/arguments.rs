@@ -20,21 +20,21 @@ Examples:
   devrites-lsp resolve                        Answer the questions, one after another
   devrites-lsp review                         Go through what was decided without you
   devrites-lsp status                         Where each workspace stands, and what to run next
-  devrites-lsp --check                        Check the project that you are in
+  devrites-lsp check                          Check the project that you are in
   devrites-lsp check --gate .devrites/work/x  Would the engine let workspace x leave its phase?
   devrites-lsp explain stub-section           Read about a rule
 
 With no command it shows the inbox on a terminal, and otherwise is a language server on stdin and
 stdout, for an editor to start. `-C ~/src` covers every project in that folder.
 
---check exits 0 with no error, 1 with one or more, and 2 if it could not check.";
+check exits 0 with no error, 1 with one or more, and 2 if it could not check.";
 
 /// clap puts `Usage: ` before the first line, so the others are indented to match.
 const RESOLVE_USAGE: &str = "\
 devrites-lsp resolve [OPTIONS] [ID]
        devrites-lsp resolve [OPTIONS] ID (ANSWER | --option N | --file FILE | --edit | -)
        devrites-lsp resolve [OPTIONS] --drop ID [REASON]
-       devrites-lsp resolve [OPTIONS] --supersede ID ANSWER
+       devrites-lsp resolve [OPTIONS] --supersede ID [ANSWER]
        devrites-lsp resolve [OPTIONS] --again ID
        devrites-lsp resolve [OPTIONS] --clear-pause ID
        devrites-lsp resolve [OPTIONS] --batch FILE";
@@ -45,19 +45,20 @@ Examples:
   devrites-lsp resolve q-2026-03-05-001 \"A note on the shed board\"
   devrites-lsp resolve seed-swap/q-2026-03-05-001 --option 2
   devrites-lsp resolve --drop q-2026-03-05-002 \"asked twice\"
-  devrites-lsp resolve q-2026-03-05-001 --again  Restore your answer, if a stale copy has erased it
-  devrites-lsp resolve --batch answers.batch     Lines are `QID: answer` or `--drop QID: reason`
+  devrites-lsp resolve q-2026-03-05-001 --again  Restore your answer, if it was overwritten
+  devrites-lsp resolve --batch answers.batch     Lines are `ID: answer` or `--drop ID: reason`
 
 Exit status:
-  0 done           2 no such workspace or file   4 the question is not open   \
-  6 drift between the two files
-  1 cannot write   3 no such question            5 bad usage";
+  0 done                        4 the question is not open
+  1 cannot read or write        5 bad usage
+  2 no such workspace or file   6 state.md and questions.md disagree (drift)
+  3 no such question";
 
 const WATCH_EXAMPLES: &str = "\
 Example:
   devrites-lsp watch -C ~/src --exec 'notify-send -- \"$DEVRITES_SUMMARY\"'";
 
-/// Language server and checker for the Markdown files under .devrites/
+/// See what your DevRites agents need, answer them, and check the files under .devrites/
 #[derive(Debug, Parser)]
 #[command(
     name = "devrites-lsp",
@@ -87,13 +88,13 @@ pub struct CheckOptions {
     /// How to print the findings
     #[arg(long, value_enum, default_value_t)]
     pub format: Format,
-    /// Make an error of whatever would keep a workspace in its phase
+    /// Report as an error whatever would block the phase gate
     #[arg(long)]
     pub gate: bool,
     /// Exit 1 on warnings too
     #[arg(long)]
     pub deny_warnings: bool,
-    /// First apply the quick fixes that have one right outcome
+    /// Fix what can be fixed safely, then check
     #[arg(long)]
     pub fix: bool,
     /// Print what --fix would change instead of the findings, and write nothing
@@ -122,25 +123,25 @@ pub enum Format {
 
 #[derive(Debug, Subcommand)]
 pub enum Command {
-    /// List what needs a person, in every worktree of this repository
+    /// List what needs you, in every worktree of this repository
     Inbox {
         /// How to print it
         #[arg(long, value_enum, default_value_t)]
         format: InboxFormat,
     },
-    /// Go through what the agents have decided without you, and agree to each or change it
+    /// Agree to or change what the agents have decided without you
     Review(ReviewOptions),
-    /// Print a question, or whatever else an id stands for, with all that it touches
+    /// Print a question, criterion, slice or decision, and what is linked to it
     Show(ShowOptions),
     /// Answer or drop a question, and clear its pause
     Resolve(ResolveOptions),
-    /// Return when an agent needs a person, and print the inbox
+    /// Wait until an agent needs you, then print the inbox
     Wait(WaitOptions),
-    /// Run on, and print a line or run a command each time that an agent needs a person
+    /// Keep running, and print a line or run a command whenever an agent needs you
     Watch(WatchOptions),
     /// List the recent answers, drops and log lines of every worktree
     Log(LogOptions),
-    /// Show each workspace's phase, sections, open questions and next command
+    /// Show each workspace's phase, progress, open questions and next command
     Status {
         /// Show only this workspace
         #[arg(add = ArgValueCandidates::new(completions::slugs))]
@@ -151,7 +152,7 @@ pub enum Command {
     },
     /// Draw the slices of a workspace, with the state of each
     Plan(PlanOptions<PlanFormat>),
-    /// List each criterion with its slices, gates, evidence and proof
+    /// Show which criteria are proven, and by what
     Trace(PlanOptions<TraceFormat>),
     /// Report what is wrong with the files
     #[command(long_flag = "check", display_name = "devrites-lsp", version)]
@@ -200,7 +201,7 @@ pub struct ShowOptions {
     /// archive
     #[arg(value_name = "ID", add = ArgValueCandidates::new(completions::all_ids))]
     pub id: String,
-    /// The workspace of a QID [default: as for resolve]
+    /// The workspace of an ID that has no SLUG/ [default: as for resolve]
     #[arg(
         long,
         value_name = "SLUG",
@@ -229,8 +230,8 @@ pub struct WaitOptions {
 #[derive(Debug, Args)]
 #[command(after_help = WATCH_EXAMPLES)]
 pub struct WatchOptions {
-    /// Give this to the shell for each new item, which is in DEVRITES_STATE, DEVRITES_KIND,
-    /// DEVRITES_SLUG, DEVRITES_PROJECT and DEVRITES_SUMMARY
+    /// Run this shell command for each new item. It finds the item in the variables DEVRITES_STATE,
+    /// DEVRITES_KIND, DEVRITES_SLUG, DEVRITES_PROJECT and DEVRITES_SUMMARY
     #[arg(long, value_name = "CMD", value_hint = ValueHint::CommandString)]
     pub exec: Option<String>,
     /// How to print each item
@@ -263,7 +264,7 @@ pub struct ReviewOptions {
         add = ArgValueCandidates::new(completions::unreviewed_ids)
     )]
     pub agree: Vec<String>,
-    /// Agree to all but the open questions
+    /// Agree to everything but the open questions, where agreeing would answer them
     #[arg(long, conflicts_with = "format")]
     pub agree_all: bool,
     /// Print the list, even on a terminal
@@ -274,7 +275,7 @@ pub struct ReviewOptions {
 #[derive(Debug, Default, Args)]
 #[command(after_help = RESOLVE_EXAMPLES, override_usage = RESOLVE_USAGE)]
 pub struct ResolveOptions {
-    /// The question: QID, or SLUG/QID for one in any worktree. With no ID, pick one
+    /// The question's id, or SLUG/ID for one in any workspace or worktree. With no ID, pick one
     #[arg(value_name = "ID", add = ArgValueCandidates::new(completions::resolvable_ids))]
     pub id: Option<String>,
     /// The answer, or the reason for a drop, as one argument; `-` reads it from standard input.
@@ -304,7 +305,7 @@ pub struct ResolveOptions {
         conflicts_with_all = ["drop", "supersede"]
     )]
     pub again: bool,
-    /// The workspace of a QID [default: DEVRITES_WORKSPACE, else the one in .devrites/ACTIVE or the
+    /// The workspace of an ID that has no SLUG/ [default: DEVRITES_WORKSPACE, else the one in .devrites/ACTIVE or the
     /// one that you are in]
     #[arg(
         long,
@@ -316,8 +317,8 @@ pub struct ResolveOptions {
     /// Drop the question instead of answering it
     #[arg(long, requires = "id")]
     pub drop: bool,
-    /// Decide a closed question, a DEC- or an ASM- id anew: raise a question that supersedes it, and
-    /// answer that
+    /// Change a closed question's answer, a decision (DEC-) or an assumption (ASM-). A new question
+    /// records the change, and the old text stays
     #[arg(long, requires = "id")]
     pub supersede: bool,
     /// Apply the answers and drops in this file, top to bottom; `-` is standard input
@@ -328,7 +329,7 @@ pub struct ResolveOptions {
         conflicts_with_all = ["id", "drop", "supersede"]
     )]
     pub batch: Option<PathBuf>,
-    /// Record that a person decided this: the block gets `answered_by: human`. It is implied at a
+    /// Record that a person decided this: the question gets `answered_by: human`. It is implied at a
     /// terminal, unless an agent's host has started the command
     #[arg(long)]
     pub human: bool,

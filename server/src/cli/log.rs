@@ -6,11 +6,13 @@ use serde::Serialize;
 
 use super::arguments::{LogOptions, TextOrJson};
 use super::output::{self, CliError, Exit};
+use super::places::Places;
 use super::style::{BOLD, GREEN, PLAIN, paragraph};
-use super::worktrees::{find_worktrees, project_label};
-use crate::disk::{self, clock};
+use super::worktrees::find_worktrees;
+use crate::disk::clock;
 use crate::project::log::{Log, LogEntry};
 use crate::text::escape_controls;
+use crate::workspace::layout::{ROOT, WORK};
 
 #[derive(Serialize)]
 struct JsonLog<'a> {
@@ -35,8 +37,11 @@ pub fn run(options: &LogOptions) -> Result<Exit, CliError> {
             )
         }
         TextOrJson::Text => {
-            let here = disk::working_directory()?;
-            log.entries.iter().map(|it| entry_text(it, &here)).collect()
+            let places = Places::new();
+            log.entries
+                .iter()
+                .map(|it| entry_text(it, &places))
+                .collect()
         }
     };
     output::print(&text)?;
@@ -44,10 +49,10 @@ pub fn run(options: &LogOptions) -> Result<Exit, CliError> {
 }
 
 /// When and where on one line, and what happened below it, so that no name crowds the text out.
-fn entry_text(entry: &LogEntry, here: &Path) -> String {
-    let project = project_label(Path::new(&entry.project), here);
+fn entry_text(entry: &LogEntry, places: &Places) -> String {
+    let work = Path::new(&entry.project).join(ROOT).join(WORK);
     let time = format!("{}  ", clock::local_time(entry.time));
-    let mut text = paragraph(BOLD, &time, &format!("{} in {project}", entry.slug));
+    let mut text = paragraph(BOLD, &time, &places.name(&work.join(&entry.slug)));
     let Some(closed) = &entry.question else {
         return text + &paragraph(PLAIN, "  ", &entry.text);
     };

@@ -18,7 +18,7 @@ use crate::disk::{self, Deadline, Worktrees, WriteError};
 use crate::model::question_id::has_question_prefix;
 use crate::model::questions::Name;
 use crate::project::copies;
-use crate::text::{excerpt, nearest, one_line, shell_word};
+use crate::text::{excerpt, listed, nearest, one_line, shell_word};
 use crate::views::copies::Copies;
 use crate::workspace::Links;
 use crate::workspace::layout::{self, WORK};
@@ -74,12 +74,7 @@ pub fn choose_question<'a>(
         namesakes.retain(|folder| layout::name_of(folder) == prefix);
         if !namesakes.is_empty() {
             let folder = choose_namesake(&worktrees, &namesakes, id, purpose)?;
-            let choice = WorkspaceChoice {
-                folder: folder.into(),
-                is_default: false,
-                deadline: Deadline::from_now(),
-            };
-            return Ok((choice, id));
+            return Ok((WorkspaceChoice::named(folder), id));
         }
         // Nothing forbids a slash in a question's own id.
         if !has_question_prefix(prefix) {
@@ -129,11 +124,36 @@ pub fn choose_for_ids(
     folders.sort_by_key(|folder| Some(folder) != default_folder);
     let folders: Vec<&Path> = folders.iter().map(PathBuf::as_path).collect();
     let folder = ask_which(&folders, ids, purpose)?;
-    Ok(WorkspaceChoice {
-        folder: folder.into(),
-        is_default: false,
-        deadline: Deadline::from_now(),
-    })
+    Ok(WorkspaceChoice::named(folder))
+}
+
+/// Rewords the `error` about an `id` that the default workspace lacks and another has. To suggest
+/// the nearest id instead would lead the user to answer the wrong question.
+pub fn point_elsewhere(mut error: CliError, choice: &WorkspaceChoice, id: &str) -> CliError {
+    let has_id = |folder: &Path| {
+        let workspace = disk::load_for_context(folder);
+        workspace.question_list().get(id).is_some() || Links::new(&workspace).get(id).is_some()
+    };
+    if error.exit != Exit::NoSuchQuestion || !choice.is_default || has_id(&choice.folder) {
+        return error;
+    }
+    let mut full_ids = Vec::new();
+    for folder in all_workspaces(&find_worktrees().unwrap_or_default()) {
+        if has_id(&folder) {
+            full_ids.push(format!("{}/{id}", layout::name_of(&folder)));
+        }
+    }
+    full_ids.sort();
+    full_ids.dedup();
+    if !full_ids.is_empty() {
+        error.message = format!(
+            "{} has no {}; to mean another workspace's, put its slug in front: {}",
+            excerpt(&layout::name_of(&choice.folder)),
+            excerpt(id),
+            listed(full_ids)
+        );
+    }
+    error
 }
 
 /// `-C` means that very worktree, whatever copies the others have.
@@ -187,7 +207,7 @@ fn ask_which<'a>(
         _ => "The batch".into(),
     };
     let message = match folders {
-        [_] => format!("{what} waits only in another workspace. Answer it there?"),
+        [_] => format!("{what} is open only in another workspace. Answer it there?"),
         _ => format!("{what} fits {} workspaces. Which one?", folders.len()),
     };
     match select(&message, &labels, "Enter to choose, Esc to cancel")? {
@@ -294,7 +314,7 @@ fn ambiguous(folders: &[&Path], ids: &[&str], purpose: Purpose) -> CliError {
         _ => ("the batch".into(), "--batch FILE".into()),
     };
     let message = match folders {
-        [_] => format!("{what} waits only in another workspace; to answer it there, name it:"),
+        [_] => format!("{what} is open only in another workspace; to answer it there, name it:"),
         _ => format!(
             "{what} could mean a question in any of {} workspaces; choose one:",
             folders.len()

@@ -7,13 +7,15 @@ use serde::Serialize;
 use super::arguments::{ShowOptions, TextOrJson};
 use super::output::{self, CliError, Exit};
 use super::places::Places;
-use super::question_choice::{Purpose, choose_question};
+use super::question_choice::{Purpose, choose_question, point_elsewhere};
 use super::question_text::{context_lines, in_listed_order, option_line, state_and_age, wording};
 use super::show_definition;
 use super::style::{BOLD, DIM, PLAIN, paint, paragraph, state_style};
+use super::workspace_choice::WorkspaceChoice;
 use super::worktrees::{find_worktrees, from_anywhere};
 use crate::disk::{self, WriteError, clock};
 use crate::model::artifact::QUESTIONS;
+use crate::model::records::file_of_record;
 use crate::model::{Phase, time};
 use crate::project::inbox::item_about;
 use crate::resolve::ResolveError;
@@ -48,13 +50,19 @@ pub struct QuestionReport {
 }
 
 pub fn run(options: &ShowOptions) -> Result<Exit, CliError> {
-    let (folder, id) = choose_folder(options)?;
-    if let Some(text) = show_definition::describe(&folder, id, options.format)? {
-        output::print(&text)?;
-        return Ok(Exit::Success);
+    let (choice, id) = choose_folder(options)?;
+    let text = describe(&choice.folder, id, options.format)
+        .map_err(|error| point_elsewhere(error, &choice, id))?;
+    output::print(&text)?;
+    Ok(Exit::Success)
+}
+
+fn describe(folder: &Path, id: &str, format: TextOrJson) -> Result<String, CliError> {
+    if let Some(text) = show_definition::describe(folder, id, format)? {
+        return Ok(text);
     }
-    let report = read_report(&folder, id)?;
-    let text = match options.format {
+    let report = read_report(folder, id)?;
+    Ok(match format {
         TextOrJson::Json => output::json(&report),
         TextOrJson::Text => {
             let places = Places::new();
@@ -73,16 +81,14 @@ pub fn run(options: &ShowOptions) -> Result<Exit, CliError> {
             }
             text
         }
-    };
-    output::print(&text)?;
-    Ok(Exit::Success)
+    })
 }
 
 /// A workspace of `work/`, or failing that one of `archive/`, and the id within it.
-fn choose_folder(options: &ShowOptions) -> Result<(PathBuf, &str), CliError> {
+fn choose_folder(options: &ShowOptions) -> Result<(WorkspaceChoice, &str), CliError> {
     let (written, slug) = (options.id.trim(), options.workspace.as_deref());
     let error = match choose_question(written, slug, Purpose::Show) {
-        Ok((choice, id)) => return Ok((choice.folder, id)),
+        Ok(chosen) => return Ok(chosen),
         Err(error) => error,
     };
     let Some((slug, id)) = slug.map(|slug| (slug, written)).or(written.split_once('/')) else {
@@ -94,7 +100,7 @@ fn choose_folder(options: &ShowOptions) -> Result<(PathBuf, &str), CliError> {
         .flat_map(|root| disk::workspace_folders(&root.join(ARCHIVE)));
     // An error that lists workspaces to choose from has found the slug in `work/`.
     match archived.find(|folder| name_of(folder) == slug) {
-        Some(folder) if error.details.is_empty() => Ok((folder, id)),
+        Some(folder) if error.details.is_empty() => Ok((WorkspaceChoice::named(folder), id)),
         _ => Err(error),
     }
 }
@@ -113,7 +119,13 @@ pub fn read_report(folder: &Path, id: &str) -> Result<QuestionReport, CliError> 
     let view = match (question, workspace.record(id)) {
         (Some(question), _) => QuestionViews::new(&workspace).view(question),
         (None, Some(record)) => QuestionView::of_record(record),
-        (None, None) => return Err(ResolveError::unknown_question(id, questions).into()),
+        (None, None) => {
+            let id = id.to_owned();
+            return Err(CliError::from(match file_of_record(&id) {
+                Some(file) => ResolveError::UnknownRecord { id, file },
+                None => ResolveError::unknown_question(&id, questions),
+            }));
+        }
     };
     let mut report = QuestionReport {
         version: 1,

@@ -42,8 +42,17 @@ pub fn describe(folder: &Path, id: &str, format: TextOrJson) -> Result<Option<St
         let mut message = format!("{} defines no {}", excerpt(&workspace.slug), excerpt(id));
         if let Some(guess) = nearest(id, links.ids()) {
             message += &format!("; did you mean {}?", excerpt(guess));
+        } else {
+            message += "; give an id such as AC-001, or SLUG/AC-001";
         }
-        return Err(CliError::new(Exit::NoSuchQuestion, message));
+        let mut error = CliError::new(Exit::NoSuchQuestion, message);
+        let names = Vec::from_iter(workspace.files.keys().map(|name| name.as_str()));
+        for (name, cause) in workspace.read_errors(&names) {
+            error
+                .details
+                .push(format!("It may be in {name}, which {cause}."));
+        }
+        return Err(error);
     };
     let context = Reference::around(&links, &node.id);
     Ok(Some(match format {

@@ -197,7 +197,7 @@ fn labelled_facts(workspace: &WorkspaceStatus<()>) -> Vec<(&'static str, String)
             0 => "would pass".to_owned(),
             count => format!("blocked by {}", counted(count, "finding")),
         };
-        facts.push(("Gate", gate));
+        facts.push(("Phase gate", gate));
     }
     for blocker in &workspace.gate.blockers {
         let is_question = [OPEN_QUESTION.code, UNPAUSED_QUESTION.code].contains(&blocker.code);

@@ -28,7 +28,7 @@ pub fn wait(options: &WaitOptions) -> Result<Exit, CliError> {
         .and_then(|timeout| Instant::now().checked_add(timeout));
     let mut follower = follow(options.new)?;
     if follower.next_items(deadline).is_none() {
-        output::note("The timeout has passed.");
+        output::note("Timed out: nothing came up that needs you.");
         return Ok(Exit::Failure);
     }
     inbox::print(&follower.inbox(), options.format)

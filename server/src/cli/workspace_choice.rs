@@ -22,6 +22,17 @@ pub struct WorkspaceChoice {
     pub deadline: Deadline,
 }
 
+impl WorkspaceChoice {
+    /// The workspace in `folder`, which the user has named or picked just now.
+    pub fn named(folder: impl Into<PathBuf>) -> Self {
+        Self {
+            folder: folder.into(),
+            is_default: false,
+            deadline: Deadline::from_now(),
+        }
+    }
+}
+
 /// The workspace called `slug`, else that of `DEVRITES_WORKSPACE`, else the active one or the one
 /// that we are in.
 pub fn choose_workspace(
@@ -62,8 +73,10 @@ pub fn choose_workspace(
             ".devrites/ACTIVE {cause}; choose one with --workspace SLUG"
         )));
     };
+    let folder = folder_of(&shared, active)
+        .map_err(|error| cannot_start(format!("correct .devrites/ACTIVE: {}", error.message)))?;
     Ok(WorkspaceChoice {
-        folder: folder_of(&shared, active)?,
+        folder,
         is_default: true,
         deadline,
     })

@@ -17,7 +17,7 @@ pub enum AgreeError {
     Write(#[from] WriteError),
     #[error("{} has been reworded since it was shown to you; look at it again", excerpt(.0))]
     Reworded(String),
-    #[error("{} is no decision that waits for a review{}", excerpt(.id), suggestion(.nearest))]
+    #[error("{} is not among the decisions to review{}", excerpt(.id), suggestion(.nearest))]
     Unknown { id: String, nearest: Option<String> },
     #[error("{} is an open question, so to agree is to answer it", excerpt(.id))]
     NeedsAnswer {
@@ -30,7 +30,7 @@ pub enum AgreeError {
 fn suggestion(nearest: &Option<String>) -> String {
     match nearest {
         Some(id) => format!("; did you mean {}?", excerpt(id)),
-        None => "; `devrites-lsp review` lists those".into(),
+        None => "; `devrites-lsp review` lists them".into(),
     }
 }
 
@@ -122,9 +122,11 @@ impl<'a> Planner<'a> {
         let Some(candidates) = self.subjects.get(id) else {
             let mut ids = Vec::from_iter(self.subjects.keys().copied());
             ids.sort_unstable();
+            // The id of a question that needs no review is no slip for another.
+            let is_question = self.workspace.question_list().get(id).is_some();
             return Err(AgreeError::Unknown {
                 id: id.into(),
-                nearest: nearest(id, ids).map(String::from),
+                nearest: nearest(id, ids).filter(|_| !is_question).map(String::from),
             });
         };
         let agreements = &self.workspace.journal.agreements;

@@ -148,7 +148,7 @@ fn describe(step: &Step, slug: &str) -> Vec<String> {
         sentences.push(format!("Question: \"{}\"", excerpt(question)));
     }
     if step.joined_lines {
-        sentences.push("Its lines were joined into one.".into());
+        sentences.push("The answer's lines were joined into one.".into());
     }
     if step.is_left_unmarked {
         sentences.push(
@@ -169,7 +169,7 @@ fn leftover_marker(workspace: &Workspace, id: &str) -> Option<String> {
     let markers = spec.markers();
     let marker = markers.iter().find(|it| it.question_id == Some(id))?;
     Some(format!(
-        "Line {} of {SPEC} still has {}; the decision belongs in its place.",
+        "Line {} of {SPEC} still has {}; write the decision in its place.",
         spec.at(marker.written).line_number(),
         excerpt(marker.written)
     ))
@@ -183,10 +183,10 @@ fn budget_warning(before: &str, after: &str, has_grown: bool) -> Option<String> 
     let warning = if Overrun::find(artifact, Size::new(before)).is_some() {
         return None;
     } else if Overrun::find(artifact, Size::new(after)).is_some() {
-        format!("{QUESTIONS} is now over its budget, which blocks the gate")
+        format!("{QUESTIONS} is now over its budget of lines, which blocks the phase gate")
     } else if has_grown && room <= LITTLE_ROOM {
         let room = counted(room, "more line");
-        format!("{QUESTIONS} is near its budget: {room} would block the gate")
+        format!("{QUESTIONS} is near its budget: {room} would block the phase gate")
     } else {
         return None;
     };

@@ -67,6 +67,13 @@ impl Review {
         };
         let files =
             [STATE, QUESTIONS, DECISIONS, ASSUMPTIONS].map(|name| workspace.files.get(name));
+        let [state, sources @ ..] = files;
+        if state.is_none() && sources.iter().any(Option::is_some) && workspace.exists(None) {
+            part.gaps.push(format!(
+                "{} is absent, so the decisions of that workspace are not listed",
+                folder.join(STATE).display()
+            ));
+        }
         let others = [
             workspace.unreadable.as_ref(),
             workspace.unreadable_journal.as_ref(),

@@ -1,6 +1,7 @@
 //! Why a request is turned down. In each case nothing is written.
 
 use crate::model::questions::QuestionList;
+use crate::model::records::file_of_record;
 use crate::text::excerpt;
 
 /// A reason that lies in the request or in the two texts. Lines count from 1.
@@ -12,7 +13,7 @@ pub enum ResolveError {
     RewordedRecord { id: String, file: &'static str },
     #[error("the answer is blank; give its text, or drop the question")]
     BlankAnswer,
-    #[error("`{0}` only marks the place for your own words; put them there")]
+    #[error("`{0}` is only a placeholder; write your answer in its place")]
     Placeholder(String),
     #[error("the text has a NUL character, which would make questions.md unreadable")]
     NulInText,
@@ -45,7 +46,7 @@ pub enum ResolveError {
     #[error(
         "there is no question `{}` in questions.md{}",
         excerpt(id),
-        suggestion(nearest.as_deref())
+        suggestion(id, nearest.as_deref())
     )]
     UnknownQuestion { id: String, nearest: Option<String> },
     #[error(
@@ -56,8 +57,8 @@ pub enum ResolveError {
     DuplicatedId { id: String, line: usize },
     #[error(
         "{} is already {status} (questions.md, line {line}), and history is never overwritten; to \
-         decide anew, supersede it with `resolve --supersede`, or add a question with \
-         `supersedes: {0}` and resolve that",
+         change the answer, use `resolve --supersede`, which adds a question with \
+         `supersedes: {0}` and answers that",
         excerpt(id)
     )]
     Closed {
@@ -102,7 +103,7 @@ pub enum ResolveError {
     #[error("{} is still open, so there is nothing to supersede; resolve it", excerpt(.0))]
     NothingToSupersede(String),
     #[error(
-        "{} is already superseded by {} (questions.md, line {line}); decide that one instead",
+        "{} is already superseded by {} (questions.md, line {line}); to change the answer, supersede that one",
         excerpt(id),
         excerpt(successor)
     )]
@@ -114,7 +115,7 @@ pub enum ResolveError {
     #[error("{} is still open, so its pause stays; resolve or drop it instead", excerpt(.0))]
     StillOpen(String),
     #[error(
-        "the journal has no answer to {} that questions.md lacks, so there is nothing to record again",
+        "the journal shows no lost answer to {}, so there is nothing to record again",
         excerpt(.0)
     )]
     NothingLost(String),
@@ -134,7 +135,7 @@ pub enum ResolveError {
     #[error("{0} would grow past the limit of 1 MiB; shorten the text or the file")]
     TooLarge(&'static str),
     #[error(
-        "the answer would not read back from the question on line {line} of questions.md; \
+        "the answer could not be stored readably in the question on line {line} of questions.md; \
          close a code fence that is left open in it, or give the table an `Answer` column"
     )]
     Unreadable { line: usize },
@@ -172,9 +173,13 @@ impl ResolveError {
     }
 }
 
-fn suggestion(nearest: Option<&str>) -> String {
+fn suggestion(id: &str, nearest: Option<&str>) -> String {
+    if file_of_record(id).is_some() {
+        return "; to change a decision or an assumption, use `resolve --supersede ID ANSWER`"
+            .into();
+    }
     match nearest {
         Some(id) => format!("; did you mean {}?", excerpt(id)),
-        None => String::new(),
+        None => "; `devrites-lsp inbox` lists the open ones".into(),
     }
 }

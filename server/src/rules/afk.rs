@@ -31,8 +31,8 @@ pub(super) fn check_counter(context: &RuleContext, findings: &mut Vec<Finding>) 
     let at = state.at(field.value_or_line());
     match state.afk_slices_remaining() {
         Some(0) if context.workspace.is_budget_spent(context.shared) => {
-            let problem = "the AFK budget is spent, so the next dispatch stops";
-            let help = "raise the counter to let the agent go on";
+            let problem = "the AFK budget is spent, so the agent stops before the next slice";
+            let help = "raise this number to let the agent go on";
             findings.push(Finding::new(&AFK_EXHAUSTED, at, problem, help));
         }
         Some(_) => {}

@@ -31,7 +31,7 @@ fn check_spec(spec: Parsed<Spec>, default_capability: &str, findings: &mut Vec<F
         let capability = requirement.delta.capability.unwrap_or(default_capability);
         if block.name.is_empty() {
             let problem = "the requirement has no name";
-            let help = "write one: it is its identity";
+            let help = "write one after `Requirement:`";
             problems.push(ParseProblem::new(block.place(), problem, help));
         } else if let Some(earlier) = names.insert((capability, block.name), block.name) {
             let problem = format!("two requirements are called `{}`", excerpt(block.name));
@@ -244,7 +244,7 @@ fn already_exists(
     let help = "put it under `## MODIFIED Requirements`, or rename it";
     let existing_at = capability.spec.at(existing.name);
     Finding::new(&DELTA_CONFLICT, feature.at(block.name), problem, help)
-        .with_related(existing_at, "the standing requirement")
+        .with_related(existing_at, "the existing requirement")
 }
 
 fn does_not_exist(

@@ -172,7 +172,7 @@ fn remaining_does_not_fall(state: Parsed<State>, parent: Parsed<State>) -> Optio
     }
     let problem =
         format!("{ours} workspaces remain here, which is not below the parent's {theirs}");
-    let help = "each workspace of a sequence uses up one";
+    let help = "lower it: each workspace of a sequence uses up one";
     let finding = mismatch_with_parent(state, parent, key, &problem, help)?;
     if ours > theirs {
         // A human may have lowered the parent's count since, and the engine then takes that one.

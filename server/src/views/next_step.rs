@@ -229,7 +229,7 @@ impl<'a, 'b> Advisor<'a, 'b> {
             return Advice::because(self.agent("vet"), "the engineering review is stale");
         }
         if outlook.is_proof_stale {
-            let reason = "there is no proof of the present sources";
+            let reason = "there is no proof of the project's files as they are now";
             return Advice::because(self.agent("prove"), reason);
         }
         if self.has_looked_ahead() {
@@ -248,7 +248,8 @@ impl<'a, 'b> Advisor<'a, 'b> {
             return Advice::because(step, reason);
         }
         if situation.workspace.is_sealed_with_go() && !outlook.passes {
-            let reason = "the gate would refuse it all the same; `devrites-lsp status` says why";
+            let reason =
+                "the phase gate would block it despite the GO; `devrites-lsp status` says why";
             return Advice::because(step, reason);
         }
         Advice::new(step)
@@ -332,9 +333,9 @@ impl<'a, 'b> Advisor<'a, 'b> {
             return None;
         }
         let reason = if slices.is_empty() {
-            "what is built may rest on what you have changed".into()
+            "built slices may depend on the answer that you changed".into()
         } else {
-            format!("built on what you have changed: {}", listed(slices))
+            format!("built on the answer that you changed: {}", listed(slices))
         };
         let words = format!("plan course-correct {}", ids.join(" "));
         Some(Advice::because(self.agent(&words), reason))

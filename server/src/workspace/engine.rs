@@ -118,16 +118,16 @@ impl Engine {
             None => "version not found".to_owned(),
         };
         if self.is_current {
-            format!("{found}; checked by the newest rules, as its review was")
+            format!("{found}; using the newest checks, as /rite-vet did")
         } else if !self.has_gate() {
-            format!("{found}; this workspace is older than the gate")
+            format!("{found}; this workspace is from before phase gates")
         } else if self.is_unknown() {
             let [major, minor, patch] = NEWEST_KNOWN;
             format!("{found}; checked as {major}.{minor}.{patch}, the newest that this tool knows")
         } else if self.has_version_6_rules() {
             found
         } else {
-            format!("{found}; checked only for what every version blocks")
+            format!("{found}; using the checks that all versions share")
         }
     }
 }

@@ -30,7 +30,7 @@ impl ReadError {
             Self::NotUtf8 { .. } | Self::Nul { .. } => "save it as UTF-8 text",
             Self::LoneCr => "save it with LF or CRLF line endings",
             Self::TooLarge => "shorten it, or move the bulk into a subfolder",
-            Self::Link => "put the real thing in the link's place; the engine follows no links",
+            Self::Link => "replace the link with what it points to; the engine follows no links",
             Self::NotRegular => "put an ordinary file in its place",
             Self::Io(_) => "check its permissions, and those of its folder",
         }

@@ -49,13 +49,13 @@ fn an_answer_is_advised_only_if_its_line_has_a_place() {
         (
             block,
             "question: Which?\n ```\ncode\n",
-            Some("would not read back"),
+            Some("could not be stored"),
         ),
         (block, "answer:\nquestion: Which?\n ```\ncode\n", None),
         (
             block,
             "  answer: Maybe\n\n  A note\n",
-            Some("would not read back"),
+            Some("could not be stored"),
         ),
         (block, table, Some("would change other questions")),
         (
@@ -63,7 +63,7 @@ fn an_answer_is_advised_only_if_its_line_has_a_place() {
             "question: Which?\n  | Bed | Size |\n| north | 4 |\n",
             None,
         ),
-        (row, "\n```\ncode\n", Some("would not read back")),
+        (row, "\n```\ncode\n", Some("could not be stored")),
         (row, "\n```\ncode\n```\n", None),
     ] {
         let project = Project::new("");

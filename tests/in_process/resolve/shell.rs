@@ -22,7 +22,7 @@ fn dash_h_prints_help_unless_it_follows_two_dashes() {
 #[test]
 fn the_placeholder_of_the_advice_is_no_answer() {
     let project = Project::new(PAUSE);
-    refused(&project, &[PAUSED, "<answer>"], 5).says("your own words");
+    refused(&project, &[PAUSED, "<answer>"], 5).says("only a placeholder");
     refused(&project, &[PAUSED, "--", " <Answer> "], 5);
 }
 

@@ -80,7 +80,7 @@ fn each_member_of_a_cycle_sees_it_close_at_itself() {
     }
     for (slug, _) in members {
         let expected = format!(
-            "what this release covers cannot be told: its parents run in a circle at `{slug}`"
+            "the work that this release covers is unknown: its parents run in a circle at `{slug}`"
         );
         let problems = coverage_problems(&project, &[], &format!("work/{slug}"));
         assert_eq!(problems, [expected]);
@@ -104,7 +104,7 @@ fn a_known_chain_is_a_cycle_for_a_namesake_of_one_of_its_members() {
     assert!(coverage_problems(&project, &archive, "archive/a").is_empty());
     assert_eq!(
         coverage_problems(&project, &archive, "archive/z"),
-        ["what this release covers cannot be told: its parents run in a circle at `z`"]
+        ["the work that this release covers is unknown: its parents run in a circle at `z`"]
     );
 }
 

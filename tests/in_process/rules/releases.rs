@@ -57,8 +57,8 @@ fn status_names_the_version_and_the_rules_that_follow() {
     let cases = [
         ("6.4.4", "DevRites 6.4.4\n"),
         ("6.5.0", "DevRites 6.5.0; checked as 6.4.4, the newest that this tool knows\n"),
-        ("5.14.4", "DevRites 5.14.4; checked only for what every version blocks\n"),
-        ("unknown", "version not found; checked only for what every version blocks\n"),
+        ("5.14.4", "DevRites 5.14.4; using the checks that all versions share\n"),
+        ("unknown", "version not found; using the checks that all versions share\n"),
     ];
     for (version, words) in cases {
         installed(version, "build").run(&["status"]).says(words);

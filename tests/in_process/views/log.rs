@@ -90,7 +90,7 @@ fn times_are_read_as_agents_write_them() {
 fn the_text_is_in_local_time_and_the_json_in_utc() {
     let project = Project::new("//- state.md\n## Log\n- 2026-03-05 18:00:00 +0900 fired");
     let outcome = project.run_in(project.top(), &[("TZ", "EST5")], &["log"]);
-    let expected = "2026-03-05 04:00  seed-swap in allotment é #1\n  fired\n";
+    let expected = "2026-03-05 04:00  seed-swap\n  fired\n";
     assert_eq!(outcome.stdout, expected);
     assert_eq!(entries(&project, &[])[0]["at"], "2026-03-05T09:00:00Z");
 }

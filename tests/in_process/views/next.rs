@@ -133,7 +133,7 @@ fn a_stopped_agent_is_not_told_to_go_on() {
     recommends(
         &project,
         "/rite-prove",
-        Some("no proof of the present sources"),
+        Some("no proof of the project's files"),
     );
     project.write("seal.md", "# Seal\n\n- **Verdict:** `NO-GO`\n");
     recommends(&project, "/rite-status", Some("NO-GO"));

@@ -240,3 +240,35 @@ fn the_workspace_is_the_one_that_a_user_means() {
     main.remove_folder("/work/rota");
     main.run(&["plan"]).exits(0).says("seed-swap  ");
 }
+
+#[test]
+fn a_merge_conflict_or_an_absent_cursor_is_told() {
+    let project = Project::new("");
+    project
+        .run(&["plan"])
+        .never_says("conflict")
+        .never_says("absent");
+    let tasks = project.read("tasks.md");
+    project.write(
+        "tasks.md",
+        tasks + "\n<<<<<<< ours\n=======\n>>>>>>> theirs\n",
+    );
+    for command in ["plan", "trace"] {
+        project
+            .run(&[command])
+            .says("tasks.md has a merge conflict");
+    }
+    Project::new("//- state.md remove")
+        .run(&["plan"])
+        .says("state.md is absent");
+}
+
+#[test]
+fn an_active_file_that_names_no_workspace_is_blamed() {
+    let project = Project::new("");
+    project.write("/ACTIVE", "compost\n");
+    project
+        .run(&["plan"])
+        .exits(2)
+        .says("correct .devrites/ACTIVE");
+}

@@ -206,3 +206,29 @@ fn a_file_that_cannot_be_read_is_not_taken_for_an_empty_one() {
         .says("decisions.md is not UTF-8")
         .never_says("Nothing is left");
 }
+
+#[test]
+fn a_workspace_without_its_cursor_is_not_taken_for_reviewed() {
+    Project::new("//- state.md remove")
+        .run(&["review"])
+        .says("state.md is absent")
+        .never_says("Nothing is left")
+        .never_says("0 decisions");
+}
+
+#[test]
+fn a_question_that_needs_no_review_is_not_taken_for_a_slip() {
+    Project::new("")
+        .run(&["review", "--agree", ASSUMED])
+        .exits(3)
+        .says("is not among the decisions")
+        .never_says("did you mean");
+}
+
+#[test]
+fn resolving_a_decision_points_to_superseding_it() {
+    Project::new("")
+        .run(&["resolve", "DEC-002", "Run a job"])
+        .exits(3)
+        .says("--supersede ID ANSWER");
+}

@@ -69,3 +69,38 @@ fn an_id_that_names_nothing_or_too_much_is_refused() {
         .says(" show --workspace seed-swap");
     assert_eq!(show(&main, PAUSED)["project"], top_of(&main));
 }
+
+#[test]
+fn an_id_of_another_workspace_is_not_taken_for_a_slip() {
+    let project = Project::example("morning");
+    let before = project.snapshot();
+    let id = "q-2026-03-05-003";
+    for words in [
+        &["show", id][..],
+        &["resolve", id, "Yes"],
+        &["review", "--agree", id],
+    ] {
+        project
+            .run(words)
+            .exits(3)
+            .says("plant-sale has no q-2026-03-05-003")
+            .says("seed-swap/q-2026-03-05-003")
+            .never_says("did you mean");
+    }
+    project.run(&["show", "AC-005"]).says("seed-swap/AC-005");
+    project
+        .run(&["show", "plant-sale/q-2026-03-05-003"])
+        .says("did you mean q-2026-03-05-001?");
+    assert_eq!(project.snapshot(), before);
+}
+
+#[test]
+fn an_id_is_not_called_undefined_without_naming_the_files_that_cannot_be_read() {
+    let project = Project::new("");
+    project.run(&["show", "AC-009"]).never_says("It may be in");
+    project.write("spec.md", b"- AC-001: caf\xe9");
+    project
+        .run(&["show", "AC-009"])
+        .exits(3)
+        .says("It may be in spec.md, which is not UTF-8");
+}

@@ -79,7 +79,7 @@ fn a_run_is_stale_once_its_inputs_change() {
     assert_eq!(each(&project, "proof"), json!(["stale", "attested"]));
     let reason = inbox(&project)[0]["reason"].to_string();
     assert!(
-        reason.contains("0 proven, 1 attested, 1 neither"),
+        reason.contains("0 proven, 1 attested, 1 not proven"),
         "{reason}"
     );
 }
@@ -154,7 +154,7 @@ fn a_go_says_how_much_is_proven() {
     let item = &inbox(&project)[0];
     assert_eq!(item["kind"], "ship");
     let reason = item["reason"].as_str().unwrap();
-    assert!(reason.contains("3 criteria: 1 proven, 1 attested, 1 neither"));
+    assert!(reason.contains("3 criteria: 1 proven, 1 attested, 1 not proven"));
     // The server's items come from this status.
     let status = project.run(&["status", "--format=json"]).json();
     assert_eq!(status["workspaces"][0]["state_reason"], reason);

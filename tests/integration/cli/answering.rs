@@ -54,7 +54,7 @@ fn a_file_keeps_its_lines() {
 fn with_no_text_the_typed_answer_is_recorded() {
     let project = Project::new(PAUSE);
     refused(&project, &[PAUSED], 5).says("no terminal");
-    refused(&project, &[], 5).says("needs a terminal");
+    refused(&project, &[], 5).says("no terminal");
     project.replace("questions.md", "answer:\n", "answer: |\n  One\n  Two\n");
     resolve(&project, &[PAUSED]).exits(0);
     assert_recorded(&project, "answer: |\n    One\n    Two\n");

@@ -30,7 +30,7 @@ fn help_has_examples() {
         .run(&["--help"])
         .exits(0)
         .says("Examples:")
-        .says("devrites-lsp --check");
+        .says("devrites-lsp check");
     project
         .run(&["resolve", "--help"])
         .exits(0)

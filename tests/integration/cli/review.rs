@@ -128,3 +128,17 @@ fn reviews_that_run_at_once_beside_an_agent_lose_nothing() {
     assert_eq!(project.read(JOURNAL).lines().count(), 40);
     assert_eq!(column(&review(&project), "kind"), ["picked", "assumption"]);
 }
+
+#[test]
+fn superseding_a_decision_with_no_answer_asks_for_one() {
+    let project = Project::new("");
+    project
+        .run(&["resolve", "--supersede", "DEC-002"])
+        .exits(5)
+        .says("no terminal");
+    let mut terminal = Terminal::start_small(&project, &["resolve", "--supersede", "DEC-002"]);
+    terminal.sees(MENU).types("Run a job").types(ENTER);
+    terminal.sees(CONFIRM).types(ENTER);
+    terminal.sees("It supersedes DEC-002").exits(0);
+    assert!(project.read("questions.md").contains("answer: Run a job\n"));
+}

@@ -123,7 +123,7 @@ fn a_go_has_the_same_counts_as_in_the_shell() {
     };
     let detail = ship(&status["inbox"]["items"], "detail");
     assert!(
-        detail.contains("3 proven, 1 attested, 0 neither"),
+        detail.contains("3 proven, 1 attested, 0 not proven"),
         "{detail}"
     );
     assert_eq!(detail, ship(&inbox["items"], "reason"));

@@ -9,10 +9,11 @@ use crate::cli::arguments::ResolveOptions;
 use crate::cli::output::{CliError, Exit};
 use crate::cli::prompts::cancelled;
 use crate::cli::prompts::is_interactive;
-use crate::cli::question_choice::{Purpose, choose_question};
+use crate::cli::question_choice::{Purpose, choose_question, point_elsewhere};
 use crate::cli::workspace_choice::WorkspaceChoice;
 use crate::disk;
 use crate::model::questions::{Question, Status};
+use crate::model::records::file_of_record;
 use crate::resolve::{Request, Texts};
 use crate::text::{excerpt, listed};
 
@@ -24,8 +25,8 @@ pub fn run(options: &ResolveOptions) -> Result<Exit, CliError> {
     let Some(written_id) = &options.id else {
         if !is_interactive() {
             return Err(bad_request(
-                "with no question and no answer this needs a terminal; `devrites-lsp inbox` \
-                 lists the questions, each with its command",
+                "there is no terminal to pick a question on; give its ID and an ANSWER \
+                 (`devrites-lsp inbox` lists the questions)",
             ));
         }
         return picker::run(recorder);
@@ -43,23 +44,33 @@ pub fn run(options: &ResolveOptions) -> Result<Exit, CliError> {
         Purpose::Close
     };
     let (mut choice, id) = choose_question(written_id, options.workspace.as_deref(), purpose)?;
+    record(&mut choice, id, request, recorder).map_err(|error| point_elsewhere(error, &choice, id))
+}
+
+fn record(
+    choice: &mut WorkspaceChoice,
+    id: &str,
+    request: Option<Request>,
+    recorder: Recorder,
+) -> Result<Exit, CliError> {
+    let options = recorder.options;
     if let Some(mut request) = request {
         request.id = id.into();
         request.supersedes = options.supersede;
         if !follows_two_dashes() {
-            clarify_all(&mut choice, std::slice::from_mut(&mut request))?;
+            clarify_all(choice, std::slice::from_mut(&mut request))?;
         }
-        recorder.record_one(&choice, |_| Ok(request.clone()))
+        recorder.record_one(choice, |_| Ok(request.clone()))
     } else if options.again {
-        recorder.record_one(&choice, |texts| again_request(&choice.folder, texts, id))
+        recorder.record_one(choice, |texts| again_request(&choice.folder, texts, id))
     } else if let Some(number) = options.option {
-        recorder.record_one(&choice, |texts| {
+        recorder.record_one(choice, |texts| {
             with_question(texts, id, |question| option_request(question, number))
         })
     } else if options.edit {
-        Dialog::open(&choice, id, recorder)?.edit()
+        Dialog::open(choice, id, recorder)?.edit()
     } else {
-        record_typed_or_ask(&mut choice, id, recorder)
+        record_typed_or_ask(choice, id, recorder)
     }
 }
 
@@ -90,7 +101,7 @@ fn option_request(question: &Question, number: usize) -> Result<Request, CliErro
             "option {number} of {id}, `{}`, is no answer; give your own words instead",
             excerpt(&item.text)
         ),
-        None if choices.is_empty() => format!("{id} lists no options"),
+        None if choices.is_empty() => format!("{id} lists no options; give your answer in words"),
         None => {
             let numbers = listed(choices.iter().filter_map(|choice| choice.number));
             format!("{id} has no option {number}, only {numbers}")
@@ -105,7 +116,9 @@ fn record_typed_or_ask(
     recorder: Recorder,
 ) -> Result<Exit, CliError> {
     let texts = disk::read_settled_texts(&choice.folder, choice.deadline)?;
-    let is_typed = with_question(&texts, id, |it| Ok(it.typed_answer().is_some()))?;
+    // A decision or an assumption is not in questions.md, so nothing can be typed there for it.
+    let is_record = recorder.options.supersede && file_of_record(id).is_some();
+    let is_typed = !is_record && with_question(&texts, id, |it| Ok(it.typed_answer().is_some()))?;
     if is_typed {
         let mut request = with_question(&texts, id, typed_request)?;
         clarify_all(choice, std::slice::from_mut(&mut request))?;

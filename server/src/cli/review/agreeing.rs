@@ -5,7 +5,7 @@ use std::path::Path;
 
 use crate::cli::output::{self, CliError, Exit};
 use crate::cli::places::Places;
-use crate::cli::question_choice::{Purpose, choose_question};
+use crate::cli::question_choice::{Purpose, choose_question, point_elsewhere};
 use crate::cli::style::{GREEN, PLAIN, paragraph};
 use crate::disk::{Deadline, Plan, Transaction};
 use crate::model::agreements::AgreementKind;
@@ -21,7 +21,7 @@ pub fn agree_to_ids(ids: &[String], slug: Option<&str>) -> Result<Exit, CliError
     let mut failure = None;
     for written in ids {
         let agreed = choose_question(written, slug, Purpose::Agree).and_then(|(choice, id)| {
-            agree(&choice.folder, Choice::Id(id))?;
+            agree(&choice.folder, Choice::Id(id)).map_err(|it| point_elsewhere(it, &choice, id))?;
             Ok(places.name_with_id(&choice.folder, id))
         });
         match agreed {
@@ -58,8 +58,8 @@ pub fn agree_to_all(items: &[ReviewItem]) -> Result<Exit, CliError> {
     let mut text = format!("Agreed to {}.", counted(agreed_count, "decision"));
     if open_count > 0 {
         text += &format!(
-            "\nLeft: {}, since to agree to one is to answer it. `devrites-lsp review` shows what \
-             is left.",
+            "\nLeft: {}, since agreeing would record an answer that you have not seen. Use \
+             `devrites-lsp review` for those.",
             counted(open_count, "open question")
         );
     }

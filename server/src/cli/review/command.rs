@@ -50,6 +50,9 @@ pub fn run(options: &ReviewOptions) -> Result<Exit, CliError> {
         _ if review.items.is_empty() && review.gaps.is_empty() => {
             output::print("Nothing is left to review.\n")?;
         }
+        _ if review.items.is_empty() => {
+            output::print("The files that could be read have nothing to review.\n")?;
+        }
         None if is_interactive() && is_person_at_terminal() => return session::run(review.items),
         _ => print_list(&review.items)?,
     }

@@ -63,10 +63,10 @@ fn over_budget(artifact: &Artifact, document: &Arc<Document>, engine: &Engine) -
     let Artifact { name, budget, .. } = artifact;
     let problem = match Overrun::find(artifact, size)? {
         Overrun::Lines { count, limit } => format!(
-            "{name} has {count} lines; its budget is {budget}, and the gate blocks from {limit}"
+            "{name} has {count} lines; its budget is {budget}, and the phase gate blocks from {limit}"
         ),
         Overrun::Bytes { count, limit } => {
-            format!("{name} has {count} bytes, and the gate blocks from {limit}")
+            format!("{name} has {count} bytes, and the phase gate blocks from {limit}")
         }
     };
     // These are the overrides that a current engine would grant. No other is ever suggested.

@@ -129,7 +129,10 @@ fn unmet_gate(context: &RuleContext, ledger: Parsed<Ledger>, gate: &Gate) -> Opt
             let problem = format!(
                 "the evidence of {id} cannot be verified, since a later engine wrote this file"
             );
-            Some(Finding::unverified(&UNMET_GATE, at, problem).with_related(mark, "new to us"))
+            Some(
+                Finding::unverified(&UNMET_GATE, at, problem)
+                    .with_related(mark, "devrites-lsp does not know this attribute"),
+            )
         }
         GateProgress::NotRun => {
             let problem = format!("the gate {id} is ticked, but its evidence is not from a run");

@@ -139,7 +139,7 @@ fn check_binding(
     if let Some(mark) = context.engine.unknown_mark() {
         let problem = format!("the digest of {name} cannot be verified under a later engine");
         let finding = Finding::unverified(&STALE_PREDECESSOR, at, problem);
-        return Some(finding.with_related(mark, "new to us"));
+        return Some(finding.with_related(mark, "devrites-lsp does not know this attribute"));
     }
     Some(stale(at, problem))
 }

@@ -75,7 +75,8 @@ fn unreadable_principles(at: Location, principles: &File) -> Finding {
 fn stale_digest(engine: &Engine, at: Location) -> Finding {
     if let Some(mark) = engine.unknown_mark() {
         let problem = "the digest cannot be verified, since a later engine wrote gates.md";
-        return Finding::unverified(&STALE_READINESS, at, problem).with_related(mark, "new to us");
+        return Finding::unverified(&STALE_READINESS, at, problem)
+            .with_related(mark, "devrites-lsp does not know this attribute");
     }
     // One digest covers all the files, so it cannot tell which one changed.
     let problem = "one of the reviewed files has changed since this review, \

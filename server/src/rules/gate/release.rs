@@ -27,7 +27,7 @@ pub(in crate::rules) fn check(context: &RuleContext, findings: &mut Vec<Finding>
     let role_at = state.at(role.value);
     if let Some(reason) = why_chain_is_refused(context, state.model) {
         let at = role_at.clone();
-        let problem = format!("what this release covers cannot be told: {reason}");
+        let problem = format!("the work that this release covers is unknown: {reason}");
         let help = "mend the chain of parents";
         findings.push(Finding::new(&RELEASE_COVERAGE, at, problem, help));
     }

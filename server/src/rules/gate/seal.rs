@@ -62,7 +62,7 @@ fn check_digests(context: &RuleContext, findings: &mut Vec<Finding>) {
     stale.sort_by(|a, b| a.text().cmp(b.text()));
     for copies in stale.chunk_by(|a, b| a.text() == b.text()) {
         let at = copies[0].clone();
-        let problem = "the manifest's files are no longer those that this digest records";
+        let problem = "the files in touched-files.md have changed since this digest was recorded";
         let mut finding = Finding::new(&STALE_CANDIDATE, at, problem, CANDIDATE.remedy);
         for copy in &copies[1..] {
             finding = finding.with_related(copy.clone(), "also recorded here");
@@ -83,7 +83,7 @@ pub(in crate::rules) fn check_notes(context: &RuleContext, findings: &mut Vec<Fi
         let key = (path.to_owned(), quote.to_owned());
         if let Some(reason) = context.external.sources.lost_quotes.get(&key) {
             let problem = format!("`{}` {reason}", excerpt(path));
-            let help = "tie the note to the present text, or remove it";
+            let help = "update the note's QUOTE, or remove the note";
             findings.push(Finding::new(&STALE_NOTE, notes.at(quote), problem, help));
         }
     }

@@ -6,7 +6,7 @@ use std::fmt::Display;
 use serde::Serialize;
 
 use super::activity::{built_slices, open_questions, slices_in_flight};
-use super::sources::{Reference, unreadable};
+use super::sources::{Reference, problems};
 use crate::model::artifact::{EVIDENCE, QUESTIONS, STATE, TASKS};
 use crate::model::tasks::{Edge, SliceOutline, Tasks, find_cycles, slice_number_at_start};
 use crate::text::{counted, excerpt, listed};
@@ -103,7 +103,7 @@ impl Plan {
     pub fn new(workspace: &Workspace, neighbours: &[Workspace]) -> Self {
         let mut plan = Self {
             slices: Vec::new(),
-            problems: unreadable(workspace, &Self::FILES),
+            problems: problems(workspace, &Self::FILES),
             progress: workspace.slice_progress(),
         };
         let Some(tasks) = workspace.parsed::<Tasks>(TASKS) else {

@@ -2,6 +2,8 @@
 
 use serde::{Serialize, Serializer};
 
+use crate::markdown::conflict_markers;
+use crate::model::artifact::STATE;
 use crate::workspace::{Location, Workspace};
 
 /// An id, with the place that defines it. In JSON it is the id alone.
@@ -27,11 +29,29 @@ impl Serialize for Reference {
     }
 }
 
-/// A sentence on each of the files with these `names` that exists and cannot be read.
-pub(super) fn unreadable(workspace: &Workspace, names: &[&str]) -> Vec<String> {
+/// A sentence on each of the files with these `names` that cannot be read, or not be trusted.
+pub(super) fn problems(workspace: &Workspace, names: &[&str]) -> Vec<String> {
     let mut problems = Vec::new();
     for (name, error) in workspace.read_errors(names) {
         problems.push(format!("{name} {error}, so what it says is missing here"));
+    }
+    for &name in names {
+        let Some(document) = workspace.document(name) else {
+            continue;
+        };
+        if !conflict_markers(document.scan()).is_empty() {
+            problems.push(format!(
+                "{name} has a merge conflict, so this may mix both sides"
+            ));
+        }
+    }
+    if names.contains(&STATE)
+        && !workspace.files.contains_key(STATE)
+        && workspace.unreadable.is_none()
+    {
+        problems.push(format!(
+            "{STATE} is absent, so built slices may show as not built"
+        ));
     }
     problems
 }

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use serde::{Serialize, Serializer};
 
-use super::sources::{Reference, unreadable};
+use super::sources::{Reference, problems};
 use crate::markdown::MARKUP_CHARS;
 use crate::model::artifact::{BROWSER_EVIDENCE, EVIDENCE, GATES, SPEC, TASKS, TRACEABILITY};
 use crate::model::gates::{Gate, GateProgress, Ledger};
@@ -59,7 +59,7 @@ impl Proof {
         match self {
             Self::Proven => "the engine has run its gate, and it passed",
             Self::Attested => "only a manual gate is ticked, and nothing was run",
-            Self::Stale => "a gate is ticked, but no present run backs the tick",
+            Self::Stale => "a gate is ticked, but its last run is missing or out of date",
             Self::Unproven => "a gate is not met",
             Self::NoGate => "gates.md has no gate for it",
         }
@@ -117,7 +117,7 @@ pub struct ProofCounts {
 }
 
 impl ProofCounts {
-    /// As in `5 criteria: 3 proven, 1 attested, 1 neither`.
+    /// As in `5 criteria: 3 proven, 1 attested, 1 not proven`.
     pub fn describe(self) -> String {
         let criteria = match self.proven + self.attested + self.neither {
             0 => return "no criteria".into(),
@@ -125,7 +125,7 @@ impl ProofCounts {
             total => format!("{total} criteria"),
         };
         format!(
-            "{criteria}: {} proven, {} attested, {} neither",
+            "{criteria}: {} proven, {} attested, {} not proven",
             self.proven, self.attested, self.neither
         )
     }
@@ -150,7 +150,7 @@ impl Trace {
     pub fn new(workspace: &Workspace, report: &Report) -> Self {
         let mut trace = Self {
             criteria: Vec::new(),
-            problems: unreadable(workspace, &Self::FILES),
+            problems: problems(workspace, &Self::FILES),
             index_by_id: HashMap::new(),
         };
         for (id, at) in criteria(workspace) {

@@ -14,15 +14,15 @@ fn status(project: &Project) -> Value {
 
 #[test]
 fn it_names_the_engine_that_was_assumed() {
-    let newest = "checked by the newest rules, as its review was";
+    let newest = "using the newest checks, as /rite-vet did";
     for (project, engine, words) in [
         (Project::example("current"), "current", newest),
         (current("spec"), "current", newest),
-        (any_engine("vet"), "any", "what every version blocks"),
+        (any_engine("vet"), "any", "that all versions share"),
         (
             Project::new("//- use bullets"),
             "legacy",
-            "older than the gate",
+            "before phase gates",
         ),
     ] {
         assert_eq!(status(&project)["engine"], engine);

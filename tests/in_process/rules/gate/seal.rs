@@ -25,7 +25,7 @@ fn record(project: &Project, digest: &str) {
 #[test]
 fn the_digest_covers_paths_contents_and_the_executable_bit() {
     let empty = sealed(NO_FILES);
-    blocks(&empty, "stale-candidate", "no longer");
+    blocks(&empty, "stale-candidate", "have changed");
     record(
         &empty,
         "2e2b0a9d5f88c97fbc4c7a1623516238c050735b6b4ac0cc58edb4153c903c9c",
@@ -36,7 +36,7 @@ fn the_digest_covers_paths_contents_and_the_executable_bit() {
     {
         let executable = sealed("");
         fs::set_permissions(executable.path("~/src/a.rs"), Permissions::from_mode(0o755)).unwrap();
-        blocks(&executable, "stale-candidate", "no longer");
+        blocks(&executable, "stale-candidate", "have changed");
         record(
             &executable,
             "86c8df10949ff52cc0e3dfb12b6ff5ba77cbe5995da6458ac90ad515dc7a669d",
