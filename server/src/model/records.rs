@@ -12,7 +12,7 @@ use super::questions::is_placeholder;
 use super::time;
 use crate::markdown::{
     Field, Heading, Line, MARKUP_CHARS, Row, Scan, Table, TableOptions, indent, list_item,
-    unwrap_markup,
+    strip_list_marker, unwrap_markup,
 };
 use crate::text::{between, one_line, strip_prefix_any_case, without_format, words};
 
@@ -40,7 +40,8 @@ const RETIRED_STATUSES: [&str; 6] = [
     "withdrawn",
 ];
 /// What parts an id or a date from the text after it.
-const SEPARATORS: &str = "*_`]:.—–- \t";
+const SEPARATORS: &str = "*_`]:.—–- \t\u{a0}";
+const NO_BREAK_SPACE: char = '\u{a0}';
 
 #[derive(Debug)]
 pub struct Record<'a> {
@@ -90,7 +91,7 @@ impl Record<'_> {
 
     /// Adds a line that follows the gist, or a cell as `Header: text`.
     fn add_line(&mut self, line: &str) {
-        let line = list_item(line).unwrap_or(line).trim();
+        let line = item_on(line).unwrap_or(line).trim();
         let field = Field::parse(line);
         let is_note = |key: &str| NOTE_LABELS.contains(&key.to_lowercase().as_str());
         match field {
@@ -156,7 +157,7 @@ impl<'a> RecordReader<'a, '_> {
         let Some(line) = self.lines[number].prose() else {
             return number + 1;
         };
-        if let Some(heading) = Heading::parse(line) {
+        if let Some(heading) = heading_on(line) {
             return self.read_heading(number, &heading);
         }
         if Row::parse_lenient(line).is_some() {
@@ -175,7 +176,7 @@ impl<'a> RecordReader<'a, '_> {
             return number + 1;
         }
         let end = self.find_line(number + 1, |line| {
-            let next = line.prose().and_then(Heading::parse);
+            let next = line.prose().and_then(heading_on);
             next.is_some_and(|next| {
                 let is_entry = !is_other && self.split_id(unwrap_markup(next.title)).is_some();
                 next.level <= heading.level || is_entry
@@ -201,7 +202,7 @@ impl<'a> RecordReader<'a, '_> {
 
     /// A bullet, or a line that starts with an id or a date.
     fn read_item(&mut self, number: usize, line: &'a str) -> usize {
-        let item = list_item(line);
+        let item = item_on(line);
         let mut start = self.split_start(item.unwrap_or(line).trim());
         if start.is_none() && !self.has_ids && self.is_own_section && indent(line) == 0 {
             start = item.map(|item| (None, item.trim()));
@@ -217,7 +218,7 @@ impl<'a> RecordReader<'a, '_> {
         let mut is_after_blank = false;
         let end = self.find_line(number + 1, |next| {
             is_after_blank |= next.is_blank();
-            let own = list_item(next.text).unwrap_or(next.text).trim();
+            let own = item_on(next.text).unwrap_or(next.text).trim();
             let is_wrapped =
                 !is_after_blank && is_plain_text(next) && self.split_start(own).is_none();
             let is_nested = indent(next.text) > indent(line) && self.split_id(own).is_none();
@@ -283,7 +284,7 @@ impl<'a> RecordReader<'a, '_> {
             } else {
                 record.add_line(line.text.trim_start_matches('#'));
             }
-            let is_sentence = is_plain_text(line) || list_item(line.text).is_some();
+            let is_sentence = is_plain_text(line) || item_on(line.text).is_some();
             goes_on = is_sentence && record.notes.len() == notes_before;
         }
     }
@@ -341,7 +342,7 @@ impl<'a> RecordReader<'a, '_> {
         {
             rest = time::split(text)?
                 .1
-                .trim_start_matches(|c| "—–-: ".contains(c));
+                .trim_start_matches(|c| "—–-: \u{a0}".contains(c));
         }
         match self.split_id(rest) {
             Some((id, rest)) => Some((Some(id), rest)),
@@ -353,7 +354,7 @@ impl<'a> RecordReader<'a, '_> {
         let text = text.trim_start_matches(['*', '_', '`', '[']);
         let (id, length) = Id::at_start(text).filter(|(id, _)| id.family == self.family)?;
         let (marks, rest) = text[length..]
-            .split_once(' ')
+            .split_once([' ', NO_BREAK_SPACE])
             .unwrap_or((&text[length..], ""));
         if !marks.chars().all(|c| SEPARATORS.contains(c)) {
             return Some((
@@ -363,17 +364,29 @@ impl<'a> RecordReader<'a, '_> {
         }
         Some((
             id,
-            rest.trim_start_matches(|c| "—–-: ".contains(c)).trim_end(),
+            rest.trim_start_matches(|c| "—–-: \u{a0}".contains(c))
+                .trim_end(),
         ))
     }
+}
+
+/// No engine reads these files, so a no-break space after the marks does as well as a blank.
+fn heading_on(line: &str) -> Option<Heading<'_>> {
+    let has_no_break_space = line.trim_start_matches('#').starts_with(NO_BREAK_SPACE);
+    Heading::parse(line).or_else(|| Heading::parse_lenient(line).filter(|_| has_no_break_space))
+}
+
+/// The same for an item of a list.
+fn item_on(line: &str) -> Option<&str> {
+    list_item(line).or_else(|| strip_list_marker(line)?.strip_prefix(NO_BREAK_SPACE))
 }
 
 /// Whether `line` could be the rest of a sentence above it.
 fn is_plain_text(line: &Line) -> bool {
     line.prose().is_some_and(|text| {
         !line.is_blank()
-            && list_item(text).is_none()
-            && Heading::parse(text).is_none()
+            && item_on(text).is_none()
+            && heading_on(text).is_none()
             && Row::parse_lenient(text).is_none()
     })
 }

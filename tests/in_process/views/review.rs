@@ -85,6 +85,18 @@ fn an_open_question_is_listed_only_once_its_slice_is_built_on_a_recommendation()
 }
 
 #[test]
+fn no_break_spaces_hide_no_entry() {
+    let project = Project::new("");
+    let entries =
+        "- DEC-007: Poll hourly\n- DEC-008 — Keep a log\n\n## DEC-009: One file\nIt is small.\n";
+    project.write("decisions.md", entries);
+    let expected = ids(&project);
+    assert!(expected.contains(&"DEC-009".into()));
+    project.write("decisions.md", entries.replace(' ', "\u{a0}"));
+    assert_eq!(ids(&project), expected);
+}
+
+#[test]
 fn work_that_is_done_has_nothing_to_review() {
     let project = Project::new("");
     project.replace("state.md", "| build |", "| done |");
