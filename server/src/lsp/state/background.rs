@@ -8,6 +8,7 @@ use super::diagnostics::for_closed_files;
 use super::dirty::Priority;
 use super::event::{Effect, Timer};
 use super::owner::State;
+use crate::disk;
 use crate::lsp::scope::CheckScope;
 use crate::lsp::summary::{Dependencies, SummaryJob, SummaryResult};
 use crate::views::HOST_CHECK;
@@ -90,6 +91,10 @@ impl State {
             self.status.set(&folder, None);
             if !is_open {
                 self.forget(&scope);
+                // Its parent may have seen it, even if it was gone before we could read it.
+                if disk::modification_time(&folder).is_none() {
+                    self.stale_relatives.entry(scope.root().into()).or_default();
+                }
             }
             return None;
         };

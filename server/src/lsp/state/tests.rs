@@ -357,6 +357,30 @@ fn a_deleted_workspace_leaves_nothing_behind() {
 }
 
 #[test]
+fn a_successor_that_is_gone_before_its_first_reading_finishes_nothing() {
+    let mut world = World::new();
+    let work = world.root.join("work");
+    world.write(&work.join("a/state.md"), "- Phase: seal\n");
+    world.write(&work.join("a/seal.md"), "Verdict: GO\n");
+    world.write(&work.join("b/state.md"), CURSORS[3]);
+    world.events.clear();
+    while world.jobs.is_empty() {
+        world.flush();
+        for event in std::mem::take(&mut world.events) {
+            world.state.apply(event);
+        }
+    }
+    world.read();
+    world.delete(&work.join("b/questions.md"));
+    world.delete(&work.join("b/state.md"));
+    let late_events = std::mem::take(&mut world.events);
+    world.settle();
+    world.events = late_events;
+    world.settle();
+    assert_eq!(world.shown(), world.checked());
+}
+
+#[test]
 fn only_a_workspace_with_an_open_file_keeps_its_files() {
     let mut world = World::new();
     let in_memory = |world: &World| world.state.open_workspaces.len();
