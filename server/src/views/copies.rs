@@ -130,8 +130,8 @@ pub struct Identity(u64);
 #[derive(Default)]
 pub struct Copies {
     checkouts: HashMap<PathBuf, Checkout>,
-    /// By slug, and then by folder.
-    workspaces: HashMap<String, BTreeMap<PathBuf, Contents>>,
+    /// By slug, and then by folder. Most slugs have one, and a map keeps room for eleven.
+    workspaces: HashMap<String, BTreeMap<PathBuf, Box<Contents>>>,
     verdicts: HashMap<PathBuf, Verdict>,
     changed_slugs: BTreeSet<String>,
     has_changed_checkout: bool,
@@ -152,7 +152,7 @@ impl Copies {
         let slug = layout::name_of(folder);
         let namesakes = self.workspaces.entry(slug.clone()).or_default();
         match contents {
-            Some(contents) => drop(namesakes.insert(folder.into(), contents)),
+            Some(contents) => drop(namesakes.insert(folder.into(), contents.into())),
             None => {
                 namesakes.remove(folder);
                 self.verdicts.remove(folder);
@@ -271,7 +271,7 @@ impl Copies {
     }
 
     fn contents_of(&self, folder: &Path) -> Option<&Contents> {
-        self.workspaces.get(&layout::name_of(folder))?.get(folder)
+        Some(self.workspaces.get(&layout::name_of(folder))?.get(folder)?)
     }
 
     /// The verdict on each workspace that is called `slug`.
