@@ -42,9 +42,16 @@ pub fn run(options: &InitOptions) -> Result<Exit, CliError> {
     say(&format!("devrites-lsp {version} is {}", shown(&binary)))?;
     list_worktrees(&found)?;
     let (due, mut exit) = list_parts(&setup)?;
-    if due.is_empty() {
-        return Ok(exit);
+    if !due.is_empty() && set_up(&mut setup, due, options)? == Exit::Failure {
+        exit = Exit::Failure;
     }
+    if exit == Exit::Failure {
+        say("Mend the file that is named above, and run `devrites-lsp init` again.")?;
+    }
+    Ok(exit)
+}
+
+fn set_up(setup: &mut Setup, due: Vec<Part>, options: &InitOptions) -> Result<Exit, CliError> {
     say("")?;
     let chosen = if options.yes {
         due
@@ -56,9 +63,19 @@ pub fn run(options: &InitOptions) -> Result<Exit, CliError> {
     if chosen.is_empty() {
         say("Nothing was written. `devrites-lsp init --yes` sets up all that it can.")?;
     }
+    let mut exit = Exit::Success;
     for part in chosen {
         match setup.set_up(part) {
-            Ok(()) => say(&format!("Set up {}. {}", part.name(), part.next_step()))?,
+            Ok(obstacles) if obstacles.is_empty() => {
+                say(&format!("Set up {}. {}", part.name(), part.next_step()))?;
+            }
+            Ok(obstacles) => {
+                let obstacles = obstacles.join(" ");
+                say(&format!(
+                    "Set up {}, but it cannot work yet. {obstacles}",
+                    part.name()
+                ))?;
+            }
             Err(error) => exit = CliError::from(error).report(),
         }
     }
@@ -112,19 +129,17 @@ fn list_parts(setup: &Setup) -> Result<(Vec<Part>, Exit), CliError> {
         };
         let state = match plan.state() {
             State::InPlace => "in place",
+            State::NotWorking => "not working",
+            State::Customized => "customized",
             State::OutOfDate => "out of date",
             State::Missing => "missing",
         };
         say(&format!("{name:12} {state:12} {}", plan.subject))?;
-        for line in plan
-            .place
-            .iter()
-            .map(|it| shown(it))
-            .chain(plan.notes.clone())
-        {
+        let places = Vec::from_iter(plan.places().into_iter().map(shown));
+        for line in places.iter().chain(&plan.obstacles).chain(&plan.notes) {
             say(&format!("{:12} {line}", ""))?;
         }
-        if plan.state() != State::InPlace && part != Part::VsCode {
+        if plan.state().is_due() && part != Part::VsCode {
             due.push(part);
         }
     }
@@ -137,6 +152,11 @@ fn list_parts(setup: &Setup) -> Result<(Vec<Part>, Exit), CliError> {
 fn remove(setup: &mut Setup, options: &InitOptions) -> Result<Exit, CliError> {
     let mut parts = Vec::from(Part::ALL);
     parts.retain(|part| setup.has_set_up(*part));
+    for &part in &parts {
+        for file in setup.edited_files(part) {
+            say(&format!("{:12} is set up in {}", part.name(), shown(&file)))?;
+        }
+    }
     if parts.is_empty() {
         say("init has set up nothing, so there is nothing to remove.")?;
     } else if !options.yes && is_asking() {
@@ -155,6 +175,14 @@ fn remove(setup: &mut Setup, options: &InitOptions) -> Result<Exit, CliError> {
                 "  {} is left as it was, since {reason}.",
                 shown(file)
             ))?;
+        }
+        if !left.changed.is_empty() {
+            say(match part {
+                Part::Claude | Part::Codex => {
+                    "  `devrites-lsp hook uninstall` takes the hook out all the same."
+                }
+                _ => "  To be rid of it, delete by hand what names devrites there.",
+            })?;
         }
         for refusal in &left.refused {
             say(&format!("  {refusal}"))?;

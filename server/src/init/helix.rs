@@ -10,7 +10,7 @@ use toml_edit::{Document, DocumentMut, Item, TableLike, Value};
 use super::launcher::{Launcher, PROGRAM};
 use super::plan::Plan;
 use super::receipt::{Receipt, Record, Share};
-use crate::disk::{Refusal, read_settings};
+use crate::disk::{Refusal, machine, read_settings};
 use crate::text::lines_at_end;
 
 const RUNTIME: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/helix.rs"));
@@ -32,12 +32,42 @@ pub fn plan(folder: &Path, launcher: &Launcher, receipt: &Receipt) -> Result<Pla
         Some(new) => new,
         None => with_language(&old, launcher).map_err(refused)?,
     };
+    plan.obstacles = obstacles(&parse(&new).map_err(refused)?, launcher);
     if new != old {
         plan.edit(&file, Share::Language, new);
     }
     plan.lines(&folder.join("ignore"), IGNORE_FILE)?;
     plan.whole_files(folder, RUNTIME, receipt)?;
     Ok(plan)
+}
+
+/// Why Helix would not start the server, if the user has written one of the two tables.
+fn obstacles(document: &Document<&str>, launcher: &Launcher) -> Vec<String> {
+    let list = language(document).and_then(|it| it.get("language-servers")?.as_array());
+    let mut obstacles = Vec::new();
+    for entry in list.into_iter().flatten() {
+        // An entry is a name, or a table with a name and some features.
+        let name = entry.as_inline_table().and_then(|it| it.get("name"));
+        let name = name.unwrap_or(entry).as_str().unwrap_or_default();
+        let server = document.get(SERVERS).and_then(|it| it.get(name));
+        let command = server.and_then(|it| it.get("command")?.as_str());
+        let Some(command) = command.filter(|it| name == PROGRAM || it.contains(PROGRAM)) else {
+            continue;
+        };
+        if Path::new(command) == launcher.path() || machine::find_program(command).is_some() {
+            return Vec::new();
+        }
+        obstacles.push(format!(
+            "The command of the server `{name}` is not found. Set it to {}.",
+            launcher.path().display()
+        ));
+    }
+    if obstacles.is_empty() {
+        obstacles.push(format!(
+            "Add \"{PROGRAM}\" to `language-servers` of your language `{LANGUAGE}`."
+        ));
+    }
+    obstacles
 }
 
 /// Whether the user has put no key into our tables. One that follows our last line would otherwise

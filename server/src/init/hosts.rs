@@ -42,7 +42,7 @@ pub fn plan(host: Host, project: Option<&Path>, launcher: &Launcher) -> Result<P
             "No hook runs while {} sets disableAllHooks.",
             file.display()
         );
-        plan.notes.push(note);
+        plan.obstacles.push(note);
     }
     Ok(plan)
 }

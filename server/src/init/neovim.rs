@@ -1,5 +1,6 @@
 //! The Neovim plugin. It goes into Neovim's data folder, so no file of the user's is edited.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use super::launcher::Launcher;
@@ -11,9 +12,14 @@ const PLUGIN: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/neovim.rs"))
 /// A package under `pack/` would need no loader, but lazy.nvim turns those off.
 const LOADER: &str = include_str!("loader.lua");
 
+/// The name of Neovim's folder of settings.
+pub fn app_name() -> OsString {
+    process::variable("NVIM_APPNAME").unwrap_or_else(|| "nvim".into())
+}
+
 /// Neovim's own folder in `data`.
 pub fn folder(data: &Path) -> PathBuf {
-    let mut name = process::variable("NVIM_APPNAME").unwrap_or_else(|| "nvim".into());
+    let mut name = app_name();
     if cfg!(windows) {
         name.push("-data");
     }

@@ -9,8 +9,19 @@ use crate::text::lines_at_end;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum State {
     InPlace,
+    /// It is there, but a setting of the user's keeps it from working.
+    NotWorking,
+    /// It is there, with a file of the user's in the place of one of ours.
+    Customized,
     OutOfDate,
     Missing,
+}
+
+impl State {
+    /// Whether to set the part up would change anything.
+    pub const fn is_due(self) -> bool {
+        matches!(self, Self::OutOfDate | Self::Missing)
+    }
 }
 
 pub struct Edit {
@@ -33,6 +44,9 @@ pub struct Plan {
     /// Whether something is due that `edits` does not hold.
     pub is_behind: bool,
     pub needs_launcher: bool,
+    pub has_users_file: bool,
+    /// What keeps it from working, and is the user's to mend.
+    pub obstacles: Vec<String>,
     pub notes: Vec<String>,
 }
 
@@ -52,9 +66,24 @@ impl Plan {
             State::Missing
         } else if self.is_behind || !self.edits.is_empty() || !self.obsolete.is_empty() {
             State::OutOfDate
+        } else if !self.obstacles.is_empty() {
+            State::NotWorking
+        } else if self.has_users_file {
+            State::Customized
         } else {
             State::InPlace
         }
+    }
+
+    /// Its place, and each other file of the user's that it would edit.
+    pub fn places(&self) -> Vec<&Path> {
+        let mut places = Vec::from_iter(self.place.as_deref());
+        for edit in &self.edits {
+            if edit.share != Share::Whole && !places.contains(&edit.file.as_path()) {
+                places.push(&edit.file);
+            }
+        }
+        places
     }
 
     pub fn edit(&mut self, file: &Path, share: Share, text: String) {
@@ -87,6 +116,7 @@ impl Plan {
             let file = file.display();
             let note = format!("Your own {file} is kept. To get ours, delete it and run init.");
             self.notes.push(note);
+            self.has_users_file = true;
         }
         Ok(())
     }

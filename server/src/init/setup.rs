@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use super::launcher::{Launcher, PROGRAM};
 use super::part::Part;
-use super::plan::{Edit, Plan, State};
-use super::receipt::{Receipt, Record};
+use super::plan::{Edit, Plan};
+use super::receipt::{Receipt, Record, Share};
 use super::undo::{Undone, syntax_error, undo};
 use super::{helix, hosts, neovim, shells, vscode};
 use crate::disk::{Refusal, machine, read_settings, settings};
@@ -46,7 +46,9 @@ impl Setup {
 
     /// A program that is started by an alias or an icon is not on PATH, but has left its folder.
     pub fn is_installed(&self, part: Part) -> bool {
+        let neovim_settings = self.config.join(neovim::app_name());
         let folder = match part {
+            Part::Neovim if machine::is_present(&neovim_settings) => return true,
             Part::Claude => settings::claude_folder(),
             Part::Codex => settings::codex_folder(),
             Part::Neovim => Some(neovim::folder(&self.data)),
@@ -63,6 +65,13 @@ impl Setup {
         !self.receipt.files_of(part).is_empty()
     }
 
+    /// The files of the user's into which `part` has put something, in any project.
+    pub fn edited_files(&self, part: Part) -> Vec<PathBuf> {
+        let mut files = self.receipt.files_of(part);
+        files.retain(|file| self.receipt.records[file].share != Share::Whole);
+        files
+    }
+
     /// It writes nothing.
     pub fn plan(&self, part: Part) -> Result<Plan, InstallError> {
         let (launcher, receipt) = (&self.launcher, &self.receipt);
@@ -77,19 +86,22 @@ impl Setup {
             Part::Fish => shells::fish(&self.config, launcher, receipt)?,
         };
         // What the user has set up by hand does not use the launcher.
-        plan.needs_launcher &= plan.state() != State::InPlace || self.has_set_up(part);
+        plan.needs_launcher &= plan.state().is_due() || self.has_set_up(part);
         plan.is_behind |= plan.needs_launcher && !launcher.is_current();
         Ok(plan)
     }
 
     /// Plans anew, since a host may have written its settings while the user was being asked.
-    pub fn set_up(&mut self, part: Part) -> Result<(), InstallError> {
+    /// Gives what still keeps `part` from working.
+    pub fn set_up(&mut self, part: Part) -> Result<Vec<String>, InstallError> {
         let plan = self.plan(part)?;
+        let obstacles = plan.obstacles.clone();
         // If no receipt can be kept, nothing could be undone.
         self.receipt.save()?;
         let result = self.carry_out(part, plan);
         self.tidy()?;
-        Ok(result?)
+        result?;
+        Ok(obstacles)
     }
 
     /// Undoes all that was done for `part`, in any project.

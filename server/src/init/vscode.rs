@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::part::Part;
-use super::plan::{Plan, State};
+use super::plan::Plan;
 use crate::disk::machine;
 use crate::model::release::Release;
 
@@ -34,7 +34,7 @@ pub fn plan(home: &Path, data: &Path) -> Plan {
         is_behind: newest < numbers(VERSION),
         ..Plan::default()
     };
-    if plan.state() != State::InPlace {
+    if plan.state().is_due() {
         let mut programs = Part::VsCode.programs().iter();
         let program = programs.find(|name| machine::find_program(name).is_some());
         plan.notes = vec![

@@ -144,7 +144,7 @@ fn the_layout_of_helixs_settings_is_kept() {
         "language = []\nlanguage-server = {}\n",
         "[language-server.devrites-lsp]\ncommand = \"mine\"\n",
     ] {
-        let machine = Machine::with("hx");
+        let machine = Machine::with("hx mine");
         machine.home.write(LANGUAGES, old);
         machine.home.write("~/.config/helix/ignore", "target");
         let new = machine.round_trip(LANGUAGES);
@@ -169,6 +169,47 @@ fn a_language_that_was_copied_by_hand_is_not_added_twice() {
     let command = format!("command = {:?}", machine.home.path(LAUNCHER));
     let expected = old.replace("command = \"devrites-lsp\"", &command);
     assert_eq!(machine.round_trip(LANGUAGES), expected);
+}
+
+#[test]
+fn a_language_that_cannot_start_the_server_is_not_in_place() {
+    let language = "[[language]]\nname = \"devrites\"\nlanguage-servers = ";
+    let own_server = format!("[language-server.mine]\ncommand = {BINARY:?}\n");
+    for (old, expected) in [
+        (
+            "[language-server.devrites-lsp]\ncommand = \"/gone\"\n".into(),
+            "is not found",
+        ),
+        (
+            format!("{language}[\"marksman\"]\n"),
+            "to `language-servers`",
+        ),
+        (
+            format!("{language}[{{ name = \"mine\" }}]\n{own_server}"),
+            "Helix        in place",
+        ),
+    ] {
+        let machine = Machine::with("hx");
+        machine.home.write(LANGUAGES, old);
+        let first = machine.init(&["--yes"]).exits(0);
+        let second = machine.init(&[]).says(expected);
+        let works = expected.contains("in place");
+        assert_eq!(first.stdout.contains("cannot work yet"), !works);
+        assert_eq!(second.stdout.contains("not working"), !works);
+    }
+}
+
+#[test]
+fn each_settings_file_is_named_before_it_is_edited_or_restored() {
+    let machine = Machine::with("codex");
+    machine.home.write("~/.config/nvim/init.lua", "");
+    let home_file = "~/.codex/hooks.json";
+    machine
+        .init(&[])
+        .says(home_file)
+        .says("Neovim       missing");
+    machine.init(&["--yes"]).exits(0);
+    machine.init(&["--remove"]).says(home_file);
 }
 
 #[test]
@@ -339,7 +380,10 @@ fn outside_a_project_the_hook_serves_every_project() {
     machine
         .project
         .write(CLAUDE, r#"{"disableAllHooks": true}"#);
-    machine.init(&[]).says("sets disableAllHooks");
+    machine
+        .init(&[])
+        .says("not working")
+        .says("sets disableAllHooks");
 }
 
 #[test]

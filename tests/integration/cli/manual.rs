@@ -90,7 +90,7 @@ fn press_keys(command: &str, terminal: &mut Terminal, first_screen: &str) {
         for number in 1..=20 {
             terminal.sees(&format!("{number} of 20")).types("a");
         }
-        terminal.sees("That was the last one").types(ENTER);
+        terminal.sees("That was the last one").types("q");
     }
 }
 
