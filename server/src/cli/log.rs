@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use rayon::prelude::*;
 use serde::Serialize;
 
 use super::arguments::{LogOptions, TextOrJson};
@@ -38,10 +39,8 @@ pub fn run(options: &LogOptions) -> Result<Exit, CliError> {
         }
         TextOrJson::Text => {
             let places = Places::new();
-            log.entries
-                .iter()
-                .map(|it| entry_text(it, &places))
-                .collect()
+            let entries = log.entries.par_iter();
+            entries.map(|it| entry_text(it, &places)).collect()
         }
     };
     output::print(&text)?;

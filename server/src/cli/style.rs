@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use clap::builder::styling::{AnsiColor, Style};
-use textwrap::WordSplitter;
+use unicode_width::UnicodeWidthChar;
 
 use super::output;
 use crate::disk::process;
@@ -64,7 +64,7 @@ pub fn paragraph(style: Style, lead: &str, text: &str) -> String {
                 margin.as_str()
             };
             result += start;
-            result += &painted(style, row);
+            result += &painted(style, row.into());
             result.push('\n');
         }
     }
@@ -80,18 +80,51 @@ pub fn menu_row(label: &str) -> String {
         let line = escape_controls(line);
         let mut wrapped = wrap(&line, 3);
         if wrapped.len() > MAX_MENU_LINES {
-            wrapped.splice(MAX_MENU_LINES - 2..wrapped.len() - 1, ["…".into()]);
+            wrapped.splice(MAX_MENU_LINES - 2..wrapped.len() - 1, ["…"]);
         }
-        rows.extend(wrapped.into_iter().map(Cow::into_owned));
+        rows.extend(wrapped.into_iter().map(String::from));
     }
     rows.join("\n  ")
 }
 
-/// `line` in pieces that fit beside a margin. An id or a command is not broken at its hyphens.
-fn wrap(line: &str, margin: usize) -> Vec<Cow<'_, str>> {
-    let width = text_width().saturating_sub(margin).max(MIN_WIDTH);
-    let options = textwrap::Options::new(width).word_splitter(WordSplitter::NoHyphenation);
-    textwrap::wrap(line, options)
+/// `line` in pieces that fit beside a margin.
+fn wrap(line: &str, margin: usize) -> Vec<&str> {
+    wrap_to(line, text_width().saturating_sub(margin).max(MIN_WIDTH))
+}
+
+/// Breaks only at blanks, so that an id or a command stays whole, unless a word is too wide. With
+/// `textwrap::wrap`, which lists every word first, a long review took a fifth longer.
+fn wrap_to(line: &str, width: usize) -> Vec<&str> {
+    let mut rows = Vec::new();
+    let mut rest = line.trim_end_matches(' ');
+    while let Some(limit) = first_overflow(rest, width) {
+        let is_at_blank = rest[limit..].starts_with(' ');
+        let words = match rest[..limit].rfind(' ') {
+            Some(blank) if !is_at_blank => rest[..blank].trim_end_matches(' '),
+            _ => rest[..limit].trim_end_matches(' '),
+        };
+        let row = if words.is_empty() {
+            &rest[..limit]
+        } else {
+            words
+        };
+        rows.push(row);
+        rest = rest[row.len()..].trim_start_matches(' ');
+    }
+    rows.push(rest);
+    rows
+}
+
+/// The offset of the first character of `text` that does not fit into `width` columns.
+fn first_overflow(text: &str, width: usize) -> Option<usize> {
+    let mut columns = 0;
+    for (offset, character) in text.char_indices() {
+        columns += character.width().unwrap_or(0);
+        if columns > width {
+            return Some(offset);
+        }
+    }
+    None
 }
 
 /// The columns that a line of text may take.
@@ -108,5 +141,23 @@ pub fn terminal_size() -> Option<(usize, usize)> {
     match crossterm::terminal::size() {
         Ok((columns, lines)) if columns > 0 => Some((columns.into(), lines.into())),
         _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+        #[test]
+        fn wraps_as_the_library_does(line in "([a-c日é-]{1,30} {1,2}){0,9}[a-c]?") {
+            let options = textwrap::Options::new(MIN_WIDTH)
+                .word_splitter(textwrap::WordSplitter::NoHyphenation);
+            prop_assert_eq!(wrap_to(&line, MIN_WIDTH), textwrap::wrap(&line, options));
+        }
     }
 }

@@ -44,15 +44,20 @@ impl Review {
             .collect();
         let count = parts.iter().map(|(part, _)| part.items.len()).sum();
         review.items.reserve(count);
+        let mut lists = Vec::new();
         for (folder, (part, contents)) in folders.iter().zip(parts) {
             copies.set_workspace(folder, Some(contents));
-            review.items.extend(part.items);
+            lists.push(part.items);
             review.gaps.extend(part.gaps);
         }
         copies.compare();
-        let items = &mut review.items;
-        items.retain(|item| copies.shows_decision(&item.folder, item.key));
-        ReviewItem::sort(items);
+        for (folder, mut items) in folders.iter().zip(lists) {
+            if let Some(hidden) = copies.hidden_decisions(folder) {
+                items.retain(|item| !hidden.contains(&item.key));
+            }
+            review.items.append(&mut items);
+        }
+        ReviewItem::sort(&mut review.items);
         review
     }
 

@@ -202,20 +202,18 @@ impl Copies {
             || (self.shows_workspace(&item.folder) && !self.is_outdated(item))
     }
 
-    pub fn shows_decision(&self, folder: &Path, key: DecisionKey) -> bool {
-        let verdict = self.verdicts.get(folder);
-        verdict.is_none_or(|it| !it.hidden_decisions.contains(&key))
+    /// The decisions of the workspace in `folder` that another copy shows, or has settled.
+    pub fn hidden_decisions(&self, folder: &Path) -> Option<&HashSet<DecisionKey>> {
+        Some(&self.verdicts.get(folder)?.hidden_decisions)
     }
 
     /// How many decisions are left to review, in all the workspaces.
     pub fn unreviewed_count(&self) -> usize {
         let mut count = 0;
         for (folder, contents) in self.workspaces.values().flatten() {
-            let shown = |key: DecisionKey| self.shows_decision(folder, key);
-            let decisions = contents.decisions.iter();
-            count += decisions
-                .filter(|&(&key, &is_settled)| !is_settled && shown(key))
-                .count();
+            let unsettled = contents.decisions.values().filter(|it| !**it).count();
+            let hidden = self.hidden_decisions(folder).map_or(0, HashSet::len);
+            count += unsettled.saturating_sub(hidden);
         }
         count
     }
