@@ -46,8 +46,10 @@ class ProjectCase(unittest.TestCase):
         items = json.loads(self.run_program("inbox", "--format", "json"))["items"]
         return [item["kind"] for item in items if item["state"] != "open"]
 
-    def resume(self) -> None:
-        self.run_program("resolve", "--human", PAUSED_ON, "Whoever asks first")
+    def resume(self, question: str = PAUSED_ON, answer: str = "Whoever asks first") -> None:
+        self.run_program("resolve", "--human", question, answer)
+        # The log gives an answer's time in seconds. Unlike a real model, ours can end a whole turn within that second.
+        time.sleep(1 - time.time() % 1)
 
     def read(self, path: str) -> str:
         return (self.project / path).read_text()

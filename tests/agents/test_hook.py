@@ -152,7 +152,7 @@ class Cases:
                 set_field("status", "running", f"awaiting_human |\n| question_id | {new_id}"),
             )
             self.assertEqual(self.kinds(), ["question"])
-            self.run_program("resolve", "--human", new_id, "The club")
+            self.resume(new_id, "The club")
 
             ledger = (example / WORKSPACE / "gates.md").read_text().replace("[x]", "[ ]")
             play_in_silence(
