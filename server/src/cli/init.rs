@@ -55,7 +55,7 @@ fn set_up(setup: &mut Setup, due: Vec<Part>, options: &InitOptions) -> Result<Ex
     say("")?;
     let chosen = if options.yes {
         due
-    } else if is_asking() {
+    } else if prompts::can_ask_a_person() {
         choose("Set up which?", &due)?
     } else {
         Vec::new()
@@ -159,7 +159,7 @@ fn remove(setup: &mut Setup, options: &InitOptions) -> Result<Exit, CliError> {
     }
     if parts.is_empty() {
         say("init has set up nothing, so there is nothing to remove.")?;
-    } else if !options.yes && is_asking() {
+    } else if !options.yes && prompts::can_ask_a_person() {
         parts = choose("Remove which?", &parts)?;
     }
     let mut exit = Exit::Success;
@@ -190,11 +190,6 @@ fn remove(setup: &mut Setup, options: &InitOptions) -> Result<Exit, CliError> {
         }
     }
     Ok(exit)
-}
-
-/// An agent's command may run on a terminal too, where a prompt would hang.
-fn is_asking() -> bool {
-    prompts::is_interactive() && prompts::is_person_at_terminal()
 }
 
 fn choose(message: &str, parts: &[Part]) -> Result<Vec<Part>, CliError> {

@@ -160,3 +160,8 @@ fn run<T>(prompt: impl FnOnce() -> Result<T, InquireError>) -> Result<Option<T>,
     error.is_interruption = true;
     Err(error)
 }
+
+/// An agent's command may run on a terminal too, where a prompt would hang.
+pub fn can_ask_a_person() -> bool {
+    is_interactive() && is_person_at_terminal()
+}

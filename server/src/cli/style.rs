@@ -4,11 +4,10 @@ use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use clap::builder::styling::{AnsiColor, Style};
-use unicode_width::UnicodeWidthChar;
 
 use super::output;
 use crate::disk::process;
-use crate::text::escape_controls;
+use crate::text::{escape_controls, wrap_to};
 use crate::views::AgentState;
 
 pub const PLAIN: Style = Style::new();
@@ -18,9 +17,7 @@ pub const RED: Style = AnsiColor::Red.on_default();
 pub const GREEN: Style = AnsiColor::Green.on_default();
 pub const CYAN: Style = AnsiColor::Cyan.on_default();
 
-/// Text is never wrapped more narrowly than this.
-const MIN_WIDTH: usize = 20;
-/// Nor more widely, since long lines are hard to read.
+/// Text is never wrapped more widely than this, since long lines are hard to read.
 const MAX_WIDTH: usize = 100;
 const WIDTH_WITHOUT_TERMINAL: usize = 80;
 /// The most lines that one text takes in a row of a menu.
@@ -89,42 +86,7 @@ pub fn menu_row(label: &str) -> String {
 
 /// `line` in pieces that fit beside a margin.
 fn wrap(line: &str, margin: usize) -> Vec<&str> {
-    wrap_to(line, text_width().saturating_sub(margin).max(MIN_WIDTH))
-}
-
-/// Breaks only at blanks, so that an id or a command stays whole, unless a word is too wide. With
-/// `textwrap::wrap`, which lists every word first, a long review took a fifth longer.
-fn wrap_to(line: &str, width: usize) -> Vec<&str> {
-    let mut rows = Vec::new();
-    let mut rest = line.trim_end_matches(' ');
-    while let Some(limit) = first_overflow(rest, width) {
-        let is_at_blank = rest[limit..].starts_with(' ');
-        let words = match rest[..limit].rfind(' ') {
-            Some(blank) if !is_at_blank => rest[..blank].trim_end_matches(' '),
-            _ => rest[..limit].trim_end_matches(' '),
-        };
-        let row = if words.is_empty() {
-            &rest[..limit]
-        } else {
-            words
-        };
-        rows.push(row);
-        rest = rest[row.len()..].trim_start_matches(' ');
-    }
-    rows.push(rest);
-    rows
-}
-
-/// The offset of the first character of `text` that does not fit into `width` columns.
-fn first_overflow(text: &str, width: usize) -> Option<usize> {
-    let mut columns = 0;
-    for (offset, character) in text.char_indices() {
-        columns += character.width().unwrap_or(0);
-        if columns > width {
-            return Some(offset);
-        }
-    }
-    None
+    wrap_to(line, text_width().saturating_sub(margin))
 }
 
 /// The columns that a line of text may take.
@@ -141,23 +103,5 @@ pub fn terminal_size() -> Option<(usize, usize)> {
     match crossterm::terminal::size() {
         Ok((columns, lines)) if columns > 0 => Some((columns.into(), lines.into())),
         _ => None,
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
-
-    use super::*;
-
-    proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
-        #[test]
-        fn wraps_as_the_library_does(line in "([a-c日é-]{1,30} {1,2}){0,9}[a-c]?") {
-            let options = textwrap::Options::new(MIN_WIDTH)
-                .word_splitter(textwrap::WordSplitter::NoHyphenation);
-            prop_assert_eq!(wrap_to(&line, MIN_WIDTH), textwrap::wrap(&line, options));
-        }
     }
 }

@@ -47,11 +47,10 @@ pub struct ClosedQuestion {
 impl Log {
     /// The entries from the time `since` on. One with no time that can be read has no place here.
     pub fn read(worktrees: &Worktrees, since: Timestamp) -> Self {
-        let mut log = Self::default();
-        for unreadable in &worktrees.unreadable {
-            let project = project_holding(&unreadable.root).display();
-            log.gaps.push(format!("{project}: {}", unreadable.reason));
-        }
+        let mut log = Self {
+            gaps: worktrees.gaps(),
+            ..Self::default()
+        };
         // The copies of a workspace share their past, even once one of them has moved on.
         let mut listed: HashMap<_, HashSet<_>> = HashMap::new();
         for (root, checkout) in read_checkouts(worktrees) {

@@ -24,13 +24,10 @@ pub struct Review {
 impl Review {
     /// That of the workspaces called `slug`, or of all.
     pub fn read(worktrees: &Worktrees, slug: Option<&str>) -> Self {
-        let mut review = Self::default();
-        for unreadable in &worktrees.unreadable {
-            let project = layout::project_holding(&unreadable.root).display();
-            review
-                .gaps
-                .push(format!("{project}: {}", unreadable.reason));
-        }
+        let mut review = Self {
+            gaps: worktrees.gaps(),
+            ..Self::default()
+        };
         let mut copies = Copies::default();
         let mut folders = Vec::new();
         for (root, checkout) in read_checkouts(worktrees) {

@@ -7,6 +7,7 @@ mod line_index;
 pub mod lines_at_end;
 mod span;
 mod strings;
+mod wrap;
 
 pub use compare::{is_same_but_for_format, same_content, without_format};
 pub use display::{
@@ -20,3 +21,4 @@ pub use strings::{
     BOM, contains_any, find, is_digits, is_unpadded_number, line_ending, one_line, split_while,
     strip_bom, strip_prefix_any_case, unindented, with_lf, words,
 };
+pub use wrap::wrap_to;

@@ -8,7 +8,7 @@ use crate::cli::arguments::{ReviewOptions, TextOrJson};
 use crate::cli::json_list;
 use crate::cli::output::{self, CliError, Exit};
 use crate::cli::places::Places;
-use crate::cli::prompts::{is_interactive, is_person_at_terminal};
+use crate::cli::prompts::can_ask_a_person;
 use crate::cli::question_choice::all_workspaces;
 use crate::cli::style::{PLAIN, paragraph};
 use crate::cli::workspace_choice::no_such_workspace;
@@ -53,7 +53,7 @@ pub fn run(options: &ReviewOptions) -> Result<Exit, CliError> {
         _ if review.items.is_empty() => {
             output::print("The files that could be read have nothing to review.\n")?;
         }
-        None if is_interactive() && is_person_at_terminal() => return session::run(review.items),
+        None if can_ask_a_person() => return session::run(review.items),
         _ => print_list(&review.items)?,
     }
     // The process is about to end, and to free a long list would take a tenth of its time.

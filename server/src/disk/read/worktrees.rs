@@ -59,6 +59,16 @@ impl UnreadableRoot {
 }
 
 impl Worktrees {
+    /// A sentence on each worktree that cannot be read.
+    pub fn gaps(&self) -> Vec<String> {
+        let mut gaps = Vec::new();
+        for unreadable in &self.unreadable {
+            let project = layout::project_holding(&unreadable.root).display();
+            gaps.push(format!("{project}: {}", unreadable.reason));
+        }
+        gaps
+    }
+
     /// `start` is a root or any other folder. Each worktree is searched at the same relative path
     /// as the root at or above `start`. If there is none, each is searched upwards from `start`.
     pub fn find(start: &Path) -> Self {

@@ -3,17 +3,14 @@
 
 use serde::Serialize;
 use textwrap::core::display_width;
-use textwrap::{Options, WordSplitter, WrapAlgorithm};
 
 use super::lanes::{self, Row};
 use super::slices::{Plan, PlannedSlice, SliceState};
 use super::sources::Reference;
 use super::trace::{Criterion, Proof, Trace};
-use crate::text::{escape_controls, excerpt, listed};
+use crate::text::{escape_controls, excerpt, listed, wrap_to};
 use crate::workspace::Location;
 
-/// Text is never wrapped more narrowly than this.
-const MIN_WIDTH: usize = 20;
 /// The columns of the longest state or proof, and of the gap after it.
 const WORD_WIDTH: usize = 10;
 
@@ -240,14 +237,11 @@ impl Page {
     /// Adds `body`, wrapped to fit, with `lead` before its first line and `margin` before the rest.
     fn add<'a>(&mut self, mut lead: &'a [Piece], margin: &'a [Piece], body: Line) {
         let text: String = body.iter().map(|piece| piece.text.as_str()).collect();
-        let width = self.width.saturating_sub(line_width(lead)).max(MIN_WIDTH);
-        let options = Options::new(width)
-            .word_splitter(WordSplitter::NoHyphenation)
-            .wrap_algorithm(WrapAlgorithm::FirstFit);
+        let width = self.width.saturating_sub(line_width(lead));
         let mut pieces = body.iter().peekable();
         let (mut piece_start, mut row_end) = (0, 0);
-        for row in textwrap::wrap(&text, options) {
-            let row_start = row_end + text[row_end..].find(&*row).unwrap_or(0);
+        for row in wrap_to(&text, width) {
+            let row_start = row_end + text[row_end..].find(row).unwrap_or(0);
             row_end = row_start + row.len();
             let mut line = lead.to_vec();
             while let Some(piece) = pieces.peek() {
