@@ -1,7 +1,7 @@
 //! Reading what the agents of all worktrees have decided alone, and what a question touches.
 
 use std::collections::{BTreeMap, HashMap};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
@@ -13,10 +13,15 @@ use crate::views::{Decision, InboxItem, Reference, ReviewItem};
 use crate::workspace::Links;
 use crate::workspace::layout::{self, WORK};
 
+/// Of how many slugs the workspaces are read at a time.
+const SLUGS_PER_BATCH: usize = 32;
+
 #[derive(Default)]
 pub struct Review {
     /// Riskiest first.
     pub items: Vec<ReviewItem>,
+    /// With those beyond the limit.
+    pub count: usize,
     /// A sentence on each file or worktree whose decisions are missing, since it cannot be read.
     pub gaps: Vec<String>,
 }
@@ -24,6 +29,12 @@ pub struct Review {
 impl Review {
     /// That of the workspaces called `slug`, or of all.
     pub fn read(worktrees: &Worktrees, slug: Option<&str>) -> Self {
+        Self::read_riskiest(worktrees, slug, usize::MAX)
+    }
+
+    /// The same with no more than `limit` items. The others are let go as the reading goes on, so
+    /// that a server need not hold the 80 MB that a thousand workspaces can have.
+    pub fn read_riskiest(worktrees: &Worktrees, slug: Option<&str>, limit: usize) -> Self {
         let mut review = Self {
             gaps: worktrees.gaps(),
             ..Self::default()
@@ -35,27 +46,35 @@ impl Review {
             folders.extend(disk::workspace_folders(&root.join(WORK)));
         }
         folders.retain(|folder| slug.is_none_or(|slug| layout::name_of(folder) == slug));
-        let parts: Vec<(Self, Contents)> = folders
-            .par_iter()
-            .map(|it| Self::read_workspace(it))
-            .collect();
-        let count = parts.iter().map(|(part, _)| part.items.len()).sum();
-        review.items.reserve(count);
+        // The copies of a workspace are judged together, so they must be in one batch.
+        for batch in grouped_by_slug(folders).chunks(SLUGS_PER_BATCH) {
+            review.add_workspaces(&batch.concat(), &mut copies);
+            if review.items.len() > limit {
+                ReviewItem::sort(&mut review.items);
+                review.items.truncate(limit);
+            }
+        }
+        ReviewItem::sort(&mut review.items);
+        review
+    }
+
+    fn add_workspaces(&mut self, folders: &[PathBuf], copies: &mut Copies) {
+        let read = |folder: &PathBuf| Self::read_workspace(folder);
+        let parts: Vec<(Self, Contents)> = folders.par_iter().map(read).collect();
         let mut lists = Vec::new();
         for (folder, (part, contents)) in folders.iter().zip(parts) {
             copies.set_workspace(folder, Some(contents));
             lists.push(part.items);
-            review.gaps.extend(part.gaps);
+            self.gaps.extend(part.gaps);
         }
         copies.compare();
         for (folder, mut items) in folders.iter().zip(lists) {
             if let Some(hidden) = copies.hidden_decisions(folder) {
                 items.retain(|item| !hidden.contains(&item.key));
             }
-            review.items.append(&mut items);
+            self.count += items.len();
+            self.items.append(&mut items);
         }
-        ReviewItem::sort(&mut review.items);
-        review
     }
 
     fn read_workspace(folder: &Path) -> (Self, Contents) {
@@ -65,7 +84,7 @@ impl Review {
         decisions.retain(|decision| !decision.is_settled);
         let mut part = Self {
             items: ReviewItem::list(&workspace, &decisions),
-            gaps: Vec::new(),
+            ..Self::default()
         };
         let files =
             [STATE, QUESTIONS, DECISIONS, ASSUMPTIONS].map(|name| workspace.files.get(name));
@@ -87,6 +106,21 @@ impl Review {
         }
         (part, contents)
     }
+}
+
+/// The groups are in the order of their first folders.
+fn grouped_by_slug(folders: Vec<PathBuf>) -> Vec<Vec<PathBuf>> {
+    let mut groups: Vec<Vec<PathBuf>> = Vec::new();
+    let mut index_of_slug = HashMap::new();
+    for folder in folders {
+        let slug = layout::name_of(&folder);
+        let index = *index_of_slug.entry(slug).or_insert(groups.len());
+        if index == groups.len() {
+            groups.push(Vec::new());
+        }
+        groups[index].push(folder);
+    }
+    groups
 }
 
 /// `item` as it reads now, unless it has been settled or is gone.

@@ -210,6 +210,21 @@ fn the_copies_of_a_workspace_share_their_decisions() {
 }
 
 #[test]
+fn copies_are_found_among_more_workspaces_than_are_read_at_a_time() {
+    let main = main_worktree(Project::new(""));
+    let other = add_worktree(&main, "a", Project::new(""));
+    let before = unreviewed(&main);
+    for number in 0..40 {
+        for project in [&main, &other] {
+            let file = |name| format!("/work/shed-{number}/{name}");
+            project.write(&file("state.md"), "| phase | spec |\n");
+            project.write(&file("decisions.md"), "- DEC-001: Mulch the bed\n");
+        }
+    }
+    assert_eq!(unreviewed(&main), before + 40);
+}
+
+#[test]
 fn a_file_that_cannot_be_read_is_not_taken_for_an_empty_one() {
     let project = Project::new("//- questions.md remove\n//- assumptions.md remove");
     project.write("decisions.md", b"- DEC-001: caf\xe9");

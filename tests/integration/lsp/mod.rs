@@ -12,6 +12,7 @@ mod hover;
 mod inbox;
 mod lifecycle;
 mod lost_answers;
+mod many_workspaces;
 mod merging;
 mod mirroring;
 mod navigation;

@@ -5,9 +5,11 @@ use std::cmp::Reverse;
 use std::path::Path;
 
 use jiff::Timestamp;
+use rayon::prelude::*;
 use sha2::{Digest, Sha256};
 
 use super::command::Buffers;
+use super::search::WORKSPACES_PER_BATCH;
 use crate::disk;
 use crate::lsp::ext::{Answer, AnswersResult, QuestionResult};
 use crate::lsp::snapshot::RootSnapshot;
@@ -63,8 +65,9 @@ fn hex(bytes: &[u8]) -> String {
 pub fn latest_answers(roots: &[RootSnapshot]) -> AnswersResult {
     let mut answers = Vec::new();
     for root in roots {
-        for folder in disk::workspace_folders(&root.project.shared.root.join(WORK)) {
-            answers.extend(answers_in(root, &folder));
+        let folders = disk::workspace_folders(&root.project.shared.root.join(WORK));
+        for batch in folders.chunks(WORKSPACES_PER_BATCH) {
+            answers.par_extend(batch.par_iter().flat_map_iter(|it| answers_in(root, it)));
             answers.sort_by_key(|(time, _)| Reverse(*time));
             answers.truncate(MAX_ANSWERS);
         }

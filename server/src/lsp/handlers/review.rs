@@ -47,13 +47,13 @@ pub fn review(roots: &[RootSnapshot]) -> ReviewResult {
     worktrees.roots = roots.iter().map(path_of).collect();
     worktrees.own_root = roots.iter().find(|it| !it.in_other_worktree).map(path_of);
     let projects: Vec<&Path> = worktrees.roots.iter().map(|it| project_of(it)).collect();
-    let review = Review::read(&worktrees, None);
+    let review = Review::read_riskiest(&worktrees, None, MAX_ITEMS);
     let mut result = ReviewResult {
         items: Vec::new(),
-        count: review.items.len(),
+        count: review.count,
         gaps: review.gaps,
     };
-    for item in review.items.into_iter().take(MAX_ITEMS) {
+    for item in review.items {
         let project = project_holding(&item.folder);
         let Some(uri) = roots[0].converter.uri(&project.join(&item.path)) else {
             continue;

@@ -1,11 +1,12 @@
 //! Looking beyond one workspace. Closed workspaces are not kept in memory, so these functions read
-//! the disk, one workspace at a time, and must run in the background.
+//! the disk, a few workspaces at a time, and must run in the background.
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use lsp_types::{Position, SymbolInformation};
+use rayon::prelude::*;
 
 use super::navigation::target_at;
 use crate::disk;
@@ -19,6 +20,8 @@ use crate::workspace::layout::{self, ARCHIVE, WORK};
 use crate::workspace::{Document, Workspace};
 
 const MAX_SYMBOLS: usize = 1000;
+/// How many workspaces are read on all cores before what they give is cut down to the limit.
+pub const WORKSPACES_PER_BATCH: usize = 32;
 
 /// How far a request must look.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -64,7 +67,7 @@ pub fn read_neighbours(roots: &[RootSnapshot], wanted: &NeighboursWanted) -> Vec
             {
                 continue;
             }
-            let mut workspace = workspace_in(root, folder);
+            let mut workspace = workspace_in(root, &folder);
             workspace
                 .files
                 .retain(|name, _| name == STATE || name == SPEC);
@@ -88,13 +91,13 @@ fn live_folders(root: &RootSnapshot) -> BTreeSet<PathBuf> {
     folders
 }
 
-fn workspace_in(root: &RootSnapshot, folder: PathBuf) -> Workspace {
+fn workspace_in(root: &RootSnapshot, folder: &Path) -> Workspace {
     for open in &root.open_workspaces {
         if open.folder == folder {
             return open.clone();
         }
     }
-    disk::load_workspace(&folder)
+    disk::load_workspace(folder)
 }
 
 /// The symbols of `work/`, then of `specs/`, then of `archive/`. Each word of `query` must stand in
@@ -107,60 +110,73 @@ pub fn workspace_symbols(roots: &[RootSnapshot], query: &str) -> Vec<SymbolInfor
     let mut roots = Vec::from_iter(roots);
     roots.sort_by_key(|root| !root.in_other_worktree);
     for root in roots {
-        let mut search = Search {
+        let search = Search {
             root,
             query: query.to_lowercase(),
-            found: &mut found,
         };
         if root.in_other_worktree {
-            search.in_open_questions();
+            add_from_each(&mut found, live_folders(root), |it| {
+                search.in_open_questions(it)
+            });
             continue;
         }
-        search.in_workspaces(live_folders(root));
+        add_from_each(&mut found, live_folders(root), |it| search.in_workspace(it));
         for (_, spec) in root.project.shared.specs() {
-            search.in_document(None, spec.document);
+            found.extend(search.in_document(None, spec.document));
         }
-        let archive = root.project.shared.root.join(ARCHIVE);
-        search.in_workspaces(disk::workspace_folders(&archive));
+        let archived = disk::workspace_folders(&root.project.shared.root.join(ARCHIVE));
+        add_from_each(&mut found, archived, |it| search.in_workspace(it));
     }
+    found.truncate(MAX_SYMBOLS);
     found
+}
+
+/// Adds what `search` finds in each of the `folders`, in order, until there is enough.
+fn add_from_each(
+    found: &mut Vec<SymbolInformation>,
+    folders: impl IntoIterator<Item = PathBuf>,
+    search: impl Fn(&Path) -> Vec<SymbolInformation> + Sync,
+) {
+    for batch in Vec::from_iter(folders).chunks(WORKSPACES_PER_BATCH) {
+        if found.len() >= MAX_SYMBOLS {
+            return;
+        }
+        found.par_extend(batch.par_iter().flat_map_iter(|folder| search(folder)));
+    }
 }
 
 struct Search<'a> {
     root: &'a RootSnapshot,
     query: String,
-    found: &'a mut Vec<SymbolInformation>,
 }
 
 impl Search<'_> {
-    fn in_workspaces(&mut self, folders: impl IntoIterator<Item = PathBuf>) {
-        for folder in folders {
-            if self.found.len() == MAX_SYMBOLS {
-                return;
-            }
-            let workspace = workspace_in(self.root, folder);
-            for document in workspace.documents() {
-                self.in_document(Some(&workspace), document);
-            }
+    fn in_workspace(&self, folder: &Path) -> Vec<SymbolInformation> {
+        let workspace = workspace_in(self.root, folder);
+        let mut found = Vec::new();
+        for document in workspace.documents() {
+            found.extend(self.in_document(Some(&workspace), document));
         }
+        found
     }
 
-    fn in_open_questions(&mut self) {
-        for folder in live_folders(self.root) {
-            let workspace = disk::load_cursor_files(&folder);
-            let Some(document) = workspace.document(QUESTIONS) else {
-                continue;
-            };
-            let questions = workspace.question_list();
-            let mut entries = self.entries(Some(&workspace), document);
-            entries.retain(|entry| questions.get(&entry.id).is_some_and(|it| it.is_open()));
-            self.add(document, entries);
-        }
+    fn in_open_questions(&self, folder: &Path) -> Vec<SymbolInformation> {
+        let workspace = disk::load_cursor_files(folder);
+        let Some(document) = workspace.document(QUESTIONS) else {
+            return Vec::new();
+        };
+        let questions = workspace.question_list();
+        let mut entries = self.entries(Some(&workspace), document);
+        entries.retain(|entry| questions.get(&entry.id).is_some_and(|it| it.is_open()));
+        self.matches(document, entries)
     }
 
-    fn in_document(&mut self, workspace: Option<&Workspace>, document: &Arc<Document>) {
-        let entries = self.entries(workspace, document);
-        self.add(document, entries);
+    fn in_document(
+        &self,
+        workspace: Option<&Workspace>,
+        document: &Arc<Document>,
+    ) -> Vec<SymbolInformation> {
+        self.matches(document, self.entries(workspace, document))
     }
 
     fn entries(&self, workspace: Option<&Workspace>, document: &Arc<Document>) -> Vec<Entry> {
@@ -178,16 +194,17 @@ impl Search<'_> {
         entries
     }
 
-    /// Adds those of the `entries` of `document` that match.
-    fn add(&mut self, document: &Arc<Document>, entries: Vec<Entry>) {
+    /// Those of the `entries` of `document` that match.
+    fn matches(&self, document: &Arc<Document>, entries: Vec<Entry>) -> Vec<SymbolInformation> {
         let root = &self.root.project.shared.root;
         let mut container = layout::relative(document.path().parent().unwrap_or(root), root);
         if self.root.in_other_worktree {
             container = format!("{}: {container}", layout::name_of(layout::project_of(root)));
         }
+        let mut found = Vec::new();
         for entry in entries {
-            if self.found.len() == MAX_SYMBOLS {
-                return;
+            if found.len() == MAX_SYMBOLS {
+                break;
             }
             let status = entry.status.as_deref().unwrap_or_default();
             let text = format!("{} {status} {container}", entry.name()).to_lowercase();
@@ -203,7 +220,8 @@ impl Search<'_> {
             let kind = to_proto::symbol_kind(entry.kind, client.newer_search_kinds);
             let mut symbol = to_proto::flat_symbol(location, entry.name(), entry.status, kind);
             symbol.container_name = Some(container.clone());
-            self.found.push(symbol);
+            found.push(symbol);
         }
+        found
     }
 }
