@@ -4,11 +4,15 @@ use std::fmt::Display;
 use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
 
+use rayon::prelude::*;
+
 use crate::disk::process::with_stand_in;
 use crate::disk::{DiscoveryError, WriteError};
 use crate::model::artifact::QUESTIONS;
 use crate::resolve::ResolveError;
 use crate::text::escape_controls;
+
+const ITEMS_PER_BATCH: usize = 1024;
 
 /// The exit statuses. They are public: none ever changes its meaning.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -72,7 +76,19 @@ pub fn print(text: &str) -> Result<(), CliError> {
     print_to_reader(text).map(drop)
 }
 
-/// The same, for a command that would go on for ever. False once the pipe is closed.
+/// Prints the text of each of the `items`. It is made on all cores, and a batch at a time, so that
+/// the whole is never held.
+pub fn print_each<T: Sync>(
+    items: &[T],
+    to_text: impl Fn(&T) -> String + Sync,
+) -> Result<(), CliError> {
+    for batch in items.chunks(ITEMS_PER_BATCH) {
+        print(&batch.par_iter().map(&to_text).collect::<String>())?;
+    }
+    Ok(())
+}
+
+/// [`print`], for a command that would go on for ever. False once the pipe is closed.
 pub fn print_to_reader(text: &str) -> Result<bool, CliError> {
     match write_stdout(text) {
         Ok(()) => Ok(true),

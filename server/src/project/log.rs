@@ -1,7 +1,8 @@
-//! What was decided and done in all the worktrees, in the public JSON shape of `log`.
+//! What was decided and done in all the worktrees.
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use jiff::Timestamp;
 use rayon::prelude::*;
@@ -13,7 +14,7 @@ use crate::markdown::{indent, list_item};
 use crate::model::questions::Name;
 use crate::model::{State, time};
 use crate::workspace::Workspace;
-use crate::workspace::layout::{WORK, project_holding};
+use crate::workspace::layout::{WORK, name_of};
 
 #[derive(Debug, Default)]
 pub struct Log {
@@ -23,17 +24,14 @@ pub struct Log {
     pub gaps: Vec<String>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug)]
 pub struct LogEntry {
-    #[serde(skip)]
     pub time: Timestamp,
-    pub at: String,
-    pub project: String,
-    pub slug: String,
+    /// That of its workspace.
+    pub folder: Arc<Path>,
     /// `answered`, `dropped` or `log`.
     pub kind: &'static str,
     pub text: String,
-    #[serde(flatten)]
     pub question: Option<ClosedQuestion>,
 }
 
@@ -51,22 +49,24 @@ impl Log {
             gaps: worktrees.gaps(),
             ..Self::default()
         };
+        let checkouts = read_checkouts(worktrees);
         // The copies of a workspace share their past, even once one of them has moved on.
         let mut listed: HashMap<_, HashSet<_>> = HashMap::new();
-        for (root, checkout) in read_checkouts(worktrees) {
-            let in_earlier_copies = listed.entry(checkout.family).or_default();
+        for (root, checkout) in &checkouts {
             let folders = disk::workspace_folders(&root.join(WORK));
             let read = |folder: &PathBuf| Self::read_workspace(folder, since);
-            let mut entries = Vec::new();
-            for part in folders.par_iter().map(read).collect::<Vec<_>>() {
-                entries.extend(part.entries);
-                log.gaps.extend(part.gaps);
+            for mut part in folders.par_iter().map(read).collect::<Vec<_>>() {
+                if checkouts.len() > 1 {
+                    let in_earlier_copies = listed.entry(&checkout.family).or_default();
+                    let entries = &mut part.entries;
+                    entries.retain(|it| !in_earlier_copies.contains(&it.identity()));
+                    in_earlier_copies.extend(entries.iter().map(LogEntry::identity));
+                }
+                log.entries.append(&mut part.entries);
+                log.gaps.append(&mut part.gaps);
             }
-            entries.retain(|it| !in_earlier_copies.contains(&it.identity()));
-            in_earlier_copies.extend(entries.iter().map(LogEntry::identity));
-            log.entries.append(&mut entries);
         }
-        log.entries.sort_by_key(|entry| entry.time);
+        log.entries.sort_by_cached_key(|entry| entry.time);
         log
     }
 
@@ -82,20 +82,24 @@ impl Log {
                 self.gaps.push(format!("{} {error}", file.path().display()));
             }
         }
+        let folder = Arc::<Path>::from(workspace.folder.as_path());
         for question in workspace.question_list().iter() {
             if let Some(status) = question.outcome()
                 && let Some(written) = question.text(Name::AnsweredAt)
                 && let Some((time, _)) = time::split(&written)
                 && time >= since
             {
-                let text = question.answer_with_lines().unwrap_or_default();
-                let mut entry = LogEntry::new(workspace, time, status.as_str(), text);
-                entry.question = Some(ClosedQuestion {
-                    id: question.id.into(),
-                    question: question.text(Name::Question),
-                    answered_by: question.answered_by(),
+                self.entries.push(LogEntry {
+                    time,
+                    folder: folder.clone(),
+                    kind: status.as_str(),
+                    text: question.answer_with_lines().unwrap_or_default(),
+                    question: Some(ClosedQuestion {
+                        id: question.id.into(),
+                        question: question.text(Name::Question),
+                        answered_by: question.answered_by(),
+                    }),
                 });
-                self.entries.push(entry);
             }
         }
         let Some(state) = workspace.state() else {
@@ -105,30 +109,23 @@ impl Log {
             if let Some((time, text)) = time::split(&item)
                 && time >= since
             {
-                let entry = LogEntry::new(workspace, time, "log", text.into());
-                self.entries.push(entry);
+                self.entries.push(LogEntry {
+                    time,
+                    folder: folder.clone(),
+                    kind: "log",
+                    text: text.into(),
+                    question: None,
+                });
             }
         }
     }
 }
 
 impl LogEntry {
-    fn new(workspace: &Workspace, time: Timestamp, kind: &'static str, text: String) -> Self {
-        Self {
-            time,
-            at: time::format(time),
-            project: project_holding(&workspace.folder).display().to_string(),
-            slug: workspace.slug.clone(),
-            kind,
-            text,
-            question: None,
-        }
-    }
-
     /// What it is in whichever worktree it lies.
     fn identity(&self) -> (Timestamp, String, Option<String>, String) {
         let id = self.question.as_ref().map(|question| question.id.clone());
-        (self.time, self.slug.clone(), id, self.text.clone())
+        (self.time, name_of(&self.folder), id, self.text.clone())
     }
 }
 

@@ -1,6 +1,5 @@
 //! From the form of a `review` to what it does, and its list.
 
-use rayon::prelude::*;
 use serde::Serialize;
 
 use super::{agreeing, screen, session};
@@ -17,8 +16,6 @@ use crate::project::review::Review;
 use crate::text::{counted, escape_controls};
 use crate::views::ReviewItem;
 use crate::workspace::layout;
-
-const ITEMS_PER_BATCH: usize = 2048;
 
 #[derive(Serialize)]
 struct ReviewJson {
@@ -73,15 +70,9 @@ fn read(slug: Option<&str>) -> Result<Review, CliError> {
     Ok(Review::read(&worktrees, slug))
 }
 
-/// A batch at a time, so that the whole text is never held.
 fn print_list(items: &[ReviewItem]) -> Result<(), CliError> {
     let places = Places::new();
-    for batch in items.chunks(ITEMS_PER_BATCH) {
-        let texts = batch
-            .par_iter()
-            .map(|it| screen::listed(it, &places) + "\n");
-        output::print(&texts.collect::<String>())?;
-    }
+    output::print_each(items, |item| screen::listed(item, &places) + "\n")?;
     let count = counted(items.len(), "decision");
     let closing = format!(
         "{count} to review. On a terminal, `devrites-lsp review` takes you through them.\n\
