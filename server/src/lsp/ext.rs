@@ -5,7 +5,7 @@ use std::borrow::Cow;
 
 use lsp_types::notification::Notification;
 use lsp_types::{Location, Url, VersionedTextDocumentIdentifier};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 
 use crate::ide::actions::Verb;
 use crate::ide::unsaved::UnsavedEditsPrompt;
@@ -158,15 +158,24 @@ pub struct StatusParams {
 }
 
 #[derive(Serialize)]
-pub struct Status<'a> {
+pub struct Status<'a, Entries: Iterator<Item = StatusEntry<'a>> + Clone> {
     pub version: u32,
     pub active: Option<&'a str>,
     pub afk: bool,
-    pub workspaces: Vec<StatusEntry<'a>>,
+    /// An entry takes as much room as its JSON, so each is made only as it is written.
+    #[serde(serialize_with = "serialize_each")]
+    pub workspaces: Entries,
     pub unreadable_roots: Vec<UnreadableRoot<'a>>,
     pub inbox: Inbox,
     #[serde(flatten)]
     pub delta: Option<Delta>,
+}
+
+fn serialize_each<S: Serializer>(
+    items: &(impl Iterator<Item: Serialize> + Clone),
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(items.clone())
 }
 
 #[derive(Serialize)]

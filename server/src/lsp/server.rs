@@ -24,6 +24,7 @@ use super::{from_proto, resolve_command};
 use crate::disk;
 use crate::ide::hints::has_hints;
 
+#[derive(Clone)]
 pub struct Server(Arc<Driver>);
 
 impl Server {
@@ -36,11 +37,16 @@ impl Server {
         self.0.writing_commands.load(Ordering::Relaxed) == 0
     }
 
-    /// Gives the status as JSON text, which the transport puts into the reply as it is.
-    pub async fn status(&self, params: StatusParams) -> Result<String> {
+    /// Only waits until the status is ready. The transport then puts [`Self::status_json`] into the
+    /// reply, since tower-lsp would copy it.
+    pub async fn status(&self, params: StatusParams) -> Result<()> {
         let address = params.uri.as_ref().and_then(from_proto::address);
         self.0.wait_for(Need::Status(address)).await;
-        Ok(self.0.read(State::status_json))
+        Ok(())
+    }
+
+    pub fn status_json(&self) -> String {
+        self.0.read(State::status_json)
     }
 
     /// Clients send `{}` or null for no parameters, and tower-lsp would refuse either without `_params`.

@@ -276,7 +276,7 @@ fn serialize_time<S: Serializer>(time: &Option<Timestamp>, to: S) -> Result<S::O
 
 fn section_statuses<P>(workspace: &Workspace, locate: Locate<P>) -> Vec<SectionStatus<P>> {
     let phase = workspace.phase();
-    let mut statuses = Vec::new();
+    let mut statuses = Vec::with_capacity(SECTIONS.len());
     for section in &SECTIONS {
         let file = workspace.files.get(section.file);
         statuses.push(SectionStatus {

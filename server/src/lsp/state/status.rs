@@ -224,7 +224,7 @@ impl StatusTracker {
     ) -> String {
         let project_names = self.project_names(roots);
         let no_edits = UnsavedEdits::default();
-        let mut workspaces = Vec::new();
+        let mut listed = Vec::new();
         let mut items = Vec::new();
         for &folder in folders {
             let place = Place::new(folder, roots, converter, &project_names);
@@ -232,13 +232,16 @@ impl StatusTracker {
                 items.push(place.item(item, &self.tracker));
             }
             if let Some(status) = self.listed(folder, roots) {
-                let edits = self.unsaved.get(folder).unwrap_or(&no_edits);
-                let mut status = edits.apply(status);
-                self.drop_outdated(&mut status);
-                workspaces.push(place.entry(status, &edits.files));
+                listed.push((place, status));
             }
         }
-        workspaces.sort_by_key(|entry| (entry.in_other_worktree, !entry.active));
+        listed.sort_by_key(|(place, _)| (place.in_other_worktree, !place.is_active));
+        let workspaces = listed.iter().map(|(place, status)| {
+            let edits = self.unsaved.get(place.folder).unwrap_or(&no_edits);
+            let mut status = edits.apply(status);
+            self.drop_outdated(&mut status);
+            place.entry(status, &edits.files)
+        });
         let mut unreadable_roots = Vec::new();
         for item in self.unreadable_roots.values() {
             unreadable_roots.push(UnreadableRoot {
@@ -333,7 +336,7 @@ impl<'a> Place<'a> {
     }
 
     fn entry<'s>(
-        self,
+        &self,
         status: Cow<'s, WorkspaceStatus<Location>>,
         unsaved: &'s [String],
     ) -> StatusEntry<'s> {
@@ -343,9 +346,9 @@ impl<'a> Place<'a> {
             next: status.next.as_ref().map(|step| self.step(step)),
             running: status.is_running,
             status,
-            name: self.name,
-            root: self.root_uri,
-            uri: self.uri,
+            name: self.name.clone(),
+            root: self.root_uri.clone(),
+            uri: self.uri.clone(),
             active: self.is_active,
             in_other_worktree: self.in_other_worktree,
             unsaved,

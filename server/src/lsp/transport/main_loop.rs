@@ -14,7 +14,7 @@ use tower_service::Service;
 
 use super::decode::{Message, decode};
 use super::framing::read_stdin;
-use super::output::{Output, encode_reply, has_four_slashes};
+use super::output::{Output, encode_reply, encode_status, has_four_slashes};
 use crate::lsp::ext::STATUS;
 use crate::lsp::server::Server;
 
@@ -68,7 +68,7 @@ async fn exchange(mut service: LspService<Server>, socket: ClientSocket) -> io::
             Message::Reply(reply) => {
                 from_client.send(reply).await.ok();
             }
-            Message::Malformed(Some(error)) => output.write(encode_reply(error, false))?,
+            Message::Malformed(Some(error)) => output.write(encode_reply(&error))?,
             Message::Malformed(None) => {}
             Message::Call(request) if request.method() == "exit" => break,
             // The protocol lets a server finish a request that is cancelled.
@@ -127,15 +127,23 @@ fn is_running(_process: i64) -> bool {
 fn call(service: &mut LspService<Server>, request: Request) -> PendingReply {
     let id = request.id().cloned();
     let is_status = request.method() == STATUS;
-    let outcome = AssertUnwindSafe(service.call(request)).catch_unwind();
+    let server = service.inner().clone();
+    let outcome = service.call(request);
     let reply = async move {
-        // A notification has no id, so `id?` leaves it without a reply.
-        let response = match outcome.await {
-            Ok(Ok(Some(response))) => response,
-            Ok(_) => Response::from_error(id?, Error::method_not_found()),
-            Err(_panic) => Response::from_error(id?, Error::internal_error()),
-        };
-        encode_reply(response, is_status)
+        let response = outcome.await.ok()??;
+        if is_status && response.is_ok() {
+            return encode_status(response.id(), server.status_json());
+        }
+        encode_reply(&response)
     };
+    let reply = AssertUnwindSafe(reply).catch_unwind().map(|reply| {
+        let error = match reply {
+            Ok(Some(json)) => return Some(json),
+            Ok(None) => Error::method_not_found(),
+            Err(_panic) => Error::internal_error(),
+        };
+        // A notification has no id, so `id?` leaves it without a reply.
+        encode_reply(&Response::from_error(id?, error))
+    });
     reply.boxed()
 }

@@ -3,7 +3,7 @@
 use std::io;
 
 use serde_json::Value;
-use tower_lsp::jsonrpc::{Request, Response};
+use tower_lsp::jsonrpc::{Id, Request, Response};
 
 use super::framing::write_frame;
 use crate::lsp::ext::STATUS_CHANGED;
@@ -30,17 +30,17 @@ impl Output {
     }
 }
 
-// tower-lsp holds every payload as a tree of JSON values, which for the status of 1,000 workspaces
-// takes 40 MB. So a status passes through it as one string of JSON, and is unwrapped here.
+pub fn encode_reply(response: &Response) -> Option<String> {
+    serde_json::to_string(response).ok()
+}
 
-pub fn encode_reply(response: Response, is_status: bool) -> Option<String> {
-    match response.into_parts() {
-        (id, Ok(Value::String(status))) if is_status => {
-            let id = serde_json::to_string(&id).ok()?;
-            Some(enclose(status, &format!(r#""id":{id},"result""#)))
-        }
-        (id, result) => serde_json::to_string(&Response::from_parts(id, result)).ok(),
-    }
+// tower-lsp holds every payload as a tree of JSON values, which for the status of 1,000 workspaces
+// takes 40 MB. So a status comes here as the text of its JSON: in a reply past tower-lsp, and in a
+// notification as one string value.
+
+pub fn encode_status(id: &Id, status: String) -> Option<String> {
+    let id = serde_json::to_string(id).ok()?;
+    Some(enclose(status, &format!(r#""id":{id},"result""#)))
 }
 
 fn encode_call(call: Request) -> serde_json::Result<String> {
