@@ -26,11 +26,15 @@ pub fn run(serve: fn() -> ExitCode) -> ExitCode {
         return ExitCode::SUCCESS;
     }
     let words = Words::of_process();
-    // A host runs this around every call of its agent, and to build the grammar would take as long
-    // as the hook's own work.
-    if words.is_only("hook") {
+    let is_at_terminal = || process::is_terminal(std::io::stdin());
+    // Programs start us in these ways: a host around every call of its agent, and an editor. To
+    // build the grammar would take as long as the hook's own work.
+    if words.is_only(&["hook"]) {
         hook::serve_event(false);
         return ExitCode::SUCCESS;
+    }
+    if (words.is_only(&[]) || words.is_only(&["--stdio"])) && !is_at_terminal() {
+        return serve();
     }
     let arguments = match words.parse::<Arguments>() {
         Ok(arguments) => arguments,
@@ -41,7 +45,6 @@ pub fn run(serve: fn() -> ExitCode) -> ExitCode {
             return CliError::from(error).report().into();
         }
     }
-    let is_at_terminal = || process::is_terminal(std::io::stdin());
     let result = match arguments.command {
         Some(Command::Check(options)) => check::run(&options),
         Some(Command::Inbox { format }) => inbox::run(format),

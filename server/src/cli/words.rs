@@ -65,9 +65,9 @@ impl Words {
         self.others.first()?.to_str()
     }
 
-    /// Whether the whole line is this one `word`.
-    pub fn is_only(&self, word: &str) -> bool {
-        self.directories.is_empty() && self.others == [word]
+    /// Whether the whole line is just these `words`.
+    pub fn is_only(&self, words: &[&str]) -> bool {
+        self.directories.is_empty() && self.others == words
     }
 
     pub fn parse<T: Parser>(&self) -> Result<T, clap::Error> {

@@ -14,14 +14,24 @@ use crate::workspace::{Ancestor, AncestorManifest, Lineage, Parsed};
 ///
 /// In a sequence with many releases, each release starts from the summary of the release before
 /// it, and so goes through only the manifests between the two.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct ManifestCache {
     manifests: DashMap<String, AncestorManifest>,
     /// For each release by slug, what it and all its ancestors touched.
     summaries: DashMap<String, Arc<[AncestorManifest]>>,
 }
 
+/// Left to itself, dashmap asks the system for the number of cores, which takes 20 system calls.
+pub(super) const SHARDS: usize = 16;
+
 impl ManifestCache {
+    pub fn new() -> Self {
+        Self {
+            manifests: DashMap::with_shard_amount(SHARDS),
+            summaries: DashMap::with_shard_amount(SHARDS),
+        }
+    }
+
     /// The value of [`ExternalInputs::inherited`](crate::workspace::ExternalInputs::inherited).
     pub fn inherited(&self, lineage: &Lineage) -> Arc<[AncestorManifest]> {
         let is_shared = lineage.is_complete();

@@ -10,7 +10,7 @@ use std::sync::{Arc, OnceLock};
 
 use dashmap::DashMap;
 
-use super::inherited::ManifestCache;
+use super::inherited::{ManifestCache, SHARDS};
 use super::load::load_workspace;
 use super::parents::Parents;
 use crate::disk::file::read_text;
@@ -44,10 +44,10 @@ impl Relatives {
     pub fn new(root: &Path) -> Self {
         Self {
             root: root.into(),
-            ancestors: DashMap::new(),
-            lineages: DashMap::new(),
-            manifests: ManifestCache::default(),
-            predecessors: DashMap::new(),
+            ancestors: DashMap::with_shard_amount(SHARDS),
+            lineages: DashMap::with_shard_amount(SHARDS),
+            manifests: ManifestCache::new(),
+            predecessors: DashMap::with_shard_amount(SHARDS),
             parents: Parents::new(root),
         }
     }
