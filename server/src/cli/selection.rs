@@ -50,8 +50,9 @@ pub struct Selection {
 impl Selection {
     /// Whether `path` is selected, or lies in a selected folder.
     pub fn contains(&self, path: &Path) -> bool {
-        path.ancestors()
-            .any(|ancestor| self.paths.contains(ancestor))
+        // This is asked of every file and finding, and most often the one path is the root.
+        let is_in_first = self.paths.first().is_some_and(|it| path.starts_with(it));
+        is_in_first || path.ancestors().any(|it| self.paths.contains(it))
     }
 
     /// Whether `path` itself is on the command line. A workspace that a commit touches is not, or

@@ -107,10 +107,7 @@ pub fn is_absent(error: &io::Error) -> bool {
 
 /// All of `file` as text, unless it is over the limit or is not text.
 pub fn read_limited(file: impl Read, expected_size: usize) -> Result<String, ReadError> {
-    // The spare byte lets the read see the end of the file without growing the buffer.
-    let mut bytes = Vec::with_capacity(expected_size + 1);
-    file.take(MAX_FILE_BYTES as u64 + 1)
-        .read_to_end(&mut bytes)
+    let bytes = read_bytes(file.take(MAX_FILE_BYTES as u64 + 1), expected_size)
         .map_err(|error| ReadError::Io(error.to_string()))?;
     if bytes.len() > MAX_FILE_BYTES {
         return Err(ReadError::TooLarge);
@@ -123,6 +120,18 @@ pub fn read_limited(file: impl Read, expected_size: usize) -> Result<String, Rea
         let line = line_number(error.as_bytes(), error.utf8_error().valid_up_to());
         ReadError::NotUtf8 { line }
     })
+}
+
+/// `read_to_end` alone takes two or three system calls for a small file. If we ask for one byte more
+/// than is expected and get just the expected ones, that one call has shown the end.
+fn read_bytes(mut file: impl Read, expected_size: usize) -> io::Result<Vec<u8>> {
+    let mut bytes = vec![0; expected_size + 1];
+    let size = file.read(&mut bytes)?;
+    bytes.truncate(size);
+    if size != expected_size {
+        file.read_to_end(&mut bytes)?;
+    }
+    Ok(bytes)
 }
 
 fn line_number(bytes: &[u8], offset: usize) -> usize {
@@ -175,4 +184,21 @@ pub fn link_target(root: &Path) -> Option<PathBuf> {
     let target = layout::project_of(root).join(written);
     let without_detours = || PathBuf::from(relative_path::cleaned(&target.to_string_lossy()));
     Some(dunce::canonicalize(&target).unwrap_or_else(|_| without_detours()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A file may change between the look at its size and the read, and a pipe has no size.
+    #[test]
+    fn all_is_read_whatever_size_was_expected() {
+        let text = "status: open\n";
+        for expected_size in [0, 1, text.len() - 1, text.len(), text.len() + 1, 100] {
+            let read = read_limited(text.as_bytes(), expected_size);
+            assert_eq!(read.as_deref(), Ok(text), "{expected_size}");
+        }
+        let in_pieces = b"sta".chain(&b"tus"[..]).chain(&b": open\n"[..]);
+        assert_eq!(read_limited(in_pieces, text.len()).as_deref(), Ok(text));
+    }
 }

@@ -18,7 +18,7 @@ use crate::model::spec::Spec;
 use crate::project::copies::read_contents;
 use crate::project::{LoadedWorkspace, Project, failed_workspace};
 use crate::rules::Finding;
-use crate::text::strip_bom;
+use crate::text::hash_content;
 use crate::views::copies::Contents;
 use crate::views::status::WorkspaceStatus;
 use crate::workspace::{Document, File, RequiredInputs, Shared, SourceCheck, layout};
@@ -222,8 +222,6 @@ pub fn fingerprints<'a>(files: impl Iterator<Item = &'a File>) -> Vec<u64> {
 pub fn fingerprint(document: &Document) -> u64 {
     let mut hasher = DefaultHasher::new();
     document.path().hash(&mut hasher);
-    for line in strip_bom(document.text()).lines() {
-        line.hash(&mut hasher);
-    }
+    hash_content(document.text(), &mut hasher);
     hasher.finish()
 }

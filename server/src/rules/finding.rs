@@ -217,11 +217,12 @@ impl Finding {
 
     /// What is wrong and what to do, on one line.
     pub fn message(&self) -> String {
-        if self.problem.ends_with('?') {
-            format!("{} {}", self.problem, self.help)
+        let joint = if self.problem.ends_with('?') {
+            " "
         } else {
-            format!("{}; {}", self.problem, self.help)
-        }
+            "; "
+        };
+        [&self.problem, joint, &self.help].concat()
     }
 
     /// The key by which reports are sorted: path, line, code and offset.

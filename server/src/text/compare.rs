@@ -1,5 +1,7 @@
 //! Comparing texts, but for what an editor or a formatter changes unasked.
 
+use std::hash::{Hash, Hasher};
+
 use super::strings::{find_line_break, strip_bom};
 
 /// How many bytes are compared at once while two texts are still identical.
@@ -14,6 +16,16 @@ pub fn same_content(left: &str, right: &str) -> bool {
     let right = without_last_line_break(strip_bom(right)).as_bytes();
     let start = identical_prefix_length(left, right);
     same_lines(&left[start..], &right[start..])
+}
+
+/// Hashes `text` without its BOM and its last newline, and with LF for each CRLF.
+pub fn hash_content(text: &str, hasher: &mut impl Hasher) {
+    let text = without_last_line_break(strip_bom(text));
+    if memchr::memchr(b'\r', text.as_bytes()).is_some() {
+        text.replace("\r\n", "\n").hash(hasher);
+    } else {
+        text.hash(hasher);
+    }
 }
 
 /// What a formatter leaves alone in `text`: all but blanks, bullets, emphasis and escapes.
@@ -73,6 +85,22 @@ mod tests {
     fn normalized(text: &str) -> String {
         let text = with_lf(text);
         text.strip_suffix('\n').unwrap_or(&text).to_owned()
+    }
+
+    fn hash(text: &str) -> u64 {
+        let mut hasher = std::hash::DefaultHasher::new();
+        hash_content(text, &mut hasher);
+        hasher.finish()
+    }
+
+    #[test]
+    fn a_hash_follows_the_lines_and_not_how_they_were_saved() {
+        for saved in ["a\nb", "a\r\nb\r\n", "\u{feff}a\r\nb\n"] {
+            assert_eq!(hash(saved), hash("a\nb\n"), "{saved:?}");
+        }
+        for other in ["ab\n", "a\n\nb\n", "a\nb\n\n", "a\rb\n"] {
+            assert_ne!(hash(other), hash("a\nb\n"), "{other:?}");
+        }
     }
 
     proptest! {

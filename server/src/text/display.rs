@@ -111,6 +111,9 @@ pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
             best = Some(candidate);
             best_distance = distance;
         }
+        if best_distance == 0 {
+            break;
+        }
     }
     best
 }

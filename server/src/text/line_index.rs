@@ -1,5 +1,7 @@
 //! Conversion between byte offsets and lines and columns.
 
+use std::sync::OnceLock;
+
 use super::strings::find_line_break;
 use super::{Span, strip_bom};
 
@@ -67,14 +69,15 @@ struct Checkpoint {
 #[derive(Debug)]
 pub struct LineIndex {
     starts: Vec<usize>,
-    checkpoints: Vec<Checkpoint>,
+    /// Made when a position far into a line is first asked for.
+    checkpoints: OnceLock<Vec<Checkpoint>>,
 }
 
 impl LineIndex {
     pub fn new(text: &str) -> Self {
         Self {
             starts: line_starts(text),
-            checkpoints: checkpoints(text),
+            checkpoints: OnceLock::new(),
         }
     }
 
@@ -119,10 +122,11 @@ impl LineIndex {
     fn columns_before(&self, text: &str, offset: usize, encoding: Encoding) -> usize {
         let index = offset / CHECKPOINT_BYTES;
         let start = checkpoint_offset(text, index);
+        let checkpoint = self.checkpoints.get_or_init(|| checkpoints(text))[index];
         let before_start = match encoding {
             Encoding::Utf8 => start,
-            Encoding::Utf16 => self.checkpoints[index].utf16_units,
-            Encoding::Characters => self.checkpoints[index].characters,
+            Encoding::Utf16 => checkpoint.utf16_units,
+            Encoding::Characters => checkpoint.characters,
         };
         before_start + encoding.count_columns(&text[start..offset])
     }

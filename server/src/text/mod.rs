@@ -9,7 +9,7 @@ mod span;
 mod strings;
 mod wrap;
 
-pub use compare::{is_same_but_for_format, same_content, without_format};
+pub use compare::{hash_content, is_same_but_for_format, same_content, without_format};
 pub use display::{
     capitalized, clipped, counted, escape_controls, excerpt, is_display_control, listed, nearest,
     rough_duration, shell_word, without_links,

@@ -12,7 +12,7 @@ use super::review::{Decision, DecisionKey};
 use crate::model::Phase;
 use crate::model::artifact::{QUESTIONS, STATE};
 use crate::model::questions::Name;
-use crate::text::strip_bom;
+use crate::text::hash_content;
 use crate::workspace::{Workspace, layout};
 
 /// A root, as one of the checkouts of its project.
@@ -93,9 +93,7 @@ fn hash_files(workspace: &Workspace) -> Option<u64> {
     {
         if let Some(file) = workspace.files.get(name) {
             name.hash(&mut hasher);
-            for line in strip_bom(file.document()?.text()).lines() {
-                line.hash(&mut hasher);
-            }
+            hash_content(file.document()?.text(), &mut hasher);
         }
     }
     for lost in workspace.lost_answers() {

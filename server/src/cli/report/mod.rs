@@ -20,9 +20,6 @@ use results::{FileReport, RelativePaths, ReportFinding};
 
 pub use results::CheckResults;
 
-/// How many files' findings go out in one write.
-const FILES_PER_WRITE: usize = 32;
-
 /// Writes findings in one format.
 pub struct Reporter {
     format: Format,
@@ -87,9 +84,8 @@ pub fn print(mut results: CheckResults, format: Format) -> Result<(), CliError> 
 }
 
 fn print_text(results: &CheckResults) -> Result<(), CliError> {
-    for reports in results.reports.chunks(FILES_PER_WRITE) {
-        let text: String = reports.iter().map(|report| &*report.text).collect();
-        output::print(&text)?;
+    for report in &results.reports {
+        output::print(&report.text)?;
     }
     output::print(&(results.summary() + "\n"))
 }

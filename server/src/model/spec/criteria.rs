@@ -1,5 +1,9 @@
 //! The acceptance criteria, as the engine finds them.
 
+use std::sync::LazyLock;
+
+use memchr::memmem::Finder;
+
 use crate::markdown::{Scan, section_title};
 use crate::model::ids::is_word_byte;
 use crate::text::{is_digits, split_while};
@@ -53,7 +57,10 @@ pub(super) fn find_criteria<'a>(scan: &Scan<'a>) -> Vec<&'a str> {
 
 /// Every `AC-` with three digits in `text`, even inside a longer word, with its offset.
 pub fn criterion_substrings(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    memchr::memmem::find_iter(text.as_bytes(), PREFIX)
+    // This runs on each line of a spec, and to set a search up takes longer than the search.
+    static FINDER: LazyLock<Finder> = LazyLock::new(|| Finder::new(PREFIX));
+    FINDER
+        .find_iter(text.as_bytes())
         .filter_map(|start| Some((start, text.get(start..start + ID_LENGTH)?)))
         .filter(|(_, id)| is_digits(&id[PREFIX.len()..]))
 }

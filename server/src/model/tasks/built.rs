@@ -27,7 +27,7 @@ impl SliceSet {
 
     /// `id` is written as in `SLICE-004`.
     pub fn contains(&self, id: &str) -> bool {
-        slice_number_at_start(id).is_some_and(|number| self.0.contains(&number))
+        !self.is_empty() && slice_number_at_start(id).is_some_and(|it| self.0.contains(&it))
     }
 }
 

@@ -50,8 +50,10 @@ pub const LIKELY_TOUCHED: &str = "Files likely touched";
 
 /// The value on `line`, if it starts with `key` in any case and a colon.
 pub fn field_value<'a>(line: &'a str, key: &str) -> Option<&'a str> {
-    let after_key = strip_prefix_any_case(line, key)?;
-    Some(after_key.strip_prefix(':')?.trim())
+    // The colon comes first, since it rules out most lines at one glance.
+    let (written_key, rest) = line.split_at_checked(key.len())?;
+    let value = rest.strip_prefix(':')?;
+    written_key.eq_ignore_ascii_case(key).then(|| value.trim())
 }
 
 /// The paths in the `value` of a list.

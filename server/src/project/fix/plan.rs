@@ -107,7 +107,8 @@ fn fix_once(
     fixes: &mut Fixes,
 ) {
     let report = project.check_workspace(workspace, external);
-    let spares_inputs = has_review_to_keep(project, workspace, &report.engine);
+    // It takes up to three digests, so it is worked out only once a reviewed file has a fix.
+    let mut spares_inputs = None;
     for findings in report.findings.chunk_by(|a, b| a.at.path() == b.at.path()) {
         let document = &findings[0].at.document;
         let path = document.path();
@@ -115,7 +116,13 @@ fn fix_once(
             continue;
         }
         let candidates = certain_fixes(findings, fixes);
-        if spares_inputs && readiness::is_input(document.name()) {
+        if candidates.is_empty() {
+            continue;
+        }
+        let must_keep_review = || has_review_to_keep(project, workspace, &report.engine);
+        if readiness::is_input(document.name())
+            && *spares_inputs.get_or_insert_with(must_keep_review)
+        {
             fixes.leave_out(LeftOut::VoidsReview, candidates.len());
         } else if !document.conflict_markers().is_empty() {
             // In the middle of a merge, a line may belong to either side.
