@@ -96,8 +96,15 @@ class Client:
         return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
 
     def peak_bytes(self) -> int:
+        return self._memory("VmHWM:")
+
+    def private_bytes(self) -> int:
+        """Without the pages of the binary, which all its processes share and the system can drop."""
+        return self._memory("RssAnon:")
+
+    def _memory(self, key: str) -> int:
         status = Path(f"/proc/{self.process.pid}/status").read_text()
-        return int(status.partition("VmHWM:")[2].split()[0]) * 1024
+        return int(status.partition(key)[2].split()[0]) * 1024
 
     def read_calls(self) -> int:
         counters = Path(f"/proc/{self.process.pid}/io").read_text()

@@ -29,10 +29,10 @@ def beside_peers(setting: Setting) -> None:
     report.compare(f"Keystroke to diagnostics, {len(QUESTIONS_40_KB) / 1e3:.0f} KB questions.md", times)
 
 
-def paced_keystrokes(command: list[str], project: Path, newline: str) -> list[float]:
+def paced_keystrokes(command: list[str], project: Path, text: str, newline: str) -> list[float]:
     """Pauses before each key. The server's threads fall asleep meanwhile, so the time includes waking them."""
     times = []
-    with opened(command, project, "questions.md", QUESTIONS_40_KB, newline) as buffer:
+    with opened(command, project, "questions.md", text, newline) as buffer:
         buffer.time_keystroke()
         for _ in range(KEYS_PER_ROUND):
             buffer.client.listen(PAUSE_SECONDS)
@@ -43,21 +43,23 @@ def paced_keystrokes(command: list[str], project: Path, newline: str) -> list[fl
 def typing(setting: Setting) -> None:
     servers = setting.language_servers()
     cases = {
-        OURS: (servers[OURS], "\n"),
-        f"{OURS}, CRLF": (servers[OURS], "\r\n"),
-        "rumdl": (servers["rumdl"], "\n"),
-        "the floor (an echo server)": (ECHO_SERVER, "\n"),
+        OURS: (servers[OURS], QUESTIONS_40_KB, "\n"),
+        f"{OURS}, CRLF": (servers[OURS], QUESTIONS_40_KB, "\r\n"),
+        f"{OURS}, with one question": (servers[OURS], workload.questions(1), "\n"),
+        "rumdl": (servers["rumdl"], QUESTIONS_40_KB, "\n"),
+        "the floor (an echo server)": (ECHO_SERVER, QUESTIONS_40_KB, "\n"),
     }
     times: dict[str, list[float]] = {name: [] for name in cases}
     # The cases take turns, so that a slow spell of the machine does not fall on one side of a ratio.
     for _ in range(TYPING_ROUNDS):
-        for name, (command, newline) in cases.items():
-            times[name] += paced_keystrokes(command, setting.project(FEW), newline)
+        for name, (command, text, newline) in cases.items():
+            times[name] += paced_keystrokes(command, setting.project(FEW), text, newline)
     medians = {name: median(samples) for name, samples in times.items()}
     size = f"{len(QUESTIONS_40_KB) / 1e3:.0f} KB"
     report.compare(f"Keystroke to diagnostics, {size} questions.md, {PAUSE_SECONDS * 1e3:.0f} ms between keys", medians)
-    ours, crlf, rumdl, floor = medians.values()
+    ours, crlf, small, rumdl, floor = medians.values()
     report.ratio("ours to the floor", ours, floor)
+    report.ratio("with one question, to the floor", small, floor)
     report.ratio("rumdl to ours, less the floor", rumdl - floor, ours - floor)
     report.ratio("CRLF to LF", crlf, ours)
 

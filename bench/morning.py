@@ -11,7 +11,8 @@ from .inbox import worktrees
 from .setting import FEW, MANY, Setting
 
 CURSOR_FILES = ["state.md", "questions.md"]
-INBOX_FILES = [*CURSOR_FILES, "tasks.md", "gates.md", "decisions.md", "assumptions.md"]
+PROMPT_FILES = [*CURSOR_FILES, "tasks.md", "gates.md"]
+INBOX_FILES = [*PROMPT_FILES, "decisions.md", "assumptions.md"]
 LOG = ["log", "--since", "2026-01-01"]
 COMMANDS = {"`status`": ["status"], "`review`": ["review"], "`inbox`": ["inbox"], "`log`": LOG}
 
@@ -50,7 +51,11 @@ def commands(setting: Setting) -> None:
 
 def prompt(setting: Setting) -> None:
     ours = {"`--version`": ["--version"], "`inbox --format short`": ["inbox", "--format", "short"]}
-    report.compare(f"A shell prompt, {FEW} workspaces", times(setting, setting.project(FEW), ours, 1))
+    project = setting.project(FEW)
+    measured = times(setting, project, ours, 1)
+    measured["`cat` of nothing"] = wall_time(["cat", "/dev/null"], project, 1)
+    measured["`cat` of the four files of each that it reads"] = wall_time(cat(project, PROMPT_FILES), project, 1)
+    report.compare(f"A shell prompt, {FEW} workspaces", measured)
 
 
 def with_history(count: int) -> Callable[[int], dict[str, str]]:

@@ -9,7 +9,7 @@ from . import report, workload
 from .buffer import BROKEN_LINK, Buffer, opened
 from .client import Client
 from .sampling import sample
-from .setting import FEW, MANY, OURS, Setting
+from .setting import ECHO_SERVER, FEW, MANY, OURS, Setting
 
 QUESTIONS = workload.workspace(0)["questions.md"]
 IDLE_SECONDS = 2
@@ -27,17 +27,16 @@ def start(command: list[str], project: Path) -> float:
         return median(sample(once, seconds=1))
 
 
-def peak_bytes(command: list[str], project: Path) -> float:
-    with opened(command, project, "questions.md", QUESTIONS) as buffer:
-        return buffer.client.peak_bytes()
-
-
 def start_beside_peers(setting: Setting) -> None:
-    project, servers = setting.project(FEW), setting.language_servers().items()
-    times = {name: start(command, project) for name, command in servers}
+    project, servers = setting.project(FEW), setting.language_servers()
+    times = {name: start(command, project) for name, command in {**servers, "an echo server": ECHO_SERVER}.items()}
     report.compare(f"Spawn to the opened file's diagnostics, {FEW} workspaces", times)
-    peaks = {name: peak_bytes(command, project) for name, command in servers}
+    peaks, private = {}, {}
+    for name, command in servers.items():
+        with opened(command, project, "questions.md", QUESTIONS) as buffer:
+            peaks[name], private[name] = float(buffer.client.peak_bytes()), float(buffer.client.private_bytes())
     report.compare("The server's peak memory there, once at rest", peaks, report.megabytes)
+    report.compare("Its private memory", private, report.megabytes)
 
 
 def outside_write(setting: Setting) -> None:

@@ -20,10 +20,11 @@ def memory(setting: Setting) -> None:
         with opened(setting.language_servers()[OURS], project, "questions.md", QUESTIONS) as buffer:
             report.heading(f"The server's peak memory, {MANY:,} workspaces with {label}")
             report.row("at rest", report.megabytes(buffer.client.peak_bytes()))
-            buffer.client.ask("devrites/status", {})
-            buffer.client.await_answers()
-            buffer.client.settle()
-            report.row("after a status request", report.megabytes(buffer.client.peak_bytes()))
+            for method in ("devrites/status", "devrites/review"):
+                buffer.client.ask(method, {})
+                buffer.client.await_answers()
+                buffer.client.settle()
+                report.row(f"after `{method}`", report.megabytes(buffer.client.peak_bytes()))
 
 
 def status_bytes(client: Client, seconds: float) -> int:
