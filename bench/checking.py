@@ -8,7 +8,7 @@ from pathlib import Path
 from statistics import median
 
 from . import report, workload
-from .sampling import sample
+from .sampling import sample, side_by_side
 from .setting import MANY, OURS, Setting
 
 CAT = ["find", ".devrites", "-type", "f", "-exec", "cat", "{}", "+"]
@@ -27,13 +27,18 @@ def run(command: list[str], project: Path) -> str:
     return done.stderr
 
 
-def wall_time(command: list[str], project: Path, seconds: float) -> float:
-    def once() -> float:
-        started = time.perf_counter()
-        run(command, project)
-        return time.perf_counter() - started
+def time_once(command: list[str], project: Path) -> float:
+    started = time.perf_counter()
+    run(command, project)
+    return time.perf_counter() - started
 
-    return median(sample(once, seconds))
+
+def wall_time(command: list[str], project: Path, seconds: float) -> float:
+    return median(sample(lambda: time_once(command, project), seconds))
+
+
+def wall_times(commands: dict[str, list[str]], project: Path, seconds: float) -> dict[str, float]:
+    return side_by_side(commands, lambda command: time_once(command, project), seconds)
 
 
 def processor_time(command: list[str], project: Path, seconds: float) -> float:
@@ -70,7 +75,7 @@ def beside_peers(setting: Setting) -> None:
     files = require_sound(setting, project)
     size = report.megabytes(sum(path.stat().st_size for path in project.rglob("*.md")))
     commands = {OURS: check_command(setting), "find -exec cat": CAT, "rumdl": RUMDL}
-    times = {name: wall_time(command, project, seconds=2) for name, command in commands.items()}
+    times = wall_times(commands, project, seconds=2)
     report.compare(f"--check --gate, {MANY:,} workspaces ({files:,} files, {size})", times)
     report.ratio("ours to cat", times[OURS], times["find -exec cat"])
     peaks = {name: peak_bytes(commands[name], project) for name in (OURS, "rumdl")}
@@ -82,5 +87,5 @@ def current_seals(setting: Setting) -> None:
     workload.write_current(project, MANY)
     require_sound(setting, project)
     commands = {OURS: check_command(setting), "find -exec cat": CAT}
-    times = {name: wall_time(command, project, seconds=2) for name, command in commands.items()}
+    times = wall_times(commands, project, seconds=2)
     report.compare(f"--check --gate, {MANY:,} small current workspaces at seal", times)

@@ -6,7 +6,7 @@ from pathlib import Path
 from statistics import median
 
 from . import report, workload
-from .checking import wall_time
+from .checking import wall_times
 from .sampling import sample
 from .setting import FEW, OURS, Setting
 
@@ -43,7 +43,7 @@ def short(setting: Setting) -> None:
     printed = subprocess.run(ours, cwd=tops[-1], stdout=subprocess.PIPE, text=True, check=True).stdout
     if printed != "1 waiting\n":
         raise RuntimeError(f"the inbox should have one waiting agent, and reads {printed!r}")
-    times = {OURS: wall_time(ours, tops[-1], seconds=2), "cat": wall_time(["cat", *files], tops[-1], seconds=2)}
+    times = wall_times({OURS: ours, "cat": ["cat", *files]}, tops[-1], seconds=2)
     report.compare(f"inbox --format short, {WORKTREES} worktrees of {FEW} workspaces ({len(files)} files)", times)
     report.ratio("ours to cat", times[OURS], times["cat"])
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from . import report, workload
-from .checking import CAT, wall_time
+from .checking import CAT, wall_time, wall_times
 from .inbox import worktrees
 from .setting import FEW, MANY, Setting
 
@@ -31,15 +31,15 @@ def left_to_review(setting: Setting, project: Path) -> int:
     return count
 
 
-def times(setting: Setting, project: Path, commands: dict[str, list[str]], seconds: float) -> dict[str, float]:
-    return {name: wall_time([str(setting.server), *words], project, seconds) for name, words in commands.items()}
+def command_lines(setting: Setting, arguments: dict[str, list[str]]) -> dict[str, list[str]]:
+    return {name: [str(setting.server), *words] for name, words in arguments.items()}
 
 
 def commands(setting: Setting) -> None:
     project = setting.project(MANY)
 
     def compare(title: str, reading: list[str], ours: dict[str, list[str]]) -> None:
-        report.compare(title, {"`cat`": wall_time(reading, project, 1), **times(setting, project, ours, 1)})
+        report.compare(title, wall_times({"`cat`": reading, **command_lines(setting, ours)}, project, 2))
 
     title = f"{MANY:,} workspaces with {left_to_review(setting, project):,} decisions to review, to all their files"
     compare(title, CAT, {"`status`": ["status"], "`review`": ["review"], "as JSON": ["review", "--format", "json"]})
@@ -52,10 +52,10 @@ def commands(setting: Setting) -> None:
 def prompt(setting: Setting) -> None:
     ours = {"`--version`": ["--version"], "`inbox --format short`": ["inbox", "--format", "short"]}
     project = setting.project(FEW)
-    measured = times(setting, project, ours, 1)
-    measured["`cat` of nothing"] = wall_time(["cat", "/dev/null"], project, 1)
-    measured["`cat` of the four files of each that it reads"] = wall_time(cat(project, PROMPT_FILES), project, 1)
-    report.compare(f"A shell prompt, {FEW} workspaces", measured)
+    lines = command_lines(setting, ours)
+    lines["`cat` of nothing"] = ["cat", "/dev/null"]
+    lines["`cat` of the four files of each that it reads"] = cat(project, PROMPT_FILES)
+    report.compare(f"A shell prompt, {FEW} workspaces", wall_times(lines, project, 1))
 
 
 def with_history(count: int) -> Callable[[int], dict[str, str]]:
@@ -75,7 +75,7 @@ def history(setting: Setting) -> None:
     for count in (90, 900):
         project = setting.scratch / f"history-{count}"
         workload.write(project, 1, with_history(count))
-        measured = times(setting, project, COMMANDS | {"`show`": ["show", "SLICE-001"]}, 0.2)
+        measured = wall_times(command_lines(setting, COMMANDS | {"`show`": ["show", "SLICE-001"]}), project, 0.2)
         # So the script of `completions fish` calls it.
         completion = ["env", "DEVRITES_COMPLETE=fish", server, "--", "devrites-lsp", "show", "q-"]
         if "q-2026" not in printed(completion, project):
@@ -90,6 +90,6 @@ def history(setting: Setting) -> None:
 
 
 def many_worktrees(setting: Setting) -> None:
-    ours = {name: words for name, words in COMMANDS.items() if name != "`status`"}
-    figures = [times(setting, worktrees(setting, count, workspaces=1)[0], ours, 0.3) for count in (20, 200)]
+    ours = command_lines(setting, {name: words for name, words in COMMANDS.items() if name != "`status`"})
+    figures = [wall_times(ours, worktrees(setting, count, workspaces=1)[0], 0.3) for count in (20, 200)]
     report.growths("20 → 200 worktrees, each with a copy of one workspace", *figures)

@@ -1,4 +1,4 @@
-"""Prints the figures as the Markdown tables of docs/performance.md: a table for each topic, a row for each heading."""
+"""Prints the figures as Markdown: a table for each topic, a row for each heading."""
 
 from collections.abc import Callable
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from statistics import median
 
 from . import report, workload
-from .checking import CAT, peak_bytes, run, wall_time
+from .checking import CAT, peak_bytes, run, wall_times
 from .sampling import sample
 from .setting import FEW, MANY, Setting
 
@@ -28,7 +28,7 @@ def formats(setting: Setting) -> None:
         if not codes:
             raise RuntimeError(f"the {files.__name__} workload has no findings")
         rules = "one rule" if len(set(codes)) == 1 else f"{len(set(codes))} rules"
-        times = {name: wall_time(line, project, seconds=1) for name, line in {"`cat`": CAT, **commands}.items()}
+        times = wall_times({"`cat`": CAT, **commands}, project, seconds=2)
         report.compare(f"`check`, {MANY:,} workspaces with {len(codes):,} findings of {rules}", times)
         report.heading("Peak memory of that")
         for name, command in commands.items():

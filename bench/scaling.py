@@ -19,7 +19,7 @@ def workspaces(setting: Setting) -> None:
     for count in (FEW, MANY):
         label, project = f"{count:,} workspaces", setting.project(count)
         keystrokes[label] = editing.keystroke(server, project, "questions.md", editing.QUESTIONS_40_KB, seconds=0.5)
-        starts[label] = serving.start(server, project)
+        starts[label] = serving.starts({OURS: server}, project)[OURS]
     report.compare("Keystroke to diagnostics, with more workspaces", keystrokes)
     report.compare("Spawn to the opened file's diagnostics, with more workspaces", starts)
 

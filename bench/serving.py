@@ -8,7 +8,7 @@ from statistics import median, median_low
 from . import report, workload
 from .buffer import BROKEN_LINK, Buffer, opened
 from .client import Client
-from .sampling import sample
+from .sampling import sample, side_by_side
 from .setting import ECHO_SERVER, FEW, MANY, OURS, Setting
 
 QUESTIONS = workload.workspace(0)["questions.md"]
@@ -16,20 +16,20 @@ IDLE_SECONDS = 2
 STATE_FAULT = "| afk_slices_remaining | many |\n"
 
 
-def start(command: list[str], project: Path) -> float:
-    def once() -> float:
+def starts(servers: dict[str, list[str]], project: Path) -> dict[str, float]:
+    def once(command: list[str]) -> float:
         started = time.perf_counter()
         with Client(command, project) as client:
             Buffer(client, path)
             return time.perf_counter() - started
 
     with workload.replaced(project, "questions.md", QUESTIONS + BROKEN_LINK) as path:
-        return median(sample(once, seconds=1))
+        return side_by_side(servers, once, seconds=1)
 
 
 def start_beside_peers(setting: Setting) -> None:
     project, servers = setting.project(FEW), setting.language_servers()
-    times = {name: start(command, project) for name, command in {**servers, "an echo server": ECHO_SERVER}.items()}
+    times = starts({**servers, "an echo server": ECHO_SERVER}, project)
     report.compare(f"Spawn to the opened file's diagnostics, {FEW} workspaces", times)
     peaks, private = {}, {}
     for name, command in servers.items():
