@@ -66,6 +66,21 @@ Checked 1 workspace (16 files): 1 error, 0 warnings.
     );
 }
 
+/// A terminal would wrap a longer line, and the mark would stand under other words.
+#[test]
+fn full_cuts_a_source_line_to_80_columns_around_its_mark() {
+    let project = Project::new("");
+    let words = "Some words. ".repeat(12);
+    let text = format!("# Notes\n\n{words}[a link](gone.md) {words}\n");
+    project.write("notes.md", text);
+
+    let stdout = project.run(&["--check"]).says("broken-link").stdout;
+    let lines: Vec<&str> = stdout.lines().collect();
+    let (source, mark) = (lines[3], lines[4]);
+    assert!(source.len() <= 80, "{stdout}");
+    assert_eq!(source.find("gone.md"), mark.find('^'), "{stdout}");
+}
+
 #[test]
 fn concise_has_a_line_for_each_finding() {
     let stdout = report(&Project::new(DRIFT), "concise").exits(1).stdout;

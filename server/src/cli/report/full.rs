@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use annotate_snippets::{AnnotationKind, Element, Level, Origin, Renderer, Snippet};
 
 use super::results::{RelativePaths, ReportLocation};
+use crate::cli::{output, style};
 use crate::rules::{Finding, Severity};
 use crate::text::{Span, escape_controls, is_display_control};
 use crate::workspace::Location;
@@ -12,12 +13,21 @@ use crate::workspace::Location;
 /// For a longer line, only its position is given.
 const MAX_LINE_LENGTH: usize = 4096;
 
-pub fn render<'a>(finding: &'a Finding, paths: &mut RelativePaths<'a>, has_colour: bool) -> String {
-    let renderer = if has_colour {
+/// It cuts a long source line around its mark, which would be out of place under a wrapped one.
+pub fn renderer() -> Renderer {
+    let renderer = if output::has_colour() {
         Renderer::styled()
     } else {
         Renderer::plain()
     };
+    renderer.term_width(style::text_width())
+}
+
+pub fn render<'a>(
+    finding: &'a Finding,
+    paths: &mut RelativePaths<'a>,
+    renderer: &Renderer,
+) -> String {
     let level = match finding.severity {
         Severity::Error => Level::ERROR,
         Severity::Warning => Level::WARNING,

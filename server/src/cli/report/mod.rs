@@ -12,6 +12,8 @@ mod sarif;
 
 use std::path::{Path, PathBuf};
 
+use annotate_snippets::Renderer;
+
 use crate::cli::arguments::Format;
 use crate::cli::output::{self, CliError};
 use crate::disk;
@@ -25,7 +27,7 @@ pub struct Reporter {
     format: Format,
     /// The folder that the report's paths start from.
     base: PathBuf,
-    has_colour: bool,
+    renderer: Renderer,
 }
 
 impl Reporter {
@@ -41,7 +43,7 @@ impl Reporter {
         Self {
             format,
             base: repository.unwrap_or(here).to_owned(),
-            has_colour: output::has_colour(),
+            renderer: full::renderer(),
         }
     }
 
@@ -55,7 +57,7 @@ impl Reporter {
             let mut records = Vec::new();
             for finding in of_file {
                 match self.format {
-                    Format::Full => text += &full::render(finding, &mut paths, self.has_colour),
+                    Format::Full => text += &full::render(finding, &mut paths, &self.renderer),
                     Format::Concise => text += &lines::concise(finding, &mut paths),
                     Format::Github => text += &lines::github(finding, &mut paths),
                     Format::Json | Format::Sarif => {
