@@ -4,10 +4,13 @@ use std::fs::File;
 use std::io::{Read, Write};
 use std::path::Path;
 use std::process::Command;
+use std::sync::atomic::AtomicBool;
 use std::sync::mpsc::{self, Receiver};
+use std::sync::{Arc, Once};
 use std::time::Duration;
 
 use rexpect::process::PtyProcess;
+use signal_hook::consts::SIGINT;
 
 use crate::support::{BINARY, NOW, Project};
 
@@ -51,6 +54,7 @@ impl Terminal {
     }
 
     fn spawn(project: &Project, words: &[&str], (rows, columns): (u16, u16)) -> Self {
+        stop_ignoring_ctrl_c();
         // Like a user's shell, this one outlives a Ctrl-C.
         let script =
             format!(r#"trap : INT; stty echo rows {rows} cols {columns}; "$@"; echo "[exit $?]""#);
@@ -122,6 +126,15 @@ impl Terminal {
     pub fn exits(&mut self, status: i32) {
         self.sees("[exit ").sees(&format!("[exit {status}]"));
     }
+}
+
+/// A script's `cargo test &` ignores SIGINT, and its children would inherit that. They do not inherit a handler.
+fn stop_ignoring_ctrl_c() {
+    static ONCE: Once = Once::new();
+    ONCE.call_once(|| {
+        let always = Arc::new(AtomicBool::new(true));
+        signal_hook::flag::register_conditional_default(SIGINT, always).unwrap();
+    });
 }
 
 /// The text of the file in which, as `printed` says, the user's words are kept.
