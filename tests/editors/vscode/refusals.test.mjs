@@ -75,7 +75,7 @@ editorTest("a held lock is refused, and the reason is kept", async ({ project, s
   const before = project.files();
   const editor = await start();
   await editor.showView();
-  await editor.useMenu("Drop Question", BLOCKING.text);
+  await editor.openPromptByMenu("Drop Question", BLOCKING.text);
 
   const holder = spawn("flock", [project.path(`${WORKSPACE}/.lock`), "cat"]);
   try {

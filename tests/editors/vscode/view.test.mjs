@@ -23,7 +23,7 @@ editorTest("the view shows a workspace and closes its questions", async ({ proje
   await editor.choose("The member who was last refused");
   await expectFiles(answered);
   await sees(editor.rows, "Gate: pass");
-  await editor.useMenu("Drop Question", ADVISORY.text);
+  await editor.openPromptByMenu("Drop Question", ADVISORY.text);
   await editor.answer(ADVISORY.text, "");
   await expectFiles(closed(answered, ADVISORY, "dropped", "dropped"));
   await editor.badge.waitFor({ state: "hidden" });
@@ -67,7 +67,7 @@ editorTest("a result recommends what the view does", async ({ project, start }) 
   const editor = await start();
   await editor.showView();
   await sees(editor.rows, "the status is blocked");
-  await editor.useMenu("Resolve Question", ADVISORY.text);
+  await editor.openPromptByMenu("Resolve Question", ADVISORY.text);
   await editor.answer(ADVISORY.text, "Just a date");
   await sees(editor.notices, /is answered.*Next: \/rite-status/);
   await sees(editor.rows, "Next: /rite-status");

@@ -297,6 +297,21 @@ export class Editor {
     await item.waitFor({ state: "hidden" });
   }
 
+  /** The same for an entry that opens a prompt. A view that has just opened may redraw, and then asks for a new click. */
+  async openPromptByMenu(entry, text) {
+    const lost = this.notices.filter({ hasText: "that click did nothing" });
+    await eventually(async () => {
+      await this.useMenu(entry, text);
+      await this.promptTitle.or(lost).first().waitFor();
+      if (await lost.isVisible()) {
+        await lost.hover();
+        await lost.getByRole("button", { name: /^Clear Notification/ }).click();
+        await lost.waitFor({ state: "hidden" });
+        assert.fail("the view keeps changing under the menu");
+      }
+    });
+  }
+
   clipboard() {
     return this.page.evaluate("navigator.clipboard.readText()");
   }
